@@ -1,0 +1,22 @@
+# Compiler settings for every target of this project. They do not reach a parent project.
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang" AND NOT MSVC)
+    set(SKEL_GNU_LIKE ON)
+    add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wvla -Wstrict-prototypes
+                        -Wmissing-prototypes)
+    # Baking must decide the same on every processor, so only the kernels may fuse a multiply and an add.
+    add_compile_options(-ffp-contract=off -fno-math-errno)
+    if(SKEL_WARNINGS_AS_ERRORS)
+        add_compile_options(-Werror)
+    endif()
+    if(SKEL_SANITIZE)
+        add_compile_options(-fsanitize=${SKEL_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+        add_link_options(-fsanitize=${SKEL_SANITIZE})
+    endif()
+endif()

@@ -1,0 +1,123 @@
+/* The state of one load: its memory, its warnings, its progress and its one way out.
+ *
+ * A function that takes a `load` does not return when it fails. load_fail jumps back to load_try, and everything that
+ * was allocated or deferred is released together, so no caller checks for NULL or cleans up. */
+#ifndef SKEL_LOAD_H
+#define SKEL_LOAD_H
+
+#include <skel/import.h>
+
+#include <setjmp.h>
+
+#if defined(__GNUC__)
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, format_index + 1)))
+#else
+#define PRINTF_LIKE(format_index)
+#endif
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+/* A spot in an input file. Line 0 means the file as a whole. */
+typedef struct place {
+    const char *file;
+    int line;
+} place;
+
+typedef struct load {
+    skel_import_options options;
+    const char *path; /* of the model, for failures that have no better place */
+    skel_error error;
+    jmp_buf *escape;
+
+    struct memory_block *blocks;
+    char *spare, *spare_end; /* what is left of the block that serves small allocations */
+    size_t memory_used;
+
+    struct deferred *deferred;
+    struct warning_kind *warnings;
+
+    float stage_start, stage_end, progress;
+    size_t work_since_report;
+} load;
+
+/* ---- Failure (load.c) ---- */
+
+/* `options` may be NULL. */
+void load_begin(load *ld, const char *path, const skel_import_options *options);
+
+/* Runs the deferred calls, delivers the warnings and frees all memory. */
+void load_end(load *ld);
+
+/* Runs `work`, and returns false if it failed; the reason is then in ld->error. */
+bool load_try(load *ld, void (*work)(void *argument), void *argument);
+
+_Noreturn void load_fail(load *ld, skel_error_code code, place where, const char *format, ...) PRINTF_LIKE(4);
+
+/* Carries on with a failure that load_try caught. */
+_Noreturn void load_fail_again(load *ld);
+
+/* Returns an empty slot. Whatever the caller puts there is passed to `release` when the load ends. */
+void **load_defer(load *ld, void (*release)(load *ld, void *resource));
+
+/* Warnings with the same `format` are of one kind. Past the first few, a kind is only counted. */
+void load_warn(load *ld, skel_warning_code code, place where, const char *format, ...) PRINTF_LIKE(4);
+
+/* ---- Progress (load.c); each of these can fail by being cancelled ---- */
+
+/* Starts a stage that ends at this fraction of the whole load. */
+void load_stage(load *ld, float end);
+
+/* Reports that `done` of the stage's `total` steps are behind. */
+void load_progress(load *ld, size_t done, size_t total);
+
+/* Counts roughly this many small steps of work, so that a long loop can be cancelled. */
+void load_tick(load *ld, size_t work);
+
+/* ---- Memory (memory.c); it all lives until the load ends, and is aligned for any standard type ---- */
+
+/* Zeroed. Never NULL, even for a count of 0. */
+void *load_alloc(load *ld, size_t count, size_t size);
+#define NEW(ld, type, count) ((type *)load_alloc(ld, count, sizeof(type)))
+
+/* Not zeroed, for arrays that are about to be filled. */
+void *load_alloc_raw(load *ld, size_t count, size_t size);
+#define NEW_RAW(ld, type, count) ((type *)load_alloc_raw(ld, count, sizeof(type)))
+
+/* Grows or shrinks an allocation, or makes one from NULL. New bytes are not zeroed. */
+void *load_resize(load *ld, void *memory, size_t old_count, size_t new_count, size_t size);
+
+/* Gives a large allocation back early. `count` must be the one it has now. */
+void load_release(load *ld, void *memory, size_t count, size_t size);
+#define RELEASE(ld, array, count) load_release(ld, array, count, sizeof *(array))
+
+/* Allocates straight from the caller's allocator, within the load's limit, for what is to outlive the load. */
+void *load_alloc_result(load *ld, size_t size);
+
+void load_free_all(load *ld);
+
+void *load_copy(load *ld, const void *memory, size_t count, size_t size);
+char *load_string(load *ld, const char *text, size_t length);
+char *load_format(load *ld, const char *format, ...) PRINTF_LIKE(2);
+
+/* A growing array. A zeroed one is empty. */
+#define LIST(type)                                                                                                     \
+    struct {                                                                                                           \
+        type *items;                                                                                                   \
+        size_t count, capacity;                                                                                        \
+    }
+
+void *load_grow(load *ld, void *items, size_t *capacity, size_t needed, size_t size);
+
+/* Makes room for `extra` more items. */
+#define LIST_RESERVE(ld, list, extra)                                                                                  \
+    ((list).count + (extra) > (list).capacity                                                                          \
+         ? (void)((list).items =                                                                                       \
+                      load_grow(ld, (list).items, &(list).capacity, (list).count + (extra), sizeof *(list).items))     \
+         : (void)0)
+
+/* Appends a value, which must not itself read or change the list. */
+#define LIST_ADD(ld, list, ...) (LIST_RESERVE(ld, list, 1), (void)((list).items[(list).count++] = (__VA_ARGS__)))
+
+#define LIST_RELEASE(ld, list) RELEASE(ld, (list).items, (list).capacity)
+
+#endif

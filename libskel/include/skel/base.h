@@ -1,0 +1,69 @@
+/* What every other header builds on: errors, memory and the choice of instruction set. */
+#ifndef SKEL_BASE_H
+#define SKEL_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define SKEL_VERSION "0.1.0"
+
+#if defined(__GNUC__) && !defined(_WIN32)
+#define SKEL_API __attribute__((visibility("default")))
+#else
+#define SKEL_API
+#endif
+
+#ifdef __cplusplus
+#define SKEL_BEGIN_C extern "C" {
+#define SKEL_END_C }
+#else
+#define SKEL_BEGIN_C
+#define SKEL_END_C
+#endif
+
+SKEL_BEGIN_C
+
+/* The index that stands for no joint, node, image and so on. */
+#define SKEL_NONE (-1)
+
+typedef enum skel_error_code {
+    SKEL_ERROR_NONE,
+    SKEL_ERROR_FILE,      /* a file could not be opened or read */
+    SKEL_ERROR_FORMAT,    /* the file is of another format, or its syntax is broken */
+    SKEL_ERROR_DATA,      /* the file says something that has no sensible result */
+    SKEL_ERROR_LIMIT,     /* the input is past a documented limit */
+    SKEL_ERROR_MEMORY,    /* the allocator refused */
+    SKEL_ERROR_CANCELLED, /* the progress callback returned false */
+    SKEL_ERROR_GRAPHICS   /* the graphics context cannot do what is needed */
+} skel_error_code;
+
+/* Why a call failed. Wherever a function takes one, it may be NULL. */
+typedef struct skel_error {
+    skel_error_code code;
+    int line;           /* from 1, or 0 when the fault has no line */
+    char message[1024]; /* "hero.dae:812: error: <v> uses joint 70, but the skin has 64", without control characters */
+} skel_error;
+
+/* Where memory comes from. A NULL pointer or a zeroed struct means realloc and free. */
+typedef struct skel_allocator {
+    /* Acts as realloc does: `memory` is NULL for a new block, and the result is aligned for any standard type. A
+     * `new_size` of 0 frees. Returns NULL on failure, leaving `memory` as it was. */
+    void *(*resize)(void *user, void *memory, size_t old_size, size_t new_size);
+    void *user;
+} skel_allocator;
+
+/* Calls `allocator`, or the C library when there is none. */
+SKEL_API void *skel_allocator_resize(const skel_allocator *allocator, void *memory, size_t old_size, size_t new_size);
+
+/* The instruction set that the kernels use: "baseline", "avx2" or "avx512". At first it is the widest that the
+ * processor has. */
+SKEL_API const char *skel_isa_name(void);
+
+/* Makes the whole process use the named instruction set, or the widest below it that the processor has; NULL names the
+ * widest of all. Returns false for an unknown name. Poses and assets stay valid, since their layout is the same. */
+SKEL_API bool skel_isa_select(const char *name);
+
+SKEL_END_C
+
+#endif

@@ -1,0 +1,35 @@
+/* A clip: one animation of a whole skeleton. It belongs to its asset and never changes. */
+#ifndef SKEL_CLIP_H
+#define SKEL_CLIP_H
+
+#include <skel/pose.h>
+
+SKEL_BEGIN_C
+
+typedef struct skel_clip skel_clip;
+
+SKEL_API const char *skel_clip_name(const skel_clip *clip);
+
+/* In seconds; 0 for a clip of one key. */
+SKEL_API float skel_clip_duration(const skel_clip *clip);
+
+/* Where the clip's time 0 lies on the timeline of its file, in seconds. */
+SKEL_API float skel_clip_start(const skel_clip *clip);
+
+/* The bound that baking reached on how far any joint or vertex is from where the file has it, in metres. */
+SKEL_API float skel_clip_error(const skel_clip *clip);
+
+/* The bytes that the clip takes in its asset. */
+SKEL_API size_t skel_clip_size(const skel_clip *clip);
+
+/* Whether the clip plays on `skeleton`, which may be another asset's. It does if their joints have the same names and
+ * parents, and the clip has the same tracks or none. */
+SKEL_API bool skel_clip_fits(const skel_clip *clip, const skel_skeleton *skeleton);
+
+/* Writes the local pose at `seconds` from the clip's start, held at its ends; NaN counts as 0. `out` is a pose of a
+ * skeleton that the clip fits. Any time costs the same, in any order. Does not allocate; threads may share `clip`. */
+SKEL_API void skel_clip_sample(const skel_clip *clip, float seconds, skel_pose *out);
+
+SKEL_END_C
+
+#endif

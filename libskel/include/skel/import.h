@@ -1,0 +1,96 @@
+/* Reads a COLLADA file (.dae or .zae) and bakes it into an asset. Link skel::import.
+ *
+ * Loads may run on several threads at once and under any locale. Callbacks run on the thread that loads. A load never
+ * prints, never touches the network, and on failure leaves nothing allocated. */
+#ifndef SKEL_IMPORT_H
+#define SKEL_IMPORT_H
+
+#include <skel/asset.h>
+
+SKEL_BEGIN_C
+
+typedef enum skel_warning_code {
+    SKEL_WARNING_REFERENCE, /* something that the file points to is not there */
+    SKEL_WARNING_VALUE,     /* a number, count or name was unusable and has been repaired */
+    SKEL_WARNING_SKIPPED,   /* an element that libskel does not play */
+    SKEL_WARNING_IMAGE,     /* an image was not found */
+    SKEL_WARNING_JOINT,     /* a skin or a clip names a joint that the model lacks */
+    SKEL_WARNING_WEIGHTS,   /* vertices have no weight, or weights that do not sum to 1 */
+    SKEL_WARNING_CHANNEL,   /* an animation channel drives nothing */
+    SKEL_WARNING_PRECISION  /* floats cannot hold a clip to the tolerance */
+} skel_warning_code;
+
+/* Something that was repaired or skipped. The strings have no control characters, and live until the callback ends. */
+typedef struct skel_warning {
+    skel_warning_code code;
+    const char *file;
+    int line; /* from 1, or 0 when it has no line */
+    const char *message;
+    int count; /* 1, or more where this one also stands for further warnings of its kind */
+} skel_warning;
+
+/* A file system of the caller's, such as a game's pack files. Paths have '/' between their parts. */
+typedef struct skel_files {
+    /* Returns a handle and writes the file's size, or returns NULL if there is no such file. */
+    void *(*open)(void *user, const char *path, uint64_t *size);
+    /* Reads the next bytes, up to `size`. Returns how many, and 0 at the end or on failure. */
+    size_t (*read)(void *user, void *file, void *buffer, size_t size);
+    void (*close)(void *user, void *file);
+    void *user;
+} skel_files;
+
+typedef enum skel_axis {
+    SKEL_AXIS_DEFAULT,
+    SKEL_AXIS_X,
+    SKEL_AXIS_Y,
+    SKEL_AXIS_Z,
+    SKEL_AXIS_MINUS_X,
+    SKEL_AXIS_MINUS_Y,
+    SKEL_AXIS_MINUS_Z
+} skel_axis;
+
+/* NULL and a zeroed struct both mean the defaults. */
+typedef struct skel_import_options {
+    /* Further files, whose clips are added to the model's. Their nodes are matched to the model's by name. */
+    const char *const *clip_files;
+    int clip_file_count;
+
+    /* Folders in which to look for images, besides the model's own and that folder's parent. */
+    const char *const *image_folders;
+    int image_folder_count;
+
+    /* Corrections for files that are wrong about themselves. They apply to every file of the load. */
+    float unit;       /* metres per unit, in place of the file's */
+    skel_axis up;     /* the file's axis that points up, in place of what it says */
+    skel_axis facing; /* the file's axis that the model faces, which is turned to +Z; it must not be along `up` */
+
+    bool angles_as_written; /* interpolate Euler angles one by one, twisting and all, and never slerp */
+    bool compensate_scale;  /* no joint inherits its parent joint's scale, as is the default in Maya */
+    bool all_tangents;      /* make tangents for every mesh that has UVs, not only for those with a bump map */
+    float crease_degrees;   /* where normals are missing, faces that meet at more than this keep a hard edge; 0: 60 */
+
+    /* How far baking may move a joint or vertex, in metres. 0: 1/10,000 of the size of what each clip moves. */
+    float tolerance;
+
+    size_t memory_limit; /* of the whole load, in bytes; 0: 2 GiB */
+    skel_allocator allocator;
+    skel_files files; /* zeroed: the operating system's files */
+
+    /* Called for each warning when the load ends, whether or not it succeeded. */
+    void (*warn)(void *user, const skel_warning *warning);
+    /* Called many times a second with a fraction that grows from 0 to 1. Returning false cancels the load. */
+    bool (*progress)(void *user, float fraction);
+    void *user;
+} skel_import_options;
+
+/* Returns the asset, to be freed with skel_asset_free, or NULL with the reason in `error`. */
+SKEL_API skel_asset *skel_import(const char *path, const skel_import_options *options, skel_error *error);
+
+/* The same for a file that is already in memory. `path` is not opened: it names the file in messages and its default
+ * clip, and says where images and linked files are to be looked for. */
+SKEL_API skel_asset *skel_import_memory(const char *path, const void *bytes, size_t size,
+                                        const skel_import_options *options, skel_error *error);
+
+SKEL_END_C
+
+#endif

@@ -1,0 +1,83 @@
+/* Materials and their images. Colours are as the file has them. */
+#ifndef SKEL_MATERIAL_H
+#define SKEL_MATERIAL_H
+
+#include <skel/base.h>
+
+SKEL_BEGIN_C
+
+/* An image, still encoded as PNG, JPEG, TGA or whatever its author used. If it was not found, it has neither a `path`
+ * nor `bytes`. */
+typedef struct skel_image {
+    const char *name;  /* the path as the file wrote it, or the id of an embedded image */
+    const char *path;  /* where it was found, or NULL */
+    const void *bytes; /* an image that was embedded in the file or its archive, or NULL */
+    size_t size;
+} skel_image;
+
+typedef enum skel_wrap { SKEL_WRAP_REPEAT, SKEL_WRAP_MIRROR, SKEL_WRAP_CLAMP, SKEL_WRAP_BORDER } skel_wrap;
+
+typedef enum skel_filter {
+    SKEL_FILTER_DEFAULT, /* the file does not say */
+    SKEL_FILTER_NONE,    /* for `mip_filter` only: no mipmaps */
+    SKEL_FILTER_NEAREST,
+    SKEL_FILTER_LINEAR,
+    SKEL_FILTER_ANISOTROPIC /* for `min_filter` only */
+} skel_filter;
+
+/* One input of a material: its colour, times its texture if it has one. */
+typedef struct skel_map {
+    float color[4];
+    int32_t image; /* an index for skel_asset_image, or SKEL_NONE */
+    skel_wrap wrap[2];
+    skel_filter min_filter, mag_filter, mip_filter;
+    float border[4];
+    float uv_transform[2][3]; /* texture coordinate i is dot(uv_transform[i], (u, v, 1)) */
+} skel_map;
+
+typedef enum skel_map_slot {
+    SKEL_MAP_DIFFUSE,
+    SKEL_MAP_EMISSION,
+    SKEL_MAP_AMBIENT,
+    SKEL_MAP_SPECULAR,
+    SKEL_MAP_TRANSPARENT,
+    SKEL_MAP_BUMP,
+    SKEL_MAP_COUNT
+} skel_map_slot;
+
+typedef enum skel_shading {
+    SKEL_SHADING_CONSTANT, /* emission alone */
+    SKEL_SHADING_LAMBERT,
+    SKEL_SHADING_PHONG,
+    SKEL_SHADING_BLINN
+} skel_shading;
+
+/* How opacity follows from T, the value of SKEL_MAP_TRANSPARENT, and k, the material's `transparency`. */
+typedef enum skel_opacity {
+    SKEL_OPACITY_SOLID,         /* 1 */
+    SKEL_OPACITY_ALPHA,         /* T.a * k */
+    SKEL_OPACITY_INVERSE_ALPHA, /* 1 - T.a * k */
+    SKEL_OPACITY_COLOR,         /* T.rgb * k */
+    SKEL_OPACITY_INVERSE_COLOR  /* 1 - T.rgb * k */
+} skel_opacity;
+
+/* What SKEL_MAP_BUMP holds. */
+typedef enum skel_bump {
+    SKEL_BUMP_UNKNOWN, /* the file does not say, so only the pixels can tell */
+    SKEL_BUMP_NORMALS, /* in tangent space */
+    SKEL_BUMP_HEIGHTS
+} skel_bump;
+
+typedef struct skel_material {
+    skel_shading shading;
+    skel_map maps[SKEL_MAP_COUNT];
+    float shininess; /* the specular exponent */
+    float transparency;
+    skel_opacity opacity;
+    skel_bump bump;
+    bool double_sided;
+} skel_material;
+
+SKEL_END_C
+
+#endif

@@ -1,0 +1,39 @@
+/* Lights and cameras. Each sits at the origin of its node and points along the node's -Z, with +Y up. */
+#ifndef SKEL_SCENE_H
+#define SKEL_SCENE_H
+
+#include <skel/base.h>
+
+SKEL_BEGIN_C
+
+typedef enum skel_light_kind {
+    SKEL_LIGHT_AMBIENT,
+    SKEL_LIGHT_DIRECTIONAL,
+    SKEL_LIGHT_POINT,
+    SKEL_LIGHT_SPOT
+} skel_light_kind;
+
+typedef struct skel_light {
+    int32_t node;
+    skel_light_kind kind;
+    float color[3];
+    float intensity;      /* multiplies the colour */
+    float attenuation[3]; /* at d metres, a point or spot light is divided by [0] + [1] * d + [2] * d * d */
+    float cone_angle;     /* of a spot, from its axis to its edge, in radians */
+    float cone_exponent;  /* inside the cone, the light falls as cos(angle) to this power */
+} skel_light;
+
+typedef enum skel_projection { SKEL_PROJECTION_PERSPECTIVE, SKEL_PROJECTION_ORTHOGRAPHIC } skel_projection;
+
+/* `x`, `y` and `aspect` are 0 where the file leaves them to be worked out from the others or from the viewport. */
+typedef struct skel_camera {
+    int32_t node;
+    skel_projection projection;
+    float x, y;          /* perspective: the whole field of view in radians; orthographic: half the extent in metres */
+    float aspect;        /* width / height */
+    float z_near, z_far; /* in metres */
+} skel_camera;
+
+SKEL_END_C
+
+#endif
