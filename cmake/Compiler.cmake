@@ -20,3 +20,8 @@ if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang" AND NOT MSVC)
         add_link_options(-fsanitize=${SKEL_SANITIZE})
     endif()
 endif()
+
+# A broken calling contract asserts, in optimised builds too. The checks are per call, never per joint.
+if(PROJECT_IS_TOP_LEVEL)
+    string(REPLACE "-DNDEBUG" "" CMAKE_C_FLAGS_RELEASE "${CMAKE_C_FLAGS_RELEASE}")
+endif()

@@ -1,0 +1,32 @@
+option(SKEL_PLAIN_WIDE "Build the kernels as plain C11, without vector extensions" OFF)
+
+# Only cglm's inline functions are used, so there is nothing of it to link.
+find_path(CGLM_INCLUDE_DIR cglm/cglm.h REQUIRED)
+
+# The private headers, which the importer needs to write assets.
+add_library(skel_runtime_private INTERFACE)
+target_include_directories(skel_runtime_private INTERFACE ${CMAKE_CURRENT_SOURCE_DIR} ../include)
+target_include_directories(skel_runtime_private SYSTEM INTERFACE ${CGLM_INCLUDE_DIR})
+
+add_library(skel_runtime allocator.c asset.c clip.c isa.c mesh.c pose.c skeleton.c skin.c transform.c)
+add_library(skel::runtime ALIAS skel_runtime)
+target_include_directories(skel_runtime PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/libskel/include>)
+target_link_libraries(skel_runtime PRIVATE $<BUILD_INTERFACE:skel_runtime_private> PUBLIC $<$<BOOL:${UNIX}>:m>)
+
+# Compiles the one source of the kernels for an instruction set, given the flags that enable it.
+function(skel_add_kernels isa)
+    add_library(skel_kernels_${isa} OBJECT kernels/kernels.c)
+    target_link_libraries(skel_kernels_${isa} PRIVATE skel_runtime_private)
+    target_compile_definitions(skel_kernels_${isa} PRIVATE KERNEL_ISA=${isa} $<$<BOOL:${SKEL_PLAIN_WIDE}>:SKEL_PLAIN_WIDE>)
+    target_compile_options(skel_kernels_${isa} PRIVATE ${ARGN} $<$<BOOL:${SKEL_GNU_LIKE}>:-ffp-contract=fast>)
+    target_sources(skel_runtime PRIVATE $<TARGET_OBJECTS:skel_kernels_${isa}>)
+endfunction()
+
+skel_add_kernels(baseline)
+if(SKEL_GNU_LIKE AND NOT SKEL_PLAIN_WIDE AND CMAKE_SIZEOF_VOID_P EQUAL 8 AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    # isa.c checks the processor for these same features.
+    set(avx2_flags -mavx2 -mfma -mbmi2 -mpopcnt)
+    skel_add_kernels(avx2 ${avx2_flags})
+    skel_add_kernels(avx512 ${avx2_flags} -mavx512f -mavx512vl -mavx512dq -mavx512bw)
+    target_compile_definitions(skel_runtime PRIVATE SKEL_X86_KERNELS)
+endif()

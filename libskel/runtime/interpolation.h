@@ -1,0 +1,27 @@
+/* The scalar rules of playing a clip. The kernels follow them, and bake measures its error by them. */
+#ifndef SKEL_INTERPOLATION_H
+#define SKEL_INTERPOLATION_H
+
+#include "layout.h"
+
+/* A normalised lerp runs slow at its ends and fast in its middle. To follow slerp at fraction u, it needs the fraction
+ *
+ *     1/2 + tan((2u - 1) a/2) / (2 tan(a/2)),
+ *
+ * where a is the angle between the two quaternions. In powers of d, their squared distance 2 - 2 cos a, that is
+ * u + d * (linear + d * quadratic) + ... What is left is about d^3 / 2000 radians; bake adds frames where it matters.
+ */
+typedef struct slerp_terms {
+    float linear, quadratic;
+} slerp_terms;
+
+static inline slerp_terms slerp_terms_at(float fraction) {
+    float x = 2 * fraction - 1, odd = x * x * x - x;
+    return (slerp_terms){odd * (1.0f / 24), odd * (1 + x * x) * (1.0f / 240)};
+}
+
+static inline uint32_t timeline_cell(float cells_per_second, float seconds) {
+    return (uint32_t)(int32_t)(seconds * cells_per_second);
+}
+
+#endif

@@ -1,0 +1,62 @@
+/* Blends two poses. */
+#ifndef SKEL_KERNELS_BLEND_H
+#define SKEL_KERNELS_BLEND_H
+
+#include "kernels/kernels.h"
+#include "kernels/wide.h"
+
+/* A plane of a pose that may stop short of it. */
+INLINE wide load_plane(const plane *planes, uint32_t plane_count, uint32_t index, uint32_t lane) {
+    return index < plane_count ? wide_load(planes[index] + lane) : wide_splat(plane_default(index));
+}
+
+INLINE void blend_rotations(const plane *a, const plane *b, wide weight, uint32_t lane, plane *out) {
+    wide from[4], to[4];
+    UNROLLED
+    for (int i = 0; i < 4; i++) {
+        from[i] = wide_load(a[i] + lane);
+        to[i] = wide_load(b[i] + lane);
+    }
+    wide from_weight = wide_sub(wide_splat(1), weight), to_weight = wide_flip_sign(weight, wide_dot(from, to, 4));
+    UNROLLED
+    for (int i = 0; i < 4; i++) from[i] = wide_madd(to[i], to_weight, wide_mul(from[i], from_weight));
+    wide_normalize(from, 4);
+    UNROLLED
+    for (int i = 0; i < 4; i++) wide_store(out[i] + lane, from[i]);
+}
+
+INLINE void blend_joints(const skel_pose *a, uint32_t a_planes, const skel_pose *b, uint32_t b_planes, wide weight,
+                         skel_pose *out) {
+    const uint32_t plane_count = a_planes > b_planes ? a_planes : b_planes, joint_count = out->joint_count;
+    pose_block *from = a->blocks, *to = b->blocks, *result = out->blocks;
+    out->plane_count = plane_count;
+    for (uint32_t joint = 0; joint < joint_count; joint += WIDTH) {
+        const uint32_t block = joint / LANES, lane = joint % LANES;
+        const plane *start = (const plane *)from[block], *end = (const plane *)to[block];
+        blend_rotations(start, end, weight, lane, result[block]);
+        UNROLLED
+        for (uint32_t i = PLANE_TRANSLATION; i < PLANES_SHEARED; i++) {
+            if (i == plane_count) break;
+            wide_store(result[block][i] + lane,
+                       wide_lerp(load_plane(start, a_planes, i, lane), load_plane(end, b_planes, i, lane), weight));
+        }
+    }
+}
+
+static void blend_poses(const skel_pose *a, const skel_pose *b, float weight, skel_pose *out) {
+    const wide weights = wide_splat(weight);
+    /* The usual pairs get a copy of the loop each, with their plane counts known. */
+    if (a->plane_count == PLANES_RIGID && b->plane_count == PLANES_RIGID)
+        blend_joints(a, PLANES_RIGID, b, PLANES_RIGID, weights, out);
+    else if (a->plane_count == PLANES_SCALED && b->plane_count == PLANES_SCALED)
+        blend_joints(a, PLANES_SCALED, b, PLANES_SCALED, weights, out);
+    else
+        blend_joints(a, a->plane_count, b, b->plane_count, weights, out);
+
+    for (uint32_t i = 0; i < out->track_count; i += WIDTH) {
+        wide from = wide_load((const float *)a->tracks + i), to = wide_load((const float *)b->tracks + i);
+        wide_store((float *)out->tracks + i, wide_lerp(from, to, weights));
+    }
+}
+
+#endif

@@ -1,0 +1,41 @@
+/* The per-frame work. kernels.c is compiled once for each instruction set, and each build fills one of these tables. */
+#ifndef SKEL_KERNELS_H
+#define SKEL_KERNELS_H
+
+#include "pose_layout.h"
+
+#include <stdatomic.h>
+
+/* The arrays that skinning reads and writes, which may be the same ones. */
+typedef struct skin_job {
+    const skel_mesh *mesh;
+    const skel_matrix *palette;
+    bool keeps_angles;
+    const float *positions, *normals;
+    float *out_positions, *out_normals; /* `out_normals` may be NULL */
+} skin_job;
+
+typedef struct kernel_table {
+    const char *name;
+    void (*sample)(const skel_clip *clip, float seconds, skel_pose *out);
+    void (*blend)(const skel_pose *a, const skel_pose *b, float weight, skel_pose *out);
+    /* `skin` and `palette` may be NULL. */
+    void (*to_model)(const skel_pose *pose, const skel_skeleton *skeleton, const skel_skin *skin, skel_matrix *model,
+                     skel_matrix *palette);
+    void (*palette)(const skel_skin *skin, const skel_matrix *model, skel_matrix *palette);
+    void (*skin)(const skin_job *job);
+} kernel_table;
+
+extern const kernel_table skel_kernels_baseline, skel_kernels_avx2, skel_kernels_avx512;
+
+extern _Atomic(const kernel_table *) skel_kernels_in_use;
+
+/* Chooses the widest table, unless one has been chosen. */
+const kernel_table *skel_kernels_first_use(void);
+
+static inline const kernel_table *kernels(void) {
+    const kernel_table *table = atomic_load_explicit(&skel_kernels_in_use, memory_order_relaxed);
+    return table ? table : skel_kernels_first_use();
+}
+
+#endif

@@ -1,0 +1,197 @@
+/* The layout of an asset's block, which bake writes and the runtime reads. It holds offsets and no pointers. */
+#ifndef SKEL_LAYOUT_H
+#define SKEL_LAYOUT_H
+
+#include <skel/asset.h>
+
+/* An array that lies `offset` bytes after the span itself, so that any part of a block can be copied elsewhere. A
+ * string's count includes its final NUL. */
+typedef struct span {
+    int32_t offset;
+    uint32_t count;
+} span;
+
+static inline const void *span_items(const span *array) {
+    return (const char *)array + array->offset;
+}
+
+static inline const void *span_items_or_null(const span *array) {
+    return array->count ? span_items(array) : NULL;
+}
+
+#define ITEMS(type, array) ((const type *)span_items(&(array)))
+
+/* ---- Poses ---- */
+
+enum {
+    LANES = 16,    /* joints in a block, tracks in a plane and vertices in a batch, whatever the vector width */
+    ALIGNMENT = 64 /* of an asset's block and of every plane */
+};
+
+/* One component of 16 joints. */
+typedef float plane[LANES];
+
+/* Planes are in the order of skel_transform's floats. Most clips neither scale nor shear, and stop short of those. */
+enum {
+    PLANE_ROTATION = 0,
+    PLANE_TRANSLATION = 4,
+    PLANE_SCALE = 7,
+    PLANE_SHEAR = 10,
+    PLANES_RIGID = PLANE_SCALE,
+    PLANES_SCALED = PLANE_SHEAR,
+    PLANES_SHEARED = 13
+};
+
+static inline uint32_t blocks_for(uint32_t lanes) {
+    return (lanes + LANES - 1) / LANES;
+}
+
+/* How many of `count` lanes fall in a block. */
+static inline uint32_t lanes_in_block(uint32_t count, uint32_t block) {
+    return count - block * LANES < LANES ? count - block * LANES : LANES;
+}
+
+/* The value of a plane that is left out. */
+static inline float plane_default(uint32_t index) {
+    return index == PLANE_ROTATION + 3 || (index >= PLANE_SCALE && index < PLANE_SHEAR) ? 1.0f : 0.0f;
+}
+
+/* ---- Skeletons ---- */
+
+/* Hashes of the names and parents of the joints, and of the names of the tracks. */
+typedef struct signature {
+    uint64_t joints, tracks;
+} signature;
+
+enum { NODE_IS_BONE = 1, NODE_IS_HIDDEN = 2 };
+
+typedef struct stored_node {
+    uint32_t name; /* an offset into the skeleton's names */
+    uint32_t flags;
+} stored_node;
+
+/* A node that is no joint. */
+typedef struct fixed_node {
+    int32_t joint;
+    skel_matrix joint_from_node;
+} fixed_node;
+
+typedef struct stored_track {
+    uint32_t name; /* an offset into the skeleton's names */
+    uint32_t kind, owner, offset;
+    float rest;
+} stored_track;
+
+struct skel_skeleton {
+    signature signature;
+    uint32_t joint_count, plane_count;
+    span names;   /* char */
+    span nodes;   /* stored_node: the joints, breadth first, and then the rest */
+    span parents; /* int32_t for each node */
+    span fixed;   /* fixed_node for each node after the joints */
+    span rest;    /* plane: plane_count for each block of joints */
+    span tracks;  /* stored_track */
+};
+
+/* ---- Clips ---- */
+
+typedef enum key_width { KEY_8_BITS, KEY_16_BITS, KEY_FLOAT } key_width;
+
+enum { STREAM_ROTATION, STREAM_TRANSLATION, STREAM_SCALE, STREAM_SHEAR, STREAM_COUNT };
+
+/* The keys of one part of a block's transforms, for just the lanes in which it changes.
+ *
+ * Frames come in runs of 2^run_shift intervals. Each run has its own ranges, and repeats the frame that it shares with
+ * the next. A frame holds component 0 of every moving lane, then component 1, and so on; a value is base + step * key.
+ * Neighbouring rotations have the same sign. Both arrays may be read up to LANES items past their end. */
+typedef struct stream {
+    uint16_t lanes; /* a bit for each moving lane */
+    uint8_t lane_count, width;
+    uint32_t run_shift;
+    span ranges; /* float, for each run: a step for each lane, then a frame of bases */
+    span keys;   /* bytes */
+} stream;
+
+/* Frame times, from 0 to the clip's duration. A jump is two frames at one time. */
+typedef struct timeline {
+    float cells_per_second;
+    span times; /* float; none if nothing moves */
+    span cells; /* uint32_t: for each equal slice of the clip, the last frame before that slice, or else 0 */
+} timeline;
+
+typedef struct clip_block {
+    timeline timeline;
+    stream streams[STREAM_COUNT]; /* a block of tracks uses only the first, with one component */
+} clip_block;
+
+struct skel_clip {
+    signature signature;
+    float start, duration, error;
+    uint32_t size, joint_count, track_count, plane_count;
+    span name;
+    span blocks;    /* clip_block: of joints, then of tracks */
+    span constants; /* plane: plane_count for each block of joints, then one for each block of tracks */
+};
+
+/* ---- Meshes and skins ---- */
+
+/* Sixteen neighbouring vertices. They are sorted so that they have few palette entries between them, and each such
+ * entry has a plane of weights. A batch with too many has none, and is skinned vertex by vertex. */
+typedef struct batch {
+    uint32_t first, count; /* in batch_entries and batch_weights */
+} batch;
+
+struct skel_mesh {
+    uint32_t vertex_count, max_influences, entry_count;
+    span name;
+    span positions, normals, tangents, colors; /* float */
+    span uvs;                                  /* float: one set after another */
+    span indices, parts;
+    span first_influence, influences;
+    span batches, batch_entries, batch_weights;
+    span first_delta, deltas;
+};
+
+struct skel_skin {
+    uint32_t moves;
+    span joints;          /* int32_t; the one-pass palette is fastest when they ascend */
+    span joint_from_mesh; /* skel_matrix */
+    span placement;       /* fixed_node, if the skinned mesh is then moved by a node */
+};
+
+/* ---- Assets ---- */
+
+typedef struct stored_instance {
+    int32_t node, mesh, first_morph_track;
+    span bindings;
+    skel_skin skin;
+} stored_instance;
+
+typedef struct stored_material {
+    span name;
+    skel_material material;
+} stored_material;
+
+typedef struct stored_image {
+    span name, path, bytes;
+} stored_image;
+
+typedef struct asset_block {
+    skel_skeleton skeleton;
+    span clips; /* span, each of one skel_clip */
+    span meshes, instances, materials, images, lights, cameras;
+} asset_block;
+
+struct skel_asset {
+    const asset_block *block;
+    size_t block_size;
+    skel_allocator allocator;
+    size_t allocated; /* bytes from the start of this struct */
+};
+
+/* The first multiple of ALIGNMENT at or after `memory`. */
+static inline void *align_up(void *memory) {
+    return (char *)memory + (ALIGNMENT - (uintptr_t)memory % ALIGNMENT) % ALIGNMENT;
+}
+
+#endif

@@ -1,0 +1,26 @@
+/* cglm, in its scalar form and with no demands on alignment.
+ *
+ * Its SSE and NEON forms add in different orders, and baking must give the same bytes on every processor. */
+#ifndef SKEL_MATHS_H
+#define SKEL_MATHS_H
+
+#include <math.h>
+#include <stdlib.h>
+
+#undef __SSE__
+#undef __SSE2__
+#undef __SSE3__
+#undef __SSE4_1__
+#undef __SSE4_2__
+#undef __AVX__
+#undef __ARM_NEON
+#undef __ARM_NEON_FP
+#define CGLM_ALL_UNALIGNED
+#include <cglm/cglm.h>
+
+/* cglm takes its inputs without const. */
+static inline float *in(const float *vector) {
+    return (float *)vector;
+}
+
+#endif

@@ -1,0 +1,66 @@
+#include "kernels/kernels.h"
+
+#include <assert.h>
+#include <string.h>
+
+skel_pose *skel_pose_create(const skel_skeleton *skeleton, const skel_allocator *allocator) {
+    const uint32_t blocks = blocks_for(skeleton->joint_count);
+    const size_t planes_size = blocks * sizeof(pose_block) + blocks_for(skeleton->tracks.count) * sizeof(plane);
+    const size_t size = sizeof(skel_pose) + ALIGNMENT + planes_size;
+    skel_pose *pose = skel_allocator_resize(allocator, NULL, 0, size);
+    if (!pose) return NULL;
+
+    pose_block *planes = memset(align_up(pose + 1), 0, planes_size);
+    *pose = (skel_pose){.blocks = planes,
+                        .tracks = (plane *)(planes + blocks),
+                        .joint_count = skeleton->joint_count,
+                        .track_count = skeleton->tracks.count,
+                        .allocator = allocator ? *allocator : (skel_allocator){0},
+                        .allocated = size};
+    skel_pose_reset(pose, skeleton);
+    return pose;
+}
+
+void skel_pose_free(skel_pose *pose) {
+    if (!pose) return;
+    skel_allocator allocator = pose->allocator;
+    skel_allocator_resize(&allocator, pose, pose->allocated, 0);
+}
+
+void skel_pose_reset(skel_pose *pose, const skel_skeleton *skeleton) {
+    assert(pose->joint_count == skeleton->joint_count && pose->track_count == skeleton->tracks.count);
+    const uint32_t planes = pose->plane_count = skeleton->plane_count;
+    for (uint32_t block = 0; block < blocks_for(pose->joint_count); block++)
+        memcpy(pose->blocks[block], ITEMS(plane, skeleton->rest) + block * planes, planes * sizeof(plane));
+    for (uint32_t i = 0; i < pose->track_count; i++)
+        skel_pose_tracks(pose)[i] = ITEMS(stored_track, skeleton->tracks)[i].rest;
+}
+
+skel_transform skel_pose_joint(const skel_pose *pose, int joint) {
+    assert(joint >= 0 && (uint32_t)joint < pose->joint_count);
+    skel_transform result = skel_transform_identity();
+    for (uint32_t i = 0; i < pose->plane_count; i++)
+        ((float *)&result)[i] = pose->blocks[joint / LANES][i][joint % LANES];
+    return result;
+}
+
+float *skel_pose_tracks(skel_pose *pose) {
+    return (float *)pose->tracks;
+}
+
+void skel_pose_blend(const skel_pose *a, const skel_pose *b, float weight, skel_pose *out) {
+    assert(a->joint_count == out->joint_count && b->joint_count == out->joint_count);
+    assert(a->track_count == out->track_count && b->track_count == out->track_count);
+    kernels()->blend(a, b, weight, out);
+}
+
+void skel_pose_to_model(const skel_pose *local_pose, const skel_skeleton *skeleton, skel_matrix *model_from_joint) {
+    assert(local_pose->joint_count == skeleton->joint_count);
+    kernels()->to_model(local_pose, skeleton, NULL, model_from_joint, NULL);
+}
+
+void skel_pose_to_palette(const skel_pose *local_pose, const skel_skeleton *skeleton, const skel_skin *skin,
+                          skel_matrix *model_from_joint, skel_matrix *palette) {
+    assert(local_pose->joint_count == skeleton->joint_count);
+    kernels()->to_model(local_pose, skeleton, skin, model_from_joint, palette);
+}

@@ -1,0 +1,130 @@
+#include <skel/transform.h>
+
+#include "maths.h"
+
+/* A column shorter than this, next to the longest, has been scaled to nothing. */
+static const float negligible = 1e-6f;
+
+skel_matrix skel_matrix_identity(void) {
+    return (skel_matrix){{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+}
+
+skel_transform skel_transform_identity(void) {
+    return (skel_transform){.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}};
+}
+
+static void columns_of(const skel_matrix *matrix, mat3 columns) {
+    for (int i = 0; i < 9; i++) columns[i / 3][i % 3] = matrix->rows[i % 3][i / 3];
+}
+
+static skel_matrix matrix_of(mat3 columns, const float translation[3]) {
+    skel_matrix result;
+    for (int i = 0; i < 3; i++)
+        glm_vec4((vec3){columns[0][i], columns[1][i], columns[2][i]}, translation[i], result.rows[i]);
+    return result;
+}
+
+skel_matrix skel_matrix_multiply(const skel_matrix *a, const skel_matrix *b) {
+    skel_matrix result = {0};
+    for (int row = 0; row < 3; row++) {
+        result.rows[row][3] = a->rows[row][3];
+        for (int i = 0; i < 3; i++) glm_vec4_muladds(in(b->rows[i]), a->rows[row][i], result.rows[row]);
+    }
+    return result;
+}
+
+float skel_matrix_determinant(const skel_matrix *matrix) {
+    mat3 columns;
+    columns_of(matrix, columns);
+    return glm_mat3_det(columns);
+}
+
+bool skel_matrix_invert(const skel_matrix *matrix, skel_matrix *out) {
+    if (!isnormal(skel_matrix_determinant(matrix))) {
+        *out = skel_matrix_identity();
+        return false;
+    }
+    mat3 columns;
+    vec3 translation = {-matrix->rows[0][3], -matrix->rows[1][3], -matrix->rows[2][3]};
+    columns_of(matrix, columns);
+    glm_mat3_inv(columns, columns);
+    glm_mat3_mulv(columns, translation, translation);
+    *out = matrix_of(columns, translation);
+    return true;
+}
+
+void skel_matrix_apply(const skel_matrix *matrix, const float point[3], float out[3]) {
+    vec4 whole = {point[0], point[1], point[2], 1};
+    for (int row = 0; row < 3; row++) out[row] = glm_vec4_dot(in(matrix->rows[row]), whole);
+}
+
+skel_matrix skel_matrix_from_transform(const skel_transform *transform) {
+    mat3 columns;
+    glm_quat_mat3(in(transform->rotation), columns);
+    glm_vec3_muladds(columns[0], transform->shear[1], columns[2]);
+    glm_vec3_muladds(columns[1], transform->shear[2], columns[2]);
+    glm_vec3_muladds(columns[0], transform->shear[0], columns[1]);
+    for (int i = 0; i < 3; i++) glm_vec3_scale(columns[i], transform->scale[i], columns[i]);
+    return matrix_of(columns, transform->translation);
+}
+
+/* Sets axis i from what `direction` has apart from the axes that are settled. Returns false if that is too little. */
+static bool settle_axis(mat3 axes, bool settled[3], int i, vec3 direction, float least) {
+    vec3 rest;
+    glm_vec3_copy(direction, rest);
+    for (int other = 0; other < 3; other++)
+        if (settled[other]) glm_vec3_muladds(axes[other], -glm_vec3_dot(axes[other], rest), rest);
+    float length = glm_vec3_norm(rest);
+    if (!(length > least)) return false;
+    glm_vec3_divs(rest, length, axes[i]);
+    return settled[i] = true;
+}
+
+/* Finds perpendicular unit axes by Gram-Schmidt. Where a column gives none, one of `wanted` stands in. Returns such an
+ * axis, whose sign is free, or -1. */
+static int find_axes(mat3 columns, mat3 wanted, mat3 axes) {
+    bool settled[3] = {false, false, false};
+    int free_axis = -1;
+    for (int i = 0; i < 3; i++) settle_axis(axes, settled, i, columns[i], negligible * glm_vec3_norm(columns[i]));
+    for (int i = 0; i < 3; i++) {
+        if (!settled[i]) free_axis = i;
+        for (int choice = 0; choice < 3 && !settled[i]; choice++)
+            settle_axis(axes, settled, i, wanted[(i + choice) % 3], 0.5f);
+    }
+    return free_axis;
+}
+
+/* The axis that takes a mirror: the one that has it in `close_to`, or else the one that points most against its own. */
+static int axis_to_mirror(mat3 axes, mat3 wanted, const skel_transform *close_to) {
+    int best = 0;
+    for (int i = 0; i < 3; i++) {
+        if (close_to->scale[i] < 0) return i;
+        if (glm_vec3_dot(axes[i], wanted[i]) < glm_vec3_dot(axes[best], wanted[best])) best = i;
+    }
+    return best;
+}
+
+skel_transform skel_transform_from_matrix(const skel_matrix *matrix, const skel_transform *close_to) {
+    skel_transform result = skel_transform_identity();
+    if (!close_to) close_to = &result;
+    mat3 columns, wanted, axes = GLM_MAT3_IDENTITY_INIT;
+    columns_of(matrix, columns);
+    glm_quat_mat3(in(close_to->rotation), wanted);
+
+    int free_axis = find_axes(columns, wanted, axes);
+    if (glm_mat3_det(axes) < 0)
+        glm_vec3_negate(axes[free_axis >= 0 ? free_axis : axis_to_mirror(axes, wanted, close_to)]);
+    glm_mat3_quat(axes, result.rotation);
+    glm_quat_normalize(result.rotation);
+
+    for (int i = 0; i < 3; i++) {
+        result.translation[i] = matrix->rows[i][3];
+        result.scale[i] = glm_vec3_dot(axes[i], columns[i]);
+        /* A column that lies along the earlier ones is all shear, which needs a sliver of scale to multiply. */
+        float least = free_axis >= 0 ? negligible * glm_vec3_norm(columns[i]) : 0;
+        if (fabsf(result.scale[i]) < least) result.scale[i] = least;
+        for (int earlier = 0; earlier < i && result.scale[i] != 0; earlier++)
+            result.shear[earlier + i - 1] = glm_vec3_dot(axes[earlier], columns[i]) / result.scale[i];
+    }
+    return result;
+}
