@@ -1,0 +1,172 @@
+#include "geometry.h"
+
+#include "program.h"
+
+#include <string.h>
+
+enum { ATTRIBUTE_INFLUENCES = 4 };
+
+typedef struct range {
+    int32_t first, end;
+} range;
+
+/* Entries are floats, which GLSL ES 1.00 can take too, and which are exact far beyond the limit on nodes. */
+typedef struct vertex_influences {
+    float entries[ATTRIBUTE_INFLUENCES];
+    float weights[ATTRIBUTE_INFLUENCES];
+    range further;
+} vertex_influences;
+
+typedef struct influence_texel {
+    float entry, weight;
+} influence_texel;
+
+typedef struct delta_texels {
+    float position[3], target;
+    float normal[3], unused;
+} delta_texels;
+
+static void fill_buffer(GLuint *buffer, GLenum target, const void *items, int count, size_t size) {
+    glGenBuffers(1, buffer);
+    glBindBuffer(target, *buffer);
+    glBufferData(target, (GLsizeiptr)((size_t)count * size), items, GL_STATIC_DRAW);
+}
+
+static void point_floats(int attribute, int size, GLsizei stride, size_t offset) {
+    glEnableVertexAttribArray((GLuint)attribute);
+    glVertexAttribPointer((GLuint)attribute, size, GL_FLOAT, GL_FALSE, stride, buffer_offset(offset));
+}
+
+static void point_range(int attribute, GLsizei stride, size_t offset) {
+    glEnableVertexAttribArray((GLuint)attribute);
+    glVertexAttribIPointer((GLuint)attribute, 2, GL_INT, stride, buffer_offset(offset));
+}
+
+void skel_gl_point_attribute(int attribute, int size, GLuint buffer, size_t offset) {
+    glBindBuffer(GL_ARRAY_BUFFER, buffer);
+    point_floats(attribute, size, 0, offset);
+}
+
+static void upload_attribute(geometry *self, int buffer, int attribute, const float *values, int size) {
+    fill_buffer(&self->buffers[buffer], GL_ARRAY_BUFFER, values, self->data.vertex_count, (size_t)size * sizeof(float));
+    point_floats(attribute, size, 0, 0);
+}
+
+static size_t count_further_influences(const skel_mesh_data *data) {
+    size_t total = 0;
+    for (int v = 0; v < data->vertex_count; v++) {
+        uint32_t count = data->first_influence[v + 1] - data->first_influence[v];
+        if (count > ATTRIBUTE_INFLUENCES) total += count - ATTRIBUTE_INFLUENCES;
+    }
+    return total;
+}
+
+static void split_influences(const skel_mesh_data *data, vertex_influences *vertices, influence_texel *further) {
+    int32_t used = 0;
+    for (int v = 0; v < data->vertex_count; v++) {
+        const skel_influence *influences = data->influences + data->first_influence[v];
+        uint32_t count = data->first_influence[v + 1] - data->first_influence[v];
+        for (uint32_t i = 0; i < ATTRIBUTE_INFLUENCES; i++) {
+            /* An unused slot repeats the first entry, which is already in the texture cache. */
+            vertices[v].entries[i] = (float)influences[i < count ? i : 0].entry;
+            vertices[v].weights[i] = i < count ? influences[i].weight : 0;
+        }
+        vertices[v].further.first = used;
+        for (uint32_t i = ATTRIBUTE_INFLUENCES; i < count; i++)
+            further[used++] = (influence_texel){(float)influences[i].entry, influences[i].weight};
+        vertices[v].further.end = used;
+    }
+}
+
+static bool upload_influences(geometry *self, const skel_gl_renderer *renderer, skel_error *error) {
+    const skel_mesh_data *data = &self->data;
+    size_t further_count = count_further_influences(data);
+    if (!skel_gl_table_create(&self->further_influences, renderer, further_count, 2, "a mesh's influences", error))
+        return false;
+    vertex_influences *vertices =
+        skel_gl_allocate(&renderer->allocator, (size_t)data->vertex_count, sizeof *vertices, error);
+    if (!vertices) return false;
+
+    split_influences(data, vertices, self->further_influences.values);
+    skel_gl_table_finish(&self->further_influences, renderer);
+    fill_buffer(&self->buffers[BUFFER_INFLUENCES], GL_ARRAY_BUFFER, vertices, data->vertex_count, sizeof *vertices);
+    point_floats(ATTRIBUTE_ENTRIES, ATTRIBUTE_INFLUENCES, sizeof *vertices, offsetof(vertex_influences, entries));
+    point_floats(ATTRIBUTE_WEIGHTS, ATTRIBUTE_INFLUENCES, sizeof *vertices, offsetof(vertex_influences, weights));
+    point_range(ATTRIBUTE_FURTHER_INFLUENCES, sizeof *vertices, offsetof(vertex_influences, further));
+    skel_gl_release(&renderer->allocator, vertices);
+    self->features |= FEATURE_SKINNED | (further_count ? FEATURE_FURTHER_INFLUENCES : 0);
+    return true;
+}
+
+/* A mesh lists deltas by target, but a vertex shader needs them by vertex. This is a counting sort. */
+static void sort_deltas(const skel_mesh_data *data, range *ranges, delta_texels *texels) {
+    for (uint32_t i = 0; i < data->first_delta[data->morph_count]; i++) ranges[data->deltas[i].vertex].end++;
+    int32_t used = 0;
+    for (int v = 0; v < data->vertex_count; v++) {
+        int32_t count = ranges[v].end;
+        ranges[v] = (range){used, used};
+        used += count;
+    }
+    for (int target = 0; target < data->morph_count; target++)
+        for (uint32_t i = data->first_delta[target]; i < data->first_delta[target + 1]; i++) {
+            const skel_morph_delta *delta = &data->deltas[i];
+            delta_texels *texel = &texels[ranges[delta->vertex].end++];
+            memcpy(texel->position, delta->position, sizeof texel->position);
+            memcpy(texel->normal, delta->normal, sizeof texel->normal);
+            texel->target = (float)target;
+        }
+}
+
+static bool upload_deltas(geometry *self, const skel_gl_renderer *renderer, skel_error *error) {
+    const skel_mesh_data *data = &self->data;
+    size_t texel_count = 2 * (size_t)data->first_delta[data->morph_count];
+    if (!skel_gl_table_create(&self->deltas, renderer, texel_count, 4, "a mesh's morph targets", error)) return false;
+    range *ranges = skel_gl_allocate(&renderer->allocator, (size_t)data->vertex_count, sizeof *ranges, error);
+    if (!ranges) return false;
+
+    sort_deltas(data, ranges, self->deltas.values);
+    skel_gl_table_finish(&self->deltas, renderer);
+    fill_buffer(&self->buffers[BUFFER_DELTA_RANGES], GL_ARRAY_BUFFER, ranges, data->vertex_count, sizeof *ranges);
+    point_range(ATTRIBUTE_DELTAS, 0, 0);
+    skel_gl_release(&renderer->allocator, ranges);
+    self->features |= FEATURE_MORPHED;
+    return true;
+}
+
+bool skel_gl_geometry_create(geometry *self, const skel_gl_renderer *renderer, const skel_mesh *mesh, bool cpu_skinning,
+                             skel_error *error) {
+    const skel_mesh_data data = skel_mesh_view(mesh);
+    *self = (geometry){.data = data, .skinned_on_cpu = cpu_skinning && (data.influences || data.morph_count)};
+    glGenVertexArrays(1, &self->vertex_array);
+    glBindVertexArray(self->vertex_array);
+
+    fill_buffer(&self->buffers[BUFFER_INDICES], GL_ELEMENT_ARRAY_BUFFER, data.indices, data.index_count,
+                sizeof *data.indices);
+    for (int set = 0; set < data.uv_set_count; set++)
+        fill_buffer(&self->buffers[BUFFER_FIRST_UV + set], GL_ARRAY_BUFFER, data.uvs[set], data.vertex_count,
+                    sizeof(float[2]));
+    if (data.colors) {
+        upload_attribute(self, BUFFER_COLORS, ATTRIBUTE_COLOR, data.colors, 4);
+        self->features |= FEATURE_COLORED;
+    }
+    if (self->skinned_on_cpu) return true;
+
+    upload_attribute(self, BUFFER_POSITIONS, ATTRIBUTE_POSITION, data.positions, 3);
+    upload_attribute(self, BUFFER_NORMALS, ATTRIBUTE_NORMAL, data.normals, 3);
+    return (!data.influences || upload_influences(self, renderer, error)) &&
+           (!data.morph_count || upload_deltas(self, renderer, error));
+}
+
+void skel_gl_geometry_free(geometry *self, const skel_gl_renderer *renderer) {
+    glDeleteVertexArrays(1, &self->vertex_array);
+    glDeleteBuffers(BUFFER_COUNT, self->buffers);
+    skel_gl_table_free(&self->further_influences, renderer);
+    skel_gl_table_free(&self->deltas, renderer);
+}
+
+void skel_gl_geometry_bind(const geometry *self) {
+    glBindVertexArray(self->vertex_array);
+    if (self->features & FEATURE_FURTHER_INFLUENCES)
+        skel_gl_bind_texture(UNIT_INFLUENCES, self->further_influences.texture, 0);
+    if (self->features & FEATURE_MORPHED) skel_gl_bind_texture(UNIT_DELTAS, self->deltas.texture, 0);
+}

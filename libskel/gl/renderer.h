@@ -1,0 +1,55 @@
+/* What the files of skel::gl share: the renderer, its memory and its errors. */
+#ifndef SKEL_GL_RENDERER_H
+#define SKEL_GL_RENDERER_H
+
+#include <skel/gl.h>
+
+#include <epoxy/gl.h>
+
+/* The maps that shading reads: the colour that light falls on, and the colour that is added to it. */
+enum { LAYER_BASE, LAYER_GLOW, LAYER_COUNT };
+
+/* As mesh.vert has them. */
+enum {
+    ATTRIBUTE_POSITION,
+    ATTRIBUTE_NORMAL,
+    ATTRIBUTE_ENTRIES,
+    ATTRIBUTE_WEIGHTS,
+    ATTRIBUTE_FURTHER_INFLUENCES,
+    ATTRIBUTE_DELTAS,
+    ATTRIBUTE_COLOR,
+    ATTRIBUTE_FIRST_UV /* one for each layer */
+};
+
+/* Texture units. */
+enum { UNIT_PALETTE, UNIT_INFLUENCES, UNIT_DELTAS, UNIT_TRACKS, UNIT_FIRST_IMAGE /* one for each layer */ };
+_Static_assert(UNIT_FIRST_IMAGE + LAYER_COUNT == SKEL_GL_TEXTURE_UNITS, "gl.h promises which units change");
+
+enum { WRAP_COUNT = SKEL_WRAP_BORDER + 1 };
+
+struct skel_gl_renderer {
+    skel_allocator allocator;
+    int max_texture_size;
+    GLuint samplers[WRAP_COUNT][WRAP_COUNT]; /* by the skel_wrap of u and of v */
+    struct program *programs;                /* the variants compiled so far */
+};
+
+/* Fills in `error`, if there is one, and returns false. */
+#if defined(__GNUC__)
+__attribute__((format(printf, 3, 4)))
+#endif
+bool skel_gl_fail(skel_error *error, skel_error_code code, const char *format, ...);
+
+/* Returns a zeroed array, even for a count of 0, or NULL with the reason in `error`. */
+void *skel_gl_allocate(const skel_allocator *allocator, size_t count, size_t size, skel_error *error);
+
+/* Accepts NULL. */
+void skel_gl_release(const skel_allocator *allocator, void *memory);
+
+/* `sampler` is 0 for a texture that is only fetched from. */
+void skel_gl_bind_texture(int unit, GLuint texture, GLuint sampler);
+
+/* Binds `texture`, and undoes whatever the caller has set that would change how its pixels are read from memory. */
+void skel_gl_begin_upload(GLuint texture);
+
+#endif

@@ -1,0 +1,95 @@
+// Morphing and skinning for a vertex shader of your own. Put this file after the #version line, then:
+//
+//     mat4 model_from_mesh = skel_blend(entries, weights);
+//     vec3 model_position = (model_from_mesh * vec4(position, 1.0)).xyz;
+//     vec3 model_normal = skel_skin_normal(model_from_mesh, normal, keeps_angles);
+//
+// It works in GLSL 3.30 and GLSL ES 3.00. Define SKEL_PALETTE_SIZE first to keep a palette of that many entries in
+// uniforms instead of a texture; that also works in GLSL ES 1.00, and has neither morphs nor more than four influences.
+
+#ifdef SKEL_PALETTE_SIZE
+
+// The skel_matrix array from skel_skin_palette, as it is.
+uniform vec4 skel_palette[3 * SKEL_PALETTE_SIZE];
+
+vec4 skel_palette_row(int entry, int row) {
+    return skel_palette[3 * entry + row];
+}
+
+#else
+
+// Each sampler here is a table: an array laid out in rows of 1,024 texels, the widest that all drivers must accept.
+vec4 skel_fetch(highp sampler2D table, int index) {
+    return texelFetch(table, ivec2(index & 1023, index >> 10), 0);
+}
+
+// RGBA32F: skel_matrix arrays from skel_skin_palette, as they are. This draw's palette starts at skel_first_entry.
+uniform highp sampler2D skel_palette;
+uniform int skel_first_entry;
+
+vec4 skel_palette_row(int entry, int row) {
+    return skel_fetch(skel_palette, 3 * (skel_first_entry + entry) + row);
+}
+
+#endif
+
+// One matrix of the palette. A static mesh needs only entry 0.
+mat4 skel_entry(int entry) {
+    vec4 x = skel_palette_row(entry, 0), y = skel_palette_row(entry, 1), z = skel_palette_row(entry, 2);
+    return mat4(x.x, y.x, z.x, 0.0, x.y, y.y, z.y, 0.0, x.z, y.z, z.z, 0.0, x.w, y.w, z.w, 1.0);
+}
+
+// The sum of a vertex's first four influences. An unused one has weight 0 and any valid entry.
+mat4 skel_blend(vec4 entries, vec4 weights) {
+    return weights.x * skel_entry(int(entries.x)) + weights.y * skel_entry(int(entries.y)) +
+           weights.z * skel_entry(int(entries.z)) + weights.w * skel_entry(int(entries.w));
+}
+
+// Returns a normal of length 1 that points outwards. `keeps_angles` is the result of skel_palette_keeps_angles.
+vec3 skel_skin_normal(mat4 model_from_mesh, vec3 normal, bool keeps_angles) {
+    vec3 x = model_from_mesh[0].xyz, y = model_from_mesh[1].xyz, z = model_from_mesh[2].xyz;
+    mat3 turn = mat3(x, y, z);
+    if (!keeps_angles) {
+        // Cofactors are the inverse transpose times the determinant, and survive a scale of zero on one axis.
+        turn = mat3(cross(y, z), cross(z, x), cross(x, y));
+        if (dot(x, turn[0]) < 0.0) turn = -turn;
+    }
+    vec3 turned = turn * normal;
+    // Dividing by the largest part first keeps the square of a very small or large scale within a float.
+    float largest = max(abs(turned.x), max(abs(turned.y), abs(turned.z)));
+    return largest > 0.0 ? normalize(turned / largest) : normal;
+}
+
+#ifndef SKEL_PALETTE_SIZE
+
+// RG32F: the entry and weight of each influence past a vertex's fourth.
+uniform highp sampler2D skel_influences;
+
+// The sum of influences `first` up to `end`, to be added to the result of skel_blend.
+mat4 skel_blend_further(int first, int end) {
+    mat4 sum = mat4(0.0);
+    for (int i = first; i < end; i++) {
+        vec2 influence = skel_fetch(skel_influences, i).xy;
+        sum += influence.y * skel_entry(int(influence.x));
+    }
+    return sum;
+}
+
+// RGBA32F: morph deltas, ordered by vertex. Each takes two texels: (position, target) and (normal, unused).
+uniform highp sampler2D skel_deltas;
+
+// R32F: the values from skel_pose_tracks. This draw's morph weights start at skel_first_morph_track.
+uniform highp sampler2D skel_tracks;
+uniform int skel_first_morph_track;
+
+// Adds deltas `first` up to `end` to a vertex, before it is skinned.
+void skel_morph(int first, int end, inout vec3 position, inout vec3 normal) {
+    for (int i = first; i < end; i++) {
+        vec4 delta = skel_fetch(skel_deltas, 2 * i);
+        float weight = skel_fetch(skel_tracks, skel_first_morph_track + int(delta.w)).x;
+        position += weight * delta.xyz;
+        normal += weight * skel_fetch(skel_deltas, 2 * i + 1).xyz;
+    }
+}
+
+#endif
