@@ -4,6 +4,8 @@
 
 #include "layout.h"
 
+#include <math.h>
+
 /* A normalised lerp runs slow at its ends and fast in its middle. To follow slerp at fraction u, it needs the fraction
  *
  *     1/2 + tan((2u - 1) a/2) / (2 tan(a/2)),
@@ -18,6 +20,12 @@ typedef struct slerp_terms {
 static inline slerp_terms slerp_terms_at(float fraction) {
     float x = 2 * fraction - 1, odd = x * x * x - x;
     return (slerp_terms){odd * (1.0f / 24), odd * (1 + x * x) * (1.0f / 240)};
+}
+
+/* A bound on how far those two terms leave a quaternion from slerp's, for d up to 2. Bake adds frames where it matters.
+ */
+static inline float slerp_residual(float d) {
+    return d * d * d * sqrtf(d) * (1.0f / 1500);
 }
 
 static inline uint32_t timeline_cell(float cells_per_second, float seconds) {

@@ -11,8 +11,10 @@
 
 #if defined(__GNUC__)
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, format_index + 1)))
+#define VA_PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, 0)))
 #else
 #define PRINTF_LIKE(format_index)
+#define VA_PRINTF_LIKE(format_index)
 #endif
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
@@ -30,8 +32,8 @@ typedef struct load {
     jmp_buf *escape;
 
     struct memory_block *blocks;
-    char *spare, *spare_end; /* what is left of the block that serves small allocations */
-    size_t memory_used;
+    char *spare; /* what is left of the block that serves small allocations */
+    size_t spare_size, memory_used;
 
     struct deferred *deferred;
     struct warning_kind *warnings;
@@ -62,15 +64,15 @@ void **load_defer(load *ld, void (*release)(load *ld, void *resource));
 /* Warnings with the same `format` are of one kind. Past the first few, a kind is only counted. */
 void load_warn(load *ld, skel_warning_code code, place where, const char *format, ...) PRINTF_LIKE(4);
 
-/* ---- Progress (load.c); each of these can fail by being cancelled ---- */
+/* ---- Progress (load.c) ---- */
 
-/* Starts a stage that ends at this fraction of the whole load. */
+/* Starts a stage that ends at this fraction of the whole load. Fails if the caller cancels. */
 void load_stage(load *ld, float end);
 
-/* Reports that `done` of the stage's `total` steps are behind. */
+/* Notes that `done` of the stage's `total` steps are behind. */
 void load_progress(load *ld, size_t done, size_t total);
 
-/* Counts roughly this many small steps of work, so that a long loop can be cancelled. */
+/* Counts roughly this many small steps of work, and now and then reports progress. Fails if the caller cancels. */
 void load_tick(load *ld, size_t work);
 
 /* ---- Memory (memory.c); it all lives until the load ends, and is aligned for any standard type ---- */
@@ -117,6 +119,9 @@ void *load_grow(load *ld, void *items, size_t *capacity, size_t needed, size_t s
 
 /* Appends a value, which must not itself read or change the list. */
 #define LIST_ADD(ld, list, ...) (LIST_RESERVE(ld, list, 1), (void)((list).items[(list).count++] = (__VA_ARGS__)))
+
+#define FOR_LIST(type, item, list)                                                                                     \
+    for (type *item = (list).items, *item##_end = item ? item + (list).count : NULL; item != item##_end; item++)
 
 #define LIST_RELEASE(ld, list) RELEASE(ld, (list).items, (list).capacity)
 

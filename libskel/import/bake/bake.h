@@ -1,0 +1,10 @@
+/* Bake turns a document into an asset, and keeps every clip within the tolerance of its exact evaluation. */
+#ifndef SKEL_BAKE_H
+#define SKEL_BAKE_H
+
+#include "document/document.h"
+
+/* The asset comes from the caller's allocator, and nothing fails once it exists. */
+skel_asset *bake(load *ld, const document *doc);
+
+#endif

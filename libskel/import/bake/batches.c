@@ -1,0 +1,106 @@
+/* Arranges a skinned mesh so that the CPU can skin 16 vertices at a time with a few shared matrices. */
+#include "bake/mesh.h"
+
+/* The lowest few entries of a point, in order, are all that it is sorted by. */
+enum { KEY_ENTRIES = 6 };
+
+typedef struct group {
+    uint32_t entries[KEY_ENTRIES]; /* each plus one, then zeros */
+    uint32_t number;
+} group;
+
+typedef struct grouping {
+    LIST(group) groups;
+    group wanted;
+} grouping;
+
+static group group_of(const doc_mesh *mesh, size_t point, const uint32_t *entry_numbers) {
+    group result = {0};
+    for (uint32_t i = mesh->first_influence[point]; i < mesh->first_influence[point + 1]; i++) {
+        uint32_t entry = entry_numbers[mesh->influences[i].entry] + 1;
+        for (int at = 0; at < KEY_ENTRIES && entry; at++) {
+            const uint32_t held = result.entries[at];
+            if (held && held < entry) continue;
+            result.entries[at] = entry;
+            entry = held;
+        }
+    }
+    return result;
+}
+
+static bool is_wanted(const void *context, uint32_t index) {
+    const grouping *work = context;
+    return memcmp(work->groups.items[index].entries, work->wanted.entries, sizeof work->wanted.entries) == 0;
+}
+
+static int by_entries(const void *left, const void *right) {
+    const uint32_t *a = ((const group *)left)->entries, *b = ((const group *)right)->entries;
+    for (int i = 0; i < KEY_ENTRIES; i++)
+        if (a[i] != b[i]) return a[i] < b[i] ? -1 : 1;
+    return 0;
+}
+
+uint32_t *order_for_batches(load *ld, const doc_mesh *mesh, const uint32_t *entry_numbers) {
+    grouping work = {0};
+    table seen = {0};
+    uint32_t *group_of_point = NEW_RAW(ld, uint32_t, mesh->point_count);
+    for (size_t point = 0; point < mesh->point_count; point++) {
+        work.wanted = group_of(mesh, point, entry_numbers);
+        work.wanted.number = (uint32_t)work.groups.count;
+        const uint64_t hash = hash_bytes(0, work.wanted.entries, sizeof work.wanted.entries);
+        group_of_point[point] = table_intern(ld, &seen, hash, work.wanted.number, is_wanted, &work);
+        if (group_of_point[point] == work.wanted.number) LIST_ADD(ld, work.groups, work.wanted);
+    }
+    if (work.groups.count) qsort(work.groups.items, work.groups.count, sizeof(group), by_entries);
+
+    /* A counting sort, which keeps the order within each group for the GPU's caches. */
+    uint32_t *next = NEW(ld, uint32_t, work.groups.count), placed = 0;
+    FOR_LIST (const uint32_t, point, mesh->vertex_points) next[group_of_point[*point]]++;
+    FOR_LIST (const group, each, work.groups) {
+        const uint32_t size = next[each->number];
+        next[each->number] = placed;
+        placed += size;
+    }
+    uint32_t *order = NEW_RAW(ld, uint32_t, mesh->vertex_points.count);
+    for (uint32_t i = 0; i < mesh->vertex_points.count; i++)
+        order[next[group_of_point[mesh->vertex_points.items[i]]]++] = i;
+    RELEASE(ld, group_of_point, mesh->point_count);
+    LIST_RELEASE(ld, work.groups);
+    table_release(ld, &seen);
+    return order;
+}
+
+/* A shared entry costs about as much as four influences skinned one by one, and those have an overhead too. */
+static bool is_worth_sharing(size_t entry_count, size_t influence_count) {
+    return entry_count <= influence_count / 4 + 6;
+}
+
+void bake_batches(blob *out, const uint32_t *first_influence, const skel_influence *influences, skel_mesh *baked) {
+    load *ld = out->ld;
+    const uint32_t batch_count = blocks_for(baked->vertex_count);
+    batch *batches = NEW_RAW(ld, batch, batch_count);
+    uint32_t *slots = NEW(ld, uint32_t, baked->entry_count); /* where each entry is in `entries`, if in this batch */
+    LIST(uint32_t) entries = {0};
+    LIST(plane) weights = {0};
+    for (uint32_t b = 0; b < batch_count; b++) {
+        const uint32_t *firsts = first_influence + b * LANES, lanes = lanes_in_block(baked->vertex_count, b);
+        const size_t first = entries.count;
+        for (uint32_t lane = 0; lane < lanes; lane++) {
+            for (const skel_influence *each = influences + firsts[lane]; each < influences + firsts[lane + 1]; each++) {
+                uint32_t *slot = &slots[each->entry];
+                if (*slot < first || *slot >= entries.count || entries.items[*slot] != each->entry) {
+                    *slot = (uint32_t)entries.count;
+                    LIST_ADD(ld, entries, each->entry);
+                    LIST_RESERVE(ld, weights, 1);
+                    memset(weights.items[weights.count++], 0, sizeof(plane));
+                }
+                weights.items[*slot][lane] = each->weight;
+            }
+        }
+        if (!is_worth_sharing(entries.count - first, firsts[lanes] - firsts[0])) entries.count = weights.count = first;
+        batches[b] = (batch){(uint32_t)first, (uint32_t)(entries.count - first)};
+    }
+    BLOB_LINK(out, baked->batches, batches, batch_count);
+    BLOB_LINK_LIST(out, baked->batch_entries, entries);
+    BLOB_LINK_LIST(out, baked->batch_weights, weights);
+}

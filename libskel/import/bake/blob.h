@@ -1,0 +1,38 @@
+/* Lays arrays out in one block, depth first, and points spans at them.
+ *
+ * The arrays stay where they are, and may still be written, until blob_finish copies them. */
+#ifndef SKEL_BLOB_H
+#define SKEL_BLOB_H
+
+#include "layout.h"
+#include "load/load.h"
+
+typedef struct blob_piece {
+    const char *bytes;
+    size_t size, offset;
+} blob_piece;
+
+typedef struct blob {
+    load *ld;
+    size_t size;
+    LIST(blob_piece) pieces;
+    LIST(blob_piece) open; /* the pieces whose spans can still be set, outermost first */
+} blob;
+
+asset_block *blob_begin(load *ld, blob *out);
+
+/* Appends an array and points `field` at it. `field` lies in an open piece; those opened since are thereby closed. */
+void blob_link(blob *out, span *field, const void *items, size_t count, size_t size);
+#define BLOB_LINK(out, field, items, count) blob_link(out, &(field), items, count, sizeof *(items))
+#define BLOB_LINK_LIST(out, field, list) BLOB_LINK(out, field, (list).items, (list).count)
+
+/* `text` may be NULL. */
+void blob_link_string(blob *out, span *field, const char *text);
+
+/* Appends a zeroed array whose items hold spans, and opens it. */
+void *blob_open(blob *out, span *field, size_t count, size_t size);
+#define BLOB_OPEN(out, field, type, count) ((type *)blob_open(out, &(field), count, sizeof(type)))
+
+skel_asset *blob_finish(blob *out);
+
+#endif

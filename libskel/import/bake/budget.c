@@ -1,0 +1,198 @@
+/* Bounds how far an error in one joint can move anything, without skinning, and shares out the tolerance. */
+#include "bake/lane.h"
+#include "document/stack.h"
+
+static const float tolerance_per_size = 1e-4f;
+
+/* A joint's rotation is held as if something hung from it at this share of the clip's size. A game may attach one. */
+static const float least_reach = 0.1f;
+
+/* The share of the tolerance that goes to morph weights, when a clip animates any. */
+static const float morph_share = 0.1f;
+
+/* Errors below this share of a value drown in the rounding of floats, so no budget is smaller. */
+static const float float_noise = 5e-7f;
+
+/* The most that a local transform does during a clip. */
+typedef struct extent {
+    float distance, scale, shear;
+} extent;
+
+static float stretch_of(extent most) {
+    return most.scale * (1 + most.shear);
+}
+
+/* Unlike fmaxf, keeps a NaN, so that it is noticed. */
+static float larger(float a, float b) {
+    return a > b || a != a ? a : b;
+}
+
+static void extend(extent *most, const skel_transform *transform) {
+    const float *scale = transform->scale;
+    most->distance = larger(most->distance, glm_vec3_norm(in(transform->translation)));
+    most->scale = larger(larger(most->scale, fabsf(scale[0])), larger(fabsf(scale[1]), fabsf(scale[2])));
+    most->shear = larger(most->shear, glm_vec3_norm(in(transform->shear)));
+}
+
+static extent extent_of(load *ld, motion *moving, const skel_transform *constant, const doc_clip *clip) {
+    extent most = {0};
+    extend(&most, constant);
+    if (!moving) return most;
+    const break_list *breaks = motion_breaks(moving);
+    const bool is_straight = motion_is_straight(moving);
+    double last = clip->start;
+    for (size_t i = 0; i <= breaks->count && last < clip->end; i++) {
+        const break_point next = i < breaks->count ? breaks->items[i] : (break_point){clip->end, false};
+        const double time = fminf(next.time, clip->end);
+        if (time <= last) continue;
+        const moment moments[] = {{(last + time) / 2, false}, {time, true}, {time, false}};
+        for (int m = 0; m < 3; m++) {
+            if ((m == 0 && is_straight) || (m == 1 && !next.jumps)) continue;
+            const skel_transform transform = motion_at(moving, moments[m]);
+            extend(&most, &transform);
+        }
+        last = time;
+    }
+    load_tick(ld, 20 * breaks->count);
+    return most;
+}
+
+static void find_motions(load *ld, const rig *joints, const doc_clip *clip, lane_set *set) {
+    const document *doc = joints->doc;
+    playback play = playback_of(ld, doc, clip);
+    for (size_t i = 0; i < joints->joint_count + joints->tracks.count; i++) {
+        const bool is_joint = i < joints->joint_count;
+        const size_t source = is_joint ? joints->sources[i] : joints->tracks.items[i - joints->joint_count].source;
+        motion *moving = set->lanes[i].motion =
+            is_joint ? motion_of_node(&play, source) : motion_of_track(&play, source);
+        if (moving) {
+            set->constants[i] = motion_at(moving, (moment){clip->start, false});
+        } else if (is_joint) {
+            set->constants[i] =
+                clip->stand_ins ? stack_at_rest(clip_stack(doc, clip, source)) : doc->nodes.items[source].rest;
+        } else {
+            set->constants[i] = skel_transform_identity();
+            set->constants[i].translation[0] = clip_track(doc, clip, source)->track.rest;
+        }
+        load_tick(ld, 100);
+    }
+}
+
+/* The longest side of the box around what the clip moves, at rest, or 1 m if that is nothing. */
+static float size_of_clip(load *ld, const rig *joints, const lane *lanes) {
+    box bounds = box_empty();
+    bool *moves = NEW(ld, bool, joints->joint_count);
+    for (uint32_t i = 0; i < joints->joint_count; i++) {
+        moves[i] = lanes[i].motion || (joints->parents[i] != SKEL_NONE && moves[joints->parents[i]]);
+        if (moves[i]) box_merge(&bounds, &joints->burdens[i].at_rest);
+    }
+    for (size_t i = 0; i < joints->tracks.count; i++)
+        if (lanes[joints->joint_count + i].motion) box_merge(&bounds, &joints->tracks.items[i].at_rest);
+    RELEASE(ld, moves, joints->joint_count);
+    if (box_is_empty(&bounds)) return 1;
+    vec3 sides;
+    glm_vec3_sub(bounds.corners[1], bounds.corners[0], sides);
+    return glm_vec3_max(sides) > 1e-6f ? glm_vec3_max(sides) : 1;
+}
+
+/* What is known of each joint while budgets are worked out. */
+typedef struct joint_bounds {
+    extent most;
+    float parent_scale, distance; /* in model space */
+    float reach;                  /* of its farthest vertex or descendant, in its own units */
+    float weight, above, below;   /* its claim on the tolerance, and the heaviest chains of claims on either side */
+} joint_bounds;
+
+static void bound_joints(load *ld, const rig *joints, const doc_clip *clip, const lane_set *set, joint_bounds *bounds) {
+    for (uint32_t i = 0; i < joints->joint_count; i++) {
+        const joint_bounds *parent = joints->parents[i] == SKEL_NONE ? NULL : &bounds[joints->parents[i]];
+        joint_bounds *own = &bounds[i];
+        own->most = extent_of(ld, set->lanes[i].motion, &set->constants[i], clip);
+        own->parent_scale = parent ? parent->parent_scale * stretch_of(parent->most) : 1;
+        own->distance = (parent ? parent->distance : 0) + own->parent_scale * own->most.distance;
+        own->reach = joints->burdens[i].radius;
+        if (!(own->distance + own->parent_scale * stretch_of(own->most) * (1 + own->reach) < LARGEST_LENGTH))
+            load_fail(ld, SKEL_ERROR_DATA, clip->place,
+                      "clip \"%s\" makes <node> \"%s\" too large or too far away for a float", clip->name,
+                      joints->doc->nodes.items[joints->sources[i]].name);
+    }
+    for (uint32_t i = joints->joint_count; i-- > 0;) {
+        if (joints->parents[i] == SKEL_NONE) continue;
+        float *reach = &bounds[joints->parents[i]].reach;
+        *reach = fmaxf(*reach,
+                       fminf(bounds[i].most.distance + stretch_of(bounds[i].most) * bounds[i].reach, LARGEST_LENGTH));
+    }
+}
+
+static void set_levers(lane *of, const joint_bounds *own, float size) {
+    const float arm = fmaxf(own->parent_scale * stretch_of(own->most) * own->reach, least_reach * size);
+    of->levers[STREAM_ROTATION] = 2 * arm; /* a quaternion moves by half the angle */
+    of->levers[STREAM_TRANSLATION] = own->parent_scale;
+    of->levers[STREAM_SCALE] = own->most.scale > 1e-9f ? arm / own->most.scale : 0;
+    of->levers[STREAM_SHEAR] = arm;
+}
+
+/* A curve needs frames in proportion to sqrt(lever / budget), so claims grow with the lever, but slowly. */
+static void share_among_joints(const rig *joints, joint_bounds *bounds, float size, float tolerance, lane *lanes) {
+    for (uint32_t i = 0; i < joints->joint_count; i++) {
+        set_levers(&lanes[i], &bounds[i], size);
+        bounds[i].weight = lanes[i].motion ? sqrtf(lanes[i].levers[STREAM_ROTATION]) : 0;
+        const int32_t parent = joints->parents[i];
+        bounds[i].above = parent == SKEL_NONE ? 0 : bounds[parent].above + bounds[parent].weight;
+    }
+    for (uint32_t i = joints->joint_count; i-- > 0;) {
+        const joint_bounds *own = &bounds[i];
+        const int32_t parent = joints->parents[i];
+        if (parent != SKEL_NONE) bounds[parent].below = fmaxf(bounds[parent].below, own->weight + own->below);
+        if (!lanes[i].motion) continue;
+        const float noise = float_noise * (lanes[i].levers[STREAM_ROTATION] + own->parent_scale * own->most.distance);
+        lanes[i].budget = fmaxf(tolerance * own->weight / (own->above + own->weight + own->below), noise);
+    }
+}
+
+/* Returns whether a morph weight moves. */
+static bool share_among_tracks(load *ld, const rig *joints, const doc_clip *clip, lane_set *set) {
+    bool morphs = false;
+    for (size_t i = 0; i < joints->tracks.count; i++) {
+        lane *track = &set->lanes[joints->joint_count + i];
+        if (!track->motion) continue;
+        const float largest = extent_of(ld, track->motion, &set->constants[joints->joint_count + i], clip).distance;
+        const float gain = joints->tracks.items[i].gain;
+        if (!(largest * (1 + gain) < LARGEST_LENGTH))
+            load_fail(ld, SKEL_ERROR_DATA, clip->place, "clip \"%s\" makes track \"%s\" too large for a float",
+                      clip->name, joints->doc->tracks.items[joints->tracks.items[i].source].track.name);
+        float allowed = tolerance_per_size * (largest > 0 ? largest : 1);
+        if (gain > 0) allowed = fmaxf(fminf(allowed, morph_share * set->tolerance / gain), float_noise * largest);
+        track->levers[STREAM_TRANSLATION] = gain > 0 ? gain : 1;
+        track->budget = allowed * track->levers[STREAM_TRANSLATION];
+        morphs |= gain > 0;
+    }
+    return morphs;
+}
+
+lane_set lanes_of_clip(load *ld, const rig *joints, const doc_clip *clip) {
+    const size_t count = joints->joint_count + joints->tracks.count;
+    lane_set set = {NEW(ld, lane, count), NEW_RAW(ld, skel_transform, count), 0};
+    find_motions(ld, joints, clip, &set);
+    const float size = size_of_clip(ld, joints, set.lanes);
+    set.tolerance = ld->options.tolerance > 0 ? ld->options.tolerance : tolerance_per_size * size;
+
+    const bool morphs = share_among_tracks(ld, joints, clip, &set);
+    joint_bounds *bounds = NEW(ld, joint_bounds, joints->joint_count);
+    bound_joints(ld, joints, clip, &set, bounds);
+    share_among_joints(joints, bounds, size, set.tolerance * (morphs ? 1 - morph_share : 1), set.lanes);
+    RELEASE(ld, bounds, joints->joint_count);
+    return set;
+}
+
+float lanes_error(load *ld, const rig *joints, const lane_set *set) {
+    float *sums = NEW_RAW(ld, float, joints->joint_count), of_joints = 0, of_morphs = 0;
+    for (uint32_t i = 0; i < joints->joint_count; i++) {
+        sums[i] = set->lanes[i].spent + (joints->parents[i] == SKEL_NONE ? 0 : sums[joints->parents[i]]);
+        of_joints = fmaxf(of_joints, sums[i]);
+    }
+    for (size_t i = 0; i < joints->tracks.count; i++)
+        if (joints->tracks.items[i].gain > 0) of_morphs = fmaxf(of_morphs, set->lanes[joints->joint_count + i].spent);
+    RELEASE(ld, sums, joints->joint_count);
+    return of_joints + of_morphs;
+}

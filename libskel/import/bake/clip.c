@@ -1,0 +1,87 @@
+#include "bake/clip.h"
+
+#include "bake/frames.h"
+#include "interpolation.h"
+
+/* With more cells than frames, evenly spaced frames never share one. */
+static const float cells_per_frame = 1.25f;
+
+static void bake_timeline(blob *out, const frames *block, float start, timeline *baked) {
+    const uint32_t count = (uint32_t)block->times.count;
+    float *times = NEW_RAW(out->ld, float, count);
+    for (uint32_t i = 0; i < count; i++) times[i] = block->times.items[i] - start;
+    BLOB_LINK(out, baked->times, times, count);
+
+    const float duration = times[count - 1], rate = cells_per_frame * (float)count / duration;
+    baked->cells_per_second = isfinite(rate) ? rate : 0;
+    const uint32_t cell_count = timeline_cell(baked->cells_per_second, duration) + 2;
+    uint32_t *cells = NEW_RAW(out->ld, uint32_t, cell_count), frame = 0;
+    for (uint32_t cell = 0; cell < cell_count; cell++) {
+        while (frame + 2 < count && timeline_cell(baked->cells_per_second, times[frame + 1]) < cell) frame++;
+        cells[cell] = frame;
+    }
+    BLOB_LINK(out, baked->cells, cells, cell_count);
+}
+
+/* Bakes `count` lanes from `first` on, and returns how many planes their streams reach into. */
+static uint32_t bake_block(blob *out, const doc_clip *clip, const lane_set *set, size_t first, uint32_t count,
+                           bool of_tracks, clip_block *baked) {
+    frames block = {.ld = out->ld};
+    for (uint32_t i = 0; i < count; i++)
+        if (set->lanes[first + i].motion && motion_breaks(set->lanes[first + i].motion)->count)
+            block.columns[block.column_count++] = (column){&set->lanes[first + i], &set->constants[first + i], i, {0}};
+    if (!block.column_count || clip->end == clip->start) return 0;
+    frames_refine(&block, clip->start, clip->end);
+    frames_thin(&block);
+
+    uint32_t planes = 0;
+    for (int part = 0; part < STREAM_COUNT; part++)
+        for (uint32_t i = 0; i < block.column_count; i++)
+            if (block.columns[i].moves[part]) planes = part_first[part] + part_size[part];
+    if (planes) bake_timeline(out, &block, clip->start, &baked->timeline);
+    if (of_tracks) bake_stream(out, &block, STREAM_TRANSLATION, 1, baked->streams);
+    for (int part = 0; part < STREAM_COUNT && !of_tracks; part++)
+        bake_stream(out, &block, part, part_size[part], &baked->streams[part]);
+    LIST_RELEASE(out->ld, block.times);
+    LIST_RELEASE(out->ld, block.values);
+    return planes;
+}
+
+void bake_clip(blob *out, const rig *joints, const doc_clip *clip, span *field) {
+    load *ld = out->ld;
+    const uint32_t joint_count = joints->joint_count, track_count = (uint32_t)joints->tracks.count;
+    const uint32_t joint_blocks = blocks_for(joint_count), track_blocks = blocks_for(track_count);
+    const lane_set set = lanes_of_clip(ld, joints, clip);
+    const size_t size_before = out->size;
+    skel_clip *baked = BLOB_OPEN(out, *field, skel_clip, 1);
+    *baked = (skel_clip){.signature = joints->signature,
+                         .start = clip->start,
+                         .duration = clip->end - clip->start,
+                         .joint_count = joint_count,
+                         .track_count = track_count};
+
+    clip_block *blocks = BLOB_OPEN(out, baked->blocks, clip_block, joint_blocks + track_blocks);
+    uint32_t least_planes = PLANES_RIGID;
+    for (uint32_t i = 0; i < joint_blocks; i++) {
+        const uint32_t planes = bake_block(out, clip, &set, i * LANES, lanes_in_block(joint_count, i), false, blocks++);
+        if (planes > least_planes) least_planes = planes;
+    }
+    for (uint32_t i = 0; i < track_blocks; i++)
+        bake_block(out, clip, &set, joint_count + i * LANES, lanes_in_block(track_count, i), true, blocks++);
+
+    plane *constants = planes_of(ld, set.constants, joint_count, least_planes, track_blocks, &baked->plane_count);
+    const size_t joint_planes = (size_t)joint_blocks * baked->plane_count;
+    for (uint32_t i = 0; i < track_count; i++)
+        constants[joint_planes + i / LANES][i % LANES] = set.constants[joint_count + i].translation[0];
+    BLOB_LINK(out, baked->constants, constants, joint_planes + track_blocks);
+    blob_link_string(out, &baked->name, clip->name);
+    baked->size = (uint32_t)(out->size - size_before);
+
+    baked->error = lanes_error(ld, joints, &set);
+    if (baked->error > 1.001f * set.tolerance)
+        load_warn(ld, SKEL_WARNING_PRECISION, clip->place,
+                  "clip \"%s\" may be off by %.0f times the tolerance, since floats are too coarse for it", clip->name,
+                  ceil((double)baked->error / set.tolerance));
+    RELEASE(ld, set.lanes, joint_count + track_count);
+    RELEASE(ld, set.constants, joint_count + track_count);
+}

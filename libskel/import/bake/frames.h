@@ -1,0 +1,54 @@
+/* The frames of one block of a clip: the times at which its moving lanes are stored, and their exact values there. */
+#ifndef SKEL_FRAMES_H
+#define SKEL_FRAMES_H
+
+#include "bake/lane.h"
+
+/* The moving lanes of a block are its columns. */
+typedef struct column {
+    lane *lane;
+    skel_transform *constant;
+    uint32_t position; /* in the block */
+    bool moves[STREAM_COUNT];
+} column;
+
+typedef struct frames {
+    load *ld;
+    column columns[LANES];
+    uint32_t column_count;
+    LIST(float) times;           /* on the file's timeline */
+    LIST(skel_transform) values; /* a row of columns for each time; neighbouring rotations have the same sign */
+} frames;
+
+static inline skel_transform *frames_row(const frames *of, size_t frame) {
+    return of->values.items + frame * of->column_count;
+}
+
+/* Fills in frames at every break, and between them wherever the error needs it (refine.c). */
+void frames_refine(frames *block, float start, float end);
+
+/* Makes a constant of each part that hardly moves, and then drops the frames that the error does not need (thin.c). */
+void frames_thin(frames *block);
+
+/* Writes one part of the columns in which it moves, as narrow as their budgets allow (stream.c). */
+void bake_stream(blob *out, frames *block, int part, uint32_t size, stream *baked);
+
+/* How far things move if the runtime plays `fraction` of the way from `a` to `b` in place of `exact` (error.c). */
+float playing_error(const lane *of, const skel_transform *a, const skel_transform *b, float fraction,
+                    const skel_transform *exact);
+
+/* A bound on what the runtime's stand-in for slerp adds between two frames. */
+float slerp_error(const lane *of, const skel_transform *a, const skel_transform *b);
+
+/* The distance between one part of two transforms. */
+static inline float part_distance(const skel_transform *a, const skel_transform *b, int part) {
+    return part == STREAM_ROTATION ? glm_vec4_distance(part_of(a, part), part_of(b, part))
+                                   : glm_vec3_distance(part_of(a, part), part_of(b, part));
+}
+
+/* Negates a rotation if that brings it nearer to `close_to`'s. */
+static inline void align_rotation(skel_transform *transform, const skel_transform *close_to) {
+    if (glm_vec4_dot(transform->rotation, in(close_to->rotation)) < 0) glm_vec4_negate(transform->rotation);
+}
+
+#endif

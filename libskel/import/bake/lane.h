@@ -1,0 +1,37 @@
+/* A lane: one joint or track of a clip that is being baked, with its share of the tolerance. */
+#ifndef SKEL_LANE_H
+#define SKEL_LANE_H
+
+#include "bake/rig.h"
+#include "document/motion.h"
+
+/* The parts of a transform, in the order of a block's streams. */
+static const uint32_t part_first[STREAM_COUNT] = {PLANE_ROTATION, PLANE_TRANSLATION, PLANE_SCALE, PLANE_SHEAR};
+static const uint32_t part_size[STREAM_COUNT] = {4, 3, 3, 3};
+
+static inline float *part_of(const skel_transform *transform, int part) {
+    return (float *)transform + part_first[part];
+}
+
+typedef struct lane {
+    motion *motion; /* NULL if it stays at its constant */
+
+    /* How many metres something can move for each unit by which a part is off. Errors are sums over the parts. */
+    float levers[STREAM_COUNT];
+    float budget, spent; /* in metres, or for a track that is no morph weight, in its own unit */
+} lane;
+
+/* A clip's lanes and the transforms that they have where they do not move: joints first, then tracks. */
+typedef struct lane_set {
+    lane *lanes;
+    skel_transform *constants;
+    float tolerance;
+} lane_set;
+
+/* Finds what a clip moves, and shares the tolerance out so that no chain of joints can add up to more (budget.c). */
+lane_set lanes_of_clip(load *ld, const rig *joints, const doc_clip *clip);
+
+/* The most that the lanes' spending can add up to anywhere, in metres. */
+float lanes_error(load *ld, const rig *joints, const lane_set *set);
+
+#endif

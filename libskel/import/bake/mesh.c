@@ -1,0 +1,162 @@
+#include "bake/mesh.h"
+
+typedef struct ranked_entry {
+    int32_t joint;
+    uint32_t source;
+} ranked_entry;
+
+static int by_joint(const void *left, const void *right) {
+    const ranked_entry *a = left, *b = right;
+    return a->joint != b->joint ? (a->joint < b->joint ? -1 : 1) : (a->source < b->source ? -1 : 1);
+}
+
+static box box_of_point(const doc_mesh *mesh, size_t point) {
+    box result;
+    for (int i = 0; i < 2; i++) glm_vec3_copy(mesh->points[point], result.corners[i]);
+    FOR_LIST (const doc_morph, morph, mesh->morphs) {
+        for (int axis = 0; axis < 3; axis++) {
+            const float delta = morph->positions[point][axis];
+            result.corners[delta > 0][axis] += delta;
+        }
+    }
+    return result;
+}
+
+/* A box for each of the document's entries. */
+static box *entry_boxes(load *ld, const doc_mesh *mesh) {
+    box *boxes = NEW_RAW(ld, box, mesh->entry_count);
+    for (uint32_t i = 0; i < mesh->entry_count; i++) boxes[i] = box_empty();
+    bool *is_done = NEW(ld, bool, mesh->point_count);
+    FOR_LIST (const uint32_t, point, mesh->vertex_points) {
+        if (is_done[*point]) continue;
+        is_done[*point] = true;
+        const box bounds = box_of_point(mesh, *point);
+        if (!mesh->first_influence) {
+            box_merge(boxes, &bounds);
+            continue;
+        }
+        for (uint32_t i = mesh->first_influence[*point]; i < mesh->first_influence[*point + 1]; i++)
+            box_merge(&boxes[mesh->influences[i].entry], &bounds);
+    }
+    RELEASE(ld, is_done, mesh->point_count);
+    return boxes;
+}
+
+/* Puts the entries in the order of their joints, and drops those that have neither a joint nor a vertex. Writes the new
+ * number of each. */
+static baked_mesh order_entries(load *ld, const rig *joints, const doc_mesh *mesh, const doc_entry *entries,
+                                uint32_t *numbers) {
+    const box *boxes = entry_boxes(ld, mesh);
+    ranked_entry *ranked = NEW_RAW(ld, ranked_entry, mesh->entry_count);
+    baked_mesh result = {0, NEW_RAW(ld, uint32_t, mesh->entry_count), NEW_RAW(ld, box, mesh->entry_count), 0};
+    for (uint32_t i = 0; i < mesh->entry_count; i++) {
+        const bool is_bind_shape = i > 0 && i + 1 == mesh->entry_count && entries[i].node == SKEL_NONE;
+        if (!is_bind_shape || !box_is_empty(&boxes[i]))
+            ranked[result.entry_count++] = (ranked_entry){rig_attach(joints, &entries[i]).joint, i};
+    }
+    qsort(ranked, result.entry_count, sizeof *ranked, by_joint);
+    for (uint32_t i = 0; i < result.entry_count; i++) {
+        numbers[ranked[i].source] = i;
+        result.entry_sources[i] = ranked[i].source;
+        result.entry_boxes[i] = boxes[ranked[i].source];
+    }
+    return result;
+}
+
+/* Moves the vertices into `order`. */
+static void reorder(load *ld, doc_mesh *mesh, const uint32_t *order) {
+    const size_t count = mesh->vertex_points.count, size = mesh->layout.size;
+    uint32_t *numbers = NEW_RAW(ld, uint32_t, count);
+    doc_mesh old = *mesh;
+    mesh->vertex_points.items = NEW_RAW(ld, uint32_t, mesh->vertex_points.capacity = count);
+    mesh->attributes.items = NEW_RAW(ld, float, mesh->attributes.capacity = count * size);
+    for (uint32_t i = 0; i < count; i++) {
+        numbers[order[i]] = i;
+        mesh->vertex_points.items[i] = old.vertex_points.items[order[i]];
+        memcpy(mesh_attributes(mesh, i), mesh_attributes(&old, order[i]), size * sizeof(float));
+    }
+    FOR_LIST (uint32_t, index, mesh->indices) *index = numbers[*index];
+    RELEASE(ld, numbers, count);
+    LIST_RELEASE(ld, old.vertex_points);
+    LIST_RELEASE(ld, old.attributes);
+}
+
+/* Copies `sets` attributes of `size` floats into arrays of their own, one after the other. */
+static inline void bake_attribute(blob *out, span *field, const doc_mesh *mesh, uint32_t offset, size_t size,
+                                  uint32_t sets) {
+    const size_t count = mesh->vertex_points.count;
+    float *values = NEW_RAW(out->ld, float, count *size *sets), *next = values;
+    for (uint32_t set = 0; set < sets; set++)
+        for (uint32_t i = 0; i < count; i++, next += size)
+            memcpy(next, mesh_attributes(mesh, i) + offset + set * size, size * sizeof(float));
+    BLOB_LINK(out, *field, values, count * size * sets);
+}
+
+static void bake_vertices(blob *out, const doc_mesh *mesh, skel_mesh *baked) {
+    const size_t count = mesh->vertex_points.count;
+    float *positions = NEW_RAW(out->ld, float, 3 * count);
+    for (uint32_t i = 0; i < count; i++) glm_vec3_copy(mesh_position(mesh, i), positions + 3 * (size_t)i);
+    BLOB_LINK(out, baked->positions, positions, 3 * count);
+    bake_attribute(out, &baked->normals, mesh, 0, 3, 1);
+    bake_attribute(out, &baked->tangents, mesh, mesh->layout.tangent, 4, mesh->layout.tangent != 0);
+    bake_attribute(out, &baked->colors, mesh, mesh->layout.color, 4, mesh->layout.color != 0);
+    bake_attribute(out, &baked->uvs, mesh, mesh->layout.uvs, 2, mesh->layout.uv_set_count);
+}
+
+static void bake_influences(blob *out, const doc_mesh *mesh, const uint32_t *entry_numbers, skel_mesh *baked) {
+    const uint32_t *from = mesh->first_influence;
+    size_t total = 0;
+    FOR_LIST (const uint32_t, point, mesh->vertex_points) total += from[*point + 1] - from[*point];
+    skel_influence *influences = NEW_RAW(out->ld, skel_influence, total);
+    uint32_t *firsts = NEW(out->ld, uint32_t, baked->vertex_count + 1), count = 0;
+    BLOB_LINK(out, baked->first_influence, firsts, baked->vertex_count + 1);
+    BLOB_LINK(out, baked->influences, influences, total);
+    for (uint32_t vertex = 0; vertex < baked->vertex_count; vertex++) {
+        const uint32_t point = mesh->vertex_points.items[vertex];
+        for (uint32_t i = from[point]; i < from[point + 1]; i++)
+            influences[count++] =
+                (skel_influence){entry_numbers[mesh->influences[i].entry], mesh->influences[i].weight};
+        firsts[vertex + 1] = count;
+        if (count - firsts[vertex] > baked->max_influences) baked->max_influences = count - firsts[vertex];
+    }
+    bake_batches(out, firsts, influences, baked);
+}
+
+/* Returns the sum of each target's longest delta. */
+static float bake_morphs(blob *out, const doc_mesh *mesh, skel_mesh *baked) {
+    delta_list deltas = {0};
+    const uint32_t *firsts = mesh_morph_deltas(out->ld, mesh, &deltas);
+    BLOB_LINK(out, baked->first_delta, firsts, mesh->morphs.count + 1);
+    BLOB_LINK_LIST(out, baked->deltas, deltas);
+    float reach = 0;
+    for (size_t target = 0; target < mesh->morphs.count; target++) {
+        float longest = 0;
+        for (uint32_t i = firsts[target]; i < firsts[target + 1]; i++)
+            longest = fmaxf(longest, glm_vec3_norm(deltas.items[i].position));
+        reach += longest;
+    }
+    return reach;
+}
+
+baked_mesh bake_mesh(blob *out, const rig *joints, doc_mesh *mesh, const doc_instance *first_instance,
+                     skel_mesh *baked) {
+    load *ld = out->ld;
+    uint32_t *entry_numbers = NEW(ld, uint32_t, mesh->entry_count);
+    baked_mesh result = order_entries(ld, joints, mesh, first_instance->entries, entry_numbers);
+    *baked = (skel_mesh){
+        .vertex_count = (uint32_t)mesh->vertex_points.count, .max_influences = 1, .entry_count = result.entry_count};
+    if (mesh->first_influence) {
+        uint32_t *order = order_for_batches(ld, mesh, entry_numbers);
+        reorder(ld, mesh, order);
+        RELEASE(ld, order, baked->vertex_count);
+        bake_influences(out, mesh, entry_numbers, baked);
+    }
+    bake_vertices(out, mesh, baked);
+    if (mesh->morphs.count) result.morph_reach = bake_morphs(out, mesh, baked);
+    BLOB_LINK_LIST(out, baked->indices, mesh->indices);
+    BLOB_LINK_LIST(out, baked->parts, mesh->parts);
+    blob_link_string(out, &baked->name, mesh->name);
+    LIST_RELEASE(ld, mesh->attributes);
+    load_tick(ld, 50 * mesh->indices.count);
+    return result;
+}

@@ -1,0 +1,116 @@
+#include "bake/rig.h"
+
+float box_add_moved(box *to, const box *other, const skel_matrix *matrix) {
+    float farthest = 0;
+    for (int i = 0; i < 8 && !box_is_empty(other); i++) {
+        vec3 corner = {other->corners[i & 1][0], other->corners[i >> 1 & 1][1], other->corners[i >> 2][2]};
+        skel_matrix_apply(matrix, corner, corner);
+        box_add(to, corner);
+        farthest = fmaxf(farthest, glm_vec3_norm2(corner));
+    }
+    return sqrtf(farthest);
+}
+
+/* Calls `mark` for the model's own view and once for that of each further file. */
+static void for_each_view(const document *doc, void (*mark)(const document *, const doc_clip *, bool *), bool *marks) {
+    for (size_t i = 0; i < doc->clips.count; i++)
+        if (i == 0 || doc->clips.items[i].stand_ins != doc->clips.items[i - 1].stand_ins)
+            mark(doc, &doc->clips.items[i], marks);
+}
+
+static void mark_driven_nodes(const document *doc, const doc_clip *clip, bool *marks) {
+    for (size_t i = 0; i < doc->nodes.count; i++) marks[i] |= stack_is_driven(clip_stack(doc, clip, i));
+}
+
+static void mark_driven_tracks(const document *doc, const doc_clip *clip, bool *marks) {
+    for (size_t i = 0; i < doc->tracks.count; i++) marks[i] |= clip_track(doc, clip, i)->value->is_driven;
+}
+
+/* Joints go breadth first, so that few of them wait for the one before. */
+static void order_nodes(load *ld, rig *made) {
+    const doc_node *nodes = made->doc->nodes.items;
+    const uint32_t count = made->node_count;
+    bool *is_joint = NEW(ld, bool, count);
+    for_each_view(made->doc, mark_driven_nodes, is_joint);
+    for (uint32_t i = count; i-- > 0;) {
+        is_joint[i] |= nodes[i].is_bone;
+        if (nodes[i].parent != SKEL_NONE) is_joint[nodes[i].parent] |= is_joint[i];
+    }
+
+    /* Each node's first child and next sibling among the joints, plus one. The roots are the children of node -1. */
+    uint32_t *first_child = NEW(ld, uint32_t, count + 1), *next_sibling = NEW(ld, uint32_t, count), placed = 0;
+    for (uint32_t i = count; i-- > 0;) {
+        if (!is_joint[i]) continue;
+        next_sibling[i] = first_child[nodes[i].parent + 1];
+        first_child[nodes[i].parent + 1] = i + 1;
+    }
+    for (uint32_t visited = 0; visited <= placed; visited++)
+        for (uint32_t child = first_child[visited ? made->sources[visited - 1] + 1 : 0]; child;
+             child = next_sibling[child - 1])
+            made->sources[placed++] = child - 1;
+    made->joint_count = placed;
+    for (uint32_t i = 0; i < count; i++)
+        if (!is_joint[i]) made->sources[placed++] = i;
+
+    for (uint32_t i = 0; i < count; i++) {
+        const int32_t parent = nodes[made->sources[i]].parent;
+        made->numbers[made->sources[i]] = (int32_t)i;
+        made->parents[i] = parent == SKEL_NONE ? SKEL_NONE : made->numbers[parent];
+    }
+}
+
+fixed_node rig_attach(const rig *of, const doc_entry *entry) {
+    const int32_t node = entry->node == SKEL_NONE ? SKEL_NONE : of->numbers[entry->node];
+    if (node < (int32_t)of->joint_count) return (fixed_node){node, entry->node_from_mesh};
+    const fixed_node *fixed = &of->fixed[node - (int32_t)of->joint_count];
+    return (fixed_node){fixed->joint, skel_matrix_multiply(&fixed->joint_from_node, &entry->node_from_mesh)};
+}
+
+void rig_add_burden(rig *to, const fixed_node *attached, const box *vertices) {
+    if (attached->joint == SKEL_NONE) return;
+    burden *carried = &to->burdens[attached->joint];
+    const skel_matrix model_from_mesh = skel_matrix_multiply(
+        &to->doc->nodes.items[to->sources[attached->joint]].model_from_rest, &attached->joint_from_node);
+    carried->radius = fmaxf(carried->radius, box_add_moved(&(box){0}, vertices, &attached->joint_from_node));
+    box_add_moved(&carried->at_rest, vertices, &model_from_mesh);
+}
+
+static void attach_nodes(load *ld, rig *made) {
+    made->fixed = NEW_RAW(ld, fixed_node, made->node_count - made->joint_count);
+    made->burdens = NEW_RAW(ld, burden, made->joint_count);
+    for (uint32_t i = 0; i < made->node_count; i++) {
+        const doc_node *node = &made->doc->nodes.items[made->sources[i]];
+        fixed_node attached = {(int32_t)i, skel_matrix_identity()};
+        if (i < made->joint_count)
+            made->burdens[i] = (burden){0, box_empty()};
+        else
+            attached = made->fixed[i - made->joint_count] =
+                rig_attach(made, &(doc_entry){node->parent, skel_matrix_from_transform(&node->rest)});
+        rig_add_burden(made, &attached, &(box){0});
+        load_tick(ld, 100);
+    }
+}
+
+static void choose_tracks(load *ld, rig *made) {
+    const document *doc = made->doc;
+    bool *is_driven = NEW(ld, bool, doc->tracks.count);
+    for_each_view(doc, mark_driven_tracks, is_driven);
+    made->track_numbers = NEW_RAW(ld, int32_t, doc->tracks.count);
+    for (uint32_t i = 0; i < doc->tracks.count; i++) {
+        const bool is_kept = is_driven[i] || doc->tracks.items[i].track.kind == SKEL_TRACK_MORPH;
+        made->track_numbers[i] = is_kept ? (int32_t)made->tracks.count : SKEL_NONE;
+        if (is_kept) LIST_ADD(ld, made->tracks, (rig_track){i, 0, box_empty()});
+    }
+}
+
+rig rig_of(load *ld, const document *doc) {
+    rig made = {.doc = doc,
+                .node_count = (uint32_t)doc->nodes.count,
+                .sources = NEW(ld, uint32_t, doc->nodes.count),
+                .numbers = NEW(ld, int32_t, doc->nodes.count),
+                .parents = NEW(ld, int32_t, doc->nodes.count)};
+    order_nodes(ld, &made);
+    attach_nodes(ld, &made);
+    choose_tracks(ld, &made);
+    return made;
+}

@@ -1,0 +1,76 @@
+/* The rig: which of a document's nodes and tracks the asset poses, in what order, and how much each one moves. */
+#ifndef SKEL_RIG_H
+#define SKEL_RIG_H
+
+#include "bake/blob.h"
+#include "document/document.h"
+#include "maths.h"
+
+typedef struct box {
+    vec3 corners[2]; /* least and greatest, as cglm has them */
+} box;
+
+/* What hangs directly from a joint: its fixed nodes, and the vertices that it influences. */
+typedef struct burden {
+    float radius; /* from the joint, in its own units */
+    box at_rest;  /* in model space, with the joint itself */
+} burden;
+
+typedef struct rig_track {
+    uint32_t source; /* in the document */
+    float gain;      /* for a morph weight: how far vertices move, in metres, if all of a mesh's weights are off by 1 */
+    box at_rest;     /* of the meshes that it morphs */
+} rig_track;
+
+/* Nodes are numbered as in the asset. */
+typedef struct rig {
+    const document *doc;
+    uint32_t node_count, joint_count;
+    uint32_t *sources; /* for each node, its index in the document */
+    int32_t *numbers;  /* the other way round */
+    int32_t *parents;
+    fixed_node *fixed; /* for each node after the joints */
+    burden *burdens;   /* for each joint */
+    LIST(rig_track) tracks;
+    int32_t *track_numbers; /* for each of the document's tracks, or SKEL_NONE */
+    signature signature;
+} rig;
+
+rig rig_of(load *ld, const document *doc);
+
+/* The joint that an entry of a document's palette follows, and the matrix from there. */
+fixed_node rig_attach(const rig *of, const doc_entry *entry);
+
+/* Notes that a box of vertices follows a joint. */
+void rig_add_burden(rig *to, const fixed_node *attached, const box *vertices);
+
+/* Writes the skeleton, and gives the rig its signature (skeleton.c). */
+void bake_skeleton(blob *out, rig *from, skel_skeleton *skeleton);
+
+/* Lays transforms out in planes, leaving out those that are all at their defaults. `least_planes` of them stay. */
+plane *planes_of(load *ld, const skel_transform *transforms, uint32_t count, uint32_t least_planes, size_t spare,
+                 uint32_t *plane_count);
+
+static inline box box_empty(void) {
+    box result;
+    glm_aabb_invalidate(result.corners);
+    return result;
+}
+
+static inline void box_add(box *to, const float *point) {
+    glm_vec3_minv(to->corners[0], in(point), to->corners[0]);
+    glm_vec3_maxv(to->corners[1], in(point), to->corners[1]);
+}
+
+static inline bool box_is_empty(const box *of) {
+    return of->corners[0][0] > of->corners[1][0];
+}
+
+static inline void box_merge(box *to, const box *other) {
+    for (int i = 0; i < 2 && !box_is_empty(other); i++) box_add(to, other->corners[i]);
+}
+
+/* Adds the corners of `other`, moved by `matrix`. Returns the farthest one's distance from the origin. */
+float box_add_moved(box *to, const box *other, const skel_matrix *matrix);
+
+#endif

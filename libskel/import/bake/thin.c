@@ -1,0 +1,82 @@
+/* Takes out what a block does not need: parts that hardly move, and frames that their neighbours imply. */
+#include "bake/frames.h"
+
+/* Shares of a lane's budget: what one constant may cost, and what may be spent before keys are narrowed. */
+static const float constant_share = 0.2f, thinning_share = 0.7f;
+
+/* The farthest that a part of a column strays from `value`, in metres. Stops early once that is above `limit`. */
+static float straying(const frames *block, uint32_t index, int part, const skel_transform *value, float limit) {
+    float farthest = 0;
+    const float lever = block->columns[index].lane->levers[part];
+    for (size_t frame = 0; frame < block->times.count && farthest <= limit; frame++)
+        farthest = glm_max(farthest, lever * part_distance(&frames_row(block, frame)[index], value, part));
+    return farthest;
+}
+
+static void find_constant(frames *block, uint32_t index, int part) {
+    column *each = &block->columns[index];
+    lane *of = each->lane;
+    const float limit = glm_max(0, glm_min(constant_share * of->budget, thinning_share * of->budget - of->spent));
+    /* The identity is tried first for scale and shear, since whole planes of it need not be stored. */
+    const skel_transform identity = skel_transform_identity(), first = frames_row(block, 0)[index];
+    const bool may_be_identity = part >= STREAM_SCALE && of->levers[part] > 0;
+    const skel_transform *value = may_be_identity ? &identity : &first;
+    float error = straying(block, index, part, value, limit);
+    if (error > limit && value != &first) error = straying(block, index, part, value = &first, limit);
+    each->moves[part] = error > limit;
+    if (each->moves[part]) return;
+
+    of->spent += error;
+    const size_t bytes = part_size[part] * sizeof(float);
+    memcpy(part_of(each->constant, part), part_of(value, part), bytes);
+    for (size_t frame = 0; error > 0 && frame < block->times.count; frame++)
+        memcpy(part_of(&frames_row(block, frame)[index], part), part_of(value, part), bytes);
+}
+
+/* Whether playing straight from `first` to `last` stays in budget. If so, writes each column's error. */
+static bool can_bridge(const frames *block, size_t first, size_t last, float errors[LANES]) {
+    const float *times = block->times.items, length = times[last] - times[first];
+    float found[LANES];
+    for (uint32_t i = 0; i < block->column_count; i++) {
+        const lane *of = block->columns[i].lane;
+        const skel_transform *a = &frames_row(block, first)[i], *b = &frames_row(block, last)[i];
+        const float allowed = thinning_share * of->budget - of->spent, of_slerp = slerp_error(of, a, b);
+        found[i] = 0;
+        for (size_t frame = first + 1; frame < last; frame++) {
+            const float fraction = length > 0 ? (times[frame] - times[first]) / length : 0;
+            found[i] = glm_max(found[i], of_slerp + playing_error(of, a, b, fraction, &frames_row(block, frame)[i]));
+            if (!(found[i] <= allowed)) return false;
+        }
+    }
+    memcpy(errors, found, sizeof found);
+    load_tick(block->ld, 20 * (last - first) * block->column_count);
+    return true;
+}
+
+/* The farthest frame that can follow `first`, found by doubling the step and then halving it. */
+static size_t next_frame(const frames *block, size_t first, float errors[LANES]) {
+    size_t good = first + 1, bad = block->times.count;
+    for (size_t step = 1; good + 1 < bad; step *= 2) {
+        const size_t tried = bad == block->times.count && good + step < bad ? good + step : good + (bad - good) / 2;
+        *(can_bridge(block, first, tried, errors) ? &good : &bad) = tried;
+    }
+    return good;
+}
+
+void frames_thin(frames *block) {
+    for (uint32_t i = 0; i < block->column_count; i++)
+        for (int part = STREAM_COUNT; part-- > 0;) find_constant(block, i, part);
+
+    float worst[LANES] = {0};
+    size_t kept = 1;
+    for (size_t frame = 0; frame + 1 < block->times.count; kept++) {
+        float errors[LANES] = {0};
+        frame = next_frame(block, frame, errors);
+        for (uint32_t i = 0; i < block->column_count; i++) worst[i] = glm_max(worst[i], errors[i]);
+        if (frame == kept) continue;
+        block->times.items[kept] = block->times.items[frame];
+        memcpy(frames_row(block, kept), frames_row(block, frame), block->column_count * sizeof(skel_transform));
+    }
+    block->times.count = kept;
+    for (uint32_t i = 0; i < block->column_count; i++) block->columns[i].lane->spent += worst[i];
+}

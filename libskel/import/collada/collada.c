@@ -1,0 +1,39 @@
+#include "collada/collada.h"
+
+#include "collada/reader.h"
+#include "load/path.h"
+
+/* The document that an archive's manifest names, or else its first. */
+static const char *main_document(reader *r, const char *path) {
+    archive *zip = r->around.archive;
+    const char *manifest = archive_find(zip, "manifest.xml"), *found = NULL;
+    if (manifest) {
+        const element *root = xml_read(archive_read(zip, manifest), "dae_root")->root;
+        const char *uri = load_string(r->ld, text_of(root), strcspn(text_of(root), "#"));
+        found = links_find_document(&r->around, manifest, uri);
+        if (!found)
+            load_warn(r->ld, SKEL_WARNING_REFERENCE, place_of(root),
+                      "<dae_root> names \"%s\", which is not in the archive", uri);
+    }
+    if (!found) found = archive_find_extension(zip, ".dae");
+    if (!found) load_fail(r->ld, SKEL_ERROR_FORMAT, (place){path, 0}, "the archive holds no .dae file");
+    return found;
+}
+
+document *collada_read(input *from, bool clips_only) {
+    load *ld = from->ld;
+    reader r = {
+        .ld = ld, .doc = NEW(ld, document, 1), .clips_only = clips_only, .around = links_around(ld, from->path)};
+    r.doc->path = from->path;
+    if (is_archive(from)) {
+        r.around.archive = archive_open(from);
+        const char *link = main_document(&r, from->path);
+        add_file(&r, links_open_document(&r.around, link), link);
+    } else {
+        add_file(&r, from, path_base(from->path));
+    }
+    read_scene(&r);
+    read_clips(&r, path_stem(ld, from->path));
+    document_complete_meshes(ld, r.doc);
+    return r.doc;
+}

@@ -1,0 +1,130 @@
+#include "collada/numbers.h"
+
+#include <math.h>
+#include <string.h>
+
+static const double powers_of_ten[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
+                                       1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+static const uint32_t whole_powers_of_ten[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000};
+
+/* A mantissa this large has more digits than a float, and room for eight more in 64 bits. */
+static const uint64_t enough_digits = 100000000000u;
+
+static bool is_digit(char c) {
+    return (unsigned char)(c - '0') < 10;
+}
+
+/* Reads up to eight digits at once, with no branch on their number. Returns how many there were. */
+static inline int read_eight_digits(const char *text, uint32_t *value) {
+    uint64_t bytes;
+    memcpy(&bytes, text, sizeof bytes);
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    bytes = __builtin_bswap64(bytes);
+#endif
+    bytes ^= 0x3030303030303030u;
+    const uint64_t others = (bytes | (bytes + 0x7676767676767676u)) & 0x8080808080808080u;
+    const int count = others ? __builtin_ctzll(others) / 8 : 8;
+    bytes = bytes << (32 - 4 * count) << (32 - 4 * count);
+    bytes = (bytes * 10 + (bytes >> 8)) & 0x00ff00ff00ff00ffu;
+    bytes = (bytes * 100 + (bytes >> 16)) & 0x0000ffff0000ffffu;
+    *value = (uint32_t)(bytes * 10000 + (bytes >> 32));
+    return count;
+}
+
+/* A comma may follow a number, as in "1, 2, 3". Returns where the next can start, or NULL if the word goes on. */
+static inline const char *end_of_word(const char *text) {
+    if (*text == ' ') return text + 1;
+    text += *text == ',';
+    return !*text || is_space(*text) ? text : NULL;
+}
+
+static const char *read_exponent(const char *text, long *exponent) {
+    const bool is_negative = *text == '-';
+    text += is_negative || *text == '+';
+    if (!is_digit(*text)) return NULL;
+    long value = 0;
+    for (; is_digit(*text); text++) value = value < 100000 ? 10 * value + (*text - '0') : value;
+    *exponent += is_negative ? -value : value;
+    return text;
+}
+
+/* XML's INF and NaN, C's inf and nan, and Microsoft's 1.#INF and 1.#QNAN all come out as NaN, which no reader uses. */
+static const char *read_non_finite(const char *text, float *out) {
+    char word[4] = {0};
+    for (int i = 0; i < 3 && text[i]; i++) word[i] = (char)(text[i] | ' ');
+    if (strcmp(word, "inf") != 0 && strcmp(word, "nan") != 0 && strcmp(word, "1.#") != 0 && strcmp(word, "1,#") != 0)
+        return NULL;
+    *out = NAN;
+    while (*text && !is_space(*text)) text++;
+    return text;
+}
+
+static inline const char *read_float(const char *text, float *out) {
+    static const double signs[] = {1, -1};
+    const bool is_negative = *text == '-';
+    const char *const digits = text += is_negative | (*text == '+');
+    uint64_t mantissa = 0;
+    long exponent = 0;
+    for (; is_digit(*text); text++) {
+        if (mantissa < enough_digits)
+            mantissa = 10 * mantissa + (uint64_t)(*text - '0');
+        else
+            exponent++;
+    }
+    if (*text == '.' || (*text == ',' && is_digit(text[1]))) {
+        text++;
+        do {
+            uint32_t value;
+            const int count = read_eight_digits(text, &value);
+            text += count;
+            if (mantissa >= enough_digits) continue;
+            mantissa = mantissa * whole_powers_of_ten[count] + value;
+            exponent -= count;
+        } while (is_digit(*text));
+    }
+    const bool has_digits = is_digit(digits[0]) || text > digits + 1;
+    if ((*text | ' ') == 'e') text = read_exponent(text + 1, &exponent);
+    if (!has_digits || !text || !(text = end_of_word(text))) return read_non_finite(digits, out);
+
+    /* Both operands are exact in all but rare cases, so the double is the nearest one, as strtod's would be. */
+    double value = (double)mantissa;
+    if (exponent <= 0 && exponent >= -22)
+        value /= powers_of_ten[-exponent];
+    else if (mantissa)
+        value *= pow(10, (double)exponent);
+    *out = value < 3.4e38 ? (float)(value * signs[is_negative]) : NAN;
+    return text;
+}
+
+static inline const char *read_integer(const char *text, int32_t *out) {
+    const bool is_negative = *text == '-';
+    if (is_negative || *text == '+') text++;
+    uint32_t start;
+    const int count = read_eight_digits(text, &start);
+    int64_t value = start;
+    for (text += count; is_digit(*text) && value <= INT32_MAX; text++) value = 10 * value + (*text - '0');
+    *out = (int32_t)(is_negative ? -value : value);
+    return count && value <= INT32_MAX ? end_of_word(text) : NULL;
+}
+
+static inline const char *read_list(const char *text, bool of_floats, void *out, size_t *count) {
+    size_t done = *count;
+    for (;; done++) {
+        while (is_space(*text)) text++;
+        if (!*text) break;
+        const char *next =
+            of_floats ? read_float(text, (float *)out + done) : read_integer(text, (int32_t *)out + done);
+        if (!next) break;
+        text = next;
+    }
+    *count = done;
+    return *text ? text : NULL;
+}
+
+const char *read_floats(const char *text, float *out, size_t *count) {
+    return read_list(text, true, out, count);
+}
+
+const char *read_integers(const char *text, int32_t *out, size_t *count) {
+    return read_list(text, false, out, count);
+}

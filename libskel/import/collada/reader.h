@@ -1,0 +1,215 @@
+/* What the parts of the COLLADA reader share. Each section below names the file that holds it. */
+#ifndef SKEL_READER_H
+#define SKEL_READER_H
+
+#include "collada/element.h"
+#include "document/document.h"
+#include "load/links.h"
+
+typedef LIST(int32_t) index_list;
+
+typedef struct reader {
+    load *ld;
+    document *doc;
+    bool clips_only;
+
+    links around;
+    LIST(xml_file *) files; /* the model's, then those that it links to */
+    map files_by_link, sids, conventions;
+
+    /* What has been made of an element, so that each is read once however often it is used. */
+    map sources, targets, scene_nodes, shapes, bindings, materials, images, channels;
+
+    LIST(struct placed_node) nodes; /* parallel to the document's */
+    map nodes_by_name, skin_uses, lone_morphs;
+    struct triangulator *triangulator;
+} reader;
+
+/* ---- references.c ---- */
+
+/* Reads a file, and enters it under the name that links.h has for it. */
+xml_file *add_file(reader *r, input *from, const char *link);
+
+/* The element that a URI in `from` points to, or NULL. `tag` settles which is meant where ids repeat. */
+const element *find_url(reader *r, const element *from, const char *url, const char *tag);
+
+/* The element with that tag to which an attribute points. Warns and returns NULL if there is none. */
+const element *follow(reader *r, const element *from, const char *attribute_name, const char *tag);
+
+/* The descendant with this sid that is nearest to `scope`, or NULL. */
+const element *find_sid(reader *r, const element *scope, const char *sid);
+
+/* Follows "id/sid/sid". */
+const element *find_sid_path(reader *r, const element *from, const char *path);
+
+/* The child <input> with this semantic, or NULL. */
+const element *input_with(const element *of, const char *semantic);
+
+/* Where an <input> finds its index, and how many indices the inputs of an element take between them. */
+size_t input_offset(reader *r, const element *input_element);
+size_t input_stride(reader *r, const element *holder);
+
+/* Calls `visit` for each `tag` child of the root's `library` children, in every file that has been read. */
+void for_each_in_library(reader *r, const char *library, const char *tag,
+                         void (*visit)(reader *, const element *, void *), void *context);
+
+/* ---- convention.c ---- */
+
+/* The unit and up axis in which some numbers are written. */
+typedef struct convention {
+    float meter;
+    skel_axis up;
+    const xml_file *file;
+} convention;
+
+/* What the assets around an element say. Where none inside its root does, `user`, which may be NULL, has the word. */
+convention convention_of(reader *r, const element *of, const convention *user);
+
+/* The rotation from axes with this one up to the result's. */
+skel_matrix axes_to_result(reader *r, skel_axis up);
+
+/* The rotation between two sets of axes. */
+skel_matrix axes_between(skel_axis from, skel_axis to);
+
+/* What a number of a value is multiplied by, to be in metres. */
+float unit_factor(value_kind kind, uint32_t index, float meter);
+
+/* Where a number of a value goes when its axes are turned by `axes`, and the sign that it gets. */
+uint32_t turned_index(value_kind kind, uint32_t index, const skel_matrix *axes, float *sign);
+
+/* ---- target.c ---- */
+
+/* An element's numbers, which a channel may drive. */
+typedef struct target {
+    doc_value *value;
+    convention convention;
+} target;
+
+/* Makes an element's numbers, given in `written`, a value in metres. Later calls return the same. */
+doc_value *add_target(reader *r, const element *of, value_kind kind, const float *numbers, uint32_t count,
+                      convention written);
+
+/* The object that some floats belong to. */
+typedef struct owner {
+    skel_track_kind kind;
+    int index;
+    const char *name;
+    void *fields; /* its struct */
+} owner;
+
+/* Reads up to `count` numbers of an element, which may be NULL, into a field of the owner, multiplied by `factor`. If a
+ * channel could address the element, they also become tracks. */
+void read_field(reader *r, const owner *of, const element *from, float *field, uint32_t count, float factor,
+                const char *name);
+
+/* ---- source.c ---- */
+
+/* A <source>: records of numbers or of names. */
+typedef struct source {
+    const element *element, *array;
+    const float *numbers;
+    const char **names;
+    size_t length;         /* of the array */
+    size_t count;          /* of records */
+    size_t first, stride;  /* of records, in the array */
+    uint32_t size;         /* of a record, by its params */
+    uint32_t width;        /* the same, but with any numbers that follow the params within the stride */
+    const uint32_t *slots; /* where each of `size` values is in its record; NULL if they are in order */
+} source;
+
+/* The source that an <input> points to, if it holds what is wanted. Warns and returns NULL otherwise. */
+const source *number_source(reader *r, const element *input_element);
+const source *name_source(reader *r, const element *input_element);
+
+/* Value `index` of a record, or 0 past its width. */
+static inline float source_number(const source *from, size_t record, uint32_t index) {
+    if (index >= from->width) return 0;
+    const size_t at = from->first + record * from->stride + (from->slots ? from->slots[index] : index);
+    return at < from->length ? from->numbers[at] : 0;
+}
+
+static inline const char *source_name(const source *from, size_t record) {
+    return from->names[from->first + record * from->stride + (from->slots ? from->slots[0] : 0)];
+}
+
+/* The same numbers in records of `size`, for a source that lists them one by one. */
+source source_regrouped(const source *from, uint32_t size);
+
+/* ---- exporter.c ---- */
+
+/* Where an exporter is known to mean something other than the specification says. */
+typedef struct quirks {
+    bool binds_relative_to_node, inverts_transparency, writes_whole_cone;
+} quirks;
+
+quirks quirks_of(const xml_file *file);
+
+/* ---- scene.c ---- */
+
+/* A <node>, which instance_node may place many times. */
+typedef struct scene_node {
+    const element *element;
+    convention convention;
+    doc_stack stack;
+    LIST(struct scene_node *) children;
+    LIST(const element *) attachments; /* its instance_geometry, instance_light and so on */
+    index_list copies;                 /* in the document, ascending */
+    const element *visibility_element;
+    doc_value *visibility;
+    bool is_read, is_being_placed, is_joint, keeps_own_scale, is_hidden;
+} scene_node;
+
+/* Nodes are placed depth first, so a node's descendants are those from it up to `end`. */
+typedef struct placed_node {
+    scene_node *source;
+    int32_t parent, end;
+} placed_node;
+
+void read_scene(reader *r);
+
+/* The value that shows or hides a node and its copies. Their tracks are made on first use. */
+doc_value *visibility_of(reader *r, scene_node *node);
+
+/* ---- instance.c, light.c and animation.c ---- */
+
+/* Gives a node the mesh of an <instance_geometry> or <instance_controller>, or of a <geometry> itself. */
+void add_mesh_instance(reader *r, int32_t node, const element *instance);
+
+void add_light(reader *r, int32_t node, const element *instance);
+void add_camera(reader *r, int32_t node, const element *instance);
+
+void read_clips(reader *r, const char *default_name);
+
+/* ---- material.c and texture.c ---- */
+
+typedef struct read_material {
+    int32_t index;
+    const char *texcoords[SKEL_MAP_COUNT]; /* the label of each map's UV set, or NULL */
+} read_material;
+
+/* A NULL element gives the default material. */
+const read_material *material_of(reader *r, const element *material, bool double_sided);
+
+/* Where the names in one use of an effect are looked up. */
+typedef struct effect_scope {
+    const element *instance, *technique;
+} effect_scope;
+
+/* The <setparam> or <newparam> with this name, or NULL. */
+const element *find_parameter(reader *r, const effect_scope *scope, const char *name);
+
+/* Fills in a map's image, sampling and UV transform from a <texture>. */
+void read_texture(reader *r, const effect_scope *scope, const element *texture, skel_map *out);
+
+/* ---- channel.c and sampler.c ---- */
+
+/* Times beyond this many seconds are taken for damage. */
+#define LATEST_TIME 1e9f
+
+/* Warns and returns NULL if it drives nothing. */
+const doc_channel *read_channel(reader *r, const element *of);
+
+/* Reads a sampler as a curve of up to `most` numbers. Warns and returns false if it has no usable key. */
+bool read_sampler(reader *r, const element *sampler, uint32_t most, curve *out, const element **output);
+
+#endif

@@ -1,0 +1,70 @@
+#include "document/curve.h"
+
+#include <math.h>
+
+static bool has_reached(moment when, float time) {
+    return when.just_before ? time < when.time : time <= when.time;
+}
+
+int32_t find_key(const float *times, uint32_t count, moment when, int32_t hint) {
+    int32_t low = -1, high = (int32_t)count; /* `low` has been reached and `high` has not */
+    for (int32_t key = hint < 0 ? 0 : hint; key <= hint + 2 && key < high; key++)
+        *(has_reached(when, times[key]) ? &low : &high) = key;
+    while (high - low > 1) {
+        int32_t middle = low + (high - low) / 2;
+        *(has_reached(when, times[middle]) ? &low : &high) = middle;
+    }
+    return low;
+}
+
+curve curve_create(load *ld, uint32_t key_count, uint32_t size, bool with_handles) {
+    return (curve){.key_count = key_count,
+                   .size = size,
+                   .times = NEW_RAW(ld, float, key_count),
+                   .values = NEW_RAW(ld, float, (size_t)key_count *size),
+                   .segments = NEW(ld, uint8_t, key_count),
+                   .handles = with_handles ? NEW(ld, handles, (size_t)key_count * size) : NULL};
+}
+
+/* The parameter at which a Bezier curve from 0 to 1, with inner control points in that range, reaches `target`. It is
+ * Newton's method, kept inside a shrinking bracket. */
+static double solve_bezier(double out, double in, double target) {
+    const double c1 = 3 * out, c2 = 3 * in - 6 * out, c3 = 1 + 3 * (out - in);
+    double low = 0, high = 1, s = target;
+    for (int i = 0; i < 64; i++) {
+        double miss = ((c3 * s + c2) * s + c1) * s - target, slope = (3 * c3 * s + 2 * c2) * s + c1;
+        if (fabs(miss) <= 1e-9 * slope) break;
+        *(miss < 0 ? &low : &high) = s;
+        s = slope > 0 ? s - miss / slope : low;
+        if (!(s > low && s < high)) s = (low + high) / 2;
+    }
+    return s;
+}
+
+double curve_value(const curve *from, int32_t key, double time, uint32_t index) {
+    const size_t at = (size_t)(key < 0 ? 0 : key) * from->size + index;
+    const double start = from->values[at];
+    if (key < 0 || (uint32_t)key + 1 == from->key_count || from->segments[key] == SEGMENT_STEP) return start;
+    if (time == from->times[key]) return start;
+
+    const double end = from->values[at + from->size];
+    const double fraction = (time - from->times[key]) / ((double)from->times[key + 1] - from->times[key]);
+    if (from->segments[key] == SEGMENT_LINEAR) return start + fraction * (end - start);
+
+    const handles *inner = &from->handles[at];
+    if (fraction >= 1 || (start == end && inner->out_value == start && inner->in_value == start)) return end;
+    const double s = solve_bezier(inner->out_time, inner->in_time, fraction), r = 1 - s;
+    return r * r * (r * start + 3 * s * inner->out_value) + s * s * (3 * r * inner->in_value + s * end);
+}
+
+bool curve_jumps_at(const curve *from, uint32_t key) {
+    return key > 0 && (from->segments[key - 1] == SEGMENT_STEP || from->times[key - 1] == from->times[key]);
+}
+
+double curve_travel(const curve *from, uint32_t key, uint32_t index) {
+    const size_t at = (size_t)key * from->size + index;
+    const double start = from->values[at], end = from->values[at + from->size];
+    if (from->segments[key] != SEGMENT_BEZIER) return fabs(end - start);
+    const double out = from->handles[at].out_value, in = from->handles[at].in_value;
+    return fabs(out - start) + fabs(in - out) + fabs(end - in);
+}

@@ -1,0 +1,58 @@
+/* Curves: numbers that change with time. Every kind of spline is held as a Bezier curve in time and value. */
+#ifndef SKEL_CURVE_H
+#define SKEL_CURVE_H
+
+#include "load/load.h"
+
+/* How a curve goes from one key to the next. */
+typedef enum segment { SEGMENT_LINEAR, SEGMENT_STEP, SEGMENT_BEZIER } segment;
+
+/* What a curve does before its first key or after its last. */
+typedef enum behaviour {
+    BEHAVIOUR_HOLD,
+    BEHAVIOUR_GRADIENT,
+    BEHAVIOUR_CYCLE,
+    BEHAVIOUR_CYCLE_RELATIVE,
+    BEHAVIOUR_OSCILLATE
+} behaviour;
+
+/* The two inner control points of one number's segment. Their times are fractions of the segment, from 0 to 1. */
+typedef struct handles {
+    float out_time, out_value, in_time, in_value;
+} handles;
+
+typedef struct curve {
+    uint32_t key_count; /* at least 1 */
+    uint32_t size;      /* numbers in a key */
+    float *times;       /* never decreasing */
+    float *values;
+    uint8_t *segments; /* a `segment` for each key */
+    handles *handles;  /* `size` for each key, or NULL if no segment is a Bezier curve */
+    behaviour before, after;
+} curve;
+
+/* At a jump, a moment has two values: the one that leads up to it, and its own. */
+typedef struct moment {
+    double time;
+    bool just_before;
+} moment;
+
+/* The last key that `when` has reached, or -1. Searching starts at `hint`, the result for a nearby moment. */
+int32_t find_key(const float *times, uint32_t count, moment when, int32_t hint);
+
+/* A curve with room for its keys, all of them linear. */
+curve curve_create(load *ld, uint32_t key_count, uint32_t size, bool with_handles);
+
+/* One number of the curve, given find_key's result. It holds outside its keys: see curve_unroll. */
+double curve_value(const curve *from, int32_t key, double time, uint32_t index);
+
+/* Whether the curve may jump at a key. */
+bool curve_jumps_at(const curve *from, uint32_t key);
+
+/* How far one number can travel along the segment that starts at `key`. */
+double curve_travel(const curve *from, uint32_t key, uint32_t index);
+
+/* The same curve with its behaviours written out as keys, from `start` to `end` (unroll.c). */
+curve curve_unroll(load *ld, const curve *from, float start, float end);
+
+#endif

@@ -1,0 +1,52 @@
+#include "document/document.h"
+
+#include "document/stack.h"
+
+#include <math.h>
+
+static const float default_crease_degrees = 60;
+
+int32_t document_add_node(load *ld, document *doc, doc_node node) {
+    node.rest = stack_at_rest(node.stack);
+    node.model_from_rest = skel_matrix_from_transform(&node.rest);
+    if (node.parent != SKEL_NONE)
+        node.model_from_rest =
+            skel_matrix_multiply(&doc->nodes.items[node.parent].model_from_rest, &node.model_from_rest);
+    if (!matrix_is_sound(&node.model_from_rest))
+        load_fail(ld, SKEL_ERROR_DATA, node.place, "<node> \"%s\" is too large or too far away for a float", node.name);
+    LIST_ADD(ld, doc->nodes, node);
+    load_tick(ld, 100 + node.stack->count);
+    return (int32_t)doc->nodes.count - 1;
+}
+
+doc_value *document_new_value(load *ld, value_kind kind, const float *numbers, uint32_t count) {
+    doc_value *value = NEW(ld, doc_value, 1);
+    *value = (doc_value){kind, count, numbers, false};
+    return value;
+}
+
+bool stack_is_driven(const doc_stack *stack) {
+    for (int level = 0; level < 2 && stack; level++, stack = stack->cancel_scale_of)
+        for (size_t i = 0; i < stack->count; i++)
+            if (stack->values[i]->is_driven) return true;
+    return false;
+}
+
+void document_complete_meshes(load *ld, document *doc) {
+    int *bump_uv_set = NEW_RAW(ld, int, doc->meshes.count);
+    for (size_t i = 0; i < doc->meshes.count; i++)
+        bump_uv_set[i] = ld->options.all_tangents && doc->meshes.items[i]->layout.uv_set_count ? 0 : SKEL_NONE;
+    FOR_LIST (const doc_instance, instance, doc->instances) {
+        for (size_t part = 0; part < doc->meshes.items[instance->mesh]->parts.count; part++) {
+            const skel_binding *binding = &instance->bindings[part];
+            if (doc->materials.items[binding->material].material.maps[SKEL_MAP_BUMP].image != SKEL_NONE)
+                bump_uv_set[instance->mesh] = (int)binding->uv_sets[SKEL_MAP_BUMP];
+        }
+    }
+    const float crease = ld->options.crease_degrees > 0 ? ld->options.crease_degrees : default_crease_degrees;
+    for (size_t i = 0; i < doc->meshes.count; i++) {
+        doc_mesh *mesh = doc->meshes.items[i];
+        mesh_complete_normals(ld, mesh, crease);
+        if (bump_uv_set[i] != SKEL_NONE || mesh->layout.tangent) mesh_complete_tangents(ld, mesh, bump_uv_set[i]);
+    }
+}

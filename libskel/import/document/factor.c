@@ -1,0 +1,193 @@
+#include "document/factor.h"
+
+#include "document/stack.h"
+
+#include <math.h>
+
+/* Keys closer than this many seconds are samples of one motion, whatever their angles seem to say. */
+static const double sample_gap = 0.06;
+
+/* An angle that changes this much between two keys was meant to turn that far. */
+static const double meant_turn_degrees = 180;
+
+/* Breaks are added so that no angle turns further between two of them, and no whole turn can hide there. */
+static const double longest_turn_degrees = 90;
+
+enum { ANGLE = 3 };
+
+double channel_value(live_channel *channel, moment when, uint32_t index) {
+    channel->key = find_key(channel->curve.times, channel->curve.key_count, when, channel->key);
+    return curve_value(&channel->curve, channel->key, when.time, index);
+}
+
+static void numbers_at(live_value *of, moment when, double numbers[MOST_TRANSFORM_NUMBERS]) {
+    for (uint32_t i = 0; i < of->value->count; i++) numbers[i] = of->value->numbers[i];
+    for (live_channel *channel = of->channels; channel < of->channels + of->channel_count; channel++) {
+        const curve *keys = &channel->curve;
+        const int32_t key = channel->key = find_key(keys->times, keys->key_count, when, channel->key);
+        double *driven = numbers + channel->first;
+        if (key >= 0 && keys->times[key] == when.time)
+            for (uint32_t i = 0; i < keys->size; i++) driven[i] = keys->values[(size_t)key * keys->size + i];
+        else
+            for (uint32_t i = 0; i < keys->size; i++) driven[i] = curve_value(keys, key, when.time, i);
+    }
+}
+
+static skel_transform written_at(factor *of, moment when, const skel_transform *close_to) {
+    double numbers[MOST_TRANSFORM_NUMBERS];
+    numbers_at(&of->values[0], when, numbers);
+    skel_transform result = value_transform(of->values[0].value->kind, numbers, close_to);
+    for (size_t i = 1; i < of->value_count; i++) {
+        numbers_at(&of->values[i], when, numbers);
+        skel_transform next = value_transform(VALUE_ROTATE, numbers, NULL);
+        transform_append(&result, &next);
+    }
+    return result;
+}
+
+skel_transform factor_at(factor *of, moment when) {
+    if (!of->value_count) return of->fixed;
+    if (!of->key_count) return written_at(of, when, NULL);
+
+    const int32_t key = of->key = find_key(of->times, of->key_count, when, of->key);
+    if (key < 0) return of->keys[0];
+    if ((uint32_t)key + 1 == of->key_count || when.time == of->times[key]) return of->keys[key];
+    if (when.time == of->times[key + 1]) return of->keys[key + 1];
+    if (of->as_written[key]) return written_at(of, when, &of->keys[key]);
+
+    const double fraction = (when.time - of->times[key]) / ((double)of->times[key + 1] - of->times[key]);
+    skel_transform result = transform_between(&of->keys[key], &of->keys[key + 1], (float)fraction);
+    if (of->has_curved_translation) {
+        double numbers[MOST_TRANSFORM_NUMBERS];
+        numbers_at(&of->values[0], when, numbers);
+        for (int row = 0; row < 3; row++) result.translation[row] = (float)numbers[4 * row + 3];
+    }
+    return result;
+}
+
+/* ---- Choosing how to play each stretch ---- */
+
+/* What the channels do in the stretch that starts at some time. */
+typedef struct stretch {
+    bool steps, curves;
+    double turn;      /* the most that an angle changes between two keys of its own, in degrees */
+    double turn_rate; /* the sum of the angles' mean speeds, in degrees a second */
+    int basis_count;  /* how many numbers of a matrix's 3x3 part change */
+} stretch;
+
+static void survey_channel(factor *of, value_kind kind, live_channel *channel, float time, stretch *found) {
+    const curve *keys = &channel->curve;
+    channel->key = find_key(keys->times, keys->key_count, (moment){time, false}, channel->key);
+    if (channel->key < 0 || (uint32_t)channel->key + 1 == keys->key_count) return;
+    const uint32_t key = (uint32_t)channel->key;
+    const segment shape = keys->segments[key];
+    if (kind == VALUE_MATRIX && shape == SEGMENT_LINEAR) return;
+
+    for (uint32_t i = 0; i < keys->size; i++) {
+        const uint32_t index = channel->first + i;
+        if (kind == VALUE_MATRIX && (index % 4 == 3 || index >= 12)) {
+            of->has_curved_translation |= shape == SEGMENT_BEZIER;
+            continue;
+        }
+        found->steps |= shape == SEGMENT_STEP;
+        found->curves |= shape == SEGMENT_BEZIER;
+        const double travel = curve_travel(keys, key, i);
+        found->basis_count += travel > 0;
+        if (kind == VALUE_ROTATE && index == ANGLE && shape != SEGMENT_STEP) {
+            found->turn = fmax(found->turn, travel);
+            found->turn_rate += travel / ((double)keys->times[key + 1] - keys->times[key]);
+        }
+    }
+}
+
+static stretch survey(factor *of, float time) {
+    stretch found = {0};
+    for (live_value *value = of->values; value < of->values + of->value_count; value++)
+        for (size_t i = 0; i < value->channel_count; i++)
+            survey_channel(of, value->value->kind, &value->channels[i], time, &found);
+    return found;
+}
+
+static bool plays_as_written(const load *ld, value_kind kind, stretch found, double seconds) {
+    if (found.steps) return true;
+    /* A rotation takes at least four of a matrix's numbers, so a curve on fewer is a scale or shear with easing. */
+    if (kind == VALUE_MATRIX) return found.curves && found.basis_count < 4;
+    return ld->options.angles_as_written ||
+           (seconds >= sample_gap && (found.curves || found.turn >= meant_turn_degrees));
+}
+
+static void add_turn_breaks(load *ld, break_list *breaks, float start, float end, double degrees) {
+    const double pieces = ceil(degrees / longest_turn_degrees);
+    if (pieces < 2) return;
+    LIST_RESERVE(ld, *breaks, (size_t)fmin(pieces, 1e9));
+    for (uint32_t i = 1; i < pieces; i++)
+        breaks_append(ld, breaks, (break_point){(float)(start + ((double)end - start) * i / pieces), false});
+}
+
+static void add_key(factor *of, moment when) {
+    of->times[of->key_count] = (float)when.time;
+    of->keys[of->key_count] = written_at(of, when, of->key_count ? &of->keys[of->key_count - 1] : NULL);
+    of->key_count++;
+}
+
+static void make_keys(load *ld, factor *of, float start, float end, break_list *breaks) {
+    size_t room = breaks->count;
+    FOR_LIST (const break_point, each, *breaks) room += each->jumps;
+    of->times = NEW_RAW(ld, float, room);
+    of->keys = NEW_RAW(ld, skel_transform, room);
+    of->as_written = NEW(ld, bool, room);
+
+    const value_kind kind = of->values[0].value->kind;
+    break_list turns = {0};
+    for (size_t i = 0; i < breaks->count; i++) {
+        const float time = breaks->items[i].time;
+        if (breaks->items[i].jumps) add_key(of, (moment){time, true});
+        add_key(of, (moment){time, false});
+        load_tick(ld, 100 * of->value_count);
+        if (i + 1 == breaks->count) break;
+
+        const float next = breaks->items[i + 1].time, from = fmaxf(time, start), to = fminf(next, end);
+        const stretch found = survey(of, time);
+        if (!plays_as_written(ld, kind, found, (double)next - time)) continue;
+        of->as_written[of->key_count - 1] = true;
+        of->is_straight = false;
+        if (from < to) add_turn_breaks(ld, &turns, from, to, found.turn_rate * ((double)to - from));
+    }
+    of->is_straight &= !of->has_curved_translation;
+    breaks_merge(ld, breaks, &turns);
+}
+
+/* ---- Creation ---- */
+
+static bool curve_is_constant(const curve *keys) {
+    for (size_t i = keys->size; i < (size_t)keys->key_count * keys->size; i++)
+        if (keys->values[i] != keys->values[i - keys->size]) return false;
+    for (uint32_t key = 0; keys->handles && key + 1 < keys->key_count; key++)
+        for (uint32_t i = 0; i < keys->size; i++)
+            if (curve_travel(keys, key, i) > 0) return false;
+    return true;
+}
+
+factor factor_create(load *ld, live_value *values, size_t count, float start, float end, break_list *breaks) {
+    factor made = {.values = values, .value_count = count};
+    bool changes = false, has_curves = false;
+    for (size_t i = 0; i < count; i++) {
+        for (size_t c = 0; c < values[i].channel_count; c++) {
+            changes = changes || !curve_is_constant(&values[i].channels[c].curve);
+            has_curves |= values[i].channels[c].curve.handles != NULL;
+        }
+    }
+    if (!changes) return (factor){.fixed = written_at(&made, (moment){start, false}, NULL), .is_straight = true};
+
+    break_list own = {0};
+    for (size_t i = 0; i < count; i++)
+        for (size_t c = 0; c < values[i].channel_count; c++)
+            breaks_add_keys(ld, &own, &values[i].channels[c].curve, start, end);
+    const value_kind kind = values[0].value->kind;
+    const bool is_keyed = kind == VALUE_ROTATE || kind == VALUE_MATRIX;
+    made.is_straight = is_keyed || (!has_curves && (kind == VALUE_TRANSLATE || kind == VALUE_SCALE));
+    if (is_keyed) make_keys(ld, &made, start, end, &own);
+    breaks_merge(ld, breaks, &own);
+    LIST_RELEASE(ld, own);
+    return made;
+}

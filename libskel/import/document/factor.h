@@ -1,0 +1,45 @@
+/* A factor of a node's motion: one value of its stack, or neighbouring rotations, with the channels that drive them.
+ *
+ * This is where the playback rules choose between playing numbers as written and slerping. */
+#ifndef SKEL_FACTOR_H
+#define SKEL_FACTOR_H
+
+#include "document/breaks.h"
+#include "document/document.h"
+
+typedef struct live_channel {
+    curve curve; /* unrolled */
+    uint32_t first;
+    int32_t key; /* the last one found */
+} live_channel;
+
+typedef struct live_value {
+    const doc_value *value;
+    live_channel *channels;
+    size_t channel_count;
+} live_value;
+
+typedef struct factor {
+    live_value *values;
+    size_t value_count; /* 0 if nothing changes */
+    skel_transform fixed;
+    bool is_straight;
+
+    /* For rotations and matrices: the transform at each key of any channel. A jump is two keys at one time. */
+    uint32_t key_count;
+    float *times;
+    skel_transform *keys;
+    bool *as_written; /* for the stretch from each key to the next */
+    bool has_curved_translation;
+    int32_t key;
+} factor;
+
+/* The factor of these values from `start` to `end`. Adds its breaks to `breaks`. */
+factor factor_create(load *ld, live_value *values, size_t count, float start, float end, break_list *breaks);
+
+skel_transform factor_at(factor *of, moment when);
+
+/* One number of a channel's curve. */
+double channel_value(live_channel *channel, moment when, uint32_t index);
+
+#endif

@@ -1,0 +1,190 @@
+/* Plays the clips of a further file on the model, by matching names. */
+#include "document/document.h"
+
+#include "document/stack.h"
+#include "load/path.h"
+
+/* Names are compared ever more loosely, and each pass pairs only what is still free. */
+typedef enum looseness { NAME_EXACT, NAME_PLAIN, NAME_WITHOUT_PREFIX, LOOSENESS_COUNT } looseness;
+
+/* One of the two hierarchies. */
+typedef struct side {
+    const document *doc;
+    int32_t *match;     /* for each node, one of the other side or SKEL_NONE */
+    const char *prefix; /* what most of its bones' names start with, or "" */
+} side;
+
+static const char separators[] = "_-. :|";
+
+/* The first word of a name, with its separator, or "" if the name is all one word. */
+static const char *first_word(load *ld, const char *name) {
+    const size_t length = strcspn(name, separators);
+    return name[length] && name[length + 1] ? load_string(ld, name, length + 1) : "";
+}
+
+static bool counts_for_prefix(const doc_node *node) {
+    return node->is_bone || stack_is_driven(node->stack);
+}
+
+/* The first word that more than two in three of the bones share, such as "mixamorig_" or "Bip01 ". */
+static const char *common_prefix(load *ld, const document *doc) {
+    const char *leader = "";
+    size_t lead = 0, votes = 0, voters = 0;
+    FOR_LIST (const doc_node, node, doc->nodes) {
+        if (!counts_for_prefix(node)) continue;
+        const char *word = first_word(ld, node->name);
+        if (!lead) leader = word;
+        lead = strcmp(word, leader) == 0 ? lead + 1 : lead - 1;
+    }
+    FOR_LIST (const doc_node, node, doc->nodes) {
+        if (!counts_for_prefix(node)) continue;
+        voters++;
+        votes += strncmp(node->name, leader, strlen(leader)) == 0;
+    }
+    return 3 * votes > 2 * voters ? leader : "";
+}
+
+static const char *without_prefix(const char *name, const char *prefix) {
+    if (*prefix && strncmp(name, prefix, strlen(prefix)) == 0) name += strlen(prefix);
+    for (const char *c = name; *c; c++)
+        if ((*c == ':' || *c == '|') && c[1]) name = c + 1;
+    /* Some programs drop the colon of Mixamo's "mixamorig:" or "mixamorig1:". */
+    if (strncmp(name, "mixamorig", 9) == 0) name += 9 + strspn(name + 9, "0123456789");
+    return name;
+}
+
+static const char *key_of(load *ld, const char *name, const char *prefix, looseness how) {
+    if (how == NAME_EXACT) return name;
+    char *key = lower_case(ld, how == NAME_WITHOUT_PREFIX ? without_prefix(name, prefix) : name), *next = key;
+    for (const char *c = key; *c; c++)
+        if (!strchr(separators, *c)) *next++ = *c;
+    *next = '\0';
+    return key;
+}
+
+/* Nodes of one name are paired in the order in which they come. */
+static void match_names(load *ld, side *model, side *source, looseness how) {
+    map first_free = {0};
+    const doc_node *nodes = source->doc->nodes.items, **next_free = NEW(ld, const doc_node *, source->doc->nodes.count);
+    for (size_t i = source->doc->nodes.count; i-- > 0;) {
+        if (source->match[i] != SKEL_NONE) continue;
+        void **slot = map_slot(ld, &first_free, NULL, key_of(ld, nodes[i].name, source->prefix, how));
+        next_free[i] = *slot;
+        *slot = (void *)&nodes[i];
+    }
+    for (size_t i = 0; i < model->doc->nodes.count; i++) {
+        if (model->match[i] != SKEL_NONE) continue;
+        void **slot = map_slot(ld, &first_free, NULL, key_of(ld, model->doc->nodes.items[i].name, model->prefix, how));
+        if (!*slot) continue;
+        const int32_t found = (int32_t)((const doc_node *)*slot - nodes);
+        *slot = (void *)next_free[found];
+        model->match[i] = found;
+        source->match[found] = (int32_t)i;
+    }
+}
+
+/* Parents of matched nodes are the same node under two names, such as "Armature" and "Armature.001". */
+static void match_parents(side *model, side *source) {
+    for (size_t i = model->doc->nodes.count; i-- > 0;) {
+        if (model->match[i] == SKEL_NONE) continue;
+        const int32_t ours = model->doc->nodes.items[i].parent,
+                      theirs = source->doc->nodes.items[model->match[i]].parent;
+        if (ours == SKEL_NONE || theirs == SKEL_NONE) continue;
+        if (model->match[ours] != SKEL_NONE || source->match[theirs] != SKEL_NONE) continue;
+        model->match[ours] = theirs;
+        source->match[theirs] = ours;
+    }
+}
+
+static side side_of(load *ld, const document *doc) {
+    side made = {doc, NEW_RAW(ld, int32_t, doc->nodes.count), common_prefix(ld, doc)};
+    for (size_t i = 0; i < doc->nodes.count; i++) made.match[i] = SKEL_NONE;
+    return made;
+}
+
+/* The stack that puts a model's node where the source has it. Nodes that only one side has, between it and the nearest
+ * matched ancestor, are undone if they are the model's, and taken in if they are the source's. */
+static const doc_stack *stand_in(load *ld, const side *model, const side *source, int32_t node, bool *is_used) {
+    const doc_node *ours = model->doc->nodes.items, *theirs = source->doc->nodes.items;
+    const doc_node *own = &theirs[model->match[node]];
+    is_used[model->match[node]] = true;
+
+    skel_matrix undo = skel_matrix_identity();
+    int32_t up = ours[node].parent;
+    for (; up != SKEL_NONE && model->match[up] == SKEL_NONE; up = ours[up].parent) {
+        skel_matrix local = skel_matrix_from_transform(&ours[up].rest);
+        undo = skel_matrix_multiply(&local, &undo);
+        load_tick(ld, 20);
+    }
+    size_t count = own->stack->count + 1;
+    int32_t top = own->parent;
+    for (; top != SKEL_NONE && source->match[top] == SKEL_NONE; top = theirs[top].parent)
+        count += theirs[top].stack->count;
+    if (up == ours[node].parent && top == own->parent) return own->stack;
+
+    const doc_value **values = NEW(ld, const doc_value *, count);
+    skel_matrix_invert(&undo, &undo);
+    values[0] = document_new_value(ld, VALUE_MATRIX, load_copy(ld, &undo, 1, sizeof undo), 12);
+    size_t first = count;
+    for (int32_t taken = model->match[node]; taken != top; taken = theirs[taken].parent) {
+        const doc_stack *stack = theirs[taken].stack;
+        first -= stack->count;
+        for (size_t i = 0; i < stack->count; i++) values[first + i] = stack->values[i];
+        is_used[taken] = true;
+    }
+    const doc_stack made = {values, count, top == own->parent ? own->stack->cancel_scale_of : NULL};
+    return load_copy(ld, &made, 1, sizeof made);
+}
+
+/* Returns how many animated nodes of the source found a place. */
+static size_t match_nodes(load *ld, const document *model, const document *source, const doc_stack **stacks) {
+    side ours = side_of(ld, model), theirs = side_of(ld, source);
+    for (int how = 0; how < LOOSENESS_COUNT; how++) match_names(ld, &ours, &theirs, (looseness)how);
+    match_parents(&ours, &theirs);
+
+    bool *is_used = NEW(ld, bool, source->nodes.count);
+    for (size_t i = 0; i < model->nodes.count; i++)
+        if (ours.match[i] != SKEL_NONE) stacks[i] = stand_in(ld, &ours, &theirs, (int32_t)i, is_used);
+    size_t matched = 0;
+    for (size_t i = 0; i < source->nodes.count; i++) {
+        const doc_node *node = &source->nodes.items[i];
+        if (!stack_is_driven(node->stack)) continue;
+        matched += is_used[i];
+        if (!is_used[i])
+            load_warn(ld, SKEL_WARNING_JOINT, node->place, "<node> \"%s\" is animated, but the model has no such node",
+                      node->name);
+    }
+    return matched;
+}
+
+/* Returns how many animated tracks of the source found a place. */
+static size_t match_tracks(load *ld, const document *model, const document *source, const doc_track **tracks) {
+    map by_name = {0};
+    FOR_LIST (const doc_track, track, source->tracks)
+        map_add(ld, &by_name, NULL, key_of(ld, track->track.name, "", NAME_PLAIN), track);
+    size_t matched = 0;
+    for (size_t i = 0; i < model->tracks.count; i++) {
+        tracks[i] = map_get(&by_name, NULL, key_of(ld, model->tracks.items[i].track.name, "", NAME_PLAIN));
+        matched += tracks[i] && tracks[i]->value->is_driven;
+    }
+    return matched;
+}
+
+void document_add_clips(load *ld, document *model, const document *source) {
+    const place file = {source->path, 0};
+    if (!source->clips.count) {
+        load_warn(ld, SKEL_WARNING_SKIPPED, file, "the file has no animation to add");
+        return;
+    }
+    doc_stand_ins *stand_ins = NEW(ld, doc_stand_ins, 1);
+    stand_ins->stacks = NEW(ld, const doc_stack *, model->nodes.count);
+    stand_ins->tracks = NEW(ld, const doc_track *, model->tracks.count);
+    size_t matched = match_nodes(ld, model, source, stand_ins->stacks);
+    matched += match_tracks(ld, model, source, stand_ins->tracks);
+    if (!matched)
+        load_fail(ld, SKEL_ERROR_DATA, file, "none of the nodes that it animates has a namesake in %s", model->path);
+    FOR_LIST (const doc_clip, clip, source->clips) {
+        LIST_ADD(ld, model->clips, *clip);
+        model->clips.items[model->clips.count - 1].stand_ins = stand_ins;
+    }
+}

@@ -1,0 +1,91 @@
+/* A document's meshes. A point is a position, with its influences and morphs; a vertex is a point with attributes. */
+#ifndef SKEL_DOCUMENT_MESH_H
+#define SKEL_DOCUMENT_MESH_H
+
+#include "load/table.h"
+
+enum { MOST_VERTEX_FLOATS = 3 + 4 + 4 + 2 * SKEL_MAX_UV_SETS };
+
+/* Where each attribute starts among a vertex's floats. The normal is always first, so 0 means that there is none. */
+typedef struct vertex_layout {
+    uint32_t uvs, uv_set_count, color, tangent, size;
+} vertex_layout;
+
+/* What a morph target adds to each point at weight 1. */
+typedef struct doc_morph {
+    float (*positions)[3];
+    float (*normals)[3]; /* NULL if they are to follow from the faces */
+} doc_morph;
+
+typedef struct doc_mesh {
+    const char *name;
+    place place;
+
+    size_t point_count;
+    float (*points)[3];
+    uint32_t *first_influence; /* for each point and one more; NULL for a static mesh */
+    skel_influence *influences;
+    uint32_t entry_count;
+    LIST(doc_morph) morphs;
+
+    /* A normal or tangent that is all zero has yet to be made. */
+    vertex_layout layout;
+    LIST(uint32_t) vertex_points;
+    LIST(float) attributes;
+    LIST(uint32_t) indices;
+    LIST(skel_part) parts;
+} doc_mesh;
+
+vertex_layout vertex_layout_of(uint32_t uv_set_count, bool has_color, bool has_tangent);
+
+static inline float *mesh_attributes(const doc_mesh *mesh, uint32_t vertex) {
+    return mesh->attributes.items + (size_t)vertex * mesh->layout.size;
+}
+
+static inline float *mesh_position(const doc_mesh *mesh, uint32_t vertex) {
+    return mesh->points[mesh->vertex_points.items[vertex]];
+}
+
+/* Gives a mesh one vertex for each distinct combination of position, influences and attributes. */
+typedef struct indexer {
+    load *ld;
+    doc_mesh *mesh;
+    uint32_t *same_point;   /* for each point, the first that equals it */
+    uint32_t *first_vertex; /* for each point, its first vertex plus one */
+    table further_vertices;
+} indexer;
+
+/* The mesh's points, influences, morphs and layout must be final. It starts again with no vertices. */
+indexer indexer_begin(load *ld, doc_mesh *mesh);
+
+/* Returns the vertex's index, and adds it if it is new. */
+uint32_t indexer_vertex(indexer *work, uint32_t point, const float *attributes);
+
+void indexer_end(indexer *work);
+
+/* Indexes a mesh anew in another layout, which may add only to the end. `edit` changes the attributes of each corner.
+ */
+void mesh_reindex(load *ld, doc_mesh *mesh, vertex_layout layout,
+                  void (*edit)(const void *context, size_t corner, float *attributes), const void *context);
+
+/* Lists where each triangle starts among the indices. */
+const uint32_t *mesh_triangles(load *ld, const doc_mesh *mesh, size_t *count);
+
+/* ---- influences.c, normals.c, tangents.c and morphs.c ---- */
+
+/* Tidies the influences that a reader has listed: one for each entry, heaviest first, summing to 1. A point with none
+ * gets `unweighted_entry`. Warns of both repairs. */
+void mesh_complete_influences(load *ld, doc_mesh *mesh, uint32_t unweighted_entry, place where);
+
+/* Makes missing normals from the faces, and gives all normals length 1. */
+void mesh_complete_normals(load *ld, doc_mesh *mesh, float crease_degrees);
+
+/* Makes missing tangents from a UV set, or from the first if it is SKEL_NONE. Needs the normals. */
+void mesh_complete_tangents(load *ld, doc_mesh *mesh, int uv_set);
+
+typedef LIST(skel_morph_delta) delta_list;
+
+/* Lists the vertices that each morph target moves. Returns where each target's deltas start, and where they end. */
+uint32_t *mesh_morph_deltas(load *ld, const doc_mesh *mesh, delta_list *deltas);
+
+#endif

@@ -1,0 +1,169 @@
+#include "document/motion.h"
+
+#include "document/factor.h"
+#include "document/stack.h"
+#include "maths.h"
+
+struct motion {
+    LIST(factor) factors;
+    motion *scale_to_cancel; /* the parent's, or NULL */
+    break_list breaks;
+    bool is_straight;
+
+    /* For a track, which has no factors. */
+    live_channel channel;
+    uint32_t index;
+    float factor;
+};
+
+/* The channel that counts for each number of a value, or NULL. */
+typedef const doc_channel *driver;
+
+playback playback_of(load *ld, const document *doc, const doc_clip *clip) {
+    playback play = {.ld = ld, .doc = doc, .clip = clip};
+    for (size_t i = 0; i < clip->channels.count; i++) {
+        const doc_channel *channel = clip->channels.items[i];
+        void **slot = map_slot(ld, &play.channels, channel->target, NULL);
+        if (!*slot) *slot = NEW(ld, driver, channel->target->count);
+        driver *drivers = (driver *)*slot + channel->first;
+        if (drivers[0] && drivers[0] != channel)
+            load_warn(ld, SKEL_WARNING_CHANNEL, drivers[0]->place,
+                      "<channel> is overridden in clip \"%s\" by a later one with the same target", clip->name);
+        for (uint32_t number = 0; number < channel->curve.size; number++) drivers[number] = channel;
+    }
+    return play;
+}
+
+static driver *drivers_of(const playback *play, const doc_value *value) {
+    return value->is_driven ? map_get(&play->channels, value, NULL) : NULL;
+}
+
+static live_channel bring_to_life(const playback *play, const doc_channel *channel) {
+    return (live_channel){curve_unroll(play->ld, &channel->curve, play->clip->start, play->clip->end), channel->first,
+                          0};
+}
+
+/* A channel drives a whole value or one number, so a whole one goes first and the others then overwrite it. */
+static live_value live_value_of(const playback *play, const doc_value *value) {
+    driver *drivers = drivers_of(play, value), whole = NULL, found[MOST_TRANSFORM_NUMBERS + 1];
+    size_t count = 0;
+    for (uint32_t i = 0; drivers && i < value->count; i++)
+        if (drivers[i] && drivers[i]->curve.size > 1) whole = drivers[i];
+    if (whole) found[count++] = whole;
+    for (uint32_t i = 0; drivers && i < value->count; i++)
+        if (drivers[i] && drivers[i] != whole) found[count++] = drivers[i];
+
+    live_value live = {value, NEW_RAW(play->ld, live_channel, count), count};
+    for (size_t i = 0; i < count; i++) live.channels[i] = bring_to_life(play, found[i]);
+    return live;
+}
+
+static void add_factor(load *ld, motion *to, const factor *next) {
+    factor *last = to->factors.count ? &to->factors.items[to->factors.count - 1] : NULL;
+    if (last && !last->value_count && !next->value_count)
+        transform_append(&last->fixed, &next->fixed);
+    else
+        LIST_ADD(ld, to->factors, *next);
+}
+
+/* A product of straight factors is straight if it keeps the order translate, rotate, scale: nothing may translate
+ * after a changing rotation or scale, only one factor may turn and one scale, and nothing turns after uneven scale. */
+static bool product_is_straight(const motion *of) {
+    bool turning = false, scaling = false, uneven = false;
+    FOR_LIST (const factor, each, of->factors) {
+        const bool is_fixed = !each->value_count;
+        const value_kind kind = is_fixed ? VALUE_NUMBERS : each->values[0].value->kind;
+        const bool turns = kind == VALUE_ROTATE || kind == VALUE_MATRIX;
+        const bool scales = kind == VALUE_SCALE || kind == VALUE_MATRIX;
+        const bool translates =
+            is_fixed ? !glm_vec3_eq(in(each->fixed.translation), 0) : kind != VALUE_ROTATE && kind != VALUE_SCALE;
+        const bool rotates =
+            turns || (is_fixed && !(glm_vec3_eq(in(each->fixed.rotation), 0) && glm_vec3_eq(in(each->fixed.shear), 0)));
+        if (!each->is_straight || (translates && (turning || scaling)) || (turns && turning) || (scales && scaling) ||
+            (rotates && uneven))
+            return false;
+        turning |= turns;
+        scaling |= scales;
+        uneven |= scales || (is_fixed && !transform_is_even(&each->fixed));
+    }
+    return true;
+}
+
+static motion *motion_of_stack(playback *play, const doc_stack *stack) {
+    load *ld = play->ld;
+    motion *made = NEW(ld, motion, 1);
+    LIST_RESERVE(ld, made->factors, stack->count < 4 ? stack->count : 4);
+    live_value *values = NEW_RAW(ld, live_value, stack->count);
+    for (size_t i = 0; i < stack->count; i++) values[i] = live_value_of(play, stack->values[i]);
+    for (size_t first = 0, end; first < stack->count; first = end) {
+        for (end = first + 1; end < stack->count; end++)
+            if (stack->values[first]->kind != VALUE_ROTATE || stack->values[end]->kind != VALUE_ROTATE) break;
+        factor next = factor_create(ld, values + first, end - first, play->clip->start, play->clip->end, &made->breaks);
+        add_factor(ld, made, &next);
+    }
+    if (!stack->count) add_factor(ld, made, &(factor){.fixed = skel_transform_identity(), .is_straight = true});
+    made->is_straight = product_is_straight(made);
+    return made;
+}
+
+static bool drives(const playback *play, const doc_stack *stack) {
+    for (size_t i = 0; stack && i < stack->count; i++)
+        if (drivers_of(play, stack->values[i])) return true;
+    return false;
+}
+
+motion *motion_of_node(playback *play, size_t node) {
+    const doc_stack *stack = clip_stack(play->doc, play->clip, node);
+    if (!drives(play, stack) && !drives(play, stack->cancel_scale_of)) return NULL;
+    motion *made = motion_of_stack(play, stack);
+    if (stack->cancel_scale_of) {
+        made->scale_to_cancel = motion_of_stack(play, stack->cancel_scale_of);
+        made->is_straight = false;
+        breaks_merge(play->ld, &made->breaks, &made->scale_to_cancel->breaks);
+    }
+    return made;
+}
+
+motion *motion_of_track(playback *play, size_t track) {
+    const doc_track *source = clip_track(play->doc, play->clip, track);
+    driver *drivers = drivers_of(play, source->value);
+    if (!drivers || !drivers[source->index]) return NULL;
+    motion *made = NEW(play->ld, motion, 1);
+    made->channel = bring_to_life(play, drivers[source->index]);
+    made->index = source->index - made->channel.first;
+    made->factor = source->factor;
+    made->is_straight = !made->channel.curve.handles;
+    breaks_add_keys(play->ld, &made->breaks, &made->channel.curve, play->clip->start, play->clip->end);
+    return made;
+}
+
+static skel_transform product_at(motion *of, moment when) {
+    skel_transform result = factor_at(&of->factors.items[0], when);
+    for (size_t i = 1; i < of->factors.count; i++) {
+        skel_transform next = factor_at(&of->factors.items[i], when);
+        transform_append(&result, &next);
+    }
+    return result;
+}
+
+skel_transform motion_at(motion *of, moment when) {
+    if (!of->factors.count) {
+        skel_transform result = skel_transform_identity();
+        result.translation[0] = (float)(of->factor * channel_value(&of->channel, when, of->index));
+        return result;
+    }
+    skel_transform result = product_at(of, when);
+    if (of->scale_to_cancel) {
+        skel_transform parent = product_at(of->scale_to_cancel, when);
+        transform_cancel_scale(&result, &parent);
+    }
+    return result;
+}
+
+const break_list *motion_breaks(const motion *of) {
+    return &of->breaks;
+}
+
+bool motion_is_straight(const motion *of) {
+    return of->is_straight;
+}

@@ -1,0 +1,35 @@
+/* The exact evaluation of a document: where a clip puts one node or track at any moment, by the playback rules. */
+#ifndef SKEL_MOTION_H
+#define SKEL_MOTION_H
+
+#include "document/breaks.h"
+#include "document/document.h"
+
+/* A clip, made ready to be asked about its nodes and tracks. */
+typedef struct playback {
+    load *ld;
+    const document *doc;
+    const doc_clip *clip;
+    map channels; /* by the value that they drive */
+} playback;
+
+typedef struct motion motion;
+
+playback playback_of(load *ld, const document *doc, const doc_clip *clip);
+
+/* NULL if the clip has no channel for the node, which then stays at its stack's rest. */
+motion *motion_of_node(playback *play, size_t node);
+
+/* NULL if the clip has no channel for the track. A track's value is played as a translation along X. */
+motion *motion_of_track(playback *play, size_t track);
+
+/* The local transform at a moment from the clip's start to its end. Moments in order are fastest. */
+skel_transform motion_at(motion *of, moment when);
+
+/* Between two of these the motion is smooth, and no angle turns far. They may reach outside the clip. */
+const break_list *motion_breaks(const motion *of);
+
+/* Whether, between its breaks, the motion is no more than transform_between. */
+bool motion_is_straight(const motion *of);
+
+#endif

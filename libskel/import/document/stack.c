@@ -1,0 +1,164 @@
+#include "document/stack.h"
+
+#include "maths.h"
+
+static const double radians_per_degree = GLM_PI / 180;
+
+/* Files write matrices to six or seven digits, so a pure rotation comes back with this much scale and shear. */
+static const float rounding_noise = 5e-6f;
+
+static void to_vec3(const double *numbers, vec3 out) {
+    for (int i = 0; i < 3; i++) out[i] = (float)numbers[i];
+}
+
+static skel_transform decompose(const skel_matrix *matrix, const skel_transform *close_to) {
+    skel_transform result = skel_transform_from_matrix(matrix, close_to);
+    const float first = fabsf(result.scale[0]), even = fabsf(first - 1) <= rounding_noise ? 1 : first;
+    for (int i = 0; i < 3; i++) {
+        if (fabsf(fabsf(result.scale[i]) - even) <= rounding_noise * even)
+            result.scale[i] = copysignf(even, result.scale[i]);
+        if (fabsf(result.shear[i]) <= rounding_noise) result.shear[i] = 0;
+    }
+    return result;
+}
+
+/* In doubles, so that an angle of many turns keeps its precision. */
+static void rotation_from(const double *numbers, versor out) {
+    const double square = numbers[0] * numbers[0] + numbers[1] * numbers[1] + numbers[2] * numbers[2];
+    if (square == 0 || numbers[3] == 0) return;
+    const double half = numbers[3] * radians_per_degree / 2, factor = sin(half) / (square == 1 ? 1 : sqrt(square));
+    glm_quat_init(out, (float)(numbers[0] * factor), (float)(numbers[1] * factor), (float)(numbers[2] * factor),
+                  (float)cos(half));
+}
+
+static skel_matrix lookat_matrix(const double *numbers) {
+    vec3 eye, interest, up, x, y, z;
+    to_vec3(numbers, eye);
+    to_vec3(numbers + 3, interest);
+    to_vec3(numbers + 6, up);
+    glm_vec3_sub(eye, interest, z);
+    glm_vec3_normalize(z);
+    if (glm_vec3_norm2(z) == 0) z[2] = 1;
+    glm_vec3_crossn(up, z, x);
+    if (glm_vec3_norm2(x) == 0) glm_vec3_crossn(fabsf(z[1]) < 0.5f ? GLM_YUP : GLM_ZUP, z, x);
+    glm_vec3_cross(z, x, y);
+    return (skel_matrix){{{x[0], y[0], z[0], eye[0]}, {x[1], y[1], z[1], eye[1]}, {x[2], y[2], z[2], eye[2]}}};
+}
+
+static skel_matrix skew_matrix(const double *numbers) {
+    vec3 slide, measure;
+    to_vec3(numbers + 1, slide);
+    to_vec3(numbers + 4, measure);
+    glm_vec3_normalize(slide);
+    glm_vec3_normalize(measure);
+    skel_matrix result = skel_matrix_identity();
+    const float slope = (float)tan(numbers[0] * radians_per_degree);
+    for (int row = 0; row < 3; row++) glm_vec3_muladds(measure, slope * slide[row], result.rows[row]);
+    return result;
+}
+
+skel_transform value_transform(value_kind kind, const double *numbers, const skel_transform *close_to) {
+    skel_transform result = {.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}};
+    skel_matrix matrix;
+    switch (kind) {
+    case VALUE_TRANSLATE: to_vec3(numbers, result.translation); return result;
+    case VALUE_SCALE: to_vec3(numbers, result.scale); return result;
+    case VALUE_ROTATE: rotation_from(numbers, result.rotation); return result;
+    case VALUE_LOOKAT: matrix = lookat_matrix(numbers); break;
+    case VALUE_SKEW: matrix = skew_matrix(numbers); break;
+    default:
+        for (int i = 0; i < 12; i++) matrix.rows[i / 4][i % 4] = (float)numbers[i];
+    }
+    return decompose(&matrix, close_to);
+}
+
+skel_transform value_at_rest(const doc_value *value) {
+    double numbers[MOST_TRANSFORM_NUMBERS] = {0};
+    for (uint32_t i = 0; i < value->count; i++) numbers[i] = value->numbers[i];
+    return value_transform(value->kind, numbers, NULL);
+}
+
+static skel_transform product_at_rest(const doc_stack *stack) {
+    skel_transform result = stack->count ? value_at_rest(stack->values[0]) : skel_transform_identity();
+    for (size_t i = 1; i < stack->count; i++) {
+        skel_transform next = value_at_rest(stack->values[i]);
+        transform_append(&result, &next);
+    }
+    return result;
+}
+
+skel_transform stack_at_rest(const doc_stack *stack) {
+    skel_transform result = product_at_rest(stack);
+    if (stack->cancel_scale_of) {
+        skel_transform parent = product_at_rest(stack->cancel_scale_of);
+        transform_cancel_scale(&result, &parent);
+    }
+    return result;
+}
+
+static bool is_zero(const float vector[3]) {
+    return vector[0] == 0 && vector[1] == 0 && vector[2] == 0;
+}
+
+bool transform_is_even(const skel_transform *transform) {
+    return is_zero(transform->shear) && transform->scale[0] == transform->scale[1] &&
+           transform->scale[0] == transform->scale[2];
+}
+
+void transform_append(skel_transform *a, const skel_transform *b) {
+    const skel_transform before = *a;
+    if (!is_zero(b->rotation)) glm_quat_mul(in(before.rotation), in(b->rotation), a->rotation);
+    glm_vec3_mul(a->scale, in(b->scale), a->scale);
+
+    const bool parts_commute = is_zero(a->shear) && is_zero(b->rotation) && is_zero(b->shear);
+    if (!parts_commute && !transform_is_even(&before)) {
+        skel_matrix left = skel_matrix_from_transform(&before), right = skel_matrix_from_transform(b);
+        skel_matrix product = skel_matrix_multiply(&left, &right);
+        *a = decompose(&product, a);
+        return;
+    }
+    glm_vec3_copy(in(b->shear), a->shear);
+    if (is_zero(b->translation)) return;
+    vec3 offset;
+    glm_vec3_mul(in(before.scale), in(b->translation), offset);
+    if (!is_zero(before.rotation)) glm_quat_rotatev(in(before.rotation), offset, offset);
+    glm_vec3_add(a->translation, offset, a->translation);
+}
+
+void transform_cancel_scale(skel_transform *transform, const skel_transform *parent) {
+    skel_transform result = skel_transform_identity();
+    for (int i = 0; i < 3; i++) {
+        /* Nothing can undo a scale of zero. */
+        if (fabsf(parent->scale[i]) > 1e-6f) result.scale[i] = 1 / parent->scale[i];
+    }
+    transform_append(&result, transform);
+    glm_vec3_copy(transform->translation, result.translation);
+    *transform = result;
+}
+
+/* cglm's slerp takes the angle from its cosine, which loses small turns, and goes the long way when the two
+ * quaternions are nearly opposite. */
+static void slerp(const float *a, const float *b, float fraction, versor out) {
+    versor end;
+    glm_vec4_scale(in(b), glm_vec4_dot(in(a), in(b)) < 0 ? -1.0f : 1.0f, end);
+    const float chord = glm_vec4_distance(in(a), end), angle = 2 * asinf(chord / 2);
+    const bool is_straight = chord < 1e-3f;
+    glm_vec4_scale(in(a), is_straight ? 1 - fraction : sinf((1 - fraction) * angle), out);
+    glm_vec4_muladds(end, is_straight ? fraction : sinf(fraction * angle), out);
+    glm_quat_normalize(out);
+}
+
+skel_transform transform_between(const skel_transform *a, const skel_transform *b, float fraction) {
+    skel_transform result;
+    slerp(a->rotation, b->rotation, fraction, result.rotation);
+    glm_vec3_lerp(in(a->translation), in(b->translation), fraction, result.translation);
+    glm_vec3_lerp(in(a->scale), in(b->scale), fraction, result.scale);
+    glm_vec3_lerp(in(a->shear), in(b->shear), fraction, result.shear);
+    return result;
+}
+
+bool matrix_is_sound(const skel_matrix *matrix) {
+    for (int i = 0; i < 12; i++)
+        if (!(fabsf(matrix->rows[i / 4][i % 4]) < LARGEST_LENGTH)) return false;
+    return true;
+}

@@ -1,0 +1,33 @@
+/* The arithmetic of transform stacks. */
+#ifndef SKEL_STACK_H
+#define SKEL_STACK_H
+
+#include "document/document.h"
+
+enum { MOST_TRANSFORM_NUMBERS = 16 };
+
+/* Sizes and distances beyond this would overflow a float when squared. */
+#define LARGEST_LENGTH 1e18f
+
+/* The transform that a value of this kind has with these numbers. `close_to` is as for skel_transform_from_matrix. */
+skel_transform value_transform(value_kind kind, const double *numbers, const skel_transform *close_to);
+
+skel_transform value_at_rest(const doc_value *value);
+skel_transform stack_at_rest(const doc_stack *stack);
+
+/* Makes `a` the transform that applies `b` and then `a`. */
+void transform_append(skel_transform *a, const skel_transform *b);
+
+/* Whether it has no shear and the same scale on every axis, so that it commutes with any rotation. */
+bool transform_is_even(const skel_transform *transform);
+
+/* Undoes a parent's scale in all but the translation, as Maya's segment scale compensation does. */
+void transform_cancel_scale(skel_transform *transform, const skel_transform *parent);
+
+/* Slerps the rotation along the short arc, and lerps the rest. */
+skel_transform transform_between(const skel_transform *a, const skel_transform *b, float fraction);
+
+/* Whether every number is below LARGEST_LENGTH. */
+bool matrix_is_sound(const skel_matrix *matrix);
+
+#endif

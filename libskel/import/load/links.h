@@ -1,0 +1,30 @@
+/* Finds the files that a model points to, and only where a model may look.
+ *
+ * That is its archive, its own folder and, for images, that folder's parent and the folders that the user names. */
+#ifndef SKEL_LINKS_H
+#define SKEL_LINKS_H
+
+#include "load/archive.h"
+#include "load/table.h"
+
+/* The surroundings of one file that the user named. */
+typedef struct links {
+    load *ld;
+    const char *folder; /* "" or ending in a separator */
+    archive *archive;   /* NULL unless the file is one */
+    map listings;       /* of folders, to find names whose case differs */
+} links;
+
+links links_around(load *ld, const char *path);
+
+/* Finds a document. `from` and the result are paths within the archive, or else relative to the model's folder.
+ * Returns NULL if there is none. */
+const char *links_find_document(links *around, const char *from, const char *uri);
+
+/* Opens what links_find_document found. May return NULL. */
+input *links_open_document(links *around, const char *document);
+
+/* Finds an image that the document at `from` names. One in an archive is read at once. */
+skel_image links_find_image(links *around, const char *from, const char *uri);
+
+#endif

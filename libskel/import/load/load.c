@@ -1,0 +1,141 @@
+/* Failure, warnings and progress. */
+#include "load/load.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { WARNINGS_PER_KIND = 8, WORK_PER_REPORT = 1 << 18 };
+
+typedef struct deferred {
+    struct deferred *next;
+    void (*release)(load *ld, void *resource);
+    void *resource;
+} deferred;
+
+typedef struct warning_kind {
+    struct warning_kind *next;
+    const char *format;
+    skel_warning kept[WARNINGS_PER_KIND];
+    int count;
+} warning_kind;
+
+/* Makes text from a file safe to print: C0 and C1 controls, which a terminal would obey, become '?'. */
+static char *without_controls(char *text) {
+    for (unsigned char *c = (unsigned char *)text; *c; c++) {
+        if (c[0] == 0xc2 && c[1] >= 0x80 && c[1] < 0xa0) c[0] = c[1] = '?';
+        if (*c < ' ' || *c == 0x7f) *c = '?';
+    }
+    return text;
+}
+
+/* Formats at `text`, and leaves no half of a UTF-8 character where it has to cut. */
+static void format_into(char *text, size_t size, const char *format, va_list arguments) VA_PRINTF_LIKE(3);
+static void format_into(char *text, size_t size, const char *format, va_list arguments) {
+    if ((size_t)vsnprintf(text, size, format, arguments) < size) return;
+    size_t end = size - sizeof "...";
+    while (end > 0 && (text[end] & 0xc0) == 0x80) end--;
+    memcpy(text + end, "...", sizeof "...");
+}
+
+void load_begin(load *ld, const char *path, const skel_import_options *options) {
+    *ld = (load){.path = path};
+    if (options) ld->options = *options;
+    if (!ld->options.memory_limit) ld->options.memory_limit = (size_t)1 << 31;
+}
+
+void load_end(load *ld) {
+    for (deferred *call = ld->deferred; call; call = call->next)
+        if (call->resource) call->release(ld, call->resource);
+    for (warning_kind *kind = ld->warnings; kind; kind = kind->next)
+        for (int i = 0; i < kind->count; i++) ld->options.warn(ld->options.user, &kind->kept[i]);
+    load_free_all(ld);
+}
+
+bool load_try(load *ld, void (*work)(void *argument), void *argument) {
+    jmp_buf escape, *outer = ld->escape;
+    ld->escape = &escape;
+    if (setjmp(escape) == 0) work(argument);
+    ld->escape = outer;
+    return ld->error.code == SKEL_ERROR_NONE;
+}
+
+void load_fail_again(load *ld) {
+    longjmp(*ld->escape, 1);
+}
+
+void load_fail(load *ld, skel_error_code code, place where, const char *format, ...) {
+    char *text = ld->error.message;
+    const int longest_path = sizeof ld->error.message / 2;
+    const size_t size = sizeof ld->error.message;
+    size_t used = (size_t)(where.line ? snprintf(text, size, "%.*s:%d: error: ", longest_path, where.file, where.line)
+                                      : snprintf(text, size, "%.*s: error: ", longest_path, where.file));
+    va_list arguments;
+    va_start(arguments, format);
+    format_into(text + used, size - used, format, arguments);
+    va_end(arguments);
+    without_controls(text);
+    ld->error.code = code;
+    ld->error.line = where.line;
+    load_fail_again(ld);
+}
+
+void **load_defer(load *ld, void (*release)(load *ld, void *resource)) {
+    deferred *call = NEW(ld, deferred, 1);
+    *call = (deferred){ld->deferred, release, NULL};
+    ld->deferred = call;
+    return &call->resource;
+}
+
+static warning_kind *kind_of(load *ld, const char *format) {
+    warning_kind **kind = &ld->warnings;
+    while (*kind && (*kind)->format != format) kind = &(*kind)->next;
+    if (!*kind) {
+        *kind = NEW(ld, warning_kind, 1);
+        (*kind)->format = format;
+    }
+    return *kind;
+}
+
+void load_warn(load *ld, skel_warning_code code, place where, const char *format, ...) {
+    if (!ld->options.warn) return;
+    warning_kind *kind = kind_of(ld, format);
+    if (kind->count == WARNINGS_PER_KIND) {
+        kind->kept[WARNINGS_PER_KIND - 1].count++;
+        return;
+    }
+    char text[512];
+    va_list arguments;
+    va_start(arguments, format);
+    format_into(text, sizeof text, format, arguments);
+    va_end(arguments);
+    without_controls(text);
+    for (int i = 0; i < kind->count; i++)
+        if (kind->kept[i].line == where.line && strcmp(kind->kept[i].message, text) == 0) return;
+    kind->kept[kind->count] = (skel_warning){code, without_controls(load_string(ld, where.file, strlen(where.file))),
+                                             where.line, load_string(ld, text, strlen(text)), 1};
+    kind->count++;
+}
+
+static void report(load *ld) {
+    ld->work_since_report = 0;
+    if (ld->options.progress && !ld->options.progress(ld->options.user, ld->progress))
+        load_fail(ld, SKEL_ERROR_CANCELLED, (place){ld->path, 0}, "the load was cancelled");
+}
+
+void load_stage(load *ld, float end) {
+    ld->progress = ld->stage_start = ld->stage_end;
+    ld->stage_end = end;
+    report(ld);
+}
+
+void load_progress(load *ld, size_t done, size_t total) {
+    float fraction = done < total ? (float)done / (float)total : 1;
+    float progress = ld->stage_start + fraction * (ld->stage_end - ld->stage_start);
+    if (progress > ld->progress) ld->progress = progress < ld->stage_end ? progress : ld->stage_end;
+}
+
+void load_tick(load *ld, size_t work) {
+    ld->work_since_report += work;
+    if (ld->work_since_report >= WORK_PER_REPORT) report(ld);
+}

@@ -1,0 +1,132 @@
+/* The load's memory. Small allocations are cut from shared blocks, and each large one is a block of its own. */
+#include "load/load.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { LARGE = 8 << 10, SHARED_BLOCK = 60 << 10, ALIGN = _Alignof(max_align_t) };
+
+#if defined(__SANITIZE_ADDRESS__) || defined(SKEL_SEPARATE_ALLOCATIONS)
+#define IS_LARGE(bytes) ((void)(bytes), true) /* so that the sanitizer sees the end of each */
+#else
+#define IS_LARGE(bytes) ((bytes) >= LARGE)
+#endif
+
+typedef struct memory_block {
+    _Alignas(max_align_t) struct memory_block *next;
+    struct memory_block **link; /* the pointer that points here */
+    size_t size;                /* with this header */
+} memory_block;
+
+static _Noreturn void fail_limit(load *ld) {
+    load_fail(ld, SKEL_ERROR_LIMIT, (place){ld->path, 0}, "loading needs more than the memory limit of %zu MiB",
+              (ld->options.memory_limit + (1 << 19)) >> 20);
+}
+
+static size_t bytes_for(load *ld, size_t count, size_t size) {
+    if (size && count > SIZE_MAX / 2 / size) fail_limit(ld);
+    return count * size;
+}
+
+static void *resize_counted(load *ld, void *memory, size_t old_size, size_t new_size) {
+    if (new_size > ld->options.memory_limit - (ld->memory_used - old_size)) fail_limit(ld);
+    void *result = skel_allocator_resize(&ld->options.allocator, memory, old_size, new_size);
+    if (!result && new_size) load_fail(ld, SKEL_ERROR_MEMORY, (place){ld->path, 0}, "out of memory");
+    ld->memory_used += new_size - old_size;
+    return result;
+}
+
+static void *relink(memory_block *block, size_t bytes) {
+    block->size = sizeof *block + bytes;
+    *block->link = block;
+    if (block->next) block->next->link = &block->next;
+    return block + 1;
+}
+
+static void *new_block(load *ld, size_t bytes) {
+    memory_block *block = resize_counted(ld, NULL, 0, sizeof *block + bytes);
+    *block = (memory_block){.next = ld->blocks, .link = &ld->blocks};
+    return relink(block, bytes);
+}
+
+static void free_block(load *ld, memory_block *block) {
+    *block->link = block->next;
+    if (block->next) block->next->link = block->link;
+    resize_counted(ld, block, block->size, 0);
+}
+
+void *load_alloc_raw(load *ld, size_t count, size_t size) {
+    size_t bytes = bytes_for(ld, count, size);
+    if (IS_LARGE(bytes)) return new_block(ld, bytes);
+    bytes = bytes ? (bytes + ALIGN - 1) / ALIGN * ALIGN : ALIGN;
+    if (bytes > ld->spare_size) {
+        ld->spare = new_block(ld, SHARED_BLOCK);
+        ld->spare_size = SHARED_BLOCK;
+    }
+    ld->spare += bytes;
+    ld->spare_size -= bytes;
+    return ld->spare - bytes;
+}
+
+void *load_alloc(load *ld, size_t count, size_t size) {
+    void *memory = load_alloc_raw(ld, count, size);
+    return memset(memory, 0, count * size);
+}
+
+void *load_resize(load *ld, void *memory, size_t old_count, size_t new_count, size_t size) {
+    const size_t old_bytes = old_count * size, new_bytes = bytes_for(ld, new_count, size);
+    if (!memory) return load_alloc_raw(ld, new_count, size);
+    if (IS_LARGE(old_bytes) && IS_LARGE(new_bytes)) {
+        memory_block *block = (memory_block *)memory - 1;
+        return relink(resize_counted(ld, block, block->size, sizeof *block + new_bytes), new_bytes);
+    }
+    void *moved = memcpy(load_alloc_raw(ld, new_count, size), memory, old_bytes < new_bytes ? old_bytes : new_bytes);
+    load_release(ld, memory, old_count, size);
+    return moved;
+}
+
+void load_release(load *ld, void *memory, size_t count, size_t size) {
+    if (memory && IS_LARGE(count * size)) free_block(ld, (memory_block *)memory - 1);
+}
+
+void *load_alloc_result(load *ld, size_t size) {
+    return resize_counted(ld, NULL, 0, size);
+}
+
+void load_free_all(load *ld) {
+    while (ld->blocks) free_block(ld, ld->blocks);
+}
+
+void *load_grow(load *ld, void *items, size_t *capacity, size_t needed, size_t size) {
+    size_t grown = *capacity + *capacity / 2 + 4;
+    if (grown < needed) grown = needed;
+    items = load_resize(ld, items, *capacity, grown, size);
+    *capacity = grown;
+    return items;
+}
+
+void *load_copy(load *ld, const void *memory, size_t count, size_t size) {
+    void *copy = load_alloc_raw(ld, count, size);
+    return count ? memcpy(copy, memory, count * size) : copy;
+}
+
+char *load_string(load *ld, const char *text, size_t length) {
+    char *copy = load_alloc_raw(ld, length + 1, 1);
+    if (length) memcpy(copy, text, length);
+    copy[length] = '\0';
+    return copy;
+}
+
+char *load_format(load *ld, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+    if (length < 0) fail_limit(ld);
+    char *text = load_alloc_raw(ld, (size_t)length + 1, 1);
+    va_start(arguments, format);
+    vsnprintf(text, (size_t)length + 1, format, arguments);
+    va_end(arguments);
+    return text;
+}
