@@ -1,0 +1,23 @@
+# Plug-ins and the measuring of memory need dlopen and fork.
+if(NOT UNIX)
+    return()
+endif()
+
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+
+# What a plug-in is compiled against.
+add_library(skel_bench_peer INTERFACE)
+target_include_directories(skel_bench_peer INTERFACE . ${PROJECT_SOURCE_DIR}/libskel/include)
+
+add_executable(skel-bench bench.c generated_rig.c loading.c main.c playback.c probes.c race.c report.c rig.c
+                          peers/cglm.c peers/libskel.c)
+target_include_directories(skel-bench SYSTEM PRIVATE ${CGLM_INCLUDE_DIR})
+target_compile_definitions(skel-bench PRIVATE _DEFAULT_SOURCE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+target_link_libraries(skel-bench PRIVATE skel_bench_peer skel::import skel::runtime PkgConfig::JANSSON ${CMAKE_DL_LIBS})
+
+pkg_check_modules(ASSIMP QUIET IMPORTED_TARGET assimp)
+if(ASSIMP_FOUND)
+    add_library(skel-bench-assimp MODULE peers/assimp.c)
+    target_link_libraries(skel-bench-assimp PRIVATE skel_bench_peer PkgConfig::ASSIMP)
+    set_target_properties(skel-bench-assimp PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+endif()

@@ -1,0 +1,104 @@
+/* Runs skel-bench as a user would. What it reports is checked for its shape, and never for how fast anything was. */
+#include <jansson.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/wait.h>
+
+#include <cmocka.h>
+
+#define QUOTED(path) "'" path "'"
+#define WALKER QUOTED(CHARACTER "/character.dae") " --clips " QUOTED(CHARACTER "/walk.dae")
+
+typedef struct run {
+    int status;
+    char text[1 << 14]; /* standard output and standard error together */
+} run;
+
+static run run_bench(const char *environment, const char *arguments) {
+    char command[4096];
+    snprintf(command, sizeof command, "%s " QUOTED(BENCH) " --seconds 0 %s 2>&1", environment, arguments);
+    FILE *pipe = popen(command, "r");
+    assert_non_null(pipe);
+    run out = {0};
+    out.text[fread(out.text, 1, sizeof out.text - 1, pipe)] = '\0';
+    int status = pclose(pipe);
+    assert_true(WIFEXITED(status));
+    out.status = WEXITSTATUS(status);
+    return out;
+}
+
+static void assert_says(const char *arguments, int status, const char *words) {
+    run out = run_bench("", arguments);
+    if (out.status != status || !strstr(out.text, words))
+        fail_msg("expected status %d and \"%s\", but got %d and:\n%s", status, words, out.status, out.text);
+}
+
+static json_t *run_for_json(const char *environment, const char *arguments) {
+    run out = run_bench(environment, arguments);
+    json_t *list = json_loads(out.text, 0, NULL);
+    if (out.status != 0 || !json_is_array(list)) fail_msg("status %d:\n%s", out.status, out.text);
+    return list;
+}
+
+static const char *text_of(const json_t *list, size_t row, const char *key) {
+    const char *text = json_string_value(json_object_get(json_array_get(list, row), key));
+    return text ? text : "";
+}
+
+static void a_skinned_model_runs_every_case_beside_cglm(void **state) {
+    (void)state;
+    const char *const cases[] = {"sample_forward", "sample_seek", "blend2", "palette",
+                                 "frame",          "frame_crowd", "skin",   "load"};
+    json_t *list = run_for_json("", "--json " WALKER);
+    assert_int_equal(json_array_size(list), 8);
+    for (size_t i = 0; i < 8; i++) {
+        const json_t *row = json_array_get(list, i);
+        assert_string_equal(text_of(list, i, "case"), cases[i]);
+        assert_string_equal(text_of(list, i, "model"), CHARACTER "/character.dae");
+        assert_true(json_is_real(json_object_get(row, "ns")));
+        assert_int_equal(json_is_real(json_object_get(json_object_get(row, "peers"), "cglm")), i < 7);
+    }
+    json_decref(list);
+}
+
+static void the_generated_rig_has_no_skin_and_no_file(void **state) {
+    (void)state;
+    json_t *list = run_for_json("SKEL_ISA=baseline", "generated --json --case palette --case skin --case load");
+    assert_int_equal(json_array_size(list), 1);
+    assert_string_equal(text_of(list, 0, "case"), "palette");
+    assert_string_equal(text_of(list, 0, "isa"), "baseline");
+    json_decref(list);
+}
+
+static void the_table_has_a_mean_over_the_default_models(void **state) {
+    (void)state;
+    assert_says("--case blend2", 0, "geometric mean");
+}
+
+static void a_peer_with_wrong_results_fails_the_run(void **state) {
+    (void)state;
+    assert_says(WALKER " --case sample_seek --peer " QUOTED(WRONG_PEER), 1, "sample_seek: wrong is");
+    assert_says(WALKER " --case load --peer " QUOTED(WRONG_PEER), 1, "wrong finds 0 triangles");
+}
+
+static void bad_arguments_are_named(void **state) {
+    (void)state;
+    assert_says("--case warp", 2, "warp");
+    assert_says("generated --clips walk.dae", 2, "--clips");
+    assert_says("--peer missing.so", 1, "missing.so");
+    assert_says("missing.dae", 1, "missing.dae");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_skinned_model_runs_every_case_beside_cglm),
+        cmocka_unit_test(the_generated_rig_has_no_skin_and_no_file),
+        cmocka_unit_test(the_table_has_a_mean_over_the_default_models),
+        cmocka_unit_test(a_peer_with_wrong_results_fails_the_run),
+        cmocka_unit_test(bad_arguments_are_named),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

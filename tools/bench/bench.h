@@ -1,0 +1,64 @@
+/* What the parts of skel-bench share. */
+#ifndef BENCH_H
+#define BENCH_H
+
+#include "peer.h"
+
+#define MAX_SIDES 8
+
+typedef enum case_id {
+    CASE_SAMPLE_FORWARD,
+    CASE_SAMPLE_SEEK,
+    CASE_BLEND2,
+    CASE_PALETTE,
+    CASE_FRAME,
+    CASE_FRAME_CROWD,
+    CASE_SKIN,
+    CASE_LOAD,
+    CASE_COUNT
+} case_id;
+
+extern const char *const case_names[CASE_COUNT];
+
+typedef struct settings {
+    bool cases[CASE_COUNT];
+    double seconds; /* to spend on each case of each model */
+    int side_count;
+    peer sides[MAX_SIDES]; /* libskel comes first */
+} settings;
+
+typedef enum figure_id { FIGURE_NS, FIGURE_CLIP_BYTES, FIGURE_ERROR, FIGURE_PEAK_BYTES, FIGURE_COUNT } figure_id;
+
+/* A side that took no part has a time of 0. */
+typedef struct result {
+    double figures[FIGURE_COUNT][MAX_SIDES];
+} result;
+
+typedef struct model {
+    const char *name;
+    const char *const *paths; /* the model, then further clip files */
+    int path_count;           /* 0 for the generated rig */
+    result results[CASE_COUNT];
+} model;
+
+extern const peer libskel_peer, cglm_peer;
+
+/* Prints "skel-bench: " and the message on standard error. */
+void note(const char *format, ...) __attribute__((format(printf, 1, 2)));
+#define FAIL(...) (note(__VA_ARGS__), exit(EXIT_FAILURE))
+
+/* Zeroed and aligned to a cache line; to be freed with free. Exits if there is no memory. */
+void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
+#define NEW(type, count) ((type *)allocate((size_t)(count), sizeof(type)))
+
+/* Each of these fills in the model's results, or exits if a side's answers differ from libskel's. */
+void bench_playback(const settings *options, model *subject);
+void bench_loading(const settings *options, model *subject);
+
+/* To be called while the heap is still fresh: a load that reuses freed pages would seem to need none. */
+void bench_load_memory(const settings *options, model *subject);
+
+void print_tables(const settings *options, const model *models, int model_count);
+void print_json(const settings *options, const model *models, int model_count);
+
+#endif

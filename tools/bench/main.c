@@ -1,0 +1,156 @@
+/* skel-bench: times libskel's public API beside other libraries. */
+#include "bench.h"
+
+#include <dlfcn.h>
+#include <getopt.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char help[] =
+    "usage: skel-bench [MODEL [--clips FILE]...]... [--peer PLUGIN]... [--case NAME]... [--seconds S] [--json]\n"
+    "\n"
+    "Times libskel and its peers in turns on the same data, and fails if their results differ.\n"
+    "\n"
+    "  MODEL          a COLLADA file; `character`, the bundled one with its clips; or `generated`, a rig of\n"
+    "                 320 joints in which every channel moves (default: those two)\n"
+    "  --clips FILE   adds the clips of a further file to the MODEL before it\n"
+    "  --peer PLUGIN  a shared library to compare with (default: a plain cglm loop)\n"
+    "  --case NAME    sample_forward, sample_seek, blend2, palette, frame, frame_crowd, skin or load (default: all)\n"
+    "  --seconds S    how long to repeat each case of each model (default: 0.3)\n"
+    "  --json         prints a list of {\"case\", \"model\", \"isa\", \"ns\", \"peers\"} in place of the tables\n"
+    "\n"
+    "SKEL_ISA=baseline|avx2|avx512 makes libskel use a narrower instruction set.\n";
+
+#define WRONG_USAGE(...) (note(__VA_ARGS__), exit(2))
+
+#define CHARACTER_FOLDER SOURCE_FOLDER "/fixtures/character"
+
+static const char *const character_paths[] = {CHARACTER_FOLDER "/character.dae", CHARACTER_FOLDER "/idle.dae",
+                                              CHARACTER_FOLDER "/walk.dae", CHARACTER_FOLDER "/run.dae",
+                                              CHARACTER_FOLDER "/wave.dae"};
+
+static const model built_in_models[] = {
+    {.name = "character", .paths = character_paths, .path_count = sizeof character_paths / sizeof *character_paths},
+    {.name = "generated"},
+};
+enum { BUILT_IN_COUNT = sizeof built_in_models / sizeof *built_in_models };
+
+typedef struct command {
+    settings options;
+    bool json;
+    model *models;
+    int model_count;
+    const char **paths; /* of all the models, one after the other */
+    int path_count;
+} command;
+
+static void add_file(command *line, const char *path) {
+    model *last = line->model_count > 0 ? &line->models[line->model_count - 1] : NULL;
+    if (!last || last->paths != line->paths + line->path_count - last->path_count)
+        WRONG_USAGE("--clips %s must follow a model's file", path);
+    line->paths[line->path_count++] = path;
+    last->path_count++;
+}
+
+static void add_model(command *line, const char *name) {
+    model *added = &line->models[line->model_count++];
+    for (int i = 0; i < BUILT_IN_COUNT; i++) {
+        if (strcmp(name, built_in_models[i].name) != 0) continue;
+        *added = built_in_models[i];
+        return;
+    }
+    *added = (model){.name = name, .paths = line->paths + line->path_count};
+    add_file(line, name);
+}
+
+static void add_side(settings *options, peer side) {
+    if (options->side_count == MAX_SIDES) WRONG_USAGE("there is room for %d peers", MAX_SIDES - 1);
+    options->sides[options->side_count++] = side;
+}
+
+/* A second build of a peer, to try other flags or another version, goes by the name of its file. */
+static peer open_plugin(const settings *options, const char *path) {
+    /* dlopen would look for a bare name among the system's libraries, not in this folder. */
+    char *full_path = realpath(path, NULL);
+    void *library = dlopen(full_path ? full_path : path, RTLD_NOW | RTLD_LOCAL);
+    free(full_path);
+    const peer *side = library ? dlsym(library, "skel_bench_peer") : NULL;
+    if (!side) FAIL("%s", dlerror());
+
+    peer copy = *side;
+    const char *slash = strrchr(path, '/');
+    for (int i = 0; i < options->side_count; i++)
+        if (strcmp(options->sides[i].name, side->name) == 0) copy.name = slash ? slash + 1 : path;
+    return copy;
+}
+
+static case_id parse_case(const char *name) {
+    for (case_id id = 0; id < CASE_COUNT; id++)
+        if (strcmp(name, case_names[id]) == 0) return id;
+    WRONG_USAGE("there is no case named %s; see --help", name);
+}
+
+static double parse_seconds(const char *text) {
+    char *end;
+    double seconds = strtod(text, &end);
+    if (end == text || *end || !isfinite(seconds) || seconds < 0) WRONG_USAGE("%s is not a number of seconds", text);
+    return seconds;
+}
+
+static void parse(command *line, int argc, char **argv) {
+    static const struct option known[] = {{"clips", required_argument, NULL, 'l'},
+                                          {"peer", required_argument, NULL, 'p'},
+                                          {"case", required_argument, NULL, 'c'},
+                                          {"seconds", required_argument, NULL, 's'},
+                                          {"json", no_argument, NULL, 'j'},
+                                          {"help", no_argument, NULL, 'h'},
+                                          {0}};
+    /* The leading '-' delivers each MODEL in its place, as option 1. */
+    for (int option; (option = getopt_long(argc, argv, "-h", known, NULL)) != -1;) {
+        switch (option) {
+        case 1: add_model(line, optarg); break;
+        case 'l': add_file(line, optarg); break;
+        case 'p': add_side(&line->options, open_plugin(&line->options, optarg)); break;
+        case 'c': line->options.cases[parse_case(optarg)] = true; break;
+        case 's': line->options.seconds = parse_seconds(optarg); break;
+        case 'j': line->json = true; break;
+        case 'h': fputs(help, stdout); exit(EXIT_SUCCESS);
+        default: WRONG_USAGE("see --help");
+        }
+    }
+    while (optind < argc) add_model(line, argv[optind++]);
+}
+
+static void fill_in_defaults(command *line) {
+    settings *options = &line->options;
+    if (line->model_count == 0)
+        for (int i = 0; i < BUILT_IN_COUNT; i++) add_model(line, built_in_models[i].name);
+
+    bool any_case = false, any_player = false;
+    for (case_id id = 0; id < CASE_COUNT; id++) any_case |= options->cases[id];
+    for (case_id id = 0; id < CASE_COUNT; id++) options->cases[id] |= !any_case;
+    for (int side = 1; side < options->side_count; side++) any_player |= options->sides[side].create != NULL;
+    if (!any_player) add_side(options, cglm_peer);
+}
+
+int main(int argc, char **argv) {
+    command line = {
+        .options.seconds = 0.3, .models = NEW(model, argc + BUILT_IN_COUNT), .paths = NEW(const char *, argc)};
+    add_side(&line.options, libskel_peer);
+    parse(&line, argc, argv);
+    fill_in_defaults(&line);
+    const char *isa = getenv("SKEL_ISA");
+    if (isa && *isa && !skel_isa_select(isa)) WRONG_USAGE("SKEL_ISA is %s, not baseline, avx2 or avx512", isa);
+
+    for (int i = 0; i < line.model_count; i++) bench_load_memory(&line.options, &line.models[i]);
+    for (int i = 0; i < line.model_count; i++) {
+        bench_loading(&line.options, &line.models[i]);
+        bench_playback(&line.options, &line.models[i]);
+    }
+    (line.json ? print_json : print_tables)(&line.options, line.models, line.model_count);
+    free(line.models);
+    free(line.paths);
+    return fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+}

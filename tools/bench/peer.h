@@ -1,0 +1,100 @@
+/* What skel-bench asks of each side of a comparison, libskel included.
+ *
+ * A plug-in is a shared library that exports one `skel_bench_peer`. It converts its input in `create` and its results
+ * in the `read_` functions, none of which is timed. It uses libskel's plain structs, and none of its functions. */
+#ifndef BENCH_PEER_H
+#define BENCH_PEER_H
+
+#include <skel/asset.h>
+
+SKEL_BEGIN_C
+
+/* Errors are measured at points this many metres from each joint. */
+#define PEER_PROBE_DISTANCE 0.03f
+
+typedef struct peer_clip {
+    float duration;               /* more than 0 */
+    int frame_count;              /* at least 2, evenly spaced from 0 to `duration` */
+    const skel_transform *frames; /* all joints of one frame, then of the next; rotations keep their sign */
+    const skel_clip *baked;       /* for libskel */
+} peer_clip;
+
+/* It outlives whatever is created from it. */
+typedef struct peer_rig {
+    int joint_count;
+    const int *parents; /* SKEL_NONE, or an earlier joint */
+    const skel_transform *rest;
+
+    int clip_count;
+    const peer_clip *clips;
+    int character_count;
+
+    /* Without a skin there are no entries and no vertices, and the palette is the joints' own matrices. */
+    int entry_count;
+    const int *entry_joints; /* `joint_count` stands for the model itself */
+    const skel_matrix *joint_from_mesh;
+    skel_mesh_data mesh;
+
+    const skel_asset *asset; /* for libskel */
+    skel_instance instance;
+} peer_rig;
+
+/* All characters share these three poses as working space. Each has its own palette, and whatever a side caches for
+ * playing a clip into PEER_POSE_A and another into PEER_POSE_B. */
+typedef enum peer_pose { PEER_POSE_A, PEER_POSE_B, PEER_POSE_BLENDED, PEER_POSE_COUNT } peer_pose;
+
+/* A side leaves NULL the groups of functions that it has no part in. Each of the first three needs those before it. */
+typedef struct peer {
+    const char *name;
+
+    /* Sampling. `create` returns NULL for a rig that the side cannot play. */
+    void *(*create)(const peer_rig *rig);
+    void (*destroy)(void *player);
+    size_t (*clip_bytes)(void *player, int clip);
+    void (*sample)(void *player, int character, int clip, float seconds, peer_pose out);
+    void (*read_pose)(void *player, peer_pose pose, skel_transform *joints);
+
+    /* Posing: A and B become the blended pose, and that becomes a character's palette. */
+    void (*blend)(void *player, float weight);
+    void (*palette)(void *player, int character);
+    void (*read_palette)(void *player, int character, skel_matrix *palette);
+
+    /* Skinning, with the palette of character 0. Normals may have any length. */
+    void (*skin)(void *player);
+    void (*read_vertices)(void *player, float *positions, float *normals);
+
+    /* Loading a model and its further clip files, to indexed triangles. `load` returns NULL on failure. */
+    void *(*load)(const char *const *paths, int count);
+    size_t (*count_triangles)(void *loaded); /* of the model, once for each instance */
+    void (*unload)(void *loaded);
+} peer;
+
+SKEL_API extern const peer skel_bench_peer;
+
+static inline float peer_frame_time(const peer_clip *clip, int frame) {
+    return (float)((double)clip->duration * frame / (clip->frame_count - 1));
+}
+
+static inline int peer_palette_size(const peer_rig *rig) {
+    return rig->entry_count ? rig->entry_count : rig->joint_count;
+}
+
+/* To and from the 4x4 matrix, stored column by column, that most libraries use. */
+
+static inline void peer_columns_from_matrix(const skel_matrix *matrix, float columns[4][4]) {
+    for (int column = 0; column < 4; column++) {
+        for (int row = 0; row < 3; row++) columns[column][row] = matrix->rows[row][column];
+        columns[column][3] = column == 3 ? 1.0f : 0.0f;
+    }
+}
+
+static inline skel_matrix peer_matrix_from_columns(float columns[4][4]) {
+    skel_matrix matrix;
+    for (int column = 0; column < 4; column++)
+        for (int row = 0; row < 3; row++) matrix.rows[row][column] = columns[column][row];
+    return matrix;
+}
+
+SKEL_END_C
+
+#endif

@@ -1,0 +1,135 @@
+/* libskel's own side, through its public API. */
+#include "bench.h"
+
+#include <skel/import.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct player {
+    const peer_rig *rig;
+    const skel_skeleton *skeleton;
+    skel_pose *poses[PEER_POSE_COUNT];
+    skel_matrix *model_from_joint;
+    skel_matrix *palettes;
+    size_t palette_size;
+    float *positions, *normals;
+} player;
+
+static void *create(const peer_rig *rig) {
+    player *self = NEW(player, 1);
+    *self = (player){.rig = rig,
+                     .skeleton = skel_asset_skeleton(rig->asset),
+                     .model_from_joint = NEW(skel_matrix, rig->joint_count),
+                     .palette_size = (size_t)peer_palette_size(rig),
+                     .positions = NEW(float, 3 * rig->mesh.vertex_count),
+                     .normals = NEW(float, 3 * rig->mesh.vertex_count)};
+    self->palettes = NEW(skel_matrix, self->palette_size * (size_t)rig->character_count);
+    for (int i = 0; i < PEER_POSE_COUNT; i++) {
+        self->poses[i] = skel_pose_create(self->skeleton, NULL);
+        if (!self->poses[i]) FAIL("out of memory");
+    }
+    return self;
+}
+
+static void destroy(void *state) {
+    player *self = state;
+    for (int i = 0; i < PEER_POSE_COUNT; i++) skel_pose_free(self->poses[i]);
+    free(self->model_from_joint);
+    free(self->palettes);
+    free(self->positions);
+    free(self->normals);
+    free(self);
+}
+
+static size_t clip_bytes(void *state, int clip) {
+    player *self = state;
+    return skel_clip_size(self->rig->clips[clip].baked);
+}
+
+static void sample(void *state, int character, int clip, float seconds, peer_pose out) {
+    (void)character;
+    player *self = state;
+    skel_clip_sample(self->rig->clips[clip].baked, seconds, self->poses[out]);
+}
+
+static void read_pose(void *state, peer_pose pose, skel_transform *joints) {
+    player *self = state;
+    for (int joint = 0; joint < self->rig->joint_count; joint++)
+        joints[joint] = skel_pose_joint(self->poses[pose], joint);
+}
+
+static void blend(void *state, float weight) {
+    player *self = state;
+    skel_pose_blend(self->poses[PEER_POSE_A], self->poses[PEER_POSE_B], weight, self->poses[PEER_POSE_BLENDED]);
+}
+
+static skel_matrix *palette_of(const player *self, int character) {
+    return self->palettes + (size_t)character * self->palette_size;
+}
+
+static void palette(void *state, int character) {
+    player *self = state;
+    const skel_pose *pose = self->poses[PEER_POSE_BLENDED];
+    const skel_skin *skin = self->rig->instance.skin;
+    if (skin)
+        skel_pose_to_palette(pose, self->skeleton, skin, self->model_from_joint, palette_of(self, character));
+    else
+        skel_pose_to_model(pose, self->skeleton, palette_of(self, character));
+}
+
+static void read_palette(void *state, int character, skel_matrix *out) {
+    player *self = state;
+    memcpy(out, palette_of(self, character), self->palette_size * sizeof *out);
+}
+
+static void skin(void *state) {
+    player *self = state;
+    const skel_mesh *mesh = skel_asset_mesh(self->rig->asset, self->rig->instance.mesh);
+    skel_mesh_skin(mesh, palette_of(self, 0), NULL, self->positions, self->normals);
+}
+
+static void read_vertices(void *state, float *positions, float *normals) {
+    player *self = state;
+    size_t bytes = (size_t)self->rig->mesh.vertex_count * sizeof(float[3]);
+    memcpy(positions, self->positions, bytes);
+    memcpy(normals, self->normals, bytes);
+}
+
+static void *load(const char *const *paths, int count) {
+    skel_error error;
+    skel_asset *asset =
+        skel_import(paths[0], &(skel_import_options){.clip_files = paths + 1, .clip_file_count = count - 1}, &error);
+    if (!asset) note("%s", error.message);
+    return asset;
+}
+
+static size_t count_triangles(void *asset) {
+    size_t count = 0;
+    for (int i = 0; i < skel_asset_instance_count(asset); i++) {
+        skel_mesh_data mesh = skel_mesh_view(skel_asset_mesh(asset, skel_asset_instance(asset, i).mesh));
+        for (const skel_part *part = mesh.parts; part < mesh.parts + mesh.part_count; part++)
+            if (part->primitive == SKEL_PRIMITIVE_TRIANGLES) count += part->index_count / 3;
+    }
+    return count;
+}
+
+static void unload(void *asset) {
+    skel_asset_free(asset);
+}
+
+const peer libskel_peer = {
+    .name = "skel",
+    .create = create,
+    .destroy = destroy,
+    .clip_bytes = clip_bytes,
+    .sample = sample,
+    .read_pose = read_pose,
+    .blend = blend,
+    .palette = palette,
+    .read_palette = read_palette,
+    .skin = skin,
+    .read_vertices = read_vertices,
+    .load = load,
+    .count_triangles = count_triangles,
+    .unload = unload,
+};

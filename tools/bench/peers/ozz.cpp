@@ -1,0 +1,261 @@
+/* ozz-animation's side, used as its samples use it: optimised clips with seek frames, a sampling context for each layer
+ * of each character, and a mesh split by influence count. */
+#include "peer.h"
+
+#include <ozz/animation/offline/animation_builder.h>
+#include <ozz/animation/offline/animation_optimizer.h>
+#include <ozz/animation/offline/raw_animation.h>
+#include <ozz/animation/offline/raw_skeleton.h>
+#include <ozz/animation/offline/skeleton_builder.h>
+#include <ozz/animation/runtime/animation.h>
+#include <ozz/animation/runtime/blending_job.h>
+#include <ozz/animation/runtime/local_to_model_job.h>
+#include <ozz/animation/runtime/sampling_job.h>
+#include <ozz/animation/runtime/skeleton.h>
+#include <ozz/base/maths/soa_transform.h>
+#include <ozz/geometry/runtime/skinning_job.h>
+
+#include <cstring>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace {
+
+namespace animation = ozz::animation;
+namespace offline = ozz::animation::offline;
+using ozz::make_span;
+using ozz::math::Float3;
+using ozz::math::Float4x4;
+
+constexpr float seek_frame_seconds = 0.25f;
+
+/* The vertices that have one number of influences. */
+struct Part {
+    std::vector<int> vertices;
+    std::vector<uint16_t> entries;
+    std::vector<float> weights; /* without each vertex's last, which ozz works out */
+    std::vector<float> positions, normals, out_positions, out_normals;
+    ozz::geometry::SkinningJob job;
+};
+
+/* ozz orders joints depth first. Here its numbers are called tracks. */
+struct Player {
+    const peer_rig *rig;
+    ozz::unique_ptr<animation::Skeleton> skeleton;
+    std::vector<int> joint_of_track;
+    std::vector<ozz::unique_ptr<animation::Animation>> clips;
+    std::unique_ptr<animation::SamplingJob::Context[]> contexts;
+    std::vector<ozz::math::SoaTransform> poses[PEER_POSE_COUNT];
+    std::vector<uint16_t> entry_tracks;
+    std::vector<Float4x4> joint_from_mesh, model_from_joint, palettes;
+    std::map<uint32_t, Part> parts;
+
+    ozz::span<Float4x4> palette(int character) {
+        size_t size = peer_palette_size(rig);
+        return {palettes.data() + character * size, size};
+    }
+};
+
+Player &player(void *state) {
+    return *static_cast<Player *>(state);
+}
+
+/* ---- Conversion ---- */
+
+ozz::math::Transform convert(const skel_transform &from) {
+    const float *t = from.translation, *r = from.rotation, *s = from.scale;
+    return {Float3(t[0], t[1], t[2]), ozz::math::Quaternion(r[0], r[1], r[2], r[3]), Float3(s[0], s[1], s[2])};
+}
+
+void add_children(const peer_rig &rig, int parent, offline::RawSkeleton::Joint::Children &children) {
+    for (int joint = parent + 1; joint < rig.joint_count; joint++) {
+        if (rig.parents[joint] != parent) continue;
+        children.push_back({{}, std::to_string(joint).c_str(), convert(rig.rest[joint])});
+        add_children(rig, joint, children.back().children);
+    }
+}
+
+bool build_skeleton(Player &self) {
+    if (self.rig->joint_count > animation::Skeleton::kMaxJoints) return false;
+    offline::RawSkeleton raw;
+    add_children(*self.rig, SKEL_NONE, raw.roots);
+    self.skeleton = offline::SkeletonBuilder()(raw);
+    if (!self.skeleton) return false;
+    for (const char *name : self.skeleton->joint_names()) self.joint_of_track.push_back(std::stoi(name));
+    return true;
+}
+
+ozz::unique_ptr<animation::Animation> build_clip(const Player &self, const peer_clip &clip) {
+    offline::RawAnimation raw, optimised;
+    raw.duration = clip.duration;
+    for (int joint : self.joint_of_track) {
+        auto &track = raw.tracks.emplace_back();
+        for (int frame = 0; frame < clip.frame_count; frame++) {
+            float time = peer_frame_time(&clip, frame);
+            ozz::math::Transform key = convert(clip.frames[frame * self.rig->joint_count + joint]);
+            track.translations.push_back({time, key.translation});
+            track.rotations.push_back({time, key.rotation});
+            track.scales.push_back({time, key.scale});
+        }
+    }
+    if (!offline::AnimationOptimizer()(raw, *self.skeleton, &optimised)) return nullptr;
+    offline::AnimationBuilder builder;
+    builder.iframe_interval = seek_frame_seconds;
+    return builder(optimised);
+}
+
+void build_palettes(Player &self) {
+    const peer_rig &rig = *self.rig;
+    std::vector<int> track_of_joint(rig.joint_count + 1, rig.joint_count);
+    for (int track = 0; track < rig.joint_count; track++) track_of_joint[self.joint_of_track[track]] = track;
+    for (int entry = 0; entry < rig.entry_count; entry++) {
+        float columns[4][4];
+        peer_columns_from_matrix(&rig.joint_from_mesh[entry], columns);
+        std::memcpy(&self.joint_from_mesh.emplace_back(), columns, sizeof columns);
+        self.entry_tracks.push_back(track_of_joint[rig.entry_joints[entry]]);
+    }
+    self.model_from_joint.assign(rig.joint_count + 1, Float4x4::identity());
+    self.palettes.resize(size_t(peer_palette_size(&rig)) * rig.character_count);
+}
+
+void prepare_job(Part &part, uint32_t influences, ozz::span<const Float4x4> palette) {
+    part.out_positions.resize(part.positions.size());
+    part.out_normals.resize(part.normals.size());
+    ozz::geometry::SkinningJob &job = part.job;
+    job.vertex_count = int(part.vertices.size());
+    job.influences_count = int(influences);
+    job.joint_matrices = palette;
+    job.joint_indices = make_span(part.entries);
+    job.joint_indices_stride = influences * sizeof(uint16_t);
+    job.joint_weights = make_span(part.weights);
+    job.joint_weights_stride = (influences - 1) * sizeof(float);
+    job.in_positions = make_span(part.positions);
+    job.in_normals = make_span(part.normals);
+    job.out_positions = make_span(part.out_positions);
+    job.out_normals = make_span(part.out_normals);
+    job.in_positions_stride = job.in_normals_stride = sizeof(float[3]);
+    job.out_positions_stride = job.out_normals_stride = sizeof(float[3]);
+}
+
+void build_parts(Player &self) {
+    const skel_mesh_data &mesh = self.rig->mesh;
+    for (int v = 0; v < mesh.vertex_count; v++) {
+        uint32_t first = mesh.first_influence[v], end = mesh.first_influence[v + 1];
+        Part &part = self.parts[end - first];
+        part.vertices.push_back(v);
+        part.positions.insert(part.positions.end(), mesh.positions + 3 * v, mesh.positions + 3 * v + 3);
+        part.normals.insert(part.normals.end(), mesh.normals + 3 * v, mesh.normals + 3 * v + 3);
+        for (uint32_t i = first; i < end; i++) {
+            part.entries.push_back(mesh.influences[i].entry);
+            if (i + 1 < end) part.weights.push_back(mesh.influences[i].weight);
+        }
+    }
+    for (auto &[influences, part] : self.parts) prepare_job(part, influences, self.palette(0));
+}
+
+void *create(const peer_rig *rig) {
+    auto self = std::make_unique<Player>();
+    self->rig = rig;
+    if (!build_skeleton(*self)) return nullptr;
+    for (int clip = 0; clip < rig->clip_count; clip++)
+        if (!self->clips.emplace_back(build_clip(*self, rig->clips[clip]))) return nullptr;
+
+    self->contexts = std::make_unique<animation::SamplingJob::Context[]>(2 * rig->character_count);
+    for (int i = 0; i < 2 * rig->character_count; i++) self->contexts[i].Resize(rig->joint_count);
+    for (auto &pose : self->poses) pose.resize(self->skeleton->num_soa_joints());
+    build_palettes(*self);
+    build_parts(*self);
+    return self.release();
+}
+
+void destroy(void *state) {
+    delete &player(state);
+}
+
+size_t clip_bytes(void *state, int clip) {
+    return player(state).clips[clip]->size();
+}
+
+/* ---- What is timed ---- */
+
+void sample(void *state, int character, int clip, float seconds, peer_pose out) {
+    Player &self = player(state);
+    animation::SamplingJob job;
+    job.animation = self.clips[clip].get();
+    job.context = &self.contexts[2 * character + out];
+    job.ratio = seconds / job.animation->duration();
+    job.output = make_span(self.poses[out]);
+    job.Run();
+}
+
+void blend(void *state, float weight) {
+    Player &self = player(state);
+    const animation::BlendingJob::Layer layers[] = {{1 - weight, make_span(self.poses[PEER_POSE_A]), {}},
+                                                    {weight, make_span(self.poses[PEER_POSE_B]), {}}};
+    animation::BlendingJob job;
+    job.layers = layers;
+    job.rest_pose = self.skeleton->joint_rest_poses();
+    job.output = make_span(self.poses[PEER_POSE_BLENDED]);
+    job.Run();
+}
+
+void palette(void *state, int character) {
+    Player &self = player(state);
+    animation::LocalToModelJob job;
+    job.skeleton = self.skeleton.get();
+    job.input = make_span(self.poses[PEER_POSE_BLENDED]);
+    job.output = self.entry_tracks.empty() ? self.palette(character) : make_span(self.model_from_joint);
+    job.Run();
+
+    /* In locals, because a store of a vector type may alias anything. */
+    Float4x4 *out = self.palette(character).data();
+    const Float4x4 *model_from_joint = self.model_from_joint.data(), *joint_from_mesh = self.joint_from_mesh.data();
+    for (uint16_t track : self.entry_tracks) *out++ = model_from_joint[track] * *joint_from_mesh++;
+}
+
+void skin(void *state) {
+    for (auto &[influences, part] : player(state).parts) part.job.Run();
+}
+
+/* ---- Results ---- */
+
+void read_lane(const void *planes, int lane, int count, float *out) {
+    for (int i = 0; i < count; i++)
+        std::memcpy(out + i, static_cast<const float *>(planes) + 4 * i + lane, sizeof *out);
+}
+
+void read_pose(void *state, peer_pose pose, skel_transform *joints) {
+    Player &self = player(state);
+    for (int track = 0; track < self.rig->joint_count; track++) {
+        const ozz::math::SoaTransform &four = self.poses[pose][track / 4];
+        skel_transform &joint = joints[self.joint_of_track[track]];
+        read_lane(&four.translation, track % 4, 3, joint.translation);
+        read_lane(&four.rotation, track % 4, 4, joint.rotation);
+        read_lane(&four.scale, track % 4, 3, joint.scale);
+    }
+}
+
+void read_palette(void *state, int character, skel_matrix *out) {
+    Player &self = player(state);
+    for (int i = 0; i < peer_palette_size(self.rig); i++) {
+        float columns[4][4];
+        std::memcpy(columns, &self.palette(character)[i], sizeof columns);
+        out[self.rig->entry_count ? i : self.joint_of_track[i]] = peer_matrix_from_columns(columns);
+    }
+}
+
+void read_vertices(void *state, float *positions, float *normals) {
+    for (auto &[influences, part] : player(state).parts) {
+        for (size_t i = 0; i < part.vertices.size(); i++) {
+            std::memcpy(positions + 3 * part.vertices[i], &part.out_positions[3 * i], sizeof(float[3]));
+            std::memcpy(normals + 3 * part.vertices[i], &part.out_normals[3 * i], sizeof(float[3]));
+        }
+    }
+}
+
+} // namespace
+
+const peer skel_bench_peer = {"ozz", create,  destroy,      clip_bytes, sample,       read_pose,
+                              blend, palette, read_palette, skin,       read_vertices};
