@@ -1,0 +1,13 @@
+pkg_check_modules(SDL REQUIRED IMPORTED_TARGET GLOBAL sdl2>=2.0.18 SDL2_image)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
+
+add_executable(skel
+    main.c info.c pose.c render.c view.c
+    allocate.c json.c load.c obj.c options.c output.c posed_mesh.c scene.c table.c text.c
+    stage/bones.c stage/camera.c stage/canvas.c stage/extent.c stage/grid.c stage/images.c stage/overlay.c
+    stage/stage.c stage/window.c
+    viewer/controls.c viewer/timeline.c viewer/viewer.c)
+skel_embed_text(skel stage/bones.frag stage/bones.vert stage/grid.frag stage/grid.vert)
+target_compile_definitions(skel PRIVATE _GNU_SOURCE)
+target_include_directories(skel SYSTEM PRIVATE ${CGLM_INCLUDE_DIR})
+target_link_libraries(skel PRIVATE skel::import skel::gl PkgConfig::EPOXY PkgConfig::JANSSON PkgConfig::SDL)

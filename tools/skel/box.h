@@ -1,0 +1,32 @@
+/* A box along the axes of model space. */
+#ifndef SKEL_TOOL_BOX_H
+#define SKEL_TOOL_BOX_H
+
+#include <cglm/struct.h>
+
+typedef struct box {
+    vec3s min, max;
+} box;
+
+static inline box box_empty(void) {
+    return (box){glms_vec3_broadcast(INFINITY), glms_vec3_broadcast(-INFINITY)};
+}
+
+static inline bool box_is_empty(box self) {
+    return self.min.x > self.max.x;
+}
+
+static inline void box_add(box *self, vec3s point) {
+    self->min = glms_vec3_minv(self->min, point);
+    self->max = glms_vec3_maxv(self->max, point);
+}
+
+static inline vec3s box_center(box self) {
+    return glms_vec3_center(self.min, self.max);
+}
+
+static inline float box_radius(box self) {
+    return glms_vec3_distance(self.min, self.max) / 2;
+}
+
+#endif

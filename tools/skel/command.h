@@ -1,0 +1,23 @@
+/* The subcommands, each in the file of its name. */
+#ifndef SKEL_TOOL_COMMAND_H
+#define SKEL_TOOL_COMMAND_H
+
+#include "scene.h"
+
+typedef struct command {
+    const char *name;
+    const char *summary;
+    const char *arguments;
+    const char *help; /* what --help prints after the options */
+
+    unsigned option_groups;
+    const char *output_extension; /* what the file of -o must end in */
+    bool needs_output;
+
+    /* `subject` is loaded, and posed at the clip and time that were asked for. Reports its own failures. */
+    bool (*run)(const settings *chosen, scene *subject);
+} command;
+
+extern const command view_command, render_command, pose_command, info_command;
+
+#endif

@@ -1,0 +1,86 @@
+/* The skel command: picks a subcommand, loads its files and runs it. */
+#include "json.h"
+#include "options.h"
+#include "output.h"
+#include "text.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const command *const commands[] = {&view_command, &render_command, &pose_command, &info_command};
+
+static void print_commands(FILE *stream) {
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        fprintf(stream, "  skel %-7s%-22s%s\n", commands[i]->name, commands[i]->arguments, commands[i]->summary);
+}
+
+static void print_usage(FILE *stream) {
+    fputs("skel plays skeletal animation from COLLADA files (.dae and .zae).\n\n", stream);
+    print_commands(stream);
+    fputs("\nThe first FILE is the model. Further files add their clips to it.\n"
+          "`skel FILE` is `skel view FILE`, and `skel COMMAND --help` lists a command's options.\n"
+          "Exit status: 0 done, 1 bad input, 2 wrong usage.\n",
+          stream);
+}
+
+static bool select_instruction_set(void) {
+    const char *name = getenv("SKEL_ISA");
+    return !name || !*name || skel_isa_select(name) ||
+           report_error(NULL, "SKEL_ISA takes baseline, avx2 or avx512, not \"%s\"", name);
+}
+
+static exit_status load_and_run(const command *subcommand, const settings *chosen) {
+    scene subject;
+    exit_status status = scene_open(&subject, chosen);
+    if (status == EXIT_DONE && !subcommand->run(chosen, &subject)) status = EXIT_BAD_INPUT;
+    scene_close(&subject);
+    return status;
+}
+
+static exit_status run(const command *subcommand, int argc, char **argv) {
+    settings chosen;
+    exit_status status = EXIT_DONE;
+    if (!options_parse(subcommand, argc, argv, &chosen) || !select_instruction_set())
+        status = EXIT_USAGE;
+    else if (chosen.help)
+        options_print_help(subcommand);
+    else
+        status = load_and_run(subcommand, &chosen);
+    options_free(&chosen);
+    return status;
+}
+
+static exit_status dispatch(int argc, char **argv) {
+    if (argc < 2) {
+        print_usage(stderr);
+        return EXIT_USAGE;
+    }
+    const char *first = argv[1];
+    if (strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0 || strcmp(first, "help") == 0) {
+        print_usage(stdout);
+        return EXIT_DONE;
+    }
+    if (strcmp(first, "--version") == 0) {
+        puts("skel " SKEL_VERSION);
+        return EXIT_DONE;
+    }
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        if (strcmp(first, commands[i]->name) == 0) return run(commands[i], argc - 1, argv + 1);
+
+    /* A bare word that names no file is more likely a mistyped command than a missing model. */
+    if (*first == '-' || strpbrk(first, "./") || access(first, F_OK) == 0) return run(&view_command, argc, argv);
+    report_error(NULL, "there is no command or file \"%s\". The commands are:", first);
+    print_commands(stderr);
+    return EXIT_USAGE;
+}
+
+int main(int argc, char **argv) {
+    /* A closed pipe or a full quota then fails a write, which is reported, instead of ending the process. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    json_start();
+    exit_status status = dispatch(argc, argv);
+    return output_flush(stdout, "standard output") ? (int)status : EXIT_BAD_INPUT;
+}

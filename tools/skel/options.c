@@ -1,0 +1,261 @@
+#include "options.h"
+
+#include "text.h"
+
+#include <float.h>
+#include <getopt.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { LARGEST_PICTURE = 8192 };
+
+/* ---- Values ---- */
+
+static bool read_float(const char *text, float *out) {
+    char *end;
+    *out = (float)strtod(text, &end);
+    return end != text && !*end && isfinite(*out);
+}
+
+static bool read_positive(const char *text, float *out) {
+    return read_float(text, out) && *out > 0;
+}
+
+static bool read_either(const char *text, const char *no, const char *yes, bool *out) {
+    *out = strcmp(text, yes) == 0;
+    return *out || strcmp(text, no) == 0;
+}
+
+static bool read_axis(const char *text, skel_axis *out) {
+    static const char *const names[] = {"x", "y", "z", "-x", "-y", "-z"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (strcasecmp(text + (*text == '+'), names[i]) == 0) {
+            *out = (skel_axis)(SKEL_AXIS_X + i);
+            return true;
+        }
+    return false;
+}
+
+static bool read_size(const char *text, int *out_width, int *out_height) {
+    char *end;
+    long width = strtol(text, &end, 10), height = *end == 'x' ? strtol(end + 1, &end, 10) : 0;
+    *out_width = (int)width;
+    *out_height = (int)height;
+    return !*end && width > 0 && height > 0 && width <= LARGEST_PICTURE && height <= LARGEST_PICTURE;
+}
+
+static bool read_color(const char *text, uint8_t out[3]) {
+    if (*text == '#') text++;
+    unsigned long color = strtoul(text, NULL, 16);
+    for (int i = 0; i < 3; i++) out[i] = (uint8_t)(color >> (16 - 8 * i));
+    return strspn(text, "0123456789abcdefABCDEF") == 6 && !text[6];
+}
+
+static bool read_bytes(const char *text, size_t *out) {
+    static const char *const suffixes[] = {"", "K", "M", "G"};
+    char *end;
+    double bytes = strtod(text, &end);
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++, bytes *= 1024)
+        if (strcasecmp(end, suffixes[i]) == 0 && bytes >= 1 && bytes < (double)SIZE_MAX) {
+            *out = (size_t)bytes;
+            return true;
+        }
+    return false;
+}
+
+static bool read_crease(const char *text, float *out) {
+    if (!read_float(text, out) || *out < 0 || *out > 180) return false;
+    if (*out == 0) *out = FLT_MIN; /* to the library, 0 means the default */
+    return true;
+}
+
+/* ---- The table ---- */
+
+typedef enum option_id {
+    OPTION_OUTPUT,
+    OPTION_JSON,
+    OPTION_CLIP,
+    OPTION_TIME,
+    OPTION_SIZE,
+    OPTION_CAMERA,
+    OPTION_BACKGROUND,
+    OPTION_GROUND,
+    OPTION_SKELETON,
+    OPTION_SKINNING,
+    OPTION_UNIT,
+    OPTION_UP,
+    OPTION_FACING,
+    OPTION_ANGLES_AS_WRITTEN,
+    OPTION_COMPENSATE_SCALE,
+    OPTION_CREASE,
+    OPTION_TOLERANCE,
+    OPTION_IMAGES,
+    OPTION_MEMORY_LIMIT,
+    OPTION_HELP,
+    OPTION_COUNT
+} option_id;
+
+#define AXES "x, y, z, -x, -y or -z"
+
+static const struct option_spec {
+    unsigned group;
+    const char *name;
+    const char *argument; /* NULL for a switch */
+    const char *help;
+    const char *expected; /* what a wrong value is told it should be */
+} specs[OPTION_COUNT] = {
+    [OPTION_OUTPUT] = {OPTIONS_OUTPUT, "output", "FILE", "the file to write; -o for short", NULL},
+    [OPTION_JSON] = {OPTIONS_JSON, "json", NULL, "print one JSON value", NULL},
+    [OPTION_CLIP] = {OPTIONS_TIME, "clip", "NAME|INDEX", "the clip to play (default: the first)", NULL},
+    [OPTION_TIME] = {OPTIONS_TIME, "time", "SECONDS", "on the file's timeline (default: the clip's start)",
+                     "a number of seconds"},
+    [OPTION_SIZE] = {OPTIONS_STAGE, "size", "WxH", "in pixels (default: 1024x768)",
+                     "a size such as 800x600, up to 8192x8192"},
+    [OPTION_CAMERA] = {OPTIONS_STAGE, "camera", "NAME", "a node with a camera (default: frame the model)", NULL},
+    [OPTION_BACKGROUND] = {OPTIONS_STAGE, "background", "RRGGBB", "a colour in hexadecimal (default: 343942)",
+                           "six hexadecimal digits, such as ffffff"},
+    [OPTION_GROUND] = {OPTIONS_STAGE, "ground", "grid|none", "what the model stands on (default: grid)",
+                       "grid or none"},
+    [OPTION_SKELETON] = {OPTIONS_STAGE, "skeleton", NULL, "show the bones (default for a file with no mesh)", NULL},
+    [OPTION_SKINNING] = {OPTIONS_STAGE, "skinning", "gpu|cpu", "where vertices are skinned (default: gpu)",
+                         "gpu or cpu"},
+    [OPTION_UNIT] = {OPTIONS_COMMON, "unit", "METRES", "the length of one unit, in place of the file's",
+                     "a length above 0, such as 0.01 for centimetres"},
+    [OPTION_UP] = {OPTIONS_COMMON, "up", "AXIS", "the file's axis that points up: " AXES, AXES},
+    [OPTION_FACING] = {OPTIONS_COMMON, "facing", "AXIS", "the file's axis that the model faces; it is turned to +Z",
+                       AXES},
+    [OPTION_ANGLES_AS_WRITTEN] = {OPTIONS_COMMON, "angles-as-written", NULL,
+                                  "interpolate Euler angles one by one, and never slerp", NULL},
+    [OPTION_COMPENSATE_SCALE] = {OPTIONS_COMMON, "compensate-scale", NULL,
+                                 "joints do not inherit their parent's scale, as in Maya", NULL},
+    [OPTION_CREASE] = {OPTIONS_COMMON, "crease", "DEGREES", "missing normals keep sharper edges hard (default: 60)",
+                       "an angle from 0 to 180"},
+    [OPTION_TOLERANCE] = {OPTIONS_COMMON, "tolerance", "METRES",
+                          "how far baking may move a vertex (default: size / 10,000)", "a length above 0"},
+    [OPTION_IMAGES] = {OPTIONS_COMMON, "images", "FOLDER", "also look for textures here; may be repeated", NULL},
+    [OPTION_MEMORY_LIMIT] = {OPTIONS_COMMON, "memory-limit", "BYTES", "the most that loading may use (default: 2G)",
+                             "a size such as 512M or 4G"},
+    [OPTION_HELP] = {OPTIONS_COMMON, "help", NULL, "print this; -h for short", NULL},
+};
+
+/* Returns false if the value is not what the option expects. */
+static bool apply(option_id id, const char *value, settings *chosen, const char **image_folders) {
+    skel_import_options *import = &chosen->import;
+    switch (id) {
+    case OPTION_OUTPUT: chosen->output = value; return true;
+    case OPTION_JSON: chosen->json = true; return true;
+    case OPTION_CLIP: chosen->clip = value; return true;
+    case OPTION_TIME: return read_float(value, &chosen->time);
+    case OPTION_SIZE: return read_size(value, &chosen->width, &chosen->height);
+    case OPTION_CAMERA: chosen->camera = value; return true;
+    case OPTION_BACKGROUND: return read_color(value, chosen->background);
+    case OPTION_GROUND: return read_either(value, "none", "grid", &chosen->grid);
+    case OPTION_SKELETON: chosen->skeleton = true; return true;
+    case OPTION_SKINNING: return read_either(value, "gpu", "cpu", &chosen->cpu_skinning);
+    case OPTION_UNIT: return read_positive(value, &import->unit);
+    case OPTION_UP: return read_axis(value, &import->up);
+    case OPTION_FACING: return read_axis(value, &import->facing);
+    case OPTION_ANGLES_AS_WRITTEN: import->angles_as_written = true; return true;
+    case OPTION_COMPENSATE_SCALE: import->compensate_scale = true; return true;
+    case OPTION_CREASE: return read_crease(value, &import->crease_degrees);
+    case OPTION_TOLERANCE: return read_positive(value, &import->tolerance);
+    case OPTION_IMAGES: image_folders[import->image_folder_count++] = value; return true;
+    case OPTION_MEMORY_LIMIT: return read_bytes(value, &import->memory_limit);
+    case OPTION_HELP: chosen->help = true; return true;
+    case OPTION_COUNT: break;
+    }
+    return false;
+}
+
+static bool takes(const command *subcommand, int id) {
+    return (subcommand->option_groups & specs[id].group) == specs[id].group;
+}
+
+static void print_options(FILE *stream, const command *subcommand) {
+    enum { HELP_COLUMN = 25 };
+    for (int id = 0; id < OPTION_COUNT; id++) {
+        if (!takes(subcommand, id)) continue;
+        int used = fprintf(stream, "  --%s %s", specs[id].name, specs[id].argument ? specs[id].argument : "");
+        fprintf(stream, "%*s%s\n", HELP_COLUMN - used, "", specs[id].help);
+    }
+}
+
+void options_print_help(const command *subcommand) {
+    printf("skel %s: %s\n\n", subcommand->name, subcommand->summary);
+    printf("Usage: skel %s %s [OPTION...]\n", subcommand->name, subcommand->arguments);
+    printf("The first FILE is the model. Further files add their clips to it.\n\nOptions:\n");
+    print_options(stdout, subcommand);
+    printf("\n%s", subcommand->help);
+}
+
+/* ---- Parsing ---- */
+
+/* getopt_long returns a long option as this plus its id, which no letter can be mistaken for. */
+enum { FIRST_LONG_CODE = 256 };
+
+static option_id id_of(int code) {
+    return code == 'o' ? OPTION_OUTPUT : code == 'h' ? OPTION_HELP : (option_id)(code - FIRST_LONG_CODE);
+}
+
+/* Explains a '?' or ':' from getopt_long. `word` is the argument that it has just finished. */
+static bool reject(const command *subcommand, int code, const char *word) {
+    if (code == ':')
+        return report_error(NULL, "--%s needs a value: %s", specs[id_of(optopt)].name, specs[id_of(optopt)].argument);
+    if (optopt >= FIRST_LONG_CODE) return report_error(NULL, "--%s takes no value", specs[id_of(optopt)].name);
+    const char letter[] = {'-', (char)optopt, 0};
+    report_error(NULL, "%s has no option %s. Its options are:", subcommand->name, optopt ? letter : word);
+    print_options(stderr, subcommand);
+    return false;
+}
+
+static bool read_options(const command *subcommand, int argc, char **argv, settings *chosen) {
+    struct option accepted[OPTION_COUNT + 1] = {0}, *next = accepted;
+    for (int id = 0; id < OPTION_COUNT; id++)
+        if (takes(subcommand, id))
+            *next++ = (struct option){specs[id].name, specs[id].argument ? required_argument : no_argument, NULL,
+                                      FIRST_LONG_CODE + id};
+    const char *letters = takes(subcommand, OPTION_OUTPUT) ? ":ho:" : ":h";
+    const char **image_folders = NEW(const char *, argc);
+    chosen->import.image_folders = image_folders;
+
+    for (int code; (code = getopt_long(argc, argv, letters, accepted, NULL)) != -1;) {
+        if (code == '?' || code == ':') return reject(subcommand, code, argv[optind - 1]);
+        option_id id = id_of(code);
+        if (!apply(id, optarg, chosen, image_folders))
+            return report_error(NULL, "--%s takes %s, not \"%s\"", specs[id].name, specs[id].expected, optarg);
+    }
+    return true;
+}
+
+static bool check_output(const command *subcommand, const char *output) {
+    const char *extension = subcommand->output_extension;
+    if (!output)
+        return !subcommand->needs_output || report_error(NULL, "%s needs -o OUT%s", subcommand->name, extension);
+    const char *dot = strrchr(output, '.');
+    return (dot && strcasecmp(dot, extension) == 0) ||
+           report_error(NULL, "%s writes %s files, and \"%s\" is not one", subcommand->name, extension, output);
+}
+
+static bool check_axes(const skel_import_options *import) {
+    bool parallel = import->up && import->facing && import->up % 3 == import->facing % 3;
+    return !parallel || report_error(NULL, "--facing must not lie along --up");
+}
+
+bool options_parse(const command *subcommand, int argc, char **argv, settings *chosen) {
+    *chosen =
+        (settings){.time = -INFINITY, .width = 1024, .height = 768, .background = {0x34, 0x39, 0x42}, .grid = true};
+    if (!read_options(subcommand, argc, argv, chosen)) return false;
+    if (chosen->help) return true;
+    if (optind >= argc)
+        return report_error(NULL, "a file is needed: skel %s %s", subcommand->name, subcommand->arguments);
+    chosen->model = argv[optind];
+    chosen->import.clip_files = (const char *const *)argv + optind + 1;
+    chosen->import.clip_file_count = argc - optind - 1;
+    return check_output(subcommand, chosen->output) && check_axes(&chosen->import);
+}
+
+void options_free(settings *chosen) {
+    free((void *)chosen->import.image_folders);
+}

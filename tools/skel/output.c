@@ -1,0 +1,62 @@
+#include "output.h"
+
+#include "text.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool cannot_write(const char *name) {
+    return report_error(name, "cannot write: %s", strerror(errno));
+}
+
+bool output_flush(FILE *stream, const char *name) {
+    return (fflush(stream) == 0 && !ferror(stream)) || cannot_write(name);
+}
+
+/* Closes `stream`, which is NULL if it could not be opened. */
+static bool fill(FILE *stream, const char *path, output_writer *writer, const void *contents) {
+    if (!stream) return cannot_write(path);
+    bool written = writer(stream, contents) && output_flush(stream, path);
+    /* A pipe has nothing to sync, and says so with EINVAL. */
+    if (written && fsync(fileno(stream)) != 0 && errno != EINVAL) written = cannot_write(path);
+    if (fclose(stream) != 0 && written) written = cannot_write(path);
+    return written;
+}
+
+static mode_t new_file_mode(void) {
+    mode_t mask = umask(0);
+    umask(mask);
+    return 0666 & ~mask;
+}
+
+/* `path` is the user's name for `target`. */
+static bool replace(const char *path, const char *target, mode_t mode, output_writer *writer, const void *contents) {
+    const char *slash = strrchr(target, '/');
+    char *draft = text_format("%.*s.skel-XXXXXX", slash ? (int)(slash + 1 - target) : 0, target);
+    int descriptor = mkstemp(draft);
+    bool replaced = descriptor >= 0 || cannot_write(path);
+    if (replaced) {
+        fchmod(descriptor, mode); /* some file systems have no modes, which is no reason to fail */
+        replaced = fill(fdopen(descriptor, "wb"), path, writer, contents) &&
+                   (rename(draft, target) == 0 || cannot_write(path));
+        if (!replaced) remove(draft);
+    }
+    free(draft);
+    return replaced;
+}
+
+bool output_write(const char *path, output_writer *writer, const void *contents) {
+    struct stat old;
+    if (stat(path, &old) != 0) return replace(path, path, new_file_mode(), writer, contents);
+    /* Renaming over a pipe or a device would destroy it. */
+    if (!S_ISREG(old.st_mode)) return fill(fopen(path, "wb"), path, writer, contents);
+
+    /* A symbolic link stays, and the file behind it is replaced. */
+    char *target = realpath(path, NULL);
+    bool replaced = target ? replace(path, target, old.st_mode & 0777, writer, contents) : cannot_write(path);
+    free(target);
+    return replaced;
+}

@@ -1,0 +1,104 @@
+#include "scene.h"
+
+#include "load.h"
+#include "text.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The things of one kind that an option can pick by name. */
+typedef struct choices {
+    const char *noun;
+    int count;
+    const char *(*name)(const scene *self, int index);
+    bool numbered; /* an index picks one too */
+} choices;
+
+static const char *clip_name(const scene *self, int clip) {
+    return skel_clip_name(skel_asset_clip(self->asset, clip));
+}
+
+static const char *camera_name(const scene *self, int camera) {
+    return scene_node_name(self, skel_asset_camera(self->asset, camera)->node);
+}
+
+/* Returns SKEL_NONE after listing the valid choices. */
+static int choose(const scene *self, const char *wanted, choices among) {
+    for (int i = 0; i < among.count; i++)
+        if (strcmp(among.name(self, i), wanted) == 0) return i;
+    char *end;
+    long index = strtol(wanted, &end, 10);
+    if (among.numbered && end != wanted && !*end && index >= 0 && index < among.count) return (int)index;
+
+    report_error(self->path, "there is no %s \"%s\". %s", among.noun, wanted,
+                 among.count ? "The choices are:" : "The model has none.");
+    for (int i = 0; i < among.count; i++)
+        if (among.numbered)
+            print_line(stderr, "  %d  %s", i, among.name(self, i));
+        else
+            print_line(stderr, "  %s", among.name(self, i));
+    return SKEL_NONE;
+}
+
+static bool choose_clip(scene *self, const char *wanted) {
+    int count = skel_asset_clip_count(self->asset);
+    self->clip = count ? 0 : SKEL_NONE;
+    if (!wanted) return true;
+    self->clip = choose(self, wanted, (choices){"clip", count, clip_name, .numbered = true});
+    return self->clip != SKEL_NONE;
+}
+
+static bool choose_camera(scene *self, const char *wanted) {
+    if (!wanted) return true;
+    int count = skel_asset_camera_count(self->asset);
+    int camera = choose(self, wanted, (choices){"camera", count, camera_name, .numbered = false});
+    if (camera != SKEL_NONE) self->camera = skel_asset_camera(self->asset, camera);
+    return camera != SKEL_NONE;
+}
+
+exit_status scene_open(scene *self, const settings *chosen) {
+    *self = (scene){.path = chosen->model, .warnings = json_array()};
+    self->asset = load_asset(chosen, self->warnings);
+    if (!self->asset) return EXIT_BAD_INPUT;
+    self->skeleton = skel_asset_skeleton(self->asset);
+    if (!choose_clip(self, chosen->clip) || !choose_camera(self, chosen->camera)) return EXIT_USAGE;
+
+    self->pose = allocated(skel_pose_create(self->skeleton, NULL));
+    self->model_from_joint = NEW(skel_matrix, skel_skeleton_joint_count(self->skeleton));
+    scene_seek(self, chosen->time - scene_start(self));
+    return EXIT_DONE;
+}
+
+void scene_close(scene *self) {
+    free(self->model_from_joint);
+    skel_pose_free(self->pose);
+    skel_asset_free(self->asset);
+    json_decref(self->warnings);
+}
+
+void scene_seek(scene *self, float seconds) {
+    self->seconds = fminf(fmaxf(seconds, 0), scene_duration(self));
+    if (scene_clip(self)) skel_clip_sample(scene_clip(self), self->seconds, self->pose);
+    skel_pose_to_model(self->pose, self->skeleton, self->model_from_joint);
+}
+
+const skel_clip *scene_clip(const scene *self) {
+    return self->clip == SKEL_NONE ? NULL : skel_asset_clip(self->asset, self->clip);
+}
+
+float scene_start(const scene *self) {
+    return scene_clip(self) ? skel_clip_start(scene_clip(self)) : 0;
+}
+
+float scene_duration(const scene *self) {
+    return scene_clip(self) ? skel_clip_duration(scene_clip(self)) : 0;
+}
+
+const char *scene_node_name(const scene *self, int node) {
+    return skel_skeleton_node(self->skeleton, node).name;
+}
+
+skel_matrix scene_model_from_node(const scene *self, int node) {
+    return skel_skeleton_model_from_node(self->skeleton, node, self->model_from_joint);
+}

@@ -1,0 +1,40 @@
+/* A loaded model, posed at one time of one clip. */
+#ifndef SKEL_TOOL_SCENE_H
+#define SKEL_TOOL_SCENE_H
+
+#include "settings.h"
+
+#include <jansson.h>
+
+typedef struct scene {
+    const char *path;
+    skel_asset *asset;
+    const skel_skeleton *skeleton;
+    json_t *warnings;
+    const skel_camera *camera; /* the one of --camera, or NULL */
+
+    int clip;      /* SKEL_NONE if the asset has none; the model is then at rest */
+    float seconds; /* from the clip's start */
+    skel_pose *pose;
+    skel_matrix *model_from_joint;
+} scene;
+
+/* Loads the files, and goes to the clip and time that were asked for. Close `self` even if this fails. */
+exit_status scene_open(scene *self, const settings *chosen);
+
+void scene_close(scene *self);
+
+/* Poses the model at `seconds` from the clip's start, held at its ends. */
+void scene_seek(scene *self, float seconds);
+
+/* NULL if the asset has none. */
+const skel_clip *scene_clip(const scene *self);
+
+/* Both are 0 without a clip. The start is on the file's timeline. */
+float scene_start(const scene *self);
+float scene_duration(const scene *self);
+
+const char *scene_node_name(const scene *self, int node);
+skel_matrix scene_model_from_node(const scene *self, int node);
+
+#endif

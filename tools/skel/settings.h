@@ -1,0 +1,26 @@
+/* What the command line says. */
+#ifndef SKEL_TOOL_SETTINGS_H
+#define SKEL_TOOL_SETTINGS_H
+
+#include <skel/import.h>
+
+typedef enum exit_status { EXIT_DONE, EXIT_BAD_INPUT, EXIT_USAGE } exit_status;
+
+typedef struct settings {
+    bool help;
+    const char *model;
+    skel_import_options import; /* with the further files; `image_folders` is allocated */
+
+    const char *clip; /* a name or an index; NULL for the first */
+    float time;       /* on the file's timeline; minus infinity for the clip's start */
+
+    const char *output;
+    bool json;
+
+    int width, height;
+    const char *camera;
+    uint8_t background[3]; /* sRGB */
+    bool cpu_skinning, grid, skeleton;
+} settings;
+
+#endif

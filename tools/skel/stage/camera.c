@@ -1,0 +1,87 @@
+#include "camera.h"
+
+/* A long lens, as for a portrait: the tangent of half the vertical field of view. */
+static const float ORBIT_SLOPE = 0.27f;
+static const float HOME_YAW = 0.55f, HOME_PITCH = 0.24f, STEEPEST_PITCH = 1.55f;
+static const float MARGIN = 1.04f;
+
+/* Its columns are the camera's right, up and backward directions. */
+static mat3s model_from_view(float yaw, float pitch) {
+    vec3s backward = {{sinf(yaw) * cosf(pitch), sinf(pitch), cosf(yaw) * cosf(pitch)}};
+    vec3s right = {{cosf(yaw), 0, -sinf(yaw)}};
+    return (mat3s){.col = {right, glms_vec3_cross(backward, right), backward}};
+}
+
+/* Turning first and moving afterwards keeps the direction exact however far the eye is from the origin. */
+static mat4s look(vec3s eye, vec3s backward, vec3s up) {
+    return glms_translate(glms_look(GLMS_VEC3_ZERO, glms_vec3_negate(backward), up), glms_vec3_negate(eye));
+}
+
+/* It is measured from the home direction, so that turning does not also zoom. */
+static float orbit_distance(const orbit *self, float aspect) {
+    mat3s view_from_model = glms_mat3_transpose(model_from_view(HOME_YAW, HOME_PITCH));
+    vec3s half = glms_vec3_sub(self->extent.max, box_center(self->extent));
+    float distance = 0;
+    for (int i = 0; i < 8; i++) {
+        vec3s corner = glms_vec3_mul(half, (vec3s){{i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1}});
+        vec3s seen = glms_mat3_mulv(view_from_model, corner);
+        distance = fmaxf(distance, seen.z + MARGIN * fmaxf(fabsf(seen.x) / aspect, fabsf(seen.y)) / ORBIT_SLOPE);
+    }
+    return self->zoom * distance;
+}
+
+orbit orbit_framing(box extent) {
+    return (orbit){.extent = extent, .target = box_center(extent), .yaw = HOME_YAW, .pitch = HOME_PITCH, .zoom = 1};
+}
+
+void orbit_follow(orbit *self, box extent) {
+    self->target = glms_vec3_add(self->target, glms_vec3_sub(box_center(extent), box_center(self->extent)));
+    self->extent = extent;
+}
+
+void orbit_turn(orbit *self, vec2s drag) {
+    self->yaw -= GLM_PIf * drag.x;
+    self->pitch = glm_clamp(self->pitch + GLM_PIf * drag.y, -STEEPEST_PITCH, STEEPEST_PITCH);
+}
+
+void orbit_pan(orbit *self, vec2s drag, float aspect) {
+    float picture_height = 2 * ORBIT_SLOPE * orbit_distance(self, aspect);
+    vec3s shift = {{-drag.x * picture_height, drag.y * picture_height, 0}};
+    self->target = glms_vec3_add(self->target, glms_mat3_mulv(model_from_view(self->yaw, self->pitch), shift));
+}
+
+void orbit_zoom(orbit *self, float steps) {
+    self->zoom = glm_clamp(self->zoom * powf(0.85f, steps), 1e-3f, 1e2f);
+}
+
+viewpoint orbit_viewpoint(const orbit *self, float aspect) {
+    mat3s axes = model_from_view(self->yaw, self->pitch);
+    float distance = orbit_distance(self, aspect);
+    vec3s eye = glms_vec3_add(self->target, glms_vec3_scale(axes.col[2], distance));
+    float z_far = glms_vec3_distance(eye, box_center(self->extent)) + 8 * box_radius(self->extent);
+    return (viewpoint){look(eye, axes.col[2], axes.col[1]),
+                       glms_perspective(2 * atanf(ORBIT_SLOPE), aspect, distance / 32, z_far)};
+}
+
+/* Half the height that the picture must cover: at a distance of 1 m for a perspective camera. */
+static float half_height(const skel_camera *camera, float aspect) {
+    bool perspective = camera->projection == SKEL_PROJECTION_PERSPECTIVE;
+    float x = perspective ? tanf(camera->x / 2) : camera->x, y = perspective ? tanf(camera->y / 2) : camera->y;
+    if (x <= 0) x = y * camera->aspect;
+    if (y <= 0 && camera->aspect > 0) y = x / camera->aspect;
+    float needed = fmaxf(y, x / aspect);
+    return needed > 0 ? needed : ORBIT_SLOPE;
+}
+
+viewpoint camera_viewpoint(const skel_camera *camera, const skel_matrix *model_from_node, float aspect) {
+    /* Only the node's place and directions count. Its scale would distort the picture. */
+    mat4s view =
+        look(matrix_column(model_from_node, 3), matrix_column(model_from_node, 2), matrix_column(model_from_node, 1));
+
+    float y = half_height(camera, aspect), x = y * aspect;
+    if (camera->projection == SKEL_PROJECTION_ORTHOGRAPHIC)
+        return (viewpoint){view, glms_ortho(-x, x, -y, y, camera->z_near, camera->z_far)};
+    /* A near plane at 0 would leave the depth buffer no precision at all. */
+    float z_near = camera->z_near > 0 ? camera->z_near : camera->z_far * 1e-5f;
+    return (viewpoint){view, glms_perspective(2 * atanf(y), aspect, z_near, camera->z_far)};
+}

@@ -1,0 +1,43 @@
+/* Where the stage is seen from: a camera that orbits the model, or one of the file's own. */
+#ifndef SKEL_TOOL_CAMERA_H
+#define SKEL_TOOL_CAMERA_H
+
+#include "../box.h"
+
+#include <skel/scene.h>
+#include <skel/transform.h>
+
+typedef struct viewpoint {
+    mat4s view_from_model, clip_from_view;
+} viewpoint;
+
+typedef struct orbit {
+    box extent;
+    vec3s target;
+    float yaw, pitch; /* in radians; at 0 the camera is on +Z */
+    float zoom;       /* the distance, as a multiple of the one at which `extent` fills the picture */
+} orbit;
+
+/* Shows all of `extent`, which must have a size, from the front, to one side and a little above. */
+orbit orbit_framing(box extent);
+
+/* Moves on to another extent, and keeps the angle, zoom and pan. */
+void orbit_follow(orbit *self, box extent);
+
+/* `drag` is the pointer's movement to the right and down, in heights of the picture. `aspect` is width / height. */
+void orbit_turn(orbit *self, vec2s drag);
+void orbit_pan(orbit *self, vec2s drag, float aspect);
+
+/* Positive steps come closer. */
+void orbit_zoom(orbit *self, float steps);
+
+viewpoint orbit_viewpoint(const orbit *self, float aspect);
+
+/* Shows at least what the camera does in its file, and more to the sides or above if the picture's shape differs. */
+viewpoint camera_viewpoint(const skel_camera *camera, const skel_matrix *model_from_node, float aspect);
+
+static inline vec3s matrix_column(const skel_matrix *matrix, int column) {
+    return (vec3s){{matrix->rows[0][column], matrix->rows[1][column], matrix->rows[2][column]}};
+}
+
+#endif

@@ -1,0 +1,71 @@
+#include "images.h"
+
+#include "../output.h"
+#include "../text.h"
+
+#include <SDL_image.h>
+
+static SDL_Surface *read_surface(const skel_image *image) {
+    SDL_RWops *file = image->bytes ? SDL_RWFromConstMem(image->bytes, (int)SDL_min(image->size, (size_t)SDL_MAX_SINT32))
+                                   : SDL_RWFromFile(image->path, "rb");
+    if (!file) return NULL;
+    /* Names lie and embedded images have none, so the bytes decide. TGA alone has no signature to know it by. */
+    SDL_Surface *surface = IMG_Load_RW(file, false);
+    if (!surface && SDL_RWseek(file, 0, RW_SEEK_SET) == 0) {
+        char cause[256];
+        SDL_GetErrorMsg(cause, sizeof cause);
+        surface = IMG_LoadTGA_RW(file);
+        SDL_SetError("%s", cause);
+    }
+    SDL_RWclose(file);
+    return surface;
+}
+
+/* These two free the surface that they are given, and pass NULL on. */
+
+static SDL_Surface *to_rgba(SDL_Surface *surface) {
+    if (!surface) return NULL;
+    SDL_Surface *converted = SDL_ConvertSurfaceFormat(surface, SDL_PIXELFORMAT_RGBA32, 0);
+    SDL_FreeSurface(surface);
+    return converted;
+}
+
+static SDL_Surface *shrink_to(int max_size, SDL_Surface *surface) {
+    if (!surface || (surface->w <= max_size && surface->h <= max_size)) return surface;
+    SDL_Surface *smaller = SDL_CreateRGBSurfaceWithFormat(0, SDL_min(surface->w, max_size),
+                                                          SDL_min(surface->h, max_size), 32, SDL_PIXELFORMAT_RGBA32);
+    if (smaller && SDL_SoftStretchLinear(surface, NULL, smaller, NULL) != 0) {
+        SDL_FreeSurface(smaller);
+        smaller = NULL;
+    }
+    SDL_FreeSurface(surface);
+    return smaller;
+}
+
+bool image_decode(void *user, const skel_image *image, int max_size, skel_gl_pixels *out) {
+    if (!image->path && !image->bytes) return false; /* loading has already warned of it */
+    image_decoder *decoder = user;
+    SDL_FreeSurface(decoder->latest);
+    SDL_Surface *surface = decoder->latest = shrink_to(max_size, to_rgba(read_surface(image)));
+    if (!surface) {
+        print_line(stderr, "%s: warning: the image \"%s\" cannot be read, so the plain material shows: %s",
+                   decoder->model_path, image->path ? image->path : image->name, SDL_GetError());
+        return false;
+    }
+    *out = (skel_gl_pixels){.width = surface->w, .height = surface->h, .rgba = surface->pixels};
+    return true;
+}
+
+static bool write_png(FILE *stream, const void *surface) {
+    /* A failure of the stream is left for output_write, which knows its cause. */
+    return IMG_SavePNG_RW((SDL_Surface *)surface, allocated(SDL_RWFromFP(stream, SDL_FALSE)), true) == 0 ||
+           ferror(stream) || report_error(NULL, "cannot encode a PNG: %s", SDL_GetError());
+}
+
+bool image_save_png(const char *path, int width, int height, uint8_t *rgb) {
+    SDL_Surface *surface =
+        allocated(SDL_CreateRGBSurfaceWithFormatFrom(rgb, width, height, 24, 3 * width, SDL_PIXELFORMAT_RGB24));
+    bool saved = output_write(path, write_png, surface);
+    SDL_FreeSurface(surface);
+    return saved;
+}

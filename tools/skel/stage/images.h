@@ -1,0 +1,21 @@
+/* Reads and writes image files. */
+#ifndef SKEL_TOOL_IMAGES_H
+#define SKEL_TOOL_IMAGES_H
+
+#include <skel/gl.h>
+
+#include <SDL.h>
+
+/* The `user` of image_decode. */
+typedef struct image_decoder {
+    const char *model_path; /* for warnings */
+    SDL_Surface *latest;    /* to be freed when decoding is over */
+} image_decoder;
+
+/* The `decode` of skel_gl_model_options. It warns of an image that it cannot read. */
+bool image_decode(void *user, const skel_image *image, int max_size, skel_gl_pixels *out);
+
+/* `rgb` has three bytes a pixel, from the top row down. Reports its own failure. */
+bool image_save_png(const char *path, int width, int height, uint8_t *rgb);
+
+#endif

@@ -1,0 +1,29 @@
+#include "overlay.h"
+
+#include "../text.h"
+
+#include <skel/gl.h>
+
+bool overlay_create(overlay *self, const char *vertex_source, const char *fragment_source) {
+    skel_error error;
+    self->program = skel_gl_program_create(vertex_source, fragment_source, &error);
+    glGenVertexArrays(1, &self->vertex_array);
+    glBindVertexArray(self->vertex_array);
+    return self->program || report_error(NULL, "%s", error.message);
+}
+
+void overlay_bind(const overlay *self, const viewpoint *eye) {
+    glUseProgram(self->program);
+    glBindVertexArray(self->vertex_array);
+    glUniformMatrix4fv(overlay_uniform(self, "view_from_model"), 1, GL_FALSE, eye->view_from_model.raw[0]);
+    glUniformMatrix4fv(overlay_uniform(self, "clip_from_view"), 1, GL_FALSE, eye->clip_from_view.raw[0]);
+}
+
+GLint overlay_uniform(const overlay *self, const char *name) {
+    return glGetUniformLocation(self->program, name);
+}
+
+void overlay_free(overlay *self) {
+    glDeleteProgram(self->program);
+    glDeleteVertexArrays(1, &self->vertex_array);
+}

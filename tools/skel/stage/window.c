@@ -1,0 +1,47 @@
+#include "window.h"
+
+#include "../text.h"
+
+static bool create(window *self, int width, int height, Uint32 flags) {
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
+    SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0); /* drawing goes to a canvas, which has its own */
+    self->handle = SDL_CreateWindow("skel", SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED, width, height,
+                                    flags | SDL_WINDOW_OPENGL);
+    if (self->handle) self->context = SDL_GL_CreateContext(self->handle);
+    return self->context || report_error(NULL, "OpenGL 3.3 is needed, but cannot be had: %s", SDL_GetError());
+}
+
+/* With no display, SDL silently picks a driver that shows nothing. */
+static bool has_display(void) {
+    static const char *const blind_drivers[] = {"offscreen", "dummy", "evdev"};
+    if (SDL_Init(SDL_INIT_VIDEO) != 0) return false;
+    for (size_t i = 0; i < COUNT_OF(blind_drivers); i++)
+        if (strcmp(SDL_GetCurrentVideoDriver(), blind_drivers[i]) == 0) return false;
+    return true;
+}
+
+bool window_open(window *self, int width, int height) {
+    *self = (window){0};
+    /* SDL's defaults suit a full-screen game. */
+    SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
+    SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+    if (!has_display())
+        return report_error(NULL, "there is no display to open a window on; `skel render FILE -o OUT.png` needs none");
+    return create(self, width, height, SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+}
+
+bool window_open_offscreen(window *self) {
+    *self = (window){0};
+    SDL_setenv("SDL_VIDEODRIVER", "offscreen", true);
+    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1"); /* SDL would turn Ctrl+C into an event that nobody reads */
+    if (SDL_Init(SDL_INIT_VIDEO) != 0) return report_error(NULL, "cannot draw offscreen: %s", SDL_GetError());
+    return create(self, 1, 1, SDL_WINDOW_HIDDEN);
+}
+
+void window_close(window *self) {
+    if (self->context) SDL_GL_DeleteContext(self->context);
+    if (self->handle) SDL_DestroyWindow(self->handle);
+    SDL_Quit();
+}

@@ -1,0 +1,19 @@
+/* A window, real or offscreen, with its OpenGL context made current. */
+#ifndef SKEL_TOOL_WINDOW_H
+#define SKEL_TOOL_WINDOW_H
+
+#include <SDL.h>
+#include <stdbool.h>
+
+typedef struct window {
+    SDL_Window *handle;
+    SDL_GLContext context;
+} window;
+
+/* Both report their own failures. Close `self` in either case. */
+bool window_open(window *self, int width, int height);
+bool window_open_offscreen(window *self);
+
+void window_close(window *self);
+
+#endif
