@@ -74,9 +74,11 @@ static bool settle_axis(mat3 axes, bool settled[3], int i, vec3 direction, float
     glm_vec3_copy(direction, rest);
     for (int other = 0; other < 3; other++)
         if (settled[other]) glm_vec3_muladds(axes[other], -glm_vec3_dot(axes[other], rest), rest);
-    float length = glm_vec3_norm(rest);
+    const float length = glm_vec3_norm(rest);
     if (!(length > least)) return false;
     glm_vec3_divs(rest, length, axes[i]);
+    /* Where most of it has cancelled, rounding has left it askew, and a second pass sets that right. */
+    if (length * length < 0.1f * glm_vec3_norm2(direction)) return settle_axis(axes, settled, i, axes[i], 0);
     return settled[i] = true;
 }
 

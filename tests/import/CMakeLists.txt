@@ -1,0 +1,1 @@
+skel_add_test(triangulate SOURCES triangulate_test.c LIBRARIES skel_import_private)

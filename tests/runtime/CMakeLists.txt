@@ -1,0 +1,5 @@
+foreach(name interpolation pose skinning transform)
+    skel_add_test(${name} SOURCES ${name}_test.c)
+endforeach()
+
+skel_add_test(exactness SOURCES exactness_test.c LIBRARIES skel_import_private)

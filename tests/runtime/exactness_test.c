@@ -1,0 +1,146 @@
+/* Baked clips, played by every instruction set, against the document's exact evaluation. */
+#include "support/posed.h"
+#include "support/rigs.h"
+
+#include "collada/collada.h"
+#include "document/motion.h"
+#include "document/stack.h"
+
+enum { MOST_JOINTS = 70, TIMES = 40 };
+
+typedef struct exact {
+    load ld;
+    text file;
+    const document *doc;
+    motion *motions[MOST_JOINTS + 1];
+} exact;
+
+static void read_exactly(void *argument) {
+    exact *self = argument;
+    self->doc = collada_read(input_from_memory(&self->ld, "rig.dae", self->file.chars, self->file.length), false);
+    playback play = playback_of(&self->ld, self->doc, self->doc->clips.items);
+    for (size_t i = 0; i < self->doc->nodes.count; i++) self->motions[i] = motion_of_node(&play, i);
+}
+
+static void pose_exactly(exact *self, float time, skel_matrix *world) {
+    for (size_t i = 0; i < self->doc->nodes.count; i++) {
+        const doc_node *node = &self->doc->nodes.items[i];
+        const skel_transform local = self->motions[i] ? motion_at(self->motions[i], (moment){time, false}) : node->rest;
+        world[i] = skel_matrix_from_transform(&local);
+        if (node->parent != SKEL_NONE) world[i] = skel_matrix_multiply(&world[node->parent], &world[i]);
+    }
+}
+
+/* The farthest that a joint, or a point 2 cm from it along one of its axes, is from where it should be. */
+static double error_of(const posed *played, const document *doc, const skel_matrix *world) {
+    double worst = 0;
+    for (size_t i = 0; i < doc->nodes.count; i++) {
+        const skel_matrix found = posed_node(played, doc->nodes.items[i].name);
+        for (int axis = 0; axis < 4; axis++) {
+            float probe[4] = {0}, a[3], b[3];
+            probe[axis] = 0.02f;
+            skel_matrix_apply(&found, probe, a);
+            skel_matrix_apply(&world[i], probe, b);
+            const double distance = hypot(hypot(a[0] - (double)b[0], a[1] - (double)b[1]), a[2] - (double)b[2]);
+            if (!(distance <= worst)) worst = distance;
+        }
+    }
+    return worst;
+}
+
+static void check_rig(rig_recipe recipe, float tolerance) {
+    dae file = random_rig(recipe);
+    exact reference = {.file = dae_finish(&file)};
+    load_begin(&reference.ld, "rig.dae", NULL);
+    assert_true(load_try(&reference.ld, read_exactly, &reference));
+    skel_asset *asset = skel_import_memory("rig.dae", reference.file.chars, reference.file.length,
+                                           &(skel_import_options){.tolerance = tolerance}, NULL);
+    assert_non_null(asset);
+    assert_true(skel_clip_error(skel_asset_clip(asset, 0)) <= tolerance);
+
+    posed played = posed_create(asset);
+    for (int i = 0; i < TIMES; i++) {
+        /* Both ends, keys and jumps, and times between them. */
+        const break_list *breaks = motion_breaks(reference.motions[(size_t)i % reference.doc->nodes.count]
+                                                     ? reference.motions[(size_t)i % reference.doc->nodes.count]
+                                                     : reference.motions[0]);
+        const float time = i % 3 ? (float)random_between(&recipe.seed, 0, 2)
+                                 : breaks->items[random_below(&recipe.seed, (int)breaks->count)].time;
+        skel_matrix world[MOST_JOINTS + 1];
+        pose_exactly(&reference, time, world);
+        for (int isa = 0; next_isa(&isa);) {
+            posed_play(&played, 0, time);
+            assert_near(error_of(&played, reference.doc, world), 0, tolerance);
+        }
+    }
+    posed_free(&played);
+    skel_asset_free(asset);
+    load_end(&reference.ld);
+    text_free(&reference.file);
+}
+
+static const int joint_counts[] = {1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 47, 48, 49, 65};
+
+TEST(rigid_rigs_stay_within_the_tolerance) {
+    for (size_t i = 0; i < COUNT(joint_counts); i++)
+        check_rig((rig_recipe){.seed = i, .joint_count = joint_counts[i]}, 2e-4f);
+}
+
+TEST(scaled_mirrored_and_sheared_rigs_stay_within_the_tolerance) {
+    for (size_t i = 0; i < COUNT(joint_counts); i++)
+        check_rig((rig_recipe){.seed = 100 + i, .joint_count = joint_counts[i], .scales = true}, 5e-4f);
+}
+
+/* These tolerances call for float, 16-bit and 8-bit keys in turn, with one run of frames and with many. */
+TEST(every_key_width_stays_within_the_tolerance) {
+    const float tolerances[] = {2e-5f, 1e-4f, 1e-3f, 1e-2f, 1e-1f};
+    for (size_t i = 0; i < 3 * COUNT(tolerances); i++)
+        check_rig((rig_recipe){.seed = 200 + i, .joint_count = i < COUNT(tolerances) ? 3 : 5},
+                  tolerances[i % COUNT(tolerances)]);
+}
+
+TEST(errors_do_not_pile_up_along_a_chain) {
+    check_rig((rig_recipe){.seed = 300, .joint_count = 40, .is_one_chain = true}, 1e-3f);
+}
+
+TEST(a_looser_tolerance_gives_a_smaller_clip) {
+    size_t last_size = SIZE_MAX;
+    for (int power = -4; power < 0; power++) {
+        dae file = random_rig((rig_recipe){.seed = 400, .joint_count = 20});
+        skel_asset *asset = dae_import(&file, &(skel_import_options){.tolerance = powf(10, (float)power)});
+        assert_true(skel_clip_size(skel_asset_clip(asset, 0)) < last_size);
+        last_size = skel_clip_size(skel_asset_clip(asset, 0));
+        skel_asset_free(asset);
+    }
+}
+
+TEST(the_default_tolerance_follows_the_size_of_what_moves) {
+    for (int power = -2; power <= 2; power += 2) {
+        const double size = pow(10, power);
+        dae file = {0};
+        text_add(
+            &file.nodes,
+            "<node id='scenery'><translate>5000 0 0</translate></node><node id='arm'><rotate sid='z'>0 0 1 0</rotate>"
+            "<node id='tip'><translate>%g 0 0</translate></node></node>",
+            size);
+        dae_add_channel(&file, (dae_channel){"arm/z.ANGLE", "0 1", "0 90", "BEZIER BEZIER", "0 0", "0 0", NULL});
+        skel_asset *asset = dae_import(&file, NULL);
+        for (int i = 0; i <= 101; i++) {
+            const double u = i / 101.0, angle = acos(0) * u * u * (3 - 2 * u);
+            assert_node_at(asset, u, "tip", 1e-4 * size, size * cos(angle), size * sin(angle), 0);
+        }
+        skel_asset_free(asset);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(rigid_rigs_stay_within_the_tolerance),
+        cmocka_unit_test(scaled_mirrored_and_sheared_rigs_stay_within_the_tolerance),
+        cmocka_unit_test(every_key_width_stays_within_the_tolerance),
+        cmocka_unit_test(errors_do_not_pile_up_along_a_chain),
+        cmocka_unit_test(a_looser_tolerance_gives_a_smaller_clip),
+        cmocka_unit_test(the_default_tolerance_follows_the_size_of_what_moves),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
