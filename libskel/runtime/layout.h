@@ -141,6 +141,11 @@ typedef struct batch {
     uint32_t first, count; /* in batch_entries and batch_weights */
 } batch;
 
+/* The least and the greatest corner, as cglm has them. The first is beyond the second in an empty box. */
+typedef struct box {
+    float corners[2][3];
+} box;
+
 struct skel_mesh {
     uint32_t vertex_count, max_influences, entry_count;
     span name;
@@ -150,6 +155,7 @@ struct skel_mesh {
     span first_influence, influences;
     span batches, batch_entries, batch_weights;
     span first_delta, deltas;
+    span entry_boxes; /* box, for each palette entry: of the vertices that it influences, at morph weights of 0 to 1 */
 };
 
 struct skel_skin {

@@ -155,6 +155,7 @@ baked_mesh bake_mesh(blob *out, const rig *joints, doc_mesh *mesh, const doc_ins
     if (mesh->morphs.count) result.morph_reach = bake_morphs(out, mesh, baked);
     BLOB_LINK_LIST(out, baked->indices, mesh->indices);
     BLOB_LINK_LIST(out, baked->parts, mesh->parts);
+    BLOB_LINK(out, baked->entry_boxes, result.entry_boxes, result.entry_count);
     blob_link_string(out, &baked->name, mesh->name);
     LIST_RELEASE(ld, mesh->attributes);
     load_tick(ld, 50 * mesh->indices.count);

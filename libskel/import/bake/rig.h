@@ -6,10 +6,6 @@
 #include "document/document.h"
 #include "maths.h"
 
-typedef struct box {
-    vec3 corners[2]; /* least and greatest, as cglm has them */
-} box;
-
 /* What hangs directly from a joint: its fixed nodes, and the vertices that it influences. */
 typedef struct burden {
     float radius; /* from the joint, in its own units */

@@ -100,8 +100,11 @@ static void start_element(void *user) {
                   self->root_tag);
 
     element *added = NEW_RAW(self->ld, element, 1);
-    *added = (element){
-        .tag = name.ours, .parent = self->open, .file = self->file, .line = here(self).line, .content = name.content};
+    *added = (element){.tag = name.ours,
+                       .parent = self->open,
+                       .file = self->file,
+                       .line = here(self).line,
+                       .content = (uint8_t)name.content};
     *(self->last_closed ? &self->last_closed->next : self->open ? &self->open->first_child : &self->file->root) = added;
     read_attributes(self, added);
     if (is_tag(added, "node")) added->count = self->node_count++;
