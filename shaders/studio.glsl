@@ -1,14 +1,14 @@
 // A photographer's three lamps and a soft sky. They travel with the camera and are infinitely far away, so they suit
 // a model of any size from any side. Directions are in view space, and light is linear.
 
-const vec3 KEY_DIRECTION = normalize(vec3(-0.45, 0.6, 0.66));
-const vec3 KEY_COLOR = vec3(0.84, 0.8, 0.73);
+const vec3 KEY_DIRECTION = normalize(vec3(-0.45, 0.55, 0.7));
+const vec3 KEY_COLOR = vec3(0.78, 0.74, 0.68);
 const vec3 FILL_DIRECTION = normalize(vec3(0.8, 0.05, 0.6));
 const vec3 FILL_COLOR = vec3(0.13, 0.15, 0.19);
 const vec3 RIM_DIRECTION = normalize(vec3(0.7, 0.45, -0.55));
 const vec3 RIM_COLOR = vec3(0.4, 0.44, 0.5);
-const vec3 SKY_COLOR = vec3(0.17, 0.18, 0.21);
-const vec3 GROUND_COLOR = vec3(0.09, 0.08, 0.07);
+const vec3 SKY_COLOR = vec3(0.18, 0.19, 0.22);
+const vec3 GROUND_COLOR = vec3(0.19, 0.165, 0.14);
 
 // The light that a white, matt surface gives back. It is nowhere zero, and nowhere much above one.
 vec3 studio_diffuse(vec3 normal) {

@@ -1,6 +1,7 @@
 /* All that changes from one frame to the next: palettes, morph weights, visibility and CPU-skinned vertices. */
 #include "model.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { TEXELS_PER_ENTRY = 3, FLOATS_PER_SKINNED_VERTEX = 6 };
@@ -54,6 +55,11 @@ void skel_gl_model_pose(skel_gl_model *model, const skel_matrix *model_from_join
         skel_gl_table_upload(&model->tracks);
     }
     if (model->animates_visibility) update_visibility(model, tracks);
+}
+
+bool skel_gl_model_shows(const skel_gl_model *model, int node) {
+    assert(node >= 0 && node < skel_skeleton_node_count(skel_asset_skeleton(model->asset)));
+    return model->shown[node];
 }
 
 /* How much room posing takes. */

@@ -1,6 +1,13 @@
 pkg_check_modules(SDL REQUIRED IMPORTED_TARGET GLOBAL sdl2>=2.0.18 SDL2_image)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
 
+# For every program that makes an OpenGL context through SDL.
+add_library(skel_sdl INTERFACE)
+target_link_libraries(skel_sdl INTERFACE PkgConfig::SDL PkgConfig::EPOXY)
+if(SKEL_SANITIZE)
+    target_sources(skel_sdl INTERFACE leak_check.c)
+endif()
+
 add_executable(skel
     main.c info.c pose.c render.c view.c
     allocate.c json.c load.c obj.c options.c output.c posed_mesh.c scene.c table.c text.c
@@ -10,4 +17,4 @@ add_executable(skel
 skel_embed_text(skel stage/bones.frag stage/bones.vert stage/grid.frag stage/grid.vert)
 target_compile_definitions(skel PRIVATE _GNU_SOURCE)
 target_include_directories(skel SYSTEM PRIVATE ${CGLM_INCLUDE_DIR})
-target_link_libraries(skel PRIVATE skel::import skel::gl PkgConfig::EPOXY PkgConfig::JANSSON PkgConfig::SDL)
+target_link_libraries(skel PRIVATE skel::import skel::gl skel_sdl PkgConfig::JANSSON)

@@ -46,6 +46,11 @@ static json_t *describe_material(const scene *subject, int index) {
                                            [SKEL_SHADING_LAMBERT] = "lambert",
                                            [SKEL_SHADING_PHONG] = "phong",
                                            [SKEL_SHADING_BLINN] = "blinn"};
+    static const char *const opacities[] = {[SKEL_OPACITY_SOLID] = "solid",
+                                            [SKEL_OPACITY_ALPHA] = "alpha",
+                                            [SKEL_OPACITY_INVERSE_ALPHA] = "inverse_alpha",
+                                            [SKEL_OPACITY_COLOR] = "color",
+                                            [SKEL_OPACITY_INVERSE_COLOR] = "inverse_color"};
     static const char *const slots[SKEL_MAP_COUNT] = {
         [SKEL_MAP_DIFFUSE] = "diffuse",   [SKEL_MAP_EMISSION] = "emission",       [SKEL_MAP_AMBIENT] = "ambient",
         [SKEL_MAP_SPECULAR] = "specular", [SKEL_MAP_TRANSPARENT] = "transparent", [SKEL_MAP_BUMP] = "bump"};
@@ -54,11 +59,11 @@ static json_t *describe_material(const scene *subject, int index) {
     for (int slot = 0; slot < SKEL_MAP_COUNT; slot++)
         if (material->maps[slot].image != SKEL_NONE)
             json_object_set_new(textures, slots[slot], json_integer(material->maps[slot].image));
-    return json_pack(
-        "{so ss so so sb sb so}", "name", json_text(skel_asset_material_name(subject->asset, index)), "shading",
-        shadings[material->shading], "diffuse", json_floats(material->maps[SKEL_MAP_DIFFUSE].color, 3), "emission",
-        json_floats(material->maps[SKEL_MAP_EMISSION].color, 3), "solid", material->opacity == SKEL_OPACITY_SOLID,
-        "double_sided", material->double_sided, "images", textures);
+    return json_pack("{so ss so so ss sb so}", "name", json_text(skel_asset_material_name(subject->asset, index)),
+                     "shading", shadings[material->shading], "diffuse",
+                     json_floats(material->maps[SKEL_MAP_DIFFUSE].color, 3), "emission",
+                     json_floats(material->maps[SKEL_MAP_EMISSION].color, 3), "opacity", opacities[material->opacity],
+                     "double_sided", material->double_sided, "images", textures);
 }
 
 static json_t *describe_image(const scene *subject, int index) {

@@ -9,10 +9,10 @@
 #include <string.h>
 #include <unistd.h>
 
-static const command *const commands[] = {&view_command, &render_command, &pose_command, &info_command};
+static const command *const commands[] = {&view_command, &render_command, &pose_command, &info_command, NULL};
 
 static void print_commands(FILE *stream) {
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
+    for (size_t i = 0; commands[i]; i++)
         fprintf(stream, "  skel %-7s%-22s%s\n", commands[i]->name, commands[i]->arguments, commands[i]->summary);
 }
 
@@ -66,7 +66,7 @@ static exit_status dispatch(int argc, char **argv) {
         puts("skel " SKEL_VERSION);
         return EXIT_DONE;
     }
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
+    for (size_t i = 0; commands[i]; i++)
         if (strcmp(first, commands[i]->name) == 0) return run(commands[i], argc - 1, argv + 1);
 
     /* A bare word that names no file is more likely a mistyped command than a missing model. */

@@ -62,27 +62,33 @@ static void fill_cells(json_t *rows, size_t column_count, char **cells) {
     }
 }
 
+static void widen_columns(char *const *line, size_t column_count, int *widths) {
+    for (size_t column = 0; column < column_count; column++) {
+        int length = text_length(line[column]);
+        if (length > widths[column] && length <= WIDEST_COLUMN) widths[column] = length;
+    }
+}
+
+static void print_row(char *const *line, size_t column_count, const int *widths) {
+    for (size_t column = 0; column < column_count; column++) {
+        int padding = column + 1 < column_count ? widths[column] - text_length(line[column]) : 0;
+        printf("  %s%*s", line[column], padding > 0 ? padding : 0, "");
+    }
+    putchar('\n');
+}
+
 void table_print(const char *title, json_t *rows) {
-    if (json_array_size(rows) == 0) return;
-    size_t column_count = json_object_size(json_array_get(rows, 0)) + 1;
-    size_t cell_count = (json_array_size(rows) + 1) * column_count;
+    size_t row_count = json_array_size(rows);
+    if (row_count == 0) return;
+    size_t column_count = json_object_size(json_array_get(rows, 0)) + 1, cell_count = (row_count + 1) * column_count;
     char **cells = NEW(char *, cell_count);
     int *widths = NEW(int, column_count);
     fill_cells(rows, column_count, cells);
-    for (size_t i = 0; i < cell_count; i++) {
-        int length = text_length(cells[i]), *width = &widths[i % column_count];
-        if (length > *width && length <= WIDEST_COLUMN) *width = length;
-    }
+    for (size_t row = 0; row <= row_count; row++) widen_columns(cells + row * column_count, column_count, widths);
 
-    printf("\n%s (%zu)\n", title, json_array_size(rows));
-    for (size_t i = 0; i < cell_count; i++) {
-        int padding = widths[i % column_count] - text_length(cells[i]);
-        if ((i + 1) % column_count == 0)
-            printf("  %s\n", cells[i]);
-        else
-            printf("  %s%*s", cells[i], padding > 0 ? padding : 0, "");
-        free(cells[i]);
-    }
+    printf("\n%s (%zu)\n", title, row_count);
+    for (size_t row = 0; row <= row_count; row++) print_row(cells + row * column_count, column_count, widths);
+    for (size_t i = 0; i < cell_count; i++) free(cells[i]);
     free(widths);
     free(cells);
 }

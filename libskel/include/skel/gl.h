@@ -59,6 +59,9 @@ SKEL_API void skel_gl_model_free(skel_gl_model *model);
  * move and the morph weights. Does not allocate. */
 SKEL_API void skel_gl_model_pose(skel_gl_model *model, const skel_matrix *model_from_joint, const float *tracks);
 
+/* Whether a node is drawn in the model's present pose: neither it nor an ancestor is hidden. */
+SKEL_API bool skel_gl_model_shows(const skel_gl_model *model, int node);
+
 typedef struct skel_gl_view {
     skel_matrix view_from_world; /* the camera looks along -Z of view space, with +Y up */
     float clip_from_view[16];    /* column by column, as OpenGL and cglm have it */

@@ -2,10 +2,10 @@
 #ifndef SKEL_TOOL_EXTENT_H
 #define SKEL_TOOL_EXTENT_H
 
-#include "bones.h"
+#include "stage.h"
 
-/* The box around the meshes through the whole of the present clip, or around the bones if there is no mesh. It always
+/* The box around the meshes that show in the whole of the present clip, or around the bones if none does. It always
  * has a size. The scene is left at the time where it was. */
-box extent_of_clip(scene *subject, const bones *rig);
+box extent_of_clip(const stage *set);
 
 #endif

@@ -7,10 +7,10 @@ bool grid_create(overlay *self) {
     return overlay_create(self, grid_vert, grid_frag);
 }
 
-/* The file's own ground if the model stands about there, and otherwise its lowest point. */
+/* The model's lowest point, or the file's own ground if that is just below it. */
 static float floor_height(box extent) {
     float radius = box_radius(extent);
-    float height = fabsf(extent.min.y) < 0.05f * radius ? 0 : extent.min.y;
+    float height = extent.min.y < 0.05f * radius ? fminf(extent.min.y, 0) : extent.min.y;
     return height - 0.002f * radius; /* below any floor that the model brings */
 }
 

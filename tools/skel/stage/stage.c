@@ -49,12 +49,12 @@ void stage_close(stage *self) {
 }
 
 void stage_frame(stage *self) {
-    self->camera = orbit_framing(extent_of_clip(self->subject, &self->rig));
+    self->camera = orbit_framing(extent_of_clip(self));
     self->use_file_camera = self->subject->camera != NULL;
 }
 
 void stage_follow_clip(stage *self) {
-    orbit_follow(&self->camera, extent_of_clip(self->subject, &self->rig));
+    orbit_follow(&self->camera, extent_of_clip(self));
 }
 
 static viewpoint choose_viewpoint(const stage *self, float aspect) {
