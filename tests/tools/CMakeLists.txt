@@ -1,0 +1,13 @@
+pkg_check_modules(X11 REQUIRED IMPORTED_TARGET x11)
+
+add_library(test_shell STATIC shell.c)
+add_dependencies(test_shell skel)
+target_link_libraries(test_shell PUBLIC test_support)
+target_compile_definitions(test_shell
+    PUBLIC _GNU_SOURCE SKEL_FOLDER="$<TARGET_FILE_DIR:skel>"
+    PRIVATE DATA_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/data" TEST_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
+
+skel_add_test(tool_command SOURCES test_command.c LIBRARIES test_shell)
+skel_add_test(tool_reports SOURCES test_reports.c LIBRARIES test_shell PkgConfig::JANSSON)
+skel_add_test(tool_render SOURCES test_render.c LIBRARIES test_shell PkgConfig::SDL)
+skel_add_test(tool_viewer SOURCES test_viewer.c LIBRARIES test_shell PkgConfig::X11)

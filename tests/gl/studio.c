@@ -1,0 +1,96 @@
+#include "studio.h"
+
+enum { PIXELS_PER_METRE = PICTURE_SIZE / 8, IMAGE_SIZE = 8 };
+
+dae studio_file(const char *inputs) {
+    dae file = {0};
+    text *to = &file.geometries;
+    text_add(to, "<geometry id='square'><mesh>");
+    dae_floats(to, "positions", 3, "-1 -1 0  1 -1 0  1 1 0  -1 1 0");
+    dae_floats(to, "uv0", 2, "0 0  1 0  1 1  0 1");
+    dae_floats(to, "uv1", 2, "1 0  0 0  0 1  1 1");
+    dae_floats(to, "colors", 3, "1 0 0  0 1 0  0 1 0  1 0 0");
+    dae_floats(to, "domed", 3, "-1 -1 1  1 -1 1  1 1 1  -1 1 1");
+    text_add(to,
+             "<vertices id='corners'><input semantic='POSITION' source='#positions'/>%s</vertices>"
+             "<triangles count='2' material='surface'><input semantic='VERTEX' source='#corners' offset='0'/>"
+             "<input semantic='TEXCOORD' source='#uv0' offset='0' set='0'/>"
+             "<input semantic='TEXCOORD' source='#uv1' offset='0' set='1'/>"
+             "<p>0 1 2  0 2 3</p></triangles></mesh></geometry>",
+             inputs);
+    text_add(&file.libraries, "<library_images><image id='quadrants-image'><data>00</data></image>"
+                              "<image id='grey-image'><data>bc</data></image></library_images>");
+    return file;
+}
+
+void studio_material(dae *file, const char *id, const char *shader, const char *sampler_settings) {
+    static const char *const images[] = {"quadrants", "grey"};
+    text *to = &file->libraries;
+    text_add(to, "<library_effects><effect id='%s-effect'><profile_COMMON>", id);
+    for (size_t i = 0; i < COUNT(images); i++)
+        text_add(to,
+                 "<newparam sid='%s-surface'><surface type='2D'><init_from>%s-image</init_from></surface></newparam>"
+                 "<newparam sid='%s'><sampler2D><source>%s-surface</source>%s</sampler2D></newparam>",
+                 images[i], images[i], images[i], images[i], sampler_settings);
+    text_add(to, "<technique sid='common'>%s</technique></profile_COMMON></effect></library_effects>", shader);
+    text_add(to,
+             "<library_materials><material id='%s'><instance_effect url='#%s-effect'/></material></library_materials>",
+             id, id);
+}
+
+void studio_square(dae *file, const char *id, const char *material, const char *inside) {
+    text_add(&file->nodes, "<node id='%s'>%s<instance_geometry url='#square'>" BIND("%s") "</instance_geometry></node>",
+             id, inside, material);
+}
+
+/* An image's one byte is its shade of grey, or 0 for the quadrants. */
+static bool decode(void *user, const skel_image *image, int max_size, skel_gl_pixels *out) {
+    static const uint32_t quadrants[2][2] = {{RED, GREEN}, {BLUE, WHITE}};
+    static uint8_t pixels[IMAGE_SIZE][IMAGE_SIZE][4];
+    (void)user;
+    assert_true(max_size >= 1024);
+    uint32_t grey = *(const uint8_t *)image->bytes * 0x010101U;
+    for (int y = 0; y < IMAGE_SIZE; y++)
+        for (int x = 0; x < IMAGE_SIZE; x++) {
+            uint32_t color = grey ? grey : quadrants[2 * y / IMAGE_SIZE][2 * x / IMAGE_SIZE];
+            memcpy(pixels[y][x], (uint8_t[]){(uint8_t)(color >> 16), (uint8_t)(color >> 8), (uint8_t)color, 255}, 4);
+        }
+    *out = (skel_gl_pixels){IMAGE_SIZE, IMAGE_SIZE, pixels[0][0]};
+    return true;
+}
+
+subject studio_subject(dae *file) {
+    return subject_create(file, &(skel_gl_model_options){.decode = decode});
+}
+
+skel_gl_view studio_view(void) {
+    return (skel_gl_view){.view_from_world = skel_matrix_identity(),
+                          .clip_from_view = {[0] = 0.25f, [5] = 0.25f, [10] = -0.1f, [15] = 1}};
+}
+
+void studio_draw(const subject *model, const skel_matrix *world_from_model, skel_gl_view view) {
+    glClearColor(1, 0, 1, 1);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    skel_gl_model_draw(model->model, world_from_model, &view);
+}
+
+void studio_shoot(dae *file) {
+    subject model = studio_subject(file);
+    studio_draw(&model, NULL, studio_view());
+    subject_free(&model);
+}
+
+uint32_t color_at(double x, double y) {
+    uint8_t rgba[4];
+    glReadPixels((int)((x + 4) * PIXELS_PER_METRE), (int)((y + 4) * PIXELS_PER_METRE), 1, 1, GL_RGBA, GL_UNSIGNED_BYTE,
+                 rgba);
+    return (uint32_t)(rgba[0] << 16 | rgba[1] << 8 | rgba[2]);
+}
+
+void check_color(uint32_t found, uint32_t expected, const char *file, int line) {
+    for (int shift = 0; shift < 24; shift += 8) {
+        if (abs((int)(found >> shift & 255) - (int)(expected >> shift & 255)) <= 2) continue;
+        print_error("the colour is %06x, not %06x\n", found, expected);
+        _fail(file, line);
+    }
+}

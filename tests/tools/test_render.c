@@ -1,0 +1,179 @@
+/* The pictures of `skel render`. */
+#include "shell.h"
+
+#include <SDL_image.h>
+
+/* Through the file's camera, a metre is 10 pixels and the origin is at the corner of pixel (40, 40). */
+#define FRONT " --camera front --size 80x80 --ground none --background 000000"
+
+enum { BLACK = 0x000000, WHITE = 0xFFFFFF, RED = 0xFF0000, GREEN = 0x00FF00, BLUE = 0x0000FF };
+
+static SDL_Surface *picture;
+static const char *messages;
+
+static void render(const char *arguments) {
+    char command[512];
+    snprintf(command, sizeof command, "unset DISPLAY WAYLAND_DISPLAY; skel render %s -o picture.png", arguments);
+    messages = expect_success(command).err;
+    SDL_Surface *loaded = IMG_Load("picture.png");
+    assert_non_null(loaded);
+    SDL_FreeSurface(picture);
+    picture = SDL_ConvertSurfaceFormat(loaded, SDL_PIXELFORMAT_ARGB8888, 0);
+    SDL_FreeSurface(loaded);
+}
+
+static uint32_t pixel(int x, int y) {
+    return ((const uint32_t *)picture->pixels)[y * picture->w + x] & WHITE;
+}
+
+/* The smallest rectangle around all that differs from `background`. */
+static SDL_Rect covered(uint32_t background) {
+    SDL_Rect all = {0};
+    for (int y = 0; y < picture->h; y++)
+        for (int x = 0; x < picture->w; x++)
+            if (pixel(x, y) != background) SDL_UnionRect(&all, &(SDL_Rect){x, y, 1, 1}, &all);
+    return all;
+}
+
+static void assert_well_framed(uint32_t background) {
+    SDL_Rect model = covered(background);
+    assert_true(model.x > 0 && model.y > 0 && model.x + model.w < picture->w && model.y + model.h < picture->h);
+    assert_true(model.w > 0.6 * picture->w || model.h > 0.6 * picture->h);
+}
+
+TEST(the_files_camera_sees_the_pose_at_that_time) {
+    render("squares.dae --time 3" FRONT);
+    assert_int_equal(pixel(54, 40), BLACK);
+    assert_int_equal(pixel(55, 40), RED);
+    assert_int_equal(pixel(64, 40), RED);
+    assert_int_equal(pixel(65, 40), BLACK);
+    render("squares.dae --clip rise --time 1" FRONT);
+    assert_int_equal(pixel(40, 30), RED);
+    assert_int_equal(pixel(40, 50), BLACK);
+}
+
+TEST(a_wider_picture_shows_more_without_stretching) {
+    render("squares.dae" FRONT " --size 161x80");
+    assert_int_equal(picture->w, 161);
+    assert_int_equal(picture->h, 80);
+    assert_int_equal(covered(BLACK).h, 10);
+    assert_in_range(covered(BLACK).w, 30, 31);
+}
+
+TEST(edges_are_averaged_as_light) {
+    render("squares.dae --time 1.05" FRONT);
+    /* The square covers half of this pixel, and half the light is 188 in sRGB, not 128. */
+    assert_in_range(pixel(45, 40) >> 16, 186, 190);
+}
+
+TEST(the_background_is_the_colour_given) {
+    render("squares.dae" FRONT " --background 1a80c3");
+    assert_int_equal(pixel(0, 0), 0x1A80C3);
+}
+
+TEST(a_tga_is_shown_the_right_way_up) {
+    render("squares.dae" FRONT);
+    assert_int_equal(pixel(20, 37), GREEN);
+    assert_int_equal(pixel(20, 42), BLUE);
+    assert_string_equal(messages, "");
+}
+
+TEST(a_texture_that_cannot_be_had_gives_a_warning_and_the_plain_material) {
+    const char *damages[] = {"echo 'not an image' > paint.tga", "rm paint.tga"};
+    for (int i = 0; i < 2; i++) {
+        expect_success(damages[i]);
+        render("squares.dae" FRONT);
+        assert_contains(messages, "warning: ");
+        assert_contains(messages, "paint.tga");
+        assert_ptr_equal(strchr(messages, '\n'), strrchr(messages, '\n'));
+        assert_int_not_equal(pixel(20, 37), BLACK);
+        assert_int_equal(pixel(20, 37), pixel(20, 42));
+    }
+}
+
+TEST(a_model_is_framed_at_any_scale_and_shape_of_picture) {
+#define ALONE "\"$CHARACTER/character.dae\" --ground none --background ff00ff"
+    const char *variants[] = {ALONE " --size 160x120", ALONE " --size 60x200 --unit 0.0001",
+                              ALONE " --size 200x60 --unit 10000"};
+    for (int i = 0; i < 3; i++) {
+        render(variants[i]);
+        assert_well_framed(0xFF00FF);
+    }
+}
+
+TEST(framing_covers_the_whole_clip) {
+    render("squares.dae --size 160x120 --ground none --background 000000 --time 1");
+    SDL_Rect at_start = covered(BLACK);
+    render("squares.dae --size 160x120 --ground none --background 000000 --time 3");
+    assert_well_framed(BLACK);
+    assert_int_equal(covered(BLACK).x, at_start.x);
+    assert_true(covered(BLACK).w > at_start.w + 30);
+}
+
+TEST(framing_leaves_out_what_is_hidden) {
+    expect_success("sed 's|<translate>-2 0 0</translate>|<translate>-200 0 0</translate><extra><technique "
+                   "profile=\"FCOLLADA\"><visibility>0</visibility></technique></extra>|' squares.dae > far.dae");
+    render("far.dae --clip rise --size 160x120 --ground none --background 000000");
+    assert_true(covered(BLACK).h > 40);
+}
+
+TEST(the_grid_lies_under_the_model) {
+    render("\"$CHARACTER/character.dae\" --size 160x120 --background ffffff --ground none");
+    SDL_Rect alone = covered(WHITE);
+    render("\"$CHARACTER/character.dae\" --size 160x120 --background ffffff");
+    assert_int_equal(covered(WHITE).y, alone.y);
+    assert_true(covered(WHITE).w > alone.w + 20);
+}
+
+TEST(the_skeleton_shows_through_the_mesh) {
+    render("squares.dae --size 800x800 --camera front");
+    assert_int_equal(pixel(400, 390), RED);
+    render("squares.dae --size 800x800 --camera front --skeleton");
+    assert_int_not_equal(pixel(400, 390) & BLUE, 0);
+}
+
+TEST(a_file_with_no_mesh_shows_its_skeleton) {
+    expect_success("sed '/<instance_geometry/,/<\\/instance_geometry>/d' squares.dae > bare.dae");
+    render("bare.dae" FRONT " --size 800x800");
+    assert_int_not_equal(pixel(400, 390), BLACK);
+}
+
+TEST(cpu_and_gpu_skinning_draw_the_same) {
+#define RUNNING "\"$CHARACTER/character.dae\" \"$CHARACTER/run.dae\" --time 0.2 --size 160x160 --skinning "
+    render(RUNNING "cpu");
+    SDL_Surface *on_cpu = picture;
+    picture = NULL;
+    render(RUNNING "gpu");
+    int differing = 0;
+    for (int i = 0; i < picture->h * picture->pitch; i++)
+        differing += abs(((uint8_t *)picture->pixels)[i] - ((uint8_t *)on_cpu->pixels)[i]) > 2;
+    SDL_FreeSurface(on_cpu);
+    assert_in_range(differing, 0, 30); /* rounding may move an edge across a sample */
+}
+
+TEST(an_old_opengl_is_told_what_is_needed) {
+    assert_contains(expect_status(1, "LIBGL_ALWAYS_SOFTWARE=1 MESA_GL_VERSION_OVERRIDE=2.1 "
+                                     "skel render squares.dae -o picture.png")
+                        .err,
+                    "OpenGL 3.3 is needed");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        shell_test(the_files_camera_sees_the_pose_at_that_time),
+        shell_test(a_wider_picture_shows_more_without_stretching),
+        shell_test(edges_are_averaged_as_light),
+        shell_test(the_background_is_the_colour_given),
+        shell_test(a_tga_is_shown_the_right_way_up),
+        shell_test(a_texture_that_cannot_be_had_gives_a_warning_and_the_plain_material),
+        shell_test(a_model_is_framed_at_any_scale_and_shape_of_picture),
+        shell_test(framing_covers_the_whole_clip),
+        shell_test(framing_leaves_out_what_is_hidden),
+        shell_test(the_grid_lies_under_the_model),
+        shell_test(the_skeleton_shows_through_the_mesh),
+        shell_test(a_file_with_no_mesh_shows_its_skeleton),
+        shell_test(cpu_and_gpu_skinning_draw_the_same),
+        shell_test(an_old_opengl_is_told_what_is_needed),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
