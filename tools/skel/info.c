@@ -45,15 +45,24 @@ static json_t *describe_material(const scene *subject, int index) {
     static const char *const shadings[] = {[SKEL_SHADING_CONSTANT] = "constant",
                                            [SKEL_SHADING_LAMBERT] = "lambert",
                                            [SKEL_SHADING_PHONG] = "phong",
-                                           [SKEL_SHADING_BLINN] = "blinn"};
+                                           [SKEL_SHADING_BLINN] = "blinn",
+                                           [SKEL_SHADING_METALLIC_ROUGHNESS] = "metallic_roughness",
+                                           [SKEL_SHADING_UNLIT] = "unlit"};
     static const char *const opacities[] = {[SKEL_OPACITY_SOLID] = "solid",
                                             [SKEL_OPACITY_ALPHA] = "alpha",
                                             [SKEL_OPACITY_INVERSE_ALPHA] = "inverse_alpha",
                                             [SKEL_OPACITY_COLOR] = "color",
-                                            [SKEL_OPACITY_INVERSE_COLOR] = "inverse_color"};
-    static const char *const slots[SKEL_MAP_COUNT] = {
-        [SKEL_MAP_DIFFUSE] = "diffuse",   [SKEL_MAP_EMISSION] = "emission",       [SKEL_MAP_AMBIENT] = "ambient",
-        [SKEL_MAP_SPECULAR] = "specular", [SKEL_MAP_TRANSPARENT] = "transparent", [SKEL_MAP_BUMP] = "bump"};
+                                            [SKEL_OPACITY_INVERSE_COLOR] = "inverse_color",
+                                            [SKEL_OPACITY_BLEND] = "blend",
+                                            [SKEL_OPACITY_MASK] = "mask"};
+    static const char *const slots[SKEL_MAP_COUNT] = {[SKEL_MAP_DIFFUSE] = "diffuse",
+                                                      [SKEL_MAP_EMISSION] = "emission",
+                                                      [SKEL_MAP_AMBIENT] = "ambient",
+                                                      [SKEL_MAP_SPECULAR] = "specular",
+                                                      [SKEL_MAP_TRANSPARENT] = "transparent",
+                                                      [SKEL_MAP_BUMP] = "bump",
+                                                      [SKEL_MAP_METALLIC_ROUGHNESS] = "metallic_roughness",
+                                                      [SKEL_MAP_OCCLUSION] = "occlusion"};
     const skel_material *material = skel_asset_material(subject->asset, index);
     json_t *textures = json_object();
     for (int slot = 0; slot < SKEL_MAP_COUNT; slot++)

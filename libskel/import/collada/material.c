@@ -4,8 +4,7 @@
 #include "maths.h"
 
 static const char *const shading_tags[] = {"constant", "lambert", "phong", "blinn", NULL};
-static const char *const map_tags[SKEL_MAP_COUNT] = {"diffuse",  "emission",    "ambient",
-                                                     "specular", "transparent", "bump"};
+static const char *const map_tags[] = {"diffuse", "emission", "ambient", "specular", "transparent", "bump"};
 
 typedef struct material_reading {
     reader *r;
@@ -15,15 +14,6 @@ typedef struct material_reading {
     skel_material *material;
     read_material *result;
 } material_reading;
-
-static void set_defaults(skel_material *material) {
-    *material = (skel_material){.shading = SKEL_SHADING_LAMBERT, .transparency = 1};
-    for (int slot = 0; slot < SKEL_MAP_COUNT; slot++)
-        material->maps[slot] =
-            (skel_map){.color = {0, 0, 0, 1}, .image = SKEL_NONE, .uv_transform = {{1, 0, 0}, {0, 1, 0}}};
-    glm_vec4_one(material->maps[SKEL_MAP_TRANSPARENT].color);
-    glm_vec3_fill(material->maps[SKEL_MAP_DIFFUSE].color, 0.8f);
-}
 
 /* The element that holds a slot's numbers: its own child, or that of the parameter that it names. */
 static const element *numbers_in(const material_reading *work, const element *slot) {
@@ -134,7 +124,7 @@ const read_material *material_of(reader *r, const element *material, bool double
     result->index = (int32_t)r->doc->materials.count;
 
     doc_material made = {.name = material ? name_of(material) : "default"};
-    set_defaults(&made.material);
+    material_set_defaults(&made.material);
     made.material.double_sided = double_sided;
     const owner of = {SKEL_TRACK_MATERIAL, result->index, made.name, &made.material};
     read_effect(&(material_reading){.r = r, .owner = of, .material = &made.material, .result = result}, material);

@@ -1,8 +1,7 @@
 #include "document/document.h"
 
 #include "document/stack.h"
-
-#include <math.h>
+#include "maths.h"
 
 static const float default_crease_degrees = 60;
 
@@ -30,6 +29,22 @@ bool stack_is_driven(const doc_stack *stack) {
         for (size_t i = 0; i < stack->count; i++)
             if (stack->values[i]->is_driven) return true;
     return false;
+}
+
+void material_set_defaults(skel_material *material) {
+    *material = (skel_material){.shading = SKEL_SHADING_LAMBERT,
+                                .transparency = 1,
+                                .alpha_cutoff = 0.5f,
+                                .bump_scale = 1,
+                                .occlusion_strength = 1};
+    for (int slot = 0; slot < SKEL_MAP_COUNT; slot++) {
+        material->maps[slot] =
+            (skel_map){.color = {0, 0, 0, 1}, .image = SKEL_NONE, .uv_transform = {{1, 0, 0}, {0, 1, 0}}};
+    }
+    glm_vec3_fill(material->maps[SKEL_MAP_DIFFUSE].color, 0.8f);
+    glm_vec4_one(material->maps[SKEL_MAP_TRANSPARENT].color);
+    glm_vec4_one(material->maps[SKEL_MAP_OCCLUSION].color);
+    material->maps[SKEL_MAP_METALLIC_ROUGHNESS].color[1] = 1;
 }
 
 void document_complete_meshes(load *ld, document *doc) {

@@ -110,6 +110,9 @@ int32_t document_add_node(load *ld, document *doc, doc_node node);
 /* `numbers` must live as long as the load. */
 doc_value *document_new_value(load *ld, value_kind kind, const float *numbers, uint32_t count);
 
+/* A solid, light grey Lambert material without textures. */
+void material_set_defaults(skel_material *material);
+
 /* Makes the normals that meshes lack, and the tangents that their materials need. */
 void document_complete_meshes(load *ld, document *doc);
 

@@ -36,12 +36,14 @@ typedef struct skel_map {
 } skel_map;
 
 typedef enum skel_map_slot {
-    SKEL_MAP_DIFFUSE,
+    SKEL_MAP_DIFFUSE, /* or glTF's base colour */
     SKEL_MAP_EMISSION,
     SKEL_MAP_AMBIENT,
     SKEL_MAP_SPECULAR,
     SKEL_MAP_TRANSPARENT,
     SKEL_MAP_BUMP,
+    SKEL_MAP_METALLIC_ROUGHNESS, /* green is the roughness and blue the metalness; its texture is not sRGB */
+    SKEL_MAP_OCCLUSION,          /* red scales ambient light; its texture is not sRGB */
     SKEL_MAP_COUNT
 } skel_map_slot;
 
@@ -49,16 +51,21 @@ typedef enum skel_shading {
     SKEL_SHADING_CONSTANT, /* emission alone */
     SKEL_SHADING_LAMBERT,
     SKEL_SHADING_PHONG,
-    SKEL_SHADING_BLINN
+    SKEL_SHADING_BLINN,
+    SKEL_SHADING_METALLIC_ROUGHNESS, /* glTF's model, with linear colours and sRGB textures */
+    SKEL_SHADING_UNLIT               /* the diffuse map alone, times the vertex colour */
 } skel_shading;
 
-/* How opacity follows from T, the value of SKEL_MAP_TRANSPARENT, and k, the material's `transparency`. */
+/* How opacity follows from T, the value of SKEL_MAP_TRANSPARENT, and k, the material's `transparency`; or from D, the
+ * value of SKEL_MAP_DIFFUSE times the vertex colour. */
 typedef enum skel_opacity {
     SKEL_OPACITY_SOLID,         /* 1 */
     SKEL_OPACITY_ALPHA,         /* T.a * k */
     SKEL_OPACITY_INVERSE_ALPHA, /* 1 - T.a * k */
     SKEL_OPACITY_COLOR,         /* T.rgb * k */
-    SKEL_OPACITY_INVERSE_COLOR  /* 1 - T.rgb * k */
+    SKEL_OPACITY_INVERSE_COLOR, /* 1 - T.rgb * k */
+    SKEL_OPACITY_BLEND,         /* D.a */
+    SKEL_OPACITY_MASK           /* 1 where D.a is at least `alpha_cutoff`, and 0 elsewhere */
 } skel_opacity;
 
 /* What SKEL_MAP_BUMP holds. */
@@ -74,7 +81,10 @@ typedef struct skel_material {
     float shininess; /* the specular exponent */
     float transparency;
     skel_opacity opacity;
+    float alpha_cutoff;
     skel_bump bump;
+    float bump_scale;         /* multiplies the x and y of a bump map's normals */
+    float occlusion_strength; /* 0 ignores SKEL_MAP_OCCLUSION, and 1 applies it fully */
     bool double_sided;
 } skel_material;
 

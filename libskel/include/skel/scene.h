@@ -17,10 +17,14 @@ typedef struct skel_light {
     int32_t node;
     skel_light_kind kind;
     float color[3];
-    float intensity;      /* multiplies the colour */
+    float intensity;      /* multiplies the colour; at 1, a white surface that faces the light is white: pi lux */
     float attenuation[3]; /* at d metres, a point or spot light is divided by [0] + [1] * d + [2] * d * d */
     float cone_angle;     /* of a spot, from its axis to its edge, in radians */
     float cone_exponent;  /* inside the cone, the light falls as cos(angle) to this power */
+    /* From this angle out to `cone_angle`, a spot also fades as t * t, where t falls from 1 to 0 with cos(angle). If it
+     * is not below `cone_angle`, the edge is hard. */
+    float inner_cone_angle;
+    float range; /* unless it is 0, a point or spot light is also multiplied by max(1 - (d / range)^4, 0) */
 } skel_light;
 
 typedef enum skel_projection { SKEL_PROJECTION_PERSPECTIVE, SKEL_PROJECTION_ORTHOGRAPHIC } skel_projection;
@@ -31,7 +35,7 @@ typedef struct skel_camera {
     skel_projection projection;
     float x, y;          /* perspective: the whole field of view in radians; orthographic: half the extent in metres */
     float aspect;        /* width / height */
-    float z_near, z_far; /* in metres */
+    float z_near, z_far; /* in metres; a perspective camera that sees without end has a `z_far` of 0 */
 } skel_camera;
 
 SKEL_END_C
