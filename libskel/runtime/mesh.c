@@ -44,15 +44,24 @@ static void morph(const float *weights, skin_job *job) {
     }
 }
 
-void skel_mesh_skin(const skel_mesh *mesh, const skel_matrix *palette, const float *morph_weights, float *positions,
-                    float *normals) {
-    skin_job job = {.mesh = mesh,
-                    .palette = palette,
-                    .keeps_angles = normals && skel_palette_keeps_angles(palette, (int)mesh->entry_count),
-                    .positions = ITEMS(float, mesh->positions),
-                    .normals = ITEMS(float, mesh->normals)};
+static skin_job morphed_job(const skel_mesh *mesh, const float *morph_weights, float *positions, float *normals) {
+    skin_job job = {.mesh = mesh, .positions = ITEMS(float, mesh->positions), .normals = ITEMS(float, mesh->normals)};
     job.out_positions = positions;
     job.out_normals = normals;
     if (morph_weights) morph(morph_weights, &job);
+    return job;
+}
+
+void skel_mesh_skin(const skel_mesh *mesh, const skel_matrix *palette, const float *morph_weights, float *positions,
+                    float *normals) {
+    skin_job job = morphed_job(mesh, morph_weights, positions, normals);
+    job.palette = palette;
+    job.keeps_angles = normals && skel_palette_keeps_angles(palette, (int)mesh->entry_count);
     kernels()->skin(&job);
+}
+
+void skel_mesh_skin_dual(const skel_mesh *mesh, const skel_dual_quat *palette, const float *morph_weights,
+                         float *positions, float *normals) {
+    const skin_job job = morphed_job(mesh, morph_weights, positions, normals);
+    kernels()->skin_dual(&job, palette);
 }

@@ -36,12 +36,13 @@ void skel_pose_reset(skel_pose *pose, const skel_skeleton *skeleton) {
         skel_pose_tracks(pose)[i] = ITEMS(stored_track, skeleton->tracks)[i].rest;
 }
 
-skel_transform skel_pose_joint(const skel_pose *pose, int joint) {
-    assert(joint >= 0 && (uint32_t)joint < pose->joint_count);
-    skel_transform result = skel_transform_identity();
-    for (uint32_t i = 0; i < pose->plane_count; i++)
-        ((float *)&result)[i] = pose->blocks[joint / LANES][i][joint % LANES];
-    return result;
+void skel_pose_copy(const skel_pose *pose, skel_pose *out) {
+    assert(poses_match(pose, out));
+    if (pose == out) return;
+    out->plane_count = pose->plane_count;
+    for (uint32_t block = 0; block < blocks_for(pose->joint_count); block++)
+        memcpy(out->blocks[block], pose->blocks[block], pose->plane_count * sizeof(plane));
+    memcpy(out->tracks, pose->tracks, blocks_for(pose->track_count) * sizeof(plane));
 }
 
 float *skel_pose_tracks(skel_pose *pose) {
@@ -51,7 +52,7 @@ float *skel_pose_tracks(skel_pose *pose) {
 void skel_pose_blend(const skel_pose *a, const skel_pose *b, float weight, skel_pose *out) {
     assert(a->joint_count == out->joint_count && b->joint_count == out->joint_count);
     assert(a->track_count == out->track_count && b->track_count == out->track_count);
-    kernels()->blend(a, b, weight, out);
+    kernels()->blend(a, b, weight_up_to(weight, 1), out);
 }
 
 void skel_pose_to_model(const skel_pose *local_pose, const skel_skeleton *skeleton, skel_matrix *model_from_joint) {

@@ -15,4 +15,43 @@ struct skel_pose {
     size_t allocated;
 };
 
+static inline bool poses_match(const skel_pose *a, const skel_pose *b) {
+    return a->joint_count == b->joint_count && a->track_count == b->track_count;
+}
+
+/* Float number `index` of a joint's skel_transform. */
+static inline float *pose_float(const skel_pose *pose, int joint, uint32_t index) {
+    return &pose->blocks[(uint32_t)joint / LANES][index][(uint32_t)joint % LANES];
+}
+
+/* A joint's transform, from planes that are `stride` to a block, of which `plane_count` count. */
+static inline skel_transform transform_in_planes(const plane *planes, uint32_t stride, uint32_t plane_count,
+                                                 int joint) {
+    skel_transform result = {.scale = {1, 1, 1}};
+    planes += (uint32_t)joint / LANES * stride;
+    for (uint32_t i = 0; i < plane_count; i++) ((float *)&result)[i] = planes[i][(uint32_t)joint % LANES];
+    return result;
+}
+
+static inline skel_transform rest_of(const skel_skeleton *skeleton, int joint) {
+    return transform_in_planes(ITEMS(plane, skeleton->rest), skeleton->plane_count, skeleton->plane_count, joint);
+}
+
+static inline int parent_of(const skel_skeleton *skeleton, int node) {
+    return ITEMS(int32_t, skeleton->parents)[node];
+}
+
+/* Both arrays are padded to whole planes, and the tracks follow the joints. */
+struct skel_mask {
+    float *joints, *tracks;
+    uint32_t joint_count, track_count;
+    skel_allocator allocator;
+    size_t allocated;
+};
+
+/* Holds a weight between 0 and `limit`. NaN becomes 0. */
+static inline float weight_up_to(float weight, float limit) {
+    return weight > 0 ? (weight < limit ? weight : limit) : 0;
+}
+
 #endif

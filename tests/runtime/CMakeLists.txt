@@ -3,3 +3,7 @@ foreach(name interpolation pose skinning transform)
 endforeach()
 
 skel_add_test(exactness SOURCES exactness_test.c LIBRARIES skel_import_private)
+
+foreach(name blend ik mesh)
+    skel_add_test(${name} SOURCES ${name}_test.c)
+endforeach()

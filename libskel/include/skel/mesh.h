@@ -93,6 +93,15 @@ SKEL_API skel_mesh_data skel_mesh_view(const skel_mesh *mesh);
 SKEL_API void skel_mesh_skin(const skel_mesh *mesh, const skel_matrix *palette, const float *morph_weights,
                              float *positions, float *normals);
 
+/* A box along the axes. It is empty if `min` is beyond `max`. */
+typedef struct skel_bounds {
+    float min[3], max[3];
+} skel_bounds;
+
+/* A box around every vertex that skel_mesh_skin would write, for culling. It costs a few operations for each palette
+ * entry, and for each vertex of a morph target whose weight is outside 0 to 1. `morph_weights` may be NULL. */
+SKEL_API skel_bounds skel_mesh_bounds(const skel_mesh *mesh, const skel_matrix *palette, const float *morph_weights);
+
 /* The number of matrices in the skin's palette. */
 SKEL_API int skel_skin_entry_count(const skel_skin *skin);
 

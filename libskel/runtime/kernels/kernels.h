@@ -4,6 +4,8 @@
 
 #include "pose_layout.h"
 
+#include <skel/blend.h>
+#include <skel/dual.h>
 #include <stdatomic.h>
 
 /* The arrays that skinning reads and writes, which may be the same ones. */
@@ -24,6 +26,11 @@ typedef struct kernel_table {
                      skel_matrix *palette);
     void (*palette)(const skel_skin *skin, const skel_matrix *model, skel_matrix *palette);
     void (*skin)(const skin_job *job);
+    void (*skin_dual)(const skin_job *job, const skel_dual_quat *palette);
+    void (*mix)(const skel_layer *layers, int count, const skel_skeleton *skeleton, skel_pose *out);
+    void (*override)(const skel_pose *base, const skel_layer *layer, skel_pose *out);
+    void (*subtract)(const skel_pose *pose, const skel_pose *reference, skel_pose *out);
+    void (*add)(const skel_pose *base, const skel_layer *additive, skel_pose *out);
 } kernel_table;
 
 extern const kernel_table skel_kernels_baseline, skel_kernels_avx2, skel_kernels_avx512;

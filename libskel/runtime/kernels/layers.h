@@ -1,0 +1,184 @@
+/* Combines poses under masks: weighted means, overrides, and additive layers. */
+#ifndef SKEL_KERNELS_LAYERS_H
+#define SKEL_KERNELS_LAYERS_H
+
+#include "kernels/blend.h"
+#include "kernels/quat.h"
+
+#include <float.h>
+
+/* `mask` may be NULL. */
+INLINE wide masked_weight(float weight, const float *mask, uint32_t first) {
+    return mask ? wide_mul(wide_splat(weight), wide_load(mask + first)) : wide_splat(weight);
+}
+
+INLINE void load_rotation(const plane *planes, uint32_t lane, wide out[4]) {
+    UNROLLED
+    for (int i = 0; i < 4; i++) out[i] = wide_load(planes[i] + lane);
+}
+
+INLINE void store_rotation(plane *planes, uint32_t lane, wide rotation[4]) {
+    wide_normalize(rotation, 4);
+    UNROLLED
+    for (int i = 0; i < 4; i++) wide_store(planes[i] + lane, rotation[i]);
+}
+
+/* ---- Two poses ---- */
+
+typedef enum combination { COMBINE_OVERRIDE, COMBINE_ADD, COMBINE_SUBTRACT } combination;
+
+INLINE void combine_rotations(combination how, const plane *a, const plane *b, wide weight, uint32_t lane, plane *out) {
+    wide first[4], second[4], product[4];
+    if (how == COMBINE_OVERRIDE) {
+        blend_rotations(a, b, weight, lane, out);
+        return;
+    }
+    load_rotation(a, lane, first);
+    load_rotation(b, lane, second);
+    if (how == COMBINE_ADD) {
+        const wide signed_weight = wide_flip_sign(weight, second[3]);
+        UNROLLED
+        for (int i = 0; i < 4; i++) second[i] = wide_mul(second[i], signed_weight);
+        second[3] = wide_add(second[3], wide_sub(wide_splat(1), weight));
+        quat_product(first, second, product);
+    } else {
+        second[3] = wide_sub(wide_splat(0), second[3]);
+        quat_product(second, first, product);
+    }
+    store_rotation(out, lane, product);
+}
+
+/* `identity` is the value that an additive pose has where it changes nothing. */
+INLINE wide combine_values(combination how, wide a, wide b, wide weight, float identity) {
+    if (how == COMBINE_OVERRIDE) return wide_lerp(a, b, weight);
+    if (identity != 0) b = wide_sub(b, wide_splat(identity));
+    return how == COMBINE_ADD ? wide_madd(b, weight, a) : wide_sub(a, b);
+}
+
+INLINE void combine_joints(combination how, const skel_pose *a, uint32_t a_planes, skel_layer b, uint32_t b_planes,
+                           skel_pose *out) {
+    const uint32_t plane_count = a_planes > b_planes ? a_planes : b_planes, joint_count = out->joint_count;
+    pose_block *a_blocks = a->blocks, *b_blocks = b.pose->blocks, *result = out->blocks;
+    const float *mask = b.mask ? b.mask->joints : NULL;
+    out->plane_count = plane_count;
+    for (uint32_t joint = 0; joint < joint_count; joint += WIDTH) {
+        const uint32_t block = joint / LANES, lane = joint % LANES;
+        const plane *first = (const plane *)a_blocks[block], *second = (const plane *)b_blocks[block];
+        const wide weight = masked_weight(b.weight, mask, joint);
+        combine_rotations(how, first, second, weight, lane, result[block]);
+        UNROLLED
+        for (uint32_t i = PLANE_TRANSLATION; i < PLANES_SHEARED; i++) {
+            if (i == plane_count) break;
+            const wide x = load_plane(first, a_planes, i, lane), y = load_plane(second, b_planes, i, lane);
+            wide_store(result[block][i] + lane, combine_values(how, x, y, weight, plane_default(i)));
+        }
+    }
+}
+
+INLINE void combine(combination how, const skel_pose *a, skel_layer b, skel_pose *out) {
+    if (a->plane_count == PLANES_RIGID && b.pose->plane_count == PLANES_RIGID)
+        combine_joints(how, a, PLANES_RIGID, b, PLANES_RIGID, out);
+    else if (a->plane_count == PLANES_SCALED && b.pose->plane_count == PLANES_SCALED)
+        combine_joints(how, a, PLANES_SCALED, b, PLANES_SCALED, out);
+    else
+        combine_joints(how, a, a->plane_count, b, b.pose->plane_count, out);
+
+    for (uint32_t i = 0; i < out->track_count; i += WIDTH) {
+        const wide x = wide_load((const float *)a->tracks + i), y = wide_load((const float *)b.pose->tracks + i);
+        const wide weight = masked_weight(b.weight, b.mask ? b.mask->tracks : NULL, i);
+        wide_store((float *)out->tracks + i, combine_values(how, x, y, weight, 0));
+    }
+}
+
+static void override_pose(const skel_pose *base, const skel_layer *layer, skel_pose *out) {
+    combine(COMBINE_OVERRIDE, base, (skel_layer){layer->pose, weight_up_to(layer->weight, 1), layer->mask}, out);
+}
+
+static void add_pose(const skel_pose *base, const skel_layer *additive, skel_pose *out) {
+    combine(COMBINE_ADD, base, (skel_layer){additive->pose, weight_up_to(additive->weight, 1000), additive->mask}, out);
+}
+
+static void subtract_pose(const skel_pose *pose, const skel_pose *reference, skel_pose *out) {
+    combine(COMBINE_SUBTRACT, pose, (skel_layer){reference, 1, NULL}, out);
+}
+
+/* ---- Any number of poses ---- */
+
+/* The rest pose takes part in every mean, with a weight that shows only where there is no other. */
+#define REST_WEIGHT 1e-15f
+
+typedef struct mixture {
+    const skel_layer *layers, *end;
+    const skel_skeleton *skeleton;
+    float scale; /* takes the largest weight to about 1 */
+} mixture;
+
+INLINE float mixed_weight(const mixture *of, const skel_layer *layer) {
+    return weight_up_to(layer->weight, 1e30f) * of->scale;
+}
+
+INLINE wide reciprocal(wide positive) {
+    return wide_rsqrt(wide_mul(positive, positive));
+}
+
+INLINE void mix_lanes(const mixture *of, uint32_t plane_count, uint32_t joint, plane *out) {
+    const uint32_t block = joint / LANES, lane = joint % LANES, rest_planes = of->skeleton->plane_count;
+    const plane *rest = ITEMS(plane, of->skeleton->rest) + block * rest_planes;
+    wide total = wide_splat(REST_WEIGHT), sums[PLANES_SHEARED], rotation[4];
+    UNROLLED
+    for (uint32_t i = 0; i < plane_count; i++)
+        sums[i] = wide_mul(load_plane(rest, i < PLANES_RIGID ? PLANES_RIGID : rest_planes, i, lane), total);
+    for (const skel_layer *layer = of->layers; layer < of->end; layer++) {
+        const plane *planes = (const plane *)layer->pose->blocks[block];
+        const uint32_t own_planes = plane_count == PLANES_RIGID ? PLANES_RIGID : layer->pose->plane_count;
+        const wide weight = masked_weight(mixed_weight(of, layer), layer->mask ? layer->mask->joints : NULL, joint);
+        load_rotation(planes, lane, rotation);
+        const wide signed_weight = wide_flip_sign(weight, wide_dot(sums, rotation, 4));
+        UNROLLED
+        for (uint32_t i = 0; i < plane_count; i++)
+            sums[i] = i < 4 ? wide_madd(rotation[i], signed_weight, sums[i])
+                            : wide_madd(load_plane(planes, own_planes, i, lane), weight, sums[i]);
+        total = wide_add(total, weight);
+    }
+    const wide share = reciprocal(total);
+    UNROLLED
+    for (uint32_t i = PLANE_TRANSLATION; i < plane_count; i++) wide_store(out[i] + lane, wide_mul(sums[i], share));
+    store_rotation(out, lane, sums);
+}
+
+static void mix_tracks(const mixture *of, skel_pose *out) {
+    for (uint32_t first = 0; first < out->track_count; first += WIDTH) {
+        float rest[WIDTH] = {0};
+        for (uint32_t i = 0; i < WIDTH && first + i < out->track_count; i++)
+            rest[i] = ITEMS(stored_track, of->skeleton->tracks)[first + i].rest;
+        wide total = wide_splat(REST_WEIGHT), sum = wide_mul(wide_load(rest), total);
+        for (const skel_layer *layer = of->layers; layer < of->end; layer++) {
+            const wide weight = masked_weight(mixed_weight(of, layer), layer->mask ? layer->mask->tracks : NULL, first);
+            sum = wide_madd(wide_load((const float *)layer->pose->tracks + first), weight, sum);
+            total = wide_add(total, weight);
+        }
+        wide_store((float *)out->tracks + first, wide_mul(sum, reciprocal(total)));
+    }
+}
+
+static void mix_poses(const skel_layer *layers, int count, const skel_skeleton *skeleton, skel_pose *out) {
+    uint32_t plane_count = skeleton->plane_count;
+    float largest = FLT_MIN;
+    for (int i = 0; i < count; i++) {
+        if (layers[i].pose->plane_count > plane_count) plane_count = layers[i].pose->plane_count;
+        if (layers[i].weight > largest) largest = weight_up_to(layers[i].weight, 1e30f);
+    }
+    const mixture of = {layers, count ? layers + count : layers, skeleton, 1 / largest};
+    for (uint32_t joint = 0; joint < out->joint_count; joint += WIDTH) {
+        if (plane_count == PLANES_RIGID)
+            mix_lanes(&of, PLANES_RIGID, joint, out->blocks[joint / LANES]);
+        else if (plane_count == PLANES_SCALED)
+            mix_lanes(&of, PLANES_SCALED, joint, out->blocks[joint / LANES]);
+        else
+            mix_lanes(&of, PLANES_SHEARED, joint, out->blocks[joint / LANES]);
+    }
+    out->plane_count = plane_count;
+    mix_tracks(&of, out);
+}
+
+#endif
