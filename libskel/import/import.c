@@ -1,5 +1,6 @@
 /* The public entry points: read the model and its further files, then bake. */
 #include "bake/bake.h"
+#include "baked/baked.h"
 #include "collada/collada.h"
 
 #include <assert.h>
@@ -25,20 +26,70 @@ static input *open_or_fail(load *ld, const char *path) {
     load_fail(ld, SKEL_ERROR_FILE, (place){path, 0}, "cannot open the file: %s", cause);
 }
 
+/* Whether the options ask for anything that a .skel file does not already have. */
+static bool would_change(const skel_import_options *options, const skel_asset *baked) {
+    const skel_hand hand = skel_asset_is_left_handed(baked) ? SKEL_HAND_LEFT : SKEL_HAND_RIGHT;
+    return options->clip_file_count || options->cut_count || options->max_influences || options->drop_unused_nodes ||
+           options->clips_only || options->compact || options->tolerance > 0 ||
+           (options->hand != SKEL_HAND_DEFAULT && options->hand != hand);
+}
+
+static void warn_of_corrections(load *ld) {
+    const skel_import_options *options = &ld->options;
+    if (options->unit > 0 || options->up || options->facing || options->angles_as_written || options->compensate_scale)
+        load_warn(ld, SKEL_WARNING_SKIPPED, (place){ld->path, 0},
+                  "the file is baked, so options that correct a source file do not apply to it");
+}
+
+/* Two baked files have one skeleton or they do not: as in a game, nothing is matched loosely. */
+static document *read_baked_clips(load *ld, input *from, const skel_asset *baked_model) {
+    const skel_asset *asset = baked_open(from, &(void **){NULL});
+    for (int i = 0; baked_model && i < skel_asset_clip_count(asset); i++) {
+        skel_error error;
+        if (!skel_asset_find_clip_for(asset, skel_clip_name(skel_asset_clip(asset, i)),
+                                      skel_asset_skeleton(baked_model), &error))
+            load_fail(ld, error.code, (place){from->path, 0}, "%s", error.message + strlen("error: "));
+    }
+    return baked_document(ld, asset, from->path);
+}
+
+static void add_further_files(load *ld, document *model, const skel_asset *baked_model, float file_share) {
+    /* The model's own clips ship with the model. */
+    if (ld->options.clips_only && ld->options.clip_file_count) model->clips.count = 0;
+    for (int i = 0; i < ld->options.clip_file_count; i++) {
+        load_stage(ld, file_share * (float)(2 + i));
+        input *from = open_or_fail(ld, ld->options.clip_files[i]);
+        const size_t first = model->clips.count;
+        document_add_clips(ld, model,
+                           is_baked(from) ? read_baked_clips(ld, from, baked_model) : collada_read(from, true));
+        if (baked_model && ld->options.clips_only && first < model->clips.count)
+            keep_to_baked_joints(ld, model, model->clips.items[first].stand_ins);
+    }
+}
+
 static void import(void *argument) {
     request *job = argument;
     load *ld = &job->ld;
-    const int clip_files = ld->options.clip_file_count;
-    const float file_share = reading_share / (float)(1 + clip_files);
-
+    const float file_share = reading_share / (float)(1 + ld->options.clip_file_count);
     load_stage(ld, file_share);
     input *from =
         job->is_in_memory ? input_from_memory(ld, ld->path, job->bytes, job->size) : open_or_fail(ld, ld->path);
-    document *model = collada_read(from, false);
-    for (int i = 0; i < clip_files; i++) {
-        load_stage(ld, file_share * (float)(2 + i));
-        document_add_clips(ld, model, collada_read(open_or_fail(ld, ld->options.clip_files[i]), true));
+
+    void **holder = NULL;
+    skel_asset *baked = is_baked(from) ? baked_open(from, &holder) : NULL;
+    if (baked) warn_of_corrections(ld);
+    if (baked && !would_change(&ld->options, baked)) {
+        for (int i = 0; i < 2; i++) load_stage(ld, 1);
+        job->asset = baked;
+        *holder = NULL;
+        return;
     }
+    if (baked && skel_asset_is_left_handed(baked) && ld->options.hand == SKEL_HAND_DEFAULT)
+        ld->options.hand = SKEL_HAND_LEFT;
+
+    document *model = baked ? baked_document(ld, baked, ld->path) : collada_read(from, false);
+    add_further_files(ld, model, baked, file_share);
+    document_edit(ld, model);
     load_stage(ld, 1);
     job->asset = bake(ld, model);
 }

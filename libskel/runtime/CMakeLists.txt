@@ -14,6 +14,8 @@ add_library(skel::runtime ALIAS skel_runtime)
 target_include_directories(skel_runtime PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/libskel/include>)
 target_link_libraries(skel_runtime PRIVATE $<BUILD_INTERFACE:skel_runtime_private> PUBLIC $<$<BOOL:${UNIX}>:m>)
 
+set_source_files_properties(mapping.c PROPERTIES COMPILE_DEFINITIONS _DEFAULT_SOURCE)
+
 # Compiles the one source of the kernels for an instruction set, given the flags that enable it.
 function(skel_add_kernels isa)
     add_library(skel_kernels_${isa} OBJECT kernels/kernels.c)

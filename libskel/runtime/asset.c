@@ -1,3 +1,4 @@
+#include "failure.h"
 #include "layout.h"
 
 #include <assert.h>
@@ -10,14 +11,16 @@ static const void *item_at(const span *array, int index, size_t size) {
 
 #define ITEM(type, array, index) ((const type *)item_at(&(array), index, sizeof(type)))
 
-void skel_asset_free(skel_asset *asset) {
-    if (!asset) return;
-    skel_allocator allocator = asset->allocator;
-    skel_allocator_resize(&allocator, asset, asset->allocated, 0);
+const void *skel_asset_bytes(const skel_asset *asset) {
+    return asset->block;
 }
 
 size_t skel_asset_size(const skel_asset *asset) {
-    return asset->block_size;
+    return asset->block->size;
+}
+
+bool skel_asset_is_left_handed(const skel_asset *asset) {
+    return asset->block->flags & ASSET_IS_LEFT_HANDED;
 }
 
 const skel_skeleton *skel_asset_skeleton(const skel_asset *asset) {
@@ -37,6 +40,48 @@ const skel_clip *skel_asset_find_clip(const skel_asset *asset, const char *name)
         const skel_clip *clip = skel_asset_clip(asset, i);
         if (strcmp(skel_clip_name(clip), name) == 0) return clip;
     }
+    return NULL;
+}
+
+static const char *parent_name(const skel_skeleton *skeleton, int joint) {
+    const int parent = skel_skeleton_node(skeleton, joint).parent;
+    return parent == SKEL_NONE ? "" : skel_skeleton_node(skeleton, parent).name;
+}
+
+static void explain_misfit(const char *clip, const skel_skeleton *own, const skel_skeleton *other, skel_error *error) {
+#define EXPLAIN(format, ...)                                                                                           \
+    skel_fail(error, SKEL_ERROR_DATA, NULL, "clip \"%.200s\" is for another skeleton: " format, clip, __VA_ARGS__)
+    const int own_count = skel_skeleton_joint_count(own), other_count = skel_skeleton_joint_count(other);
+    for (int i = 0; i < own_count && i < other_count; i++) {
+        const skel_node ours = skel_skeleton_node(own, i), theirs = skel_skeleton_node(other, i);
+        if (strcmp(ours.name, theirs.name) != 0) {
+            EXPLAIN("its joint %d is \"%.200s\", not \"%.200s\"", i, ours.name, theirs.name);
+            return;
+        }
+        if (ours.parent != theirs.parent) {
+            EXPLAIN("its joint \"%.200s\" hangs from \"%.200s\", not \"%.200s\"", ours.name, parent_name(own, i),
+                    parent_name(other, i));
+            return;
+        }
+    }
+    if (own_count > other_count)
+        EXPLAIN("it has the further joint \"%.200s\"", skel_skeleton_node(own, other_count).name);
+    else if (own_count < other_count)
+        EXPLAIN("it lacks the joint \"%.200s\"", skel_skeleton_node(other, own_count).name);
+    else
+        EXPLAIN("it has %s",
+                own->signature.joints != other->signature.joints ? "the other handedness" : "other float tracks");
+#undef EXPLAIN
+}
+
+const skel_clip *skel_asset_find_clip_for(const skel_asset *asset, const char *name, const skel_skeleton *skeleton,
+                                          skel_error *error) {
+    const skel_clip *clip = skel_asset_find_clip(asset, name);
+    if (clip && skel_clip_fits(clip, skeleton)) return clip;
+    if (clip)
+        explain_misfit(name, skel_asset_skeleton(asset), skeleton, error);
+    else
+        skel_fail(error, SKEL_ERROR_DATA, NULL, "there is no clip \"%.200s\"", name);
     return NULL;
 }
 
@@ -76,7 +121,7 @@ int skel_asset_image_count(const skel_asset *asset) {
 
 skel_image skel_asset_image(const skel_asset *asset, int image) {
     const stored_image *stored = ITEM(stored_image, asset->block->images, image);
-    return (skel_image){ITEMS(char, stored->name), span_items_or_null(&stored->path),
+    return (skel_image){ITEMS(char, stored->name), asset->has_paths ? span_items_or_null(&stored->path) : NULL,
                         span_items_or_null(&stored->bytes), stored->bytes.count};
 }
 

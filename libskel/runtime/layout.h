@@ -99,6 +99,20 @@ typedef enum key_width { KEY_8_BITS, KEY_16_BITS, KEY_FLOAT } key_width;
 
 enum { STREAM_ROTATION, STREAM_TRANSLATION, STREAM_SCALE, STREAM_SHEAR, STREAM_COUNT };
 
+static inline uint32_t stream_size(int part) {
+    return part == STREAM_ROTATION ? 4 : 3;
+}
+
+static inline uint32_t stream_first_plane(int part) {
+    return part == STREAM_ROTATION ? PLANE_ROTATION : (uint32_t)(1 + 3 * part);
+}
+
+static inline uint32_t count_bits(uint32_t bits) {
+    uint32_t count = 0;
+    for (; bits; bits &= bits - 1) count++;
+    return count;
+}
+
 /* The keys of one part of a block's transforms, for just the lanes in which it changes.
  *
  * Frames come in runs of 2^run_shift intervals. Each run has its own ranges, and repeats the frame that it shares with
@@ -182,17 +196,37 @@ typedef struct stored_image {
     span name, path, bytes;
 } stored_image;
 
+/* Data that a later release has added. A reader skips a section that it does not know, unless that is required. */
+typedef struct section {
+    char tag[4];
+    uint32_t flags;
+    span bytes;
+} section;
+
+enum { FORMAT_VERSION = 1, SECTION_IS_REQUIRED = 1, ASSET_IS_LEFT_HANDED = 1 };
+
+/* Like PNG's, it shows when line ends have been converted. */
+#define FORMAT_MAGIC "SKEL\r\n\032\n"
+
+/* A block ends with a plane of zeros that no span reaches into, since keys are read a whole vector at a time. */
 typedef struct asset_block {
+    char magic[8];
+    uint32_t version;
+    uint32_t size;     /* a multiple of ALIGNMENT */
+    uint64_t checksum; /* see checksum.h */
+    uint32_t flags, reserved;
+    span sections;
     skel_skeleton skeleton;
-    span clips; /* span, each of one skel_clip */
+    span clips; /* span, each of the bytes of one skel_clip and all that it points to */
     span meshes, instances, materials, images, lights, cameras;
 } asset_block;
 
 struct skel_asset {
     const asset_block *block;
-    size_t block_size;
     skel_allocator allocator;
     size_t allocated; /* bytes from the start of this struct */
+    bool is_mapped;   /* the block is a file's, mapped by skel_asset_open */
+    bool has_paths;   /* its images' paths were found by this process; those in a file could lead anywhere */
 };
 
 /* The first multiple of ALIGNMENT at or after `memory`. */

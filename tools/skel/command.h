@@ -13,11 +13,15 @@ typedef struct command {
     unsigned option_groups;
     const char *output_extension; /* what the file of -o must end in */
     bool needs_output;
+    bool takes_folder; /* in place of the model: it then runs on each model there, on all cores */
+
+    /* Sets the import options that the command always needs. May be NULL. */
+    void (*prepare)(skel_import_options *import);
 
     /* `subject` is loaded, and posed at the clip and time that were asked for. Reports its own failures. */
     bool (*run)(const settings *chosen, scene *subject);
 } command;
 
-extern const command view_command, render_command, pose_command, info_command;
+extern const command view_command, render_command, pose_command, info_command, bake_command;
 
 #endif

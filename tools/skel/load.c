@@ -11,7 +11,7 @@
 static const double QUIET_SECONDS = 0.25;
 
 typedef struct loading {
-    json_t *warnings;
+    json_t *warnings, *files;
     double start_seconds;
     int shown_percent; /* -1 while there is no bar */
 } loading;
@@ -56,11 +56,17 @@ static void show_warning(void *user, const skel_warning *warning) {
                                                      warning->count, "message", json_text(warning->message)));
 }
 
-skel_asset *load_asset(const settings *chosen, json_t *warnings) {
-    loading state = {.warnings = warnings, .start_seconds = now(), .shown_percent = -1};
+/* A path need not be UTF-8, and is never printed as JSON. */
+static void note_file(void *user, const char *path) {
+    json_array_append_new(((loading *)user)->files, json_string_nocheck(path));
+}
+
+skel_asset *load_asset(const settings *chosen, json_t *warnings, json_t *files) {
+    loading state = {.warnings = warnings, .files = files, .start_seconds = now(), .shown_percent = -1};
     skel_import_options options = chosen->import;
     options.warn = show_warning;
-    options.progress = isatty(STDERR_FILENO) ? show_progress : NULL;
+    options.progress = isatty(STDERR_FILENO) && !chosen->is_folder ? show_progress : NULL;
+    options.opened = note_file;
     options.user = &state;
 
     skel_error error;

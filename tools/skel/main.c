@@ -1,4 +1,5 @@
 /* The skel command: picks a subcommand, loads its files and runs it. */
+#include "folder.h"
 #include "json.h"
 #include "options.h"
 #include "output.h"
@@ -9,7 +10,8 @@
 #include <string.h>
 #include <unistd.h>
 
-static const command *const commands[] = {&view_command, &render_command, &pose_command, &info_command, NULL};
+static const command *const commands[] = {&view_command, &render_command, &pose_command,
+                                          &info_command, &bake_command,   NULL};
 
 static void print_commands(FILE *stream) {
     for (size_t i = 0; commands[i]; i++)
@@ -46,6 +48,8 @@ static exit_status run(const command *subcommand, int argc, char **argv) {
         status = EXIT_USAGE;
     else if (chosen.help)
         options_print_help(subcommand);
+    else if (chosen.is_folder)
+        status = folder_run(subcommand, &chosen, load_and_run);
     else
         status = load_and_run(subcommand, &chosen);
     options_free(&chosen);

@@ -1,9 +1,11 @@
 #include "options.h"
 
+#include "folder.h"
 #include "text.h"
 
 #include <float.h>
 #include <getopt.h>
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -71,6 +73,24 @@ static bool read_crease(const char *text, float *out) {
     return true;
 }
 
+/* NAME=START:END, or NAME=TAKE@START:END. Cuts the text into pieces, unless it is wrong. */
+static bool read_cut(char *text, skel_cut *out) {
+    char *equals = strchr(text, '='), *end;
+    if (!equals || equals == text) return false;
+    char *at = strrchr(equals, '@'), *range = (at ? at : equals) + 1;
+    *out = (skel_cut){.name = text, .start = (float)strtod(range, &end), .take = at ? equals + 1 : NULL};
+    if (end == range || *end != ':' || !read_float(end + 1, &out->end) || !(out->start <= out->end)) return false;
+    *equals = range[-1] = '\0';
+    return true;
+}
+
+static bool read_count(const char *text, int most, int *out) {
+    char *end;
+    const long count = strtol(text, &end, 10);
+    *out = (int)count;
+    return !*end && count > 0 && count <= most;
+}
+
 /* ---- The table ---- */
 
 typedef enum option_id {
@@ -84,6 +104,14 @@ typedef enum option_id {
     OPTION_GROUND,
     OPTION_SKELETON,
     OPTION_SKINNING,
+    OPTION_COMPACT,
+    OPTION_CLIPS_ONLY,
+    OPTION_MAX_INFLUENCES,
+    OPTION_DROP_UNUSED,
+    OPTION_KEEP,
+    OPTION_LEFT_HANDED,
+    OPTION_DEPFILE,
+    OPTION_CUT,
     OPTION_UNIT,
     OPTION_UP,
     OPTION_FACING,
@@ -121,6 +149,20 @@ static const struct option_spec {
     [OPTION_SKELETON] = {OPTIONS_STAGE, "skeleton", NULL, "show the bones (default for a file with no mesh)", NULL},
     [OPTION_SKINNING] = {OPTIONS_STAGE, "skinning", "gpu|cpu", "where vertices are skinned (default: gpu)",
                          "gpu or cpu"},
+    [OPTION_COMPACT] = {OPTIONS_BAKE, "compact", NULL, "take longer, to make clips as small as the tolerance allows",
+                        NULL},
+    [OPTION_CLIPS_ONLY] = {OPTIONS_BAKE, "clips-only", NULL,
+                           "write only the clips of the further files, for a shipped model", NULL},
+    [OPTION_MAX_INFLUENCES] = {OPTIONS_BAKE, "max-influences", "N", "keep only each vertex's N heaviest joints",
+                               "a whole number above 0"},
+    [OPTION_DROP_UNUSED] = {OPTIONS_BAKE, "drop-unused", NULL, "drop nodes that carry no vertex, light or camera",
+                            NULL},
+    [OPTION_KEEP] = {OPTIONS_BAKE, "keep", "NODE", "a node that --drop-unused must keep; may be repeated", NULL},
+    [OPTION_LEFT_HANDED] = {OPTIONS_BAKE, "left-handed", NULL, "for Direct3D: Z negated, and clockwise front faces",
+                            NULL},
+    [OPTION_DEPFILE] = {OPTIONS_BAKE, "depfile", "FILE", "list the files that were read, for make or ninja", NULL},
+    [OPTION_CUT] = {OPTIONS_COMMON, "cut", "NAME=FROM:TO", "make a clip of part of the longest take; may be repeated",
+                    "a name and times in seconds, such as walk=0:1.2 or walk=TAKE@0:1.2"},
     [OPTION_UNIT] = {OPTIONS_COMMON, "unit", "METRES", "the length of one unit, in place of the file's",
                      "a length above 0, such as 0.01 for centimetres"},
     [OPTION_UP] = {OPTIONS_COMMON, "up", "AXIS", "the file's axis that points up: " AXES, AXES},
@@ -141,7 +183,7 @@ static const struct option_spec {
 };
 
 /* Returns false if the value is not what the option expects. */
-static bool apply(option_id id, const char *value, settings *chosen, const char **image_folders) {
+static bool apply(option_id id, char *value, settings *chosen) {
     skel_import_options *import = &chosen->import;
     switch (id) {
     case OPTION_OUTPUT: chosen->output = value; return true;
@@ -154,6 +196,14 @@ static bool apply(option_id id, const char *value, settings *chosen, const char 
     case OPTION_GROUND: return read_either(value, "none", "grid", &chosen->grid);
     case OPTION_SKELETON: chosen->skeleton = true; return true;
     case OPTION_SKINNING: return read_either(value, "gpu", "cpu", &chosen->cpu_skinning);
+    case OPTION_COMPACT: import->compact = true; return true;
+    case OPTION_CLIPS_ONLY: import->clips_only = true; return true;
+    case OPTION_MAX_INFLUENCES: return read_count(value, INT_MAX, &import->max_influences);
+    case OPTION_DROP_UNUSED: import->drop_unused_nodes = true; return true;
+    case OPTION_KEEP: ((const char **)import->kept_nodes)[import->kept_node_count++] = value; return true;
+    case OPTION_LEFT_HANDED: import->hand = SKEL_HAND_LEFT; return true;
+    case OPTION_DEPFILE: chosen->depfile = value; return true;
+    case OPTION_CUT: return read_cut(value, (skel_cut *)&import->cuts[import->cut_count++]);
     case OPTION_UNIT: return read_positive(value, &import->unit);
     case OPTION_UP: return read_axis(value, &import->up);
     case OPTION_FACING: return read_axis(value, &import->facing);
@@ -161,7 +211,7 @@ static bool apply(option_id id, const char *value, settings *chosen, const char 
     case OPTION_COMPENSATE_SCALE: import->compensate_scale = true; return true;
     case OPTION_CREASE: return read_crease(value, &import->crease_degrees);
     case OPTION_TOLERANCE: return read_positive(value, &import->tolerance);
-    case OPTION_IMAGES: image_folders[import->image_folder_count++] = value; return true;
+    case OPTION_IMAGES: ((const char **)import->image_folders)[import->image_folder_count++] = value; return true;
     case OPTION_MEMORY_LIMIT: return read_bytes(value, &import->memory_limit);
     case OPTION_HELP: chosen->help = true; return true;
     case OPTION_COUNT: break;
@@ -217,13 +267,14 @@ static bool read_options(const command *subcommand, int argc, char **argv, setti
             *next++ = (struct option){specs[id].name, specs[id].argument ? required_argument : no_argument, NULL,
                                       FIRST_LONG_CODE + id};
     const char *letters = takes(subcommand, OPTION_OUTPUT) ? ":ho:" : ":h";
-    const char **image_folders = NEW(const char *, argc);
-    chosen->import.image_folders = image_folders;
+    chosen->import.image_folders = NEW(const char *, argc);
+    chosen->import.kept_nodes = NEW(const char *, argc);
+    chosen->import.cuts = NEW(skel_cut, argc);
 
     for (int code; (code = getopt_long(argc, argv, letters, accepted, NULL)) != -1;) {
         if (code == '?' || code == ':') return reject(subcommand, code, argv[optind - 1]);
         option_id id = id_of(code);
-        if (!apply(id, optarg, chosen, image_folders))
+        if (!apply(id, optarg, chosen))
             return report_error(NULL, "--%s takes %s, not \"%s\"", specs[id].name, specs[id].expected, optarg);
     }
     return true;
@@ -253,9 +304,17 @@ bool options_parse(const command *subcommand, int argc, char **argv, settings *c
     chosen->model = argv[optind];
     chosen->import.clip_files = (const char *const *)argv + optind + 1;
     chosen->import.clip_file_count = argc - optind - 1;
-    return check_output(subcommand, chosen->output) && check_axes(&chosen->import);
+    if (subcommand->prepare) subcommand->prepare(&chosen->import);
+    /* Pictures are drawn right-handed. */
+    if (subcommand->option_groups & OPTIONS_STAGE) chosen->import.hand = SKEL_HAND_RIGHT;
+    chosen->is_folder = subcommand->takes_folder && is_folder(chosen->model);
+    if (chosen->is_folder && chosen->depfile) return report_error(NULL, "--depfile is for one model, not a folder");
+    return ((chosen->is_folder && chosen->output) || check_output(subcommand, chosen->output)) &&
+           check_axes(&chosen->import);
 }
 
 void options_free(settings *chosen) {
     free((void *)chosen->import.image_folders);
+    free((void *)chosen->import.kept_nodes);
+    free((void *)chosen->import.cuts);
 }

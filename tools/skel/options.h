@@ -10,7 +10,8 @@ enum {
     OPTIONS_TIME = 1 << 0,
     OPTIONS_STAGE = 1 << 1,
     OPTIONS_JSON = 1 << 2,
-    OPTIONS_OUTPUT = 1 << 3
+    OPTIONS_OUTPUT = 1 << 3,
+    OPTIONS_BAKE = 1 << 8
 };
 
 /* Parses the arguments after argv[0], or reports what is wrong with them. Free `chosen` in either case. */

@@ -10,7 +10,7 @@ typedef struct scene {
     const char *path;
     skel_asset *asset;
     const skel_skeleton *skeleton;
-    json_t *warnings;
+    json_t *warnings, *files;
     const skel_camera *camera; /* the one of --camera, or NULL */
 
     int clip;      /* SKEL_NONE if the asset has none; the model is then at rest */

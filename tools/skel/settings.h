@@ -9,12 +9,13 @@ typedef enum exit_status { EXIT_DONE, EXIT_BAD_INPUT, EXIT_USAGE } exit_status;
 typedef struct settings {
     bool help;
     const char *model;
-    skel_import_options import; /* with the further files; `image_folders` is allocated */
+    bool is_folder;             /* `model` and `output` are folders */
+    skel_import_options import; /* with the further files; its lists of folders, cuts and nodes are allocated */
 
     const char *clip; /* a name or an index; NULL for the first */
     float time;       /* on the file's timeline; minus infinity for the clip's start */
 
-    const char *output;
+    const char *output, *depfile;
     bool json;
 
     int width, height;

@@ -2,6 +2,7 @@
 
 #include "bake/clip.h"
 #include "bake/mesh.h"
+#include "checksum.h"
 
 static void bake_materials(blob *out, const document *doc, asset_block *block) {
     stored_material *material = BLOB_OPEN(out, block->materials, stored_material, doc->materials.count);
@@ -28,20 +29,52 @@ static void bake_lights_and_cameras(blob *out, const rig *joints, asset_block *b
     BLOB_LINK(out, block->cameras, cameras, doc->cameras.count);
 }
 
+static void bake_clips(blob *out, const rig *joints, asset_block *block) {
+    const document *doc = joints->doc;
+    span *clips = BLOB_OPEN(out, block->clips, span, doc->clips.count);
+    for (size_t i = 0; i < doc->clips.count; i++) {
+        load_progress(out->ld, i + 1, doc->clips.count + 1);
+        /* A clip that is baked already is copied if it can be, so that its error does not grow. */
+        const skel_import_options *options = &out->ld->options;
+        const skel_clip *clip = options->compact || options->tolerance > 0 ? NULL : doc->clips.items[i].baked;
+        if (!clip || !skel_clip_fits(clip, &block->skeleton) || clip->track_count != block->skeleton.tracks.count)
+            clip = bake_clip(out->ld, joints, &doc->clips.items[i]);
+        blob_link_block(out, &clips[i], clip, clip->size);
+    }
+}
+
+skel_asset *asset_allocate(load *ld, size_t block_size) {
+    const size_t allocated = sizeof(skel_asset) + ALIGNMENT + block_size;
+    skel_asset *asset = load_alloc_result(ld, allocated);
+    *asset = (skel_asset){.block = align_up(asset + 1), .allocator = ld->options.allocator, .allocated = allocated};
+    return asset;
+}
+
+static skel_asset *finish(blob *out, asset_block *header) {
+    memcpy(header->magic, FORMAT_MAGIC, sizeof header->magic);
+    header->version = FORMAT_VERSION;
+    header->size = (uint32_t)((out->size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT + sizeof(plane));
+    skel_asset *asset = asset_allocate(out->ld, header->size);
+    asset_block *block = blob_finish(out, (void *)asset->block, header->size);
+    block->checksum = block_checksum(block);
+    asset->has_paths = true;
+    return asset;
+}
+
 skel_asset *bake(load *ld, const document *doc) {
-    blob out;
-    asset_block *block = blob_begin(ld, &out);
+    blob out, unused;
+    asset_block *block = blob_begin(ld, &out, sizeof *block);
+    block->flags = doc->is_left_handed ? ASSET_IS_LEFT_HANDED : 0;
     rig joints = rig_of(ld, doc);
     bake_skeleton(&out, &joints, &block->skeleton);
-    bake_instances(&out, &joints, block);
 
-    span *clips = BLOB_OPEN(&out, block->clips, span, doc->clips.count);
-    for (size_t i = 0; i < doc->clips.count; i++) {
-        load_progress(ld, i + 1, doc->clips.count + 1);
-        bake_clip(&out, &joints, &doc->clips.items[i], &clips[i]);
-    }
-    bake_materials(&out, doc, block);
-    bake_lights_and_cameras(&out, &joints, block);
+    /* Clips that ship alone are still held to the tolerance on the model's meshes. */
+    blob *model_out = ld->options.clips_only ? &unused : &out;
+    asset_block *model = ld->options.clips_only ? blob_begin(ld, &unused, sizeof *block) : block;
+    bake_instances(model_out, &joints, model);
+    bake_clips(&out, &joints, block);
+    bake_materials(model_out, doc, model);
+    bake_lights_and_cameras(model_out, &joints, model);
     load_stage(ld, 1);
-    return blob_finish(&out);
+    return finish(&out, block);
 }

@@ -7,4 +7,7 @@
 /* The asset comes from the caller's allocator, and nothing fails once it exists. */
 skel_asset *bake(load *ld, const document *doc);
 
+/* An asset with room for its block, from the caller's allocator. Nothing may fail before it is handed over. */
+skel_asset *asset_allocate(load *ld, size_t block_size);
+
 #endif

@@ -4,19 +4,19 @@
 
 static blob_piece append(blob *out, const void *bytes, size_t size, size_t alignment) {
     const blob_piece piece = {bytes, size, (out->size + alignment - 1) / alignment * alignment};
-    if (size > INT32_MAX || piece.offset + size > INT32_MAX)
+    if (size > INT32_MAX || piece.offset + size > INT32_MAX - 2 * ALIGNMENT)
         load_fail(out->ld, SKEL_ERROR_LIMIT, (place){out->ld->path, 0}, "the asset is larger than the limit of 2 GiB");
     LIST_ADD(out->ld, out->pieces, piece);
     out->size = piece.offset + size;
     return piece;
 }
 
-asset_block *blob_begin(load *ld, blob *out) {
+void *blob_begin(load *ld, blob *out, size_t root_size) {
     *out = (blob){.ld = ld};
-    asset_block *block = NEW(ld, asset_block, 1);
-    const blob_piece piece = append(out, block, sizeof *block, ALIGNMENT);
+    void *root = load_alloc(ld, 1, root_size);
+    const blob_piece piece = append(out, root, root_size, ALIGNMENT);
     LIST_ADD(ld, out->open, piece);
-    return block;
+    return root;
 }
 
 static size_t offset_of(blob *out, const span *field) {
@@ -27,12 +27,22 @@ static size_t offset_of(blob *out, const span *field) {
     }
 }
 
-void blob_link(blob *out, span *field, const void *items, size_t count, size_t size) {
+static void link_aligned(blob *out, span *field, const void *items, size_t count, size_t size, size_t alignment) {
     const size_t field_offset = offset_of(out, field);
-    if (!count) return;
+    if (count)
+        *field = (span){(int32_t)(append(out, items, count * size, alignment).offset - field_offset), (uint32_t)count};
+}
+
+void blob_link(blob *out, span *field, const void *items, size_t count, size_t size) {
     /* Planes and long arrays start on a cache line. */
-    const size_t alignment = size == sizeof(plane) || count * size >= 4096 ? ALIGNMENT : size % 8 ? 4 : 8;
-    *field = (span){(int32_t)(append(out, items, count * size, alignment).offset - field_offset), (uint32_t)count};
+    link_aligned(out, field, items, count, size,
+                 size == sizeof(plane) || count * size >= 4096 ? ALIGNMENT
+                 : size % 8                                    ? 4
+                                                               : 8);
+}
+
+void blob_link_block(blob *out, span *field, const void *block, size_t size) {
+    link_aligned(out, field, block, size, 1, ALIGNMENT);
 }
 
 void blob_link_string(blob *out, span *field, const char *text) {
@@ -46,11 +56,8 @@ void *blob_open(blob *out, span *field, size_t count, size_t size) {
     return items;
 }
 
-skel_asset *blob_finish(blob *out) {
-    const size_t size = out->size + sizeof(plane); /* the last keys are read a whole vector at a time */
-    const size_t allocated = sizeof(skel_asset) + ALIGNMENT + size;
-    skel_asset *asset = load_alloc_result(out->ld, allocated);
-    char *block = align_up(asset + 1);
+void *blob_finish(blob *out, void *memory, size_t size) {
+    char *block = memory;
     size_t written = 0;
     FOR_LIST (const blob_piece, piece, out->pieces) {
         memset(block + written, 0, piece->offset - written);
@@ -58,6 +65,5 @@ skel_asset *blob_finish(blob *out) {
         written = piece->offset + piece->size;
     }
     memset(block + written, 0, size - written);
-    *asset = (skel_asset){(const asset_block *)block, size, out->ld->options.allocator, allocated};
-    return asset;
+    return block;
 }

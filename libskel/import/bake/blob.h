@@ -19,12 +19,16 @@ typedef struct blob {
     LIST(blob_piece) open; /* the pieces whose spans can still be set, outermost first */
 } blob;
 
-asset_block *blob_begin(load *ld, blob *out);
+/* Starts a block with a zeroed struct of this size, and opens that. */
+void *blob_begin(load *ld, blob *out, size_t root_size);
 
 /* Appends an array and points `field` at it. `field` lies in an open piece; those opened since are thereby closed. */
 void blob_link(blob *out, span *field, const void *items, size_t count, size_t size);
 #define BLOB_LINK(out, field, items, count) blob_link(out, &(field), items, count, sizeof *(items))
 #define BLOB_LINK_LIST(out, field, list) BLOB_LINK(out, field, (list).items, (list).count)
+
+/* Appends a finished block, as bytes. */
+void blob_link_block(blob *out, span *field, const void *block, size_t size);
 
 /* `text` may be NULL. */
 void blob_link_string(blob *out, span *field, const char *text);
@@ -33,6 +37,7 @@ void blob_link_string(blob *out, span *field, const char *text);
 void *blob_open(blob *out, span *field, size_t count, size_t size);
 #define BLOB_OPEN(out, field, type, count) ((type *)blob_open(out, &(field), count, sizeof(type)))
 
-skel_asset *blob_finish(blob *out);
+/* Copies the block to `memory`, and fills that with zeros up to `size`. */
+void *blob_finish(blob *out, void *memory, size_t size);
 
 #endif

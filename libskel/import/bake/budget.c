@@ -68,8 +68,7 @@ static void find_motions(load *ld, const rig *joints, const doc_clip *clip, lane
         if (moving) {
             set->constants[i] = motion_at(moving, (moment){clip->start, false});
         } else if (is_joint) {
-            set->constants[i] =
-                clip->stand_ins ? stack_at_rest(clip_stack(doc, clip, source)) : doc->nodes.items[source].rest;
+            set->constants[i] = rest_in_clip(doc, clip, source);
         } else {
             set->constants[i] = skel_transform_identity();
             set->constants[i].translation[0] = clip_track(doc, clip, source)->track.rest;
@@ -172,9 +171,9 @@ static bool share_among_tracks(load *ld, const rig *joints, const doc_clip *clip
 
 lane_set lanes_of_clip(load *ld, const rig *joints, const doc_clip *clip) {
     const size_t count = joints->joint_count + joints->tracks.count;
-    lane_set set = {NEW(ld, lane, count), NEW_RAW(ld, skel_transform, count), 0};
+    lane_set set = {NEW(ld, lane, count), NEW_RAW(ld, skel_transform, count), 0, 0};
     find_motions(ld, joints, clip, &set);
-    const float size = size_of_clip(ld, joints, set.lanes);
+    const float size = set.size = size_of_clip(ld, joints, set.lanes);
     set.tolerance = ld->options.tolerance > 0 ? ld->options.tolerance : tolerance_per_size * size;
 
     const bool morphs = share_among_tracks(ld, joints, clip, &set);
@@ -185,14 +184,19 @@ lane_set lanes_of_clip(load *ld, const rig *joints, const doc_clip *clip) {
     return set;
 }
 
-float lanes_error(load *ld, const rig *joints, const lane_set *set) {
-    float *sums = NEW_RAW(ld, float, joints->joint_count), of_joints = 0, of_morphs = 0;
+float morph_error(const rig *joints, const lane_set *set) {
+    float most = 0;
+    for (size_t i = 0; i < joints->tracks.count; i++)
+        if (joints->tracks.items[i].gain > 0) most = fmaxf(most, set->lanes[joints->joint_count + i].spent);
+    return most;
+}
+
+float chain_error(load *ld, const rig *joints, const lane_set *set) {
+    float *sums = NEW_RAW(ld, float, joints->joint_count), most = 0;
     for (uint32_t i = 0; i < joints->joint_count; i++) {
         sums[i] = set->lanes[i].spent + (joints->parents[i] == SKEL_NONE ? 0 : sums[joints->parents[i]]);
-        of_joints = fmaxf(of_joints, sums[i]);
+        most = fmaxf(most, sums[i]);
     }
-    for (size_t i = 0; i < joints->tracks.count; i++)
-        if (joints->tracks.items[i].gain > 0) of_morphs = fmaxf(of_morphs, set->lanes[joints->joint_count + i].spent);
     RELEASE(ld, sums, joints->joint_count);
-    return of_joints + of_morphs;
+    return most;
 }

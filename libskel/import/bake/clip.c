@@ -6,6 +6,10 @@
 /* With more cells than frames, evenly spaced frames never share one. */
 static const float cells_per_frame = 1.25f;
 
+/* A compact clip's measured error stays within this share of the tolerance. The rest is for peaks between samples. */
+static const float measured_share = 0.9f, most_looseness = 64;
+enum { LOOSENESS_TRIALS = 6 };
+
 static void bake_timeline(blob *out, const frames *block, float start, timeline *baked) {
     const uint32_t count = (uint32_t)block->times.count;
     float *times = NEW_RAW(out->ld, float, count);
@@ -37,23 +41,21 @@ static uint32_t bake_block(blob *out, const doc_clip *clip, const lane_set *set,
     uint32_t planes = 0;
     for (int part = 0; part < STREAM_COUNT; part++)
         for (uint32_t i = 0; i < block.column_count; i++)
-            if (block.columns[i].moves[part]) planes = part_first[part] + part_size[part];
+            if (block.columns[i].moves[part]) planes = stream_first_plane(part) + stream_size(part);
     if (planes) bake_timeline(out, &block, clip->start, &baked->timeline);
     if (of_tracks) bake_stream(out, &block, STREAM_TRANSLATION, 1, baked->streams);
     for (int part = 0; part < STREAM_COUNT && !of_tracks; part++)
-        bake_stream(out, &block, part, part_size[part], &baked->streams[part]);
+        bake_stream(out, &block, part, stream_size(part), &baked->streams[part]);
     LIST_RELEASE(out->ld, block.times);
     LIST_RELEASE(out->ld, block.values);
     return planes;
 }
 
-void bake_clip(blob *out, const rig *joints, const doc_clip *clip, span *field) {
-    load *ld = out->ld;
+static skel_clip *encode(load *ld, const rig *joints, const doc_clip *clip, const lane_set *set) {
     const uint32_t joint_count = joints->joint_count, track_count = (uint32_t)joints->tracks.count;
     const uint32_t joint_blocks = blocks_for(joint_count), track_blocks = blocks_for(track_count);
-    const lane_set set = lanes_of_clip(ld, joints, clip);
-    const size_t size_before = out->size;
-    skel_clip *baked = BLOB_OPEN(out, *field, skel_clip, 1);
+    blob whole, *out = &whole;
+    skel_clip *baked = blob_begin(ld, out, sizeof *baked);
     *baked = (skel_clip){.signature = joints->signature,
                          .start = clip->start,
                          .duration = clip->end - clip->start,
@@ -63,25 +65,66 @@ void bake_clip(blob *out, const rig *joints, const doc_clip *clip, span *field) 
     clip_block *blocks = BLOB_OPEN(out, baked->blocks, clip_block, joint_blocks + track_blocks);
     uint32_t least_planes = PLANES_RIGID;
     for (uint32_t i = 0; i < joint_blocks; i++) {
-        const uint32_t planes = bake_block(out, clip, &set, i * LANES, lanes_in_block(joint_count, i), false, blocks++);
+        const uint32_t planes = bake_block(out, clip, set, i * LANES, lanes_in_block(joint_count, i), false, blocks++);
         if (planes > least_planes) least_planes = planes;
     }
     for (uint32_t i = 0; i < track_blocks; i++)
-        bake_block(out, clip, &set, joint_count + i * LANES, lanes_in_block(track_count, i), true, blocks++);
+        bake_block(out, clip, set, joint_count + i * LANES, lanes_in_block(track_count, i), true, blocks++);
 
-    plane *constants = planes_of(ld, set.constants, joint_count, least_planes, track_blocks, &baked->plane_count);
+    plane *constants = planes_of(ld, set->constants, joint_count, least_planes, track_blocks, &baked->plane_count);
     const size_t joint_planes = (size_t)joint_blocks * baked->plane_count;
     for (uint32_t i = 0; i < track_count; i++)
-        constants[joint_planes + i / LANES][i % LANES] = set.constants[joint_count + i].translation[0];
+        constants[joint_planes + i / LANES][i % LANES] = set->constants[joint_count + i].translation[0];
     BLOB_LINK(out, baked->constants, constants, joint_planes + track_blocks);
     blob_link_string(out, &baked->name, clip->name);
-    baked->size = (uint32_t)(out->size - size_before);
+    baked->size = (uint32_t)out->size;
+    return blob_finish(out, NEW_RAW(ld, char, out->size), out->size);
+}
 
-    baked->error = lanes_error(ld, joints, &set);
+/* Encodes with the joints' budgets multiplied by `looseness`, and leaves the lanes as they were. */
+static skel_clip *attempt(load *ld, const rig *joints, const doc_clip *clip, const lane_set *planned, float looseness) {
+    const size_t count = joints->joint_count + joints->tracks.count;
+    lane_set set = *planned;
+    set.lanes = load_copy(ld, set.lanes, count, sizeof *set.lanes);
+    set.constants = load_copy(ld, set.constants, count, sizeof *set.constants);
+    for (uint32_t i = 0; i < joints->joint_count; i++) set.lanes[i].budget *= looseness;
+
+    skel_clip *baked = encode(ld, joints, clip, &set);
+    const bool measures = ld->options.measure || ld->options.compact;
+    baked->error = morph_error(joints, &set) +
+                   (measures ? measure_error(ld, joints, clip, planned, baked) : chain_error(ld, joints, &set));
+    RELEASE(ld, set.lanes, count);
+    RELEASE(ld, set.constants, count);
+    return baked;
+}
+
+/* The budgets assume that every joint of a chain errs the same way at once, which hardly happens. This bisects for how
+ * far they can be loosened before the measured error nears the tolerance. */
+static skel_clip *smallest(load *ld, const rig *joints, const doc_clip *clip, const lane_set *set, skel_clip *best) {
+    float good = 1, bad = most_looseness;
+    for (int i = 0; i < LOOSENESS_TRIALS; i++) {
+        const float looseness = sqrtf(good * bad);
+        skel_clip *tried = attempt(ld, joints, clip, set, looseness), *worse = tried;
+        const bool is_close_enough = tried->error <= measured_share * set->tolerance;
+        *(is_close_enough ? &good : &bad) = looseness;
+        if (is_close_enough && tried->size < best->size) {
+            worse = best;
+            best = tried;
+        }
+        load_release(ld, worse, worse->size, 1);
+    }
+    return best;
+}
+
+const skel_clip *bake_clip(load *ld, const rig *joints, const doc_clip *clip) {
+    const lane_set set = lanes_of_clip(ld, joints, clip);
+    skel_clip *baked = attempt(ld, joints, clip, &set, 1);
+    if (ld->options.compact) baked = smallest(ld, joints, clip, &set, baked);
     if (baked->error > 1.001f * set.tolerance)
         load_warn(ld, SKEL_WARNING_PRECISION, clip->place,
                   "clip \"%s\" may be off by %.0f times the tolerance, since floats are too coarse for it", clip->name,
                   ceil((double)baked->error / set.tolerance));
-    RELEASE(ld, set.lanes, joint_count + track_count);
-    RELEASE(ld, set.constants, joint_count + track_count);
+    RELEASE(ld, set.lanes, joints->joint_count + joints->tracks.count);
+    RELEASE(ld, set.constants, joints->joint_count + joints->tracks.count);
+    return baked;
 }

@@ -3,7 +3,7 @@
 
 #include "bake/rig.h"
 
-/* Writes a clip and points `field` at it. The rig must have its burdens and its signature. */
-void bake_clip(blob *out, const rig *joints, const doc_clip *clip, span *field);
+/* A clip in one block of the load's memory. The rig must have its burdens and its signature. */
+const skel_clip *bake_clip(load *ld, const rig *joints, const doc_clip *clip);
 
 #endif

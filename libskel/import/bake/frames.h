@@ -33,7 +33,10 @@ void frames_thin(frames *block);
 /* Writes one part of the columns in which it moves, as narrow as their budgets allow (stream.c). */
 void bake_stream(blob *out, frames *block, int part, uint32_t size, stream *baked);
 
-/* How far things move if the runtime plays `fraction` of the way from `a` to `b` in place of `exact` (error.c). */
+/* What the runtime plays `fraction` of the way from `a` to `b` (error.c). */
+skel_transform played_between(const skel_transform *a, const skel_transform *b, float fraction);
+
+/* How far things move if that is played in place of `exact`. */
 float playing_error(const lane *of, const skel_transform *a, const skel_transform *b, float fraction,
                     const skel_transform *exact);
 

@@ -5,12 +5,9 @@
 #include "bake/rig.h"
 #include "document/motion.h"
 
-/* The parts of a transform, in the order of a block's streams. */
-static const uint32_t part_first[STREAM_COUNT] = {PLANE_ROTATION, PLANE_TRANSLATION, PLANE_SCALE, PLANE_SHEAR};
-static const uint32_t part_size[STREAM_COUNT] = {4, 3, 3, 3};
-
+/* The parts of a transform are numbered as a block's streams are. */
 static inline float *part_of(const skel_transform *transform, int part) {
-    return (float *)transform + part_first[part];
+    return (float *)transform + stream_first_plane(part);
 }
 
 typedef struct lane {
@@ -25,13 +22,18 @@ typedef struct lane {
 typedef struct lane_set {
     lane *lanes;
     skel_transform *constants;
-    float tolerance;
+    float size, tolerance; /* in metres */
 } lane_set;
 
 /* Finds what a clip moves, and shares the tolerance out so that no chain of joints can add up to more (budget.c). */
 lane_set lanes_of_clip(load *ld, const rig *joints, const doc_clip *clip);
 
-/* The most that the lanes' spending can add up to anywhere, in metres. */
-float lanes_error(load *ld, const rig *joints, const lane_set *set);
+/* The most that the spending of the joints can add up to along a chain, and of the morph weights on a mesh, in metres.
+ */
+float chain_error(load *ld, const rig *joints, const lane_set *set);
+float morph_error(const rig *joints, const lane_set *set);
+
+/* Plays a baked clip against the exact motion, and returns the farthest that a joint's burden is off (measure.c). */
+float measure_error(load *ld, const rig *joints, const doc_clip *clip, const lane_set *set, const skel_clip *baked);
 
 #endif

@@ -50,9 +50,8 @@ static baked_mesh order_entries(load *ld, const rig *joints, const doc_mesh *mes
     ranked_entry *ranked = NEW_RAW(ld, ranked_entry, mesh->entry_count);
     baked_mesh result = {0, NEW_RAW(ld, uint32_t, mesh->entry_count), NEW_RAW(ld, box, mesh->entry_count), 0};
     for (uint32_t i = 0; i < mesh->entry_count; i++) {
-        const bool is_bind_shape = i > 0 && i + 1 == mesh->entry_count && entries[i].node == SKEL_NONE;
-        if (!is_bind_shape || !box_is_empty(&boxes[i]))
-            ranked[result.entry_count++] = (ranked_entry){rig_attach(joints, &entries[i]).joint, i};
+        const int32_t joint = rig_attach(joints, &entries[i]).joint;
+        if (joint != SKEL_NONE || !box_is_empty(&boxes[i])) ranked[result.entry_count++] = (ranked_entry){joint, i};
     }
     qsort(ranked, result.entry_count, sizeof *ranked, by_joint);
     for (uint32_t i = 0; i < result.entry_count; i++) {

@@ -29,11 +29,11 @@ static void mark_driven_tracks(const document *doc, const doc_clip *clip, bool *
 /* Joints go breadth first, so that few of them wait for the one before. */
 static void order_nodes(load *ld, rig *made) {
     const doc_node *nodes = made->doc->nodes.items;
-    const uint32_t count = made->node_count;
+    const uint32_t count = (uint32_t)made->doc->nodes.count;
     bool *is_joint = NEW(ld, bool, count);
     for_each_view(made->doc, mark_driven_nodes, is_joint);
     for (uint32_t i = count; i-- > 0;) {
-        is_joint[i] |= nodes[i].is_bone;
+        is_joint[i] = (is_joint[i] || nodes[i].is_bone || nodes[i].is_joint) && !nodes[i].is_dropped;
         if (nodes[i].parent != SKEL_NONE) is_joint[nodes[i].parent] |= is_joint[i];
     }
 
@@ -50,9 +50,11 @@ static void order_nodes(load *ld, rig *made) {
             made->sources[placed++] = child - 1;
     made->joint_count = placed;
     for (uint32_t i = 0; i < count; i++)
-        if (!is_joint[i]) made->sources[placed++] = i;
+        if (!is_joint[i] && !nodes[i].is_dropped) made->sources[placed++] = i;
+    made->node_count = placed;
 
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < count; i++) made->numbers[i] = SKEL_NONE;
+    for (uint32_t i = 0; i < placed; i++) {
         const int32_t parent = nodes[made->sources[i]].parent;
         made->numbers[made->sources[i]] = (int32_t)i;
         made->parents[i] = parent == SKEL_NONE ? SKEL_NONE : made->numbers[parent];
@@ -71,7 +73,7 @@ void rig_add_burden(rig *to, const fixed_node *attached, const box *vertices) {
     burden *carried = &to->burdens[attached->joint];
     const skel_matrix model_from_mesh = skel_matrix_multiply(
         &to->doc->nodes.items[to->sources[attached->joint]].model_from_rest, &attached->joint_from_node);
-    carried->radius = fmaxf(carried->radius, box_add_moved(&(box){0}, vertices, &attached->joint_from_node));
+    carried->radius = fmaxf(carried->radius, box_add_moved(&carried->around, vertices, &attached->joint_from_node));
     box_add_moved(&carried->at_rest, vertices, &model_from_mesh);
 }
 
@@ -82,7 +84,7 @@ static void attach_nodes(load *ld, rig *made) {
         const doc_node *node = &made->doc->nodes.items[made->sources[i]];
         fixed_node attached = {(int32_t)i, skel_matrix_identity()};
         if (i < made->joint_count)
-            made->burdens[i] = (burden){0, box_empty()};
+            made->burdens[i] = (burden){0, box_empty(), box_empty()};
         else
             attached = made->fixed[i - made->joint_count] =
                 rig_attach(made, &(doc_entry){node->parent, skel_matrix_from_transform(&node->rest)});
@@ -97,7 +99,10 @@ static void choose_tracks(load *ld, rig *made) {
     for_each_view(doc, mark_driven_tracks, is_driven);
     made->track_numbers = NEW_RAW(ld, int32_t, doc->tracks.count);
     for (uint32_t i = 0; i < doc->tracks.count; i++) {
-        const bool is_kept = is_driven[i] || doc->tracks.items[i].track.kind == SKEL_TRACK_MORPH;
+        const doc_track *each = &doc->tracks.items[i];
+        const bool is_kept =
+            (is_driven[i] || each->is_kept || each->track.kind == SKEL_TRACK_MORPH) &&
+            !(each->track.kind == SKEL_TRACK_VISIBILITY && doc->nodes.items[each->track.owner].is_dropped);
         made->track_numbers[i] = is_kept ? (int32_t)made->tracks.count : SKEL_NONE;
         if (is_kept) LIST_ADD(ld, made->tracks, (rig_track){i, 0, box_empty()});
     }
@@ -105,7 +110,7 @@ static void choose_tracks(load *ld, rig *made) {
 
 rig rig_of(load *ld, const document *doc) {
     rig made = {.doc = doc,
-                .node_count = (uint32_t)doc->nodes.count,
+
                 .sources = NEW(ld, uint32_t, doc->nodes.count),
                 .numbers = NEW(ld, int32_t, doc->nodes.count),
                 .parents = NEW(ld, int32_t, doc->nodes.count)};

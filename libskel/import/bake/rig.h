@@ -9,7 +9,8 @@
 /* What hangs directly from a joint: its fixed nodes, and the vertices that it influences. */
 typedef struct burden {
     float radius; /* from the joint, in its own units */
-    box at_rest;  /* in model space, with the joint itself */
+    box around;   /* in its own space, with the joint itself */
+    box at_rest;  /* the same in model space */
 } burden;
 
 typedef struct rig_track {
@@ -23,7 +24,7 @@ typedef struct rig {
     const document *doc;
     uint32_t node_count, joint_count;
     uint32_t *sources; /* for each node, its index in the document */
-    int32_t *numbers;  /* the other way round */
+    int32_t *numbers;  /* the other way round; SKEL_NONE for a node that is dropped */
     int32_t *parents;
     fixed_node *fixed; /* for each node after the joints */
     burden *burdens;   /* for each joint */

@@ -57,7 +57,8 @@ static void bake_tracks(blob *out, rig *from, name_pool *names, skel_skeleton *s
     stored_track *tracks = NEW_RAW(out->ld, stored_track, from->tracks.count);
     for (size_t i = 0; i < from->tracks.count; i++) {
         const skel_track *track = &from->doc->tracks.items[from->tracks.items[i].source].track;
-        const int32_t owner = track->kind == SKEL_TRACK_VISIBILITY ? from->numbers[track->owner] : track->owner;
+        int32_t owner = out->ld->options.clips_only ? SKEL_NONE : track->owner;
+        if (track->kind == SKEL_TRACK_VISIBILITY) owner = from->numbers[track->owner];
         tracks[i] = (stored_track){add_name(out->ld, names, track->name), track->kind, (uint32_t)owner,
                                    (uint32_t)track->offset, track->rest};
         from->signature.tracks = sign(from->signature.tracks, track->name, 0);
@@ -67,6 +68,7 @@ static void bake_tracks(blob *out, rig *from, name_pool *names, skel_skeleton *s
 
 void bake_skeleton(blob *out, rig *from, skel_skeleton *skeleton) {
     name_pool names = {0};
+    from->signature.joints = from->doc->is_left_handed;
     bake_nodes(out, from, &names, skeleton);
     bake_tracks(out, from, &names, skeleton);
     BLOB_LINK_LIST(out, skeleton->names, names);

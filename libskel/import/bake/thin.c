@@ -27,7 +27,7 @@ static void find_constant(frames *block, uint32_t index, int part) {
     if (each->moves[part]) return;
 
     of->spent += error;
-    const size_t bytes = part_size[part] * sizeof(float);
+    const size_t bytes = stream_size(part) * sizeof(float);
     memcpy(part_of(each->constant, part), part_of(value, part), bytes);
     for (size_t frame = 0; error > 0 && frame < block->times.count; frame++)
         memcpy(part_of(&frames_row(block, frame)[index], part), part_of(value, part), bytes);

@@ -30,7 +30,7 @@ morph_stage read_morph(reader *r, const element *morph, const element *geometry)
         const char *name =
             load_format(r->ld, "%s.%s", name_of(geometry), stage.targets[i] ? name_of(found) : source_name(names, i));
         const skel_track track = {name, SKEL_TRACK_MORPH, (int)r->doc->instances.count, 0, stage.weights->numbers[i]};
-        LIST_ADD(r->ld, r->doc->tracks, (doc_track){track, stage.weights, i, 1});
+        LIST_ADD(r->ld, r->doc->tracks, (doc_track){track, stage.weights, i, 1, false});
     }
     return stage;
 }

@@ -149,7 +149,8 @@ doc_value *visibility_of(reader *r, scene_node *node) {
     FOR_LIST (const int32_t, copy, node->copies) {
         const char *name = load_format(r->ld, "%s.visibility", r->doc->nodes.items[*copy].name);
         LIST_ADD(r->ld, r->doc->tracks,
-                 (doc_track){{name, SKEL_TRACK_VISIBILITY, *copy, 0, states[node->is_hidden]}, node->visibility, 0, 1});
+                 (doc_track){
+                     {name, SKEL_TRACK_VISIBILITY, *copy, 0, states[node->is_hidden]}, node->visibility, 0, 1, false});
     }
     return node->visibility;
 }

@@ -39,6 +39,7 @@ void read_field(reader *r, const owner *of, const element *from, float *field, u
         const char *track = count == 1 ? load_format(r->ld, "%s.%s", of->name, name)
                                        : load_format(r->ld, "%s.%s.%c", of->name, name, "rgba"[i]);
         const size_t offset = (size_t)((char *)&field[i] - (char *)of->fields);
-        LIST_ADD(r->ld, r->doc->tracks, (doc_track){{track, of->kind, of->index, offset, field[i]}, value, i, factor});
+        LIST_ADD(r->ld, r->doc->tracks,
+                 (doc_track){{track, of->kind, of->index, offset, field[i]}, value, i, factor, false});
     }
 }

@@ -24,6 +24,13 @@ doc_value *document_new_value(load *ld, value_kind kind, const float *numbers, u
     return value;
 }
 
+skel_transform rest_in_clip(const document *doc, const doc_clip *clip, size_t node) {
+    if (!clip->stand_ins) return doc->nodes.items[node].rest;
+    skel_transform rest = stack_at_rest(clip_stack(doc, clip, node));
+    if (doc->is_left_handed) transform_mirror(&rest);
+    return rest;
+}
+
 bool stack_is_driven(const doc_stack *stack) {
     for (int level = 0; level < 2 && stack; level++, stack = stack->cancel_scale_of)
         for (size_t i = 0; i < stack->count; i++)

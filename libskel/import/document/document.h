@@ -44,6 +44,8 @@ typedef struct doc_node {
     const char *name;
     int32_t parent; /* an earlier node, or SKEL_NONE */
     bool is_bone, is_hidden;
+    bool is_joint;   /* it is to be posed even if it is no bone and no clip moves it */
+    bool is_dropped; /* from the asset, with all that is below it */
     const doc_stack *stack;
     skel_transform rest;
     skel_matrix model_from_rest;
@@ -56,6 +58,7 @@ typedef struct doc_track {
     const doc_value *value;
     uint32_t index;
     float factor;
+    bool is_kept; /* even if no clip drives it */
 } doc_track;
 
 /* How a clip from a further file sees the model: what stands in for each node's stack and for each track, or NULL. */
@@ -69,6 +72,7 @@ typedef struct doc_clip {
     float start, end;
     LIST(const doc_channel *) channels; /* where several drive one number, the last counts */
     const doc_stand_ins *stand_ins;     /* NULL for the model's own clips */
+    const skel_clip *baked;             /* what it was read from, if that was baked and still holds */
     place place;
 } doc_clip;
 
@@ -93,6 +97,8 @@ typedef struct doc_material {
 
 typedef struct document {
     const char *path;
+    bool
+        is_left_handed; /* all is then mirrored, except the values of stacks and their channels: see transform_mirror */
     LIST(doc_node) nodes;
     LIST(doc_track) tracks;
     LIST(doc_clip) clips;
@@ -118,6 +124,15 @@ void document_complete_meshes(load *ld, document *doc);
 
 /* Adds the clips of `source`, matching its nodes and tracks to the model's by name (match.c). */
 void document_add_clips(load *ld, document *model, const document *source);
+
+/* Applies the load's options that change a whole document: cuts, influences, images, unused nodes and hand (edit.c). */
+void document_edit(load *ld, document *doc);
+
+/* Changes a document's hand (mirror.c). */
+void document_mirror(load *ld, document *doc);
+
+/* Where a node stays in a clip that has no channel for it. */
+skel_transform rest_in_clip(const document *doc, const doc_clip *clip, size_t node);
 
 /* What moves a node, or a track, in a clip. */
 static inline const doc_stack *clip_stack(const document *doc, const doc_clip *clip, size_t node) {

@@ -8,7 +8,7 @@ struct motion {
     LIST(factor) factors;
     motion *scale_to_cancel; /* the parent's, or NULL */
     break_list breaks;
-    bool is_straight;
+    bool is_straight, is_mirrored;
 
     /* For a track, which has no factors. */
     live_channel channel;
@@ -116,6 +116,7 @@ motion *motion_of_node(playback *play, size_t node) {
     const doc_stack *stack = clip_stack(play->doc, play->clip, node);
     if (!drives(play, stack) && !drives(play, stack->cancel_scale_of)) return NULL;
     motion *made = motion_of_stack(play, stack);
+    made->is_mirrored = play->doc->is_left_handed;
     if (stack->cancel_scale_of) {
         made->scale_to_cancel = motion_of_stack(play, stack->cancel_scale_of);
         made->is_straight = false;
@@ -157,6 +158,7 @@ skel_transform motion_at(motion *of, moment when) {
         skel_transform parent = product_at(of->scale_to_cancel, when);
         transform_cancel_scale(&result, &parent);
     }
+    if (of->is_mirrored) transform_mirror(&result);
     return result;
 }
 

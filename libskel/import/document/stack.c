@@ -136,6 +136,12 @@ void transform_cancel_scale(skel_transform *transform, const skel_transform *par
     *transform = result;
 }
 
+void transform_mirror(skel_transform *transform) {
+    glm_vec2_negate(transform->rotation);
+    glm_vec2_negate(transform->shear + 1);
+    transform->translation[2] = -transform->translation[2];
+}
+
 /* cglm's slerp takes the angle from its cosine, which loses small turns, and goes the long way when the two
  * quaternions are nearly opposite. */
 static void slerp(const float *a, const float *b, float fraction, versor out) {

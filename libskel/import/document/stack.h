@@ -24,6 +24,9 @@ bool transform_is_even(const skel_transform *transform);
 /* Undoes a parent's scale in all but the translation, as Maya's segment scale compensation does. */
 void transform_cancel_scale(skel_transform *transform, const skel_transform *parent);
 
+/* The same transform in a world whose Z is negated. */
+void transform_mirror(skel_transform *transform);
+
 /* Slerps the rotation along the short arc, and lerps the rest. */
 skel_transform transform_between(const skel_transform *a, const skel_transform *b, float fraction);
 

@@ -94,7 +94,9 @@ input *input_open_with(load *ld, const skel_files *files, const char *path) {
 
 input *input_open(load *ld, const char *path) {
     static const skel_files system_files = {system_open, system_read, system_close, NULL};
-    return input_open_with(ld, ld->options.files.open ? &ld->options.files : &system_files, path);
+    input *opened = input_open_with(ld, ld->options.files.open ? &ld->options.files : &system_files, path);
+    if (opened && ld->options.opened) ld->options.opened(ld->options.user, path);
+    return opened;
 }
 
 input *input_from_memory(load *ld, const char *path, const void *bytes, size_t size) {

@@ -20,24 +20,6 @@ typedef struct warning_kind {
     int count;
 } warning_kind;
 
-/* Makes text from a file safe to print: C0 and C1 controls, which a terminal would obey, become '?'. */
-static char *without_controls(char *text) {
-    for (unsigned char *c = (unsigned char *)text; *c; c++) {
-        if (c[0] == 0xc2 && c[1] >= 0x80 && c[1] < 0xa0) c[0] = c[1] = '?';
-        if (*c < ' ' || *c == 0x7f) *c = '?';
-    }
-    return text;
-}
-
-/* Formats at `text`, and leaves no half of a UTF-8 character where it has to cut. */
-static void format_into(char *text, size_t size, const char *format, va_list arguments) VA_PRINTF_LIKE(3);
-static void format_into(char *text, size_t size, const char *format, va_list arguments) {
-    if ((size_t)vsnprintf(text, size, format, arguments) < size) return;
-    size_t end = size - sizeof "...";
-    while (end > 0 && (text[end] & 0xc0) == 0x80) end--;
-    memcpy(text + end, "...", sizeof "...");
-}
-
 void load_begin(load *ld, const char *path, const skel_import_options *options) {
     *ld = (load){.path = path};
     if (options) ld->options = *options;
@@ -65,18 +47,10 @@ void load_fail_again(load *ld) {
 }
 
 void load_fail(load *ld, skel_error_code code, place where, const char *format, ...) {
-    char *text = ld->error.message;
-    const int longest_path = sizeof ld->error.message / 2;
-    const size_t size = sizeof ld->error.message;
-    size_t used = (size_t)(where.line ? snprintf(text, size, "%.*s:%d: error: ", longest_path, where.file, where.line)
-                                      : snprintf(text, size, "%.*s: error: ", longest_path, where.file));
     va_list arguments;
     va_start(arguments, format);
-    format_into(text + used, size - used, format, arguments);
+    write_error(&ld->error, code, where.file, where.line, format, arguments);
     va_end(arguments);
-    without_controls(text);
-    ld->error.code = code;
-    ld->error.line = where.line;
     load_fail_again(ld);
 }
 

@@ -5,17 +5,11 @@
 #ifndef SKEL_LOAD_H
 #define SKEL_LOAD_H
 
+#include "failure.h"
+
 #include <skel/import.h>
 
 #include <setjmp.h>
-
-#if defined(__GNUC__)
-#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, format_index + 1)))
-#define VA_PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, 0)))
-#else
-#define PRINTF_LIKE(format_index)
-#define VA_PRINTF_LIKE(format_index)
-#endif
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 

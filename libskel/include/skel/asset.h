@@ -13,11 +13,25 @@ SKEL_BEGIN_C
 
 typedef struct skel_asset skel_asset;
 
+/* Opens a .skel file by mapping it into memory, or returns NULL with the reason in `error`. The file is checked whole:
+ * a damaged one is refused, and one that opens cannot make playback read out of bounds. It may be replaced or deleted
+ * while it is open, but not written over. `path` is UTF-8, and `allocator` may be NULL. */
+SKEL_API skel_asset *skel_asset_open(const char *path, const skel_allocator *allocator, skel_error *error);
+
+/* The same for a file in the caller's memory, which is not copied and must stay unchanged until skel_asset_free.
+ * `bytes` must be aligned to 8 bytes, and plays fastest aligned to 64. */
+SKEL_API skel_asset *skel_asset_open_memory(const void *bytes, size_t size, const skel_allocator *allocator,
+                                            skel_error *error);
+
 /* Accepts NULL. */
 SKEL_API void skel_asset_free(skel_asset *asset);
 
-/* The bytes of its block. */
+/* The asset's block. Written out, it is a .skel file; that holds only the images that have `bytes`. */
+SKEL_API const void *skel_asset_bytes(const skel_asset *asset);
 SKEL_API size_t skel_asset_size(const skel_asset *asset);
+
+/* Whether it was baked with SKEL_HAND_LEFT. */
+SKEL_API bool skel_asset_is_left_handed(const skel_asset *asset);
 
 SKEL_API const skel_skeleton *skel_asset_skeleton(const skel_asset *asset);
 
@@ -26,6 +40,11 @@ SKEL_API const skel_clip *skel_asset_clip(const skel_asset *asset, int clip);
 
 /* The first clip of that name, or NULL. */
 SKEL_API const skel_clip *skel_asset_find_clip(const skel_asset *asset, const char *name);
+
+/* The same, for playing on another asset's skeleton. If there is no such clip, or it does not fit, returns NULL with an
+ * error that names the clip and the first joint that differs. */
+SKEL_API const skel_clip *skel_asset_find_clip_for(const skel_asset *asset, const char *name,
+                                                   const skel_skeleton *skeleton, skel_error *error);
 
 SKEL_API int skel_asset_mesh_count(const skel_asset *asset);
 SKEL_API const skel_mesh *skel_asset_mesh(const skel_asset *asset, int mesh);

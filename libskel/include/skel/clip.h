@@ -16,14 +16,15 @@ SKEL_API float skel_clip_duration(const skel_clip *clip);
 /* Where the clip's time 0 lies on the timeline of its file, in seconds. */
 SKEL_API float skel_clip_start(const skel_clip *clip);
 
-/* The bound that baking reached on how far any joint or vertex is from where the file has it, in metres. */
+/* How far any joint or vertex can be from where the source file has it, in metres. It is a cautious bound, unless the
+ * clip was baked with `measure` or `compact`. */
 SKEL_API float skel_clip_error(const skel_clip *clip);
 
 /* The bytes that the clip takes in its asset. */
 SKEL_API size_t skel_clip_size(const skel_clip *clip);
 
-/* Whether the clip plays on `skeleton`, which may be another asset's. It does if their joints have the same names and
- * parents, and the clip has the same tracks or none. */
+/* Whether the clip plays on `skeleton`, which may be another asset's. It does if their joints have the same names,
+ * parents and handedness, and the clip has the same tracks or none. */
 SKEL_API bool skel_clip_fits(const skel_clip *clip, const skel_skeleton *skeleton);
 
 /* Writes the local pose at `seconds` from the clip's start, held at its ends; NaN counts as 0. `out` is a pose of a

@@ -1,4 +1,4 @@
-/* Reads a COLLADA file (.dae or .zae) and bakes it into an asset. Link skel::import.
+/* Reads a COLLADA file (.dae or .zae) and bakes it into an asset. It reads .skel files too. Link skel::import.
  *
  * Loads may run on several threads at once and under any locale. Callbacks run on the thread that loads. A load never
  * prints, never touches the network, and on failure leaves nothing allocated. */
@@ -49,6 +49,21 @@ typedef enum skel_axis {
     SKEL_AXIS_MINUS_Z
 } skel_axis;
 
+typedef enum skel_hand {
+    SKEL_HAND_DEFAULT, /* right, except that a .skel file stays as it is */
+    SKEL_HAND_RIGHT,
+    /* For Direct3D: Z is negated, front faces wind clockwise, and lights and cameras point along +Z. Textures start at
+     * the top left with either hand. */
+    SKEL_HAND_LEFT
+} skel_hand;
+
+/* A stretch of a long take that is to be a clip of its own. */
+typedef struct skel_cut {
+    const char *name;
+    float start, end; /* in seconds on the file's timeline */
+    const char *take; /* the name of the clip to cut; NULL: the longest */
+} skel_cut;
+
 /* NULL and a zeroed struct both mean the defaults. */
 typedef struct skel_import_options {
     /* Further files, whose clips are added to the model's. Their nodes are matched to the model's by name. */
@@ -71,6 +86,22 @@ typedef struct skel_import_options {
 
     /* How far baking may move a joint or vertex, in metres. 0: 1/10,000 of the size of what each clip moves. */
     float tolerance;
+    bool measure; /* play each baked clip against its source, so that skel_clip_error is measured; slower */
+    bool compact; /* make clips as small as their measured error allows; slower again */
+
+    /* The cuts of a take replace it. */
+    const skel_cut *cuts;
+    int cut_count;
+
+    int max_influences; /* keep only this many of each vertex's heaviest; 0: all */
+    skel_hand hand;
+    bool embed_images; /* read every image into the asset, as a .skel file needs */
+    bool clips_only;   /* keep only the skeleton and the clips, for a model that is shipped by itself */
+
+    /* Drop the nodes that carry no vertex, light or camera, unless one below them does or they are named here. */
+    bool drop_unused_nodes;
+    const char *const *kept_nodes;
+    int kept_node_count;
 
     size_t memory_limit; /* of the whole load, in bytes; 0: 2 GiB */
     skel_allocator allocator;
@@ -80,6 +111,8 @@ typedef struct skel_import_options {
     void (*warn)(void *user, const skel_warning *warning);
     /* Called many times a second with a fraction that grows from 0 to 1. Returning false cancels the load. */
     bool (*progress)(void *user, float fraction);
+    /* Called with the path of each file that the load opens, so that a build or a viewer knows what to watch. */
+    void (*opened)(void *user, const char *path);
     void *user;
 } skel_import_options;
 

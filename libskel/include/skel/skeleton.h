@@ -34,7 +34,7 @@ typedef enum skel_track_kind {
 typedef struct skel_track {
     const char *name; /* "face.smile", "lamp.color.r", "door.visibility" */
     skel_track_kind kind;
-    int owner;
+    int owner;     /* SKEL_NONE in an asset of clips alone, unless it is a node */
     size_t offset; /* for a material, light or camera: the byte offset, in its struct, of the float that this drives */
     float rest;
 } skel_track;

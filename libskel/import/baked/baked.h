@@ -1,0 +1,28 @@
+/* Reads a .skel file as a source, so that clips can be added to it, cut from it, or converted. */
+#ifndef SKEL_BAKED_H
+#define SKEL_BAKED_H
+
+#include "document/document.h"
+#include "load/input.h"
+
+bool is_baked(const input *file);
+
+/* Reads and validates the file. The asset is freed when the load ends, unless `*holder` has been set to NULL. */
+skel_asset *baked_open(input *file, void ***holder);
+
+/* A right-handed document that says what the asset does. */
+document *baked_document(load *ld, const skel_asset *asset, const char *path);
+
+/* Adds the asset's clips to a document of its nodes and tracks (clips.c). */
+void add_baked_clips(load *ld, const skel_asset *asset, document *doc);
+
+/* Keeps clips from a further file off the nodes that are no joints of a baked model, so that they fit its skeleton. */
+void keep_to_baked_joints(load *ld, const document *model, const doc_stand_ins *stand_ins);
+
+/* The stack of a baked node has these values, in this order. */
+enum { BAKED_TRANSLATION, BAKED_ROTATION, BAKED_SHEAR, BAKED_SCALE, BAKED_VALUE_COUNT, MOST_BAKED_NUMBERS = 12 };
+
+/* Writes the numbers that one of those values has in a transform, and returns how many. */
+uint32_t baked_numbers(const skel_transform *transform, int value, float *out);
+
+#endif

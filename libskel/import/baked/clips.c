@@ -1,0 +1,76 @@
+/* Turns a baked clip's frames back into channels with linear keys. */
+#include "baked/baked.h"
+
+#include "bake/decode.h"
+#include "document/stack.h"
+
+#include <math.h>
+
+typedef struct decoding {
+    load *ld;
+    const skel_clip *baked;
+    bool is_mirrored;
+    doc_clip clip;
+} decoding;
+
+/* Adds a channel for one value of a lane, unless it just stays at rest. */
+static void add_channel(decoding *work, uint32_t lane_index, int value, int part, const doc_value *target) {
+    const clip_block *block = moving_block(work->baked, lane_index);
+    const bool moves = block && block->streams[part].lanes >> lane_index % LANES & 1;
+    const uint32_t count = moves ? block->timeline.times.count : 1;
+    curve keys = curve_create(work->ld, count, target->count, false);
+    for (uint32_t frame = 0; frame < count; frame++) {
+        const uint32_t is_last = frame > 0 && frame + 1 == count;
+        skel_transform transform = decode_lane(work->baked, lane_index, frame - is_last, is_last);
+        if (work->is_mirrored) transform_mirror(&transform);
+        float numbers[MOST_BAKED_NUMBERS];
+        baked_numbers(&transform, value, numbers);
+        for (uint32_t i = 0; i < target->count; i++)
+            if (!isfinite(keys.values[(size_t)frame * target->count + i] = numbers[i]))
+                load_fail(work->ld, SKEL_ERROR_DATA, work->clip.place, "clip \"%s\" has a number that is not finite",
+                          work->clip.name);
+        keys.times[frame] = work->clip.start + (moves ? ITEMS(float, block->timeline.times)[frame] : 0);
+    }
+    load_tick(work->ld, 100 * (size_t)count);
+    if (!moves && memcmp(keys.values, target->numbers, target->count * sizeof(float)) == 0) return;
+
+    ((doc_value *)target)->is_driven = true;
+    const doc_channel *channel =
+        load_copy(work->ld, &(doc_channel){target, 0, keys, work->clip.place}, 1, sizeof *channel);
+    LIST_ADD(work->ld, work->clip.channels, channel);
+}
+
+void add_baked_clips(load *ld, const skel_asset *asset, document *doc) {
+    static const int parts[BAKED_VALUE_COUNT] = {STREAM_TRANSLATION, STREAM_ROTATION, STREAM_SHEAR, STREAM_SCALE};
+    for (int i = 0; i < skel_asset_clip_count(asset); i++) {
+        const skel_clip *baked = skel_asset_clip(asset, i);
+        decoding work = {ld,
+                         baked,
+                         skel_asset_is_left_handed(asset),
+                         {.name = skel_clip_name(baked),
+                          .start = baked->start,
+                          .end = baked->start + baked->duration,
+                          .baked = baked,
+                          .place = {doc->path, 0}}};
+        if (!(fabsf(work.clip.start) + baked->duration < 2e9f))
+            load_fail(ld, SKEL_ERROR_DATA, work.clip.place, "clip \"%s\" starts or ends too far from 0",
+                      work.clip.name);
+        for (uint32_t joint = 0; joint < baked->joint_count; joint++)
+            for (int value = 0; value < BAKED_VALUE_COUNT; value++)
+                add_channel(&work, joint, value, parts[value], doc->nodes.items[joint].stack->values[value]);
+        for (uint32_t track = 0; track < baked->track_count; track++)
+            add_channel(&work, lane_of_track(baked, track), BAKED_TRANSLATION, 0, doc->tracks.items[track].value);
+        LIST_ADD(ld, doc->clips, work.clip);
+    }
+}
+
+void keep_to_baked_joints(load *ld, const document *model, const doc_stand_ins *stand_ins) {
+    for (size_t i = 0; i < model->nodes.count; i++) {
+        if (model->nodes.items[i].is_joint || !stand_ins->stacks[i]) continue;
+        if (stack_is_driven(stand_ins->stacks[i]))
+            load_warn(ld, SKEL_WARNING_JOINT, (place){model->path, 0},
+                      "node \"%s\" is fixed in the baked model, so its animation is left out",
+                      model->nodes.items[i].name);
+        stand_ins->stacks[i] = NULL;
+    }
+}

@@ -1,0 +1,128 @@
+/* The load options that change a whole document once it has been read. */
+#include "document/document.h"
+
+#include "load/input.h"
+
+#include <math.h>
+
+static const doc_clip *take_of(load *ld, const document *doc, const skel_cut *cut) {
+    const doc_clip *take = NULL;
+    FOR_LIST (const doc_clip, clip, doc->clips) {
+        const bool is_longer = !take || clip->end - clip->start > take->end - take->start;
+        if (cut->take ? !take && strcmp(clip->name, cut->take) == 0 : is_longer) take = clip;
+    }
+    const place file = {doc->path, 0};
+    if (!take)
+        load_fail(ld, SKEL_ERROR_DATA, file, "there is no clip%s%s to cut \"%s\" from", cut->take ? " " : "",
+                  cut->take ? cut->take : "", cut->name);
+    if (!(cut->start <= cut->end && cut->start <= take->end && cut->end >= take->start))
+        load_fail(ld, SKEL_ERROR_DATA, file,
+                  "the cut \"%s\", from %g to %g s, is not within clip \"%s\", which runs from %g to %g s", cut->name,
+                  cut->start, cut->end, take->name, take->start, take->end);
+    return take;
+}
+
+static void cut_clips(load *ld, document *doc) {
+    const skel_cut *cuts = ld->options.cuts;
+    const size_t count = (size_t)ld->options.cut_count;
+    const doc_clip **takes = NEW(ld, const doc_clip *, count), *old = doc->clips.items;
+    for (size_t i = 0; i < count; i++) takes[i] = take_of(ld, doc, &cuts[i]);
+    const size_t old_count = doc->clips.count;
+    memset(&doc->clips, 0, sizeof doc->clips);
+    for (const doc_clip *clip = old; clip < old + old_count; clip++) {
+        const size_t before = doc->clips.count;
+        for (size_t i = 0; i < count; i++) {
+            if (takes[i] != clip) continue;
+            doc_clip piece = *clip;
+            piece.name = cuts[i].name;
+            piece.start = fmaxf(cuts[i].start, clip->start);
+            piece.end = fminf(cuts[i].end, clip->end);
+            piece.baked = NULL;
+            LIST_ADD(ld, doc->clips, piece);
+        }
+        if (doc->clips.count == before) LIST_ADD(ld, doc->clips, *clip);
+    }
+}
+
+/* Influences are heaviest first. */
+static void cap_influences(doc_mesh *mesh, uint32_t most) {
+    uint32_t *first = mesh->first_influence, kept = 0;
+    for (size_t point = 0; first && point < mesh->point_count; point++) {
+        const skel_influence *own = &mesh->influences[first[point]];
+        const uint32_t count = first[point + 1] - first[point];
+        float sum = count > most ? 0 : 1;
+        for (uint32_t i = 0; count > most && i < most; i++) sum += own[i].weight;
+        first[point] = kept;
+        for (uint32_t i = 0; i < count && i < most; i++)
+            mesh->influences[kept++] = (skel_influence){own[i].entry, own[i].weight / sum};
+    }
+    if (first) first[mesh->point_count] = kept;
+}
+
+static void embed_image(load *ld, skel_image *image) {
+    input *file = image->path ? input_open(ld, image->path) : NULL;
+    if (file) image->bytes = input_read_all(file, &image->size);
+    if (image->path && !file) load_warn(ld, SKEL_WARNING_IMAGE, (place){image->path, 0}, "the image cannot be read");
+    image->path = NULL;
+}
+
+static void keep(document *doc, int32_t node) {
+    for (; node != SKEL_NONE && doc->nodes.items[node].is_dropped; node = doc->nodes.items[node].parent)
+        doc->nodes.items[node].is_dropped = false;
+}
+
+/* Which of a mesh's entries influence a vertex. */
+static const bool *used_entries(load *ld, const doc_mesh *mesh) {
+    bool *is_used = NEW(ld, bool, mesh->entry_count);
+    if (!mesh->first_influence) is_used[0] = true;
+    FOR_LIST (const uint32_t, point, mesh->vertex_points) {
+        for (uint32_t i = mesh->first_influence ? mesh->first_influence[*point] : 0;
+             mesh->first_influence && i < mesh->first_influence[*point + 1]; i++)
+            is_used[mesh->influences[i].entry] = true;
+    }
+    return is_used;
+}
+
+static void keep_named_nodes(load *ld, document *doc) {
+    for (int i = 0; i < ld->options.kept_node_count; i++) {
+        bool is_found = false;
+        for (size_t node = 0; node < doc->nodes.count; node++) {
+            if (strcmp(doc->nodes.items[node].name, ld->options.kept_nodes[i]) != 0) continue;
+            keep(doc, (int32_t)node);
+            is_found = true;
+        }
+        if (!is_found)
+            load_fail(ld, SKEL_ERROR_DATA, (place){doc->path, 0}, "there is no node \"%s\" to keep",
+                      ld->options.kept_nodes[i]);
+    }
+}
+
+static void drop_unused_nodes(load *ld, document *doc) {
+    FOR_LIST (doc_node, node, doc->nodes) node->is_dropped = true;
+    const bool **is_used = NEW(ld, const bool *, doc->meshes.count);
+    for (size_t i = 0; i < doc->meshes.count; i++) is_used[i] = used_entries(ld, doc->meshes.items[i]);
+    FOR_LIST (const doc_instance, instance, doc->instances) {
+        keep(doc, instance->node);
+        if (instance->placement) keep(doc, instance->placement->node);
+        for (uint32_t i = 0; i < doc->meshes.items[instance->mesh]->entry_count; i++)
+            if (is_used[instance->mesh][i]) keep(doc, instance->entries[i].node);
+    }
+    FOR_LIST (const skel_light, light, doc->lights) keep(doc, light->node);
+    FOR_LIST (const skel_camera, camera, doc->cameras) keep(doc, camera->node);
+    /* In a file with no mesh, the bones are the point. */
+    for (size_t i = 0; !doc->instances.count && i < doc->nodes.count; i++)
+        if (doc->nodes.items[i].is_bone) keep(doc, (int32_t)i);
+    keep_named_nodes(ld, doc);
+}
+
+void document_edit(load *ld, document *doc) {
+    const skel_import_options *options = &ld->options;
+    if (options->cut_count > 0) cut_clips(ld, doc);
+    for (size_t i = 0; options->max_influences > 0 && i < doc->meshes.count; i++)
+        cap_influences(doc->meshes.items[i], (uint32_t)options->max_influences);
+    for (size_t i = 0; options->embed_images && !options->clips_only && i < doc->images.count; i++)
+        embed_image(ld, &doc->images.items[i]);
+    if (options->drop_unused_nodes) drop_unused_nodes(ld, doc);
+    if (options->hand != SKEL_HAND_DEFAULT && doc->is_left_handed != (options->hand == SKEL_HAND_LEFT))
+        document_mirror(ld, doc);
+}

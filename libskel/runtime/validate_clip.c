@@ -1,0 +1,58 @@
+#include "interpolation.h"
+#include "validate.h"
+
+static bool timeline_is_sound(territory *within, const timeline *line, float duration) {
+    if (!CLAIM(within, float, line->times) || !CLAIM(within, uint32_t, line->cells)) return false;
+    const uint32_t count = line->times.count;
+    if (!count) return true;
+    const float *times = ITEMS(float, line->times);
+    if (count < 2 || times[0] != 0 || times[count - 1] != duration) return false;
+    if (!(line->cells_per_second >= 0 && duration * line->cells_per_second < 1e9f)) return false;
+    if (line->cells.count < timeline_cell(line->cells_per_second, duration) + 2) return false;
+
+    bool is_sound = true;
+    for (uint32_t i = 1; i < count; i++) is_sound &= times[i - 1] <= times[i];
+    const uint32_t *cells = ITEMS(uint32_t, line->cells);
+    for (uint32_t i = 1; i < line->cells.count; i++) is_sound &= cells[i - 1] <= cells[i];
+    return is_sound && cells[line->cells.count - 1] <= count - 2;
+}
+
+static bool stream_is_sound(territory *within, const stream *part, uint32_t size, uint32_t frame_count) {
+    if (!part->lanes) return true;
+    if (!frame_count || part->lane_count != count_bits(part->lanes) || part->width > KEY_FLOAT || part->run_shift > 31)
+        return false;
+    const uint64_t runs = ((frame_count - 2) >> part->run_shift) + 1, key_size = (uint64_t)1 << part->width;
+    return part->ranges.count >= runs * (1 + size) * part->lane_count && CLAIM(within, float, part->ranges) &&
+           part->keys.count >= (frame_count + runs - 1) * size * part->lane_count * key_size &&
+           claim(within, &part->keys, 1, (size_t)key_size);
+}
+
+static bool block_is_sound(territory *within, const skel_clip *clip, const clip_block *block, bool of_tracks) {
+    if (!timeline_is_sound(within, &block->timeline, clip->duration)) return false;
+    for (int part = 0; part < STREAM_COUNT; part++) {
+        const stream *each = &block->streams[part];
+        const bool is_played = of_tracks ? part == 0 : stream_first_plane(part) < clip->plane_count;
+        if (each->lanes && !is_played) return false;
+        if (!stream_is_sound(within, each, of_tracks ? 1 : stream_size(part), block->timeline.times.count))
+            return false;
+    }
+    return true;
+}
+
+bool skel_clip_is_sound(territory *within, const span *holder, const skel_skeleton *skeleton) {
+    if (holder->count < sizeof(skel_clip) || !claim(within, holder, 1, _Alignof(uint64_t))) return false;
+    const skel_clip *clip = span_items(holder);
+    territory own = {(const char *)clip + holder->count, holder->count};
+    if (clip->size != holder->count || !skel_clip_fits(clip, skeleton) || clip->track_count != skeleton->tracks.count ||
+        !is_plane_count(clip->plane_count) || !isfinite(clip->start) || !isfinite(clip->duration) || clip->duration < 0)
+        return false;
+
+    const uint32_t joint_blocks = blocks_for(clip->joint_count), track_blocks = blocks_for(clip->track_count);
+    if (!claim_string(&own, &clip->name) ||
+        !CLAIM_EXACTLY(&own, clip_block, clip->blocks, joint_blocks + track_blocks) ||
+        !CLAIM_EXACTLY(&own, plane, clip->constants, (uint64_t)joint_blocks * clip->plane_count + track_blocks))
+        return false;
+    for (uint32_t i = 0; i < clip->blocks.count; i++)
+        if (!block_is_sound(&own, clip, &ITEMS(clip_block, clip->blocks)[i], i >= joint_blocks)) return false;
+    return true;
+}
