@@ -1,4 +1,4 @@
-#include "fail.h"
+#include "allocate.h"
 #include "kernels/kernels.h"
 
 #include <assert.h>
@@ -8,10 +8,10 @@ skel_mask *skel_mask_create(const skel_skeleton *skeleton, float weight, const s
     const size_t joint_lanes = (size_t)blocks_for(skeleton->joint_count) * LANES;
     const size_t lanes = joint_lanes + (size_t)blocks_for(skeleton->tracks.count) * LANES;
     const size_t size = sizeof(skel_mask) + ALIGNMENT + lanes * sizeof(float);
-    skel_mask *mask = skel_allocate(allocator, size, NULL);
+    skel_mask *mask = allocate(allocator, size, NULL);
     if (!mask) return NULL;
     float *weights = align_up(mask + 1);
-    for (size_t i = 0; i < lanes; i++) weights[i] = weight_up_to(weight, 1);
+    for (size_t i = 0; i < lanes; i++) weights[i] = held_up_to(weight, 1);
     *mask = (skel_mask){
         weights, weights + joint_lanes, skeleton->joint_count, skeleton->tracks.count, allocator_or_default(allocator),
         size};
@@ -29,12 +29,12 @@ float skel_mask_joint(const skel_mask *mask, int joint) {
 
 void skel_mask_set_joint(skel_mask *mask, int joint, float weight) {
     assert(joint >= 0 && (uint32_t)joint < mask->joint_count);
-    mask->joints[joint] = weight_up_to(weight, 1);
+    mask->joints[joint] = held_up_to(weight, 1);
 }
 
 void skel_mask_set_track(skel_mask *mask, int track, float weight) {
     assert(track >= 0 && (uint32_t)track < mask->track_count);
-    mask->tracks[track] = weight_up_to(weight, 1);
+    mask->tracks[track] = held_up_to(weight, 1);
 }
 
 void skel_mask_set_branch(skel_mask *mask, const skel_skeleton *skeleton, int joint, float weight) {

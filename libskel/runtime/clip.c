@@ -1,3 +1,4 @@
+#include "derived.h"
 #include "kernels/kernels.h"
 
 #include <assert.h>
@@ -32,5 +33,9 @@ bool skel_clip_fits(const skel_clip *clip, const skel_skeleton *skeleton) {
 
 void skel_clip_sample(const skel_clip *clip, float seconds, skel_pose *out) {
     assert(clip->joint_count == out->joint_count && clip->track_count <= out->track_count);
-    kernels()->sample(clip, seconds, out);
+    const derived_clip *derived = as_derived(clip);
+    if (derived)
+        derived->sample(derived, seconds, out);
+    else
+        kernels()->sample(clip, seconds, out);
 }

@@ -178,7 +178,7 @@ bool skel_ik_two_bone(skel_pose *local_pose, const skel_skeleton *skeleton, cons
     unit_length(hinge);
     turn_about(hinge, cosine, sine, middle_turn);
 
-    weight = weight_up_to(weight, 1);
+    weight = held_up_to(weight, 1);
     if (!turned_rotation(local_pose, limb->upper, upper_turn, weight, upper) ||
         !turned_rotation(local_pose, limb->middle, middle_turn, weight, middle))
         return false;
@@ -215,7 +215,7 @@ bool skel_ik_aim(skel_pose *local_pose, const skel_skeleton *skeleton, const ske
     into_space(&above, aim->pole, inverse, pole);
     roll_towards(turn, target, up, pole);
 
-    weight = weight_up_to(weight, 1);
+    weight = held_up_to(weight, 1);
     if (!turned_rotation(local_pose, aim->joint, turn, weight, rotation)) return false;
     if (weight > 0) set_rotation(local_pose, aim->joint, rotation);
     return true;

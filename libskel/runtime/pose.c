@@ -42,7 +42,7 @@ void skel_pose_copy(const skel_pose *pose, skel_pose *out) {
     out->plane_count = pose->plane_count;
     for (uint32_t block = 0; block < blocks_for(pose->joint_count); block++)
         memcpy(out->blocks[block], pose->blocks[block], pose->plane_count * sizeof(plane));
-    memcpy(out->tracks, pose->tracks, blocks_for(pose->track_count) * sizeof(plane));
+    pose_copy_tracks(pose, out);
 }
 
 float *skel_pose_tracks(skel_pose *pose) {
@@ -52,7 +52,7 @@ float *skel_pose_tracks(skel_pose *pose) {
 void skel_pose_blend(const skel_pose *a, const skel_pose *b, float weight, skel_pose *out) {
     assert(a->joint_count == out->joint_count && b->joint_count == out->joint_count);
     assert(a->track_count == out->track_count && b->track_count == out->track_count);
-    kernels()->blend(a, b, weight_up_to(weight, 1), out);
+    kernels()->blend(a, b, held_up_to(weight, 1), out);
 }
 
 void skel_pose_to_model(const skel_pose *local_pose, const skel_skeleton *skeleton, skel_matrix *model_from_joint) {

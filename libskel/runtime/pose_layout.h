@@ -4,6 +4,8 @@
 
 #include "layout.h"
 
+#include <string.h>
+
 typedef plane pose_block[PLANES_SHEARED];
 
 struct skel_pose {
@@ -17,6 +19,10 @@ struct skel_pose {
 
 static inline bool poses_match(const skel_pose *a, const skel_pose *b) {
     return a->joint_count == b->joint_count && a->track_count == b->track_count;
+}
+
+static inline void pose_copy_tracks(const skel_pose *pose, skel_pose *out) {
+    memcpy(out->tracks, pose->tracks, blocks_for(pose->track_count) * sizeof(plane));
 }
 
 /* Float number `index` of a joint's skel_transform. */
@@ -49,9 +55,9 @@ struct skel_mask {
     size_t allocated;
 };
 
-/* Holds a weight between 0 and `limit`. NaN becomes 0. */
-static inline float weight_up_to(float weight, float limit) {
-    return weight > 0 ? (weight < limit ? weight : limit) : 0;
+/* Holds a weight or a time between 0 and `limit`. NaN becomes 0. */
+static inline float held_up_to(float value, float limit) {
+    return value > 0 ? (value < limit ? value : limit) : 0;
 }
 
 #endif

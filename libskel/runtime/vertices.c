@@ -1,6 +1,6 @@
 #include <skel/vertices.h>
 
-#include "fail.h"
+#include "failure.h"
 #include "layout.h"
 
 #include <assert.h>
@@ -61,7 +61,7 @@ bool skel_mesh_write_vertices(const skel_mesh *mesh, const skel_attribute *attri
         assert(is_valid(&attributes[i], stride));
         const double limit = largest_values[attributes[i].component] + 1.0;
         if (attributes[i].kind == SKEL_ATTRIBUTE_ENTRIES && mesh->entry_count > limit)
-            return skel_fail(error, SKEL_ERROR_LIMIT,
+            return skel_fail(error, SKEL_ERROR_LIMIT, NULL,
                              "mesh \"%s\" has %u palette entries, but the layout can number %.0f", data.name,
                              mesh->entry_count, limit);
     }
@@ -82,8 +82,9 @@ bool skel_mesh_write_vertices(const skel_mesh *mesh, const skel_attribute *attri
 bool skel_mesh_write_indices16(const skel_mesh *mesh, uint16_t *indices, skel_error *error) {
     const skel_mesh_data data = skel_mesh_view(mesh);
     if (data.vertex_count > UINT16_MAX)
-        return skel_fail(error, SKEL_ERROR_LIMIT, "mesh \"%s\" has %d vertices, but 16-bit indices can number 65535",
-                         data.name, data.vertex_count);
+        return skel_fail(error, SKEL_ERROR_LIMIT, NULL,
+                         "mesh \"%s\" has %d vertices, but 16-bit indices can number 65535", data.name,
+                         data.vertex_count);
     for (int i = 0; i < data.index_count; i++) indices[i] = (uint16_t)data.indices[i];
     return true;
 }

@@ -2,7 +2,7 @@
 
 #include "bake/bake.h"
 #include "document/stack.h"
-#include "layout.h"
+#include "pose_layout.h"
 
 bool is_baked(const input *file) {
     return memcmp(file->head, FORMAT_MAGIC, 4) == 0;
@@ -71,24 +71,19 @@ static bool relative_to_node(const skel_skeleton *skeleton, int32_t node, skel_m
     return true;
 }
 
-static skel_transform rest_of(const skel_skeleton *skeleton, uint32_t node) {
-    skel_transform rest = skel_transform_identity();
-    if (node < skeleton->joint_count) {
-        const plane *planes = ITEMS(plane, skeleton->rest) + (size_t)node / LANES * skeleton->plane_count;
-        for (uint32_t i = 0; i < skeleton->plane_count; i++) ((float *)&rest)[i] = planes[i][node % LANES];
-        return rest;
-    }
+static skel_transform node_at_rest(const skel_skeleton *skeleton, uint32_t node) {
+    if (node < skeleton->joint_count) return rest_of(skeleton, (int)node);
     skel_matrix local = ITEMS(fixed_node, skeleton->fixed)[node - skeleton->joint_count].joint_from_node;
     return relative_to_node(skeleton, ITEMS(int32_t, skeleton->parents)[node], &local)
                ? skel_transform_from_matrix(&local, NULL)
-               : rest;
+               : skel_transform_identity();
 }
 
 static void add_skeleton(load *ld, const skel_asset *asset, document *doc) {
     const skel_skeleton *skeleton = skel_asset_skeleton(asset);
     for (uint32_t i = 0; i < skeleton->nodes.count; i++) {
         const skel_node node = skel_skeleton_node(skeleton, (int)i);
-        skel_transform rest = rest_of(skeleton, i);
+        skel_transform rest = node_at_rest(skeleton, i);
         if (skel_asset_is_left_handed(asset)) transform_mirror(&rest);
         document_add_node(ld, doc,
                           (doc_node){.name = node.name,

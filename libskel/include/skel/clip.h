@@ -31,6 +31,25 @@ SKEL_API bool skel_clip_fits(const skel_clip *clip, const skel_skeleton *skeleto
  * skeleton that the clip fits. Any time costs the same, in any order. Does not allocate; threads may share `clip`. */
 SKEL_API void skel_clip_sample(const skel_clip *clip, float seconds, skel_pose *out);
 
+/* ---- Clips made from others ----
+ *
+ * Each plays through `clip`, which must outlive it, and holds no keys of its own. `name` is copied; a player saves
+ * clips by their names. `allocator` may be NULL. Each returns NULL if there is no memory. */
+
+/* The part of `clip` between two of its times, which are held at its ends. */
+SKEL_API skel_clip *skel_clip_create_range(const skel_clip *clip, const char *name, float from_seconds,
+                                           float to_seconds, const skel_allocator *allocator);
+
+/* A clip whose samples are additive poses, for skel_pose_add. `reference` is copied; NULL means the clip's first pose.
+ */
+SKEL_API skel_clip *skel_clip_create_additive(const skel_clip *clip, const char *name, const skel_skeleton *skeleton,
+                                              const skel_pose *reference, const skel_allocator *allocator);
+
+SKEL_API bool skel_clip_is_additive(const skel_clip *clip);
+
+/* Frees a clip from a skel_clip_create function. Accepts NULL. */
+SKEL_API void skel_clip_free(skel_clip *clip);
+
 SKEL_END_C
 
 #endif

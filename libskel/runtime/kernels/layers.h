@@ -91,11 +91,11 @@ INLINE void combine(combination how, const skel_pose *a, skel_layer b, skel_pose
 }
 
 static void override_pose(const skel_pose *base, const skel_layer *layer, skel_pose *out) {
-    combine(COMBINE_OVERRIDE, base, (skel_layer){layer->pose, weight_up_to(layer->weight, 1), layer->mask}, out);
+    combine(COMBINE_OVERRIDE, base, (skel_layer){layer->pose, held_up_to(layer->weight, 1), layer->mask}, out);
 }
 
 static void add_pose(const skel_pose *base, const skel_layer *additive, skel_pose *out) {
-    combine(COMBINE_ADD, base, (skel_layer){additive->pose, weight_up_to(additive->weight, 1000), additive->mask}, out);
+    combine(COMBINE_ADD, base, (skel_layer){additive->pose, held_up_to(additive->weight, 1000), additive->mask}, out);
 }
 
 static void subtract_pose(const skel_pose *pose, const skel_pose *reference, skel_pose *out) {
@@ -114,7 +114,7 @@ typedef struct mixture {
 } mixture;
 
 INLINE float mixed_weight(const mixture *of, const skel_layer *layer) {
-    return weight_up_to(layer->weight, 1e30f) * of->scale;
+    return held_up_to(layer->weight, 1e30f) * of->scale;
 }
 
 INLINE wide reciprocal(wide positive) {
@@ -166,7 +166,7 @@ static void mix_poses(const skel_layer *layers, int count, const skel_skeleton *
     float largest = FLT_MIN;
     for (int i = 0; i < count; i++) {
         if (layers[i].pose->plane_count > plane_count) plane_count = layers[i].pose->plane_count;
-        if (layers[i].weight > largest) largest = weight_up_to(layers[i].weight, 1e30f);
+        if (layers[i].weight > largest) largest = held_up_to(layers[i].weight, 1e30f);
     }
     const mixture of = {layers, count ? layers + count : layers, skeleton, 1 / largest};
     for (uint32_t joint = 0; joint < out->joint_count; joint += WIDTH) {

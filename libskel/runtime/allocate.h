@@ -1,0 +1,24 @@
+/* Memory for the runtime's objects, each of which is one block. */
+#ifndef SKEL_ALLOCATE_H
+#define SKEL_ALLOCATE_H
+
+#include "failure.h"
+
+/* A zeroed block, or NULL with the reason in `error`. */
+static inline void *allocate(const skel_allocator *allocator, size_t size, skel_error *error) {
+    void *memory = skel_allocator_resize(allocator, NULL, 0, size);
+    if (memory) return memset(memory, 0, size);
+    skel_fail(error, SKEL_ERROR_MEMORY, NULL, "there is no memory for %zu bytes", size);
+    return NULL;
+}
+
+/* It takes the allocator by value, since that often lives in the block. */
+static inline void release(skel_allocator allocator, void *memory, size_t size) {
+    if (memory) skel_allocator_resize(&allocator, memory, size, 0);
+}
+
+static inline skel_allocator allocator_or_default(const skel_allocator *allocator) {
+    return allocator ? *allocator : (skel_allocator){0};
+}
+
+#endif

@@ -1,0 +1,27 @@
+/* Clips that play through another clip. */
+#ifndef SKEL_DERIVED_H
+#define SKEL_DERIVED_H
+
+#include "pose_layout.h"
+
+typedef struct derived_clip {
+    skel_clip clip; /* with no keys, and no planes, which is what tells it from a baked one */
+    const skel_clip *source;
+    void (*sample)(const struct derived_clip *self, float seconds, skel_pose *out);
+    bool is_additive;
+    float from_seconds;   /* of a range */
+    skel_pose *reference; /* of an additive clip */
+    const struct skel_retarget *retarget;
+    skel_allocator allocator;
+    char name[];
+} derived_clip;
+
+static inline const derived_clip *as_derived(const skel_clip *clip) {
+    return clip->plane_count ? NULL : (const derived_clip *)clip;
+}
+
+/* A clip with the times of `source`, for `skeleton` or else for the source's own. The caller sets `sample`. */
+derived_clip *skel_clip_derive(const skel_clip *source, const char *name, const skel_skeleton *skeleton,
+                               const skel_allocator *allocator, skel_error *error);
+
+#endif

@@ -1,0 +1,51 @@
+/* Arithmetic on ground frames, which are a translation times a turn about Y. */
+#ifndef SKEL_GROUND_H
+#define SKEL_GROUND_H
+
+#include <math.h>
+#include <stdint.h>
+
+#define FULL_TURN 6.283185307179586
+
+/* A place and heading on the ground, or the move from one to another. Doubles keep many laps exact. */
+typedef struct ground_frame {
+    double x, y, z, yaw;
+} ground_frame;
+
+static inline ground_frame ground_turned(ground_frame of, double yaw) {
+    if (yaw == 0) return of;
+    const double cosine = cos(yaw), sine = sin(yaw), sum = of.yaw + yaw;
+    return (ground_frame){cosine * of.x + sine * of.z, of.y, cosine * of.z - sine * of.x,
+                          fabs(sum) > FULL_TURN / 2 ? remainder(sum, FULL_TURN) : sum};
+}
+
+/* The move `a`, and then from there the move `b`. */
+static inline ground_frame ground_then(ground_frame a, ground_frame b) {
+    b = ground_turned(b, a.yaw);
+    return (ground_frame){a.x + b.x, a.y + b.y, a.z + b.z, b.yaw};
+}
+
+/* The move that leads from one frame to another. */
+static inline ground_frame ground_between(ground_frame from, ground_frame to) {
+    return ground_turned((ground_frame){to.x - from.x, to.y - from.y, to.z - from.z, to.yaw}, -from.yaw);
+}
+
+static inline ground_frame ground_inverse(ground_frame of) {
+    return ground_between(of, (ground_frame){0});
+}
+
+static inline ground_frame ground_repeated(ground_frame move, int64_t times) {
+    ground_frame result = {0};
+    if (times < 0) move = ground_inverse(move);
+    for (times = times < 0 ? -times : times; times; times /= 2, move = ground_then(move, move))
+        if (times % 2) result = ground_then(result, move);
+    return result;
+}
+
+/* For short moves. */
+static inline ground_frame ground_blend(ground_frame a, ground_frame b, double weight) {
+    return (ground_frame){a.x + weight * (b.x - a.x), a.y + weight * (b.y - a.y), a.z + weight * (b.z - a.z),
+                          a.yaw + weight * (b.yaw - a.yaw)};
+}
+
+#endif

@@ -1,0 +1,280 @@
+/* Clocks, transitions, layers and blend spaces. */
+#include "walker.h"
+
+static float leg_after(float seconds) {
+    assert_true(skel_player_update(player, seconds));
+    return leg_x();
+}
+
+TEST(each_kind_of_repeat_keeps_time_in_both_directions) {
+    const struct {
+        skel_repeat repeat;
+        float speed, expected[4];
+    } cases[] = {{SKEL_REPEAT_LOOP, 0, {0.4f, 0.8f, 0.2f, 0.6f}},
+                 {SKEL_REPEAT_LOOP, -2, {0.2f, 0.4f, 0.6f, 0.8f}},
+                 {SKEL_REPEAT_ONCE, 1, {0.4f, 0.8f, 1, 1}},
+                 {SKEL_REPEAT_ONCE, -1, {0.6f, 0.2f, 0, 0}},
+                 {SKEL_REPEAT_PING_PONG, 1, {0.4f, 0.8f, 0.8f, 0.4f}},
+                 {SKEL_REPEAT_PING_PONG, -2, {0.2f, 0.6f, 0.6f, 0.2f}}};
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        renew_player();
+        skel_player_play(player, walk, &(skel_play_options){.repeat = cases[i].repeat, .speed = cases[i].speed});
+        for (int step = 0; step < 4; step++) {
+            assert_near(leg_after(0.4f), cases[i].expected[step], 1e-4);
+            assert_near(skel_player_tracks(player)[0], cases[i].expected[step], 1e-3);
+            assert_near(skel_player_status(player, 0).seconds, cases[i].expected[step], 1e-6);
+            assert_int_equal(skel_player_status(player, 0).finished, cases[i].repeat == SKEL_REPEAT_ONCE && step >= 2);
+        }
+    }
+}
+
+TEST(seeking_pausing_and_keeping_the_phase) {
+    renew_player();
+    skel_player_play(player, walk, &(skel_play_options){.start_seconds = 0.25f});
+    assert_near(leg_after(0), 0.25, 1e-4);
+    skel_player_seek(player, 0, 9);
+    assert_near(leg_after(0), 1, 1e-4);
+    skel_player_seek(player, 0, 0.5f);
+    skel_player_set_speed(player, 0, 0);
+    assert_near(leg_after(0.3f), 0.5, 1e-4);
+    skel_player_play(player, run, &(skel_play_options){.keep_phase = true});
+    assert_near(leg_after(0), 1.5, 1e-4);
+}
+
+TEST(a_range_is_a_clip_of_its_own) {
+    skel_clip *middle = skel_clip_create_range(walk, "middle", 0.25f, 0.75f, NULL);
+    skel_clip *inner = skel_clip_create_range(middle, "inner", 0.1f, 99, NULL);
+    skel_clip *empty = skel_clip_create_range(walk, "empty", 0.5f, NAN, NULL);
+    assert_string_equal(skel_clip_name(middle), "middle");
+    assert_floats_near(((float[]){skel_clip_start(inner), skel_clip_duration(inner), skel_clip_duration(empty)}), 1e-6,
+                       0.35, 0.4, 0);
+    renew_player();
+    skel_player_play(player, middle, NULL);
+    assert_near(leg_after(0.6f), 0.35, 1e-4);
+    skel_clip_sample(inner, 5, skel_player_pose(player));
+    assert_near(leg_x(), 0.75, 1e-4);
+    skel_clip_free(inner), skel_clip_free(middle), skel_clip_free(empty);
+}
+
+TEST(a_cross_fade_plays_both_and_an_interruption_nests) {
+    renew_player();
+    skel_player_play(player, walk, NULL);
+    skel_player_play(player, still, &(skel_play_options){.fade_seconds = 0.4f});
+    assert_near(leg_after(0.2f), (0.2 + 7) / 2, 1e-4);
+    assert_near(skel_player_tracks(player)[0], (0.2 + 1) / 2, 1e-3);
+    assert_near(skel_player_status(player, 0).fade, 0.5, 1e-6);
+    skel_player_play(player, turn, &(skel_play_options){.fade_seconds = 0.2f});
+    assert_near(leg_after(0.1f), (0.3 + (7 - 0.3) * 27 / 32 + 5) / 2, 1e-4);
+    assert_near(leg_after(0.1f), 5, 1e-4);
+}
+
+/* The cubic from x with velocity v to rest is x/2 + v T/8 half way. */
+TEST(an_inertial_transition_keeps_position_and_velocity) {
+    renew_player();
+    skel_player_play(player, run, NULL);
+    leg_after(0.25f);
+    skel_player_play(player, walk, &(skel_play_options){.fade_seconds = 0.4f, .inertial = true});
+    assert_near(leg_after(0), 1.5, 1e-4);
+    assert_near(arm_angle(), 1, 1e-4);
+    assert_near((leg_after(0.001f) - 1.5) / 0.001, 6, 0.1);
+    assert_near(leg_after(0.199f), 0.2 + 1.5 / 2 + (6 - 1) * 0.4 / 8, 1e-3);
+    assert_near(arm_angle(), 0.5, 1e-4);
+    assert_near(leg_after(0.2f), 0.4, 1e-4);
+}
+
+TEST(an_inertial_transition_starts_from_the_games_pose) {
+    renew_player();
+    skel_pose *earlier = skel_pose_create(skeleton, NULL), *now = skel_player_pose(player);
+    skel_transform leg = skel_transform_identity();
+    leg.translation[0] = -1;
+    skel_pose_set_joint(now, LEG, &leg);
+    skel_player_play(player, still,
+                     &(skel_play_options){.fade_seconds = 1, .from = now, .earlier = earlier, .earlier_seconds = 0.5f});
+    assert_near(leg_after(0), -1, 1e-4);
+    assert_near(leg_after(0.5f), 7 - 8.0 / 2 - 2.0 / 8, 1e-3);
+    skel_pose_free(earlier);
+}
+
+/* Nothing here moves faster than 9 units a second, and a fade over 7 units takes at least 0.2 seconds. */
+TEST(no_run_of_transitions_makes_the_pose_jump) {
+    skel_clip *additive = skel_clip_create_additive(turn, "additive", skeleton, NULL, NULL);
+    const skel_clip *const clips[] = {walk, run, turn, still, additive};
+    skel_pose *before = skel_pose_create(skeleton, NULL);
+    for (uint64_t seed = 0, random = 0; seed < 20; random = ++seed) {
+        renew_player();
+        skel_player_set_weight(player, 1, 0.7f);
+        for (int step = 0; step < 2000; step++) {
+            skel_pose_copy(skel_player_pose(player), before);
+            if (random_below(&random, seed % 2 ? 5 : 60) == 0) {
+                random_transition(player, &random, clips, COUNT(clips), SKEL_REPEAT_PING_PONG);
+                skel_player_update(player, 0);
+                assert_near(pose_difference(skel_player_pose(player), before, skeleton), 0, 1e-4);
+            }
+            skel_player_update(player, 0.001f);
+            assert_near(pose_difference(skel_player_pose(player), before, skeleton), 0, 0.1);
+        }
+    }
+    skel_pose_free(before);
+    skel_clip_free(additive);
+}
+
+TEST(layers_override_and_add_under_their_masks) {
+    skel_mask *arm = skel_mask_create(skeleton, 0, NULL);
+    skel_mask_set_branch(arm, skeleton, ARM, 1);
+    skel_clip *stride = skel_clip_create_additive(run, "stride", skeleton, NULL, NULL);
+    renew_player();
+    skel_player_play(player, walk, NULL);
+    skel_player_set_mask(player, 1, arm);
+    skel_mask_free(arm);
+    skel_player_play(player, run, &(skel_play_options){.layer = 1, .fade_seconds = 0.2f});
+    assert_near(leg_after(0.1f), 0.1, 1e-4);
+    assert_near(arm_angle(), 0.5, 1e-4);
+
+    skel_player_play(player, stride, &(skel_play_options){.layer = 3});
+    skel_player_set_weight(player, 3, 0.5f);
+    assert_near(leg_after(0.2f), 0.3 + 0.5 * 1.2, 1e-4);
+    assert_near(arm_angle(), 1, 1e-4);
+    assert_near(skel_player_tracks(player)[0], 0.3, 1e-3);
+
+    skel_player_stop(player, &(skel_play_options){.layer = 1});
+    skel_player_stop(player, &(skel_play_options){.layer = 3, .fade_seconds = 0.2f});
+    assert_near(leg_after(0.1f), 0.4 + 0.25 * 1.8, 1e-4);
+    assert_near(arm_angle(), 0, 1e-4);
+    assert_null(skel_player_status(player, 3).clip);
+    assert_near(leg_after(0.1f), 0.5, 1e-4);
+    skel_clip_free(stride);
+}
+
+TEST(a_blend_space_stays_in_phase_as_its_position_moves) {
+    const skel_blend_point points[] = {{walk, 1, 0}, {run, 3, 0}, {turn, 4, 0}};
+    uint64_t random = 1;
+    double phase = 0;
+    renew_player();
+    assert_true(skel_player_play_space(player, points, 3, 0, NULL));
+    for (int step = 0; step < 200; step++) {
+        const double position = random_between(&random, 0.5, 3), share = fmax(0, (position - 1) / 2);
+        skel_player_set_position(player, 0, (float)position);
+        phase = fmod(phase + 0.02 / (1 - share / 2), 1);
+        assert_near(leg_after(0.02f), phase * (1 + 2 * share), 1e-4);
+    }
+    skel_player_set_position(player, 0, 9);
+    assert_near(leg_after(0), 5, 1e-4);
+
+    skel_player_play_space(player, (skel_blend_point[]){{walk, 0, 0}, {run, 1, 0.75f}}, 2, 0.5f, NULL);
+    assert_near(leg_after(0.375f), (0.5 + 3 * 0.25) / 2, 1e-4);
+    skel_player_play_space(player, (skel_blend_point[]){{still, 0, 0}, {walk, 1, 0}}, 2, 0.5f, NULL);
+    assert_near(leg_after(0.25f), (7 + 0.25) / 2, 1e-4);
+}
+
+TEST(what_cannot_play_is_refused_and_changes_nothing) {
+    skel_asset *other = import_character();
+    renew_player();
+    skel_player_play(player, walk, NULL);
+    assert_false(skel_player_play(player, NULL, NULL));
+    assert_false(skel_player_play(player, skel_asset_clip(other, 0), NULL));
+    assert_false(skel_player_play_space(player, (skel_blend_point[]){{walk, 1, 0}, {run, 1, 0}}, 2, 0, NULL));
+    assert_false(skel_player_play_space(player, NULL, 0, 0, NULL));
+    assert_near(leg_after(0.5f), 0.5, 1e-4);
+    assert_false(skel_player_update(player, -1) || skel_player_update(player, NAN) ||
+                 skel_player_update(player, INFINITY));
+    assert_near(leg_x(), 0.5, 1e-4);
+    skel_asset_free(other);
+}
+
+TEST(no_number_gives_an_unsound_pose) {
+    const float odd[] = {0, -1, 0.3f, 1e-42f, 1e-20f, 1e9f, 3e38f, -3e38f, INFINITY, NAN};
+    const skel_clip *const clips[] = {walk, turn, still};
+    uint64_t random = 0;
+    renew_player();
+    skel_player_set_root(player, ROOT, SKEL_ROOT_GROUND | SKEL_ROOT_YAW);
+    for (int round = 0; round < 5000; round++) {
+        float n[8];
+        for (size_t i = 0; i < COUNT(n); i++) n[i] = odd[random_below(&random, COUNT(odd))];
+        const skel_play_options options = {.layer = round % 2,
+                                           .repeat = (skel_repeat)(round % 3),
+                                           .speed = n[0],
+                                           .start_seconds = n[1],
+                                           .fade_seconds = n[2],
+                                           .inertial = round % 5 == 0};
+        const skel_blend_point points[] = {{clips[round / 3 % 3], -3e38f, 0}, {clips[round / 9 % 3], 3e38f, 1}};
+        assert_true(skel_player_play_space(player, points, 1 + round / 2 % 2, n[3], &options));
+        skel_player_set_weight(player, 1, n[4]);
+        skel_player_set_speed(player, 0, n[5]);
+        skel_player_seek(player, 1, n[6]);
+        skel_player_update(player, n[7]);
+        const skel_matrix *arm = &skel_player_matrices(player)[ARM];
+        const skel_root_motion motion = skel_player_root_motion(player);
+        assert_near(skel_matrix_determinant(arm), 8, 1e-3);
+        assert_true(isfinite(leg_x() + skel_player_tracks(player)[0] + motion.translation[2] + motion.yaw));
+    }
+}
+
+TEST(palettes_follow_the_pose_and_changes_to_it) {
+    skel_asset *hero = import_character();
+    skel_player *own = skel_player_create(hero, &(skel_player_options){.layer_count = 1});
+    posed by_hand = posed_create(hero);
+    skel_player_play(own, skel_asset_clip(hero, 1), NULL);
+    for (int step = 1; step <= 4; step++) {
+        skel_player_update(own, 0.125f);
+        skel_clip_sample(skel_asset_clip(hero, 1), 0.125f * (float)step, by_hand.pose);
+        if (step % 2) skel_player_palette(own, 0);
+        const skel_transform bent = turned_about(0, step);
+        skel_pose_set_joint(skel_player_pose(own), 3, &bent);
+        skel_pose_set_joint(by_hand.pose, 3, &bent);
+        posed_update(&by_hand);
+        for (int instance = 0; instance < skel_asset_instance_count(hero); instance++) {
+            posed_skin(&by_hand, instance);
+            for (int i = 0; i < skel_skin_entry_count(skel_asset_instance(hero, instance).skin); i++)
+                assert_near(matrix_difference(&skel_player_palette(own, instance)[i], &by_hand.palette[i]), 0, 1e-5);
+        }
+        assert_near(matrix_difference(&skel_player_matrices(own)[40], &by_hand.model_from_joint[40]), 0, 1e-5);
+    }
+    posed_free(&by_hand);
+    skel_player_free(own);
+    skel_asset_free(hero);
+}
+
+typedef struct ration {
+    int blocks_left;
+    size_t bytes_in_use;
+} ration;
+
+static void *rationed(void *user, void *memory, size_t old_size, size_t new_size) {
+    ration *of = user;
+    if (new_size && of->blocks_left-- <= 0) return NULL;
+    of->bytes_in_use += new_size - old_size;
+    return skel_allocator_resize(NULL, memory, old_size, new_size);
+}
+
+TEST(a_refused_allocation_leaves_nothing_behind) {
+    for (int blocks = 0, done = false; !done; blocks++) {
+        ration left = {blocks, 0};
+        const skel_allocator allocator = {rationed, &left};
+        skel_player *made = skel_player_create(asset, &(skel_player_options){.allocator = allocator});
+        skel_clip *additive = skel_clip_create_additive(walk, "", skeleton, NULL, &allocator);
+        done = made && additive;
+        assert_int_equal(done, left.blocks_left >= 0);
+        skel_player_free(made);
+        skel_clip_free(additive);
+        assert_int_equal(left.bytes_in_use, 0);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_kind_of_repeat_keeps_time_in_both_directions),
+        cmocka_unit_test(seeking_pausing_and_keeping_the_phase),
+        cmocka_unit_test(a_range_is_a_clip_of_its_own),
+        cmocka_unit_test(a_cross_fade_plays_both_and_an_interruption_nests),
+        cmocka_unit_test(an_inertial_transition_keeps_position_and_velocity),
+        cmocka_unit_test(an_inertial_transition_starts_from_the_games_pose),
+        cmocka_unit_test(no_run_of_transitions_makes_the_pose_jump),
+        cmocka_unit_test(layers_override_and_add_under_their_masks),
+        cmocka_unit_test(a_blend_space_stays_in_phase_as_its_position_moves),
+        cmocka_unit_test(what_cannot_play_is_refused_and_changes_nothing),
+        cmocka_unit_test(no_number_gives_an_unsound_pose),
+        cmocka_unit_test(palettes_follow_the_pose_and_changes_to_it),
+        cmocka_unit_test(a_refused_allocation_leaves_nothing_behind),
+    };
+    return cmocka_run_group_tests(tests, walker_set_up, walker_tear_down);
+}

@@ -1,0 +1,133 @@
+/* Saving and restoring a player. */
+#include "walker.h"
+
+typedef struct saved {
+    size_t size;
+    uint8_t bytes[4096];
+} saved;
+
+static saved save(const skel_player *of) {
+    saved kept = {0};
+    kept.size = skel_player_save(of, kept.bytes, sizeof kept.bytes);
+    assert_in_range(kept.size, 1, sizeof kept.bytes);
+    return kept;
+}
+
+static void assert_same_state(const skel_player *of, const saved *expected) {
+    const saved found = save(of);
+    assert_memory_equal(&found, expected, sizeof found);
+}
+
+/* A player with a mask, in the middle of several transitions. */
+static void make_busy(uint64_t random, const skel_clip *const *clips, int count) {
+    skel_mask *mask = skel_mask_create(skeleton, 0.3f, NULL);
+    renew_player();
+    skel_player_set_mask(player, 1, mask);
+    skel_player_set_root(player, ROOT, SKEL_ROOT_GROUND | SKEL_ROOT_YAW);
+    skel_player_play(player, walk, &(skel_play_options){.layer = 2, .fade_seconds = 1, .inertial = true});
+    skel_player_set_weight(player, 2, 0.25f);
+    for (int i = 0; i < 8; i++) {
+        skel_player_update(player, 0.03f);
+        random_transition(player, &random, clips, count, (skel_repeat)(i % 3));
+    }
+    skel_mask_free(mask);
+}
+
+TEST(a_restored_player_goes_on_exactly_as_the_saved_one) {
+    skel_clip *range = skel_clip_create_range(turn, "walk", 0.5f, 1, NULL);
+    const skel_clip *const clips[] = {walk, run, turn, range};
+    const skel_event events[] = {{walk, 0, 0}, {run, 0.2f, 1}, {range, 0.1f, 2}};
+    skel_player *copy = skel_player_create(asset, NULL);
+    skel_player_set_root(copy, ROOT, SKEL_ROOT_GROUND | SKEL_ROOT_YAW);
+    skel_player_set_events(copy, events, 3);
+    for (uint64_t seed = 0; seed < 50; seed++) {
+        make_busy(seed, clips, COUNT(clips));
+        skel_player_set_events(player, events, 3);
+        const saved kept = save(player);
+        assert_true(skel_player_restore(copy, kept.bytes, kept.size, &clips[3], 1, NULL));
+        assert_same_state(copy, &kept);
+        assert_near(pose_difference(skel_player_pose(player), skel_player_pose(copy), skeleton), 0, 1e-4);
+        for (int step = 0; step < 30; step++) {
+            skel_player_update(player, 0.04f);
+            skel_player_update(copy, 0.04f);
+            const skel_root_motion moves[] = {skel_player_root_motion(player), skel_player_root_motion(copy)};
+            assert_near(pose_difference(skel_player_pose(player), skel_player_pose(copy), skeleton), 0, 0);
+            assert_memory_equal(&moves[0], &moves[1], sizeof *moves);
+            skel_passed_event first, second;
+            while (skel_player_next_event(player, &first))
+                assert_true(skel_player_next_event(copy, &second) && first.event == second.event);
+            assert_false(skel_player_next_event(copy, &second));
+        }
+    }
+    skel_player_free(copy);
+    skel_clip_free(range);
+}
+
+TEST(a_reloaded_asset_keeps_phases_and_fades) {
+    renew_player();
+    skel_player_play(player, walk, NULL);
+    skel_player_play(player, still, &(skel_play_options){.fade_seconds = 0.5f});
+    skel_player_update(player, 0.25f);
+    const saved kept = save(player);
+    skel_asset *slower = import_walker(2);
+    skel_player *reloaded = skel_player_create(slower, NULL);
+    assert_true(skel_player_restore(reloaded, kept.bytes, kept.size, NULL, 0, NULL));
+    assert_ptr_equal(skel_player_status(reloaded, 0).clip, skel_asset_find_clip(slower, "still"));
+    assert_near(skel_pose_joint(skel_player_pose(reloaded), LEG).translation[0], (0.25 + 7) / 2, 1e-4);
+    skel_player_free(reloaded);
+    skel_asset_free(slower);
+}
+
+TEST(too_little_room_is_left_untouched) {
+    renew_player();
+    uint8_t bytes[8] = {0};
+    assert_int_equal(skel_player_save(player, bytes, sizeof bytes), save(player).size);
+    assert_int_equal(bytes[0], 0);
+}
+
+TEST(a_missing_clip_or_another_skeleton_is_named) {
+    skel_clip *range = skel_clip_create_range(turn, "swerve", 0, 1, NULL);
+    skel_asset *hero = import_character();
+    skel_player *other = skel_player_create(hero, NULL);
+    skel_error error;
+    renew_player();
+    skel_player_play(player, range, NULL);
+    const saved kept = save(player);
+    assert_false(skel_player_restore(player, kept.bytes, kept.size, NULL, 0, &error));
+    assert_contains(error.message, "\"swerve\"");
+    assert_false(skel_player_restore(other, kept.bytes, kept.size, NULL, 0, &error));
+    assert_contains(error.message, "other joints");
+    skel_player_free(other);
+    skel_asset_free(hero);
+    skel_clip_free(range);
+}
+
+TEST(damaged_bytes_are_refused_or_give_a_sound_pose) {
+    const skel_clip *const clips[] = {walk, run, turn};
+    make_busy(1, clips, COUNT(clips));
+    const saved kept = save(player);
+    for (size_t size = 0; size < kept.size; size++) {
+        assert_false(skel_player_restore(player, kept.bytes, size, NULL, 0, NULL));
+        assert_same_state(player, &kept);
+    }
+    for (size_t bit = 0; bit < 8 * kept.size; bit++) {
+        saved damaged = kept;
+        damaged.bytes[bit / 8] ^= (uint8_t)(1 << bit % 8);
+        const saved before = save(player);
+        if (!skel_player_restore(player, damaged.bytes, damaged.size, NULL, 0, NULL))
+            assert_same_state(player, &before);
+        skel_player_update(player, 0.01f);
+        assert_true(isfinite(skel_player_matrices(player)[LEG].rows[0][3] + skel_player_root_motion(player).yaw));
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_restored_player_goes_on_exactly_as_the_saved_one),
+        cmocka_unit_test(a_reloaded_asset_keeps_phases_and_fades),
+        cmocka_unit_test(too_little_room_is_left_untouched),
+        cmocka_unit_test(a_missing_clip_or_another_skeleton_is_named),
+        cmocka_unit_test(damaged_bytes_are_refused_or_give_a_sound_pose),
+    };
+    return cmocka_run_group_tests(tests, walker_set_up, walker_tear_down);
+}
