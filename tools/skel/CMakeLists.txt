@@ -9,8 +9,9 @@ if(SKEL_SANITIZE)
 endif()
 
 add_executable(skel
-    main.c bake.c info.c pose.c render.c view.c
-    allocate.c folder.c json.c load.c obj.c options.c output.c posed_mesh.c scene.c table.c text.c
+    main.c bake.c check.c info.c pose.c render.c view.c
+    allocate.c folder.c json.c keys.c load.c obj.c options.c output.c posed_mesh.c scene.c table.c text.c
+    faults/faults.c faults/motion.c
     stage/bones.c stage/camera.c stage/canvas.c stage/extent.c stage/grid.c stage/images.c stage/overlay.c
     stage/stage.c stage/window.c
     viewer/controls.c viewer/timeline.c viewer/viewer.c)

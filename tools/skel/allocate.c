@@ -12,3 +12,8 @@ void *allocated(void *memory) {
 void *allocate(size_t count, size_t size) {
     return allocated(calloc(count ? count : 1, size));
 }
+
+void *with_room(void *items, size_t count, size_t size) {
+    /* The array doubles whenever its count reaches a power of two. */
+    return count & (count - 1) ? items : allocated(reallocarray(items, 2 * count + 1, size));
+}

@@ -13,4 +13,7 @@ void *allocated(void *memory);
 void *allocate(size_t count, size_t size);
 #define NEW(type, count) ((type *)allocate((size_t)(count), sizeof(type)))
 
+/* Makes room for one more item in an array that has only ever grown through this function. */
+void *with_room(void *items, size_t count, size_t size);
+
 #endif

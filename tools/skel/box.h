@@ -2,6 +2,8 @@
 #ifndef SKEL_TOOL_BOX_H
 #define SKEL_TOOL_BOX_H
 
+#include <skel/transform.h>
+
 #include <cglm/struct.h>
 
 typedef struct box {
@@ -27,6 +29,10 @@ static inline vec3s box_center(box self) {
 
 static inline float box_radius(box self) {
     return glms_vec3_distance(self.min, self.max) / 2;
+}
+
+static inline vec3s matrix_column(const skel_matrix *matrix, int column) {
+    return (vec3s){{matrix->rows[0][column], matrix->rows[1][column], matrix->rows[2][column]}};
 }
 
 #endif

@@ -8,7 +8,8 @@ typedef struct command {
     const char *name;
     const char *summary;
     const char *arguments;
-    const char *help; /* what --help prints after the options */
+    const char *files; /* what it makes of its files, or NULL if further ones add their clips to the first */
+    const char *help;  /* what --help prints after the options */
 
     unsigned option_groups;
     const char *output_extension; /* what the file of -o must end in */
@@ -20,8 +21,11 @@ typedef struct command {
 
     /* `subject` is loaded, and posed at the clip and time that were asked for. Reports its own failures. */
     bool (*run)(const settings *chosen, scene *subject);
+
+    /* In place of `run`, for a command that loads its files itself. */
+    exit_status (*start)(const settings *chosen);
 } command;
 
-extern const command view_command, render_command, pose_command, info_command, bake_command;
+extern const command view_command, render_command, pose_command, info_command, check_command, bake_command;
 
 #endif

@@ -45,16 +45,18 @@ path_list folder_models(const char *folder, const char *left_out) {
         } else if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR) {
             is_readable = report_error(entry->fts_path, "cannot read the folder: %s", strerror(entry->fts_errno));
         } else if (is_model(entry, left_out)) {
-            /* The list doubles whenever its count reaches a power of two. */
-            if (!(list.count & (list.count - 1)))
-                list.paths = allocated(realloc(list.paths, (2 * list.count + 1) * sizeof *list.paths));
-            list.paths[list.count++] = text_format("%s", entry->fts_path);
+            path_list_add(&list, entry->fts_path);
         }
     }
     fts_close(walk);
     if (is_readable && !list.count) report_error(folder, "the folder has no models");
     if (!is_readable) path_list_free(&list);
     return list;
+}
+
+void path_list_add(path_list *list, const char *path) {
+    list->paths = with_room(list->paths, list->count, sizeof *list->paths);
+    list->paths[list->count++] = text_format("%s", path);
 }
 
 void path_list_free(path_list *list) {
@@ -70,6 +72,8 @@ typedef struct job {
     char *output;
     pid_t process;
     bool succeeded;
+    FILE *printed; /* takes its standard output while it runs, or is NULL */
+    json_t *result;
 } job;
 
 static char *output_for(const command *subcommand, const settings *chosen, const char *model) {
@@ -112,6 +116,7 @@ static void start(job *next, const command *subcommand, settings own,
     if (next->process < 0) report_error(next->model, "cannot start a process: %s", strerror(errno));
     if (next->process != 0) return;
 
+    if (next->printed) dup2(fileno(next->printed), STDOUT_FILENO);
     /* Each file's messages come out together. */
     static char buffers[2][1 << 16];
     setvbuf(stdout, buffers[0], _IOFBF, sizeof buffers[0]);
@@ -131,6 +136,10 @@ static void finish_one(job *jobs, size_t end) {
     if (end == SIZE_MAX) return;
     jobs[end].succeeded = WIFEXITED(status) && WEXITSTATUS(status) == EXIT_DONE;
     if (WIFSIGNALED(status)) report_error(jobs[end].model, "stopped by the signal \"%s\"", strsignal(WTERMSIG(status)));
+    if (!jobs[end].printed) return;
+    rewind(jobs[end].printed);
+    jobs[end].result = json_loadf(jobs[end].printed, 0, NULL);
+    fclose(jobs[end].printed);
 }
 
 static int core_count(void) {
@@ -172,4 +181,26 @@ exit_status folder_run(const command *subcommand, const settings *chosen,
     free(jobs);
     path_list_free(&models);
     return status;
+}
+
+json_t *folder_collect(const path_list *models, const settings *chosen,
+                       exit_status (*run)(const command *, const settings *)) {
+    job *jobs = NEW(job, models->count);
+    int running = 0;
+    for (size_t i = 0; i < models->count; i++) {
+        for (; running >= core_count(); running--) finish_one(jobs, i);
+        jobs[i] = (job){.model = models->paths[i], .printed = tmpfile()};
+        if (jobs[i].printed)
+            start(&jobs[i], NULL, *chosen, run);
+        else
+            report_error(jobs[i].model, "cannot make a temporary file: %s", strerror(errno));
+        running += jobs[i].process > 0;
+    }
+    for (; running > 0; running--) finish_one(jobs, models->count);
+
+    json_t *results = json_array();
+    for (size_t i = 0; i < models->count; i++)
+        json_array_append_new(results, jobs[i].result ? jobs[i].result : json_null());
+    free(jobs);
+    return results;
 }

@@ -11,7 +11,8 @@
 static const double QUIET_SECONDS = 0.25;
 
 typedef struct loading {
-    json_t *warnings, *files;
+    scene *into;
+    const skel_import_options *asked;
     double start_seconds;
     int shown_percent; /* -1 while there is no bar */
 } loading;
@@ -39,6 +40,17 @@ static void erase_progress(loading *state) {
     state->shown_percent = -1;
 }
 
+json_t *add_warning(json_t *warnings, const char *kind, const skel_warning *warning) {
+    char line[16] = "", further[48] = "";
+    if (warning->line) snprintf(line, sizeof line, ":%d", warning->line);
+    if (warning->count > 1) snprintf(further, sizeof further, " (and %d more like it)", warning->count - 1);
+    print_line(stderr, "%s%s: warning: %s%s", warning->file, line, warning->message, further);
+    json_t *added = json_pack("{so si ss si so}", "file", json_text(warning->file), "line", warning->line, "kind", kind,
+                              "count", warning->count, "message", json_text(warning->message));
+    json_array_append_new(warnings, added);
+    return added;
+}
+
 static void show_warning(void *user, const skel_warning *warning) {
     static const char *const kinds[] = {[SKEL_WARNING_REFERENCE] = "reference", [SKEL_WARNING_VALUE] = "value",
                                         [SKEL_WARNING_SKIPPED] = "skipped",     [SKEL_WARNING_IMAGE] = "image",
@@ -46,32 +58,35 @@ static void show_warning(void *user, const skel_warning *warning) {
                                         [SKEL_WARNING_CHANNEL] = "channel",     [SKEL_WARNING_PRECISION] = "precision"};
     loading *state = user;
     erase_progress(state);
-
-    char line[16] = "", further[48] = "";
-    if (warning->line) snprintf(line, sizeof line, ":%d", warning->line);
-    if (warning->count > 1) snprintf(further, sizeof further, " (and %d more like it)", warning->count - 1);
-    print_line(stderr, "%s%s: warning: %s%s", warning->file, line, warning->message, further);
-    json_array_append_new(state->warnings, json_pack("{so si ss si so}", "file", json_text(warning->file), "line",
-                                                     warning->line, "kind", kinds[warning->code], "count",
-                                                     warning->count, "message", json_text(warning->message)));
+    add_warning(state->into->warnings, kinds[warning->code], warning);
 }
 
 /* A path need not be UTF-8, and is never printed as JSON. */
 static void note_file(void *user, const char *path) {
-    json_array_append_new(((loading *)user)->files, json_string_nocheck(path));
+    json_array_append_new(((loading *)user)->into->files, json_string_nocheck(path));
 }
 
-skel_asset *load_asset(const settings *chosen, json_t *warnings, json_t *files) {
-    loading state = {.warnings = warnings, .files = files, .start_seconds = now(), .shown_percent = -1};
+static void note_keys(void *user, const skel_keys *keys) {
+    key_list_add(&((loading *)user)->into->keys, keys);
+}
+
+static bool pass_on_progress(void *user, float fraction) {
+    const skel_import_options *asked = ((loading *)user)->asked;
+    return asked->progress(asked->user, fraction);
+}
+
+bool load_asset(const settings *chosen, scene *into) {
+    loading state = {.into = into, .asked = &chosen->import, .start_seconds = now(), .shown_percent = -1};
     skel_import_options options = chosen->import;
     options.warn = show_warning;
     options.progress = isatty(STDERR_FILENO) && !chosen->is_folder ? show_progress : NULL;
+    if (chosen->import.progress) options.progress = pass_on_progress;
     options.opened = note_file;
+    options.keyed = chosen->keeps_keys ? note_keys : NULL;
     options.user = &state;
 
-    skel_error error;
-    skel_asset *asset = skel_import(chosen->model, &options, &error);
+    into->asset = skel_import(chosen->model, &options, &into->error);
     erase_progress(&state);
-    if (!asset) print_line(stderr, "%s", error.message);
-    return asset;
+    if (!into->asset && into->error.code != SKEL_ERROR_CANCELLED) print_line(stderr, "%s", into->error.message);
+    return into->asset != NULL;
 }

@@ -2,12 +2,12 @@
 #ifndef SKEL_TOOL_LOAD_H
 #define SKEL_TOOL_LOAD_H
 
-#include "settings.h"
+#include "scene.h"
 
-#include <jansson.h>
+/* Fills in the scene's asset, warnings, files and keys, or its error. Prints the warnings and the error. */
+bool load_asset(const settings *chosen, scene *into);
 
-/* Prints each warning and appends it to the array `warnings`, and the path of each file that is opened to `files`. On
- * failure, prints why and returns NULL. */
-skel_asset *load_asset(const settings *chosen, json_t *warnings, json_t *files);
+/* Prints a warning, and appends it to the array `warnings` as the object that it returns. */
+json_t *add_warning(json_t *warnings, const char *kind, const skel_warning *warning);
 
 #endif

@@ -10,8 +10,8 @@
 #include <string.h>
 #include <unistd.h>
 
-static const command *const commands[] = {&view_command, &render_command, &pose_command,
-                                          &info_command, &bake_command,   NULL};
+static const command *const commands[] = {&view_command,  &render_command, &pose_command, &info_command,
+                                          &check_command, &bake_command,   NULL};
 
 static void print_commands(FILE *stream) {
     for (size_t i = 0; commands[i]; i++)
@@ -23,7 +23,7 @@ static void print_usage(FILE *stream) {
     print_commands(stream);
     fputs("\nThe first FILE is the model. Further files add their clips to it.\n"
           "`skel FILE` is `skel view FILE`, and `skel COMMAND --help` lists a command's options.\n"
-          "Exit status: 0 done, 1 bad input, 2 wrong usage.\n",
+          "Exit status: 0 done, 1 bad input or a failed check, 2 wrong usage.\n",
           stream);
 }
 
@@ -48,6 +48,8 @@ static exit_status run(const command *subcommand, int argc, char **argv) {
         status = EXIT_USAGE;
     else if (chosen.help)
         options_print_help(subcommand);
+    else if (subcommand->start)
+        status = subcommand->start(&chosen);
     else if (chosen.is_folder)
         status = folder_run(subcommand, &chosen, load_and_run);
     else

@@ -30,6 +30,11 @@ static bool read_either(const char *text, const char *no, const char *yes, bool 
     return *out || strcmp(text, no) == 0;
 }
 
+static bool read_loops(const char *text, loop_choice *out) {
+    *out = strcmp(text, "all") == 0 ? LOOPS_ALL : strcmp(text, "none") == 0 ? LOOPS_NONE : LOOPS_AUTO;
+    return *out != LOOPS_AUTO || strcmp(text, "auto") == 0;
+}
+
 static bool read_axis(const char *text, skel_axis *out) {
     static const char *const names[] = {"x", "y", "z", "-x", "-y", "-z"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
@@ -96,6 +101,9 @@ static bool read_count(const char *text, int most, int *out) {
 typedef enum option_id {
     OPTION_OUTPUT,
     OPTION_JSON,
+    OPTION_STRICT,
+    OPTION_INFLUENCE_BUDGET,
+    OPTION_LOOPS,
     OPTION_CLIP,
     OPTION_TIME,
     OPTION_SIZE,
@@ -136,6 +144,11 @@ static const struct option_spec {
 } specs[OPTION_COUNT] = {
     [OPTION_OUTPUT] = {OPTIONS_OUTPUT, "output", "FILE", "the file to write; -o for short", NULL},
     [OPTION_JSON] = {OPTIONS_JSON, "json", NULL, "print one JSON value", NULL},
+    [OPTION_STRICT] = {OPTIONS_CHECK, "strict", NULL, "fail on warnings too", NULL},
+    [OPTION_INFLUENCE_BUDGET] = {OPTIONS_CHECK, "max-influences", "N", "warn of vertices with more than N joints",
+                                 "a whole number above 0"},
+    [OPTION_LOOPS] = {OPTIONS_CHECK, "loops", "auto|all|none",
+                      "the clips whose ends must meet (default: auto, by name or motion)", "auto, all or none"},
     [OPTION_CLIP] = {OPTIONS_TIME, "clip", "NAME|INDEX", "the clip to play (default: the first)", NULL},
     [OPTION_TIME] = {OPTIONS_TIME, "time", "SECONDS", "on the file's timeline (default: the clip's start)",
                      "a number of seconds"},
@@ -188,6 +201,9 @@ static bool apply(option_id id, char *value, settings *chosen) {
     switch (id) {
     case OPTION_OUTPUT: chosen->output = value; return true;
     case OPTION_JSON: chosen->json = true; return true;
+    case OPTION_STRICT: chosen->strict = true; return true;
+    case OPTION_INFLUENCE_BUDGET: return read_count(value, INT_MAX, &chosen->influence_budget);
+    case OPTION_LOOPS: return read_loops(value, &chosen->loops);
     case OPTION_CLIP: chosen->clip = value; return true;
     case OPTION_TIME: return read_float(value, &chosen->time);
     case OPTION_SIZE: return read_size(value, &chosen->width, &chosen->height);
@@ -235,7 +251,8 @@ static void print_options(FILE *stream, const command *subcommand) {
 void options_print_help(const command *subcommand) {
     printf("skel %s: %s\n\n", subcommand->name, subcommand->summary);
     printf("Usage: skel %s %s [OPTION...]\n", subcommand->name, subcommand->arguments);
-    printf("The first FILE is the model. Further files add their clips to it.\n\nOptions:\n");
+    printf("%s\n\nOptions:\n",
+           subcommand->files ? subcommand->files : "The first FILE is the model. Further files add their clips to it.");
     print_options(stdout, subcommand);
     printf("\n%s", subcommand->help);
 }

@@ -11,6 +11,7 @@ enum {
     OPTIONS_STAGE = 1 << 1,
     OPTIONS_JSON = 1 << 2,
     OPTIONS_OUTPUT = 1 << 3,
+    OPTIONS_CHECK = 1 << 4,
     OPTIONS_BAKE = 1 << 8
 };
 

@@ -59,8 +59,7 @@ static bool choose_camera(scene *self, const char *wanted) {
 
 exit_status scene_open(scene *self, const settings *chosen) {
     *self = (scene){.path = chosen->model, .warnings = json_array(), .files = json_array()};
-    self->asset = load_asset(chosen, self->warnings, self->files);
-    if (!self->asset) return EXIT_BAD_INPUT;
+    if (!load_asset(chosen, self)) return EXIT_BAD_INPUT;
     self->skeleton = skel_asset_skeleton(self->asset);
     if (!choose_clip(self, chosen->clip) || !choose_camera(self, chosen->camera)) return EXIT_USAGE;
 
@@ -76,6 +75,7 @@ void scene_close(scene *self) {
     skel_asset_free(self->asset);
     json_decref(self->warnings);
     json_decref(self->files);
+    key_list_free(&self->keys);
 }
 
 void scene_seek(scene *self, float seconds) {

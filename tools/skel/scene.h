@@ -2,6 +2,7 @@
 #ifndef SKEL_TOOL_SCENE_H
 #define SKEL_TOOL_SCENE_H
 
+#include "keys.h"
 #include "settings.h"
 
 #include <jansson.h>
@@ -11,6 +12,8 @@ typedef struct scene {
     skel_asset *asset;
     const skel_skeleton *skeleton;
     json_t *warnings, *files;
+    key_list keys;             /* empty unless the settings ask for them */
+    skel_error error;          /* why there is no asset */
     const skel_camera *camera; /* the one of --camera, or NULL */
 
     int clip;      /* SKEL_NONE if the asset has none; the model is then at rest */

@@ -6,6 +6,9 @@
 
 typedef enum exit_status { EXIT_DONE, EXIT_BAD_INPUT, EXIT_USAGE } exit_status;
 
+/* Which clips are held to meet at their ends. */
+typedef enum loop_choice { LOOPS_AUTO, LOOPS_ALL, LOOPS_NONE } loop_choice;
+
 typedef struct settings {
     bool help;
     const char *model;
@@ -17,6 +20,11 @@ typedef struct settings {
 
     const char *output, *depfile;
     bool json;
+
+    bool strict;
+    loop_choice loops;
+    int influence_budget; /* 0 for none */
+    bool keeps_keys;      /* the scene is to know where the source files have keys */
 
     int width, height;
     const char *camera;

@@ -18,6 +18,16 @@ char *text_format(const char *format, ...) {
     return text;
 }
 
+void text_append(char **text, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *head = *text, *tail = format_list(format, arguments);
+    va_end(arguments);
+    *text = text_format("%s%s", head, tail);
+    free(head);
+    free(tail);
+}
+
 static bool is_continuation(char byte) {
     return (byte & 0xC0) == 0x80;
 }

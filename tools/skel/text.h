@@ -12,6 +12,13 @@
 /* The result is the caller's to free. */
 char *text_format(const char *format, ...) PRINTF_LIKE(1);
 
+/* Lengthens a result of text_format. */
+void text_append(char **text, const char *format, ...) PRINTF_LIKE(2);
+
+static inline const char *plural(int count) {
+    return count == 1 ? "" : "s";
+}
+
 /* Replaces each byte that is not part of valid UTF-8 with '?'. */
 void text_make_valid(char *text);
 

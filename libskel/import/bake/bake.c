@@ -1,6 +1,7 @@
 #include "bake/bake.h"
 
 #include "bake/clip.h"
+#include "bake/keys.h"
 #include "bake/mesh.h"
 #include "checksum.h"
 
@@ -73,6 +74,7 @@ skel_asset *bake(load *ld, const document *doc) {
     asset_block *model = ld->options.clips_only ? blob_begin(ld, &unused, sizeof *block) : block;
     bake_instances(model_out, &joints, model);
     bake_clips(&out, &joints, block);
+    report_keys(ld, &joints);
     bake_materials(model_out, doc, model);
     bake_lights_and_cameras(model_out, &joints, model);
     load_stage(ld, 1);

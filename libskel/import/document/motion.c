@@ -38,6 +38,11 @@ static driver *drivers_of(const playback *play, const doc_value *value) {
     return value->is_driven ? map_get(&play->channels, value, NULL) : NULL;
 }
 
+const doc_channel *playback_channel(const playback *play, const doc_value *value, uint32_t number) {
+    driver *drivers = drivers_of(play, value);
+    return drivers ? drivers[number] : NULL;
+}
+
 static live_channel bring_to_life(const playback *play, const doc_channel *channel) {
     return (live_channel){curve_unroll(play->ld, &channel->curve, play->clip->start, play->clip->end), channel->first,
                           0};

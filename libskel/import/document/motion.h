@@ -17,6 +17,9 @@ typedef struct motion motion;
 
 playback playback_of(load *ld, const document *doc, const doc_clip *clip);
 
+/* The channel that drives one number of a value, or NULL. */
+const doc_channel *playback_channel(const playback *play, const doc_value *value, uint32_t number);
+
 /* NULL if the clip has no channel for the node, which then stays at its stack's rest. */
 motion *motion_of_node(playback *play, size_t node);
 

@@ -64,6 +64,17 @@ typedef struct skel_cut {
     const char *take; /* the name of the clip to cut; NULL: the longest */
 } skel_cut;
 
+/* The keys that a source file has for one joint in one clip. Times are in seconds from the clip's start, in order, and
+ * live until the callback ends. */
+typedef struct skel_keys {
+    int clip, joint; /* as the asset numbers them */
+    const float *times;
+    int count;
+    /* The keys after which Euler angles jump although the joint hardly turns. Played as written, these twist. */
+    const float *flips;
+    int flip_count;
+} skel_keys;
+
 /* NULL and a zeroed struct both mean the defaults. */
 typedef struct skel_import_options {
     /* Further files, whose clips are added to the model's. Their nodes are matched to the model's by name. */
@@ -113,6 +124,8 @@ typedef struct skel_import_options {
     bool (*progress)(void *user, float fraction);
     /* Called with the path of each file that the load opens, so that a build or a viewer knows what to watch. */
     void (*opened)(void *user, const char *path);
+    /* Called for each joint that a clip has keys for, in order of clip and joint, since an asset does not keep them. */
+    void (*keyed)(void *user, const skel_keys *keys);
     void *user;
 } skel_import_options;
 

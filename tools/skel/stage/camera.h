@@ -36,8 +36,4 @@ viewpoint orbit_viewpoint(const orbit *self, float aspect);
 /* Shows at least what the camera does in its file, and more to the sides or above if the picture's shape differs. */
 viewpoint camera_viewpoint(const skel_camera *camera, const skel_matrix *model_from_node, float aspect);
 
-static inline vec3s matrix_column(const skel_matrix *matrix, int column) {
-    return (vec3s){{matrix->rows[0][column], matrix->rows[1][column], matrix->rows[2][column]}};
-}
-
 #endif

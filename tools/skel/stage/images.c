@@ -1,5 +1,6 @@
 #include "images.h"
 
+#include "../load.h"
 #include "../output.h"
 #include "../text.h"
 
@@ -42,16 +43,22 @@ static SDL_Surface *shrink_to(int max_size, SDL_Surface *surface) {
     return smaller;
 }
 
+SDL_Surface *image_read(scene *subject, const skel_image *image) {
+    if (!image->path && !image->bytes) return NULL; /* loading has already warned of it */
+    SDL_Surface *surface = to_rgba(read_surface(image));
+    if (surface) return surface;
+    char *message = text_format("the image \"%s\" cannot be read, so the plain material shows: %s",
+                                image->path ? image->path : image->name, SDL_GetError());
+    add_warning(subject->warnings, "image", &(skel_warning){SKEL_WARNING_IMAGE, subject->path, 0, message, 1});
+    free(message);
+    return NULL;
+}
+
 bool image_decode(void *user, const skel_image *image, int max_size, skel_gl_pixels *out) {
-    if (!image->path && !image->bytes) return false; /* loading has already warned of it */
     image_decoder *decoder = user;
     SDL_FreeSurface(decoder->latest);
-    SDL_Surface *surface = decoder->latest = shrink_to(max_size, to_rgba(read_surface(image)));
-    if (!surface) {
-        print_line(stderr, "%s: warning: the image \"%s\" cannot be read, so the plain material shows: %s",
-                   decoder->model_path, image->path ? image->path : image->name, SDL_GetError());
-        return false;
-    }
+    SDL_Surface *surface = decoder->latest = shrink_to(max_size, image_read(decoder->subject, image));
+    if (!surface) return false;
     *out = (skel_gl_pixels){.width = surface->w, .height = surface->h, .rgba = surface->pixels};
     return true;
 }

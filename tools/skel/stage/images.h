@@ -2,14 +2,19 @@
 #ifndef SKEL_TOOL_IMAGES_H
 #define SKEL_TOOL_IMAGES_H
 
+#include "../scene.h"
+
 #include <skel/gl.h>
 
 #include <SDL.h>
 
+/* One of the scene's images as RGBA32, for the caller to free; or NULL, after adding to the scene's warnings. */
+SDL_Surface *image_read(scene *subject, const skel_image *image);
+
 /* The `user` of image_decode. */
 typedef struct image_decoder {
-    const char *model_path; /* for warnings */
-    SDL_Surface *latest;    /* to be freed when decoding is over */
+    scene *subject;
+    SDL_Surface *latest; /* to be freed when decoding is over */
 } image_decoder;
 
 /* The `decode` of skel_gl_model_options. It warns of an image that it cannot read. */

@@ -15,7 +15,7 @@ static bool upload_model(stage *self, bool cpu_skinning) {
     self->renderer = skel_gl_renderer_create(NULL, &error);
     if (!self->renderer) return report_error(NULL, "%s", error.message);
 
-    image_decoder decoder = {.model_path = self->subject->path};
+    image_decoder decoder = {.subject = self->subject};
     skel_gl_model_options options = {.decode = image_decode, .user = &decoder, .cpu_skinning = cpu_skinning};
     self->model = skel_gl_model_create(self->renderer, self->subject->asset, &options, &error);
     SDL_FreeSurface(decoder.latest);

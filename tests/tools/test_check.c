@@ -1,0 +1,226 @@
+/* `skel check`, on small files that each have one known fault, and on healthy ones. */
+#include "shell.h"
+#include "support/dae.h"
+
+#include <jansson.h>
+#include <stdio.h>
+
+static void save(dae *file) {
+    text whole = dae_finish(file);
+    FILE *stream = fopen("test.dae", "w");
+    assert_non_null(stream);
+    fputs(text_chars(&whole), stream);
+    fclose(stream);
+    text_free(&whole);
+}
+
+/* An arm of 1 m that can turn about three axes, and a hand on it. */
+static dae arm(void) {
+    dae file = {0};
+    text_add(&file.nodes, "<node id='arm' name='arm' type='JOINT'><translate sid='t'>0 0 0</translate>"
+                          "<rotate sid='z'>0 0 1 0</rotate><rotate sid='y'>0 1 0 0</rotate>"
+                          "<rotate sid='x'>1 0 0 0</rotate><node id='hand' name='hand' type='JOINT'>"
+                          "<translate sid='t'>1 0 0</translate></node></node>");
+    return file;
+}
+
+static void save_keys(const char *target, const char *times, const char *values) {
+    dae file = arm();
+    dae_add_channel(&file, (dae_channel){.target = target, .times = times, .values = values});
+    save(&file);
+}
+
+/* One triangle on the arm and the hand. */
+static void save_skin(const char *joints, const char *weights, const char *vcount, const char *v) {
+    dae file = arm();
+    dae_triangles(&file, "skin-mesh", "0 0 0 1 0 0 0 1 0", NULL);
+    dae_add_skin(&file, (dae_skin){"skin", "skin-mesh", joints, NULL, NULL, weights, vcount, v});
+    text_add(&file.nodes,
+             "<node><instance_controller url='#skin'><skeleton>#arm</skeleton></instance_controller></node>");
+    save(&file);
+}
+
+static void expect_silence(const char *command) {
+    assert_string_equal(expect_success(command).err, "");
+}
+
+/* A warning passes, unless the check is strict. */
+static void expect_warning(const char *options, const char *part) {
+    char command[128];
+    snprintf(command, sizeof command, "skel check test.dae %s", options);
+    outcome result = expect_success(command);
+    assert_contains(result.err, part);
+    assert_contains(result.out, "ok      test.dae: 1 warning\n");
+    snprintf(command, sizeof command, "skel check test.dae --strict %s", options);
+    assert_contains(expect_status(1, command).out, "FAILED  test.dae: 1 warning\n");
+}
+
+TEST(healthy_files_get_no_noise) {
+    expect_silence("skel check --strict squares.dae \"$CHARACTER\"");
+}
+
+TEST(unweighted_and_renormalised_vertices_are_counted) {
+    save_skin("arm hand", "1", "1 0 0", "0 0");
+    expect_warning("", "2 of 3 vertices without weight");
+    save_skin("arm hand", "1 0.5", "1 1 1", "0 0 0 0 1 1");
+    expect_warning("", "do not sum to 1 at 1 of 3 vertices");
+}
+
+TEST(influences_are_held_to_a_budget) {
+    save_skin("arm hand", "1 0.5", "1 2 2", "0 0 0 1 1 1 0 1 1 1");
+    expect_silence("skel check test.dae");
+    expect_silence("skel check test.dae --max-influences 2");
+    expect_warning("--max-influences 1", "more than 1 influence at 2 of 3 vertices, and up to 2");
+}
+
+TEST(missing_joints_and_idle_channels_are_named) {
+    save_skin("arm elbow", "1", "1 1 1", "0 0 0 0 1 0");
+    expect_warning("", "\"elbow\"");
+    save_keys("leg/t.X", "0 1", "0 1");
+    expect_warning("", "drives nothing: \"leg/t.X\"");
+}
+
+TEST(missing_and_unreadable_textures_are_named) {
+    expect_success("cp squares.dae test.dae; echo 'not an image' > paint.tga");
+    expect_warning("", "paint.tga\" cannot be read");
+    expect_success("rm paint.tga");
+    expect_warning("", "paint.tga\" was not found");
+}
+
+TEST(an_angle_that_wraps_round_is_a_flip) {
+    save_keys("arm/z.ANGLE", "1 1.04 1.08 1.12", "174 178 -178 -174");
+    expect_warning("", "1 Euler flip in 1 joint (\"arm\") at 1.04 s");
+    save_keys("arm/z.ANGLE", "1 1.04 1.08 1.12", "174 178 182 186");
+    expect_silence("skel check test.dae");
+}
+
+/* (x, y, z) and (x + 180, 180 - y, z + 180) are the same rotation. */
+TEST(a_change_to_the_other_euler_solution_is_a_flip) {
+    dae file = arm();
+    dae_add_channel(&file, (dae_channel){.target = "arm/x.ANGLE", .times = "0 2", .values = "0 180"});
+    dae_add_channel(&file, (dae_channel){.target = "arm/y.ANGLE", .times = "0 2", .values = "70 100"});
+    dae_add_channel(&file, (dae_channel){.target = "arm/z.ANGLE", .times = "0 2", .values = "0 180"});
+    save(&file);
+    expect_warning("--loops none", "1 Euler flip");
+}
+
+TEST(a_spin_that_was_meant_is_no_fault) {
+    save_keys("arm/z.ANGLE", "0 1 2", "0 360 720");
+    expect_silence("skel check test.dae --loops all");
+    save_keys("arm/z.ANGLE", "0 1", "-180 180");
+    expect_silence("skel check test.dae --loops all");
+}
+
+TEST(a_pop_is_found_wherever_it_falls_between_frames) {
+    uint64_t seed = 7;
+    for (int i = 0; i < 10; i++) {
+        const double at = random_between(&seed, 0.3, 1.6);
+        char times[64];
+        snprintf(times, sizeof times, "0 %f %f 2", at, at + 1 / 30.0);
+        save_keys("arm/z.ANGLE", times, "0 5 85 90");
+        json_t *all = json_loads(expect_success("skel check test.dae --json").out, 0, NULL);
+        const char *kind, *message;
+        double time;
+        assert_int_equal(json_unpack(all, "{s[{s[{ss ss sF}!]}]}", "files", "warnings", "kind", &kind, "message",
+                                     &message, "time", &time),
+                         0);
+        assert_string_equal(kind, "pop");
+        assert_contains(message, "1 sudden pop in 1 joint (\"arm\")");
+        assert_near(time, at + 1 / 60.0, 1 / 30.0);
+        json_decref(all);
+    }
+}
+
+TEST(one_stray_key_is_one_pop_and_fast_motion_is_none) {
+    save_keys("hand/t.Y", "0 0.5 0.533333 0.566667 1", "0 0 0.5 0 0");
+    expect_warning("", "1 sudden pop in 1 joint (\"hand\")");
+    save_keys("arm/z.ANGLE", "0 1", "0 1440");
+    expect_silence("skel check test.dae");
+}
+
+TEST(a_loop_whose_ends_do_not_meet_is_measured) {
+    save_keys("arm/z.ANGLE", "0 2 4", "0 80 10");
+    expect_warning("", "\"arm\" is off by 10 degrees");
+    expect_silence("skel check test.dae --loops none");
+}
+
+TEST(a_clip_that_goes_one_way_is_a_loop_only_by_name_or_by_option) {
+    save_keys("arm/z.ANGLE", "0 2", "0 60");
+    expect_silence("skel check test.dae");
+    expect_warning("--loops all", "is off by 60 degrees");
+    assert_contains(expect_success("cp test.dae HeroWalk.dae; skel check HeroWalk.dae").err, "loop \"HeroWalk\"");
+    expect_silence("cp test.dae sidewalk.dae; cp test.dae walk_to_run.dae; skel check sidewalk.dae walk_to_run.dae");
+}
+
+TEST(a_loop_may_travel_and_may_leave_out_its_last_frame) {
+    save_keys("arm/t.X", "0 1", "0 2");
+    expect_silence("skel check test.dae --loops all");
+    save_keys("arm/z.ANGLE", "0 0.966667", "0 348");
+    expect_silence("skel check test.dae --loops all");
+}
+
+TEST(a_folder_is_checked_past_bad_files_with_a_line_for_each) {
+    expect_success("mkdir -p art/old; echo junk > art/broken.dae; cp squares.dae art/old/bare.dae; "
+                   "cp \"$CHARACTER/run.dae\" art");
+    outcome result = expect_status(1, "skel check art squares.dae");
+    assert_contains(result.err, "art/broken.dae");
+    assert_string_equal(result.out, "FAILED  art/broken.dae: cannot be loaded\n"
+                                    "ok      art/old/bare.dae: 1 warning\n"
+                                    "ok      art/run.dae\n"
+                                    "ok      squares.dae\n");
+
+    json_t *all = json_loads(expect_status(1, "skel check art --json").out, 0, NULL);
+    int passed[3];
+    const char *error, *kind;
+    assert_int_equal(json_unpack(all, "{sb s[{sb ss} {sb sn s[{ss}]} {s[!]} !]}", "passed", &passed[0], "files",
+                                 "passed", &passed[1], "error", &error, "passed", &passed[2], "error", "warnings",
+                                 "kind", &kind, "warnings"),
+                     0);
+    assert_true(!passed[0] && !passed[1] && passed[2]);
+    assert_contains(error, "art/broken.dae");
+    assert_string_equal(kind, "image");
+    json_decref(all);
+}
+
+TEST(a_folder_with_no_models_fails) {
+    assert_contains(expect_status(1, "mkdir empty; skel check empty squares.dae").err, "no models");
+}
+
+static void expect_keys(void *calls, const skel_keys *keys) {
+    ++*(int *)calls;
+    assert_int_equal(keys->joint, 0);
+    assert_int_equal(keys->count, 4);
+    assert_floats_near(keys->times, 0, 0, 0.5, 1, 2);
+    assert_int_equal(keys->flip_count, 0);
+}
+
+TEST(a_load_reports_the_keys_of_all_of_a_joints_channels) {
+    dae file = arm();
+    dae_add_channel(&file, (dae_channel){.target = "arm/z.ANGLE", .times = "1 3", .values = "0 720"});
+    dae_add_channel(&file, (dae_channel){.target = "arm/t.X", .times = "1 1.5 2", .values = "0 1 0"});
+    int calls = 0;
+    skel_asset_free(dae_import(&file, &(skel_import_options){.keyed = expect_keys, .user = &calls}));
+    assert_int_equal(calls, 1);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        shell_test(healthy_files_get_no_noise),
+        shell_test(unweighted_and_renormalised_vertices_are_counted),
+        shell_test(influences_are_held_to_a_budget),
+        shell_test(missing_joints_and_idle_channels_are_named),
+        shell_test(missing_and_unreadable_textures_are_named),
+        shell_test(an_angle_that_wraps_round_is_a_flip),
+        shell_test(a_change_to_the_other_euler_solution_is_a_flip),
+        shell_test(a_spin_that_was_meant_is_no_fault),
+        shell_test(a_pop_is_found_wherever_it_falls_between_frames),
+        shell_test(one_stray_key_is_one_pop_and_fast_motion_is_none),
+        shell_test(a_loop_whose_ends_do_not_meet_is_measured),
+        shell_test(a_clip_that_goes_one_way_is_a_loop_only_by_name_or_by_option),
+        shell_test(a_loop_may_travel_and_may_leave_out_its_last_frame),
+        shell_test(a_folder_is_checked_past_bad_files_with_a_line_for_each),
+        shell_test(a_folder_with_no_models_fails),
+        shell_test(a_load_reports_the_keys_of_all_of_a_joints_channels),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

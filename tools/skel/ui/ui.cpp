@@ -1,0 +1,384 @@
+#include "ui.h"
+
+#include "fonts.h"
+
+#include <backends/imgui_impl_opengl3.h>
+#include <imgui.h>
+#if __has_include(<backends/imgui_impl_sdl2.h>)
+#include <backends/imgui_impl_sdl2.h>
+#else
+#include <backends/imgui_impl_sdl.h>
+#endif
+
+#include <cmath>
+#include <cstdarg>
+#include <vector>
+
+static const float FONT_SIZE = 15;
+
+/* ImGui's own state is global too. */
+static struct {
+    SDL_Window *window;
+    float scale;
+    ImFontGlyphRangesBuilder *characters;
+    ImVector<ImWchar> *ranges;
+    float font_density; /* what the font was built for, or 0 if it has to be built again */
+    int panel_depth;
+    bool has_moved, has_pressed; /* since the last frame */
+    ImVec2 pointer;
+    bool is_button_down;
+} ui;
+
+static ImVec4 floats(ui_color color) {
+    return ImGui::ColorConvertU32ToFloat4(SDL_Swap32(color));
+}
+
+static ImVec2 vector(ui_point point) {
+    return {point.x, point.y};
+}
+
+/* ---- Frames ---- */
+
+static void set_style(float scale) {
+    static const struct {
+        ui_color color;
+        std::initializer_list<ImGuiCol> uses;
+    } palette[] = {
+        {UI_TEXT, {ImGuiCol_Text}},
+        {UI_DIM, {ImGuiCol_TextDisabled}},
+        {0x22252BFF, {ImGuiCol_WindowBg, ImGuiCol_PopupBg}},
+        {UI_WELL, {ImGuiCol_ChildBg}},
+        {0x00000000, {ImGuiCol_ScrollbarBg}},
+        {0x353A44FF, {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_HeaderHovered, ImGuiCol_Border, ImGuiCol_Separator}},
+        {UI_FAINT, {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered, ImGuiCol_ScrollbarGrab}},
+        {0x2F6299FF, {ImGuiCol_Header, ImGuiCol_HeaderActive, ImGuiCol_ButtonActive, ImGuiCol_SliderGrab}},
+        {UI_ACCENT, {ImGuiCol_CheckMark, ImGuiCol_SliderGrabActive, ImGuiCol_PlotHistogram}}};
+    ImGuiStyle &style = ImGui::GetStyle();
+    for (const auto &entry : palette)
+        for (ImGuiCol use : entry.uses) style.Colors[use] = floats(entry.color);
+    style.WindowPadding = {10, 10};
+    style.FramePadding = {7, 4};
+    style.ItemSpacing = {6, 6};
+    style.FrameRounding = style.GrabRounding = style.ChildRounding = style.PopupRounding = 4;
+    style.ScrollbarSize = 11;
+    style.ScaleAllSizes(scale);
+}
+
+void ui_open(SDL_Window *window, float scale) {
+    ui = {};
+    ui.window = window;
+    ui.scale = scale;
+    ImGui::CreateContext();
+    ImGui::GetIO().IniFilename = nullptr;
+    set_style(scale);
+    ui.ranges = new ImVector<ImWchar>;
+    ui.characters = new ImFontGlyphRangesBuilder;
+    for (ImWchar character = ' '; character <= '~'; character++) ui.characters->AddChar(character);
+    ui_learn("°×·…");
+    if (window) ImGui_ImplSDL2_InitForOpenGL(window, SDL_GL_GetCurrentContext());
+    ImGui_ImplOpenGL3_Init("#version 330 core");
+}
+
+void ui_close(void) {
+    ImGui_ImplOpenGL3_Shutdown();
+    if (ui.window) ImGui_ImplSDL2_Shutdown();
+    ImGui::DestroyContext();
+    delete ui.characters;
+    delete ui.ranges;
+}
+
+void ui_learn(const char *text) {
+    bool is_ascii = true;
+    for (const char *byte = text; *byte; byte++) is_ascii &= !(*byte & 0x80);
+    if (is_ascii) return;
+    const ImVector<ImU32> before = ui.characters->UsedChars;
+    ui.characters->AddText(text);
+    if (memcmp(before.Data, ui.characters->UsedChars.Data, (size_t)before.size_in_bytes()) != 0) ui.font_density = 0;
+}
+
+static void add_font(const char *path, int face, void *size) {
+    ImFontAtlas *atlas = ImGui::GetIO().Fonts;
+    ImFontConfig config;
+    config.FontNo = face;
+    config.MergeMode = !atlas->Fonts.empty();
+    config.OversampleH = 2;
+    atlas->AddFontFromFileTTF(path, *static_cast<float *>(size), &config, ui.ranges->Data);
+}
+
+static void build_font(float density) {
+    std::vector<uint32_t> characters;
+    for (uint32_t character = 0; character <= IM_UNICODE_CODEPOINT_MAX; character++)
+        if (ui.characters->GetBit(character)) characters.push_back(character);
+    ui.ranges->clear();
+    ui.characters->BuildRanges(ui.ranges);
+
+    float size = std::round(FONT_SIZE * ui.scale * density);
+    ImGui::GetIO().Fonts->Clear();
+    fonts_covering(characters.data(), characters.size(), add_font, &size);
+    ImGui::GetIO().FontGlobalScale = 1 / density;
+    ImGui_ImplOpenGL3_DestroyFontsTexture();
+    ImGui_ImplOpenGL3_CreateFontsTexture();
+    ui.font_density = density;
+}
+
+bool ui_event(const SDL_Event *event) {
+    const bool is_button = event->type == SDL_MOUSEBUTTONDOWN || event->type == SDL_MOUSEBUTTONUP;
+    const bool is_key = event->type == SDL_KEYDOWN || event->type == SDL_KEYUP;
+    if (ui.has_pressed || (ui.has_moved && (is_button || event->type == SDL_MOUSEWHEEL))) return false;
+    ui.has_pressed = is_button || (is_key && ui_has_keyboard());
+    if (event->type == SDL_MOUSEMOTION) {
+        ui.has_moved = true;
+        ui.pointer = {(float)event->motion.x, (float)event->motion.y};
+    }
+    if (is_button && event->button.button == SDL_BUTTON_LEFT) ui.is_button_down = event->button.state == SDL_PRESSED;
+    if (event->type == SDL_TEXTINPUT) ui_learn(event->text.text);
+    ImGui_ImplSDL2_ProcessEvent(event);
+    return true;
+}
+
+bool ui_has_pointer(void) {
+    return ImGui::GetIO().WantCaptureMouse;
+}
+
+bool ui_has_keyboard(void) {
+    return ImGui::GetIO().WantTextInput;
+}
+
+void ui_begin(float width, float height, float density) {
+    ImGuiIO &io = ImGui::GetIO();
+    ImGui_ImplOpenGL3_NewFrame();
+    if (ui.font_density != density) build_font(density);
+    if (ui.window) ImGui_ImplSDL2_NewFrame();
+#if IMGUI_VERSION_NUM < 18700
+    /* These versions ask where the mouse is now, which after a slow frame is not where it clicked. */
+    io.MousePos = ui.pointer;
+    io.MouseDown[0] = ui.is_button_down;
+#endif
+    io.DisplaySize = {width, height};
+    io.DisplayFramebufferScale = {density, density};
+    ui.has_moved = ui.has_pressed = false;
+    ImGui::NewFrame();
+}
+
+void ui_end(void) {
+    ImGui::Render();
+    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
+
+float ui_em(void) {
+    return std::round(FONT_SIZE * ui.scale);
+}
+
+float ui_text_width(const char *text) {
+    return ImGui::CalcTextSize(text).x;
+}
+
+/* ---- Layout ---- */
+
+static void begin_window(const char *label, ui_rect place, float anchor, float rounding) {
+    ImGui::SetNextWindowPos({place.x, place.y}, ImGuiCond_Always, {0, anchor});
+    ImGui::SetNextWindowSize({place.w, place.h});
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, rounding);
+    ImGui::Begin(label, nullptr,
+                 ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove |
+                     (rounding > 0 ? 0 : ImGuiWindowFlags_NoBringToFrontOnFocus));
+    ImGui::PopStyleVar();
+    ui.panel_depth++;
+}
+
+void ui_panel_begin(const char *label, ui_rect place) {
+    begin_window(label, place, 0, 0);
+}
+
+void ui_floating_begin(const char *label, ui_rect place, float anchor) {
+    begin_window(label, {place.x, place.y, place.w, 0}, anchor, 0.5f * ui_em());
+}
+
+void ui_panel_end(void) {
+    ImGui::End();
+    ui.panel_depth--;
+}
+
+void ui_list_begin(const char *label, float height) {
+    ImGui::BeginChild(label, {0, height});
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2(0, 0));
+}
+
+void ui_list_end(void) {
+    ImGui::PopStyleVar();
+    ImGui::EndChild();
+}
+
+float ui_row_height(void) {
+    return std::round(1.45f * ui_em());
+}
+
+void ui_rows(int count, int reveal, void (*row)(void *user, int index), void *user) {
+    const float top = (float)reveal * ui_row_height(), room = ImGui::GetWindowHeight() - ui_row_height();
+    if (reveal != SKEL_NONE && (top < ImGui::GetScrollY() || top > ImGui::GetScrollY() + room))
+        ImGui::SetScrollY(top - room / 2);
+    ImGuiListClipper clipper;
+    for (clipper.Begin(count, ui_row_height()); clipper.Step();)
+        for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; i++) {
+            ImGui::PushID(i);
+            row(user, i);
+            ImGui::PopID();
+        }
+}
+
+void ui_beside(float x) {
+    ImGui::SameLine(x);
+}
+
+void ui_next_width(float width) {
+    ImGui::SetNextItemWidth(width);
+}
+
+float ui_width_left(void) {
+    return ImGui::GetContentRegionAvail().x;
+}
+
+/* ---- Widgets ---- */
+
+__attribute__((format(printf, 3, 0))) static void show_text(ui_color color, bool wraps, const char *format,
+                                                            va_list arguments) {
+    char text[2048];
+    vsnprintf(text, sizeof text, format, arguments);
+    ui_learn(text);
+    ImGui::PushStyleColor(ImGuiCol_Text, floats(color));
+    ImGui::PushTextWrapPos(wraps ? 0 : -1);
+    ImGui::TextUnformatted(text);
+    ImGui::PopTextWrapPos();
+    ImGui::PopStyleColor();
+}
+
+void ui_text(ui_color color, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    show_text(color, false, format, arguments);
+    va_end(arguments);
+}
+
+void ui_paragraph(ui_color color, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    show_text(color, true, format, arguments);
+    va_end(arguments);
+}
+
+void ui_heading(const char *label) {
+    ImGui::Dummy({0, 0.2f * ui_em()});
+    ui_text(UI_ACCENT, "%s", label);
+}
+
+void ui_caption(const char *text) {
+    ImGui::AlignTextToFramePadding();
+    ui_text(UI_DIM, "%s", text);
+    ImGui::SameLine(std::fmax(5.6f * ui_em(), ui_text_width(text) + 1.2f * ui_em()));
+    ImGui::SetNextItemWidth(-1);
+}
+
+void ui_tooltip(const char *text) {
+    if (ImGui::IsItemHovered() && !ImGui::IsItemActive()) ImGui::SetTooltip("%s", text);
+}
+
+void ui_progress(float fraction) {
+    ImGui::ProgressBar(fraction, {-1, 0.4f * ui_em()}, "");
+}
+
+bool ui_button(const char *label, float width, bool is_on) {
+    for (ImGuiCol use : {ImGuiCol_Button, ImGuiCol_ButtonHovered})
+        ImGui::PushStyleColor(use, ImGui::GetStyleColorVec4(is_on ? ImGuiCol_ButtonActive : use));
+    const bool pressed = ImGui::Button(label, {width, 0});
+    ImGui::PopStyleColor(2);
+    return pressed;
+}
+
+bool ui_checkbox(const char *label, bool *value) {
+    return ImGui::Checkbox(label, value);
+}
+
+bool ui_slider(const char *label, float *value, float low, float high, const char *format, bool logarithmic) {
+    return ImGui::SliderFloat(label, value, low, high, format,
+                              ImGuiSliderFlags_AlwaysClamp | (logarithmic ? ImGuiSliderFlags_Logarithmic : 0));
+}
+
+bool ui_search(const char *label, const char *hint, char *buffer, size_t size, bool take_keyboard) {
+    if (take_keyboard) ImGui::SetKeyboardFocusHere();
+    ImGui::SetNextItemWidth(-1);
+    return ImGui::InputTextWithHint(label, hint, buffer, size);
+}
+
+bool ui_segments(const char *label, int *choice, const char *const *labels, int count) {
+    const float gap = 2 * ui.scale;
+    float spare = ImGui::CalcItemWidth() - gap * (float)(count - 1);
+    for (int i = 0; i < count; i++) spare -= ui_text_width(labels[i]);
+    const int before = *choice;
+    ImGui::PushID(label);
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, ImVec2(0, ImGui::GetStyle().FramePadding.y));
+    for (int i = 0; i < count; i++) {
+        if (i) ImGui::SameLine(0, gap);
+        ImGui::PushID(i);
+        if (ui_button(labels[i], std::floor(ui_text_width(labels[i]) + spare / (float)count), i == before)) *choice = i;
+        ImGui::PopID();
+    }
+    ImGui::PopStyleVar();
+    ImGui::PopID();
+    return *choice != before;
+}
+
+bool ui_dropdown(const char *label, int *choice, const char *const *texts, int count) {
+    for (int i = 0; i < count; i++) ui_learn(texts[i]);
+    return ImGui::Combo(label, choice, texts, count, 16);
+}
+
+ui_area ui_reserve(const char *label, float width, float height) {
+    const ImVec2 corner = ImGui::GetCursorScreenPos(), pointer = ImGui::GetMousePos();
+    const ImVec2 size = {std::fmax(width, 1.0f), height > 0 ? height : ImGui::GetFrameHeight()};
+    const bool clicked = ImGui::InvisibleButton(label, size);
+    return {{corner.x, corner.y, size.x, size.y},
+            {pointer.x, pointer.y},
+            ImGui::IsItemHovered(),
+            ImGui::IsItemActive(),
+            clicked};
+}
+
+ui_click ui_row(const ui_item *item) {
+    const ui_area row = ui_reserve("row", ui_width_left(), ui_row_height());
+    const float em = ui_em(), left = row.place.x + item->indent, middle = row.place.y + row.place.h / 2;
+    if (item->is_selected || row.is_hovered) ui_fill(row.place, item->is_selected ? 0x2F6299FF : 0x2A2E36FF, 0.2f * em);
+    const float x = left - 0.55f * em, r = 0.22f * em;
+    if (item->branch == UI_OPEN) ui_triangle({x - r, middle - r}, {x + r, middle - r}, {x, middle + r}, UI_DIM);
+    if (item->branch == UI_CLOSED) ui_triangle({x - r, middle - r}, {x + r, middle}, {x - r, middle + r}, UI_DIM);
+
+    const float right = row.place.x + row.place.w - (item->note ? ui_text_width(item->note) + 0.5f * em : 0);
+    if (item->note) ui_label({right, middle - em / 2}, item->is_selected ? UI_TEXT : UI_DIM, item->note);
+    ImGui::PushClipRect({left, row.place.y}, {right - 0.3f * em, row.place.y + row.place.h}, true);
+    ui_label({left, middle - em / 2}, item->color, item->text);
+    ImGui::PopClipRect();
+    if (!row.was_clicked) return UI_NO_CLICK;
+    return item->branch != UI_LEAF && row.pointer.x < left ? UI_CLICK_ON_BRANCH : UI_CLICK;
+}
+
+/* ---- Drawing ---- */
+
+static ImDrawList *sheet() {
+    return ui.panel_depth ? ImGui::GetWindowDrawList() : ImGui::GetBackgroundDrawList();
+}
+
+void ui_line(ui_point from, ui_point to, ui_color color, float thickness) {
+    sheet()->AddLine(vector(from), vector(to), SDL_Swap32(color), thickness * ui.scale);
+}
+
+void ui_fill(ui_rect place, ui_color color, float rounding) {
+    sheet()->AddRectFilled({place.x, place.y}, {place.x + place.w, place.y + place.h}, SDL_Swap32(color), rounding);
+}
+
+void ui_triangle(ui_point a, ui_point b, ui_point c, ui_color color) {
+    sheet()->AddTriangleFilled(vector(a), vector(b), vector(c), SDL_Swap32(color));
+}
+
+void ui_label(ui_point top_left, ui_color color, const char *text) {
+    ui_learn(text);
+    sheet()->AddText(vector(top_left), SDL_Swap32(color), text);
+}
