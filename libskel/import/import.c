@@ -6,6 +6,7 @@
 #include <assert.h>
 #include <errno.h>
 #include <math.h>
+#include <sys/stat.h>
 
 /* Of the whole load's progress. */
 static const float reading_share = 0.8f;
@@ -53,11 +54,11 @@ static document *read_baked_clips(load *ld, input *from, const skel_asset *baked
     return baked_document(ld, asset, from->path);
 }
 
-static void add_further_files(load *ld, document *model, const skel_asset *baked_model, float file_share) {
+static void add_further_files(load *ld, document *model, const skel_asset *baked_model, const float *stage_ends) {
     /* The model's own clips ship with the model. */
     if (ld->options.clips_only && ld->options.clip_file_count) model->clips.count = 0;
     for (int i = 0; i < ld->options.clip_file_count; i++) {
-        load_stage(ld, file_share * (float)(2 + i));
+        load_stage(ld, stage_ends[1 + i]);
         input *from = open_or_fail(ld, ld->options.clip_files[i]);
         const size_t first = model->clips.count;
         document_add_clips(ld, model,
@@ -67,11 +68,28 @@ static void add_further_files(load *ld, document *model, const skel_asset *baked
     }
 }
 
+/* The progress at the end of each file, by their sizes. A caller's file system tells a size only on opening, so its
+ * files count alike. */
+static const float *plan_reading(request *job) {
+    const skel_import_options *options = &job->ld.options;
+    float *ends = NEW(&job->ld, float, 1 + (size_t)options->clip_file_count), total = 0;
+    for (int i = 0; i <= options->clip_file_count; i++) {
+        struct stat file;
+        if (!options->files.open && i == 0 && job->is_in_memory)
+            total += (float)job->size;
+        else if (!options->files.open && stat(i ? options->clip_files[i - 1] : job->ld.path, &file) == 0)
+            total += (float)file.st_size;
+        ends[i] = ++total;
+    }
+    for (int i = 0; i <= options->clip_file_count; i++) ends[i] *= reading_share / total;
+    return ends;
+}
+
 static void import(void *argument) {
     request *job = argument;
     load *ld = &job->ld;
-    const float file_share = reading_share / (float)(1 + ld->options.clip_file_count);
-    load_stage(ld, file_share);
+    const float *stage_ends = plan_reading(job);
+    load_stage(ld, stage_ends[0]);
     input *from =
         job->is_in_memory ? input_from_memory(ld, ld->path, job->bytes, job->size) : open_or_fail(ld, ld->path);
 
@@ -88,7 +106,7 @@ static void import(void *argument) {
         ld->options.hand = SKEL_HAND_LEFT;
 
     document *model = baked ? baked_document(ld, baked, ld->path) : collada_read(from, false);
-    add_further_files(ld, model, baked, file_share);
+    add_further_files(ld, model, baked, stage_ends);
     document_edit(ld, model);
     load_stage(ld, 1);
     job->asset = bake(ld, model);
