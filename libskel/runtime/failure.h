@@ -17,32 +17,32 @@
 #endif
 
 /* Makes text from a file safe to print: C0 and C1 controls, which a terminal would obey, become '?'. */
-static inline char *without_controls(char *text) {
-    for (unsigned char *c = (unsigned char *)text; *c; c++) {
+static inline char *without_controls(char *message) {
+    for (unsigned char *c = (unsigned char *)message; *c; c++) {
         if (c[0] == 0xc2 && c[1] >= 0x80 && c[1] < 0xa0) c[0] = c[1] = '?';
         if (*c < ' ' || *c == 0x7f) *c = '?';
     }
-    return text;
+    return message;
 }
 
-/* Formats at `text`, and leaves no half of a UTF-8 character where it has to cut. */
-VA_PRINTF_LIKE(3) static inline void format_into(char *text, size_t size, const char *format, va_list arguments) {
-    if ((size_t)vsnprintf(text, size, format, arguments) < size) return;
+/* Formats at `message`, and leaves no half of a UTF-8 character where it has to cut. */
+VA_PRINTF_LIKE(3) static inline void format_into(char *message, size_t size, const char *format, va_list arguments) {
+    if ((size_t)vsnprintf(message, size, format, arguments) < size) return;
     size_t end = size - sizeof "...";
-    while (end > 0 && (text[end] & 0xc0) == 0x80) end--;
-    memcpy(text + end, "...", sizeof "...");
+    while (end > 0 && (message[end] & 0xc0) == 0x80) end--;
+    memcpy(message + end, "...", sizeof "...");
 }
 
 /* Writes "file:line: error: ...". `file` may be NULL, and `line` 0. */
 VA_PRINTF_LIKE(5)
 static inline void write_error(skel_error *error, skel_error_code code, const char *file, int line, const char *format,
                                va_list arguments) {
-    char *text = error->message, number[16] = "";
+    char *start = error->message, number[16] = "";
     const size_t size = sizeof error->message;
     if (line) snprintf(number, sizeof number, ":%d", line);
-    const size_t used = (size_t)snprintf(text, size, "%.500s%s%serror: ", file ? file : "", number, file ? ": " : "");
-    format_into(text + used, size - used, format, arguments);
-    without_controls(text);
+    const size_t used = (size_t)snprintf(start, size, "%.500s%s%serror: ", file ? file : "", number, file ? ": " : "");
+    format_into(start + used, size - used, format, arguments);
+    without_controls(start);
     error->code = code;
     error->line = line;
 }

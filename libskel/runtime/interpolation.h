@@ -28,8 +28,15 @@ static inline float slerp_residual(float d) {
     return d * d * d * sqrtf(d) * (1.0f / 1500);
 }
 
-static inline uint32_t timeline_cell(float cells_per_second, float seconds) {
-    return (uint32_t)(int32_t)(seconds * cells_per_second);
+enum { TICK_BITS = 24 };
+
+/* Cells are found from whole ticks, so that the vector units need not wait for them. */
+static inline uint32_t clip_ticks(const skel_clip *clip, float seconds) {
+    return (uint32_t)(int32_t)(seconds * clip->ticks_per_second);
+}
+
+static inline uint32_t timeline_cell(const timeline *line, uint32_t ticks) {
+    return (uint32_t)((uint64_t)ticks * (line->cells.count - 1) >> TICK_BITS);
 }
 
 #endif

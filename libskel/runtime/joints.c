@@ -9,14 +9,6 @@ skel_transform skel_pose_joint(const skel_pose *pose, int joint) {
     return transform_in_planes((const plane *)pose->blocks, PLANES_SHEARED, pose->plane_count, joint);
 }
 
-/* Gives values to the planes that have stood for their defaults. */
-static void extend_planes(skel_pose *pose, uint32_t plane_count) {
-    for (uint32_t block = 0; block < blocks_for(pose->joint_count); block++)
-        for (uint32_t i = pose->plane_count; i < plane_count; i++)
-            for (int lane = 0; lane < LANES; lane++) pose->blocks[block][i][lane] = plane_default(i);
-    pose->plane_count = plane_count;
-}
-
 void skel_pose_set_joint(skel_pose *pose, int joint, const skel_transform *parent_from_joint) {
     assert(joint >= 0 && (uint32_t)joint < pose->joint_count);
     const float *values = (const float *)parent_from_joint;

@@ -95,7 +95,7 @@ struct skel_skeleton {
 
 /* ---- Clips ---- */
 
-typedef enum key_width { KEY_8_BITS, KEY_16_BITS, KEY_FLOAT } key_width;
+typedef enum key_width { KEY_8_BITS, KEY_16_BITS, KEY_FLOAT, KEY_PACKED } key_width;
 
 enum { STREAM_ROTATION, STREAM_TRANSLATION, STREAM_SCALE, STREAM_SHEAR, STREAM_COUNT };
 
@@ -121,16 +121,17 @@ static inline uint32_t count_bits(uint32_t bits) {
 typedef struct stream {
     uint16_t lanes; /* a bit for each moving lane */
     uint8_t lane_count, width;
-    uint32_t run_shift;
+    uint16_t run_shift;
+    uint16_t frame_bits; /* of packed keys: see packed.h */
     span ranges; /* float, for each run: a step for each lane, then a frame of bases */
     span keys;   /* bytes */
 } stream;
 
-/* Frame times, from 0 to the clip's duration. A jump is two frames at one time. */
+/* Frame times, from 0 to the clip's duration. A jump is two frames at one time. A block may point to the same arrays as
+ * the last one before it that has any. */
 typedef struct timeline {
-    float cells_per_second;
     span times; /* float; none if nothing moves */
-    span cells; /* uint32_t: for each equal slice of the clip, the last frame before that slice, or else 0 */
+    span cells; /* uint32_t: for each equal slice of the clip and for its end, the last frame before that, or else 0 */
 } timeline;
 
 typedef struct clip_block {
@@ -141,7 +142,9 @@ typedef struct clip_block {
 struct skel_clip {
     signature signature;
     float start, duration, error;
-    uint32_t size, joint_count, track_count, plane_count;
+    float ticks_per_second; /* such that the duration is fewer than 2^TICK_BITS */
+    uint32_t size, joint_count, track_count;
+    uint16_t plane_count, has_packed_keys;
     span name;
     span blocks;    /* clip_block: of joints, then of tracks */
     span constants; /* plane: plane_count for each block of joints, then one for each block of tracks */
@@ -151,6 +154,8 @@ struct skel_clip {
 
 /* Sixteen neighbouring vertices. They are sorted so that they have few palette entries between them, and each such
  * entry has a plane of weights. A batch with too many has none, and is skinned vertex by vertex. */
+enum { BATCH_PLANES = 6 };
+
 typedef struct batch {
     uint32_t first, count; /* in batch_entries and batch_weights */
 } batch;
@@ -168,6 +173,7 @@ struct skel_mesh {
     span indices, parts;
     span first_influence, influences;
     span batches, batch_entries, batch_weights;
+    span batch_vertices; /* plane: for each batch, the x, y and z of its positions and then of its normals */
     span first_delta, deltas;
     span entry_boxes; /* box, for each palette entry: of the vertices that it influences, at morph weights of 0 to 1 */
 };

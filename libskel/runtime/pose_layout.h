@@ -43,6 +43,14 @@ static inline skel_transform rest_of(const skel_skeleton *skeleton, int joint) {
     return transform_in_planes(ITEMS(plane, skeleton->rest), skeleton->plane_count, skeleton->plane_count, joint);
 }
 
+/* Gives values to the planes that have stood for their defaults. */
+static inline void extend_planes(skel_pose *pose, uint32_t plane_count) {
+    for (uint32_t block = 0; block < blocks_for(pose->joint_count); block++)
+        for (uint32_t i = pose->plane_count; i < plane_count; i++)
+            for (int lane = 0; lane < LANES; lane++) pose->blocks[block][i][lane] = plane_default(i);
+    pose->plane_count = plane_count;
+}
+
 static inline int parent_of(const skel_skeleton *skeleton, int node) {
     return ITEMS(int32_t, skeleton->parents)[node];
 }

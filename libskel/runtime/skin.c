@@ -1,5 +1,4 @@
 #include "kernels/kernels.h"
-#include "maths.h"
 
 #include <assert.h>
 
@@ -25,20 +24,6 @@ void skel_skin_palette(const skel_skin *skin, const skel_matrix *model_from_join
     kernels()->palette(skin, model_from_joint, palette);
 }
 
-/* Rows x, y and z are perpendicular, equally long and right-handed if cross(x, y) is |z| * z and |x| = |y| = |z|. */
-static bool keeps_angles(const skel_matrix *matrix) {
-    const float slack = 2e-3f; /* a normal is then off by about a tenth of a degree */
-    float *x = in(matrix->rows[0]), *y = in(matrix->rows[1]), *z = in(matrix->rows[2]);
-    float square = glm_vec3_norm2(z), allowed = slack * square;
-    vec3 difference;
-    glm_vec3_cross(x, y, difference);
-    glm_vec3_muladds(z, -sqrtf(square), difference);
-    return glm_vec3_norm2(difference) <= allowed * allowed && fabsf(glm_vec3_norm2(x) - square) <= allowed &&
-           fabsf(glm_vec3_norm2(y) - square) <= allowed && fabsf(glm_vec3_dot(x, y)) <= allowed;
-}
-
 bool skel_palette_keeps_angles(const skel_matrix *palette, int count) {
-    for (int i = 0; i < count; i++)
-        if (!keeps_angles(&palette[i])) return false;
-    return true;
+    return kernels()->keeps_angles(palette, (uint32_t)count);
 }

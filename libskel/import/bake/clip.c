@@ -3,33 +3,59 @@
 #include "bake/frames.h"
 #include "interpolation.h"
 
-/* With more cells than frames, evenly spaced frames never share one. */
-static const float cells_per_frame = 1.25f;
-
 /* A compact clip's measured error stays within this share of the tolerance. The rest is for peaks between samples. */
 static const float measured_share = 0.9f, most_looseness = 64;
 enum { LOOSENESS_TRIALS = 6 };
 
-static void bake_timeline(blob *out, const frames *block, float start, timeline *baked) {
-    const uint32_t count = (uint32_t)block->times.count;
-    float *times = NEW_RAW(out->ld, float, count);
-    for (uint32_t i = 0; i < count; i++) times[i] = block->times.items[i] - start;
-    BLOB_LINK(out, baked->times, times, count);
+/* A clip that is being written. */
+typedef struct clip_writer {
+    blob out;
+    const doc_clip *source;
+    const lane_set *set;
+    skel_clip *clip;
+    const timeline *last; /* the last timeline that was written, and its times */
+    const float *last_times;
+} clip_writer;
 
-    const float duration = times[count - 1], rate = cells_per_frame * (float)count / duration;
-    baked->cells_per_second = isfinite(rate) ? rate : 0;
-    const uint32_t cell_count = timeline_cell(baked->cells_per_second, duration) + 2;
-    uint32_t *cells = NEW_RAW(out->ld, uint32_t, cell_count), frame = 0;
+/* A sample takes a slower path where two frames share a cell. Evenly spaced frames never do with the fewest cells, and
+ * others get more until few of them do. */
+static uint32_t cell_count_for(const load *ld, const float *times, uint32_t count) {
+    uint32_t cells = count + count / 4;
+    for (int doublings = 0; doublings < 2 && !ld->options.compact; doublings++, cells *= 2) {
+        uint32_t crowded = 0;
+        for (uint32_t i = 1; i < count; i++) crowded += (times[i] - times[i - 1]) * (float)cells < times[count - 1];
+        if (crowded <= cells / 16) break;
+    }
+    return cells + 1;
+}
+
+static void bake_timeline(clip_writer *work, const frames *block, timeline *baked) {
+    load *ld = work->out.ld;
+    const uint32_t count = (uint32_t)block->times.count;
+    float *times = NEW_RAW(ld, float, count);
+    for (uint32_t i = 0; i < count; i++) times[i] = block->times.items[i] - work->source->start + 0.0f; /* never -0 */
+    if (work->last && work->last->times.count == count && memcmp(times, work->last_times, count * sizeof *times) == 0) {
+        span_share(&baked->times, &work->last->times);
+        span_share(&baked->cells, &work->last->cells);
+        return;
+    }
+    const uint32_t cell_count = cell_count_for(ld, times, count);
+    uint32_t *cells = NEW_RAW(ld, uint32_t, cell_count), frame = 0;
+    BLOB_LINK(&work->out, baked->times, times, count);
+    BLOB_LINK(&work->out, baked->cells, cells, cell_count);
     for (uint32_t cell = 0; cell < cell_count; cell++) {
-        while (frame + 2 < count && timeline_cell(baked->cells_per_second, times[frame + 1]) < cell) frame++;
+        while (frame + 2 < count && timeline_cell(baked, clip_ticks(work->clip, times[frame + 1])) < cell) frame++;
         cells[cell] = frame;
     }
-    BLOB_LINK(out, baked->cells, cells, cell_count);
+    work->last = baked;
+    work->last_times = times;
 }
 
 /* Bakes `count` lanes from `first` on, and returns how many planes their streams reach into. */
-static uint32_t bake_block(blob *out, const doc_clip *clip, const lane_set *set, size_t first, uint32_t count,
-                           bool of_tracks, clip_block *baked) {
+static uint32_t bake_block(clip_writer *work, size_t first, uint32_t count, bool of_tracks, clip_block *baked) {
+    blob *out = &work->out;
+    const doc_clip *clip = work->source;
+    const lane_set *set = work->set;
     frames block = {.ld = out->ld};
     for (uint32_t i = 0; i < count; i++)
         if (set->lanes[first + i].motion && motion_breaks(set->lanes[first + i].motion)->count)
@@ -42,10 +68,11 @@ static uint32_t bake_block(blob *out, const doc_clip *clip, const lane_set *set,
     for (int part = 0; part < STREAM_COUNT; part++)
         for (uint32_t i = 0; i < block.column_count; i++)
             if (block.columns[i].moves[part]) planes = stream_first_plane(part) + stream_size(part);
-    if (planes) bake_timeline(out, &block, clip->start, &baked->timeline);
+    if (planes) bake_timeline(work, &block, &baked->timeline);
     if (of_tracks) bake_stream(out, &block, STREAM_TRANSLATION, 1, baked->streams);
-    for (int part = 0; part < STREAM_COUNT && !of_tracks; part++)
-        bake_stream(out, &block, part, stream_size(part), &baked->streams[part]);
+    /* Rotations go last, since they have most use for what the other parts leave of the budgets. */
+    for (int part = STREAM_COUNT; !of_tracks && part-- > 0;) bake_stream(out, &block, part, stream_size(part), &baked->streams[part]);
+    for (int part = 0; part < STREAM_COUNT; part++) work->clip->has_packed_keys |= baked->streams[part].width == KEY_PACKED;
     LIST_RELEASE(out->ld, block.times);
     LIST_RELEASE(out->ld, block.values);
     return planes;
@@ -54,24 +81,27 @@ static uint32_t bake_block(blob *out, const doc_clip *clip, const lane_set *set,
 static skel_clip *encode(load *ld, const rig *joints, const doc_clip *clip, const lane_set *set) {
     const uint32_t joint_count = joints->joint_count, track_count = (uint32_t)joints->tracks.count;
     const uint32_t joint_blocks = blocks_for(joint_count), track_blocks = blocks_for(track_count);
-    blob whole, *out = &whole;
-    skel_clip *baked = blob_begin(ld, out, sizeof *baked);
+    clip_writer work = {.source = clip, .set = set};
+    blob *out = &work.out;
+    skel_clip *baked = work.clip = blob_begin(ld, out, sizeof *baked);
     *baked = (skel_clip){.signature = joints->signature,
                          .start = clip->start,
                          .duration = clip->end - clip->start,
                          .joint_count = joint_count,
                          .track_count = track_count};
+    if (baked->duration > 1e-20f) baked->ticks_per_second = (float)((1 << TICK_BITS) - 16) / baked->duration;
 
     clip_block *blocks = BLOB_OPEN(out, baked->blocks, clip_block, joint_blocks + track_blocks);
-    uint32_t least_planes = PLANES_RIGID;
+    uint32_t least_planes = PLANES_RIGID, plane_count;
     for (uint32_t i = 0; i < joint_blocks; i++) {
-        const uint32_t planes = bake_block(out, clip, set, i * LANES, lanes_in_block(joint_count, i), false, blocks++);
+        const uint32_t planes = bake_block(&work, i * LANES, lanes_in_block(joint_count, i), false, blocks++);
         if (planes > least_planes) least_planes = planes;
     }
     for (uint32_t i = 0; i < track_blocks; i++)
-        bake_block(out, clip, set, joint_count + i * LANES, lanes_in_block(track_count, i), true, blocks++);
+        bake_block(&work, joint_count + i * LANES, lanes_in_block(track_count, i), true, blocks++);
 
-    plane *constants = planes_of(ld, set->constants, joint_count, least_planes, track_blocks, &baked->plane_count);
+    plane *constants = planes_of(ld, set->constants, joint_count, least_planes, track_blocks, &plane_count);
+    baked->plane_count = (uint16_t)plane_count;
     const size_t joint_planes = (size_t)joint_blocks * baked->plane_count;
     for (uint32_t i = 0; i < track_count; i++)
         constants[joint_planes + i / LANES][i % LANES] = set->constants[joint_count + i].translation[0];

@@ -1,5 +1,7 @@
 #include "bake/decode.h"
 
+#include "packed.h"
+
 const clip_block *moving_block(const skel_clip *clip, uint32_t lane_index) {
     const clip_block *block = &ITEMS(clip_block, clip->blocks)[lane_index / LANES];
     for (int part = 0; part < STREAM_COUNT; part++)
@@ -18,6 +20,11 @@ static void decode_stream(const stream *from, uint32_t size, uint32_t position, 
     if (!(from->lanes >> position & 1)) return;
     const size_t stride = from->lane_count, run = frame >> from->run_shift;
     const size_t packed = count_bits(from->lanes & ((1u << position) - 1));
+    if (from->width == KEY_PACKED) {
+        packed_reader reader = packed_frame(from, size, frame, end);
+        for (size_t i = 0; i <= packed; i++) packed_read(&reader, size, stride, out, 1);
+        return;
+    }
     const float *ranges = ITEMS(float, from->ranges) + run * (1 + size) * stride + packed;
     for (uint32_t i = 0; i < size; i++)
         out[i] =

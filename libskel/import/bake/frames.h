@@ -30,7 +30,8 @@ void frames_refine(frames *block, float start, float end);
 /* Makes a constant of each part that hardly moves, and then drops the frames that the error does not need (thin.c). */
 void frames_thin(frames *block);
 
-/* Writes one part of the columns in which it moves, as narrow as their budgets allow (stream.c). */
+/* Writes one part of the columns in which it moves, as narrow as their budgets allow. Parts go from the last to the
+ * first (stream.c). */
 void bake_stream(blob *out, frames *block, int part, uint32_t size, stream *baked);
 
 /* What the runtime plays `fraction` of the way from `a` to `b` (error.c). */

@@ -102,6 +102,20 @@ static void bake_vertices(blob *out, const doc_mesh *mesh, skel_mesh *baked) {
     bake_attribute(out, &baked->uvs, mesh, mesh->layout.uvs, 2, mesh->layout.uv_set_count);
 }
 
+static void bake_batch_vertices(blob *out, const doc_mesh *mesh, skel_mesh *baked) {
+    const size_t count = (size_t)BATCH_PLANES * blocks_for(baked->vertex_count);
+    plane *planes = NEW_RAW(out->ld, plane, count);
+    memset(planes + count - BATCH_PLANES, 0, BATCH_PLANES * sizeof *planes);
+    for (uint32_t i = 0; i < baked->vertex_count; i++) {
+        plane *own = planes + (size_t)BATCH_PLANES * (i / LANES);
+        for (int axis = 0; axis < 3; axis++) {
+            own[axis][i % LANES] = mesh_position(mesh, i)[axis];
+            own[3 + axis][i % LANES] = mesh_attributes(mesh, i)[axis];
+        }
+    }
+    BLOB_LINK(out, baked->batch_vertices, planes, count);
+}
+
 static void bake_influences(blob *out, const doc_mesh *mesh, const uint32_t *entry_numbers, skel_mesh *baked) {
     const uint32_t *from = mesh->first_influence;
     size_t total = 0;
@@ -119,6 +133,7 @@ static void bake_influences(blob *out, const doc_mesh *mesh, const uint32_t *ent
         if (count - firsts[vertex] > baked->max_influences) baked->max_influences = count - firsts[vertex];
     }
     bake_batches(out, firsts, influences, baked);
+    bake_batch_vertices(out, mesh, baked);
 }
 
 /* Returns the sum of each target's longest delta. */

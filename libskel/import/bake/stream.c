@@ -1,129 +1,192 @@
 /* Stores one part of a block's frames in the fewest bytes that keep its lanes within their budgets. */
 #include "bake/frames.h"
+#include "packed.h"
 
 /* A stream this small stays in floats: exactness is worth more than the bytes. */
 enum { SMALL_STREAM = 256, ONE_RUN = 31 };
 
-typedef struct encoding {
-    key_width width;
-    uint32_t run_shift;
-} encoding;
+/* A rotation's component is derived only if it never falls below this, since its error grows as its inverse. */
+static const float least_derived = 0.5f;
 
-/* The part of the columns that move in it. */
+/* A column in which the part moves. */
+typedef struct mover {
+    column *column;
+    size_t index;         /* of the column */
+    float allowed;        /* how far the part may be off */
+    uint32_t derived;     /* the component that packed keys leave out, or the part's size */
+    float derived_growth; /* how many times the error of the others that makes the whole error */
+} mover;
+
 typedef struct part_view {
     const frames *block;
     int part;
     uint32_t size, count;
-    uint32_t columns[LANES];
-    float longest_steps[LANES];
+    mover movers[LANES];
 } part_view;
 
-static size_t key_bytes(key_width width) {
-    return (size_t)1 << width;
+typedef struct encoding {
+    key_width width;
+    uint16_t run_shift, frame_bits;
+    uint8_t bits[LANES][4];
+} encoding;
+
+static size_t run_count(const part_view *view, const encoding *how) {
+    return ((view->block->times.count - 2) >> how->run_shift) + 1;
 }
 
-static float largest_key(key_width width) {
-    return width == KEY_8_BITS ? UINT8_MAX : UINT16_MAX;
-}
-
-static size_t run_count(const part_view *view, encoding how) {
-    return ((view->block->times.count - 2) >> how.run_shift) + 1;
+static size_t range_count(const part_view *view, const encoding *how) {
+    return run_count(view, how) * (1 + view->size) * view->count;
 }
 
 /* With the frames that neighbouring runs repeat. */
-static size_t stored_frames(const part_view *view, encoding how) {
-    return view->block->times.count + run_count(view, how) - 1;
+static size_t key_bytes(const part_view *view, const encoding *how) {
+    const size_t stored = view->block->times.count + run_count(view, how) - 1, values = (size_t)view->size * view->count;
+    return how->width == KEY_PACKED ? values + (stored * how->frame_bits + 7) / 8 : stored * values << how->width;
 }
 
-static size_t stream_bytes(const part_view *view, encoding how) {
-    return view->count * (stored_frames(view, how) * view->size * key_bytes(how.width) +
-                          run_count(view, how) * (1 + view->size) * sizeof(float));
+static size_t stream_bytes(const part_view *view, const encoding *how) {
+    return key_bytes(view, how) + range_count(view, how) * sizeof(float);
 }
 
-static size_t last_of_run(const part_view *view, encoding how, size_t run) {
-    return run + 1 == run_count(view, how) ? view->block->times.count - 1 : (run + 1) << how.run_shift;
+static size_t last_of_run(const part_view *view, const encoding *how, size_t run) {
+    return run + 1 == run_count(view, how) ? view->block->times.count - 1 : (run + 1) << how->run_shift;
 }
 
-static const float *value_at(const part_view *view, size_t frame, uint32_t lane_index) {
-    return part_of(&frames_row(view->block, frame)[view->columns[lane_index]], view->part);
+static const float *value_at(const part_view *view, size_t frame, const mover *of) {
+    return part_of(&frames_row(view->block, frame)[of->index], view->part);
 }
 
-/* Writes the least value of each component in a run, and returns the step with which the widest one fits. */
-static float run_range(const part_view *view, encoding how, size_t run, uint32_t lane_index, vec4 least) {
-    vec4 greatest;
-    glm_vec4_fill(least, FLT_MAX);
-    glm_vec4_fill(greatest, -FLT_MAX);
-    for (size_t frame = run << how.run_shift, last = last_of_run(view, how, run); frame <= last; frame++) {
+/* Writes the least value of each component in a run, and how far above that it goes. */
+static void run_range(const part_view *view, const encoding *how, size_t run, const mover *of, vec4 least, vec4 extent) {
+    vec4 low, high;
+    glm_vec4_fill(low, FLT_MAX);
+    glm_vec4_fill(high, -FLT_MAX);
+    for (size_t frame = run << how->run_shift, last = last_of_run(view, how, run); frame <= last; frame++) {
         vec4 value = {0};
-        memcpy(value, value_at(view, frame, lane_index), view->size == 4 ? sizeof(vec4) : sizeof(vec3));
-        glm_vec4_minv(least, value, least);
-        glm_vec4_maxv(greatest, value, greatest);
+        memcpy(value, value_at(view, frame, of), view->size == 4 ? sizeof(vec4) : sizeof(vec3));
+        glm_vec4_minv(low, value, low);
+        glm_vec4_maxv(high, value, high);
     }
-    glm_vec4_sub(greatest, least, greatest);
-    return glm_vec4_max(greatest) / largest_key(how.width);
+    glm_vec4_copy(low, least);
+    glm_vec4_sub(high, low, extent);
 }
 
-static bool is_fine_enough(const part_view *view, encoding how) {
-    for (uint32_t i = 0; i < view->count; i++)
-        for (size_t run = 0; run < run_count(view, how); run++)
-            if (run_range(view, how, run, i, (vec4){0}) > view->longest_steps[i]) return false;
+/* Rounding moves each stored component by half a step at most. */
+static float error_per_step(const part_view *view, const encoding *how, const mover *of) {
+    const bool derives = how->width == KEY_PACKED && of->derived < view->size;
+    return (derives ? sqrtf(3) * of->derived_growth : sqrtf((float)view->size)) / 2;
+}
+
+/* Works out how many bits each component needs. Returns false if the width has too few. */
+static bool plan_bits(const part_view *view, encoding *how) {
+    const uint8_t most = how->width == KEY_PACKED ? MOST_PACKED_BITS : how->width == KEY_8_BITS ? 8 : 16;
+    for (uint32_t lane_index = 0; lane_index < view->count; lane_index++) {
+        const mover *each = &view->movers[lane_index];
+        const float step = each->allowed / error_per_step(view, how, each);
+        vec4 widest = {0}, least, extent;
+        for (size_t run = 0; run < run_count(view, how); run++) {
+            run_range(view, how, run, each, least, extent);
+            glm_vec4_maxv(widest, extent, widest);
+        }
+        for (uint32_t i = 0; i < view->size; i++) {
+            uint8_t bits = how->width == KEY_PACKED ? 0 : most;
+            if (how->width == KEY_PACKED && i == each->derived) bits = DERIVED;
+            for (; bits <= most && !(widest[i] <= step * (bits ? (float)((1u << bits) - 1) : 0.5f)); bits++) continue;
+            if (bits > most && bits != DERIVED) return false;
+            how->bits[lane_index][i] = bits;
+            how->frame_bits = (uint16_t)(how->frame_bits + (how->width == KEY_PACKED ? bits % DERIVED : 0));
+        }
+    }
     return true;
 }
 
-static encoding choose_encoding(const part_view *view) {
-    static const encoding choices[] = {{KEY_8_BITS, ONE_RUN},  {KEY_8_BITS, 5},  {KEY_8_BITS, 4},  {KEY_8_BITS, 3},
-                                       {KEY_16_BITS, ONE_RUN}, {KEY_16_BITS, 6}, {KEY_16_BITS, 4}, {KEY_16_BITS, 3}};
-    encoding best = {KEY_FLOAT, ONE_RUN};
-    if (stream_bytes(view, best) <= SMALL_STREAM) return best;
-    for (size_t i = 0; i < COUNT_OF(choices); i++)
-        if (stream_bytes(view, choices[i]) < stream_bytes(view, best) && is_fine_enough(view, choices[i]))
-            best = choices[i];
+static encoding choose_encoding(const part_view *view, bool may_pack) {
+    static const uint8_t choices[][2] = {{KEY_8_BITS, ONE_RUN}, {KEY_16_BITS, ONE_RUN}, {KEY_8_BITS, 5}, {KEY_8_BITS, 4}, {KEY_8_BITS, 3},
+                                         {KEY_16_BITS, 6}, {KEY_16_BITS, 4}, {KEY_16_BITS, 3}, {KEY_PACKED, ONE_RUN}, {KEY_PACKED, 7}, {KEY_PACKED, 6}, {KEY_PACKED, 5}};
+    encoding best = {.width = KEY_FLOAT, .run_shift = ONE_RUN};
+    if (!may_pack && stream_bytes(view, &best) <= SMALL_STREAM) return best;
+    for (size_t i = 0; i < COUNT_OF(choices) && (may_pack || choices[i][0] != KEY_PACKED); i++) {
+        encoding tried = {.width = (key_width)choices[i][0], .run_shift = choices[i][1]};
+        const size_t to_beat = stream_bytes(view, &best);
+        if (stream_bytes(view, &tried) < to_beat && plan_bits(view, &tried) && stream_bytes(view, &tried) < to_beat) best = tried;
+    }
     return best;
 }
 
-/* Rounding moves each component by half a step at most. */
-static float error_per_step(const part_view *view, const lane *of) {
-    return of->levers[view->part] * sqrtf((float)view->size) / 2;
+/* Picks the component of a rotation that stays farthest from zero. */
+static void choose_derived(const part_view *view, mover *of) {
+    vec4 least, extent;
+    run_range(view, &(encoding){.run_shift = ONE_RUN}, 0, of, least, extent);
+    float best = least_derived;
+    for (uint32_t i = 0; i < 4; i++) {
+        const float nearest = glm_max(least[i], -least[i] - extent[i]);
+        if (nearest <= best || of->allowed > 0.1f * nearest) continue;
+        best = nearest;
+        of->derived = i;
+        of->derived_growth = 1 / (nearest - of->allowed);
+    }
 }
 
-/* What a lane has left is shared equally among this part and the later ones that move. */
-static part_view view_of(const frames *block, int part, uint32_t size) {
+/* What a lane has left is shared equally among this part and the earlier ones that move. */
+static part_view view_of(frames *block, int part, uint32_t size) {
     part_view view = {.block = block, .part = part, .size = size};
     for (uint32_t i = 0; i < block->column_count; i++) {
-        const column *each = &block->columns[i];
+        column *each = &block->columns[i];
         if (!each->moves[part]) continue;
         float sharers = 0;
-        for (int later = part; later < STREAM_COUNT; later++) sharers += each->moves[later];
-        view.longest_steps[view.count] =
-            (each->lane->budget - each->lane->spent) / sharers / error_per_step(&view, each->lane);
-        view.columns[view.count++] = i;
+        for (int earlier = 0; earlier <= part; earlier++) sharers += each->moves[earlier];
+        mover *added = &view.movers[view.count++];
+        *added = (mover){each, i, (each->lane->budget - each->lane->spent) / sharers / each->lane->levers[part], size, 1};
+        if (part == STREAM_ROTATION && block->ld->options.compact) choose_derived(&view, added);
     }
     return view;
 }
 
-/* Writes one lane of one run, and returns its step, which is 0 for floats. */
-static float write_run(const part_view *view, encoding how, size_t run, uint32_t lane_index, float *ranges,
-                       void *keys) {
-    const size_t stride = view->count;
-    vec4 base = {0};
-    const float step = how.width == KEY_FLOAT ? 0 : run_range(view, how, run, lane_index, base);
-    const float per_step = step > FLT_MIN ? 1 / step : 0;
-    ranges += run * (1 + view->size) * stride + lane_index;
-    ranges[0] = how.width == KEY_FLOAT ? 1 : step;
-    for (uint32_t i = 0; i < view->size; i++) ranges[(1 + i) * stride] = base[i];
+/* Where one lane's keys go. */
+typedef struct key_place {
+    uint8_t *bytes;
+    size_t lane_index, first_bit;
+} key_place;
 
-    for (size_t frame = run << how.run_shift, last = last_of_run(view, how, run); frame <= last; frame++) {
-        const float *value = value_at(view, frame, lane_index);
-        for (uint32_t i = 0; i < view->size; i++) {
-            const size_t at = ((frame + run) * view->size + i) * stride + lane_index;
-            const float rounded = (value[i] - base[i]) * per_step + 0.5f;
-            if (how.width == KEY_FLOAT)
-                ((float *)keys)[at] = value[i];
-            else if (how.width == KEY_16_BITS)
-                ((uint16_t *)keys)[at] = (uint16_t)rounded;
-            else
-                ((uint8_t *)keys)[at] = (uint8_t)rounded;
-        }
+static void write_keys(const part_view *view, const encoding *how, key_place to, size_t stored_frame, const float *value, const uint32_t *keys) {
+    size_t bit = 8 * (size_t)view->size * view->count + stored_frame * how->frame_bits + to.first_bit;
+    for (uint32_t i = 0; i < view->size; i++) {
+        const size_t at = (stored_frame * view->size + i) * view->count + to.lane_index;
+        if (how->width == KEY_FLOAT)
+            ((float *)to.bytes)[at] = value[i];
+        else if (how->width == KEY_16_BITS)
+            ((uint16_t *)to.bytes)[at] = (uint16_t)keys[i];
+        else if (how->width == KEY_8_BITS)
+            to.bytes[at] = (uint8_t)keys[i];
+        else
+            for (uint32_t k = 0; k < how->bits[to.lane_index][i] % DERIVED; k++, bit++) to.bytes[bit / 8] |= (uint8_t)((keys[i] >> k & 1) << bit % 8);
+    }
+}
+
+/* Writes one lane of one run, with the finest step that its bits allow. Returns that step, which is 0 for floats. */
+static float write_run(const part_view *view, const encoding *how, size_t run, key_place to, float *ranges) {
+    const mover *of = &view->movers[to.lane_index];
+    const uint8_t *bits = how->bits[to.lane_index];
+    vec4 base = {0}, extent = {0};
+    float step = 0;
+    if (how->width != KEY_FLOAT) run_range(view, how, run, of, base, extent);
+    for (uint32_t i = 0; i < view->size; i++) {
+        if (bits[i] == DERIVED)
+            base[i] = base[i] < 0 ? -1 : 1;
+        else
+            step = glm_max(step, extent[i] / (bits[i] ? (float)((1u << bits[i]) - 1) : 0.5f));
+    }
+    ranges += run * (1 + view->size) * view->count + to.lane_index;
+    ranges[0] = how->width == KEY_FLOAT ? 1 : step;
+    for (uint32_t i = 0; i < view->size; i++) ranges[(1 + i) * (size_t)view->count] = base[i];
+
+    const float per_step = step > FLT_MIN ? 1 / step : 0;
+    for (size_t frame = run << how->run_shift, last = last_of_run(view, how, run); frame <= last; frame++) {
+        const float *value = value_at(view, frame, of);
+        uint32_t keys[4];
+        for (uint32_t i = 0; i < view->size; i++)
+            keys[i] = (uint32_t)glm_clamp((value[i] - base[i]) * per_step + 0.5f, 0, (float)((1u << bits[i] % DERIVED) - 1));
+        write_keys(view, how, to, frame + run, value, keys);
     }
     return step;
 }
@@ -131,24 +194,24 @@ static float write_run(const part_view *view, encoding how, size_t run, uint32_t
 void bake_stream(blob *out, frames *block, int part, uint32_t size, stream *baked) {
     const part_view view = view_of(block, part, size);
     if (!view.count) return;
-    const encoding how = choose_encoding(&view);
-    const size_t range_count = run_count(&view, how) * (1 + size) * view.count;
-    const size_t bytes = stored_frames(&view, how) * size * view.count * key_bytes(how.width);
+    const encoding how = choose_encoding(&view, out->ld->options.compact);
     /* Floats are padded: read as floats, what follows them might be denormal, and slow on some processors. */
-    const size_t padding = LANES - view.count, key_padding = how.width == KEY_FLOAT ? padding * sizeof(float) : 0;
-    float *ranges = NEW(out->ld, float, range_count + padding);
-    char *keys = NEW(out->ld, char, bytes + key_padding);
+    const size_t padding = how.width == KEY_PACKED ? 0 : LANES - view.count;
+    const size_t floats = range_count(&view, &how) + padding, bytes = key_bytes(&view, &how) + (how.width == KEY_FLOAT ? padding * sizeof(float) : 0);
+    float *ranges = NEW(out->ld, float, floats);
+    key_place to = {NEW(out->ld, uint8_t, bytes), 0, 0};
 
-    *baked = (stream){.lane_count = (uint8_t)view.count, .width = (uint8_t)how.width, .run_shift = how.run_shift};
-    for (uint32_t i = 0; i < view.count; i++) {
-        const column *each = &block->columns[view.columns[i]];
+    *baked = (stream){.lane_count = (uint8_t)view.count, .width = (uint8_t)how.width, .run_shift = how.run_shift, .frame_bits = how.frame_bits};
+    for (; to.lane_index < view.count; to.lane_index++) {
+        const mover *each = &view.movers[to.lane_index];
         float longest = 0;
-        for (size_t run = 0; run < run_count(&view, how); run++)
-            longest = glm_max(longest, write_run(&view, how, run, i, ranges, keys));
-        each->lane->spent += longest * error_per_step(&view, each->lane);
-        baked->lanes |= (uint16_t)(1u << each->position);
+        for (size_t run = 0; run < run_count(&view, &how); run++) longest = glm_max(longest, write_run(&view, &how, run, to, ranges));
+        each->column->lane->spent += longest * error_per_step(&view, &how, each) * each->column->lane->levers[part];
+        baked->lanes |= (uint16_t)(1u << each->column->position);
+        for (uint32_t i = 0; how.width == KEY_PACKED && i < size; i++)
+            to.first_bit += (to.bytes[to.lane_index * size + i] = how.bits[to.lane_index][i]) % DERIVED;
     }
-    BLOB_LINK(out, baked->ranges, ranges, range_count + padding);
-    BLOB_LINK(out, baked->keys, keys, bytes + key_padding);
+    BLOB_LINK(out, baked->ranges, ranges, floats);
+    BLOB_LINK(out, baked->keys, to.bytes, bytes);
     load_tick(out->ld, 10 * bytes);
 }

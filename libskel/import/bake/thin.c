@@ -4,6 +4,10 @@
 /* Shares of a lane's budget: what one constant may cost, and what may be spent before keys are narrowed. */
 static const float constant_share = 0.2f, thinning_share = 0.7f;
 
+/* Dropping only a few frames is not worth it: it spends the budget of narrow keys, and the block can then no longer
+ * share its neighbours' timeline. */
+static const float most_kept = 0.8f;
+
 /* The farthest that a part of a column strays from `value`, in metres. Stops early once that is above `limit`. */
 static float straying(const frames *block, uint32_t index, int part, const skel_transform *value, float limit) {
     float farthest = 0;
@@ -67,16 +71,22 @@ void frames_thin(frames *block) {
     for (uint32_t i = 0; i < block->column_count; i++)
         for (int part = STREAM_COUNT; part-- > 0;) find_constant(block, i, part);
 
+    const size_t count = block->times.count;
+    uint32_t *kept = NEW_RAW(block->ld, uint32_t, count);
     float worst[LANES] = {0};
-    size_t kept = 1;
-    for (size_t frame = 0; frame + 1 < block->times.count; kept++) {
+    size_t kept_count = 1;
+    for (size_t frame = kept[0] = 0; frame + 1 < count;) {
         float errors[LANES] = {0};
-        frame = next_frame(block, frame, errors);
+        frame = kept[kept_count++] = (uint32_t)next_frame(block, frame, errors);
         for (uint32_t i = 0; i < block->column_count; i++) worst[i] = glm_max(worst[i], errors[i]);
-        if (frame == kept) continue;
-        block->times.items[kept] = block->times.items[frame];
-        memcpy(frames_row(block, kept), frames_row(block, frame), block->column_count * sizeof(skel_transform));
     }
-    block->times.count = kept;
-    for (uint32_t i = 0; i < block->column_count; i++) block->columns[i].lane->spent += worst[i];
+    if ((float)kept_count <= most_kept * (float)count) {
+        for (size_t i = 1; i < kept_count; i++) {
+            block->times.items[i] = block->times.items[kept[i]];
+            memmove(frames_row(block, i), frames_row(block, kept[i]), block->column_count * sizeof(skel_transform));
+        }
+        block->times.count = kept_count;
+        for (uint32_t i = 0; i < block->column_count; i++) block->columns[i].lane->spent += worst[i];
+    }
+    RELEASE(block->ld, kept, count);
 }

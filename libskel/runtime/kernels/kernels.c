@@ -2,16 +2,31 @@
 #include "kernels/kernels.h"
 
 #include "kernels/blend.h"
+#include "kernels/crowd.h"
 #include "kernels/dual.h"
 #include "kernels/layers.h"
 #include "kernels/model.h"
 #include "kernels/sample.h"
 #include "kernels/skin.h"
 
-#define TABLE_NAMED(isa)                                                                                               \
-    const kernel_table skel_kernels_##isa = {#isa,      sample_clip,    blend_poses, pose_to_model, model_to_palette,  \
-                                             skin_mesh, skin_mesh_dual, mix_poses,   override_pose, subtract_pose,     \
-                                             add_pose}
-#define TABLE(isa) TABLE_NAMED(isa)
+#define TABLE_OF(isa) skel_kernels_##isa
+#define TABLE(isa) TABLE_OF(isa)
+#define NAME_OF(isa) #isa
+#define NAME(isa) NAME_OF(isa)
 
-TABLE(KERNEL_ISA);
+const kernel_table TABLE(KERNEL_ISA) = {
+    .name = NAME(KERNEL_ISA),
+    .width = WIDTH,
+    .sample = sample_clip,
+    .blend = blend_poses,
+    .to_model = pose_to_model,
+    .palette = model_to_palette,
+    .pose_group = pose_group,
+    .keeps_angles = palette_keeps_angles,
+    .skin = skin_mesh,
+    .skin_dual = skin_mesh_dual,
+    .mix = mix_poses,
+    .override = override_pose,
+    .subtract = subtract_pose,
+    .add = add_pose,
+};

@@ -6,6 +6,8 @@
 
 #include <skel/blend.h>
 #include <skel/dual.h>
+#include <skel/crowd.h>
+
 #include <stdatomic.h>
 
 /* The arrays that skinning reads and writes, which may be the same ones. */
@@ -17,14 +19,28 @@ typedef struct skin_job {
     float *out_positions, *out_normals; /* `out_normals` may be NULL */
 } skin_job;
 
+/* As many characters as the kernels' width, with their local poses one after another. */
+typedef struct crowd_group {
+    const skel_skeleton *skeleton;
+    pose_block *poses;
+    uint32_t plane_count;
+    plane *scratch; /* 12 planes for each joint, and for one more */
+    const skel_crowd_output *outputs;
+    int output_count;
+    size_t first; /* the number of its first character */
+} crowd_group;
+
 typedef struct kernel_table {
     const char *name;
+    int width;
     void (*sample)(const skel_clip *clip, float seconds, skel_pose *out);
     void (*blend)(const skel_pose *a, const skel_pose *b, float weight, skel_pose *out);
     /* `skin` and `palette` may be NULL. */
     void (*to_model)(const skel_pose *pose, const skel_skeleton *skeleton, const skel_skin *skin, skel_matrix *model,
                      skel_matrix *palette);
     void (*palette)(const skel_skin *skin, const skel_matrix *model, skel_matrix *palette);
+    void (*pose_group)(const crowd_group *group);
+    bool (*keeps_angles)(const skel_matrix *palette, uint32_t count);
     void (*skin)(const skin_job *job);
     void (*skin_dual)(const skin_job *job, const skel_dual_quat *palette);
     void (*mix)(const skel_layer *layers, int count, const skel_skeleton *skeleton, skel_pose *out);

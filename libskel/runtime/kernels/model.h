@@ -5,16 +5,11 @@
 #include "kernels/kernels.h"
 #include "kernels/rows.h"
 
-/* The local matrices of a block, as transposing quads leaves them: row r of lane i starts at [r][i % 4][i / 4 * 4]. */
-typedef struct local_matrices {
-    _Alignas(ALIGNMENT) plane rows[3][4];
-} local_matrices;
-
-INLINE void rotation_matrix(const plane *planes, uint32_t lane, wide m[3][4]) {
-    wide x = wide_load(planes[0] + lane), y = wide_load(planes[1] + lane), z = wide_load(planes[2] + lane);
-    wide w = wide_load(planes[3] + lane), x2 = wide_add(x, x), y2 = wide_add(y, y), z2 = wide_add(z, z);
-    wide wx = wide_mul(w, x2), wy = wide_mul(w, y2), wz = wide_mul(w, z2);
-    wide without_x = wide_sub(wide_splat(1), wide_mul(x, x2)), without_y = wide_sub(wide_splat(1), wide_mul(y, y2));
+/* The matrix of the transform in each lane. `parts` is in the order of a pose's planes. */
+INLINE void local_matrices(const wide *parts, uint32_t plane_count, wide m[3][4]) {
+    const wide x = parts[0], y = parts[1], z = parts[2], x2 = wide_add(x, x), y2 = wide_add(y, y), z2 = wide_add(z, z);
+    const wide wx = wide_mul(parts[3], x2), wy = wide_mul(parts[3], y2), wz = wide_mul(parts[3], z2);
+    const wide without_x = wide_sub(wide_splat(1), wide_mul(x, x2)), without_y = wide_sub(wide_splat(1), wide_mul(y, y2));
     m[0][0] = wide_sub(without_y, wide_mul(z, z2));
     m[1][1] = wide_sub(without_x, wide_mul(z, z2));
     m[2][2] = wide_sub(without_x, wide_mul(y, y2));
@@ -24,27 +19,40 @@ INLINE void rotation_matrix(const plane *planes, uint32_t lane, wide m[3][4]) {
     m[0][2] = wide_madd(x, z2, wy);
     m[1][2] = wide_sub(wide_mul(y, z2), wx);
     m[2][1] = wide_madd(y, z2, wx);
-}
-
-INLINE void make_local_matrices(const plane *planes, uint32_t plane_count, uint32_t lane, local_matrices *out) {
-    wide m[3][4];
-    rotation_matrix(planes, lane, m);
     UNROLLED
     for (int row = 0; row < 3; row++) {
         wide *r = m[row];
         if (plane_count > PLANE_SHEAR) {
-            const plane *shear = planes + PLANE_SHEAR;
-            r[2] = wide_madd(r[0], wide_load(shear[1] + lane), wide_madd(r[1], wide_load(shear[2] + lane), r[2]));
-            r[1] = wide_madd(r[0], wide_load(shear[0] + lane), r[1]);
+            r[2] = wide_madd(r[0], parts[PLANE_SHEAR + 1], wide_madd(r[1], parts[PLANE_SHEAR + 2], r[2]));
+            r[1] = wide_madd(r[0], parts[PLANE_SHEAR], r[1]);
         }
-        if (plane_count > PLANE_SCALE) {
-            UNROLLED
-            for (int i = 0; i < 3; i++) r[i] = wide_mul(r[i], wide_load(planes[PLANE_SCALE + i] + lane));
-        }
-        r[3] = wide_load(planes[PLANE_TRANSLATION + row] + lane);
-        wide_transpose_quads(r);
         UNROLLED
-        for (int i = 0; i < 4; i++) wide_store(out->rows[row][i] + lane, r[i]);
+        for (int i = 0; i < 3; i++)
+            if (plane_count > PLANE_SCALE) r[i] = wide_mul(r[i], parts[PLANE_SCALE + i]);
+        r[3] = parts[PLANE_TRANSLATION + row];
+    }
+}
+
+/* Local matrices are made this many joints ahead of the walk. They lie as transposing quads leaves them. */
+enum { AHEAD = 2 * LANES, ROW_STRIDE = 4 * AHEAD };
+#define FIRST_ROW(i) ((i) % 4 * AHEAD + (i) / 4 * 4)
+#define FIRST_ROWS_4(i) FIRST_ROW(i), FIRST_ROW((i) + 1), FIRST_ROW((i) + 2), FIRST_ROW((i) + 3)
+#define FIRST_ROWS_16(i) FIRST_ROWS_4(i), FIRST_ROWS_4((i) + 4), FIRST_ROWS_4((i) + 8), FIRST_ROWS_4((i) + 12)
+static const uint8_t first_rows[AHEAD] = {FIRST_ROWS_16(0), FIRST_ROWS_16(16)};
+
+INLINE void make_local_rows(pose_block *blocks, uint32_t plane_count, uint32_t count, float *out) {
+    for (uint32_t joint = 0; joint < count; joint += WIDTH) {
+        wide m[3][4];
+        wide parts[PLANES_SHEARED];
+        UNROLLED
+        for (uint32_t i = 0; i < PLANES_SHEARED; i++) parts[i] = wide_load(blocks[joint / LANES][i] + joint % LANES);
+        local_matrices(parts, plane_count, m);
+        UNROLLED
+        for (int row = 0; row < 3; row++) {
+            wide_transpose_quads(m[row]);
+            UNROLLED
+            for (int i = 0; i < 4; i++) wide_store(out + row * ROW_STRIDE + i * AHEAD + joint, m[row][i]);
+        }
     }
 }
 
@@ -53,50 +61,67 @@ INLINE rows model_from(const skel_matrix *model, int32_t joint) {
     return rows_load(joint < 0 ? &identity : &model[joint]);
 }
 
-/* Writes palette entries from `entry` on, as long as their joints are below `joint_end`. Returns where it stopped. */
-INLINE uint32_t extend_palette(const skel_skin *skin, const skel_matrix *model, uint32_t entry, int32_t joint_end,
-                               skel_matrix *palette) {
+/* Writes the palette from `entry` on. */
+static void finish_palette(const skel_skin *skin, const skel_matrix *model, uint32_t entry, skel_matrix *palette) {
     const int32_t *joints = ITEMS(int32_t, skin->joints);
     const skel_matrix *joint_from_mesh = ITEMS(skel_matrix, skin->joint_from_mesh);
-    for (const uint32_t count = skin->joints.count; entry < count && joints[entry] < joint_end; entry++)
-        rows_store(&palette[entry],
-                   rows_multiply(model_from(model, joints[entry]), (const float *)&joint_from_mesh[entry], 4));
-    return entry;
-}
-
-static void finish_palette(const skel_skin *skin, const skel_matrix *model, uint32_t entry, skel_matrix *palette) {
-    extend_palette(skin, model, entry, INT32_MAX, palette);
+    const uint32_t count = skin->joints.count;
+    for (; entry < count; entry++) rows_store(&palette[entry], rows_multiply(model_from(model, joints[entry]), (const float *)&joint_from_mesh[entry], 4));
     if (!skin->placement.count) return;
     const fixed_node *node = ITEMS(fixed_node, skin->placement);
-    rows placement = rows_multiply(model_from(model, node->joint), (const float *)&node->joint_from_node, 4);
-    for (uint32_t i = 0; i < skin->joints.count; i++)
-        rows_store(&palette[i], rows_multiply(placement, (const float *)&palette[i], 4));
+    const rows placement = rows_multiply(model_from(model, node->joint), (const float *)&node->joint_from_node, 4);
+    for (uint32_t i = 0; i < count; i++) rows_store(&palette[i], rows_multiply(placement, (const float *)&palette[i], 4));
 }
 
 static void model_to_palette(const skel_skin *skin, const skel_matrix *model, skel_matrix *palette) {
     finish_palette(skin, model, 0, palette);
 }
 
-/* Each joint waits for its parent, so the palette's independent products are done block by block, in those waits. */
-static void pose_to_model(const skel_pose *pose, const skel_skeleton *skeleton, const skel_skin *skin,
-                          skel_matrix *model, skel_matrix *palette) {
-    const int32_t *parents = ITEMS(int32_t, skeleton->parents);
-    const uint32_t joint_count = pose->joint_count, plane_count = pose->plane_count;
-    uint32_t entry = 0;
-    for (uint32_t block = 0; block < blocks_for(joint_count); block++) {
-        const uint32_t first = block * LANES, count = lanes_in_block(joint_count, block);
-        local_matrices local;
-        for (uint32_t lane = 0; lane < count; lane += WIDTH)
-            make_local_matrices((const plane *)pose->blocks[block], plane_count, lane, &local);
-        UNROLLED
-        for (uint32_t i = 0; i < LANES; i++) {
-            if (i == count) break;
-            const float *first_row = (const float *)&local + i % 4 * LANES + i / 4 * 4;
-            rows_store(&model[first + i], rows_multiply(model_from(model, parents[first + i]), first_row, 4 * LANES));
+/* Each joint waits for its parent's matrix to come back from memory. Where a matrix is one vector, a copy of the latest
+ * ones comes back sooner than the caller's array, which must be written and read in two pieces. */
+enum { RECENT = ROW_VECTORS == 1 ? 64 : 1 };
+
+INLINE rows parent_matrix(const rows recent[RECENT], const skel_matrix *model, int32_t joint, int32_t parent) {
+    if (RECENT > 1 && LIKELY(joint - parent < RECENT)) return recent[parent & (RECENT - 1)];
+    return LIKELY(parent >= 0) ? rows_load(&model[parent]) : model_from(model, SKEL_NONE);
+}
+
+/* A palette entry is written as soon as its joint is known, as long as the entries come in the joints' order. */
+INLINE void walk_joints(const skel_pose *pose, const skel_skeleton *skeleton, const skel_skin *skin, skel_matrix *model, skel_matrix *palette) {
+    const int32_t *parents = ITEMS(int32_t, skeleton->parents), joint_count = (int32_t)pose->joint_count;
+    const int32_t *entry = skin ? ITEMS(int32_t, skin->joints) : NULL, *entry_end = skin ? entry + skin->joints.count : NULL;
+    const skel_matrix *joint_from_mesh = skin ? ITEMS(skel_matrix, skin->joint_from_mesh) : NULL;
+    skel_matrix *next_joint = model, *next_entry = palette;
+    for (; entry != entry_end && *entry == SKEL_NONE; entry++) *next_entry++ = *joint_from_mesh++;
+
+    rows recent[RECENT];
+    recent[RECENT - 1] = model_from(model, SKEL_NONE);
+    for (int32_t first = 0; first < joint_count; first += AHEAD) {
+        const int32_t end = joint_count - first < AHEAD ? joint_count : first + AHEAD;
+        _Alignas(ALIGNMENT) float local[3 * ROW_STRIDE];
+        if (pose->plane_count == PLANES_RIGID)
+            make_local_rows(pose->blocks + first / LANES, PLANES_RIGID, (uint32_t)(end - first), local);
+        else
+            make_local_rows(pose->blocks + first / LANES, pose->plane_count, (uint32_t)(end - first), local);
+        const uint8_t *first_row = first_rows;
+        for (int32_t joint = first; joint < end; joint++) {
+            const rows matrix = rows_multiply(parent_matrix(recent, model, joint, parents[joint]), local + *first_row++, ROW_STRIDE);
+            if (RECENT > 1) recent[joint & (RECENT - 1)] = matrix;
+            rows_store(next_joint++, matrix);
+            if (skin && LIKELY(entry != entry_end && *entry == joint)) {
+                rows_store(next_entry++, rows_multiply(matrix, (const float *)joint_from_mesh++, 4));
+                entry++;
+            }
         }
-        if (skin) entry = extend_palette(skin, model, entry, (int32_t)(first + count), palette);
     }
-    if (skin) finish_palette(skin, model, entry, palette);
+    if (skin && (entry != entry_end || skin->placement.count)) finish_palette(skin, model, (uint32_t)(next_entry - palette), palette);
+}
+
+static void pose_to_model(const skel_pose *pose, const skel_skeleton *skeleton, const skel_skin *skin, skel_matrix *model, skel_matrix *palette) {
+    if (skin)
+        walk_joints(pose, skeleton, skin, model, palette);
+    else
+        walk_joints(pose, skeleton, NULL, model, NULL);
 }
 
 #endif

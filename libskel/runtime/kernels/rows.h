@@ -37,7 +37,11 @@ INLINE rows rows_multiply(rows a, const float *b, int stride) {
     for (int i = 0; i < ROW_VECTORS; i++) {
         wide row = a.vectors[i];
         wide sum = wide_madd(wide_quad_x(row), first, wide_keep_w(row));
-        a.vectors[i] = wide_madd(wide_quad_z(row), third, wide_madd(wide_quad_y(row), second, sum));
+        /* One vector waits on latency, so its sum is a tree. Several wait on throughput. */
+        if (ROW_VECTORS == 1)
+            a.vectors[i] = wide_add(sum, wide_madd(wide_quad_z(row), third, wide_mul(wide_quad_y(row), second)));
+        else
+            a.vectors[i] = wide_madd(wide_quad_z(row), third, wide_madd(wide_quad_y(row), second, sum));
     }
     return a;
 }

@@ -11,10 +11,14 @@
 
 #if defined(__GNUC__)
 #define INLINE static inline __attribute__((always_inline))
+#define NOT_INLINE static __attribute__((noinline))
 #define UNROLLED _Pragma("GCC unroll 16")
+#define LIKELY(condition) __builtin_expect_with_probability(condition, 1, 0.999)
 #else
 #define INLINE static inline
+#define NOT_INLINE static
 #define UNROLLED
+#define LIKELY(condition) (condition)
 #endif
 
 #if defined(__GNUC__) && !defined(SKEL_PLAIN_WIDE)
@@ -42,20 +46,25 @@ INLINE wide wide_lerp(wide a, wide b, wide fraction) {
     return wide_madd(wide_sub(b, a), fraction, a);
 }
 
-/* The dot product of two vectors of `size` components in each lane. */
-INLINE wide wide_dot(const wide *a, const wide *b, int size) {
-    wide sum = wide_mul(a[0], b[0]);
-    UNROLLED
-    for (int i = 1; i < size; i++) sum = wide_madd(a[i], b[i], sum);
-    return sum;
+/* One Newton step takes the processor's estimate, which is good to 1 part in 2,700, to nearly a float's precision. */
+INLINE wide wide_rsqrt(wide a) {
+    const wide estimate = wide_rough_rsqrt(a);
+    return wide_mul(estimate, wide_madd(wide_mul(wide_mul(a, wide_splat(-0.5f)), estimate), estimate, wide_splat(1.5f)));
 }
 
-/* Scales a vector of `size` components in each lane to length 1. Zero stays zero. */
-INLINE void wide_normalize(wide *vector, int size) {
-    wide squares = wide_splat(1e-36f);
+/* The dot product of two vectors of 2 or more components in each lane. From 4 on, two sums run side by side. */
+INLINE wide wide_dot(const wide *a, const wide *b, int size) {
+    const int sum_count = size < 4 ? 1 : 2;
+    wide sums[2] = {wide_mul(a[0], b[0]), wide_mul(a[1], b[1])};
     UNROLLED
-    for (int i = 0; i < size; i++) squares = wide_madd(vector[i], vector[i], squares);
-    wide factor = wide_rsqrt(squares);
+    for (int i = sum_count; i < size; i++) sums[i % sum_count] = wide_madd(a[i], b[i], sums[i % sum_count]);
+    return sum_count == 1 ? sums[0] : wide_add(sums[0], sums[1]);
+}
+
+/* Scales a vector of 3 or 4 components in each lane to length 1. Zero stays zero. */
+INLINE void wide_normalize(wide *vector, int size) {
+    const wide first = wide_madd(vector[1], vector[1], wide_madd(vector[0], vector[0], wide_splat(1e-36f)));
+    const wide factor = wide_rsqrt(size == 4 ? wide_add(first, wide_dot(vector + 2, vector + 2, 2)) : wide_madd(vector[2], vector[2], first));
     UNROLLED
     for (int i = 0; i < size; i++) vector[i] = wide_mul(vector[i], factor);
 }

@@ -18,14 +18,14 @@ INLINE wide wide_splat(float value) { RETURN_LANES(value); }
 INLINE wide wide_add(wide a, wide b) { RETURN_LANES(a.lane[i] + b.lane[i]); }
 INLINE wide wide_sub(wide a, wide b) { RETURN_LANES(a.lane[i] - b.lane[i]); }
 INLINE wide wide_mul(wide a, wide b) { RETURN_LANES(a.lane[i] * b.lane[i]); }
-INLINE wide wide_rsqrt(wide a) { RETURN_LANES(1.0f / sqrtf(a.lane[i])); }
+INLINE wide wide_rough_rsqrt(wide a) { RETURN_LANES(1.0f / sqrtf(a.lane[i])); }
 INLINE wide wide_flip_sign(wide a, wide by) { RETURN_LANES(signbit(by.lane[i]) ? -a.lane[i] : a.lane[i]); }
 
 INLINE wide wide_load_u8(const uint8_t *from) { RETURN_LANES(from[i]); }
 INLINE wide wide_load_u16(const uint16_t *from) { RETURN_LANES(from[i]); }
 INLINE wide wide_load_first(const float *from, int count) { RETURN_LANES(i < count ? from[i] : 0); }
 INLINE wide wide_repeat_quad(const float *from) { RETURN_LANES(from[i]); }
-INLINE wide wide_load_quads(const float *from, int stride) { (void)stride; RETURN_LANES(from[i]); }
+INLINE wide wide_load_quads(const float *from, size_t stride) { (void)stride; RETURN_LANES(from[i]); }
 
 INLINE wide wide_quad_x(wide a) { RETURN_LANES(a.lane[0]); }
 INLINE wide wide_quad_y(wide a) { RETURN_LANES(a.lane[1]); }
@@ -39,6 +39,11 @@ INLINE wide wide_join_high(wide a, wide b) { RETURN_LANES((i / 2 ? b : a).lane[2
 
 INLINE void wide_store_first(float *to, wide value, int count) {
     for (int i = 0; i < count; i++) to[i] = value.lane[i];
+}
+
+INLINE void wide_store_quads(float *to, size_t stride, wide value) {
+    (void)stride;
+    wide_store_first(to, value, WIDTH);
 }
 
 INLINE uint32_t wide_count_lanes(uint32_t mask) {

@@ -52,51 +52,14 @@ INLINE wide wide_join_low(wide a, wide b) { return SHUFFLE(a, b, JOIN, 0); }
 INLINE wide wide_join_high(wide a, wide b) { return SHUFFLE(a, b, JOIN, 2); }
 // clang-format on
 
-/* ---- x, y, z triples ----
- *
- * Since 3 and WIDTH share no factor, three vectors of triples hold each component once in every lane. Two blends gather
- * a component, and one permutation puts it in order. */
-
-#define SECOND_IF_HOLDS(i, k) ((i) + ((WIDTH + (i)) % 3 == (k)) * WIDTH)
-#define THIRD_IF_HOLDS(i, k) ((i) + ((2 * WIDTH + (i)) % 3 == (k)) * WIDTH)
-#define TRIPLE_TO_LANE(i, k) ((3 * (i) + (k)) % WIDTH)
-#define LANE_TO_TRIPLE(i, k) (((i) + WIDTH - (k)) * 11 % WIDTH) /* 11 is the inverse of 3 */
-#define Y_IF_DUE(i, k) ((i) + (((k)*WIDTH + (i)) % 3 == 1) * WIDTH)
-#define Z_IF_DUE(i, k) ((i) + (((k)*WIDTH + (i)) % 3 == 2) * WIDTH)
-#define GATHER(v, k) SHUFFLE(SHUFFLE((v)[0], (v)[1], SECOND_IF_HOLDS, k), (v)[2], THIRD_IF_HOLDS, k)
-#define SCATTER(v, k) SHUFFLE(SHUFFLE((v)[0], (v)[1], Y_IF_DUE, k), (v)[2], Z_IF_DUE, k)
-
 typedef float wide_unaligned __attribute__((vector_size(4 * WIDTH), aligned(4), may_alias));
 
-INLINE void wide_load_xyz(const float *from, wide xyz[3]) {
-    const wide_unaligned *triples = (const wide_unaligned *)from;
-    wide x = GATHER(triples, 0), y = GATHER(triples, 1), z = GATHER(triples, 2);
-    xyz[0] = SHUFFLE(x, x, TRIPLE_TO_LANE, 0);
-    xyz[1] = SHUFFLE(y, y, TRIPLE_TO_LANE, 1);
-    xyz[2] = SHUFFLE(z, z, TRIPLE_TO_LANE, 2);
-}
-
-INLINE void wide_store_xyz(float *to, const wide xyz[3]) {
-    wide turned[3] = {SHUFFLE(xyz[0], xyz[0], LANE_TO_TRIPLE, 0), SHUFFLE(xyz[1], xyz[1], LANE_TO_TRIPLE, 1),
-                      SHUFFLE(xyz[2], xyz[2], LANE_TO_TRIPLE, 2)};
-    wide_unaligned *triples = (wide_unaligned *)to;
-    triples[0] = SCATTER(turned, 0);
-    triples[1] = SCATTER(turned, 1);
-    triples[2] = SCATTER(turned, 2);
-}
-
 /* ---- What differs by instruction set ---- */
-
-/* One Newton step takes the processor's estimate of 1/sqrt(a) to nearly a float's precision. */
-INLINE wide wide_refine_rsqrt(wide a, wide estimate) {
-    wide half = estimate * 0.5f;
-    return estimate + half * (1.0f - a * estimate * estimate);
-}
 
 #if WIDTH == 16
 
 // clang-format off
-INLINE wide wide_rsqrt(wide a) { return wide_refine_rsqrt(a, _mm512_rsqrt14_ps(a)); }
+INLINE wide wide_rough_rsqrt(wide a) { return _mm512_rsqrt14_ps(a); }
 INLINE wide wide_repeat_quad(const float *from) { return _mm512_broadcast_f32x4(_mm_loadu_ps(from)); }
 INLINE uint32_t wide_count_lanes(uint32_t mask) { return (uint32_t)__builtin_popcount(mask); }
 // clang-format on
@@ -121,10 +84,17 @@ INLINE void wide_store_first(float *to, wide value, int count) {
     _mm_storeu_ps(to + 8, _mm512_extractf32x4_ps(value, 2));
 }
 
-INLINE wide wide_load_quads(const float *from, int stride) {
+INLINE wide wide_load_quads(const float *from, size_t stride) {
     wide result = _mm512_insertf32x4(wide_repeat_quad(from), _mm_loadu_ps(from + stride), 1);
     result = _mm512_insertf32x4(result, _mm_loadu_ps(from + 2 * stride), 2);
     return _mm512_insertf32x4(result, _mm_loadu_ps(from + 3 * stride), 3);
+}
+
+INLINE void wide_store_quads(float *to, size_t stride, wide value) {
+    _mm_storeu_ps(to, _mm512_castps512_ps128(value));
+    _mm_storeu_ps(to + stride, _mm512_extractf32x4_ps(value, 1));
+    _mm_storeu_ps(to + 2 * stride, _mm512_extractf32x4_ps(value, 2));
+    _mm_storeu_ps(to + 3 * stride, _mm512_extractf32x4_ps(value, 3));
 }
 
 INLINE wide wide_expand(wide packed, uint32_t mask, wide others) {
@@ -134,9 +104,10 @@ INLINE wide wide_expand(wide packed, uint32_t mask, wide others) {
 #elif WIDTH == 8
 
 // clang-format off
-INLINE wide wide_rsqrt(wide a) { return wide_refine_rsqrt(a, _mm256_rsqrt_ps(a)); }
+INLINE wide wide_rough_rsqrt(wide a) { return _mm256_rsqrt_ps(a); }
+INLINE void wide_store_quads(float *to, size_t stride, wide value) { _mm256_storeu2_m128(to + stride, to, value); }
 INLINE wide wide_repeat_quad(const float *from) { return _mm256_broadcast_ps((const void *)from); }
-INLINE wide wide_load_quads(const float *from, int stride) { return _mm256_loadu2_m128(from + stride, from); }
+INLINE wide wide_load_quads(const float *from, size_t stride) { return _mm256_loadu2_m128(from + stride, from); }
 INLINE uint32_t wide_count_lanes(uint32_t mask) { return (uint32_t)__builtin_popcount(mask); }
 // clang-format on
 
@@ -178,17 +149,17 @@ INLINE wide wide_expand(wide packed, uint32_t mask, wide others) {
 
 // clang-format off
 INLINE wide wide_repeat_quad(const float *from) { return *(const wide_unaligned *)from; }
-INLINE wide wide_load_quads(const float *from, int stride) { (void)stride; return wide_repeat_quad(from); }
+INLINE wide wide_load_quads(const float *from, size_t stride) { (void)stride; return wide_repeat_quad(from); }
 INLINE wide wide_load_first(const float *from, int count) { (void)count; return wide_repeat_quad(from); }
 INLINE void wide_store_first(float *to, wide value, int count) { (void)count; *(wide_unaligned *)to = value; }
+INLINE void wide_store_quads(float *to, size_t stride, wide value) { (void)stride; *(wide_unaligned *)to = value; }
 INLINE uint32_t wide_count_lanes(uint32_t mask) { return (uint32_t)(0x4332322132212110u >> 4 * mask & 7); }
 // clang-format on
 
 #if defined(__SSE2__)
 
-INLINE wide wide_rsqrt(wide a) {
-    return wide_refine_rsqrt(a, _mm_rsqrt_ps(a));
-}
+INLINE wide wide_rough_rsqrt(wide a) {
+ return _mm_rsqrt_ps(a); }
 
 INLINE wide wide_load_u8(const uint8_t *from) {
     int32_t bytes;
@@ -204,7 +175,7 @@ INLINE wide wide_load_u16(const uint16_t *from) {
 #else
 
 // clang-format off
-INLINE wide wide_rsqrt(wide a) { return 1.0f / (wide){sqrtf(a[0]), sqrtf(a[1]), sqrtf(a[2]), sqrtf(a[3])}; }
+INLINE wide wide_rough_rsqrt(wide a) { return 1.0f / (wide){sqrtf(a[0]), sqrtf(a[1]), sqrtf(a[2]), sqrtf(a[3])}; }
 INLINE wide wide_load_u8(const uint8_t *from) { return (wide){from[0], from[1], from[2], from[3]}; }
 INLINE wide wide_load_u16(const uint16_t *from) { return (wide){from[0], from[1], from[2], from[3]}; }
 // clang-format on
@@ -229,6 +200,55 @@ INLINE wide wide_expand(wide packed, uint32_t mask, wide others) {
     return (wide)((bits & takes[0]) | (SHUFFLE(bits, bits, SHIFTED_UP, 1) & takes[1]) |
                   (SHUFFLE(bits, bits, SHIFTED_UP, 2) & takes[2]) | (SHUFFLE(bits, bits, SHIFTED_UP, 3) & takes[3]) |
                   ((wide_int)others & ~(takes[0] | takes[1] | takes[2] | takes[3])));
+}
+
+#endif
+
+/* ---- x, y, z triples ---- */
+
+#if WIDTH == 16
+
+/* Lane i of component k is float 3i + k of three vectors, which two permutations of two vectors each can reach. */
+#define FROM_FIRST_TWO(i, k) ((3 * (i) + (k)) % 32)
+#define FROM_THIRD(i, k) (3 * (i) + (k) < 32 ? (i) : 3 * (i) + (k)-16)
+#define X_OR_Y(i, k) ((16 * (k) + (i)) / 3 + ((16 * (k) + (i)) % 3 == 1) * 16)
+#define OR_Z(i, k) ((16 * (k) + (i)) % 3 == 2 ? 16 + (16 * (k) + (i)) / 3 : (i))
+#define TWO_STEPS(v, first, second, k) SHUFFLE(SHUFFLE((v)[0], (v)[1], first, k), (v)[2], second, k)
+
+INLINE void wide_load_xyz(const float *from, wide xyz[3]) {
+    const wide_unaligned *triples = (const wide_unaligned *)from;
+    xyz[0] = TWO_STEPS(triples, FROM_FIRST_TWO, FROM_THIRD, 0);
+    xyz[1] = TWO_STEPS(triples, FROM_FIRST_TWO, FROM_THIRD, 1);
+    xyz[2] = TWO_STEPS(triples, FROM_FIRST_TWO, FROM_THIRD, 2);
+}
+
+INLINE void wide_store_xyz(float *to, const wide xyz[3]) {
+    wide_unaligned *triples = (wide_unaligned *)to;
+    triples[0] = TWO_STEPS(xyz, X_OR_Y, OR_Z, 0);
+    triples[1] = TWO_STEPS(xyz, X_OR_Y, OR_Z, 1);
+    triples[2] = TWO_STEPS(xyz, X_OR_Y, OR_Z, 2);
+}
+
+#else
+
+/* In each quad, two lanes of `a` and then two of `b`, named by the digits of `k`. */
+#define TWO_AND_TWO(i, k) (IN_QUAD(i, (k) >> (12 - (i) % 4 * 4) & 3) + (i) % 4 / 2 * WIDTH)
+#define PICK(a, b, lanes) SHUFFLE(a, b, TWO_AND_TWO, lanes)
+
+/* Each quad holds four triples, in three vectors: x0 y0 z0 x1, y1 z1 x2 y2 and z2 x3 y3 z3. */
+INLINE void wide_load_xyz(const float *from, wide xyz[3]) {
+    const wide a = wide_load_quads(from, 12), b = wide_load_quads(from + 4, 12), c = wide_load_quads(from + 8, 12);
+    const wide y0z0y1z1 = PICK(a, b, 0x1201), x2y2x3y3 = PICK(b, c, 0x2312);
+    xyz[0] = PICK(a, x2y2x3y3, 0x0302);
+    xyz[1] = PICK(y0z0y1z1, x2y2x3y3, 0x0213);
+    xyz[2] = PICK(y0z0y1z1, c, 0x1303);
+}
+
+INLINE void wide_store_xyz(float *to, const wide xyz[3]) {
+    const wide x0x2y0y2 = PICK(xyz[0], xyz[1], 0x0202), y1y3z1z3 = PICK(xyz[1], xyz[2], 0x1313), z0z2x1x3 = PICK(xyz[2], xyz[0], 0x0213);
+    wide_store_quads(to, 12, PICK(x0x2y0y2, z0z2x1x3, 0x0202));
+    wide_store_quads(to + 4, 12, PICK(y1y3z1z3, x0x2y0y2, 0x0213));
+    wide_store_quads(to + 8, 12, PICK(z0z2x1x3, y1y3z1z3, 0x1313));
 }
 
 #endif
