@@ -4,6 +4,8 @@
 
 #include "peer.h"
 
+#include <jansson.h>
+
 #define MAX_SIDES 8
 
 typedef enum case_id {
@@ -22,7 +24,8 @@ extern const char *const case_names[CASE_COUNT];
 
 typedef struct settings {
     bool cases[CASE_COUNT];
-    double seconds; /* to spend on each case of each model */
+    unsigned studies; /* a bit for each */
+    double seconds;   /* to spend on each case of each model */
     int side_count;
     peer sides[MAX_SIDES]; /* libskel comes first */
 } settings;
@@ -41,7 +44,18 @@ typedef struct model {
     result results[CASE_COUNT];
 } model;
 
+/* One update of one character. A case uses as much of it as it needs. */
+typedef struct step {
+    int character;
+    int clips[2];
+    float seconds[2];
+    float weight;
+} step;
+
 extern const peer libskel_peer, cglm_peer;
+
+/* libskel's batch call, on steps whose characters follow one another. */
+void libskel_update_crowd(void *state, const step *steps, int count);
 
 /* Prints "skel-bench: " and the message on standard error. */
 void note(const char *format, ...) __attribute__((format(printf, 1, 2)));
@@ -58,7 +72,11 @@ void bench_loading(const settings *options, model *subject);
 /* To be called while the heap is still fresh: a load that reuses freed pages would seem to need none. */
 void bench_load_memory(const settings *options, model *subject);
 
-void print_tables(const settings *options, const model *models, int model_count);
-void print_json(const settings *options, const model *models, int model_count);
+/* Studies are the cases that are no race, and run only when they are asked for. Each finding is a flat JSON object. */
+unsigned study_named(const char *name); /* its bit, or 0 */
+void run_studies(const settings *options, const model *subject, json_t *findings);
+
+void print_tables(const settings *options, const model *models, int model_count, json_t *findings);
+void print_json(const settings *options, const model *models, int model_count, json_t *findings);
 
 #endif

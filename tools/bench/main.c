@@ -18,6 +18,8 @@ static const char help[] =
     "  --clips FILE   adds the clips of a further file to the MODEL before it\n"
     "  --peer PLUGIN  a shared library to compare with (default: a plain cglm loop)\n"
     "  --case NAME    sample_forward, sample_seek, blend2, palette, frame, frame_crowd, skin or load (default: all)\n"
+    "                 or, only when named: size, of compact clips at each peer's error; open, a baked file against\n"
+    "                 importing it; or threads, 10,000 characters on one thread and on two\n"
     "  --seconds S    how long to repeat each case of each model (default: 0.3)\n"
     "  --json         prints a list of {\"case\", \"model\", \"isa\", \"ns\", \"peers\"} in place of the tables\n"
     "\n"
@@ -86,10 +88,12 @@ static peer open_plugin(const settings *options, const char *path) {
     return copy;
 }
 
-static case_id parse_case(const char *name) {
+static void add_case(settings *options, const char *name) {
+    bool is_known = study_named(name);
+    options->studies |= study_named(name);
     for (case_id id = 0; id < CASE_COUNT; id++)
-        if (strcmp(name, case_names[id]) == 0) return id;
-    WRONG_USAGE("there is no case named %s; see --help", name);
+        if (strcmp(name, case_names[id]) == 0) is_known = options->cases[id] = true;
+    if (!is_known) WRONG_USAGE("there is no case named %s; see --help", name);
 }
 
 static double parse_seconds(const char *text) {
@@ -113,7 +117,7 @@ static void parse(command *line, int argc, char **argv) {
         case 1: add_model(line, optarg); break;
         case 'l': add_file(line, optarg); break;
         case 'p': add_side(&line->options, open_plugin(&line->options, optarg)); break;
-        case 'c': line->options.cases[parse_case(optarg)] = true; break;
+        case 'c': add_case(&line->options, optarg); break;
         case 's': line->options.seconds = parse_seconds(optarg); break;
         case 'j': line->json = true; break;
         case 'h': fputs(help, stdout); exit(EXIT_SUCCESS);
@@ -128,7 +132,7 @@ static void fill_in_defaults(command *line) {
     if (line->model_count == 0)
         for (int i = 0; i < BUILT_IN_COUNT; i++) add_model(line, built_in_models[i].name);
 
-    bool any_case = false, any_player = false;
+    bool any_case = options->studies, any_player = false;
     for (case_id id = 0; id < CASE_COUNT; id++) any_case |= options->cases[id];
     for (case_id id = 0; id < CASE_COUNT; id++) options->cases[id] |= !any_case;
     for (int side = 1; side < options->side_count; side++) any_player |= options->sides[side].create != NULL;
@@ -145,11 +149,14 @@ int main(int argc, char **argv) {
     if (isa && *isa && !skel_isa_select(isa)) WRONG_USAGE("SKEL_ISA is %s, not baseline, avx2 or avx512", isa);
 
     for (int i = 0; i < line.model_count; i++) bench_load_memory(&line.options, &line.models[i]);
+    json_t *findings = json_array();
     for (int i = 0; i < line.model_count; i++) {
         bench_loading(&line.options, &line.models[i]);
         bench_playback(&line.options, &line.models[i]);
+        run_studies(&line.options, &line.models[i], findings);
     }
-    (line.json ? print_json : print_tables)(&line.options, line.models, line.model_count);
+    (line.json ? print_json : print_tables)(&line.options, line.models, line.model_count, findings);
+    json_decref(findings);
     free(line.models);
     free(line.paths);
     return fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;

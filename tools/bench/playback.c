@@ -14,14 +14,6 @@ enum {
 
 #define TICK_SECONDS (1.0 / 60)
 
-/* One update of one character. A case uses as much of it as it needs. */
-typedef struct step {
-    int character;
-    int clips[2];
-    float seconds[2];
-    float weight;
-} step;
-
 /* ---- Plans: each writes the steps of one pass, and returns how many ---- */
 
 /* Looks random, from 0 to 1, and is the same in every run. */
@@ -96,6 +88,14 @@ static void run_frame(contender who, const step *steps, int count) {
     }
 }
 
+/* No peer has a call for many characters at once. */
+static void run_crowd(contender who, const step *steps, int count) {
+    if (who.side->create == libskel_peer.create)
+        libskel_update_crowd(who.player, steps, count);
+    else
+        run_frame(who, steps, count);
+}
+
 static void run_skin(contender who, const step *steps, int count) {
     for (const step *s = steps; s < steps + count; s++) who.side->skin(who.player);
 }
@@ -112,7 +112,7 @@ static const playback_case cases[CASE_LOAD] = {
     [CASE_BLEND2] = {plan_forward, run_blend, OUTPUT_BLENDED_POSE},
     [CASE_PALETTE] = {plan_forward, run_palette, OUTPUT_PALETTE},
     [CASE_FRAME] = {plan_forward, run_frame, OUTPUT_PALETTE},
-    [CASE_FRAME_CROWD] = {plan_crowd, run_frame, OUTPUT_PALETTE},
+    [CASE_FRAME_CROWD] = {plan_crowd, run_crowd, OUTPUT_PALETTE},
     [CASE_SKIN] = {plan_skin, run_skin, OUTPUT_VERTICES},
 };
 

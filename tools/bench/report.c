@@ -83,7 +83,19 @@ static void print_table(const table *layout, const extra *what) {
     if (ratio_count > 1) printf("%-*s %8.2fx\n", width, "  geometric mean", exp(log_sum / ratio_count));
 }
 
-void print_tables(const settings *options, const model *models, int model_count) {
+static void print_finding(json_t *finding) {
+    const char *key;
+    json_t *value;
+    json_object_foreach(finding, key, value) {
+        if (json_is_string(value))
+            printf("%s  ", json_string_value(value));
+        else
+            printf("%s %.6g  ", key, json_number_value(value));
+    }
+    putchar('\n');
+}
+
+void print_tables(const settings *options, const model *models, int model_count, json_t *findings) {
     table layout = {options, models, model_count, .name_width = 24};
     for (int i = 0; i < model_count; i++)
         if ((int)strlen(models[i].name) > layout.name_width) layout.name_width = (int)strlen(models[i].name);
@@ -98,6 +110,8 @@ void print_tables(const settings *options, const model *models, int model_count)
         print_table(&layout, &(extra){.of = id, .figure = FIGURE_NS, .title = title, .scale = 1});
     }
     for (const extra *what = extras; what < extras_end; what++) print_table(&layout, what);
+    if (json_array_size(findings)) putchar('\n');
+    for (size_t i = 0; i < json_array_size(findings); i++) print_finding(json_array_get(findings, i));
 }
 
 /* ---- JSON ---- */
@@ -126,11 +140,12 @@ static json_t *json_result(const settings *options, const model *subject, case_i
     return object;
 }
 
-void print_json(const settings *options, const model *models, int model_count) {
+void print_json(const settings *options, const model *models, int model_count, json_t *findings) {
     json_t *list = json_array();
     for (case_id id = 0; id < CASE_COUNT; id++)
         for (int i = 0; i < model_count; i++)
             if (took_part(&models[i].results[id], 0)) json_array_append_new(list, json_result(options, &models[i], id));
+    json_array_extend(list, findings);
     json_dumpf(list, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(5));
     putchar('\n');
     json_decref(list);

@@ -11,8 +11,7 @@
 /* In metres, and so far below any side's error that this import can stand for the file. */
 #define SOURCE_TOLERANCE 2e-6f
 
-static skel_asset *import(const model *subject, float tolerance) {
-    skel_import_options options = {.tolerance = tolerance};
+skel_asset *import_model(const model *subject, skel_import_options options) {
     skel_error error;
     skel_asset *asset;
     if (subject->path_count > 0) {
@@ -108,8 +107,9 @@ static void add_skin(peer_rig *data) {
 }
 
 rig rig_create(const model *subject, int character_count) {
-    rig source = {.data = {.asset = import(subject, 0), .character_count = character_count}};
-    skel_asset *exact = import(subject, SOURCE_TOLERANCE);
+    rig source = {
+        .data = {.asset = import_model(subject, (skel_import_options){0}), .character_count = character_count}};
+    skel_asset *exact = import_model(subject, (skel_import_options){.tolerance = SOURCE_TOLERANCE});
     add_joints(&source.data);
     add_clips(&source, exact);
     add_skin(&source.data);

@@ -1,6 +1,7 @@
 /* libskel's own side, through its public API. */
 #include "bench.h"
 
+#include <skel/crowd.h>
 #include <skel/import.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,6 +10,8 @@ typedef struct player {
     const peer_rig *rig;
     const skel_skeleton *skeleton;
     skel_pose *poses[PEER_POSE_COUNT];
+    skel_crowd *crowd;
+    skel_character *characters;
     skel_matrix *model_from_joint;
     skel_matrix *palettes;
     size_t palette_size;
@@ -24,6 +27,9 @@ static void *create(const peer_rig *rig) {
                      .positions = NEW(float, 3 * rig->mesh.vertex_count),
                      .normals = NEW(float, 3 * rig->mesh.vertex_count)};
     self->palettes = NEW(skel_matrix, self->palette_size * (size_t)rig->character_count);
+    self->characters = NEW(skel_character, rig->character_count);
+    self->crowd = skel_crowd_create(self->skeleton, NULL);
+    if (!self->crowd) FAIL("out of memory");
     for (int i = 0; i < PEER_POSE_COUNT; i++) {
         self->poses[i] = skel_pose_create(self->skeleton, NULL);
         if (!self->poses[i]) FAIL("out of memory");
@@ -34,6 +40,8 @@ static void *create(const peer_rig *rig) {
 static void destroy(void *state) {
     player *self = state;
     for (int i = 0; i < PEER_POSE_COUNT; i++) skel_pose_free(self->poses[i]);
+    skel_crowd_free(self->crowd);
+    free(self->characters);
     free(self->model_from_joint);
     free(self->palettes);
     free(self->positions);
@@ -75,6 +83,16 @@ static void palette(void *state, int character) {
         skel_pose_to_palette(pose, self->skeleton, skin, self->model_from_joint, palette_of(self, character));
     else
         skel_pose_to_model(pose, self->skeleton, palette_of(self, character));
+}
+
+void libskel_update_crowd(void *state, const step *steps, int count) {
+    player *self = state;
+    const peer_clip *clips = self->rig->clips;
+    for (const step *s = steps; s < steps + count; s++)
+        self->characters[s->character] = (skel_character){
+            {clips[s->clips[0]].baked, clips[s->clips[1]].baked}, {s->seconds[0], s->seconds[1]}, s->weight};
+    const skel_crowd_output output = {self->rig->instance.skin, self->palettes, self->palette_size};
+    skel_crowd_update(self->crowd, self->characters, steps->character, count, &output, 1);
 }
 
 static void read_palette(void *state, int character, skel_matrix *out) {

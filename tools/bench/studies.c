@@ -1,0 +1,187 @@
+/* The cases that are no race between sides: clip size at equal error, opening a baked file, and threads. */
+#include "probes.h"
+#include "race.h"
+
+#include <skel/crowd.h>
+
+#include <errno.h>
+#include <math.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { SIZE_TRIALS = 7, LARGE_CROWD = 10000, MOST_THREADS = 2 };
+
+static void add_finding(json_t *findings, const char *study, const model *subject, json_t *figures) {
+    json_t *finding = json_pack("{ss ss ss}", "case", study, "model", subject->name, "isa", skel_isa_name());
+    if (json_object_update(finding, figures) != 0) FAIL("%s: %s has no result", subject->name, study);
+    json_decref(figures);
+    json_array_append_new(findings, finding);
+}
+
+/* ---- size ---- */
+
+typedef struct clip_cost {
+    double bytes, error;
+} clip_cost;
+
+static clip_cost cost_for(const peer *side, const peer_rig *data) {
+    const contender who = {side, side->create(data)};
+    if (!who.player) return (clip_cost){0};
+    clip_cost cost = {0, sampling_error(data, who)};
+    for (int clip = 0; clip < data->clip_count; clip++) cost.bytes += (double)side->clip_bytes(who.player, clip);
+    side->destroy(who.player);
+    return cost;
+}
+
+static clip_cost cost_when_compact(const model *subject, const peer_rig *data, float tolerance) {
+    skel_asset *asset = import_model(subject, (skel_import_options){.tolerance = tolerance, .compact = true});
+    peer_clip *clips = NEW(peer_clip, data->clip_count);
+    for (int i = 0; i < data->clip_count; i++) {
+        clips[i] = data->clips[i];
+        for (int k = 0; k < skel_asset_clip_count(asset); k++)
+            if (skel_asset_clip(data->asset, k) == data->clips[i].baked) clips[i].baked = skel_asset_clip(asset, k);
+    }
+    peer_rig compact = *data;
+    compact.clips = clips;
+    const clip_cost cost = cost_for(&libskel_peer, &compact);
+    free(clips);
+    skel_asset_free(asset);
+    return cost;
+}
+
+/* The tolerance also covers vertices and times between frames, so it is bisected until the errors are alike. */
+static void study_size(const settings *options, const model *subject, json_t *findings) {
+    rig source = rig_create(subject, 1);
+    for (const peer *side = options->sides + 1; side < options->sides + options->side_count; side++) {
+        const clip_cost theirs = side->create && source.data.clip_count ? cost_for(side, &source.data) : (clip_cost){0};
+        if (!(theirs.error > 0)) continue;
+        clip_cost ours = {INFINITY, 0};
+        float low = (float)theirs.error / 4, high = (float)theirs.error * 16;
+        for (int i = 0; i < SIZE_TRIALS; i++) {
+            const float tolerance = sqrtf(low * high);
+            const clip_cost tried = cost_when_compact(subject, &source.data, tolerance);
+            *(tried.error <= theirs.error ? &low : &high) = tolerance;
+            if (tried.error <= theirs.error && tried.bytes < ours.bytes) ours = tried;
+        }
+        if (isinf(ours.bytes)) continue;
+        add_finding(findings, "size", subject,
+                    json_pack("{ss sf sf sf sf}", "peer", side->name, "peer_bytes", theirs.bytes, "peer_mm",
+                              1e3 * theirs.error, "bytes", ours.bytes, "mm", 1e3 * ours.error));
+    }
+    rig_destroy(&source);
+}
+
+/* ---- open ---- */
+
+typedef struct opening {
+    const model *subject;
+    const char *baked_path;
+} opening;
+
+static double time_opening(void *context, int side, int pass) {
+    (void)pass;
+    const opening *job = context;
+    skel_error error;
+    const double start = now_ns();
+    skel_asset *asset =
+        side ? import_model(job->subject, (skel_import_options){0}) : skel_asset_open(job->baked_path, NULL, &error);
+    const double ns = now_ns() - start;
+    if (!asset) FAIL("%s", error.message);
+    skel_asset_free(asset);
+    return ns;
+}
+
+static void study_open(const settings *options, const model *subject, json_t *findings) {
+    skel_asset *asset = import_model(subject, (skel_import_options){0});
+    const size_t size = skel_asset_size(asset);
+    char path[] = "/tmp/skel-bench-XXXXXX";
+    const int file = mkstemp(path);
+    if (file < 0 || write(file, skel_asset_bytes(asset), size) != (ssize_t)size || close(file) != 0)
+        FAIL("cannot write %s: %s", path, strerror(errno));
+    skel_asset_free(asset);
+
+    double ns[MAX_SIDES];
+    race_run(&(race){{true, true}, 2, time_opening, &(opening){subject, path}}, options->seconds, ns);
+    unlink(path);
+    add_finding(findings, "open", subject,
+                json_pack("{sf sf sf sf}", "bytes", (double)size, "open_ms", ns[0] / 1e6, "import_ms", ns[1] / 1e6,
+                          "ratio", ns[1] / ns[0]));
+}
+
+/* ---- threads ---- */
+
+typedef struct worker {
+    skel_crowd *crowd;
+    const skel_character *characters;
+    skel_crowd_output output;
+    int first, count;
+} worker;
+
+static void *work(void *argument) {
+    const worker *self = argument;
+    skel_crowd_update(self->crowd, self->characters, self->first, self->count, &self->output, 1);
+    return NULL;
+}
+
+/* Side 0 is one thread and side 1 is two, with the time it takes to start the second. */
+static double time_threads(void *context, int side, int pass) {
+    (void)pass;
+    worker *workers = context;
+    workers[0].count = workers[1].first = LARGE_CROWD / (1 + side);
+    workers[1].count = LARGE_CROWD - workers[1].first;
+    pthread_t second;
+    const double start = now_ns();
+    if (side && pthread_create(&second, NULL, work, &workers[1]) != 0) FAIL("cannot start a thread");
+    work(&workers[0]);
+    if (side) pthread_join(second, NULL);
+    return now_ns() - start;
+}
+
+static void study_threads(const settings *options, const model *subject, json_t *findings) {
+    rig source = rig_create(subject, 1);
+    const peer_rig *data = &source.data;
+    skel_character *characters = NEW(skel_character, LARGE_CROWD);
+    unsigned short seed[3] = {0};
+    for (int i = 0; data->clip_count && i < 2 * LARGE_CROWD; i++) {
+        const peer_clip *clip = &data->clips[(i + i / 2) % data->clip_count];
+        characters[i / 2].clips[i % 2] = clip->baked;
+        characters[i / 2].seconds[i % 2] = (float)erand48(seed) * clip->duration;
+        characters[i / 2].weight = (float)erand48(seed);
+    }
+    const size_t stride = (size_t)peer_palette_size(data);
+    const skel_crowd_output output = {data->instance.skin, NEW(skel_matrix, stride * LARGE_CROWD), stride};
+    worker workers[MOST_THREADS];
+    for (int i = 0; i < MOST_THREADS; i++) {
+        workers[i] = (worker){skel_crowd_create(skel_asset_skeleton(data->asset), NULL), characters, output, 0, 0};
+        if (!workers[i].crowd) FAIL("out of memory");
+    }
+    if (data->clip_count) {
+        double ns[MAX_SIDES];
+        race_run(&(race){{true, true}, 2, time_threads, workers}, options->seconds, ns);
+        add_finding(findings, "threads", subject,
+                    json_pack("{si sf sf sf}", "joints", data->joint_count, "one_thread_ms", ns[0] / 1e6,
+                              "two_threads_ms", ns[1] / 1e6, "ratio", ns[0] / ns[1]));
+    }
+    for (int i = 0; i < MOST_THREADS; i++) skel_crowd_free(workers[i].crowd);
+    free(output.matrices);
+    free(characters);
+    rig_destroy(&source);
+}
+
+static const struct study {
+    const char *name;
+    void (*run)(const settings *options, const model *subject, json_t *findings);
+} studies[] = {{"size", study_size}, {"open", study_open}, {"threads", study_threads}};
+
+unsigned study_named(const char *name) {
+    for (size_t i = 0; i < sizeof studies / sizeof *studies; i++)
+        if (strcmp(name, studies[i].name) == 0) return 1u << i;
+    return 0;
+}
+
+void run_studies(const settings *options, const model *subject, json_t *findings) {
+    for (size_t i = 0; i < sizeof studies / sizeof *studies; i++)
+        if (options->studies >> i & 1) studies[i].run(options, subject, findings);
+}
