@@ -20,6 +20,11 @@ static const char *main_document(reader *r, const char *path) {
     return found;
 }
 
+static void add_material(reader *r, const element *material, void *context) {
+    (void)context;
+    material_of(r, material, false);
+}
+
 document *collada_read(input *from, bool clips_only) {
     load *ld = from->ld;
     reader r = {
@@ -33,6 +38,8 @@ document *collada_read(input *from, bool clips_only) {
         add_file(&r, from, path_base(from->path));
     }
     read_scene(&r);
+    /* No mesh is read to bring the materials along, but clips may drive them. */
+    if (clips_only) for_each_in_library(&r, "library_materials", "material", add_material, NULL);
     read_clips(&r, path_stem(ld, from->path));
     document_complete_meshes(ld, r.doc);
     return r.doc;

@@ -48,7 +48,7 @@ static convention convention_of_file(reader *r, const xml_file *file) {
 }
 
 convention convention_of(reader *r, const element *of, const convention *user) {
-    convention known = {.file = of->file};
+    convention known = {r->ld->options.unit, r->ld->options.up, of->file};
     for (const element *around = of; of->file->has_inner_assets && around->parent; around = around->parent)
         if (is_tag(around->first_child, "asset")) take_asset(r, around->first_child, &known);
     take_rest(&known, user && user->file == of->file ? *user : convention_of_file(r, of->file));

@@ -83,11 +83,18 @@ const element *find_id(const xml_file *file, const char *id, const element *from
 
 /* ---- Numbers ---- */
 
+/* How much of a bad value a message shows, in whole UTF-8 characters. */
+static int shown_length(const char *text, size_t length) {
+    if (length > LONGEST_SHOWN) length = LONGEST_SHOWN;
+    while (length && (text[length] & 0xc0) == 0x80) length--;
+    return (int)length;
+}
+
 static _Noreturn void fail_on_word(load *ld, const element *in, const char *word, const char *wanted) {
-    const int length = (int)strcspn(word, " \t\r\n");
+    const int length = shown_length(word, strcspn(word, " \t\r\n"));
     const bool has_commas = memchr(word, ',', (size_t)length) != NULL;
-    load_fail(ld, SKEL_ERROR_DATA, place_of(in), "<%s> has \"%.*s\", which is not %s%s", in->tag,
-              length < 40 ? length : 40, word, wanted, has_commas ? "; numbers must be separated by spaces" : "");
+    load_fail(ld, SKEL_ERROR_DATA, place_of(in), "<%s> has \"%.*s\", which is not %s%s", in->tag, length, word, wanted,
+              has_commas ? "; numbers must be separated by spaces" : "");
 }
 
 const float *floats_of(load *ld, const element *of, size_t *count) {
@@ -142,9 +149,8 @@ size_t count_attribute(load *ld, const element *of, const char *name, size_t oth
     char *end;
     const long long count = strtoll(text, &end, 10);
     if (end == text || count < 0 || (uint64_t)count > of->file->size)
-        load_fail(ld, SKEL_ERROR_DATA, place_of(of),
-                  "<%s> has %s=\"%.40s\", which cannot be so in a file of %llu bytes", of->tag, name, text,
-                  (unsigned long long)of->file->size);
+        load_fail(ld, SKEL_ERROR_DATA, place_of(of), "<%s> has %s=\"%.*s\", which cannot be so in a file of %llu bytes",
+                  of->tag, name, shown_length(text, strlen(text)), text, (unsigned long long)of->file->size);
     return (size_t)count;
 }
 

@@ -5,6 +5,9 @@
 #include "load/input.h"
 #include "load/table.h"
 
+/* The most bytes of a bad value that a message shows. */
+enum { LONGEST_SHOWN = 40 };
+
 typedef struct attribute {
     const char *name, *value;
 } attribute;

@@ -13,7 +13,9 @@ static long version_after(const char *tool, const char *name) {
     return major > 0 && major < 10000 && minor >= 0 && minor < 1000 ? major * 1000 + minor : 0;
 }
 
-quirks quirks_of(const xml_file *file) {
+quirks quirks_of(reader *r, const xml_file *file) {
+    const quirks *known = map_get(&r->quirks, file, NULL);
+    if (known) return *known;
     quirks found = {0};
     FOR_CHILDREN (contributor, child(file->root, "asset"), "contributor") {
         const char *tool = text_of(child(contributor, "authoring_tool"));
@@ -30,5 +32,6 @@ quirks quirks_of(const xml_file *file) {
         found.inverts_transparency |= (sketchup > 0 && sketchup < 7001) || strstr(tool, "Illusoft") ||
                                       strstr(tool, "MicroStation") || strstr(tool, "FBX COLLADA exporter");
     }
+    map_add(r->ld, &r->quirks, file, NULL, load_copy(r->ld, &found, 1, sizeof found));
     return found;
 }

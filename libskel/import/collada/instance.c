@@ -85,7 +85,7 @@ static void bind_skin(reader *r, const shape *of, const element *instance, doc_i
     const skel_matrix to_skin = user_from_mesh(r, of, &skin->convention),
                       to_result = axes_to_result(r, skin->convention.up);
     skel_matrix bind_shape = skel_matrix_multiply(&skin->bind_shape, &to_skin);
-    if (quirks_of(skin->element->file).binds_relative_to_node) {
+    if (quirks_of(r, skin->element->file).binds_relative_to_node) {
         const skel_matrix to_file = as_in_file(r, added->node).node_from_mesh;
         bind_shape = skel_matrix_multiply(&r->doc->nodes.items[added->node].model_from_rest, &bind_shape);
         bind_shape = skel_matrix_multiply(&to_file, &bind_shape);
@@ -113,11 +113,6 @@ static const element *instanced_by(reader *r, const element *instance) {
 void add_mesh_instance(reader *r, int32_t node, const element *instance) {
     const element *instanced = instanced_by(r, instance);
     const shape *of = instanced ? shape_of(r, instanced) : NULL;
-    if (r->clips_only) {
-        /* Only the materials' tracks are of use. */
-        FOR_CHILDREN (each, child(child(instance, "bind_material"), "technique_common"), "instance_material")
-            material_of(r, follow(r, each, "target", "material"), false);
-    }
     if (!of || !of->mesh) return;
 
     doc_instance added = {node, of->mesh_index, of->first_morph_track, bindings_of(r, of, instance), NULL, NULL};
@@ -128,5 +123,4 @@ void add_mesh_instance(reader *r, int32_t node, const element *instance) {
         added.entries = load_copy(r->ld, &entry, 1, sizeof entry);
     }
     LIST_ADD(r->ld, r->doc->instances, added);
-    load_tick(r->ld, 200);
 }

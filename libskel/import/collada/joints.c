@@ -92,7 +92,7 @@ const int32_t *find_joints(reader *r, const shape_skin *skin, int32_t node, cons
         for (size_t k = 0; candidates->count > 1 && k < roots.count && joints[i] == SKEL_NONE; k++)
             joints[i] = first_under(r, candidates, roots.items[k]);
         if (joints[i] == SKEL_NONE) joints[i] = nearest(r, candidates, node);
-        load_tick(r->ld, 50);
+        load_tick(r->ld, 50 + roots.count);
     }
     return joints;
 }

@@ -26,7 +26,7 @@ void add_light(reader *r, int32_t node, const element *instance) {
     if (!from) return;
     skel_light light = {node, (skel_light_kind)kind, {1, 1, 1}, 1, {1, 0, 0}, GLM_PIf, 0, GLM_PIf, 0};
     const owner self = {SKEL_TRACK_LIGHT, (int)r->doc->lights.count, r->doc->nodes.items[node].name, &light};
-    const float meter = meter_for(r, of, node), cone_share = quirks_of(of->file).writes_whole_cone ? 0.5f : 1;
+    const float meter = meter_for(r, of, node), cone_share = quirks_of(r, of->file).writes_whole_cone ? 0.5f : 1;
     read_field(r, &self, child(from, "color"), light.color, 3, 1, "color");
     read_field(r, &self, extra(of, "intensity"), &light.intensity, 1, 1, "intensity");
     read_field(r, &self, child(from, "constant_attenuation"), &light.attenuation[0], 1, 1, "constant_attenuation");

@@ -77,7 +77,7 @@ static void read_opacity(material_reading *work) {
     if (has_texture && material->transparency == 0) {
         material->transparency = 1;
         work->r->doc->tracks.count = track_count;
-    } else if (!has_texture && quirks_of(work->shader->file).inverts_transparency) {
+    } else if (!has_texture && quirks_of(work->r, work->shader->file).inverts_transparency) {
         material->opacity = SKEL_OPACITY_INVERSE_COLOR;
     } else if (material->transparency == 0) {
         material->opacity = SKEL_OPACITY_INVERSE_ALPHA;

@@ -10,6 +10,9 @@ static const uint32_t whole_powers_of_ten[] = {1, 10, 100, 1000, 10000, 100000, 
 /* A mantissa this large has more digits than a float, and room for eight more in 64 bits. */
 static const uint64_t enough_digits = 100000000000u;
 
+/* Anything below this rounds to a finite float. Exporters write FLT_MAX for a camera with no far plane. */
+static const double float_overflow = 0x1.ffffffp127;
+
 static bool is_digit(char c) {
     return (unsigned char)(c - '0') < 10;
 }
@@ -92,7 +95,7 @@ static inline const char *read_float(const char *text, float *out) {
         value /= powers_of_ten[-exponent];
     else if (mantissa)
         value *= pow(10, (double)exponent);
-    *out = value < 3.4e38 ? (float)(value * signs[is_negative]) : NAN;
+    *out = value < float_overflow ? (float)(value * signs[is_negative]) : NAN;
     return text;
 }
 

@@ -15,7 +15,7 @@ typedef struct reader {
 
     links around;
     LIST(xml_file *) files; /* the model's, then those that it links to */
-    map files_by_link, sids, conventions;
+    map files_by_link, sids, conventions, quirks;
 
     /* What has been made of an element, so that each is read once however often it is used. */
     map sources, targets, scene_nodes, shapes, bindings, materials, images, channels;
@@ -142,7 +142,7 @@ typedef struct quirks {
     bool binds_relative_to_node, inverts_transparency, writes_whole_cone;
 } quirks;
 
-quirks quirks_of(const xml_file *file);
+quirks quirks_of(reader *r, const xml_file *file);
 
 /* ---- scene.c ---- */
 

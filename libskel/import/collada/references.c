@@ -59,14 +59,20 @@ static void index_sids(reader *r, const element *scope) {
     map_add(r->ld, &r->sids, scope, NULL, scope);
 }
 
+static const element *indexed_sid(reader *r, const element *scope, const char *sid) {
+    if (!map_get(&r->sids, scope, NULL)) index_sids(r, scope);
+    return map_get(&r->sids, scope, sid);
+}
+
 const element *find_sid(reader *r, const element *scope, const char *sid) {
     const element *each = first_child(scope);
     for (int i = 0; each && i < CHILDREN_TO_SCAN; i++, each = each->next) {
         const char *own = attribute_of(each, "sid");
         if (own && same_text(own, sid)) return each;
     }
-    if (scope && !map_get(&r->sids, scope, NULL)) index_sids(r, scope);
-    return scope ? map_get(&r->sids, scope, sid) : NULL;
+    /* A step such as "rotateX.ANGLE" is first tried whole. Indexing each joint of a chain for that would be quadratic.
+     */
+    return scope && indexed_sid(r, scope->file->root, sid) ? indexed_sid(r, scope, sid) : NULL;
 }
 
 const element *find_sid_path(reader *r, const element *from, const char *path) {

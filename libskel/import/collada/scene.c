@@ -3,7 +3,7 @@
 
 #include "document/stack.h"
 
-enum { MOST_NODES = 1000000 };
+enum { MOST_NODES = 1000000, MOST_TRANSFORMS = 16 * MOST_NODES };
 
 static const struct transform_tag {
     const char *tag;
@@ -67,11 +67,16 @@ static void read_node(reader *r, scene_node *node) {
     node->stack = (doc_stack){values.items, values.count, NULL};
 }
 
+static _Noreturn void fail_on_size(reader *r, const scene_node *node, const char *limit) {
+    load_fail(r->ld, SKEL_ERROR_LIMIT, place_of(node->element),
+              "<node> \"%s\" takes the scene past the limit of %s after instancing", name_of(node->element), limit);
+}
+
 /* Lists every copy, depth first. Nothing is built yet, so a scene that is too large is refused at once. */
 static void place_nodes(reader *r, scene_node *scene) {
     LIST(size_t) next_children = {0}; /* for the scene and each node on the way down */
     LIST_ADD(r->ld, next_children, 0);
-    size_t attachment_count = 0;
+    size_t attachment_count = 0, transform_count = 0;
     for (int32_t current = SKEL_NONE; next_children.count;) {
         scene_node *above = current == SKEL_NONE ? scene : r->nodes.items[current].source;
         const size_t next = next_children.items[next_children.count - 1]++;
@@ -89,10 +94,10 @@ static void place_nodes(reader *r, scene_node *scene) {
             load_fail(r->ld, SKEL_ERROR_DATA, place_of(above->element),
                       "<instance_node> makes <node> \"%s\" contain itself", name_of(node->element));
         attachment_count += node->attachments.count;
-        if (r->nodes.count == MOST_NODES || attachment_count > MOST_NODES)
-            load_fail(r->ld, SKEL_ERROR_LIMIT, place_of(node->element),
-                      "<node> \"%s\" takes the scene past the limit of a million %s after instancing",
-                      name_of(node->element), attachment_count > MOST_NODES ? "meshes, lights and cameras" : "nodes");
+        transform_count += node->stack.count;
+        if (r->nodes.count == MOST_NODES) fail_on_size(r, node, "a million nodes");
+        if (attachment_count > MOST_NODES) fail_on_size(r, node, "a million meshes, lights and cameras");
+        if (transform_count > MOST_TRANSFORMS) fail_on_size(r, node, "16 million transforms");
         node->is_being_placed = true;
         LIST_ADD(r->ld, r->nodes, (placed_node){node, current, 0});
         LIST_ADD(r->ld, next_children, 0);
@@ -197,6 +202,7 @@ void read_scene(reader *r) {
         for (size_t a = 0; a < node->attachments.count; a++) {
             const struct attachment_tag *tag = attachment_tag_of(node->attachments.items[a]);
             (tag ? tag->add : add_mesh_instance)(r, (int32_t)i, node->attachments.items[a]);
+            load_tick(r->ld, 200);
         }
         /* Should a further file animate it, there is then a track to match. */
         if (node->visibility_element) visibility_of(r, node);

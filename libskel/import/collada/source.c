@@ -104,7 +104,7 @@ const source *name_source(reader *r, const element *input_element) {
 
 source source_regrouped(const source *from, uint32_t size) {
     source result = *from;
-    if (from->stride != 1) return result;
+    if (from->stride != 1 || size == 1) return result;
     result.stride = result.size = result.width = size;
     result.slots = NULL;
     result.count = from->first < from->length ? (from->length - from->first) / size : 0;

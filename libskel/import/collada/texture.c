@@ -103,21 +103,27 @@ static void read_sampling(reader *r, const element *sampler, skel_map *out) {
 }
 
 /* Maya's placement of a texture: (s, t) turns about the middle of the image, and is then repeated and offset. */
-static void read_placement(const element *texture, skel_map *out) {
+static void read_placement(load *ld, const element *texture, skel_map *out) {
     static const char *const tags[2][4] = {{"repeatU", "offsetU", "wrapU", "mirrorU"},
                                            {"repeatV", "offsetV", "wrapV", "mirrorV"}};
     const float angle = glm_rad(float_or(text_of(extra(texture, "rotateUV")), 0)), cosine = cosf(angle),
                 sine = sinf(angle);
     /* s and t in terms of u and v, where t = 1 - v. */
     const vec3 turned[2] = {{cosine, sine, (1 - cosine - sine) / 2}, {sine, -cosine, (1 + cosine - sine) / 2}};
+    vec3 rows[2];
     for (int axis = 0; axis < 2; axis++) {
-        float *row = out->uv_transform[axis];
+        float *row = rows[axis];
         glm_vec3_scale(in(turned[axis]), float_or(text_of(extra(texture, tags[axis][0])), 1), row);
         row[2] += float_or(text_of(extra(texture, tags[axis][1])), 0);
         if (!flag_or(extra(texture, tags[axis][2]), true)) out->wrap[axis] = SKEL_WRAP_CLAMP;
         if (flag_or(extra(texture, tags[axis][3]), false)) out->wrap[axis] = SKEL_WRAP_MIRROR;
     }
-    glm_vec3_sub((vec3){0, 0, 1}, out->uv_transform[1], out->uv_transform[1]);
+    glm_vec3_sub((vec3){0, 0, 1}, rows[1], rows[1]);
+    if (glm_vec3_isvalid(rows[0]) && glm_vec3_isvalid(rows[1]))
+        memcpy(out->uv_transform, rows, sizeof rows);
+    else
+        load_warn(ld, SKEL_WARNING_VALUE, place_of(texture),
+                  "<texture> is placed too far for a float; it is left as is");
 }
 
 void read_texture(reader *r, const effect_scope *scope, const element *texture, skel_map *out) {
@@ -133,5 +139,5 @@ void read_texture(reader *r, const effect_scope *scope, const element *texture, 
     }
     out->image = image_of(r, image);
     read_sampling(r, sampler, out);
-    read_placement(texture, out);
+    read_placement(r->ld, texture, out);
 }

@@ -126,7 +126,7 @@ static void read_numbers(parser *self, size_t length) {
     if (bad) {
         /* This is an error only if the list turns out to be used. */
         list->content = CONTENT_BAD_NUMBER;
-        list->data = load_format(self->ld, "%.40s", bad);
+        list->data = load_format(self->ld, "%.*s", LONGEST_SHOWN + 1, bad);
     }
     self->text.count -= length < self->text.count ? length + 1 : length;
     memmove(text, text + length + 1, self->text.count);

@@ -61,6 +61,7 @@ void document_complete_meshes(load *ld, document *doc) {
     FOR_LIST (const doc_instance, instance, doc->instances) {
         for (size_t part = 0; part < doc->meshes.items[instance->mesh]->parts.count; part++) {
             const skel_binding *binding = &instance->bindings[part];
+            if (binding->uv_sets[SKEL_MAP_BUMP] == SKEL_NONE) continue;
             if (doc->materials.items[binding->material].material.maps[SKEL_MAP_BUMP].image != SKEL_NONE)
                 bump_uv_set[instance->mesh] = (int)binding->uv_sets[SKEL_MAP_BUMP];
         }

@@ -159,12 +159,15 @@ static void make_keys(load *ld, factor *of, float start, float end, break_list *
 
 /* ---- Creation ---- */
 
-static bool curve_is_constant(const curve *keys) {
-    for (size_t i = keys->size; i < (size_t)keys->key_count * keys->size; i++)
-        if (keys->values[i] != keys->values[i - keys->size]) return false;
-    for (uint32_t key = 0; keys->handles && key + 1 < keys->key_count; key++)
+/* Only the segments from `start` to `end` are looked at, since many clips may be cut from one long curve. */
+static bool curve_is_constant(const curve *keys, float start, float end) {
+    const int32_t before = find_key(keys->times, keys->key_count, (moment){start, false}, 0);
+    for (uint32_t key = before < 0 ? 0 : (uint32_t)before; key + 1 < keys->key_count && keys->times[key] <= end;
+         key++) {
+        const float *values = &keys->values[(size_t)key * keys->size];
         for (uint32_t i = 0; i < keys->size; i++)
-            if (curve_travel(keys, key, i) > 0) return false;
+            if (values[i] != values[keys->size + i] || (keys->handles && curve_travel(keys, key, i) > 0)) return false;
+    }
     return true;
 }
 
@@ -173,7 +176,7 @@ factor factor_create(load *ld, live_value *values, size_t count, float start, fl
     bool changes = false, has_curves = false;
     for (size_t i = 0; i < count; i++) {
         for (size_t c = 0; c < values[i].channel_count; c++) {
-            changes = changes || !curve_is_constant(&values[i].channels[c].curve);
+            changes = changes || !curve_is_constant(&values[i].channels[c].curve, start, end);
             has_curves |= values[i].channels[c].curve.handles != NULL;
         }
     }

@@ -157,15 +157,26 @@ static size_t match_nodes(load *ld, const document *model, const document *sourc
     return matched;
 }
 
+static const char *key_of_track(load *ld, const doc_track *track) {
+    return key_of(ld, track->track.name, "", NAME_PLAIN);
+}
+
 /* Returns how many animated tracks of the source found a place. */
 static size_t match_tracks(load *ld, const document *model, const document *source, const doc_track **tracks) {
-    map by_name = {0};
-    FOR_LIST (const doc_track, track, source->tracks)
-        map_add(ld, &by_name, NULL, key_of(ld, track->track.name, "", NAME_PLAIN), track);
-    size_t matched = 0;
+    map theirs = {0}, ours = {0};
+    FOR_LIST (const doc_track, track, source->tracks) map_add(ld, &theirs, NULL, key_of_track(ld, track), track);
     for (size_t i = 0; i < model->tracks.count; i++) {
-        tracks[i] = map_get(&by_name, NULL, key_of(ld, model->tracks.items[i].track.name, "", NAME_PLAIN));
-        matched += tracks[i] && tracks[i]->value->is_driven;
+        const char *key = key_of_track(ld, &model->tracks.items[i]);
+        tracks[i] = map_add(ld, &ours, NULL, key, map_get(&theirs, NULL, key));
+    }
+    size_t matched = 0;
+    FOR_LIST (const doc_track, track, source->tracks) {
+        if (!track->value->is_driven) continue;
+        const bool is_used = map_get(&ours, NULL, key_of_track(ld, track)) != NULL;
+        matched += is_used;
+        if (!is_used)
+            load_warn(ld, SKEL_WARNING_CHANNEL, (place){source->path, 0},
+                      "\"%s\" is animated, but the model has no such track", track->track.name);
     }
     return matched;
 }

@@ -127,6 +127,25 @@ static const char *find_image_file(links *around, const char *path) {
     return found;
 }
 
+typedef struct unpacking {
+    archive *zip;
+    const char *entry;
+    skel_image *image;
+} unpacking;
+
+static void unpack_image(void *argument) {
+    const unpacking *job = argument;
+    job->image->bytes = input_read_all(archive_read(job->zip, job->entry), &job->image->size);
+}
+
+/* A damaged image counts as a missing one, which never refuses a model. */
+static void unpack_if_sound(load *ld, unpacking job) {
+    if (load_try(ld, unpack_image, &job)) return;
+    if (ld->error.code != SKEL_ERROR_FILE && ld->error.code != SKEL_ERROR_FORMAT) load_fail_again(ld);
+    ld->error = (skel_error){0};
+    load_warn(ld, SKEL_WARNING_IMAGE, (place){ld->path, 0}, "\"%s\" cannot be unpacked from the archive", job.entry);
+}
+
 skel_image links_find_image(links *around, const char *from, const char *uri) {
     skel_image image = {.name = uri};
     /* Some exporters do not escape, so "a%20b.png" may also be the file's own name. */
@@ -134,7 +153,7 @@ skel_image links_find_image(links *around, const char *from, const char *uri) {
         const char *path = resolve(around->ld, from, uri, attempt == 0);
         const char *entry = around->archive ? archive_find(around->archive, path) : NULL;
         if (entry)
-            image.bytes = input_read_all(archive_read(around->archive, entry), &image.size);
+            unpack_if_sound(around->ld, (unpacking){around->archive, entry, &image});
         else
             image.path = find_image_file(around, path);
     }

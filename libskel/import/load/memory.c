@@ -20,8 +20,10 @@ typedef struct memory_block {
 } memory_block;
 
 static _Noreturn void fail_limit(load *ld) {
-    load_fail(ld, SKEL_ERROR_LIMIT, (place){ld->path, 0}, "loading needs more than the memory limit of %zu MiB",
-              (ld->options.memory_limit + (1 << 19)) >> 20);
+    const size_t limit = ld->options.memory_limit;
+    const bool in_mebibytes = limit % (1 << 20) == 0;
+    load_fail(ld, SKEL_ERROR_LIMIT, (place){ld->path, 0}, "loading needs more than the memory limit of %zu %s",
+              in_mebibytes ? limit >> 20 : limit, in_mebibytes ? "MiB" : "bytes");
 }
 
 static size_t bytes_for(load *ld, size_t count, size_t size) {
