@@ -1,1 +1,12 @@
+find_package(Threads REQUIRED)
+pkg_check_modules(LIBZIP REQUIRED IMPORTED_TARGET libzip)
+
+foreach(name animation clip_files controllers geometry materials nodes refusals text)
+    skel_add_test(${name} SOURCES ${name}_test.c)
+endforeach()
+
+skel_add_test(callbacks SOURCES callbacks_test.c LIBRARIES Threads::Threads)
+skel_add_test(links SOURCES links_test.c LIBRARIES PkgConfig::LIBZIP)
+target_compile_definitions(test_links PRIVATE _XOPEN_SOURCE=700)
+
 skel_add_test(triangulate SOURCES triangulate_test.c LIBRARIES skel_import_private)
