@@ -118,6 +118,13 @@ TEST(a_clip_that_would_overflow_a_float_is_refused) {
     assert_refused(dae_refusal(&file, NULL), SKEL_ERROR_DATA, "makes <node> \"n\" too large");
 }
 
+TEST(a_tiny_joint_does_not_hide_an_overflow_below_it) {
+    dae file = {0};
+    text_add(&file.nodes, "<node id='n' type='JOINT'><scale>1e-30 1e-30 1e-30</scale><node><scale>1e30 1 1</scale>"
+                          "<node><scale>1e15 1 1</scale></node></node></node>");
+    assert_refused(dae_refusal(&file, NULL), SKEL_ERROR_DATA, "<node> \"n\" carries something too large");
+}
+
 TEST(entities_are_never_expanded) {
     static const char *const subsets[] = {"<!ENTITY a 'aaaa'><!ENTITY b '&a;&a;&a;&a;'>",
                                           "<!ENTITY b SYSTEM 'other.txt'>", "<!ENTITY % b '<!-- -->'>%b;",
@@ -203,6 +210,7 @@ int main(void) {
         cmocka_unit_test(a_file_cut_at_any_length_is_refused),
         cmocka_unit_test(messages_hold_no_control_characters_and_no_broken_utf8),
         cmocka_unit_test(a_clip_that_would_overflow_a_float_is_refused),
+        cmocka_unit_test(a_tiny_joint_does_not_hide_an_overflow_below_it),
         cmocka_unit_test(entities_are_never_expanded),
         cmocka_unit_test(elements_nest_1024_deep_and_no_more),
         cmocka_unit_test(instancing_may_go_deep_but_not_past_a_million_nodes),

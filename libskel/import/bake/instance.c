@@ -27,7 +27,7 @@ static void add_outer_burdens(load *ld, rig *joints, const doc_instance *instanc
     if (instance->placement) {
         const fixed_node attached = rig_attach(joints, instance->placement);
         const skel_matrix matrix = rest_matrix(doc, instance->placement);
-        rig_add_burden(joints, &attached, &bounds);
+        rig_add_burden(ld, joints, &attached, &bounds);
         stretch *= stretch_of(&matrix);
         farthest *= stretch_of(&matrix);
     }
@@ -50,7 +50,7 @@ static void bake_skin(blob *out, rig *joints, const doc_instance *instance, cons
         followed[i] = attached.joint;
         joint_from_mesh[i] = attached.joint_from_node;
         skin->moves |= attached.joint != SKEL_NONE;
-        rig_add_burden(joints, &attached, &mesh->entry_boxes[i]);
+        rig_add_burden(out->ld, joints, &attached, &mesh->entry_boxes[i]);
     }
     BLOB_LINK(out, skin->joints, followed, mesh->entry_count);
     BLOB_LINK(out, skin->joint_from_mesh, joint_from_mesh, mesh->entry_count);

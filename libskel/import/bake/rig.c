@@ -1,5 +1,7 @@
 #include "bake/rig.h"
 
+#include "document/stack.h"
+
 float box_add_moved(box *to, const box *other, const skel_matrix *matrix) {
     float farthest = 0;
     for (int i = 0; i < 8 && !box_is_empty(other); i++) {
@@ -68,11 +70,15 @@ fixed_node rig_attach(const rig *of, const doc_entry *entry) {
     return (fixed_node){fixed->joint, skel_matrix_multiply(&fixed->joint_from_node, &entry->node_from_mesh)};
 }
 
-void rig_add_burden(rig *to, const fixed_node *attached, const box *vertices) {
+void rig_add_burden(load *ld, rig *to, const fixed_node *attached, const box *vertices) {
     if (attached->joint == SKEL_NONE) return;
+    /* A tiny joint can hide this in every world matrix at rest. */
+    const doc_node *joint = &to->doc->nodes.items[to->sources[attached->joint]];
+    if (!matrix_is_sound(&attached->joint_from_node))
+        load_fail(ld, SKEL_ERROR_DATA, joint->place, "<node> \"%s\" carries something too large for a float",
+                  joint->name);
     burden *carried = &to->burdens[attached->joint];
-    const skel_matrix model_from_mesh = skel_matrix_multiply(
-        &to->doc->nodes.items[to->sources[attached->joint]].model_from_rest, &attached->joint_from_node);
+    const skel_matrix model_from_mesh = skel_matrix_multiply(&joint->model_from_rest, &attached->joint_from_node);
     carried->radius = fmaxf(carried->radius, box_add_moved(&carried->around, vertices, &attached->joint_from_node));
     box_add_moved(&carried->at_rest, vertices, &model_from_mesh);
 }
@@ -88,7 +94,7 @@ static void attach_nodes(load *ld, rig *made) {
         else
             attached = made->fixed[i - made->joint_count] =
                 rig_attach(made, &(doc_entry){node->parent, skel_matrix_from_transform(&node->rest)});
-        rig_add_burden(made, &attached, &(box){0});
+        rig_add_burden(ld, made, &attached, &(box){0});
         load_tick(ld, 100);
     }
 }

@@ -39,7 +39,7 @@ rig rig_of(load *ld, const document *doc);
 fixed_node rig_attach(const rig *of, const doc_entry *entry);
 
 /* Notes that a box of vertices follows a joint. */
-void rig_add_burden(rig *to, const fixed_node *attached, const box *vertices);
+void rig_add_burden(load *ld, rig *to, const fixed_node *attached, const box *vertices);
 
 /* Writes the skeleton, and gives the rig its signature (skeleton.c). */
 void bake_skeleton(blob *out, rig *from, skel_skeleton *skeleton);
