@@ -19,6 +19,10 @@ if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang" AND NOT MSVC)
         add_compile_options(-fsanitize=${SKEL_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
         add_link_options(-fsanitize=${SKEL_SANITIZE})
     endif()
+    if(SKEL_BUILD_FUZZERS)
+        add_compile_options(-fsanitize=fuzzer-no-link)
+        add_compile_definitions(SKEL_SEPARATE_ALLOCATIONS)
+    endif()
 endif()
 
 # A broken calling contract asserts, in optimised builds too. The checks are per call, never per joint.
