@@ -30,8 +30,8 @@ static input *open_or_fail(load *ld, const char *path) {
 /* Whether the options ask for anything that a .skel file does not already have. */
 static bool would_change(const skel_import_options *options, const skel_asset *baked) {
     const skel_hand hand = skel_asset_is_left_handed(baked) ? SKEL_HAND_LEFT : SKEL_HAND_RIGHT;
-    return options->clip_file_count || options->cut_count || options->max_influences || options->drop_unused_nodes ||
-           options->clips_only || options->compact || options->tolerance > 0 ||
+    return options->clip_file_count || options->part_file_count || options->cut_count || options->max_influences ||
+           options->drop_unused_nodes || options->clips_only || options->compact || options->tolerance > 0 ||
            (options->hand != SKEL_HAND_DEFAULT && options->hand != hand);
 }
 
@@ -54,15 +54,30 @@ static document *read_baked_clips(load *ld, input *from, const skel_asset *baked
     return baked_document(ld, asset, from->path);
 }
 
+/* With its meshes, for a part or for the bind pose of a skin. */
+static document *read_whole(load *ld, const char *path) {
+    input *from = open_or_fail(ld, path);
+    return is_baked(from) ? baked_document(ld, baked_open(from, &(void **){NULL}), path) : collada_read(from, false);
+}
+
+static document *read_clips(load *ld, const char *path, const skel_asset *baked_model) {
+    if (ld->options.retarget.enabled) return read_whole(ld, path);
+    input *from = open_or_fail(ld, path);
+    return is_baked(from) ? read_baked_clips(ld, from, baked_model) : collada_read(from, true);
+}
+
 static void add_further_files(load *ld, document *model, const skel_asset *baked_model, const float *stage_ends) {
+    for (int i = 0; i < ld->options.part_file_count; i++)
+        document_add_part(ld, model, read_whole(ld, ld->options.part_files[i]));
+    const char *reference_file = ld->options.retarget.enabled ? ld->options.retarget.reference_file : NULL;
+    const document *reference = reference_file ? read_whole(ld, reference_file) : NULL;
     /* The model's own clips ship with the model. */
     if (ld->options.clips_only && ld->options.clip_file_count) model->clips.count = 0;
     for (int i = 0; i < ld->options.clip_file_count; i++) {
         load_stage(ld, stage_ends[1 + i]);
-        input *from = open_or_fail(ld, ld->options.clip_files[i]);
         const size_t first = model->clips.count;
         document_add_clips(ld, model,
-                           is_baked(from) ? read_baked_clips(ld, from, baked_model) : collada_read(from, true));
+                           &(further_file){read_clips(ld, ld->options.clip_files[i], baked_model), reference});
         if (baked_model && ld->options.clips_only && first < model->clips.count)
             keep_to_baked_joints(ld, model, model->clips.items[first].stand_ins);
     }

@@ -123,8 +123,8 @@ typedef struct stream {
     uint8_t lane_count, width;
     uint16_t run_shift;
     uint16_t frame_bits; /* of packed keys: see packed.h */
-    span ranges; /* float, for each run: a step for each lane, then a frame of bases */
-    span keys;   /* bytes */
+    span ranges;         /* float, for each run: a step for each lane, then a frame of bases */
+    span keys;           /* bytes */
 } stream;
 
 /* Frame times, from 0 to the clip's duration. A jump is two frames at one time. A block may point to the same arrays as
@@ -180,9 +180,10 @@ struct skel_mesh {
 
 struct skel_skin {
     uint32_t moves;
-    span joints;          /* int32_t; the one-pass palette is fastest when they ascend */
-    span joint_from_mesh; /* skel_matrix */
-    span placement;       /* fixed_node, if the skinned mesh is then moved by a node */
+    span joints;                 /* int32_t; the one-pass palette is fastest when they ascend */
+    span joint_from_mesh;        /* skel_matrix */
+    span placement;              /* fixed_node, if the skinned mesh is then moved by a node */
+    skel_matrix model_from_mesh; /* where a skinned mesh was when it was bound */
 };
 
 /* ---- Assets ---- */

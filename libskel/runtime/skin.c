@@ -16,6 +16,10 @@ skel_matrix skel_skin_joint_from_mesh(const skel_skin *skin, int entry) {
     return ITEMS(skel_matrix, skin->joint_from_mesh)[entry];
 }
 
+skel_matrix skel_skin_model_from_mesh(const skel_skin *skin) {
+    return skin->model_from_mesh;
+}
+
 bool skel_skin_moves(const skel_skin *skin) {
     return skin->moves;
 }

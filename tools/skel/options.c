@@ -120,6 +120,11 @@ typedef enum option_id {
     OPTION_LEFT_HANDED,
     OPTION_DEPFILE,
     OPTION_CUT,
+    OPTION_ATTACH,
+    OPTION_RETARGET,
+    OPTION_PAIR,
+    OPTION_REFERENCE,
+    OPTION_ALIGN_BONES,
     OPTION_UNIT,
     OPTION_UP,
     OPTION_FACING,
@@ -176,6 +181,14 @@ static const struct option_spec {
     [OPTION_DEPFILE] = {OPTIONS_BAKE, "depfile", "FILE", "list the files that were read, for make or ninja", NULL},
     [OPTION_CUT] = {OPTIONS_COMMON, "cut", "NAME=FROM:TO", "make a clip of part of the longest take; may be repeated",
                     "a name and times in seconds, such as walk=0:1.2 or walk=TAKE@0:1.2"},
+    [OPTION_ATTACH] = {OPTIONS_COMMON, "attach", "FILE", "add a skinned part, such as armour; may be repeated", NULL},
+    [OPTION_RETARGET] = {OPTIONS_COMMON, "retarget", NULL, "convert the further files' clips to the model's rig", NULL},
+    [OPTION_PAIR] = {OPTIONS_COMMON, "pair", "FROM=TO",
+                     "retarget a clip's joint to one of the model's; may be repeated",
+                     "two names of joints, such as LeftArm=upper_arm_l"},
+    [OPTION_REFERENCE] = {OPTIONS_COMMON, "reference", "FILE",
+                          "retarget from this file's bind pose, not the clips' own", NULL},
+    [OPTION_ALIGN_BONES] = {OPTIONS_COMMON, "align-bones", NULL, "retarget between a T pose and an A pose", NULL},
     [OPTION_UNIT] = {OPTIONS_COMMON, "unit", "METRES", "the length of one unit, in place of the file's",
                      "a length above 0, such as 0.01 for centimetres"},
     [OPTION_UP] = {OPTIONS_COMMON, "up", "AXIS", "the file's axis that points up: " AXES, AXES},
@@ -194,6 +207,19 @@ static const struct option_spec {
                              "a size such as 512M or 4G"},
     [OPTION_HELP] = {OPTIONS_COMMON, "help", NULL, "print this; -h for short", NULL},
 };
+
+/* Each of these options implies --retarget. */
+static bool apply_retargeting(option_id id, char *value, skel_retarget_settings *retarget) {
+    retarget->enabled = true;
+    retarget->align_bones |= id == OPTION_ALIGN_BONES;
+    if (id == OPTION_REFERENCE) retarget->reference_file = value;
+    if (id != OPTION_PAIR) return true;
+    char *equals = strchr(value, '=');
+    if (!equals || equals == value || !equals[1]) return false;
+    *equals = '\0';
+    ((skel_joint_pair *)retarget->pairs)[retarget->pair_count++] = (skel_joint_pair){value, equals + 1};
+    return true;
+}
 
 /* Returns false if the value is not what the option expects. */
 static bool apply(option_id id, char *value, settings *chosen) {
@@ -220,6 +246,11 @@ static bool apply(option_id id, char *value, settings *chosen) {
     case OPTION_LEFT_HANDED: import->hand = SKEL_HAND_LEFT; return true;
     case OPTION_DEPFILE: chosen->depfile = value; return true;
     case OPTION_CUT: return read_cut(value, (skel_cut *)&import->cuts[import->cut_count++]);
+    case OPTION_ATTACH: ((const char **)import->part_files)[import->part_file_count++] = value; return true;
+    case OPTION_RETARGET:
+    case OPTION_PAIR:
+    case OPTION_REFERENCE:
+    case OPTION_ALIGN_BONES: return apply_retargeting(id, value, &import->retarget);
     case OPTION_UNIT: return read_positive(value, &import->unit);
     case OPTION_UP: return read_axis(value, &import->up);
     case OPTION_FACING: return read_axis(value, &import->facing);
@@ -286,6 +317,8 @@ static bool read_options(const command *subcommand, int argc, char **argv, setti
     const char *letters = takes(subcommand, OPTION_OUTPUT) ? ":ho:" : ":h";
     chosen->import.image_folders = NEW(const char *, argc);
     chosen->import.kept_nodes = NEW(const char *, argc);
+    chosen->import.part_files = NEW(const char *, argc);
+    chosen->import.retarget.pairs = NEW(skel_joint_pair, argc);
     chosen->import.cuts = NEW(skel_cut, argc);
 
     for (int code; (code = getopt_long(argc, argv, letters, accepted, NULL)) != -1;) {
@@ -333,5 +366,7 @@ bool options_parse(const command *subcommand, int argc, char **argv, settings *c
 void options_free(settings *chosen) {
     free((void *)chosen->import.image_folders);
     free((void *)chosen->import.kept_nodes);
+    free((void *)chosen->import.part_files);
+    free((void *)chosen->import.retarget.pairs);
     free((void *)chosen->import.cuts);
 }

@@ -52,6 +52,7 @@ static void bake_skin(blob *out, rig *joints, const doc_instance *instance, cons
         skin->moves |= attached.joint != SKEL_NONE;
         rig_add_burden(out->ld, joints, &attached, &mesh->entry_boxes[i]);
     }
+    skin->model_from_mesh = instance_model_from_mesh(joints->doc, instance);
     BLOB_LINK(out, skin->joints, followed, mesh->entry_count);
     BLOB_LINK(out, skin->joint_from_mesh, joint_from_mesh, mesh->entry_count);
     if (instance->placement) {

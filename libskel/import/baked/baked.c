@@ -156,7 +156,8 @@ static void add_instance(load *ld, const skel_asset *asset, int index, document 
         LIST_ADD(ld, doc->meshes, made);
         mesh_numbers[from.mesh] = (int32_t)doc->meshes.count;
     }
-    doc_entry *entries = NEW_RAW(ld, doc_entry, mesh->entry_count + 1);
+    doc_entry *entries = NEW_RAW(ld, doc_entry, mesh->entry_count + 2), *bind = &entries[mesh->entry_count + 1];
+    *bind = (doc_entry){SKEL_NONE, skel_skin_model_from_mesh(from.skin)};
     for (int i = 0; i < (int)mesh->entry_count; i++)
         entries[i] = (doc_entry){skel_skin_joint(from.skin, i), skel_skin_joint_from_mesh(from.skin, i)};
     const skel_skeleton *skeleton = skel_asset_skeleton(asset);
@@ -168,7 +169,7 @@ static void add_instance(load *ld, const skel_asset *asset, int index, document 
     if (placement) entries[mesh->entry_count] = (doc_entry){placement->joint, placement->joint_from_node};
     LIST_ADD(ld, doc->instances,
              (doc_instance){from.node, mesh_numbers[from.mesh] - 1, from.first_morph_track, from.bindings, entries,
-                            placement ? &entries[mesh->entry_count] : NULL});
+                            placement ? &entries[mesh->entry_count] : NULL, bind});
 }
 
 document *baked_document(load *ld, const skel_asset *asset, const char *path) {

@@ -101,6 +101,7 @@ static void bind_skin(reader *r, const shape *of, const element *instance, doc_i
         if (joint != SKEL_NONE) r->doc->nodes.items[joint].is_bone = true;
     }
     added->entries = entries;
+    added->bind = &entries[skin->joint_count];
 }
 
 static const element *instanced_by(reader *r, const element *instance) {
@@ -115,7 +116,7 @@ void add_mesh_instance(reader *r, int32_t node, const element *instance) {
     const shape *of = instanced ? shape_of(r, instanced) : NULL;
     if (!of || !of->mesh) return;
 
-    doc_instance added = {node, of->mesh_index, of->first_morph_track, bindings_of(r, of, instance), NULL, NULL};
+    doc_instance added = {node, of->mesh_index, of->first_morph_track, bindings_of(r, of, instance), NULL, NULL, NULL};
     if (of->skin) {
         bind_skin(r, of, instance, &added);
     } else {

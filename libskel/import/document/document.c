@@ -24,6 +24,26 @@ doc_value *document_new_value(load *ld, value_kind kind, const float *numbers, u
     return value;
 }
 
+static float distance_between(const skel_matrix *a, const skel_matrix *b) {
+    float sum = 0;
+    for (int row = 0; row < 3; row++) sum += glm_vec4_distance(in(a->rows[row]), in(b->rows[row]));
+    return sum;
+}
+
+/* glTF leaves it open, and exporters bind in the space of either the model or the mesh's node. The highest joint is
+ * seldom far from its bind pose, so it tells which. */
+skel_matrix instance_model_from_mesh(const document *doc, const doc_instance *instance) {
+    if (instance->bind) return instance->bind->node_from_mesh;
+    const doc_entry *highest = instance->entries;
+    for (uint32_t i = 0; i < doc->meshes.items[instance->mesh]->entry_count; i++)
+        if ((uint32_t)instance->entries[i].node < (uint32_t)highest->node) highest = &instance->entries[i];
+    const skel_matrix in_model = skel_matrix_identity(), in_node = doc->nodes.items[instance->node].model_from_rest;
+    if (highest->node == SKEL_NONE) return in_model;
+    const skel_matrix at_rest =
+        skel_matrix_multiply(&doc->nodes.items[highest->node].model_from_rest, &highest->node_from_mesh);
+    return distance_between(&at_rest, &in_node) < distance_between(&at_rest, &in_model) ? in_node : in_model;
+}
+
 skel_transform rest_in_clip(const document *doc, const doc_clip *clip, size_t node) {
     if (!clip->stand_ins) return doc->nodes.items[node].rest;
     skel_transform rest = stack_at_rest(clip_stack(doc, clip, node));

@@ -88,6 +88,7 @@ typedef struct doc_instance {
     const skel_binding *bindings;
     const doc_entry *entries;   /* as many as the mesh's entry_count */
     const doc_entry *placement; /* applied after skinning, or NULL */
+    const doc_entry *bind; /* with no node: where a skinned mesh was when it was bound; NULL if the file does not say */
 } doc_instance;
 
 typedef struct doc_material {
@@ -122,8 +123,19 @@ void material_set_defaults(skel_material *material);
 /* Makes the normals that meshes lack, and the tangents that their materials need. */
 void document_complete_meshes(load *ld, document *doc);
 
-/* Adds the clips of `source`, matching its nodes and tracks to the model's by name (match.c). */
-void document_add_clips(load *ld, document *model, const document *source);
+/* Where a skinned mesh was when it was bound. */
+skel_matrix instance_model_from_mesh(const document *doc, const doc_instance *instance);
+
+typedef struct further_file {
+    const document *doc;
+    const document *reference; /* for retargeting: the same rig in its reference pose, or NULL */
+} further_file;
+
+/* Adds the clips of a further file, matching its nodes and tracks to the model's by name (match.c). */
+void document_add_clips(load *ld, document *model, const further_file *file);
+
+/* Adds the meshes of a part, on the model's joints. The model must not have clips of further files yet (parts.c). */
+void document_add_part(load *ld, document *model, const document *part);
 
 /* Applies the load's options that change a whole document: cuts, influences, images, unused nodes and hand (edit.c). */
 void document_edit(load *ld, document *doc);

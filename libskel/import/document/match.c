@@ -1,8 +1,9 @@
 /* Plays the clips of a further file on the model, by matching names. */
-#include "document/document.h"
+#include "document/match.h"
 
 #include "document/stack.h"
 #include "load/path.h"
+#include "names.h"
 
 /* Names are compared ever more loosely, and each pass pairs only what is still free. */
 typedef enum looseness { NAME_EXACT, NAME_PLAIN, NAME_WITHOUT_PREFIX, LOOSENESS_COUNT } looseness;
@@ -14,11 +15,9 @@ typedef struct side {
     const char *prefix; /* what most of its bones' names start with, or "" */
 } side;
 
-static const char separators[] = "_-. :|";
-
 /* The first word of a name, with its separator, or "" if the name is all one word. */
 static const char *first_word(load *ld, const char *name) {
-    const size_t length = strcspn(name, separators);
+    const size_t length = strcspn(name, NAME_SEPARATORS);
     return name[length] && name[length + 1] ? load_string(ld, name, length + 1) : "";
 }
 
@@ -46,18 +45,14 @@ static const char *common_prefix(load *ld, const document *doc) {
 
 static const char *without_prefix(const char *name, const char *prefix) {
     if (*prefix && strncmp(name, prefix, strlen(prefix)) == 0) name += strlen(prefix);
-    for (const char *c = name; *c; c++)
-        if ((*c == ':' || *c == '|') && c[1]) name = c + 1;
-    /* Some programs drop the colon of Mixamo's "mixamorig:" or "mixamorig1:". */
-    if (strncmp(name, "mixamorig", 9) == 0) name += 9 + strspn(name + 9, "0123456789");
-    return name;
+    return without_namespace(name);
 }
 
 static const char *key_of(load *ld, const char *name, const char *prefix, looseness how) {
     if (how == NAME_EXACT) return name;
     char *key = lower_case(ld, how == NAME_WITHOUT_PREFIX ? without_prefix(name, prefix) : name), *next = key;
     for (const char *c = key; *c; c++)
-        if (!strchr(separators, *c)) *next++ = *c;
+        if (!strchr(NAME_SEPARATORS, *c)) *next++ = *c;
     *next = '\0';
     return key;
 }
@@ -136,12 +131,46 @@ static const doc_stack *stand_in(load *ld, const side *model, const side *source
     return load_copy(ld, &made, 1, sizeof made);
 }
 
-/* Returns how many animated nodes of the source found a place. */
-static size_t match_nodes(load *ld, const document *model, const document *source, const doc_stack **stacks) {
-    side ours = side_of(ld, model), theirs = side_of(ld, source);
-    for (int how = 0; how < LOOSENESS_COUNT; how++) match_names(ld, &ours, &theirs, (looseness)how);
-    match_parents(&ours, &theirs);
+static void match_all(load *ld, side *model, side *source) {
+    for (int how = 0; how < LOOSENESS_COUNT; how++) match_names(ld, model, source, (looseness)how);
+    match_parents(model, source);
+}
 
+const int32_t *match_by_names(load *ld, const document *wanted, const document *offered) {
+    side ours = side_of(ld, wanted), theirs = side_of(ld, offered);
+    match_all(ld, &ours, &theirs);
+    return ours.match;
+}
+
+static int32_t find_node(load *ld, const document *doc, const char *name) {
+    load_tick(ld, doc->nodes.count);
+    for (size_t i = 0; i < doc->nodes.count; i++)
+        if (strcmp(doc->nodes.items[i].name, name) == 0) return (int32_t)i;
+    return SKEL_NONE;
+}
+
+/* The pairs are for every further file, and those may be of several rigs. */
+static void match_pairs(load *ld, side *model, side *source) {
+    const skel_retarget_settings *settings = &ld->options.retarget;
+    for (int i = 0; i < settings->pair_count; i++) {
+        const skel_joint_pair pair = settings->pairs[i];
+        const int32_t ours = find_node(ld, model->doc, pair.target), theirs = find_node(ld, source->doc, pair.source);
+        if (ours == SKEL_NONE)
+            load_fail(ld, SKEL_ERROR_DATA, (place){model->doc->path, 0}, "there is no joint \"%s\" to pair",
+                      pair.target);
+        if (theirs == SKEL_NONE) {
+            load_warn(ld, SKEL_WARNING_JOINT, (place){source->doc->path, 0}, "there is no joint \"%s\" to pair",
+                      pair.source);
+            continue;
+        }
+        model->match[ours] = theirs;
+        source->match[theirs] = ours;
+    }
+}
+
+/* Returns how many animated nodes of the source found a place. */
+static size_t stand_in_nodes(load *ld, side ours, side theirs, const doc_stack **stacks) {
+    const document *model = ours.doc, *source = theirs.doc;
     bool *is_used = NEW(ld, bool, source->nodes.count);
     for (size_t i = 0; i < model->nodes.count; i++)
         if (ours.match[i] != SKEL_NONE) stacks[i] = stand_in(ld, &ours, &theirs, (int32_t)i, is_used);
@@ -161,39 +190,48 @@ static const char *key_of_track(load *ld, const doc_track *track) {
     return key_of(ld, track->track.name, "", NAME_PLAIN);
 }
 
+const doc_track **match_tracks(load *ld, const document *wanted, const document *offered) {
+    map by_name = {0};
+    FOR_LIST (const doc_track, track, offered->tracks) map_add(ld, &by_name, NULL, key_of_track(ld, track), track);
+    const doc_track **tracks = NEW(ld, const doc_track *, wanted->tracks.count);
+    for (size_t i = 0; i < wanted->tracks.count; i++)
+        tracks[i] = map_get(&by_name, NULL, key_of_track(ld, &wanted->tracks.items[i]));
+    return tracks;
+}
+
 /* Returns how many animated tracks of the source found a place. */
-static size_t match_tracks(load *ld, const document *model, const document *source, const doc_track **tracks) {
-    map theirs = {0}, ours = {0};
-    FOR_LIST (const doc_track, track, source->tracks) map_add(ld, &theirs, NULL, key_of_track(ld, track), track);
-    for (size_t i = 0; i < model->tracks.count; i++) {
-        const char *key = key_of_track(ld, &model->tracks.items[i]);
-        tracks[i] = map_add(ld, &ours, NULL, key, map_get(&theirs, NULL, key));
-    }
+static size_t count_played_tracks(load *ld, const document *model, const document *source) {
+    const doc_track **namesakes = match_tracks(ld, source, model);
     size_t matched = 0;
-    FOR_LIST (const doc_track, track, source->tracks) {
-        if (!track->value->is_driven) continue;
-        const bool is_used = map_get(&ours, NULL, key_of_track(ld, track)) != NULL;
-        matched += is_used;
-        if (!is_used)
+    for (size_t i = 0; i < source->tracks.count; i++) {
+        if (!source->tracks.items[i].value->is_driven) continue;
+        matched += namesakes[i] != NULL;
+        if (!namesakes[i])
             load_warn(ld, SKEL_WARNING_CHANNEL, (place){source->path, 0},
-                      "\"%s\" is animated, but the model has no such track", track->track.name);
+                      "\"%s\" is animated, but the model has no such track", source->tracks.items[i].track.name);
     }
     return matched;
 }
 
-void document_add_clips(load *ld, document *model, const document *source) {
-    const place file = {source->path, 0};
+void document_add_clips(load *ld, document *model, const further_file *file) {
+    const document *source = file->doc;
+    const place whole = {source->path, 0};
     if (!source->clips.count) {
-        load_warn(ld, SKEL_WARNING_SKIPPED, file, "the file has no animation to add");
+        load_warn(ld, SKEL_WARNING_SKIPPED, whole, "the file has no animation to add");
         return;
     }
+    side ours = side_of(ld, model), theirs = side_of(ld, source);
+    match_pairs(ld, &ours, &theirs);
+    match_all(ld, &ours, &theirs);
     doc_stand_ins *stand_ins = NEW(ld, doc_stand_ins, 1);
     stand_ins->stacks = NEW(ld, const doc_stack *, model->nodes.count);
-    stand_ins->tracks = NEW(ld, const doc_track *, model->tracks.count);
-    size_t matched = match_nodes(ld, model, source, stand_ins->stacks);
-    matched += match_tracks(ld, model, source, stand_ins->tracks);
+    stand_ins->tracks = match_tracks(ld, model, source);
+    const size_t played_tracks = count_played_tracks(ld, model, source);
+    if (ld->options.retarget.enabled && retarget_clips(ld, model, file, ours.match, stand_ins)) return;
+
+    const size_t matched = stand_in_nodes(ld, ours, theirs, stand_ins->stacks) + played_tracks;
     if (!matched)
-        load_fail(ld, SKEL_ERROR_DATA, file, "none of the nodes that it animates has a namesake in %s", model->path);
+        load_fail(ld, SKEL_ERROR_DATA, whole, "none of the nodes that it animates has a namesake in %s", model->path);
     FOR_LIST (const doc_clip, clip, source->clips) {
         LIST_ADD(ld, model->clips, *clip);
         model->clips.items[model->clips.count - 1].stand_ins = stand_ins;

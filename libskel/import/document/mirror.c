@@ -47,6 +47,7 @@ void document_mirror(load *ld, document *doc) {
     for (size_t i = 0; i < doc->meshes.count; i++) mirror_mesh(doc->meshes.items[i]);
     FOR_LIST (doc_instance, instance, doc->instances) {
         instance->entries = mirrored_entries(ld, instance->entries, doc->meshes.items[instance->mesh]->entry_count);
+        if (instance->bind) instance->bind = mirrored_entries(ld, instance->bind, 1);
         if (instance->placement) instance->placement = mirrored_entries(ld, instance->placement, 1);
     }
 }

@@ -6,6 +6,7 @@
 #define SKEL_IMPORT_H
 
 #include <skel/asset.h>
+#include <skel/retarget.h>
 
 SKEL_BEGIN_C
 
@@ -75,11 +76,26 @@ typedef struct skel_keys {
     int flip_count;
 } skel_keys;
 
+/* How the clips of further files come to the model's rig; see skel/retarget.h. */
+typedef struct skel_retarget_settings {
+    bool enabled; /* convert those of another rig, and list the joints that found no match in a warning */
+    const skel_joint_pair *pairs; /* matched before names are, also without `enabled` */
+    int pair_count;
+    const char
+        *reference_file; /* has their rig's reference pose, in its skin or else its nodes; NULL: each file's own */
+    bool align_bones;
+} skel_retarget_settings;
+
 /* NULL and a zeroed struct both mean the defaults. */
 typedef struct skel_import_options {
     /* Further files, whose clips are added to the model's. Their nodes are matched to the model's by name. */
     const char *const *clip_files;
     int clip_file_count;
+    skel_retarget_settings retarget;
+
+    /* Files whose skinned meshes, such as armour, are added to the model, on its joints of the same names. */
+    const char *const *part_files;
+    int part_file_count;
 
     /* Folders in which to look for images, besides the model's own and that folder's parent. */
     const char *const *image_folders;

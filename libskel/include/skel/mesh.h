@@ -111,6 +111,9 @@ SKEL_API int skel_skin_joint(const skel_skin *skin, int entry);
 /* An entry's inverse bind matrix, with the bind shape matrix folded in. */
 SKEL_API skel_matrix skel_skin_joint_from_mesh(const skel_skin *skin, int entry);
 
+/* Where a skinned mesh was when it was bound. Times the inverse of an entry's matrix, this is its joint's bind pose. */
+SKEL_API skel_matrix skel_skin_model_from_mesh(const skel_skin *skin);
+
 /* False for scenery, whose palette is the same in every pose and need only be computed once. */
 SKEL_API bool skel_skin_moves(const skel_skin *skin);
 

@@ -1,0 +1,18 @@
+/* Pairs the nodes of a further file with the model's, for its clips or its meshes. */
+#ifndef SKEL_MATCH_H
+#define SKEL_MATCH_H
+
+#include "document/document.h"
+
+/* For each node of `wanted`, one of `offered` or SKEL_NONE. */
+const int32_t *match_by_names(load *ld, const document *wanted, const document *offered);
+
+/* For each track of `wanted`, one of `offered` or NULL. */
+const doc_track **match_tracks(load *ld, const document *wanted, const document *offered);
+
+/* Adds the clips of `source` with their motion converted to the model's rig, and fills in the stacks of `stand_ins`.
+ * Returns false, and does nothing, if the two are one rig (retarget.c). */
+bool retarget_clips(load *ld, document *model, const further_file *source, const int32_t *matches,
+                    doc_stand_ins *stand_ins);
+
+#endif

@@ -1,0 +1,82 @@
+/* Adds the meshes of a part, such as armour, to a model, with its skins on the model's joints of the same names. */
+#include "document/match.h"
+
+/* Returns the model's node for each of the part's. Those with no namesake are added, and follow their parents. */
+static const int32_t *merge_nodes(load *ld, document *model, const document *part) {
+    const int32_t *matches = match_by_names(ld, part, model);
+    int32_t *nodes = NEW_RAW(ld, int32_t, part->nodes.count);
+    bool *holds_bones = NEW(ld, bool, part->nodes.count), is_bound = false;
+    for (size_t i = part->nodes.count; i-- > 0;) {
+        holds_bones[i] |= part->nodes.items[i].is_bone;
+        if (part->nodes.items[i].parent != SKEL_NONE) holds_bones[part->nodes.items[i].parent] |= holds_bones[i];
+    }
+    for (size_t i = 0; i < part->nodes.count; i++) {
+        doc_node node = part->nodes.items[i];
+        if (holds_bones[i] && matches[i] != SKEL_NONE) {
+            nodes[i] = matches[i];
+            model->nodes.items[nodes[i]].is_bone |= node.is_bone;
+            is_bound |= node.is_bone;
+            continue;
+        }
+        if (node.is_bone)
+            load_warn(ld, SKEL_WARNING_JOINT, node.place,
+                      "joint \"%s\" found no match in the model, and follows its parent", node.name);
+        if (node.parent != SKEL_NONE) node.parent = nodes[node.parent];
+        nodes[i] = document_add_node(ld, model, node);
+    }
+    if (!is_bound)
+        load_fail(ld, SKEL_ERROR_DATA, (place){part->path, 0}, "none of its joints has a namesake in %s", model->path);
+    return nodes;
+}
+
+static void add_materials(load *ld, document *model, const document *part) {
+    FOR_LIST (const doc_material, source, part->materials) {
+        doc_material material = *source;
+        for (skel_map *each = material.material.maps; each < material.material.maps + SKEL_MAP_COUNT; each++)
+            if (each->image != SKEL_NONE) each->image += (int32_t)model->images.count;
+        LIST_ADD(ld, model->materials, material);
+    }
+    FOR_LIST (const skel_image, image, part->images) LIST_ADD(ld, model->images, *image);
+}
+
+static const doc_entry *moved_entries(load *ld, const doc_entry *entries, size_t count, const int32_t *nodes) {
+    doc_entry *copies = load_copy(ld, entries, count, sizeof *entries);
+    for (size_t i = 0; i < count; i++)
+        if (copies[i].node != SKEL_NONE) copies[i].node = nodes[copies[i].node];
+    return copies;
+}
+
+/* A morph weight with a namesake in the model follows that one's channels. */
+static int32_t add_morph_tracks(load *ld, document *model, const document *part, const doc_instance *of,
+                                const doc_track **namesakes) {
+    const int32_t first = (int32_t)model->tracks.count;
+    for (size_t i = (size_t)of->first_morph_track, end = i + part->meshes.items[of->mesh]->morphs.count; i < end; i++) {
+        doc_track track = namesakes[i] ? *namesakes[i] : part->tracks.items[i];
+        track.track.kind = SKEL_TRACK_MORPH;
+        track.track.owner = (int)model->instances.count;
+        LIST_ADD(ld, model->tracks, track);
+    }
+    return first;
+}
+
+void document_add_part(load *ld, document *model, const document *part) {
+    const int32_t *nodes = merge_nodes(ld, model, part);
+    document before = *model; /* its tracks must stay where they are while the model's grow */
+    before.tracks.items = load_copy(ld, model->tracks.items, model->tracks.count, sizeof(doc_track));
+    const doc_track **namesakes = match_tracks(ld, part, &before);
+    FOR_LIST (const doc_instance, source, part->instances) {
+        const doc_mesh *mesh = part->meshes.items[source->mesh];
+        doc_instance instance = *source;
+        skel_binding *bindings = load_copy(ld, source->bindings, mesh->parts.count, sizeof *bindings);
+        for (size_t i = 0; i < mesh->parts.count; i++) bindings[i].material += (int32_t)model->materials.count;
+        instance.node = nodes[source->node];
+        instance.mesh += (int32_t)model->meshes.count;
+        instance.bindings = bindings;
+        instance.entries = moved_entries(ld, source->entries, mesh->entry_count, nodes);
+        if (source->placement) instance.placement = moved_entries(ld, source->placement, 1, nodes);
+        if (mesh->morphs.count) instance.first_morph_track = add_morph_tracks(ld, model, part, source, namesakes);
+        LIST_ADD(ld, model->instances, instance);
+    }
+    for (size_t i = 0; i < part->meshes.count; i++) LIST_ADD(ld, model->meshes, part->meshes.items[i]);
+    add_materials(ld, model, part);
+}

@@ -1,0 +1,227 @@
+/* Converts the clips of a further file to the model's rig, as matrix keys at the times where the source has its own. */
+#include "document/match.h"
+
+#include "document/motion.h"
+#include "document/stack.h"
+#include "retarget_plan.h"
+
+#include <math.h>
+
+/* Where the source is not straight between two keys, keys are added at this rate, up to this many. */
+enum { KEYS_PER_SECOND = 120, MOST_PIECES = 64, MATRIX_NUMBERS = 12 };
+
+/* A list of names that has grown this long goes on in another warning. */
+enum { LONGEST_LIST = 350 };
+
+/* ---- The plan ---- */
+
+static plan_rig rig_of_document(load *ld, const document *doc) {
+    plan_rig rig = {.joints = NEW(ld, plan_joint, doc->nodes.count), .count = (int32_t)doc->nodes.count};
+    for (int32_t i = 0; i < rig.count; i++) {
+        rig.joints[i].parent = doc->nodes.items[i].parent;
+        rig.joints[i].local = doc->nodes.items[i].rest;
+    }
+    FOR_LIST (const doc_instance, instance, doc->instances) {
+        const doc_mesh *mesh = doc->meshes.items[instance->mesh];
+        const skel_matrix model_from_mesh = instance_model_from_mesh(doc, instance);
+        for (uint32_t i = 0; mesh->first_influence && i < mesh->entry_count; i++)
+            skel_plan_bind(&rig, instance->entries[i].node, &model_from_mesh, &instance->entries[i].node_from_mesh);
+        load_tick(ld, 100 * (size_t)mesh->entry_count);
+    }
+    return rig;
+}
+
+/* A file of the source's rig stands in for its bind pose, joint by joint. */
+static void take_reference(load *ld, const document *source, const document *reference, plan_rig *rig) {
+    retarget_plan own = {.source = rig_of_document(ld, reference)};
+    skel_plan_complete(&own);
+    const int32_t *matches = match_by_names(ld, source, reference);
+    bool is_found = false;
+    for (int32_t i = 0; i < rig->count; i++) {
+        rig->joints[i].is_bound = matches[i] != SKEL_NONE;
+        if (matches[i] != SKEL_NONE) rig->joints[i].model = own.source.joints[matches[i]].model;
+        is_found |= matches[i] != SKEL_NONE;
+    }
+    if (!is_found)
+        load_fail(ld, SKEL_ERROR_DATA, (place){reference->path, 0}, "none of its nodes has a namesake in %s",
+                  source->path);
+    rig->is_trusted = true;
+}
+
+/* Meshes, lights and the like are no part of a rig, whatever their names. */
+static const bool *rig_nodes(load *ld, const document *doc) {
+    bool *is_in_rig = NEW(ld, bool, doc->nodes.count);
+    for (size_t i = doc->nodes.count; i-- > 0;) {
+        const doc_node *node = &doc->nodes.items[i];
+        is_in_rig[i] |= node->is_bone || node->is_joint || stack_is_driven(node->stack);
+        if (node->parent != SKEL_NONE) is_in_rig[node->parent] |= is_in_rig[i];
+    }
+    return is_in_rig;
+}
+
+static retarget_plan plan_of(load *ld, const document *model, const further_file *source, const int32_t *matches) {
+    retarget_plan plan = {rig_of_document(ld, source->doc), rig_of_document(ld, model),
+                          ld->options.retarget.align_bones, false};
+    if (source->reference) take_reference(ld, source->doc, source->reference, &plan.source);
+    const bool *is_in_rig = rig_nodes(ld, source->doc);
+    for (int32_t i = 0; i < plan.target.count; i++)
+        plan.target.joints[i].match = matches[i] != SKEL_NONE && is_in_rig[matches[i]] ? matches[i] : SKEL_NONE;
+    skel_plan_complete(&plan);
+    return plan;
+}
+
+/* A warning for each would be cut short after the first few, so they are listed, and a branch in which nothing matches
+ * goes by its top. */
+static void list_unmatched(load *ld, const document *doc, const bool *is_matched, place file, const char *whose) {
+    const doc_node *nodes = doc->nodes.items;
+    bool *holds_match = load_copy(ld, is_matched, doc->nodes.count, sizeof *is_matched);
+    int *bones_below = NEW(ld, int, doc->nodes.count);
+    for (size_t i = doc->nodes.count; i-- > 0;) {
+        if (nodes[i].parent == SKEL_NONE) continue;
+        holds_match[nodes[i].parent] |= holds_match[i];
+        bones_below[nodes[i].parent] += bones_below[i] + nodes[i].is_bone;
+    }
+    char list[LONGEST_LIST + 128];
+    int length = 0;
+    for (size_t i = 0; i < doc->nodes.count; i++) {
+        const int32_t parent = nodes[i].parent;
+        if (nodes[i].is_bone && !is_matched[i] &&
+            (parent == SKEL_NONE || holds_match[parent] || !nodes[parent].is_bone)) {
+            length += sprintf(list + length, "%s%.80s", length ? ", " : "", nodes[i].name);
+            if (!holds_match[i] && bones_below[i]) length += sprintf(list + length, " (+%d below)", bones_below[i]);
+        }
+        if (length < LONGEST_LIST && (!length || i + 1 < doc->nodes.count)) continue;
+        load_warn(ld, SKEL_WARNING_JOINT, file, "joints of %s found no match: %s", whose, list);
+        length = 0;
+    }
+}
+
+static void report(load *ld, const retarget_plan *plan, const document *model, const document *source) {
+    const place file = {source->path, 0};
+    bool *ours = NEW(ld, bool, model->nodes.count), *theirs = NEW(ld, bool, source->nodes.count), any = false;
+    for (int32_t i = 0; i < plan->target.count; i++)
+        if (plan->target.joints[i].match != SKEL_NONE) any = ours[i] = theirs[plan->target.joints[i].match] = true;
+    if (!any)
+        load_fail(ld, SKEL_ERROR_DATA, file, "none of its joints has a namesake in %s, and none is paired",
+                  model->path);
+    list_unmatched(ld, model, ours, file, "the model");
+    list_unmatched(ld, source, theirs, file, "this file");
+    if (!plan->source.is_trusted)
+        load_warn(
+            ld, SKEL_WARNING_JOINT, file,
+            "it has no skin to give a bind pose, so its nodes' transforms stand in; if those are just a first key, "
+            "name a reference file");
+}
+
+/* ---- Keys ---- */
+
+typedef struct source_clip {
+    const document *doc;
+    const doc_clip *clip;
+    motion **motions; /* for each node, or NULL */
+    moment now;
+} source_clip;
+
+static skel_transform local_now(const void *context, int node) {
+    const source_clip *from = context;
+    return from->motions[node] ? motion_at(from->motions[node], from->now) : from->doc->nodes.items[node].rest;
+}
+
+/* Gathers the breaks of what a joint follows, and returns whether it is straight between them. Constant rotations
+ * before and after keep a slerp one; two that move do not. */
+static bool breaks_for(load *ld, const retarget_plan *plan, int32_t node, const source_clip *from, break_list *breaks) {
+    const plan_joint *joint = &plan->target.joints[node];
+    bool is_straight = true, side;
+    for (int32_t a = joint->base, b = joint->match, next;
+         (next = plan_next_between(&plan->source, &a, &b, &side)) != SKEL_NONE;) {
+        load_tick(ld, 10);
+        if (!from->motions[next]) continue;
+        is_straight &= next == joint->match && motion_is_straight(from->motions[next]);
+        breaks_merge(ld, breaks, motion_breaks(from->motions[next]));
+    }
+    return is_straight;
+}
+
+typedef LIST(moment) moment_list;
+
+static void add_moments(load *ld, moment_list *moments, break_point to, bool is_straight) {
+    const double from = moments->items[moments->count - 1].time;
+    const int pieces = is_straight ? 1 : (int)fmin(ceil((to.time - from) * KEYS_PER_SECOND), MOST_PIECES);
+    for (int i = 1; i < pieces; i++) {
+        const float time = (float)(from + (to.time - from) * i / pieces);
+        if (time > moments->items[moments->count - 1].time && time < to.time)
+            LIST_ADD(ld, *moments, (moment){time, false});
+    }
+    if (to.jumps) LIST_ADD(ld, *moments, (moment){to.time, true});
+    LIST_ADD(ld, *moments, (moment){to.time, false});
+}
+
+static curve curve_for(load *ld, const retarget_plan *plan, int32_t node, source_clip *from) {
+    break_list breaks = {0};
+    moment_list moments = {0};
+    const bool is_straight = breaks_for(ld, plan, node, from, &breaks);
+    LIST_ADD(ld, moments, (moment){from->clip->start, false});
+    FOR_LIST (const break_point, each, breaks)
+        if (each->time > from->clip->start && each->time <= from->clip->end)
+            add_moments(ld, &moments, *each, is_straight);
+    if (breaks.count && moments.items[moments.count - 1].time < from->clip->end)
+        add_moments(ld, &moments, (break_point){from->clip->end, false}, is_straight);
+
+    const curve keys = curve_create(ld, (uint32_t)moments.count, MATRIX_NUMBERS, false);
+    for (size_t i = 0; i < moments.count; i++) {
+        from->now = moments.items[i];
+        const skel_transform local = skel_plan_apply(plan, node, (plan_input){local_now, from});
+        const skel_matrix matrix = skel_matrix_from_transform(&local);
+        if (!matrix_is_sound(&matrix))
+            load_fail(ld, SKEL_ERROR_DATA, from->clip->place, "clip \"%s\" goes too far for a float", from->clip->name);
+        keys.times[i] = (float)from->now.time;
+        memcpy(keys.values + i * MATRIX_NUMBERS, &matrix, sizeof matrix);
+        load_tick(ld, 300);
+    }
+    LIST_RELEASE(ld, breaks);
+    LIST_RELEASE(ld, moments);
+    return keys;
+}
+
+/* The source's own channels stay, for its tracks. */
+static void add_clip(load *ld, document *model, const retarget_plan *plan, source_clip from,
+                     const doc_stand_ins *stand_ins) {
+    playback play = playback_of(ld, from.doc, from.clip);
+    for (size_t i = 0; i < from.doc->nodes.count; i++) from.motions[i] = motion_of_node(&play, i);
+    doc_clip clip = {.name = from.clip->name,
+                     .start = from.clip->start,
+                     .end = from.clip->end,
+                     .stand_ins = stand_ins,
+                     .place = from.clip->place};
+    for (size_t i = 0; i < from.clip->channels.count; i++)
+        if (from.clip->channels.items[i]->target->kind == VALUE_NUMBERS)
+            LIST_ADD(ld, clip.channels, from.clip->channels.items[i]);
+    for (int32_t node = 0; node < plan->target.count; node++) {
+        if (plan->target.joints[node].match == SKEL_NONE) continue;
+        const doc_channel channel = {stand_ins->stacks[node]->values[0], 0, curve_for(ld, plan, node, &from),
+                                     clip.place};
+        LIST_ADD(ld, clip.channels, load_copy(ld, &channel, 1, sizeof channel));
+    }
+    LIST_ADD(ld, model->clips, clip);
+}
+
+static const doc_stack *stack_for(load *ld, const plan_joint *joint) {
+    const skel_matrix matrix = skel_matrix_from_transform(&joint->local);
+    doc_value *value = document_new_value(ld, VALUE_MATRIX, load_copy(ld, &matrix, 1, sizeof matrix), MATRIX_NUMBERS);
+    value->is_driven = joint->match != SKEL_NONE;
+    return load_copy(ld, &(doc_stack){load_copy(ld, &value, 1, sizeof(doc_value *)), 1, NULL}, 1, sizeof(doc_stack));
+}
+
+bool retarget_clips(load *ld, document *model, const further_file *source, const int32_t *matches,
+                    doc_stand_ins *stand_ins) {
+    const retarget_plan plan = plan_of(ld, model, source, matches);
+    if (plan.is_same_rig) return false;
+    report(ld, &plan, model, source->doc);
+    for (int32_t i = 0; i < plan.target.count; i++)
+        if (plan.target.joints[i].match != SKEL_NONE || plan.target.joints[i].is_bound)
+            stand_ins->stacks[i] = stack_for(ld, &plan.target.joints[i]);
+    motion **motions = NEW(ld, motion *, source->doc->nodes.count);
+    FOR_LIST (const doc_clip, clip, source->doc->clips)
+        add_clip(ld, model, &plan, (source_clip){.doc = source->doc, .clip = clip, .motions = motions}, stand_ins);
+    return true;
+}
