@@ -27,7 +27,8 @@ typedef struct settings {
     unsigned studies; /* a bit for each */
     double seconds;   /* to spend on each case of each model */
     int side_count;
-    peer sides[MAX_SIDES]; /* libskel comes first */
+    peer sides[MAX_SIDES];                    /* libskel comes first */
+    const peer_features *features[MAX_SIDES]; /* of each side, or NULL */
 } settings;
 
 typedef enum figure_id { FIGURE_NS, FIGURE_CLIP_BYTES, FIGURE_ERROR, FIGURE_PEAK_BYTES, FIGURE_COUNT } figure_id;
@@ -53,6 +54,7 @@ typedef struct step {
 } step;
 
 extern const peer libskel_peer, cglm_peer;
+extern const peer_features libskel_features;
 
 /* libskel's batch call, on steps whose characters follow one another. */
 void libskel_update_crowd(void *state, const step *steps, int count);
@@ -75,6 +77,13 @@ void bench_load_memory(const settings *options, model *subject);
 /* Studies are the cases that are no race, and run only when they are asked for. Each finding is a flat JSON object. */
 unsigned study_named(const char *name); /* its bit, or 0 */
 void run_studies(const settings *options, const model *subject, json_t *findings);
+
+/* Adds a finding of this case, with the members of `figures`, which it takes. */
+void add_finding(json_t *findings, const char *study, const model *subject, json_t *figures);
+
+/* Layers and IK against the peers (layers.c), and the player and all else that peers lack (features.c). */
+void study_layers(const settings *options, const model *subject, json_t *findings);
+void study_features(const settings *options, const model *subject, json_t *findings);
 
 void print_tables(const settings *options, const model *models, int model_count, json_t *findings);
 void print_json(const settings *options, const model *models, int model_count, json_t *findings);

@@ -19,7 +19,8 @@ static const char help[] =
     "  --peer PLUGIN  a shared library to compare with (default: a plain cglm loop)\n"
     "  --case NAME    sample_forward, sample_seek, blend2, palette, frame, frame_crowd, skin or load (default: all)\n"
     "                 or, only when named: size, of compact clips at each peer's error; open, a baked file against\n"
-    "                 importing it; or threads, 10,000 characters on one thread and on two\n"
+    "                 importing it; threads, 10,000 characters on one thread and on two; layers, for masks,\n"
+    "                 additive layers and IK; or features, for the player and the rest, each in ns a call\n"
     "  --seconds S    how long to repeat each case of each model (default: 0.3)\n"
     "  --json         prints a list of {\"case\", \"model\", \"isa\", \"ns\", \"peers\"} in place of the tables\n"
     "\n"
@@ -73,7 +74,7 @@ static void add_side(settings *options, peer side) {
 }
 
 /* A second build of a peer, to try other flags or another version, goes by the name of its file. */
-static peer open_plugin(const settings *options, const char *path) {
+static peer open_plugin(settings *options, const char *path) {
     /* dlopen would look for a bare name among the system's libraries, not in this folder. */
     char *full_path = realpath(path, NULL);
     void *library = dlopen(full_path ? full_path : path, RTLD_NOW | RTLD_LOCAL);
@@ -81,6 +82,7 @@ static peer open_plugin(const settings *options, const char *path) {
     const peer *side = library ? dlsym(library, "skel_bench_peer") : NULL;
     if (!side) FAIL("%s", dlerror());
 
+    if (options->side_count < MAX_SIDES) options->features[options->side_count] = dlsym(library, "skel_bench_features");
     peer copy = *side;
     const char *slash = strrchr(path, '/');
     for (int i = 0; i < options->side_count; i++)
@@ -140,8 +142,9 @@ static void fill_in_defaults(command *line) {
 }
 
 int main(int argc, char **argv) {
-    command line = {
-        .options.seconds = 0.3, .models = NEW(model, argc + BUILT_IN_COUNT), .paths = NEW(const char *, argc)};
+    command line = {.options = {.seconds = 0.3, .features = {&libskel_features}},
+                    .models = NEW(model, argc + BUILT_IN_COUNT),
+                    .paths = NEW(const char *, argc)};
     add_side(&line.options, libskel_peer);
     parse(&line, argc, argv);
     fill_in_defaults(&line);

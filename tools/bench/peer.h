@@ -71,6 +71,31 @@ typedef struct peer {
 
 SKEL_API extern const peer skel_bench_peer;
 
+/* Layers and IK, for `--case layers`. A plug-in may export these too. Each run writes PEER_POSE_BLENDED. */
+typedef enum peer_feature {
+    PEER_MASKED,   /* `layer` over `base`, by the mask */
+    PEER_ADDITIVE, /* half of `additive` on `base` */
+    PEER_MIX4,     /* `base`, `layer`, `base` and `layer`, with the weights 1, 2, 3 and 4 */
+    PEER_TWO_BONE, /* this and the next turn the pose in place, given the matrices of `rigid` */
+    PEER_AIM,      /* the X axis of the limb's first joint, with its Y towards the pole */
+    PEER_FEATURE_COUNT
+} peer_feature;
+
+typedef struct peer_job {
+    const skel_transform *base, *layer, *additive, *rigid;
+    const float *mask;
+    int limb[3];
+    float hinge[3], pole[3]; /* as in skel_two_bone_ik */
+} peer_job;
+
+typedef struct peer_features {
+    /* Not timed. It leaves `rigid` in PEER_POSE_BLENDED. */
+    void (*prepare)(void *player, const peer_job *job);
+    void (*run[PEER_FEATURE_COUNT])(void *player, const float target[3]);
+} peer_features;
+
+SKEL_API extern const peer_features skel_bench_features;
+
 static inline float peer_frame_time(const peer_clip *clip, int frame) {
     return (float)((double)clip->duration * frame / (clip->frame_count - 1));
 }

@@ -1,5 +1,6 @@
 #include "race.h"
 
+#include <math.h>
 #include <time.h>
 
 double now_ns(void) {
@@ -19,4 +20,16 @@ void race_run(const race *contest, double seconds, double fastest[MAX_SIDES]) {
             }
         }
     }
+}
+
+json_t *race_figures(const race *contest, const char *const *names, const double fastest[MAX_SIDES]) {
+    json_t *peers = json_object(), *figures = json_pack("{sf so}", "ns", fastest[0], "peers", peers);
+    double best = INFINITY;
+    for (int side = 1; side < MAX_SIDES; side++) {
+        if (!contest->entered[side]) continue;
+        json_object_set_new(peers, names[side], json_real(fastest[side]));
+        best = fmin(best, fastest[side]);
+    }
+    if (isfinite(best)) json_object_set_new(figures, "ratio", json_real(best / fastest[0]));
+    return figures;
 }

@@ -18,4 +18,7 @@ double now_ns(void);
 /* Goes round for `seconds`, and at least three times. Writes the fastest pass of each side that is entered. */
 void race_run(const race *contest, double seconds, double fastest[MAX_SIDES]);
 
+/* "ns" and "peers" as in a case's JSON, and the best peer's time over libskel's. `names` has one for each side. */
+json_t *race_figures(const race *contest, const char *const *names, const double fastest[MAX_SIDES]);
+
 #endif

@@ -83,16 +83,17 @@ static void print_table(const table *layout, const extra *what) {
     if (ratio_count > 1) printf("%-*s %8.2fx\n", width, "  geometric mean", exp(log_sum / ratio_count));
 }
 
-static void print_finding(json_t *finding) {
+static void print_members(json_t *finding) {
     const char *key;
     json_t *value;
     json_object_foreach(finding, key, value) {
         if (json_is_string(value))
             printf("%s  ", json_string_value(value));
+        else if (json_is_object(value))
+            print_members(value);
         else
             printf("%s %.6g  ", key, json_number_value(value));
     }
-    putchar('\n');
 }
 
 void print_tables(const settings *options, const model *models, int model_count, json_t *findings) {
@@ -111,7 +112,10 @@ void print_tables(const settings *options, const model *models, int model_count,
     }
     for (const extra *what = extras; what < extras_end; what++) print_table(&layout, what);
     if (json_array_size(findings)) putchar('\n');
-    for (size_t i = 0; i < json_array_size(findings); i++) print_finding(json_array_get(findings, i));
+    for (size_t i = 0; i < json_array_size(findings); i++) {
+        print_members(json_array_get(findings, i));
+        putchar('\n');
+    }
 }
 
 /* ---- JSON ---- */

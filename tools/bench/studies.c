@@ -13,7 +13,7 @@
 
 enum { SIZE_TRIALS = 7, LARGE_CROWD = 10000, MOST_THREADS = 2 };
 
-static void add_finding(json_t *findings, const char *study, const model *subject, json_t *figures) {
+void add_finding(json_t *findings, const char *study, const model *subject, json_t *figures) {
     json_t *finding = json_pack("{ss ss ss}", "case", study, "model", subject->name, "isa", skel_isa_name());
     if (json_object_update(finding, figures) != 0) FAIL("%s: %s has no result", subject->name, study);
     json_decref(figures);
@@ -151,10 +151,10 @@ static void study_threads(const settings *options, const model *subject, json_t 
         characters[i / 2].weight = (float)erand48(seed);
     }
     const size_t stride = (size_t)peer_palette_size(data);
-    const skel_crowd_output output = {data->instance.skin, NEW(skel_matrix, stride * LARGE_CROWD), stride};
+    const skel_crowd_output palettes = {data->instance.skin, NEW(skel_matrix, stride * LARGE_CROWD), stride};
     worker workers[MOST_THREADS];
     for (int i = 0; i < MOST_THREADS; i++) {
-        workers[i] = (worker){skel_crowd_create(skel_asset_skeleton(data->asset), NULL), characters, output, 0, 0};
+        workers[i] = (worker){skel_crowd_create(skel_asset_skeleton(data->asset), NULL), characters, palettes, 0, 0};
         if (!workers[i].crowd) FAIL("out of memory");
     }
     if (data->clip_count) {
@@ -165,7 +165,7 @@ static void study_threads(const settings *options, const model *subject, json_t 
                               "two_threads_ms", ns[1] / 1e6, "ratio", ns[0] / ns[1]));
     }
     for (int i = 0; i < MOST_THREADS; i++) skel_crowd_free(workers[i].crowd);
-    free(output.matrices);
+    free(palettes.matrices);
     free(characters);
     rig_destroy(&source);
 }
@@ -173,7 +173,11 @@ static void study_threads(const settings *options, const model *subject, json_t 
 static const struct study {
     const char *name;
     void (*run)(const settings *options, const model *subject, json_t *findings);
-} studies[] = {{"size", study_size}, {"open", study_open}, {"threads", study_threads}};
+} studies[] = {{"size", study_size},
+               {"open", study_open},
+               {"threads", study_threads},
+               {"layers", study_layers},
+               {"features", study_features}};
 
 unsigned study_named(const char *name) {
     for (size_t i = 0; i < sizeof studies / sizeof *studies; i++)

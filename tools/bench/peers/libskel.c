@@ -1,7 +1,9 @@
 /* libskel's own side, through its public API. */
 #include "bench.h"
 
+#include <skel/blend.h>
 #include <skel/crowd.h>
+#include <skel/ik.h>
 #include <skel/import.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +18,11 @@ typedef struct player {
     skel_matrix *palettes;
     size_t palette_size;
     float *positions, *normals;
+
+    skel_pose *additive;
+    skel_mask *mask;
+    skel_two_bone_ik limb;
+    skel_aim_ik aim;
 } player;
 
 static void *create(const peer_rig *rig) {
@@ -42,6 +49,8 @@ static void destroy(void *state) {
     for (int i = 0; i < PEER_POSE_COUNT; i++) skel_pose_free(self->poses[i]);
     skel_crowd_free(self->crowd);
     free(self->characters);
+    skel_pose_free(self->additive);
+    skel_mask_free(self->mask);
     free(self->model_from_joint);
     free(self->palettes);
     free(self->positions);
@@ -151,3 +160,65 @@ const peer libskel_peer = {
     .count_triangles = count_triangles,
     .unload = unload,
 };
+
+/* ---- Layers and IK ---- */
+
+static void write_pose(const player *self, const skel_transform *joints, skel_pose *out) {
+    for (int joint = 0; joint < self->rig->joint_count; joint++) skel_pose_set_joint(out, joint, &joints[joint]);
+}
+
+static void prepare(void *state, const peer_job *job) {
+    player *self = state;
+    if (!self->mask) {
+        self->mask = skel_mask_create(self->skeleton, 0, NULL);
+        self->additive = skel_pose_create(self->skeleton, NULL);
+    }
+    if (!self->mask || !self->additive) FAIL("out of memory");
+    write_pose(self, job->base, self->poses[PEER_POSE_A]);
+    write_pose(self, job->layer, self->poses[PEER_POSE_B]);
+    write_pose(self, job->rigid, self->poses[PEER_POSE_BLENDED]);
+    write_pose(self, job->additive, self->additive);
+    for (int joint = 0; joint < self->rig->joint_count; joint++)
+        skel_mask_set_joint(self->mask, joint, job->mask[joint]);
+    skel_pose_to_model(self->poses[PEER_POSE_BLENDED], self->skeleton, self->model_from_joint);
+    self->limb = (skel_two_bone_ik){.upper = job->limb[0], .middle = job->limb[1], .end = job->limb[2]};
+    self->aim = (skel_aim_ik){.joint = job->limb[0], .forward = {1, 0, 0}, .up = {0, 1, 0}};
+    memcpy(self->limb.hinge, job->hinge, sizeof job->hinge);
+    memcpy(self->limb.pole, job->pole, sizeof job->pole);
+    memcpy(self->aim.pole, job->pole, sizeof job->pole);
+}
+
+static void run_masked(void *state, const float target[3]) {
+    (void)target;
+    player *self = state;
+    skel_pose_override(self->poses[PEER_POSE_A], &(skel_layer){self->poses[PEER_POSE_B], 1, self->mask},
+                       self->poses[PEER_POSE_BLENDED]);
+}
+
+static void run_additive(void *state, const float target[3]) {
+    (void)target;
+    player *self = state;
+    skel_pose_add(self->poses[PEER_POSE_A], &(skel_layer){self->additive, 0.5f, NULL}, self->poses[PEER_POSE_BLENDED]);
+}
+
+static void run_mix4(void *state, const float target[3]) {
+    (void)target;
+    player *self = state;
+    const skel_pose *a = self->poses[PEER_POSE_A], *b = self->poses[PEER_POSE_B];
+    const skel_layer layers[] = {{a, 1, NULL}, {b, 2, NULL}, {a, 3, NULL}, {b, 4, NULL}};
+    skel_pose_mix(layers, 4, self->skeleton, self->poses[PEER_POSE_BLENDED]);
+}
+
+static void run_two_bone(void *state, const float target[3]) {
+    player *self = state;
+    memcpy(self->limb.target, target, sizeof self->limb.target);
+    skel_ik_two_bone(self->poses[PEER_POSE_BLENDED], self->skeleton, self->model_from_joint, &self->limb, 1);
+}
+
+static void run_aim(void *state, const float target[3]) {
+    player *self = state;
+    memcpy(self->aim.target, target, sizeof self->aim.target);
+    skel_ik_aim(self->poses[PEER_POSE_BLENDED], self->skeleton, self->model_from_joint, &self->aim, 1);
+}
+
+const peer_features libskel_features = {prepare, {run_masked, run_additive, run_mix4, run_two_bone, run_aim}};

@@ -9,9 +9,12 @@
 #include <ozz/animation/offline/skeleton_builder.h>
 #include <ozz/animation/runtime/animation.h>
 #include <ozz/animation/runtime/blending_job.h>
+#include <ozz/animation/runtime/ik_aim_job.h>
+#include <ozz/animation/runtime/ik_two_bone_job.h>
 #include <ozz/animation/runtime/local_to_model_job.h>
 #include <ozz/animation/runtime/sampling_job.h>
 #include <ozz/animation/runtime/skeleton.h>
+#include <ozz/base/maths/simd_quaternion.h>
 #include <ozz/base/maths/soa_transform.h>
 #include <ozz/geometry/runtime/skinning_job.h>
 
@@ -51,6 +54,12 @@ struct Player {
     std::vector<uint16_t> entry_tracks;
     std::vector<Float4x4> joint_from_mesh, model_from_joint, palettes;
     std::map<uint32_t, Part> parts;
+
+    std::vector<ozz::math::SoaTransform> additive;
+    std::vector<ozz::math::SimdFloat4> masks[2];
+    int limb[3];
+    animation::IKTwoBoneJob two_bone;
+    animation::IKAimJob aim;
 
     ozz::span<Float4x4> palette(int character) {
         size_t size = peer_palette_size(rig);
@@ -190,15 +199,22 @@ void sample(void *state, int character, int clip, float seconds, peer_pose out) 
     job.Run();
 }
 
-void blend(void *state, float weight) {
-    Player &self = player(state);
-    const animation::BlendingJob::Layer layers[] = {{1 - weight, make_span(self.poses[PEER_POSE_A]), {}},
-                                                    {weight, make_span(self.poses[PEER_POSE_B]), {}}};
+using Layer = animation::BlendingJob::Layer;
+
+inline void blend_layers(Player &self, ozz::span<const Layer> layers, ozz::span<const Layer> additive = {}) {
     animation::BlendingJob job;
     job.layers = layers;
+    job.additive_layers = additive;
     job.rest_pose = self.skeleton->joint_rest_poses();
     job.output = make_span(self.poses[PEER_POSE_BLENDED]);
     job.Run();
+}
+
+void blend(void *state, float weight) {
+    Player &self = player(state);
+    const Layer layers[] = {{1 - weight, make_span(self.poses[PEER_POSE_A]), {}},
+                            {weight, make_span(self.poses[PEER_POSE_B]), {}}};
+    blend_layers(self, layers);
 }
 
 void palette(void *state, int character) {
@@ -255,7 +271,106 @@ void read_vertices(void *state, float *positions, float *normals) {
     }
 }
 
+/* ---- Layers and IK ---- */
+
+void write_lane(void *planes, int lane, int count, const float *values) {
+    for (int i = 0; i < count; i++)
+        std::memcpy(static_cast<float *>(planes) + 4 * i + lane, values + i, sizeof *values);
+}
+
+void write_pose(const Player &self, const skel_transform *joints, std::vector<ozz::math::SoaTransform> &out) {
+    out.assign(self.skeleton->num_soa_joints(), ozz::math::SoaTransform::identity());
+    for (int track = 0; track < self.rig->joint_count; track++) {
+        const skel_transform &joint = joints[self.joint_of_track[track]];
+        write_lane(&out[track / 4].translation, track % 4, 3, joint.translation);
+        write_lane(&out[track / 4].rotation, track % 4, 4, joint.rotation);
+        write_lane(&out[track / 4].scale, track % 4, 3, joint.scale);
+    }
+}
+
+void prepare_solvers(Player &self, const peer_job *job) {
+    animation::LocalToModelJob to_model;
+    to_model.skeleton = self.skeleton.get();
+    to_model.input = make_span(self.poses[PEER_POSE_BLENDED]);
+    to_model.output = make_span(self.model_from_joint);
+    to_model.Run();
+    self.two_bone.start_joint = self.aim.joint = &self.model_from_joint[self.limb[0]];
+    self.two_bone.mid_joint = &self.model_from_joint[self.limb[1]];
+    self.two_bone.end_joint = &self.model_from_joint[self.limb[2]];
+    /* A positive turn about ozz's axis opens the limb. */
+    self.two_bone.mid_axis = -ozz::math::simd_float4::Load3PtrU(job->hinge);
+    self.two_bone.pole_vector = self.aim.pole_vector = ozz::math::simd_float4::Load3PtrU(job->pole);
+}
+
+void prepare(void *state, const peer_job *job) {
+    Player &self = player(state);
+    write_pose(self, job->base, self.poses[PEER_POSE_A]);
+    write_pose(self, job->layer, self.poses[PEER_POSE_B]);
+    write_pose(self, job->rigid, self.poses[PEER_POSE_BLENDED]);
+    write_pose(self, job->additive, self.additive);
+    for (auto &mask : self.masks) mask.assign(self.skeleton->num_soa_joints(), ozz::math::simd_float4::one());
+    for (int track = 0; track < self.rig->joint_count; track++) {
+        const int joint = self.joint_of_track[track];
+        const float weights[] = {1 - job->mask[joint], job->mask[joint]};
+        for (int i = 0; i < 2; i++) write_lane(&self.masks[i][track / 4], track % 4, 1, &weights[i]);
+        for (int i = 0; i < 3; i++)
+            if (job->limb[i] == joint) self.limb[i] = track;
+    }
+    prepare_solvers(self, job);
+}
+
+void run_masked(void *state, const float *) {
+    Player &self = player(state);
+    const Layer layers[] = {{1, make_span(self.poses[PEER_POSE_A]), make_span(self.masks[0])},
+                            {1, make_span(self.poses[PEER_POSE_B]), make_span(self.masks[1])}};
+    blend_layers(self, layers);
+}
+
+void run_additive(void *state, const float *) {
+    Player &self = player(state);
+    const Layer base[] = {{1, make_span(self.poses[PEER_POSE_A]), {}}},
+                additive[] = {{0.5f, make_span(self.additive), {}}};
+    blend_layers(self, base, additive);
+}
+
+void run_mix4(void *state, const float *) {
+    Player &self = player(state);
+    const auto a = make_span(self.poses[PEER_POSE_A]), b = make_span(self.poses[PEER_POSE_B]);
+    const Layer layers[] = {{1, a, {}}, {2, b, {}}, {3, a, {}}, {4, b, {}}};
+    blend_layers(self, layers);
+}
+
+/* A solver gives corrections, which the caller multiplies into the pose. */
+inline void correct(Player &self, int track, const ozz::math::SimdQuaternion &correction) {
+    ozz::math::SimdFloat4 *planes = &self.poses[PEER_POSE_BLENDED][track / 4].rotation.x;
+    ozz::math::SimdQuaternion four[4];
+    ozz::math::Transpose4x4(planes, &four->xyzw);
+    four[track % 4] = four[track % 4] * correction;
+    ozz::math::Transpose4x4(&four->xyzw, planes);
+}
+
+void run_two_bone(void *state, const float *target) {
+    Player &self = player(state);
+    ozz::math::SimdQuaternion corrections[2];
+    self.two_bone.target = ozz::math::simd_float4::Load3PtrU(target);
+    self.two_bone.start_joint_correction = &corrections[0];
+    self.two_bone.mid_joint_correction = &corrections[1];
+    self.two_bone.Run();
+    for (int i = 0; i < 2; i++) correct(self, self.limb[i], corrections[i]);
+}
+
+void run_aim(void *state, const float *target) {
+    Player &self = player(state);
+    ozz::math::SimdQuaternion correction;
+    self.aim.target = ozz::math::simd_float4::Load3PtrU(target);
+    self.aim.joint_correction = &correction;
+    self.aim.Run();
+    correct(self, self.limb[0], correction);
+}
+
 } // namespace
+
+const peer_features skel_bench_features = {prepare, {run_masked, run_additive, run_mix4, run_two_bone, run_aim}};
 
 const peer skel_bench_peer = {"ozz", create,  destroy,      clip_bytes, sample,       read_pose,
                               blend, palette, read_palette, skin,       read_vertices};
