@@ -1,7 +1,7 @@
 /* The public entry points: read the model and its further files, then bake. */
 #include "bake/bake.h"
 #include "baked/baked.h"
-#include "collada/collada.h"
+#include "source.h"
 
 #include <assert.h>
 #include <errno.h>
@@ -57,13 +57,13 @@ static document *read_baked_clips(load *ld, input *from, const skel_asset *baked
 /* With its meshes, for a part or for the bind pose of a skin. */
 static document *read_whole(load *ld, const char *path) {
     input *from = open_or_fail(ld, path);
-    return is_baked(from) ? baked_document(ld, baked_open(from, &(void **){NULL}), path) : collada_read(from, false);
+    return is_baked(from) ? baked_document(ld, baked_open(from, &(void **){NULL}), path) : source_read(from, false);
 }
 
 static document *read_clips(load *ld, const char *path, const skel_asset *baked_model) {
     if (ld->options.retarget.enabled) return read_whole(ld, path);
     input *from = open_or_fail(ld, path);
-    return is_baked(from) ? read_baked_clips(ld, from, baked_model) : collada_read(from, true);
+    return is_baked(from) ? read_baked_clips(ld, from, baked_model) : source_read(from, true);
 }
 
 static void add_further_files(load *ld, document *model, const skel_asset *baked_model, const float *stage_ends) {
@@ -120,7 +120,7 @@ static void import(void *argument) {
     if (baked && skel_asset_is_left_handed(baked) && ld->options.hand == SKEL_HAND_DEFAULT)
         ld->options.hand = SKEL_HAND_LEFT;
 
-    document *model = baked ? baked_document(ld, baked, ld->path) : collada_read(from, false);
+    document *model = baked ? baked_document(ld, baked, ld->path) : source_read(from, false);
     add_further_files(ld, model, baked, stage_ends);
     document_edit(ld, model);
     load_stage(ld, 1);

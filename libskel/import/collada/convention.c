@@ -1,16 +1,6 @@
 /* Units and up axes: which apply to an element, and how to convert between them. */
 #include "collada/reader.h"
 
-#include "maths.h"
-
-/* From axes with each one up, to those with Y up. */
-static const skel_matrix to_y_up[] = {[SKEL_AXIS_X] = {{{0, -1, 0}, {1, 0, 0}, {0, 0, 1}}},
-                                      [SKEL_AXIS_Y] = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}},
-                                      [SKEL_AXIS_Z] = {{{1, 0, 0}, {0, 0, 1}, {0, -1, 0}}},
-                                      [SKEL_AXIS_MINUS_X] = {{{0, 1, 0}, {-1, 0, 0}, {0, 0, 1}}},
-                                      [SKEL_AXIS_MINUS_Y] = {{{-1, 0, 0}, {0, -1, 0}, {0, 0, 1}}},
-                                      [SKEL_AXIS_MINUS_Z] = {{{1, 0, 0}, {0, 0, -1}, {0, 1, 0}}}};
-
 /* Takes from an <asset> whatever is not yet known. */
 static void take_asset(reader *r, const element *asset, convention *known) {
     static const char *const axes[] = {"", "X_UP", "Y_UP", "Z_UP", NULL};
@@ -55,22 +45,8 @@ convention convention_of(reader *r, const element *of, const convention *user) {
     return known;
 }
 
-skel_matrix axes_between(skel_axis from, skel_axis to) {
-    skel_matrix back;
-    skel_matrix_invert(&to_y_up[to], &back);
-    return skel_matrix_multiply(&back, &to_y_up[from]);
-}
-
 skel_matrix axes_to_result(reader *r, skel_axis up) {
-    const skel_axis facing = r->ld->options.facing;
-    if (facing == SKEL_AXIS_DEFAULT) return to_y_up[up];
-    /* The row that takes an axis to Y is that axis. */
-    vec3 front;
-    skel_matrix_apply(&to_y_up[convention_of_file(r, r->files.items[0]).up], to_y_up[facing].rows[1], front);
-    if (front[1] != 0)
-        load_fail(r->ld, SKEL_ERROR_DATA, (place){r->doc->path, 0}, "the model cannot face along its up axis");
-    const skel_matrix turn = {{{front[2], 0, -front[0]}, {0, 1, 0}, {front[0], 0, front[2]}}};
-    return skel_matrix_multiply(&turn, &to_y_up[up]);
+    return axes_for_load(r->ld, r->doc->path, convention_of_file(r, r->files.items[0]).up, up);
 }
 
 float unit_factor(value_kind kind, uint32_t index, float meter) {

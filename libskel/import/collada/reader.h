@@ -3,6 +3,7 @@
 #define SKEL_READER_H
 
 #include "collada/element.h"
+#include "document/axes.h"
 #include "document/document.h"
 #include "load/links.h"
 
@@ -67,9 +68,6 @@ convention convention_of(reader *r, const element *of, const convention *user);
 
 /* The rotation from axes with this one up to the result's. */
 skel_matrix axes_to_result(reader *r, skel_axis up);
-
-/* The rotation between two sets of axes. */
-skel_matrix axes_between(skel_axis from, skel_axis to);
 
 /* What a number of a value is multiplied by, to be in metres. */
 float unit_factor(value_kind kind, uint32_t index, float meter);
@@ -202,9 +200,6 @@ const element *find_parameter(reader *r, const effect_scope *scope, const char *
 void read_texture(reader *r, const effect_scope *scope, const element *texture, skel_map *out);
 
 /* ---- channel.c and sampler.c ---- */
-
-/* Times beyond this many seconds are taken for damage. */
-#define LATEST_TIME 1e9f
 
 /* Warns and returns NULL if it drives nothing. */
 const doc_channel *read_channel(reader *r, const element *of);

@@ -3,7 +3,7 @@
 
 #include "document/stack.h"
 
-enum { MOST_NODES = 1000000, MOST_TRANSFORMS = 16 * MOST_NODES };
+enum { MOST_TRANSFORMS = 16 * MOST_NODES };
 
 static const struct transform_tag {
     const char *tag;

@@ -124,7 +124,7 @@ static void read_weights(reader *r, const shape_skin *skin, const source *joints
         mesh->influences[i] =
             (skel_influence){joint == -1 ? (uint32_t)skin->joint_count : entries[joint], isnan(value) ? 0 : value};
     }
-    mesh_complete_influences(r->ld, mesh, (uint32_t)skin->joint_count, place_of(holder));
+    mesh_complete_influences(r->ld, mesh, (uint32_t)skin->joint_count, place_of(holder), "<vertex_weights>");
 }
 
 shape_skin *read_skin(reader *r, const element *of, doc_mesh *mesh) {

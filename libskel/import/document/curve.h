@@ -4,6 +4,9 @@
 
 #include "load/load.h"
 
+/* Times beyond this many seconds are taken for damage. */
+#define LATEST_TIME 1e9f
+
 /* How a curve goes from one key to the next. */
 typedef enum segment { SEGMENT_LINEAR, SEGMENT_STEP, SEGMENT_BEZIER } segment;
 

@@ -86,10 +86,10 @@ void document_complete_meshes(load *ld, document *doc) {
                 bump_uv_set[instance->mesh] = (int)binding->uv_sets[SKEL_MAP_BUMP];
         }
     }
-    const float crease = ld->options.crease_degrees > 0 ? ld->options.crease_degrees : default_crease_degrees;
     for (size_t i = 0; i < doc->meshes.count; i++) {
         doc_mesh *mesh = doc->meshes.items[i];
-        mesh_complete_normals(ld, mesh, crease);
+        const float usual_crease = mesh->is_faceted ? 0 : default_crease_degrees;
+        mesh_complete_normals(ld, mesh, ld->options.crease_degrees > 0 ? ld->options.crease_degrees : usual_crease);
         if (bump_uv_set[i] != SKEL_NONE || mesh->layout.tangent) mesh_complete_tangents(ld, mesh, bump_uv_set[i]);
     }
 }

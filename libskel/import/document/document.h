@@ -7,14 +7,17 @@
 #include "document/curve.h"
 #include "document/mesh.h"
 
+enum { MOST_NODES = 1000000 };
+
 typedef enum value_kind {
-    VALUE_NUMBERS,   /* anything that is no transform */
-    VALUE_TRANSLATE, /* x y z */
-    VALUE_ROTATE,    /* an axis, and an angle in degrees */
-    VALUE_SCALE,     /* x y z */
-    VALUE_MATRIX,    /* three rows of four, and perhaps a fourth that does not count */
-    VALUE_LOOKAT,    /* eye, point of interest, up */
-    VALUE_SKEW       /* an angle in degrees, the axis that points slide along, and the axis that says how far */
+    VALUE_NUMBERS,    /* anything that is no transform */
+    VALUE_TRANSLATE,  /* x y z */
+    VALUE_ROTATE,     /* an axis, and an angle in degrees */
+    VALUE_QUATERNION, /* x y z w, of any length */
+    VALUE_SCALE,      /* x y z */
+    VALUE_MATRIX,     /* three rows of four, and perhaps a fourth that does not count */
+    VALUE_LOOKAT,     /* eye, point of interest, up */
+    VALUE_SKEW        /* an angle in degrees, the axis that points slide along, and the axis that says how far */
 } value_kind;
 
 /* Numbers that channels can drive. Whatever shares a value moves together, as the copies of an instanced node do. */

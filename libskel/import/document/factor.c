@@ -81,7 +81,7 @@ static void survey_channel(factor *of, value_kind kind, live_channel *channel, f
     if (channel->key < 0 || (uint32_t)channel->key + 1 == keys->key_count) return;
     const uint32_t key = (uint32_t)channel->key;
     const segment shape = keys->segments[key];
-    if (kind == VALUE_MATRIX && shape == SEGMENT_LINEAR) return;
+    if (kind != VALUE_ROTATE && shape == SEGMENT_LINEAR) return;
 
     for (uint32_t i = 0; i < keys->size; i++) {
         const uint32_t index = channel->first + i;
@@ -110,6 +110,7 @@ static stretch survey(factor *of, float time) {
 
 static bool plays_as_written(const load *ld, value_kind kind, stretch found, double seconds) {
     if (found.steps) return true;
+    if (kind == VALUE_QUATERNION) return found.curves;
     /* A rotation takes at least four of a matrix's numbers, so a curve on fewer is a scale or shear with easing. */
     if (kind == VALUE_MATRIX) return found.curves && found.basis_count < 4;
     return ld->options.angles_as_written ||
@@ -187,7 +188,7 @@ factor factor_create(load *ld, live_value *values, size_t count, float start, fl
         for (size_t c = 0; c < values[i].channel_count; c++)
             breaks_add_keys(ld, &own, &values[i].channels[c].curve, start, end);
     const value_kind kind = values[0].value->kind;
-    const bool is_keyed = kind == VALUE_ROTATE || kind == VALUE_MATRIX;
+    const bool is_keyed = kind == VALUE_ROTATE || kind == VALUE_QUATERNION || kind == VALUE_MATRIX;
     made.is_straight = is_keyed || (!has_curves && (kind == VALUE_TRANSLATE || kind == VALUE_SCALE));
     if (is_keyed) make_keys(ld, &made, start, end, &own);
     breaks_merge(ld, breaks, &own);

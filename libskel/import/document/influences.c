@@ -44,7 +44,7 @@ static size_t tidy(const skel_influence *from, size_t count, double *totals, ske
     return kept;
 }
 
-void mesh_complete_influences(load *ld, doc_mesh *mesh, uint32_t unweighted_entry, place where) {
+void mesh_complete_influences(load *ld, doc_mesh *mesh, uint32_t unweighted_entry, place where, const char *label) {
     uint32_t *first = mesh->first_influence;
     const size_t listed = first[mesh->point_count];
     skel_influence *tidied = NEW_RAW(ld, skel_influence, listed + mesh->point_count);
@@ -67,10 +67,10 @@ void mesh_complete_influences(load *ld, doc_mesh *mesh, uint32_t unweighted_entr
 
     if (unweighted)
         load_warn(ld, SKEL_WARNING_WEIGHTS, where,
-                  "<vertex_weights> of \"%s\" leave %zu of %zu vertices without weight; they stay put", mesh->name,
-                  unweighted, mesh->point_count);
+                  "%s of \"%s\" leave %zu of %zu vertices without weight; they stay put", label, mesh->name, unweighted,
+                  mesh->point_count);
     if (rescaled)
         load_warn(ld, SKEL_WARNING_WEIGHTS, where,
-                  "<vertex_weights> of \"%s\" do not sum to 1 at %zu of %zu vertices; they are normalised", mesh->name,
+                  "%s of \"%s\" do not sum to 1 at %zu of %zu vertices; they are normalised", label, mesh->name,
                   rescaled, mesh->point_count);
 }

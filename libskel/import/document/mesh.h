@@ -30,6 +30,7 @@ typedef struct doc_mesh {
 
     /* A normal or tangent that is all zero has yet to be made. */
     vertex_layout layout;
+    bool is_faceted; /* normals are to be made flat, unless the load names a crease angle */
     LIST(uint32_t) vertex_points;
     LIST(float) attributes;
     LIST(uint32_t) indices;
@@ -74,8 +75,8 @@ const uint32_t *mesh_triangles(load *ld, const doc_mesh *mesh, size_t *count);
 /* ---- influences.c, normals.c, tangents.c and morphs.c ---- */
 
 /* Tidies the influences that a reader has listed: one for each entry, heaviest first, summing to 1. A point with none
- * gets `unweighted_entry`. Warns of both repairs. */
-void mesh_complete_influences(load *ld, doc_mesh *mesh, uint32_t unweighted_entry, place where);
+ * gets `unweighted_entry`. Warns of both repairs, calling the weights by their `label` in the file. */
+void mesh_complete_influences(load *ld, doc_mesh *mesh, uint32_t unweighted_entry, place where, const char *label);
 
 /* Makes missing normals from the faces, and gives all normals length 1. */
 void mesh_complete_normals(load *ld, doc_mesh *mesh, float crease_degrees);

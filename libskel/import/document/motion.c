@@ -78,10 +78,10 @@ static bool product_is_straight(const motion *of) {
     FOR_LIST (const factor, each, of->factors) {
         const bool is_fixed = !each->value_count;
         const value_kind kind = is_fixed ? VALUE_NUMBERS : each->values[0].value->kind;
-        const bool turns = kind == VALUE_ROTATE || kind == VALUE_MATRIX;
+        const bool turns = kind == VALUE_ROTATE || kind == VALUE_QUATERNION || kind == VALUE_MATRIX;
         const bool scales = kind == VALUE_SCALE || kind == VALUE_MATRIX;
         const bool translates =
-            is_fixed ? !glm_vec3_eq(in(each->fixed.translation), 0) : kind != VALUE_ROTATE && kind != VALUE_SCALE;
+            is_fixed ? !glm_vec3_eq(in(each->fixed.translation), 0) : kind == VALUE_MATRIX || !(turns || scales);
         const bool rotates =
             turns || (is_fixed && !(glm_vec3_eq(in(each->fixed.rotation), 0) && glm_vec3_eq(in(each->fixed.shear), 0)));
         if (!each->is_straight || (translates && (turning || scaling)) || (turns && turning) || (scales && scaling) ||

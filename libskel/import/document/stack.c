@@ -31,6 +31,12 @@ static void rotation_from(const double *numbers, versor out) {
                   (float)cos(half));
 }
 
+static void quaternion_from(const double *numbers, versor out) {
+    double square = 0;
+    for (int i = 0; i < 4; i++) square += numbers[i] * numbers[i];
+    for (int i = 0; i < 4 && square > 0; i++) out[i] = (float)(numbers[i] / sqrt(square));
+}
+
 static skel_matrix lookat_matrix(const double *numbers) {
     vec3 eye, interest, up, x, y, z;
     to_vec3(numbers, eye);
@@ -64,6 +70,7 @@ skel_transform value_transform(value_kind kind, const double *numbers, const ske
     case VALUE_TRANSLATE: to_vec3(numbers, result.translation); return result;
     case VALUE_SCALE: to_vec3(numbers, result.scale); return result;
     case VALUE_ROTATE: rotation_from(numbers, result.rotation); return result;
+    case VALUE_QUATERNION: quaternion_from(numbers, result.rotation); return result;
     case VALUE_LOOKAT: matrix = lookat_matrix(numbers); break;
     case VALUE_SKEW: matrix = skew_matrix(numbers); break;
     default:

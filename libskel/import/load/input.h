@@ -14,7 +14,7 @@ typedef struct input {
     void *handle;  /* NULL once closed */
     uint64_t size; /* UINT64_MAX for a pipe */
     uint64_t position;
-    unsigned char head[16]; /* its first bytes, padded with zeros, by which to tell its format */
+    unsigned char head[256]; /* its first bytes, padded with zeros, by which to tell its format */
     size_t head_size;
 } input;
 

@@ -89,6 +89,9 @@ void load_release(load *ld, void *memory, size_t count, size_t size);
 /* Allocates straight from the caller's allocator, within the load's limit, for what is to outlive the load. */
 void *load_alloc_result(load *ld, size_t size);
 
+/* Counts memory that another library is about to allocate against the load's limit. */
+void load_charge(load *ld, uint64_t size);
+
 void load_free_all(load *ld);
 
 void *load_copy(load *ld, const void *memory, size_t count, size_t size);

@@ -96,6 +96,11 @@ void *load_alloc_result(load *ld, size_t size) {
     return resize_counted(ld, NULL, 0, size);
 }
 
+void load_charge(load *ld, uint64_t size) {
+    if (size > ld->options.memory_limit - ld->memory_used) fail_limit(ld);
+    ld->memory_used += (size_t)size;
+}
+
 void load_free_all(load *ld) {
     while (ld->blocks) free_block(ld, ld->blocks);
 }

@@ -1,0 +1,14 @@
+/* Reads glTF 2.0, as JSON or GLB, into a document, and writes a document as either. */
+#ifndef SKEL_GLTF_H
+#define SKEL_GLTF_H
+
+#include "document/document.h"
+#include "load/input.h"
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+/* With `clips_only`, the document gets nodes, tracks and clips, but no meshes or images. Unless `node_numbers` is NULL,
+ * it gets the document's node, or SKEL_NONE, for each of the file's. */
+document *gltf_read(input *from, bool clips_only, const int32_t **node_numbers);
+
+#endif

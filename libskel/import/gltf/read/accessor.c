@@ -1,0 +1,142 @@
+/* Reads accessors: typed, strided and perhaps sparse arrays in a buffer. */
+#include "gltf/read/reader.h"
+
+#include "document/stack.h"
+
+#include <math.h>
+
+/* An accessor of zeros has no bytes to vouch for its count, which may exceed the bytes that were seen by this much. */
+enum { FREE_ZEROS = 1 << 16 };
+
+static size_t element_size(const accessor *of) {
+    return of->size * component_size(of->type);
+}
+
+static component component_of(gltf_reader *r, item of) {
+    const size_t type = size_or(r, of, "componentType", 0);
+    if (!component_size(type)) FAIL(r, of, "has the unknown componentType %zu", type);
+    return (component)type;
+}
+
+/* Points an accessor at the view and offset that `user` names. */
+static void locate(gltf_reader *r, item user, accessor *into) {
+    const byte_range view = view_bytes(r, user, &into->stride);
+    const size_t offset = size_or(r, user, "byteOffset", 0), size = element_size(into);
+    if (!into->stride) into->stride = size;
+    if (into->stride < size) FAIL(r, user, "has elements of %zu bytes, only %zu bytes apart", size, into->stride);
+    const size_t room =
+        offset > view.size || size > view.size - offset ? 0 : (view.size - offset - size) / into->stride + 1;
+    if (into->count > room)
+        FAIL(r, user, "has a count of %zu, but its buffer view has room for %zu", into->count, room);
+    into->bytes = view.bytes + (room ? offset : 0);
+}
+
+static void apply_sparse(gltf_reader *r, item sparse, accessor *to) {
+    const size_t count = size_or(r, sparse, "count", 0), size = element_size(to);
+    accessor places = {.source = sparse, .count = count, .type = component_of(r, member(sparse, "indices")), .size = 1};
+    accessor values = {.count = count, .type = to->type, .size = to->size};
+    locate(r, member(sparse, "indices"), &places);
+    locate(r, member(sparse, "values"), &values);
+    uint32_t *indices = NEW_RAW(r->ld, uint32_t, count);
+    accessor_integers(r, &places, (selection){NULL, count}, indices);
+
+    unsigned char *dense = load_alloc(r->ld, to->count, size);
+    for (size_t i = 0; to->stride && i < to->count; i++) memcpy(dense + i * size, to->bytes + i * to->stride, size);
+    for (size_t i = 0; i < count; i++) {
+        if (indices[i] >= to->count)
+            FAIL(r, sparse, "has the sparse index %u, but a count of %zu", indices[i], to->count);
+        memcpy(dense + indices[i] * size, values.bytes + i * values.stride, size);
+    }
+    RELEASE(r->ld, indices, count);
+    load_tick(r->ld, to->count);
+    to->bytes = dense;
+    to->stride = size;
+}
+
+static accessor read_accessor(gltf_reader *r, item source, uint32_t size) {
+    static const unsigned char zeros[16 * sizeof(float)];
+    accessor made = {source,
+                     zeros,
+                     size_or(r, source, "count", 0),
+                     0,
+                     component_of(r, source),
+                     size,
+                     json_is_true(member(source, "normalized").json)};
+    if (member(source, "bufferView").json)
+        locate(r, source, &made);
+    else if (made.count > r->bytes_seen + FREE_ZEROS)
+        FAIL(r, source, "has a count of %zu, with no data behind it", made.count);
+    if (member(source, "sparse").json) apply_sparse(r, member(source, "sparse"), &made);
+    return made;
+}
+
+const accessor *accessor_of(gltf_reader *r, item user, const char *key, uint32_t least, uint32_t most) {
+    const item source = referent(r, member(user, key), "accessors");
+    if (!source.json) return NULL;
+    const int size = choice_of(source, "type", accessor_types, COUNT_OF(accessor_types), SKEL_NONE);
+    if (size < (int)least || size > (int)most) {
+        WARN(r, SKEL_WARNING_VALUE, source, "is of type \"%s\", but \"%s\" takes %s; it is ignored",
+             string_or(source, "type", ""), key, accessor_types[least]);
+        return NULL;
+    }
+    const accessor *known = map_get(&r->made, source.json, NULL);
+    if (known) return known;
+    const accessor made = read_accessor(r, source, (uint32_t)size);
+    return map_add(r->ld, &r->made, source.json, NULL, load_copy(r->ld, &made, 1, sizeof made));
+}
+
+/* ---- Elements. Compilers turn these little-endian reads into single loads. ---- */
+
+static inline const unsigned char *element_of(const accessor *from, selection which, size_t i) {
+    return from->bytes + (which.indices ? which.indices[i] : i) * from->stride;
+}
+
+static inline uint32_t unsigned_at(const unsigned char *bytes, size_t width) {
+    if (width == 1) return bytes[0];
+    if (width == 2) return bytes[0] | (uint32_t)bytes[1] << 8;
+    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+}
+
+static void integers_as_floats(const accessor *from, selection which, float factor, float *out, size_t stride) {
+    const size_t width = component_size(from->type);
+    const bool is_signed = from->type == COMPONENT_BYTE || from->type == COMPONENT_SHORT;
+    const int64_t range = (int64_t)1 << 8 * width, largest = (is_signed ? range / 2 : range) - 1;
+    for (size_t i = 0; i < which.count; i++) {
+        for (uint32_t c = 0; c < from->size; c++) {
+            const int64_t bits = unsigned_at(element_of(from, which, i) + c * width, width);
+            float number = (float)(bits > largest ? bits - range : bits);
+            if (from->is_normalized) number = bits == largest + 1 ? -1 : number / (float)largest;
+            out[i * stride + c] = number * factor;
+        }
+    }
+}
+
+bool accessor_floats(gltf_reader *r, const accessor *from, selection which, float factor, float *out, size_t stride) {
+    load_tick(r->ld, which.count * from->size);
+    if (from->type != COMPONENT_FLOAT) {
+        integers_as_floats(from, which, factor, out, stride);
+        return true;
+    }
+    bool is_sound = true;
+    for (size_t i = 0; i < which.count; i++, out += stride) {
+        const unsigned char *element = element_of(from, which, i);
+        for (uint32_t c = 0; c < from->size; c++) {
+            float number;
+            memcpy(&number, &(uint32_t){unsigned_at(element + c * sizeof number, sizeof number)}, sizeof number);
+            out[c] = number * factor;
+            if (fabsf(out[c]) < LARGEST_LENGTH) continue;
+            out[c] = 0;
+            is_sound = false;
+        }
+    }
+    return is_sound;
+}
+
+void accessor_integers(gltf_reader *r, const accessor *from, selection which, uint32_t *out) {
+    if (from->type == COMPONENT_BYTE || from->type == COMPONENT_SHORT || from->type == COMPONENT_FLOAT)
+        FAIL(r, from->source, "holds indices, but its componentType %d is not an unsigned integer", from->type);
+    const size_t width = component_size(from->type), size = from->size;
+    for (size_t i = 0; i < which.count; i++)
+        for (size_t c = 0; c < size; c++) *out++ = unsigned_at(element_of(from, which, i) + c * width, width);
+    load_tick(r->ld, which.count * size);
+}

@@ -1,0 +1,136 @@
+/* Reads each animation as a clip. */
+#include "gltf/read/reader.h"
+
+#include <math.h>
+
+typedef struct clip_reading {
+    gltf_reader *r;
+    item source;
+    float offset; /* from the animation's times to the timeline's */
+    doc_clip clip;
+} clip_reading;
+
+/* NULL if they cannot be used. The samplers of an animation mostly share theirs. */
+static float *times_of(clip_reading *work, const accessor *from) {
+    gltf_reader *r = work->r;
+    const char *purpose = work->offset == 0 ? "times" : load_format(r->ld, "times %zu", work->source.index);
+    float *times = map_get(&r->made, from, purpose);
+    if (times) return times;
+    times = NEW_RAW(r->ld, float, from->count);
+    bool is_usable = accessor_floats(r, from, (selection){NULL, from->count}, 1, times, 1), is_in_order = true;
+    for (size_t i = 0; i < from->count; i++) {
+        times[i] += work->offset;
+        is_usable &= fabsf(times[i]) < LATEST_TIME;
+        if (i == 0 || times[i] >= times[i - 1]) continue;
+        times[i] = times[i - 1];
+        is_in_order = false;
+    }
+    if (!is_in_order)
+        WARN(r, SKEL_WARNING_VALUE, from->source, "has times that go back; clip \"%s\" jumps there", work->clip.name);
+    return is_usable ? map_add(r->ld, &r->made, from, purpose, times) : NULL;
+}
+
+/* Each key has its in-slopes, its values and its out-slopes. As a Bezier curve, the handles are a third of the way. */
+static void take_cubic_keys(load *ld, curve *keys, const float *triples) {
+    const size_t size = keys->size;
+    keys->values = NEW_RAW(ld, float, keys->key_count *size);
+    keys->handles = NEW(ld, handles, keys->key_count * size);
+    for (size_t key = 0; key < keys->key_count; key++) {
+        const float *values = triples + (3 * key + 1) * size;
+        memcpy(keys->values + key * size, values, size * sizeof *values);
+        if (key + 1 == keys->key_count) break;
+        const float third = (keys->times[key + 1] - keys->times[key]) / 3;
+        for (size_t i = 0; i < size; i++)
+            keys->handles[key * size + i] = (handles){1.0f / 3, values[i] + third * values[size + i], 2.0f / 3,
+                                                      values[3 * size + i] - third * values[2 * size + i]};
+    }
+}
+
+/* Returns what is wrong with the sampler, or NULL. */
+static const char *read_curve(clip_reading *work, item sampler, const doc_value *target, curve *out) {
+    gltf_reader *r = work->r;
+    const uint32_t size = target->kind == VALUE_NUMBERS ? 1 : target->count;
+    const accessor *times = accessor_of(r, sampler, "input", 1, 1),
+                   *values = accessor_of(r, sampler, "output", size, size);
+    const int shape =
+        choice_of(sampler, "interpolation", interpolation_names, COUNT_OF(interpolation_names), SEGMENT_LINEAR);
+    if (!times || !values || !times->count) return "has no keys";
+    if (shape == SKEL_NONE) return "has an unknown interpolation";
+    const uint64_t number_count = (uint64_t)times->count * target->count * (shape == SEGMENT_BEZIER ? 3 : 1);
+    if ((uint64_t)values->count * size < number_count) return "has too few values for its times";
+
+    *out = (curve){.key_count = (uint32_t)times->count,
+                   .size = target->count,
+                   .times = times_of(work, times),
+                   .values = NEW_RAW(r->ld, float, (size_t)number_count)};
+    const float factor = target->kind == VALUE_TRANSLATE ? r->meter : 1;
+    if (!out->times ||
+        !accessor_floats(r, values, (selection){NULL, (size_t)number_count / size}, factor, out->values, size))
+        return "has keys that are huge or not finite";
+    out->segments = memset(NEW_RAW(r->ld, uint8_t, times->count), shape, times->count);
+    if (shape == SEGMENT_BEZIER) take_cubic_keys(r->ld, out, out->values);
+    return NULL;
+}
+
+/* The same, but reads a sampler only once for each kind of target. */
+static const char *curve_for(clip_reading *work, item sampler, const doc_value *target, curve *out) {
+    gltf_reader *r = work->r;
+    const char *purpose = load_format(r->ld, "%d %u", target->kind, target->count);
+    const curve *known = map_get(&r->made, sampler.json, purpose);
+    if (known) {
+        *out = *known;
+        return NULL;
+    }
+    const char *fault = read_curve(work, sampler, target, out);
+    if (!fault) map_add(r->ld, &r->made, sampler.json, purpose, load_copy(r->ld, out, 1, sizeof *out));
+    return fault;
+}
+
+/* Returns why the channel cannot be played, or NULL. */
+static const char *add_channel(clip_reading *work, item source) {
+    gltf_reader *r = work->r;
+    const item node = referent(r, member(member(source, "target"), "node"), "nodes");
+    const int driven = choice_of(member(source, "target"), "path", property_names, PROPERTY_COUNT, SKEL_NONE);
+    if (!node.json || driven == SKEL_NONE) return "drives no transform or morph weights of a node";
+    doc_value *target = r->targets[node.index][driven];
+    if (!target)
+        return r->node_numbers[node.index] == SKEL_NONE ? "drives a node outside the scene"
+                                                        : "drives the weights of a node without morph targets";
+
+    const item sampler = element_at(member(work->source, "samplers"), size_or(r, source, "sampler", SIZE_MAX));
+    doc_channel channel = {.target = target, .place = r->file};
+    const char *fault = curve_for(work, sampler, target, &channel.curve);
+    if (fault) return fault;
+    target->is_driven = true;
+    work->clip.start = fminf(work->clip.start, channel.curve.times[0]);
+    work->clip.end = fmaxf(work->clip.end, channel.curve.times[channel.curve.key_count - 1]);
+    const doc_channel *kept = load_copy(r->ld, &channel, 1, sizeof channel);
+    LIST_ADD(r->ld, work->clip.channels, kept);
+    return NULL;
+}
+
+static void read_animation(gltf_reader *r, item source) {
+    const float start = number_or(r, member(source, "extras"), START_EXTRA, INFINITY);
+    const bool has_start = fabsf(start) < LATEST_TIME;
+    clip_reading work = {r,
+                         source,
+                         has_start ? start : 0,
+                         {.name = item_name(r, source),
+                          .start = has_start ? start : INFINITY,
+                          .end = has_start ? start : -INFINITY,
+                          .place = r->file}};
+    const item channels = member(source, "channels");
+    for (size_t i = 0; i < length_of(channels); i++) {
+        const char *fault = add_channel(&work, element_at(channels, i));
+        if (fault)
+            load_warn(r->ld, SKEL_WARNING_CHANNEL, r->file, "animations[%zu].channels[%zu] %s; it is skipped",
+                      source.index, i, fault);
+        load_tick(r->ld, 200);
+    }
+    if (work.clip.start > work.clip.end) work.clip.start = work.clip.end = 0;
+    LIST_ADD(r->ld, r->doc->clips, work.clip);
+}
+
+void read_animations(gltf_reader *r) {
+    for (size_t i = 0; i < listed_count(r, "animations"); i++) read_animation(r, listed(r, "animations", i));
+}

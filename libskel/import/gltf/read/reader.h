@@ -1,0 +1,146 @@
+/* What the parts of the glTF reader share. */
+#ifndef SKEL_GLTF_READER_H
+#define SKEL_GLTF_READER_H
+
+#include "gltf/format.h"
+#include "load/links.h"
+
+/* A JSON value, or none, with the top-level object that it is in. jansson keeps no lines, so messages name that. */
+typedef struct item {
+    const json_t *json;
+    const char *list;
+    size_t index;
+} item;
+
+typedef struct gltf_reader {
+    load *ld;
+    document *doc;
+    place file;
+    bool clips_only;
+    links around;
+
+    item root;
+    byte_range binary_chunk;
+    LIST(byte_range) data_uris; /* lifted out of the text */
+    size_t bytes_seen;          /* of the file and of the buffers that have been opened */
+    map made;                   /* what has been made of each JSON value or accessor, by a name for the purpose */
+
+    float meter;
+    skel_matrix axes;                      /* from the file's to the result's */
+    int32_t *node_numbers;                 /* for each of the file's nodes, the document's or SKEL_NONE */
+    doc_value *(*targets)[PROPERTY_COUNT]; /* for each of the file's nodes */
+
+    LIST(uint32_t) vertex_numbers; /* all zero, except while a mesh is being read */
+} gltf_reader;
+
+/* ---- item.c. A value of the wrong type counts as absent, with a warning. ---- */
+
+static inline item member(item of, const char *key) {
+    return (item){json_object_get(of.json, key), of.list, of.index};
+}
+
+static inline item element_at(item of, size_t index) {
+    return (item){json_array_get(of.json, index), of.list, of.index};
+}
+
+static inline item extension(item of, const char *name) {
+    return member(member(of, "extensions"), name);
+}
+
+static inline size_t length_of(item array) {
+    return json_array_size(array.json);
+}
+
+/* An element of one of the file's top-level arrays, which for this purpose include "lights". */
+item listed(const gltf_reader *r, const char *list, size_t index);
+size_t listed_count(const gltf_reader *r, const char *list);
+
+/* The element of `list` whose index `reference` holds. If there is none such, it is absent, with a warning. */
+item referent(gltf_reader *r, item reference, const char *list);
+
+/* A whole number from 0 to 2^32. Fails on any other. */
+size_t size_or(gltf_reader *r, item of, const char *key, size_t fallback);
+
+float number_or(gltf_reader *r, item of, const char *key, float fallback);
+
+/* Overwrites `out` with an array of just `count` numbers, if the key has one. Returns whether it did. */
+bool read_numbers(gltf_reader *r, item of, const char *key, float *out, size_t count);
+
+/* These strings live as long as the load. */
+const char *string_or(item of, const char *key, const char *fallback);
+
+/* The object's name, or else its index. */
+const char *item_name(gltf_reader *r, item of);
+
+/* Which of `words` the key's string is, or SKEL_NONE. */
+int choice_of(item of, const char *key, const char *const *words, size_t count, int fallback);
+
+/* Messages that begin with an item, as "accessors[3] ...". */
+#define WARN(r, code, of, format, ...)                                                                                 \
+    load_warn((r)->ld, code, (r)->file, "%s[%zu] " format, (of).list, (of).index, __VA_ARGS__)
+#define FAIL(r, of, format, ...)                                                                                       \
+    load_fail((r)->ld, SKEL_ERROR_DATA, (r)->file, "%s[%zu] " format, (of).list, (of).index, __VA_ARGS__)
+
+/* ---- container.c ---- */
+
+/* Parses the JSON, and finds a GLB's binary chunk. */
+void read_container(gltf_reader *r, input *from);
+
+/* Returns false if the URI is not a data URI. */
+bool read_data_uri(gltf_reader *r, item owner, const char *uri, byte_range *out);
+
+/* The bytes of the buffer view that `user` names. */
+byte_range view_bytes(gltf_reader *r, item user, size_t *stride);
+
+/* ---- accessor.c ---- */
+
+/* An array that has been checked against its buffer, with any sparse elements in place. */
+typedef struct accessor {
+    item source;
+    const unsigned char *bytes;
+    size_t count, stride;
+    component type;
+    uint32_t size; /* components in an element */
+    bool is_normalized;
+} accessor;
+
+/* NULL if the key is absent, or with a warning if it names no accessor of `least` to `most` components. */
+const accessor *accessor_of(gltf_reader *r, item user, const char *key, uint32_t least, uint32_t most);
+
+/* Which elements to read: these, or if `indices` is NULL, the first `count`. They must exist. */
+typedef struct selection {
+    const uint32_t *indices;
+    size_t count;
+} selection;
+
+/* Writes each element's components, times `factor`, at intervals of `stride` floats. Numbers that are huge or not
+ * finite become 0, and then the result is false. */
+bool accessor_floats(gltf_reader *r, const accessor *from, selection which, float factor, float *out, size_t stride);
+
+/* The same for an accessor that must have unsigned integers, which are packed tightly. */
+void accessor_integers(gltf_reader *r, const accessor *from, selection which, uint32_t *out);
+
+/* ---- nodes.c, instance.c, mesh.c, material.c, light.c and animation.c ---- */
+
+void read_nodes(gltf_reader *r);
+
+/* Adds what a node of the file instances to the document's node `number`. */
+void attach_mesh(gltf_reader *r, item node, int32_t number);
+void attach_light(gltf_reader *r, item node, int32_t number);
+void attach_camera(gltf_reader *r, item node, int32_t number);
+
+/* A mesh, as read for a skin of some number of joints. */
+typedef struct read_mesh {
+    int32_t index; /* SKEL_NONE if it has nothing to draw */
+    LIST(skel_binding) bindings;
+} read_mesh;
+
+const read_mesh *mesh_for_joints(gltf_reader *r, item mesh, size_t joint_count);
+size_t morph_count_of(item mesh);
+
+/* The primitive's material, for a primitive with this many UV sets. */
+skel_binding bind_material(gltf_reader *r, item primitive, uint32_t uv_set_count);
+
+void read_animations(gltf_reader *r);
+
+#endif

@@ -1,0 +1,27 @@
+/* Reads the vertices that a mesh's primitives use. Each becomes one point and one vertex of the document's mesh. */
+#ifndef SKEL_GLTF_VERTICES_H
+#define SKEL_GLTF_VERTICES_H
+
+#include "gltf/read/reader.h"
+
+/* Primitives that share their vertices. */
+typedef struct batch {
+    item attributes, targets;
+    const accessor *positions;
+    struct primitive *first, *last;
+    LIST(uint32_t) picks; /* the vertices that they use, which the mesh has from `first_vertex` on */
+    size_t first_vertex;
+} batch;
+
+typedef LIST(batch) batch_list;
+
+/* How many of the attributes NAME_0, NAME_1 and so on the batch has, up to `most`. */
+uint32_t set_count(const batch *of, const char *name, uint32_t most);
+
+void read_vertices(gltf_reader *r, const batch_list *batches, doc_mesh *mesh);
+void read_morphs(gltf_reader *r, const batch_list *batches, size_t count, doc_mesh *mesh);
+
+/* Leaves the mesh static if no batch has joints. */
+void read_influences(gltf_reader *r, const batch_list *batches, size_t joint_count, doc_mesh *mesh);
+
+#endif
