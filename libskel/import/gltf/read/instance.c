@@ -65,11 +65,10 @@ void attach_mesh(gltf_reader *r, item node, int32_t number) {
     if (read->index == SKEL_NONE) return;
     const doc_entry own = {number, skel_matrix_identity()};
     const bool is_skinned = r->doc->meshes.items[read->index]->first_influence != NULL;
-    const doc_instance added = {number,
-                                read->index,
-                                add_morph_tracks(r, node, mesh),
-                                read->bindings.items,
-                                is_skinned ? entries_of(r, skin) : load_copy(r->ld, &own, 1, sizeof own),
-                                NULL};
+    const doc_instance added = {.node = number,
+                                .mesh = read->index,
+                                .first_morph_track = add_morph_tracks(r, node, mesh),
+                                .bindings = read->bindings.items,
+                                .entries = is_skinned ? entries_of(r, skin) : load_copy(r->ld, &own, 1, sizeof own)};
     LIST_ADD(r->ld, r->doc->instances, added);
 }
