@@ -69,6 +69,29 @@ TEST(each_file_has_its_own_unit_and_up_axis) {
     assert_origin(now, "LeftHand", 1, 0, -1.5);
 }
 
+/* The hand holds a triangle with a corner one bone further along X, and the rig hangs from a node that scales it. */
+static posed *walk_scaled_rig(const char *scale, const char *bone_length) {
+    dae model = {0}, walk = skeleton_of(plain, NULL);
+    text corners = {0};
+    text_add(&corners, "%s 0 0  0 0 0  0 0 1", bone_length);
+    dae_triangles(&model, "g", corners.chars, NULL);
+    text_free(&corners);
+    text_add(&model.nodes, "<node name='Armature'><scale>%s %s %s</scale>", scale, scale, scale);
+    for (int i = 0; i < 3; i++)
+        text_add(&model.nodes, "<node name='%s' type='JOINT'><translate>%s 0 0</translate>", plain[i], bone_length);
+    text_add(&model.nodes, "<node><instance_geometry url='#g'/></node></node></node></node></node>");
+    save_walk(&walk);
+    posed *now = load_dae(&model, &with_walk);
+    play(now, 0, 2);
+    return now;
+}
+
+TEST(a_unit_may_be_written_as_the_scale_of_an_armature) {
+    assert_vertex(walk_scaled_rig("0.01", "100"), 2, 4, 0);
+    /* A rig that really is larger takes the size of the clip, in its mesh as in its bones. */
+    assert_vertex(walk_scaled_rig("5", "1"), 2, 4, 0);
+}
+
 TEST(clips_keep_their_order_names_and_times_and_do_not_mix) {
     dae model = skeleton_of(plain, NULL), walk = skeleton_of(plain, NULL), run = skeleton_of(plain, NULL);
     dae_add_channel(&model, (dae_channel){.target = "j0/t.Z", "0", "9"});
@@ -130,6 +153,7 @@ int main(void) {
         test_in_folder(prefixes_case_and_separators_may_differ_on_either_side),
         test_in_folder(either_side_may_have_nodes_that_the_other_lacks),
         test_in_folder(each_file_has_its_own_unit_and_up_axis),
+        test_in_folder(a_unit_may_be_written_as_the_scale_of_an_armature),
         test_in_folder(clips_keep_their_order_names_and_times_and_do_not_mix),
         test_in_folder(morph_weights_and_colours_are_matched_too),
         test_in_folder(what_the_model_lacks_is_a_warning),

@@ -3,6 +3,7 @@
 
 #include "document/stack.h"
 #include "load/path.h"
+#include "maths.h"
 #include "names.h"
 
 /* Names are compared ever more loosely, and each pass pairs only what is still free. */
@@ -97,9 +98,40 @@ static side side_of(load *ld, const document *doc) {
     return made;
 }
 
+/* Adds a node's distance from its parent, in the parent's space and in the model's. */
+static void add_length(const document *doc, int32_t node, double lengths[2]) {
+    const doc_node *own = &doc->nodes.items[node];
+    vec3 offset;
+    for (int i = 0; i < 3; i++)
+        offset[i] = glm_vec3_dot(in(doc->nodes.items[own->parent].model_from_rest.rows[i]), in(own->rest.translation));
+    lengths[0] += glm_vec3_norm(in(own->rest.translation));
+    lengths[1] += glm_vec3_norm(offset);
+}
+
+/* The scale that the model's bones have over the source's, where one side writes a unit as a scale above them, as
+ * Blender does with Mixamo's centimetres. That shows as bones of about the same size whose numbers differ. Else 1. */
+static float scale_of_bones(const side *model, const side *source) {
+    double ours[2] = {0}, theirs[2] = {0};
+    for (size_t i = 0; i < model->doc->nodes.count; i++) {
+        const doc_node *node = &model->doc->nodes.items[i];
+        const int32_t match = model->match[i];
+        if (match == SKEL_NONE || node->parent == SKEL_NONE || !node->is_bone) continue;
+        if (model->match[node->parent] == SKEL_NONE ||
+            source->doc->nodes.items[match].parent != model->match[node->parent])
+            continue;
+        add_length(model->doc, (int32_t)i, ours);
+        add_length(source->doc, match, theirs);
+    }
+    const double written = ours[0] / theirs[0], real = ours[1] / theirs[1], scale = real / written;
+    const bool is_unit = fabs(log(real)) < fabs(log(written)) && isfinite(log(scale)) && (scale < 0.5 || scale > 2);
+    return is_unit ? (float)scale : 1;
+}
+
 /* The stack that puts a model's node where the source has it. Nodes that only one side has, between it and the nearest
- * matched ancestor, are undone if they are the model's, and taken in if they are the source's. */
-static const doc_stack *stand_in(load *ld, const side *model, const side *source, int32_t node, bool *is_used) {
+ * matched ancestor, are undone if they are the model's, and taken in if they are the source's. A bone also keeps
+ * `bone_scale`, which the vertices that it moves expect. */
+static const doc_stack *stand_in(load *ld, const side *model, const side *source, int32_t node, float bone_scale,
+                                 bool *is_used) {
     const doc_node *ours = model->doc->nodes.items, *theirs = source->doc->nodes.items;
     const doc_node *own = &theirs[model->match[node]];
     is_used[model->match[node]] = true;
@@ -115,9 +147,11 @@ static const doc_stack *stand_in(load *ld, const side *model, const side *source
     int32_t top = own->parent;
     for (; top != SKEL_NONE && source->match[top] == SKEL_NONE; top = theirs[top].parent)
         count += theirs[top].stack->count;
-    if (up == ours[node].parent && top == own->parent) return own->stack;
+    if (up == ours[node].parent && top == own->parent && bone_scale == 1) return own->stack;
 
-    const doc_value **values = NEW(ld, const doc_value *, count);
+    const doc_value **values = NEW(ld, const doc_value *, count + 1);
+    for (int row = 0; row < 3 && up != SKEL_NONE && ours[up].is_bone; row++)
+        glm_vec4_scale(undo.rows[row], bone_scale, undo.rows[row]);
     skel_matrix_invert(&undo, &undo);
     values[0] = document_new_value(ld, VALUE_MATRIX, load_copy(ld, &undo, 1, sizeof undo), 12);
     size_t first = count;
@@ -126,6 +160,10 @@ static const doc_stack *stand_in(load *ld, const side *model, const side *source
         first -= stack->count;
         for (size_t i = 0; i < stack->count; i++) values[first + i] = stack->values[i];
         is_used[taken] = true;
+    }
+    if (ours[node].is_bone && bone_scale != 1) {
+        const vec3 scale = {bone_scale, bone_scale, bone_scale};
+        values[count++] = document_new_value(ld, VALUE_SCALE, load_copy(ld, scale, 1, sizeof scale), 3);
     }
     const doc_stack made = {values, count, top == own->parent ? own->stack->cancel_scale_of : NULL};
     return load_copy(ld, &made, 1, sizeof made);
@@ -171,9 +209,10 @@ static void match_pairs(load *ld, side *model, side *source) {
 /* Returns how many animated nodes of the source found a place. */
 static size_t stand_in_nodes(load *ld, side ours, side theirs, const doc_stack **stacks) {
     const document *model = ours.doc, *source = theirs.doc;
+    const float bone_scale = scale_of_bones(&ours, &theirs);
     bool *is_used = NEW(ld, bool, source->nodes.count);
     for (size_t i = 0; i < model->nodes.count; i++)
-        if (ours.match[i] != SKEL_NONE) stacks[i] = stand_in(ld, &ours, &theirs, (int32_t)i, is_used);
+        if (ours.match[i] != SKEL_NONE) stacks[i] = stand_in(ld, &ours, &theirs, (int32_t)i, bone_scale, is_used);
     size_t matched = 0;
     for (size_t i = 0; i < source->nodes.count; i++) {
         const doc_node *node = &source->nodes.items[i];
