@@ -115,13 +115,13 @@ static void study_open(const settings *options, const model *subject, json_t *fi
 typedef struct worker {
     skel_crowd *crowd;
     const skel_character *characters;
-    skel_crowd_output output;
+    skel_crowd_output palettes;
     int first, count;
 } worker;
 
 static void *work(void *argument) {
     const worker *self = argument;
-    skel_crowd_update(self->crowd, self->characters, self->first, self->count, &self->output, 1);
+    skel_crowd_update(self->crowd, self->characters, self->first, self->count, &self->palettes, 1);
     return NULL;
 }
 
