@@ -106,11 +106,33 @@ static int axis_to_mirror(mat3 axes, mat3 wanted, const skel_transform *close_to
     return best;
 }
 
+/* Most matrices are a rotation times a positive scale, with no more shear than rounding leaves. */
+static bool split_plain_matrix(mat3 columns, skel_transform *out) {
+    const float most_shear = 3e-6f;
+    mat3 axes;
+    for (int i = 0; i < 3; i++) {
+        out->scale[i] = glm_vec3_norm(columns[i]);
+        if (!(out->scale[i] > 1e-15f)) return false;
+        glm_vec3_scale(columns[i], 1 / out->scale[i], axes[i]);
+    }
+    for (int i = 0; i < 3; i++)
+        if (!(fabsf(glm_vec3_dot(axes[i], axes[(i + 1) % 3])) <= most_shear)) return false;
+    if (glm_mat3_det(axes) < 0) return false;
+    glm_mat3_quat(axes, out->rotation);
+    glm_quat_normalize(out->rotation);
+    return true;
+}
+
 skel_transform skel_transform_from_matrix(const skel_matrix *matrix, const skel_transform *close_to) {
     skel_transform result = skel_transform_identity();
-    if (!close_to) close_to = &result;
-    mat3 columns, wanted, axes = GLM_MAT3_IDENTITY_INIT;
+    mat3 columns;
     columns_of(matrix, columns);
+    for (int i = 0; i < 3; i++) result.translation[i] = matrix->rows[i][3];
+    if (split_plain_matrix(columns, &result)) return result;
+
+    const skel_transform identity = skel_transform_identity();
+    if (!close_to) close_to = &identity;
+    mat3 wanted, axes = GLM_MAT3_IDENTITY_INIT;
     glm_quat_mat3(in(close_to->rotation), wanted);
 
     int free_axis = find_axes(columns, wanted, axes);
@@ -120,7 +142,6 @@ skel_transform skel_transform_from_matrix(const skel_matrix *matrix, const skel_
     glm_quat_normalize(result.rotation);
 
     for (int i = 0; i < 3; i++) {
-        result.translation[i] = matrix->rows[i][3];
         result.scale[i] = glm_vec3_dot(axes[i], columns[i]);
         /* A column that lies along the earlier ones is all shear, which needs a sliver of scale to multiply. */
         float least = free_axis >= 0 ? negligible * glm_vec3_norm(columns[i]) : 0;

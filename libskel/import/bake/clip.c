@@ -59,7 +59,7 @@ static uint32_t bake_block(clip_writer *work, size_t first, uint32_t count, bool
     frames block = {.ld = out->ld};
     for (uint32_t i = 0; i < count; i++)
         if (set->lanes[first + i].motion && motion_breaks(set->lanes[first + i].motion)->count)
-            block.columns[block.column_count++] = (column){&set->lanes[first + i], &set->constants[first + i], i, {0}};
+            block.columns[block.column_count++] = (column){&set->lanes[first + i], &set->constants[first + i], i, {true, true, true, true}};
     if (!block.column_count || clip->end == clip->start) return 0;
     frames_refine(&block, clip->start, clip->end);
     frames_thin(&block);

@@ -7,23 +7,35 @@ float slerp_error(const lane *of, const skel_transform *a, const skel_transform 
     return distance <= 2.01f ? of->levers[STREAM_ROTATION] * slerp_residual(distance) : INFINITY;
 }
 
-skel_transform played_between(const skel_transform *a, const skel_transform *b, float fraction) {
+static inline void play_rotation(const skel_transform *a, const skel_transform *b, float fraction, versor out) {
     const slerp_terms terms = slerp_terms_at(fraction);
     const float distance = glm_vec4_distance2(in(a->rotation), in(b->rotation));
+    glm_vec4_lerp(in(a->rotation), in(b->rotation), fraction + distance * (terms.linear + distance * terms.quadratic), out);
+    glm_quat_normalize(out);
+}
+
+skel_transform played_between(const skel_transform *a, const skel_transform *b, float fraction) {
     skel_transform played;
-    glm_vec4_lerp(in(a->rotation), in(b->rotation), fraction + distance * (terms.linear + distance * terms.quadratic),
-                  played.rotation);
-    glm_quat_normalize(played.rotation);
+    play_rotation(a, b, fraction, played.rotation);
     for (int part = STREAM_TRANSLATION; part < STREAM_COUNT; part++)
         glm_vec3_lerp(part_of(a, part), part_of(b, part), fraction, part_of(&played, part));
     return played;
 }
 
-float playing_error(const lane *of, const skel_transform *a, const skel_transform *b, float fraction,
-                    const skel_transform *exact) {
-    skel_transform played = played_between(a, b, fraction);
-    align_rotation(&played, exact);
+float playing_error(const column *of, const skel_transform *a, const skel_transform *b, float fraction, const skel_transform *exact) {
     float error = 0;
-    for (int part = 0; part < STREAM_COUNT; part++) error += of->levers[part] * part_distance(&played, exact, part);
+    if (of->moves[STREAM_ROTATION]) {
+        versor played;
+        play_rotation(a, b, fraction, played);
+        if (glm_vec4_dot(played, in(exact->rotation)) < 0) glm_vec4_negate(played);
+        error = of->lane->levers[STREAM_ROTATION] * glm_vec4_distance(played, in(exact->rotation));
+    }
+    for (int part = STREAM_TRANSLATION; part < STREAM_COUNT; part++) {
+        if (!of->moves[part]) continue;
+        vec3 played;
+        glm_vec3_lerp(part_of(a, part), part_of(b, part), fraction, played);
+        const float square = glm_vec3_distance2(played, part_of(exact, part));
+        if (square != 0) error += of->lane->levers[part] * sqrtf(square);
+    }
     return error;
 }

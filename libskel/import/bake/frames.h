@@ -9,7 +9,7 @@ typedef struct column {
     lane *lane;
     skel_transform *constant;
     uint32_t position; /* in the block */
-    bool moves[STREAM_COUNT];
+    bool moves[STREAM_COUNT]; /* true until frames_thin finds otherwise */
 } column;
 
 typedef struct frames {
@@ -38,7 +38,7 @@ void bake_stream(blob *out, frames *block, int part, uint32_t size, stream *bake
 skel_transform played_between(const skel_transform *a, const skel_transform *b, float fraction);
 
 /* How far things move if that is played in place of `exact`. */
-float playing_error(const lane *of, const skel_transform *a, const skel_transform *b, float fraction,
+float playing_error(const column *of, const skel_transform *a, const skel_transform *b, float fraction,
                     const skel_transform *exact);
 
 /* A bound on what the runtime's stand-in for slerp adds between two frames. */

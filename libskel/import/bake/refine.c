@@ -38,7 +38,8 @@ static void add_frame(frames *block, const sample *next) {
         align_rotation(&row[i], &frames_row(block, frame - 1)[i]);
 }
 
-static float error_between(const lane *of, const sample *a, const sample *b, uint32_t index) {
+static float error_between(const frames *block, const sample *a, const sample *b, uint32_t index) {
+    const lane *of = block->columns[index].lane;
     skel_transform end = b->values[index];
     align_rotation(&end, &a->values[index]);
     if (motion_is_straight(of->motion)) return slerp_error(of, &a->values[index], &end);
@@ -46,7 +47,7 @@ static float error_between(const lane *of, const sample *a, const sample *b, uin
     for (int third = 1; third <= 2; third++) {
         const skel_transform exact =
             motion_at(of->motion, (moment){a->time + ((double)b->time - a->time) * third / 3, false});
-        error = glm_max(error, playing_error(of, &a->values[index], &end, (float)third / 3, &exact));
+        error = glm_max(error, playing_error(&block->columns[index], &a->values[index], &end, (float)third / 3, &exact));
     }
     return peak_over_thirds * error;
 }
@@ -63,7 +64,7 @@ static void refine(refining *work, const sample *a, const sample *b, uint32_t un
     for (uint32_t i = 0; i < block->column_count; i++) {
         if (!(unproven >> i & 1)) continue;
         lane *each = block->columns[i].lane;
-        const float error = error_between(each, a, b, i), excess = error / (refining_share * each->budget);
+        const float error = error_between(block, a, b, i), excess = error / (refining_share * each->budget);
         if (excess > 1 && !gives_up) {
             /* The error falls with the square of the length, and that of slerp's stand-in with its seventh power. */
             worst = glm_max(worst, motion_is_straight(each->motion) ? 2 : 1.1f * sqrtf(excess));

@@ -40,15 +40,16 @@ static void find_constant(frames *block, uint32_t index, int part) {
 /* Whether playing straight from `first` to `last` stays in budget. If so, writes each column's error. */
 static bool can_bridge(const frames *block, size_t first, size_t last, float errors[LANES]) {
     const float *times = block->times.items, length = times[last] - times[first];
-    float found[LANES];
+    float found[LANES] = {0};
     for (uint32_t i = 0; i < block->column_count; i++) {
+        if (!memchr(block->columns[i].moves, true, STREAM_COUNT)) continue;
         const lane *of = block->columns[i].lane;
         const skel_transform *a = &frames_row(block, first)[i], *b = &frames_row(block, last)[i];
         const float allowed = thinning_share * of->budget - of->spent, of_slerp = slerp_error(of, a, b);
-        found[i] = 0;
+        
         for (size_t frame = first + 1; frame < last; frame++) {
             const float fraction = length > 0 ? (times[frame] - times[first]) / length : 0;
-            found[i] = glm_max(found[i], of_slerp + playing_error(of, a, b, fraction, &frames_row(block, frame)[i]));
+            found[i] = glm_max(found[i], of_slerp + playing_error(&block->columns[i], a, b, fraction, &frames_row(block, frame)[i]));
             if (!(found[i] <= allowed)) return false;
         }
     }

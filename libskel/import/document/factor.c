@@ -1,8 +1,9 @@
 #include "document/factor.h"
 
 #include "document/stack.h"
+#include "maths.h"
 
-#include <math.h>
+
 
 /* Keys closer than this many seconds are samples of one motion, whatever their angles seem to say. */
 static const double sample_gap = 0.06;
@@ -35,14 +36,20 @@ static void numbers_at(live_value *of, moment when, double numbers[MOST_TRANSFOR
 
 static skel_transform written_at(factor *of, moment when, const skel_transform *close_to) {
     double numbers[MOST_TRANSFORM_NUMBERS];
-    numbers_at(&of->values[0], when, numbers);
-    skel_transform result = value_transform(of->values[0].value->kind, numbers, close_to);
-    for (size_t i = 1; i < of->value_count; i++) {
-        numbers_at(&of->values[i], when, numbers);
-        skel_transform next = value_transform(VALUE_ROTATE, numbers, NULL);
-        transform_append(&result, &next);
+    if (of->values[0].value->kind != VALUE_ROTATE) {
+        numbers_at(&of->values[0], when, numbers);
+        return value_transform(of->values[0].value->kind, numbers, close_to);
     }
-    return result;
+    versor rotation = GLM_QUAT_IDENTITY_INIT;
+    for (live_value *each = of->values; each < of->values + of->value_count; each++) {
+        if (each->is_fixed_rotation) {
+            glm_quat_mul((versor){rotation[0], rotation[1], rotation[2], rotation[3]}, each->rotation, rotation);
+            continue;
+        }
+        numbers_at(each, when, numbers);
+        rotate_by(rotation, numbers);
+    }
+    return (skel_transform){.rotation = {rotation[0], rotation[1], rotation[2], rotation[3]}, .scale = {1, 1, 1}};
 }
 
 skel_transform factor_at(factor *of, moment when) {
@@ -172,7 +179,23 @@ static bool curve_is_constant(const curve *keys, float start, float end) {
     return true;
 }
 
+/* Multiplies out each run of rotations that no channel drives. Returns how many values are left. */
+static size_t fold_fixed_rotations(live_value *values, size_t count) {
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        live_value next = values[i];
+        next.is_fixed_rotation = next.value->kind == VALUE_ROTATE && !next.channel_count;
+        glm_quat_identity(next.rotation);
+        if (!next.is_fixed_rotation || !kept || !values[kept - 1].is_fixed_rotation) values[kept++] = next;
+        if (!next.is_fixed_rotation) continue;
+        const float *numbers = next.value->numbers;
+        rotate_by(values[kept - 1].rotation, (double[]){numbers[0], numbers[1], numbers[2], numbers[3]});
+    }
+    return kept;
+}
+
 factor factor_create(load *ld, live_value *values, size_t count, float start, float end, break_list *breaks) {
+    count = fold_fixed_rotations(values, count);
     factor made = {.values = values, .value_count = count};
     bool changes = false, has_curves = false;
     for (size_t i = 0; i < count; i++) {

@@ -17,6 +17,8 @@ typedef struct live_value {
     const doc_value *value;
     live_channel *channels;
     size_t channel_count;
+    bool is_fixed_rotation; /* it then stands for a run of rotations, whose product is `rotation` */
+    float rotation[4];
 } live_value;
 
 typedef struct factor {

@@ -58,7 +58,7 @@ static live_value live_value_of(const playback *play, const doc_value *value) {
     for (uint32_t i = 0; drivers && i < value->count; i++)
         if (drivers[i] && drivers[i] != whole) found[count++] = drivers[i];
 
-    live_value live = {value, NEW_RAW(play->ld, live_channel, count), count};
+    live_value live = {.value = value, .channels = NEW_RAW(play->ld, live_channel, count), .channel_count = count};
     for (size_t i = 0; i < count; i++) live.channels[i] = bring_to_life(play, found[i]);
     return live;
 }

@@ -22,13 +22,16 @@ static skel_transform decompose(const skel_matrix *matrix, const skel_transform 
     return result;
 }
 
-/* In doubles, so that an angle of many turns keeps its precision. */
-static void rotation_from(const double *numbers, versor out) {
+/* Whole turns are taken off in doubles, so that an angle of many turns keeps its precision. */
+void rotate_by(float rotation[4], const double numbers[4]) {
     const double square = numbers[0] * numbers[0] + numbers[1] * numbers[1] + numbers[2] * numbers[2];
     if (square == 0 || numbers[3] == 0) return;
-    const double half = numbers[3] * radians_per_degree / 2, factor = sin(half) / (square == 1 ? 1 : sqrt(square));
-    glm_quat_init(out, (float)(numbers[0] * factor), (float)(numbers[1] * factor), (float)(numbers[2] * factor),
-                  (float)cos(half));
+    const double degrees = fabs(numbers[3]) <= 180 ? numbers[3] : remainder(numbers[3], 360);
+    const float half = (float)(degrees * (radians_per_degree / 2));
+    const double factor = square == 1 ? sinf(half) : sinf(half) / sqrt(square);
+    versor before, turn = {(float)(numbers[0] * factor), (float)(numbers[1] * factor), (float)(numbers[2] * factor), cosf(half)};
+    glm_quat_copy(rotation, before);
+    glm_quat_mul(before, turn, rotation);
 }
 
 static void quaternion_from(const double *numbers, versor out) {
@@ -69,8 +72,8 @@ skel_transform value_transform(value_kind kind, const double *numbers, const ske
     switch (kind) {
     case VALUE_TRANSLATE: to_vec3(numbers, result.translation); return result;
     case VALUE_SCALE: to_vec3(numbers, result.scale); return result;
-    case VALUE_ROTATE: rotation_from(numbers, result.rotation); return result;
     case VALUE_QUATERNION: quaternion_from(numbers, result.rotation); return result;
+    case VALUE_ROTATE: rotate_by(result.rotation, numbers); return result;
     case VALUE_LOOKAT: matrix = lookat_matrix(numbers); break;
     case VALUE_SKEW: matrix = skew_matrix(numbers); break;
     default:

@@ -12,6 +12,9 @@ enum { MOST_TRANSFORM_NUMBERS = 16 };
 /* The transform that a value of this kind has with these numbers. `close_to` is as for skel_transform_from_matrix. */
 skel_transform value_transform(value_kind kind, const double *numbers, const skel_transform *close_to);
 
+/* Makes a quaternion apply the numbers of a VALUE_ROTATE before itself. */
+void rotate_by(float rotation[4], const double numbers[4]);
+
 skel_transform value_at_rest(const doc_value *value);
 skel_transform stack_at_rest(const doc_stack *stack);
 
