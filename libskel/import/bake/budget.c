@@ -27,21 +27,21 @@ static float larger(float a, float b) {
     return a > b || a != a ? a : b;
 }
 
+/* Lengths are left squared. */
 static void extend(extent *most, const skel_transform *transform) {
     const float *scale = transform->scale;
-    most->distance = larger(most->distance, glm_vec3_norm(in(transform->translation)));
+    most->distance = larger(most->distance, glm_vec3_norm2(in(transform->translation)));
     most->scale = larger(larger(most->scale, fabsf(scale[0])), larger(fabsf(scale[1]), fabsf(scale[2])));
-    most->shear = larger(most->shear, glm_vec3_norm(in(transform->shear)));
+    most->shear = larger(most->shear, glm_vec3_norm2(in(transform->shear)));
 }
 
 static extent extent_of(load *ld, motion *moving, const skel_transform *constant, const doc_clip *clip) {
     extent most = {0};
     extend(&most, constant);
-    if (!moving) return most;
-    const break_list *breaks = motion_breaks(moving);
-    const bool is_straight = motion_is_straight(moving);
+    const break_list *breaks = moving ? motion_breaks(moving) : &(break_list){0};
+    const bool is_straight = moving && motion_is_straight(moving);
     double last = clip->start;
-    for (size_t i = 0; i <= breaks->count && last < clip->end; i++) {
+    for (size_t i = 0; breaks->count && i <= breaks->count && last < clip->end; i++) {
         const break_point next = i < breaks->count ? breaks->items[i] : (break_point){clip->end, false};
         const double time = fminf(next.time, clip->end);
         if (time <= last) continue;
@@ -54,7 +54,7 @@ static extent extent_of(load *ld, motion *moving, const skel_transform *constant
         last = time;
     }
     load_tick(ld, 20 * breaks->count);
-    return most;
+    return (extent){sqrtf(most.distance), most.scale, sqrtf(most.shear)};
 }
 
 static void find_motions(load *ld, const rig *joints, const doc_clip *clip, lane_set *set) {
@@ -131,11 +131,16 @@ static void set_levers(lane *of, const joint_bounds *own, float size) {
     of->levers[STREAM_SHEAR] = arm;
 }
 
+/* A motion that is straight between its keys needs its budget only for narrow keys, and a constant one needs none. */
+static float claim_of(const motion *moving) {
+    return !moving || !motion_breaks(moving)->count ? 0 : motion_is_straight(moving) ? 0.5f : 1;
+}
+
 /* A curve needs frames in proportion to sqrt(lever / budget), so claims grow with the lever, but slowly. */
 static void share_among_joints(const rig *joints, joint_bounds *bounds, float size, float tolerance, lane *lanes) {
     for (uint32_t i = 0; i < joints->joint_count; i++) {
         set_levers(&lanes[i], &bounds[i], size);
-        bounds[i].weight = lanes[i].motion ? sqrtf(lanes[i].levers[STREAM_ROTATION]) : 0;
+        bounds[i].weight = claim_of(lanes[i].motion) * sqrtf(lanes[i].levers[STREAM_ROTATION]);
         const int32_t parent = joints->parents[i];
         bounds[i].above = parent == SKEL_NONE ? 0 : bounds[parent].above + bounds[parent].weight;
     }
@@ -143,7 +148,7 @@ static void share_among_joints(const rig *joints, joint_bounds *bounds, float si
         const joint_bounds *own = &bounds[i];
         const int32_t parent = joints->parents[i];
         if (parent != SKEL_NONE) bounds[parent].below = fmaxf(bounds[parent].below, own->weight + own->below);
-        if (!lanes[i].motion) continue;
+        if (own->weight == 0) continue;
         const float noise = float_noise * (lanes[i].levers[STREAM_ROTATION] + own->parent_scale * own->most.distance);
         lanes[i].budget = fmaxf(tolerance * own->weight / (own->above + own->weight + own->below), noise);
     }

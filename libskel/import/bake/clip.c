@@ -61,8 +61,9 @@ static uint32_t bake_block(clip_writer *work, size_t first, uint32_t count, bool
         if (set->lanes[first + i].motion && motion_breaks(set->lanes[first + i].motion)->count)
             block.columns[block.column_count++] = (column){&set->lanes[first + i], &set->constants[first + i], i, {true, true, true, true}};
     if (!block.column_count || clip->end == clip->start) return 0;
-    frames_refine(&block, clip->start, clip->end);
-    frames_thin(&block);
+    const size_t break_count = frames_refine(&block, clip->start, clip->end);
+    /* Where most frames have just been added for the error's sake, few can be dropped. */
+    frames_thin(&block, out->ld->options.compact || block.times.count < 3 * break_count);
 
     uint32_t planes = 0;
     for (int part = 0; part < STREAM_COUNT; part++)

@@ -2,7 +2,7 @@
 #include "bake/frames.h"
 
 /* Of each lane's budget. The rest is left for dropping frames and for narrow keys. */
-static const float refining_share = 0.6f;
+static const float refining_share = 0.75f;
 
 /* The error of a cubic against its chord is at most this many times the larger of those at a third and two thirds. */
 static const float peak_over_thirds = 1.3f;
@@ -67,7 +67,7 @@ static void refine(refining *work, const sample *a, const sample *b, uint32_t un
         const float error = error_between(block, a, b, i), excess = error / (refining_share * each->budget);
         if (excess > 1 && !gives_up) {
             /* The error falls with the square of the length, and that of slerp's stand-in with its seventh power. */
-            worst = glm_max(worst, motion_is_straight(each->motion) ? 2 : 1.1f * sqrtf(excess));
+            worst = glm_max(worst, motion_is_straight(each->motion) ? 2 : 1.05f * sqrtf(excess));
         } else {
             each->spent = glm_max(each->spent, error);
             unproven &= ~(1u << i);
@@ -94,7 +94,7 @@ static void refine(refining *work, const sample *a, const sample *b, uint32_t un
     refine(work, from, b, from == a ? 0 : unproven);
 }
 
-void frames_refine(frames *block, float start, float end) {
+size_t frames_refine(frames *block, float start, float end) {
     load *ld = block->ld;
     break_list breaks = {0};
     breaks_append(ld, &breaks, (break_point){start, false});
@@ -119,4 +119,5 @@ void frames_refine(frames *block, float start, float end) {
         to = done;
     }
     LIST_RELEASE(ld, breaks);
+    return breaks.count;
 }

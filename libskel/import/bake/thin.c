@@ -2,7 +2,7 @@
 #include "bake/frames.h"
 
 /* Shares of a lane's budget: what one constant may cost, and what may be spent before keys are narrowed. */
-static const float constant_share = 0.2f, thinning_share = 0.7f;
+static const float constant_share = 0.2f, thinning_share = 0.8f;
 
 /* Dropping only a few frames is not worth it: it spends the budget of narrow keys, and the block can then no longer
  * share its neighbours' timeline. */
@@ -68,9 +68,10 @@ static size_t next_frame(const frames *block, size_t first, float errors[LANES])
     return good;
 }
 
-void frames_thin(frames *block) {
+void frames_thin(frames *block, bool drops_frames) {
     for (uint32_t i = 0; i < block->column_count; i++)
         for (int part = STREAM_COUNT; part-- > 0;) find_constant(block, i, part);
+    if (!drops_frames) return;
 
     const size_t count = block->times.count;
     uint32_t *kept = NEW_RAW(block->ld, uint32_t, count);

@@ -41,6 +41,7 @@ document *collada_read(input *from, bool clips_only) {
     /* No mesh is read to bring the materials along, but clips may drive them. */
     if (clips_only) for_each_in_library(&r, "library_materials", "material", add_material, NULL);
     read_clips(&r, path_stem(ld, from->path));
+    for (size_t i = 0; i < r.files.count; i++) xml_release_numbers(ld, r.files.items[i]);
     document_complete_meshes(ld, r.doc);
     return r.doc;
 }

@@ -68,13 +68,14 @@ static inline bool fetch(feeds *from, int which, const int32_t *corner, uint32_t
     const source *values = from->by_role[which].source;
     if (!values) return false;
     const size_t record = (size_t)corner[from->by_role[which].offset];
-    float numbers[4], sum = 0;
-    for (uint32_t i = 0; i < count && record < values->count; i++) sum += numbers[i] = source_number(values, record, i);
-    if (record >= values->count || isnan(sum)) {
+    float spare[4], sum = 0;
+    const float *numbers = record < values->count ? source_record(values, record, count, spare) : NULL;
+    for (uint32_t i = 0; numbers && i < count; i++) sum += numbers[i];
+    if (!numbers || isnan(sum)) {
         from->has_gaps = true;
         return false;
     }
-    memcpy(out, numbers, count * sizeof *out);
+    for (uint32_t i = 0; i < count; i++) out[i] = numbers[i];
     return true;
 }
 

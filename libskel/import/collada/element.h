@@ -36,11 +36,17 @@ typedef struct xml_file {
     map ids; /* with a NULL scope, the first element of each id; where ids repeat, also by parent and by tag */
 } xml_file;
 
+/* Frees the long lists of numbers, so that baking can use their memory again. */
+void xml_release_numbers(load *ld, xml_file *file);
+
 /* Reads and closes a file. Fails unless its root element is `root_tag` (xml.c). */
 xml_file *xml_read(input *from, const char *root_tag);
 
 static inline bool same_text(const char *a, const char *b) {
-    return a[0] == b[0] && strcmp(a, b) == 0;
+    /* Names are so short that a call would cost more than the loop. */
+    for (; *a == *b; a++, b++)
+        if (!*a) return true;
+    return false;
 }
 
 /* The functions below that take a const element accept NULL, so that lookups can be chained. */

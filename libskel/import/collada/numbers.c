@@ -5,6 +5,7 @@
 
 static const double powers_of_ten[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
                                        1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+static const double signed_fractions[2][9] = {{1, 1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8}, {-1, -1e-1, -1e-2, -1e-3, -1e-4, -1e-5, -1e-6, -1e-7, -1e-8}};
 static const uint32_t whole_powers_of_ten[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000};
 
 /* A mantissa this large has more digits than a float, and room for eight more in 64 bits. */
@@ -99,6 +100,25 @@ static inline const char *read_float(const char *text, float *out) {
     return text;
 }
 
+/* Nearly every number in a file has a form such as "-12.345678 ", with at most eight digits on each side. Returns NULL
+ * for any other. */
+static inline const char *read_plain_float(const char *text, float *out) {
+    const bool is_negative = *text == '-';
+    text += is_negative;
+    uint32_t whole = (uint32_t)(text[0] - '0'), fraction = 0;
+    int digits = 1;
+    if (whole >= 10) return NULL;
+    if (is_digit(text[1])) digits = read_eight_digits(text, &whole);
+    text += digits;
+    digits = 0;
+    if (*text == '.') text += 1 + (digits = read_eight_digits(text + 1, &fraction));
+    if (!is_space(*text)) return NULL;
+    const int64_t mantissa = (int64_t)whole * whole_powers_of_ten[digits] + fraction;
+    /* The product is off by a double's last bit at most, which shows only where two floats are equally near. */
+    *out = (float)((double)mantissa * signed_fractions[is_negative][digits]);
+    return text + 1;
+}
+
 static inline const char *read_integer(const char *text, int32_t *out) {
     const bool is_negative = *text == '-';
     if (is_negative || *text == '+') text++;
@@ -110,9 +130,18 @@ static inline const char *read_integer(const char *text, int32_t *out) {
     return count && value <= INT32_MAX ? end_of_word(text) : NULL;
 }
 
+static inline const char *read_plain_integer(const char *text, int32_t *out) {
+    uint32_t value;
+    const int digits = read_eight_digits(text, &value);
+    if (!digits || !is_space(text[digits])) return NULL;
+    *out = (int32_t)value;
+    return text + digits + 1;
+}
+
 static inline const char *read_list(const char *text, bool of_floats, void *out, size_t *count) {
     size_t done = *count;
     for (;; done++) {
+        for (const char *next; (next = of_floats ? read_plain_float(text, (float *)out + done) : read_plain_integer(text, (int32_t *)out + done)); done++) text = next;
         while (is_space(*text)) text++;
         if (!*text) break;
         const char *next =

@@ -126,6 +126,13 @@ static inline float source_number(const source *from, size_t record, uint32_t in
     return at < from->length ? from->numbers[at] : 0;
 }
 
+/* The first `count` values of a record. They are read in place if they lie in order, and else copied to `spare`. */
+static inline const float *source_record(const source *from, size_t record, uint32_t count, float *spare) {
+    if (!from->slots && count <= from->size) return from->numbers + from->first + record * from->stride;
+    for (uint32_t i = 0; i < count; i++) spare[i] = source_number(from, record, i);
+    return spare;
+}
+
 static inline const char *source_name(const source *from, size_t record) {
     return from->names[from->first + record * from->stride + (from->slots ? from->slots[0] : 0)];
 }

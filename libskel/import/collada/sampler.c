@@ -18,6 +18,7 @@ typedef struct sampling {
     source values;
     const source *in_tangents, *out_tangents;
     uint32_t size;
+    float *spare; /* room for one key's numbers */
     key *keys;
     uint32_t count;
 } sampling;
@@ -40,9 +41,11 @@ static void list_keys(sampling *work, const source *times) {
     bool is_in_order = true;
     for (uint32_t record = 0; record < count; record++) {
         const float time = source_number(times, record, 0);
-        bool is_usable = fabsf(time) < LATEST_TIME;
-        for (uint32_t i = 0; i < work->size; i++) is_usable &= !isnan(source_number(&work->values, record, i));
-        if (!is_usable) continue;
+        
+        const float *values = source_record(&work->values, record, work->size, work->spare);
+        int missing = 0;
+        for (uint32_t i = 0; i < work->size; i++) missing += values[i] != values[i];
+        if (missing || !(fabsf(time) < LATEST_TIME)) continue;
         is_in_order &= !work->count || work->keys[work->count - 1].time <= time;
         work->keys[work->count++] = (key){time, record, LINEAR};
     }
@@ -167,6 +170,7 @@ bool read_sampler(reader *r, const element *sampler, uint32_t most, curve *out, 
     if (times && values) {
         work.values = values->count == times->count * most ? source_regrouped(values, most) : *values;
         work.size = work.values.width < most ? work.values.width : most;
+        work.spare = NEW_RAW(r->ld, float, work.size);
         list_keys(&work, times);
     }
     if (!work.count) {
@@ -182,8 +186,7 @@ bool read_sampler(reader *r, const element *sampler, uint32_t most, curve *out, 
         const key *each = &work.keys[k];
         out->times[k] = each->time;
         out->segments[k] = each->kind == LINEAR ? SEGMENT_LINEAR : each->kind == STEP ? SEGMENT_STEP : SEGMENT_BEZIER;
-        for (uint32_t i = 0; i < work.size; i++)
-            out->values[(size_t)k * work.size + i] = source_number(&work.values, each->record, i);
+        memcpy(&out->values[(size_t)k * work.size], source_record(&work.values, each->record, work.size, work.spare), work.size * sizeof(float));
     }
     if (has_splines) make_handles(&work, out);
     out->before = behaviour_of(sampler, "pre_behavior", times, "pre_infinity");

@@ -72,7 +72,10 @@ static const cached_name *name_for(parser *self, const xmlChar *theirs) {
 
 /* Without entity substitution, libxml2 hands over each '&' as "&#38;". */
 static const char *attribute_value(load *ld, const xmlChar *start, const xmlChar *end) {
-    char *value = load_string(ld, (const char *)start, (size_t)(end - start)), *to = strchr(value, '&');
+    char *value = load_string(ld, (const char *)start, (size_t)(end - start));
+    /* Searching the copy would stall on the stores that have just made it. */
+    const xmlChar *first = memchr(start, '&', (size_t)(end - start));
+    char *to = first ? value + (first - start) : NULL;
     for (const char *from = to; from && (*to++ = *from);) from += strncmp(from, "&#38;", 5) == 0 ? 5 : 1;
     return value;
 }

@@ -79,7 +79,8 @@ typedef struct stretch {
     bool steps, curves;
     double turn;      /* the most that an angle changes between two keys of its own, in degrees */
     double turn_rate; /* the sum of the angles' mean speeds, in degrees a second */
-    int basis_count;  /* how many numbers of a matrix's 3x3 part change */
+    int basis_count; /* how many numbers of a matrix's 3x3 part change */
+    int glide_count; /* how many numbers change without a step; an axis counts double */
 } stretch;
 
 static void survey_channel(factor *of, value_kind kind, live_channel *channel, float time, stretch *found) {
@@ -100,6 +101,7 @@ static void survey_channel(factor *of, value_kind kind, live_channel *channel, f
         found->curves |= shape == SEGMENT_BEZIER;
         const double travel = curve_travel(keys, key, i);
         found->basis_count += travel > 0;
+        if (travel > 0 && shape != SEGMENT_STEP) found->glide_count += kind == VALUE_ROTATE && index == ANGLE ? 1 : 2;
         if (kind == VALUE_ROTATE && index == ANGLE && shape != SEGMENT_STEP) {
             found->turn = fmax(found->turn, travel);
             found->turn_rate += travel / ((double)keys->times[key + 1] - keys->times[key]);
@@ -158,7 +160,8 @@ static void make_keys(load *ld, factor *of, float start, float end, break_list *
         const stretch found = survey(of, time);
         if (!plays_as_written(ld, kind, found, (double)next - time)) continue;
         of->as_written[of->key_count - 1] = true;
-        of->is_straight = false;
+        /* One angle that changes evenly, as a wheel's does, is a slerp between its breaks. */
+        of->is_straight &= !found.curves && found.glide_count <= 1;
         if (from < to) add_turn_breaks(ld, &turns, from, to, found.turn_rate * ((double)to - from));
     }
     of->is_straight &= !of->has_curved_translation;

@@ -26,7 +26,7 @@ static skel_transform decompose(const skel_matrix *matrix, const skel_transform 
 void rotate_by(float rotation[4], const double numbers[4]) {
     const double square = numbers[0] * numbers[0] + numbers[1] * numbers[1] + numbers[2] * numbers[2];
     if (square == 0 || numbers[3] == 0) return;
-    const double degrees = fabs(numbers[3]) <= 180 ? numbers[3] : remainder(numbers[3], 360);
+    const double degrees = fabs(numbers[3]) <= 180 ? numbers[3] : numbers[3] - 360 * floor(numbers[3] / 360 + 0.5);
     const float half = (float)(degrees * (radians_per_degree / 2));
     const double factor = square == 1 ? sinf(half) : sinf(half) / sqrt(square);
     versor before, turn = {(float)(numbers[0] * factor), (float)(numbers[1] * factor), (float)(numbers[2] * factor), cosf(half)};
@@ -116,6 +116,14 @@ bool transform_is_even(const skel_transform *transform) {
 }
 
 void transform_append(skel_transform *a, const skel_transform *b) {
+    /* Most stacks start with a translation. */
+    if (is_zero(a->rotation) && transform_is_even(a) && a->scale[0] == 1) {
+        glm_quat_copy(in(b->rotation), a->rotation);
+        glm_vec3_add(a->translation, in(b->translation), a->translation);
+        glm_vec3_copy(in(b->scale), a->scale);
+        glm_vec3_copy(in(b->shear), a->shear);
+        return;
+    }
     const skel_transform before = *a;
     if (!is_zero(b->rotation)) glm_quat_mul(in(before.rotation), in(b->rotation), a->rotation);
     glm_vec3_mul(a->scale, in(b->scale), a->scale);

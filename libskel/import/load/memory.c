@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { LARGE = 8 << 10, SHARED_BLOCK = 60 << 10, ALIGN = _Alignof(max_align_t) };
+enum { LARGE = 256, SHARED_BLOCK = 16 << 10, ALIGN = _Alignof(max_align_t) };
 
 #if defined(__SANITIZE_ADDRESS__) || defined(SKEL_SEPARATE_ALLOCATIONS)
 #define IS_LARGE(bytes) ((void)(bytes), true) /* so that the sanitizer sees the end of each */

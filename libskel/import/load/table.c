@@ -3,7 +3,7 @@
 void table_reserve(load *ld, table *set, size_t count) {
     if (2 * count <= set->capacity) return;
     table grown = {.capacity = 16, .count = set->count};
-    while (grown.capacity < 2 * count) grown.capacity *= 2;
+    while (grown.capacity < 2 * count) grown.capacity *= grown.capacity < 4096 ? 4 : 2;
     grown.slots = NEW(ld, struct table_slot, grown.capacity);
     for (size_t old = 0; old < set->capacity; old++) {
         if (!set->slots[old].index_plus_one) continue;
