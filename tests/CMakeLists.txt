@@ -1,5 +1,7 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
+find_package(Threads REQUIRED)
+
 add_subdirectory(support)
 
 # skel_add_test(NAME SOURCES file... [LIBRARIES target...]) builds one cmocka program and registers it with CTest.

@@ -10,3 +10,4 @@ skel_add_test(links SOURCES links_test.c LIBRARIES PkgConfig::LIBZIP)
 target_compile_definitions(test_links PRIVATE _XOPEN_SOURCE=700)
 
 skel_add_test(triangulate SOURCES triangulate_test.c LIBRARIES skel_import_private)
+skel_add_test(bake_options SOURCES bake_options_test.c)

@@ -48,13 +48,14 @@ static double error_of(const posed *played, const document *doc, const skel_matr
     return worst;
 }
 
-static void check_rig(rig_recipe recipe, float tolerance) {
+static void check_baking(rig_recipe recipe, skel_import_options options) {
+    const float tolerance = options.tolerance;
     dae file = random_rig(recipe);
     exact reference = {.file = dae_finish(&file)};
     load_begin(&reference.ld, "rig.dae", NULL);
     assert_true(load_try(&reference.ld, read_exactly, &reference));
     skel_asset *asset = skel_import_memory("rig.dae", reference.file.chars, reference.file.length,
-                                           &(skel_import_options){.tolerance = tolerance}, NULL);
+                                           &options, NULL);
     assert_non_null(asset);
     assert_true(skel_clip_error(skel_asset_clip(asset, 0)) <= tolerance);
 
@@ -79,6 +80,10 @@ static void check_rig(rig_recipe recipe, float tolerance) {
     text_free(&reference.file);
 }
 
+static void check_rig(rig_recipe recipe, float tolerance) {
+    check_baking(recipe, (skel_import_options){.tolerance = tolerance});
+}
+
 static const int joint_counts[] = {1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 47, 48, 49, 65};
 
 TEST(rigid_rigs_stay_within_the_tolerance) {
@@ -99,6 +104,11 @@ TEST(every_key_width_stays_within_the_tolerance) {
                   tolerances[i % COUNT(tolerances)]);
 }
 
+TEST(compact_clips_stay_within_the_tolerance) {
+    for (size_t i = 0; i < COUNT(joint_counts); i += 3)
+        check_baking((rig_recipe){.seed = 500 + i, .joint_count = joint_counts[i], .scales = i % 2}, (skel_import_options){.tolerance = 2e-3f, .compact = true});
+}
+
 TEST(errors_do_not_pile_up_along_a_chain) {
     check_rig((rig_recipe){.seed = 300, .joint_count = 40, .is_one_chain = true}, 1e-3f);
 }
@@ -112,6 +122,18 @@ TEST(a_looser_tolerance_gives_a_smaller_clip) {
         last_size = skel_clip_size(skel_asset_clip(asset, 0));
         skel_asset_free(asset);
     }
+}
+
+TEST(a_compact_clip_is_smaller_and_uses_more_of_the_tolerance) {
+    skel_asset *assets[2];
+    for (int compact = 0; compact < 2; compact++) {
+        dae file = random_rig((rig_recipe){.seed = 401, .joint_count = 20});
+        assets[compact] = dae_import(&file, &(skel_import_options){.tolerance = 1e-3f, .measure = true, .compact = compact});
+    }
+    const skel_clip *fast = skel_asset_clip(assets[0], 0), *compact = skel_asset_clip(assets[1], 0);
+    assert_true(3 * skel_clip_size(compact) < 2 * skel_clip_size(fast));
+    assert_true(skel_clip_error(fast) > 0 && skel_clip_error(compact) > skel_clip_error(fast));
+    for (int i = 0; i < 2; i++) skel_asset_free(assets[i]);
 }
 
 TEST(the_default_tolerance_follows_the_size_of_what_moves) {
@@ -138,8 +160,10 @@ int main(void) {
         cmocka_unit_test(rigid_rigs_stay_within_the_tolerance),
         cmocka_unit_test(scaled_mirrored_and_sheared_rigs_stay_within_the_tolerance),
         cmocka_unit_test(every_key_width_stays_within_the_tolerance),
+        cmocka_unit_test(compact_clips_stay_within_the_tolerance),
         cmocka_unit_test(errors_do_not_pile_up_along_a_chain),
         cmocka_unit_test(a_looser_tolerance_gives_a_smaller_clip),
+        cmocka_unit_test(a_compact_clip_is_smaller_and_uses_more_of_the_tolerance),
         cmocka_unit_test(the_default_tolerance_follows_the_size_of_what_moves),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

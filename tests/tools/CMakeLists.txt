@@ -8,6 +8,7 @@ target_compile_definitions(test_shell
     PRIVATE DATA_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/data" TEST_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
 
 skel_add_test(tool_command SOURCES test_command.c LIBRARIES test_shell)
+skel_add_test(tool_bake SOURCES test_bake.c LIBRARIES test_shell)
 skel_add_test(tool_reports SOURCES test_reports.c LIBRARIES test_shell PkgConfig::JANSSON)
 skel_add_test(tool_check SOURCES test_check.c LIBRARIES test_shell PkgConfig::JANSSON)
 skel_add_test(tool_render SOURCES test_render.c LIBRARIES test_shell PkgConfig::SDL)

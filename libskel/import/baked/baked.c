@@ -35,22 +35,19 @@ skel_asset *baked_open(input *file, void ***holder) {
 /* ---- Nodes and tracks ---- */
 
 uint32_t baked_numbers(const skel_transform *transform, int value, float *out) {
-    skel_transform part = skel_transform_identity();
-    if (value == BAKED_TRANSLATION || value == BAKED_SCALE) {
-        memcpy(out, value == BAKED_SCALE ? transform->scale : transform->translation, 3 * sizeof *out);
-        return 3;
+    if (value != BAKED_SHEAR) {
+        const int part = baked_parts[value];
+        memcpy(out, (const float *)transform + stream_first_plane(part), stream_size(part) * sizeof *out);
+        return stream_size(part);
     }
-    if (value == BAKED_ROTATION)
-        memcpy(part.rotation, transform->rotation, sizeof part.rotation);
-    else
-        memcpy(part.shear, transform->shear, sizeof part.shear);
-    const skel_matrix matrix = skel_matrix_from_transform(&part);
+    const float *shear = transform->shear;
+    const skel_matrix matrix = {{{1, shear[0], shear[1], 0}, {0, 1, shear[2], 0}, {0, 0, 1, 0}}};
     memcpy(out, &matrix, sizeof matrix);
     return 12;
 }
 
 static const doc_stack *stack_of(load *ld, const skel_transform *rest) {
-    static const value_kind kinds[BAKED_VALUE_COUNT] = {VALUE_TRANSLATE, VALUE_MATRIX, VALUE_MATRIX, VALUE_SCALE};
+    static const value_kind kinds[BAKED_VALUE_COUNT] = {VALUE_TRANSLATE, VALUE_QUATERNION, VALUE_MATRIX, VALUE_SCALE};
     const doc_value **values = NEW(ld, const doc_value *, BAKED_VALUE_COUNT);
     for (int i = 0; i < BAKED_VALUE_COUNT; i++) {
         float numbers[MOST_BAKED_NUMBERS];

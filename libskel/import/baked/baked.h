@@ -3,6 +3,7 @@
 #define SKEL_BAKED_H
 
 #include "document/document.h"
+#include "layout.h"
 #include "load/input.h"
 
 bool is_baked(const input *file);
@@ -21,6 +22,8 @@ void keep_to_baked_joints(load *ld, const document *model, const doc_stand_ins *
 
 /* The stack of a baked node has these values, in this order. */
 enum { BAKED_TRANSLATION, BAKED_ROTATION, BAKED_SHEAR, BAKED_SCALE, BAKED_VALUE_COUNT, MOST_BAKED_NUMBERS = 12 };
+
+static const int baked_parts[BAKED_VALUE_COUNT] = {STREAM_TRANSLATION, STREAM_ROTATION, STREAM_SHEAR, STREAM_SCALE};
 
 /* Writes the numbers that one of those values has in a transform, and returns how many. */
 uint32_t baked_numbers(const skel_transform *transform, int value, float *out);

@@ -41,7 +41,7 @@ static void add_channel(decoding *work, uint32_t lane_index, int value, int part
 }
 
 void add_baked_clips(load *ld, const skel_asset *asset, document *doc) {
-    static const int parts[BAKED_VALUE_COUNT] = {STREAM_TRANSLATION, STREAM_ROTATION, STREAM_SHEAR, STREAM_SCALE};
+    
     for (int i = 0; i < skel_asset_clip_count(asset); i++) {
         const skel_clip *baked = skel_asset_clip(asset, i);
         decoding work = {ld,
@@ -57,7 +57,7 @@ void add_baked_clips(load *ld, const skel_asset *asset, document *doc) {
                       work.clip.name);
         for (uint32_t joint = 0; joint < baked->joint_count; joint++)
             for (int value = 0; value < BAKED_VALUE_COUNT; value++)
-                add_channel(&work, joint, value, parts[value], doc->nodes.items[joint].stack->values[value]);
+                add_channel(&work, joint, value, baked_parts[value], doc->nodes.items[joint].stack->values[value]);
         for (uint32_t track = 0; track < baked->track_count; track++)
             add_channel(&work, lane_of_track(baked, track), BAKED_TRANSLATION, 0, doc->tracks.items[track].value);
         LIST_ADD(ld, doc->clips, work.clip);

@@ -5,7 +5,7 @@
 
 static const double powers_of_ten[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
                                        1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-static const double signed_fractions[2][9] = {{1, 1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8}, {-1, -1e-1, -1e-2, -1e-3, -1e-4, -1e-5, -1e-6, -1e-7, -1e-8}};
+static const double signs[] = {1, -1};
 static const uint32_t whole_powers_of_ten[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000};
 
 /* A mantissa this large has more digits than a float, and room for eight more in 64 bits. */
@@ -64,7 +64,7 @@ static const char *read_non_finite(const char *text, float *out) {
 }
 
 static inline const char *read_float(const char *text, float *out) {
-    static const double signs[] = {1, -1};
+    
     const bool is_negative = *text == '-';
     const char *const digits = text += is_negative | (*text == '+');
     uint64_t mantissa = 0;
@@ -114,8 +114,7 @@ static inline const char *read_plain_float(const char *text, float *out) {
     if (*text == '.') text += 1 + (digits = read_eight_digits(text + 1, &fraction));
     if (!is_space(*text)) return NULL;
     const int64_t mantissa = (int64_t)whole * whole_powers_of_ten[digits] + fraction;
-    /* The product is off by a double's last bit at most, which shows only where two floats are equally near. */
-    *out = (float)((double)mantissa * signed_fractions[is_negative][digits]);
+    *out = (float)((double)mantissa / powers_of_ten[digits] * signs[is_negative]);
     return text + 1;
 }
 

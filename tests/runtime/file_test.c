@@ -1,0 +1,226 @@
+/* .skel files: opening them, refusing damaged ones, and the promise that old ones still open. */
+#include "layout.h"
+#include "support/exercise.h"
+#include "support/folder.h"
+#include "support/loaded.h"
+#include "support/rigs.h"
+
+/* A copy of a .skel file, in memory of just its size. */
+typedef struct copy {
+    unsigned char *bytes;
+    size_t size;
+} copy;
+
+static copy copy_of(const skel_asset *asset) {
+    const size_t size = skel_asset_size(asset);
+    return (copy){memcpy(aligned_alloc(64, size), skel_asset_bytes(asset), size), size};
+}
+
+static copy baked_sample(void) {
+    text file = sample_file();
+    return copy_of(load_text(&file, NULL)->asset);
+}
+
+static skel_error refusal_of(const void *bytes, size_t size) {
+    skel_error error;
+    assert_null(skel_asset_open_memory(bytes, size, NULL, &error));
+    return error;
+}
+
+TEST(memory_is_played_in_place) {
+    const copy file = baked_sample();
+    skel_asset *asset = skel_asset_open_memory(file.bytes, file.size, NULL, NULL);
+    assert_ptr_equal(skel_asset_bytes(asset), file.bytes);
+    const unsigned char *positions = (const void *)skel_mesh_view(skel_asset_mesh(asset, 0)).positions;
+    assert_true(positions > file.bytes && positions < file.bytes + file.size);
+    skel_asset_free(asset);
+    free(file.bytes);
+}
+
+TEST(a_saved_file_plays_as_the_import_did) {
+    dae source = random_rig((rig_recipe){.seed = 1, .joint_count = 20, .scales = true, .triangle_count = 9, .influences = 3});
+    const skel_asset *imported = load_dae(&source, NULL)->asset;
+    save_bytes("r\xc3\xafg.skel", skel_asset_bytes(imported), skel_asset_size(imported));
+    skel_asset *opened = skel_asset_open("r\xc3\xafg.skel", NULL, NULL);
+    assert_non_null(opened);
+    assert_true(exercise_asset(opened) == exercise_asset(imported));
+    skel_asset_free(opened);
+}
+
+TEST(a_path_that_cannot_be_opened_is_named) {
+    const char *const cases[][2] = {{"absent.skel", "absent.skel: error: cannot open the file: No such file"},
+                                    {".", "not a regular file"},
+                                    {"empty.skel", "the file is empty"},
+                                    {"text.skel", "text.skel: error: not a .skel file"}};
+    save_bytes("empty.skel", "", 0);
+    save_bytes("text.skel", "<COLLADA/>", 10);
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        skel_error error;
+        assert_null(skel_asset_open(cases[i][0], NULL, &error));
+        assert_contains(error.message, cases[i][1]);
+    }
+}
+
+TEST(any_flipped_bit_is_refused) {
+    const copy file = baked_sample();
+    for (size_t i = 0; i < file.size; i++) {
+        file.bytes[i] ^= (unsigned char)(1 << i % 8);
+        assert_int_equal(refusal_of(file.bytes, file.size).code, SKEL_ERROR_FORMAT);
+        file.bytes[i] ^= (unsigned char)(1 << i % 8);
+    }
+    free(file.bytes);
+}
+
+TEST(a_file_cut_at_any_length_is_refused) {
+    const copy file = baked_sample();
+    for (size_t size = 8; size < file.size; size++) assert_contains(refusal_of(file.bytes, size).message, "cut short");
+    free(file.bytes);
+}
+
+TEST(a_later_version_and_misaligned_memory_are_explained) {
+    const copy file = baked_sample();
+    unsigned char *shifted = malloc(file.size + 4);
+    assert_contains(refusal_of(memcpy(shifted + 4, file.bytes, file.size), file.size).message, "not aligned");
+    ((asset_block *)file.bytes)->version = 7;
+    assert_contains(refusal_of(file.bytes, file.size).message, "format version 7");
+    free(shifted);
+    free(file.bytes);
+}
+
+TEST(an_unknown_section_is_skipped_unless_it_is_required) {
+    const copy old = baked_sample();
+    const size_t size = old.size + 64, at = old.size - 64;
+    unsigned char *bytes = memcpy(memset(aligned_alloc(64, size), 0, size), old.bytes, old.size);
+    section *added = (section *)(bytes + at);
+    ((asset_block *)bytes)->sections = (span){(int32_t)(at - offsetof(asset_block, sections)), 1};
+    *added = (section){{'N', 'E', 'X', 'T'}, 0, {8, 16}};
+    forge_header(bytes, size);
+    skel_asset *asset = skel_asset_open_memory(bytes, size, NULL, NULL);
+    assert_non_null(asset);
+    skel_asset_free(asset);
+
+    added->flags = SECTION_IS_REQUIRED;
+    forge_header(bytes, size);
+    assert_contains(refusal_of(bytes, size).message, "only a later libskel");
+    free(bytes);
+    free(old.bytes);
+}
+
+/* Every word in turn gets a hostile value. What still opens is played, where a sanitizer or a crash would tell. */
+static void forge_each_word(copy file) {
+    uint64_t seed = file.size;
+    size_t refused = 0, played = 0;
+    for (size_t at = offsetof(asset_block, flags); at < file.size; at += 4) {
+        uint32_t *word = (uint32_t *)(file.bytes + at);
+        const uint32_t old = *word, values[] = {old + 1, old - 1, old + 64, 0, 0xffffffff, 0x7fffffff, 0x7f800000, old ^ 0x100};
+        *word = values[random_below(&seed, COUNT(values))];
+        forge_header(file.bytes, file.size);
+        skel_asset *asset = skel_asset_open_memory(file.bytes, file.size, NULL, NULL);
+        if (asset) exercise_asset(asset);
+        ++*(asset ? &played : &refused);
+        skel_asset_free(asset);
+        *word = old;
+    }
+    assert_true(refused > 50 && played > 50);
+    free(file.bytes);
+}
+
+TEST(a_forged_file_is_refused_or_plays_in_bounds) {
+    forge_each_word(baked_sample());
+    for (int compact = 0; compact < 2; compact++) {
+        dae source = random_rig((rig_recipe){.seed = 2, .joint_count = 4, .triangle_count = 6, .influences = 2});
+        forge_each_word(copy_of(load_dae(&source, OPTIONS(.tolerance = 0.05f, .compact = compact))->asset));
+    }
+}
+
+TEST(baking_gives_the_same_bytes_on_every_instruction_set) {
+    for (int compact = 0; compact < 2; compact++) {
+        copy first = {0};
+        for (int isa = 0; next_isa(&isa);) {
+            dae source = random_rig((rig_recipe){.seed = 3, .joint_count = 18, .scales = true, .triangle_count = 20, .influences = 5});
+            const skel_asset *asset = load_dae(&source, OPTIONS(.tolerance = 0.005f, .measure = true, .compact = compact))->asset;
+            if (!first.bytes) first = copy_of(asset);
+            assert_int_equal(skel_asset_size(asset), first.size);
+            assert_memory_equal(skel_asset_bytes(asset), first.bytes, first.size);
+        }
+        free(first.bytes);
+    }
+}
+
+static skel_asset *waving(const char *nodes) {
+    dae file = {0};
+    text_add(&file.nodes, "<node id='root'><translate sid='t'>0 0 0</translate>%s</node>", nodes);
+    dae_add_channel(&file, (dae_channel){.target = "root/t.X", .times = "0 1", .values = "0 1"});
+    return dae_import(&file, NULL);
+}
+
+TEST(a_clip_for_another_skeleton_is_refused_by_name) {
+    const char *const own = "<node id='a' type='JOINT'/><node id='b' type='JOINT'/>";
+    const char *const cases[][2] = {
+        {"<node id='a' type='JOINT'/><node id='c' type='JOINT'/>", "its joint 2 is \"b\", not \"c\""},
+        {"<node id='a' type='JOINT'><node id='b' type='JOINT'/></node>", "its joint \"b\" hangs from \"root\", not \"a\""},
+        {"<node id='a' type='JOINT'/>", "it has the further joint \"b\""},
+        {"<node id='a' type='JOINT'/><node id='b' type='JOINT'/><node id='z' type='JOINT'/>", "it lacks the joint \"z\""}};
+    skel_asset *clips = waving(own), *twin = waving(own);
+    skel_error error;
+    assert_non_null(skel_asset_find_clip_for(clips, "test", skel_asset_skeleton(twin), &error));
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        skel_asset *other = waving(cases[i][0]);
+        assert_null(skel_asset_find_clip_for(clips, "test", skel_asset_skeleton(other), &error));
+        assert_contains(error.message, "clip \"test\" is for another skeleton");
+        assert_contains(error.message, cases[i][1]);
+        skel_asset_free(other);
+    }
+    skel_asset_free(clips);
+    skel_asset_free(twin);
+}
+
+/* fixtures/format/lamp.dae says what these numbers follow from. */
+static void check_lamp(const char *path) {
+    skel_error error;
+    skel_asset *asset = skel_asset_open(path, NULL, &error);
+    if (!asset) fail_msg("%s", error.message);
+    posed now = posed_create(asset);
+    for (int isa = 0; next_isa(&isa);) {
+        for (int i = 0; i <= 8; i++) {
+            const double u = i / 8.0, eased = u * u * (3 - 2 * u), angle = acos(0) * eased;
+            play(&now, 0, 1 + 2 * u);
+            const double reach = 1 + u, x = u - reach * sin(angle), y = 1 + reach * cos(angle);
+            assert_origin(&now, "bulb", x, y, 0);
+            assert_vertex(&now, x, y, u);
+            assert_near(track_value(&now, "bulb.color.r"), 1 - u / 2, 1e-3);
+        }
+    }
+    assert_string_equal(skel_clip_name(skel_asset_clip(asset, 0)), "nod");
+    assert_string_equal(skel_asset_material_name(asset, 0), "paint");
+    assert_near(skel_asset_material(asset, 0)->shininess, 20, 0);
+    assert_true(skel_asset_material(asset, 0)->shading == SKEL_SHADING_PHONG);
+    assert_memory_equal(skel_asset_image(asset, skel_asset_material(asset, 0)->maps[SKEL_MAP_DIFFUSE].image).bytes, "P6 1 1 255 abc", 14);
+    assert_true(skel_asset_light(asset, 0)->kind == SKEL_LIGHT_SPOT);
+    assert_near(skel_asset_light(asset, 0)->cone_angle, acos(0) / 3, 1e-6);
+    assert_near(skel_asset_camera(asset, 0)->z_far, 50, 0);
+    posed_free(&now);
+    skel_asset_free(asset);
+}
+
+TEST(version_1_files_open_and_play) {
+    check_lamp(FIXTURES "/format/lamp-v1.skel");
+    check_lamp(FIXTURES "/format/lamp-compact-v1.skel");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(memory_is_played_in_place),
+        cmocka_unit_test(a_saved_file_plays_as_the_import_did),
+        cmocka_unit_test(a_path_that_cannot_be_opened_is_named),
+        cmocka_unit_test(any_flipped_bit_is_refused),
+        cmocka_unit_test(a_file_cut_at_any_length_is_refused),
+        cmocka_unit_test(a_later_version_and_misaligned_memory_are_explained),
+        cmocka_unit_test(an_unknown_section_is_skipped_unless_it_is_required),
+        cmocka_unit_test(a_forged_file_is_refused_or_plays_in_bounds),
+        cmocka_unit_test(baking_gives_the_same_bytes_on_every_instruction_set),
+        cmocka_unit_test(a_clip_for_another_skeleton_is_refused_by_name),
+        cmocka_unit_test(version_1_files_open_and_play),
+    };
+    return cmocka_run_group_tests(tests, enter_folder, leave_folder);
+}

@@ -1,0 +1,68 @@
+/* skel bake, on files and on folders. */
+#include "shell.h"
+
+TEST(a_baked_file_needs_no_other_and_every_command_reads_it) {
+    const outcome baked = expect_success("skel bake squares.dae -o out.skel");
+    assert_contains(baked.out, "  slide: 2 s, ");
+    assert_contains(baked.out, " bytes, error ");
+    expect_success("skel pose squares.dae --time 2 -o a.obj && skel render squares.dae --size 64x64 -o a.png");
+    expect_success("rm squares.dae paint.tga && mv out.skel OUT.SKEL");
+    assert_string_equal(expect_success("skel pose OUT.SKEL --time 2 -o b.obj && skel render OUT.SKEL --size 64x64 -o b.png").err, "");
+    expect_success("grep '^[vf] ' a.obj >a && grep '^[vf] ' b.obj >b && cmp a b && cmp a.png b.png");
+    assert_contains(expect_success("skel info OUT.SKEL").out, "rise");
+    expect_success("skel check OUT.SKEL");
+}
+
+TEST(baking_again_gives_the_same_bytes) {
+    expect_success("skel bake \"$CHARACTER/character.dae\" \"$CHARACTER/run.dae\" -o first.skel && cp -r \"$CHARACTER\" elsewhere");
+    expect_success("for isa in baseline avx2 avx512; do SKEL_ISA=$isa skel bake elsewhere/character.dae elsewhere/run.dae -o again.skel && cmp first.skel again.skel || exit 1; done");
+}
+
+TEST(a_left_handed_file_is_drawn_the_right_way_round) {
+    expect_success("skel bake squares.dae --left-handed -o left.skel");
+    expect_success("skel render squares.dae --size 64x64 -o a.png && skel render left.skel --size 64x64 -o b.png && cmp a.png b.png");
+}
+
+TEST(cuts_are_named_on_the_command_line) {
+    const outcome baked = expect_success("skel bake squares.dae --cut start=1:1.5 --cut hop=rise@0.25:1 -o out.skel");
+    assert_contains(baked.out, "  start: 0.5 s");
+    assert_contains(baked.out, "  hop: 0.75 s");
+    assert_contains(expect_status(2, "skel bake squares.dae --cut walk=2:1 -o out.skel").err, "such as walk=0:1.2");
+}
+
+TEST(a_damaged_file_is_refused) {
+    expect_success("skel bake squares.dae -o out.skel && head -c 1000 out.skel >short.skel");
+    assert_contains(expect_status(1, "skel pose short.skel").err, "short.skel: error: the file is cut short");
+}
+
+TEST(the_dependency_file_lists_textures) {
+    expect_success("mkdir 'my $art' && mv squares.dae paint.tga 'my $art'");
+    assert_string_equal(expect_success("skel bake 'my $art/squares.dae' -o out.skel --depfile out.d >/dev/null && cat out.d").out,
+                        "out.skel: \\\n  my\\ $$art/squares.dae \\\n  my\\ $$art/paint.tga\n");
+}
+
+TEST(a_folder_goes_on_past_a_bad_file) {
+    expect_success("mkdir -p in/deep && cp squares.dae in/deep/B.DAE && cp squares.dae paint.tga in && echo '<COLLADA>' >in/bad.dae");
+    const outcome baked = expect_status(1, "skel bake in -o out");
+    assert_contains(baked.out, "FAILED  in/bad.dae\nok      in/deep/B.DAE\nok      in/squares.dae\n2 done, 1 failed\n");
+    assert_string_equal(expect_success("find out -type f | sort").out, "out/deep/B.skel\nout/squares.skel\n");
+}
+
+TEST(two_models_never_share_an_output) {
+    expect_success("mkdir in && cp squares.dae in/a.dae && cp squares.dae in/a.zae");
+    assert_contains(expect_status(1, "skel bake in -o out").err, "in/a.zae: error: its output out/a.skel is already that of in/a.dae");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        shell_test(a_baked_file_needs_no_other_and_every_command_reads_it),
+        shell_test(baking_again_gives_the_same_bytes),
+        shell_test(a_left_handed_file_is_drawn_the_right_way_round),
+        shell_test(cuts_are_named_on_the_command_line),
+        shell_test(a_damaged_file_is_refused),
+        shell_test(the_dependency_file_lists_textures),
+        shell_test(a_folder_goes_on_past_a_bad_file),
+        shell_test(two_models_never_share_an_output),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
