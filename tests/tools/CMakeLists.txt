@@ -5,7 +5,7 @@ add_dependencies(test_shell skel)
 target_link_libraries(test_shell PUBLIC test_support)
 target_compile_definitions(test_shell
     PUBLIC _GNU_SOURCE SKEL_FOLDER="$<TARGET_FILE_DIR:skel>"
-    PRIVATE DATA_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/data" TEST_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
+    PRIVATE DATA_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/data")
 
 skel_add_test(tool_command SOURCES test_command.c LIBRARIES test_shell)
 skel_add_test(tool_bake SOURCES test_bake.c LIBRARIES test_shell)

@@ -1,15 +1,18 @@
 #include "shell.h"
 
+#include "support/folder.h"
+
+#include <limits.h>
 #include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* Reads all of `stream` into `*text`, which grows as needed and is used again by the next command. */
-static const char *read_all(FILE *stream, char **text, size_t *capacity) {
+/* Reads all of `stream` into `*contents`, which grows as needed and is used again by the next command. */
+static const char *read_all(FILE *stream, char **contents, size_t *capacity) {
     rewind(stream);
-    bool empty = getdelim(text, capacity, '\0', stream) < 0;
+    bool empty = getdelim(contents, capacity, '\0', stream) < 0;
     fclose(stream);
-    return empty ? "" : *text;
+    return empty ? "" : *contents;
 }
 
 outcome shell(const char *command) {
@@ -52,10 +55,9 @@ static void write_texture(void) {
     fclose(file);
 }
 
-int enter_folder(void **state) {
-    (void)state;
-    char folder[] = TEST_FOLDER "/scratch-XXXXXX";
-    if (!mkdtemp(folder) || chdir(folder) != 0) return -1;
+int set_up_shell(void **state) {
+    char folder[PATH_MAX];
+    if (enter_folder(state) != 0 || !getcwd(folder, sizeof folder)) return -1;
     setenv("SCRATCH", folder, true);
     setenv("DATA", DATA_FOLDER, true);
     setenv("CHARACTER", FIXTURES "/character", true);
@@ -69,7 +71,6 @@ int enter_folder(void **state) {
     return shell("cp \"$DATA/squares.dae\" .").status;
 }
 
-int leave_folder(void **state) {
-    (void)state;
-    return chdir(TEST_FOLDER) || shell("rm -r \"$SCRATCH\"").status;
+int tear_down_shell(void **state) {
+    return leave_folder(state);
 }

@@ -19,8 +19,8 @@ outcome shell(const char *command);
 outcome shell_expecting(int status, const char *command, const char *file, int line);
 
 /* Each test gets a folder of its own. paint.tga is green above and blue below. */
-#define shell_test(function) cmocka_unit_test_setup_teardown(function, enter_folder, leave_folder)
-int enter_folder(void **state);
-int leave_folder(void **state);
+#define shell_test(function) cmocka_unit_test_setup_teardown(function, set_up_shell, tear_down_shell)
+int set_up_shell(void **state);
+int tear_down_shell(void **state);
 
 #endif

@@ -90,7 +90,7 @@ static int end_test(void **state) {
         waitpid(viewer, NULL, 0);
         viewer = 0;
     }
-    return leave_folder(state);
+    return tear_down_shell(state);
 }
 
 TEST(space_plays_and_pauses) {
@@ -161,7 +161,7 @@ TEST(the_mouse_zooms_pans_and_orbits) {
     quit_with("key q");
 }
 
-#define viewer_test(function) cmocka_unit_test_setup_teardown(function, enter_folder, end_test)
+#define viewer_test(function) cmocka_unit_test_setup_teardown(function, set_up_shell, end_test)
 
 int main(int argc, char **argv) {
     if (argc == 1) {
