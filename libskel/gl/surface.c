@@ -3,7 +3,7 @@
 
 #include <assert.h>
 
-static GLuint upload_image(const skel_gl_pixels *pixels) {
+static GLuint upload_image(const skel_pixels *pixels) {
     GLuint texture;
     glGenTextures(1, &texture);
     skel_gl_begin_upload(texture);
@@ -20,7 +20,7 @@ static GLuint texture_of(skel_gl_model *model, int image, const skel_gl_model_op
     slot->tried = true;
 
     skel_image encoded = skel_asset_image(model->asset, image);
-    skel_gl_pixels pixels = {0};
+    skel_pixels pixels = {0};
     int max_size = model->renderer->max_texture_size;
     if (options->decode(options->user, &encoded, max_size, &pixels)) {
         assert(pixels.width <= max_size && pixels.height <= max_size);

@@ -1,6 +1,7 @@
-/* The public entry points: read the model and its further files, then bake. */
+/* The public entry points: read the model and its further files, then bake or convert. */
 #include "bake/bake.h"
 #include "baked/baked.h"
+#include "gltf/gltf.h"
 #include "source.h"
 
 #include <assert.h>
@@ -16,7 +17,9 @@ typedef struct request {
     const void *bytes;
     size_t size;
     bool is_in_memory;
+    const skel_convert_options *conversion; /* NULL to bake */
     skel_asset *asset;
+    skel_gltf *converted;
 } request;
 
 static input *open_or_fail(load *ld, const char *path) {
@@ -111,7 +114,7 @@ static void import(void *argument) {
     void **holder = NULL;
     skel_asset *baked = is_baked(from) ? baked_open(from, &holder) : NULL;
     if (baked) warn_of_corrections(ld);
-    if (baked && !would_change(&ld->options, baked)) {
+    if (baked && !job->conversion && !would_change(&ld->options, baked)) {
         for (int i = 0; i < 2; i++) load_stage(ld, 1);
         job->asset = baked;
         *holder = NULL;
@@ -124,7 +127,10 @@ static void import(void *argument) {
     add_further_files(ld, model, baked, stage_ends);
     document_edit(ld, model);
     load_stage(ld, 1);
-    job->asset = bake(ld, model);
+    if (job->conversion)
+        job->converted = gltf_write(ld, model, job->conversion);
+    else
+        job->asset = bake(ld, model);
 }
 
 static skel_asset *run(request *job, const char *path, const skel_import_options *options, skel_error *error) {
@@ -145,4 +151,14 @@ skel_asset *skel_import(const char *path, const skel_import_options *options, sk
 skel_asset *skel_import_memory(const char *path, const void *bytes, size_t size, const skel_import_options *options,
                                skel_error *error) {
     return run(&(request){.bytes = bytes, .size = size, .is_in_memory = true}, path, options, error);
+}
+
+skel_gltf *skel_convert(const char *path, const skel_import_options *import_options,
+                        const skel_convert_options *options, skel_error *error) {
+    skel_import_options reading = import_options ? *import_options : (skel_import_options){0};
+    reading.hand = SKEL_HAND_RIGHT;
+    reading.measure = reading.compact = reading.embed_images = reading.clips_only = reading.drop_unused_nodes = false;
+    request job = {.conversion = options ? options : &(skel_convert_options){0}};
+    run(&job, path, &reading, error);
+    return job.converted;
 }

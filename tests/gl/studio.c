@@ -44,7 +44,7 @@ void studio_square(dae *file, const char *id, const char *material, const char *
 }
 
 /* An image's one byte is its shade of grey, or 0 for the quadrants. */
-static bool decode(void *user, const skel_image *image, int max_size, skel_gl_pixels *out) {
+static bool decode(void *user, const skel_image *image, int max_size, skel_pixels *out) {
     static const uint32_t quadrants[2][2] = {{RED, GREEN}, {BLUE, WHITE}};
     static uint8_t pixels[IMAGE_SIZE][IMAGE_SIZE][4];
     (void)user;
@@ -55,7 +55,7 @@ static bool decode(void *user, const skel_image *image, int max_size, skel_gl_pi
             uint32_t color = grey ? grey : quadrants[2 * y / IMAGE_SIZE][2 * x / IMAGE_SIZE];
             memcpy(pixels[y][x], (uint8_t[]){(uint8_t)(color >> 16), (uint8_t)(color >> 8), (uint8_t)color, 255}, 4);
         }
-    *out = (skel_gl_pixels){IMAGE_SIZE, IMAGE_SIZE, pixels[0][0]};
+    *out = (skel_pixels){IMAGE_SIZE, IMAGE_SIZE, pixels[0][0]};
     return true;
 }
 

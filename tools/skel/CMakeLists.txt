@@ -9,7 +9,7 @@ if(SKEL_SANITIZE)
 endif()
 
 add_executable(skel
-    main.c bake.c check.c info.c pose.c render.c view.c
+    main.c bake.c convert.c check.c info.c pose.c render.c view.c
     allocate.c folder.c json.c keys.c load.c obj.c options.c output.c posed_mesh.c scene.c table.c text.c
     faults/faults.c faults/motion.c
     stage/bones.c stage/camera.c stage/canvas.c stage/extent.c stage/grid.c stage/images.c stage/overlay.c

@@ -13,6 +13,7 @@ typedef struct command {
 
     unsigned option_groups;
     const char *output_extension; /* what the file of -o must end in */
+    const char *other_extension;  /* or this, unless it is NULL */
     bool needs_output;
     bool takes_folder; /* in place of the model: it then runs on each model there, on all cores */
 
@@ -26,6 +27,7 @@ typedef struct command {
     exit_status (*start)(const settings *chosen);
 } command;
 
-extern const command view_command, render_command, pose_command, info_command, check_command, bake_command;
+extern const command view_command, render_command, pose_command, info_command, check_command, bake_command,
+    convert_command;
 
 #endif

@@ -52,10 +52,15 @@ json_t *add_warning(json_t *warnings, const char *kind, const skel_warning *warn
 }
 
 static void show_warning(void *user, const skel_warning *warning) {
-    static const char *const kinds[] = {[SKEL_WARNING_REFERENCE] = "reference", [SKEL_WARNING_VALUE] = "value",
-                                        [SKEL_WARNING_SKIPPED] = "skipped",     [SKEL_WARNING_IMAGE] = "image",
-                                        [SKEL_WARNING_JOINT] = "joint",         [SKEL_WARNING_WEIGHTS] = "weights",
-                                        [SKEL_WARNING_CHANNEL] = "channel",     [SKEL_WARNING_PRECISION] = "precision"};
+    static const char *const kinds[] = {[SKEL_WARNING_REFERENCE] = "reference",
+                                        [SKEL_WARNING_VALUE] = "value",
+                                        [SKEL_WARNING_SKIPPED] = "skipped",
+                                        [SKEL_WARNING_IMAGE] = "image",
+                                        [SKEL_WARNING_JOINT] = "joint",
+                                        [SKEL_WARNING_WEIGHTS] = "weights",
+                                        [SKEL_WARNING_CHANNEL] = "channel",
+                                        [SKEL_WARNING_PRECISION] = "precision",
+                                        [SKEL_WARNING_LOST] = "lost"};
     loading *state = user;
     erase_progress(state);
     add_warning(state->into->warnings, kinds[warning->code], warning);
@@ -75,18 +80,37 @@ static bool pass_on_progress(void *user, float fraction) {
     return asked->progress(asked->user, fraction);
 }
 
-bool load_asset(const settings *chosen, scene *into) {
-    loading state = {.into = into, .asked = &chosen->import, .start_seconds = now(), .shown_percent = -1};
+static skel_import_options begin(loading *state, const settings *chosen, scene *into) {
+    *state = (loading){.into = into, .asked = &chosen->import, .start_seconds = now(), .shown_percent = -1};
     skel_import_options options = chosen->import;
     options.warn = show_warning;
     options.progress = isatty(STDERR_FILENO) && !chosen->is_folder ? show_progress : NULL;
     if (chosen->import.progress) options.progress = pass_on_progress;
     options.opened = note_file;
     options.keyed = chosen->keeps_keys ? note_keys : NULL;
-    options.user = &state;
+    options.user = state;
+    return options;
+}
 
+static void end(loading *state) {
+    const skel_error *error = &state->into->error;
+    erase_progress(state);
+    if (error->code != SKEL_ERROR_NONE && error->code != SKEL_ERROR_CANCELLED) print_line(stderr, "%s", error->message);
+}
+
+bool load_asset(const settings *chosen, scene *into) {
+    loading state;
+    const skel_import_options options = begin(&state, chosen, into);
     into->asset = skel_import(chosen->model, &options, &into->error);
-    erase_progress(&state);
-    if (!into->asset && into->error.code != SKEL_ERROR_CANCELLED) print_line(stderr, "%s", into->error.message);
+    end(&state);
     return into->asset != NULL;
+}
+
+skel_gltf *load_as_gltf(const settings *chosen, const skel_convert_options *conversion) {
+    loading state;
+    scene unkept = {0}; /* jansson frees what is appended to no array */
+    const skel_import_options options = begin(&state, chosen, &unkept);
+    skel_gltf *file = skel_convert(chosen->model, &options, conversion, &unkept.error);
+    end(&state);
+    return file;
 }

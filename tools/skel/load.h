@@ -4,8 +4,13 @@
 
 #include "scene.h"
 
+#include <skel/convert.h>
+
 /* Fills in the scene's asset, warnings, files and keys, or its error. Prints the warnings and the error. */
 bool load_asset(const settings *chosen, scene *into);
+
+/* Prints the warnings, and on failure prints the error and returns NULL. */
+skel_gltf *load_as_gltf(const settings *chosen, const skel_convert_options *conversion);
 
 /* Prints a warning, and appends it to the array `warnings` as the object that it returns. */
 json_t *add_warning(json_t *warnings, const char *kind, const skel_warning *warning);

@@ -10,12 +10,12 @@
 #include <string.h>
 #include <unistd.h>
 
-static const command *const commands[] = {&view_command,  &render_command, &pose_command, &info_command,
-                                          &check_command, &bake_command,   NULL};
+static const command *const commands[] = {&view_command,  &render_command, &pose_command,    &info_command,
+                                          &check_command, &bake_command,   &convert_command, NULL};
 
 static void print_commands(FILE *stream) {
     for (size_t i = 0; commands[i]; i++)
-        fprintf(stream, "  skel %-7s%-22s%s\n", commands[i]->name, commands[i]->arguments, commands[i]->summary);
+        fprintf(stream, "  skel %-8s%-22s%s\n", commands[i]->name, commands[i]->arguments, commands[i]->summary);
 }
 
 static void print_usage(FILE *stream) {
@@ -34,6 +34,7 @@ static bool select_instruction_set(void) {
 }
 
 static exit_status load_and_run(const command *subcommand, const settings *chosen) {
+    if (subcommand->start) return subcommand->start(chosen);
     scene subject;
     exit_status status = scene_open(&subject, chosen);
     if (status == EXIT_DONE && !subcommand->run(chosen, &subject)) status = EXIT_BAD_INPUT;
@@ -48,8 +49,6 @@ static exit_status run(const command *subcommand, int argc, char **argv) {
         status = EXIT_USAGE;
     else if (chosen.help)
         options_print_help(subcommand);
-    else if (subcommand->start)
-        status = subcommand->start(&chosen);
     else if (chosen.is_folder)
         status = folder_run(subcommand, &chosen, load_and_run);
     else

@@ -171,8 +171,8 @@ static const struct option_spec {
                         NULL},
     [OPTION_CLIPS_ONLY] = {OPTIONS_BAKE, "clips-only", NULL,
                            "write only the clips of the further files, for a shipped model", NULL},
-    [OPTION_MAX_INFLUENCES] = {OPTIONS_BAKE, "max-influences", "N", "keep only each vertex's N heaviest joints",
-                               "a whole number above 0"},
+    [OPTION_MAX_INFLUENCES] = {OPTIONS_BAKE | OPTIONS_CONVERT, "max-influences", "N",
+                               "keep only each vertex's N heaviest joints", "a whole number above 0"},
     [OPTION_DROP_UNUSED] = {OPTIONS_BAKE, "drop-unused", NULL, "drop nodes that carry no vertex, light or camera",
                             NULL},
     [OPTION_KEEP] = {OPTIONS_BAKE, "keep", "NODE", "a node that --drop-unused must keep; may be repeated", NULL},
@@ -267,7 +267,7 @@ static bool apply(option_id id, char *value, settings *chosen) {
 }
 
 static bool takes(const command *subcommand, int id) {
-    return (subcommand->option_groups & specs[id].group) == specs[id].group;
+    return specs[id].group == OPTIONS_COMMON || subcommand->option_groups & specs[id].group;
 }
 
 static void print_options(FILE *stream, const command *subcommand) {
@@ -335,8 +335,10 @@ static bool check_output(const command *subcommand, const char *output) {
     if (!output)
         return !subcommand->needs_output || report_error(NULL, "%s needs -o OUT%s", subcommand->name, extension);
     const char *dot = strrchr(output, '.');
-    return (dot && strcasecmp(dot, extension) == 0) ||
-           report_error(NULL, "%s writes %s files, and \"%s\" is not one", subcommand->name, extension, output);
+    const char *other = subcommand->other_extension;
+    return (dot && (strcasecmp(dot, extension) == 0 || (other && strcasecmp(dot, other) == 0))) ||
+           report_error(NULL, "%s writes %s%s%s files, and \"%s\" is not one", subcommand->name, extension,
+                        other ? " or " : "", other ? other : "", output);
 }
 
 static bool check_axes(const skel_import_options *import) {

@@ -12,7 +12,8 @@ enum {
     OPTIONS_JSON = 1 << 2,
     OPTIONS_OUTPUT = 1 << 3,
     OPTIONS_CHECK = 1 << 4,
-    OPTIONS_BAKE = 1 << 8
+    OPTIONS_BAKE = 1 << 8,
+    OPTIONS_CONVERT = 1 << 9
 };
 
 /* Parses the arguments after argv[0], or reports what is wrong with them. Free `chosen` in either case. */

@@ -68,9 +68,9 @@ static doc_entry as_in_file(reader *r, int32_t node) {
 
 /* Where several nodes instance one skin on the same joints, each of them places its copy after skinning. */
 static void place_if_shared(reader *r, const shape *of, const int32_t *joints, doc_instance *added) {
-    const uint64_t hash = hash_bytes(0, joints, of->skin->joint_count * sizeof *joints);
-    const size_t *first = map_add(r->ld, &r->skin_uses, of, load_format(r->ld, "%llx", (unsigned long long)hash),
-                                  load_copy(r->ld, &r->doc->instances.count, 1, sizeof(size_t)));
+    const size_t *first =
+        map_add(r->ld, &r->skin_uses, of, hash_name(r->ld, joints, of->skin->joint_count * sizeof *joints),
+                load_copy(r->ld, &r->doc->instances.count, 1, sizeof(size_t)));
     if (*first == r->doc->instances.count || r->doc->instances.items[*first].node == added->node) return;
     doc_instance *both[] = {&r->doc->instances.items[*first], added};
     for (int i = 0; i < 2; i++) {

@@ -74,8 +74,9 @@ static warning_kind *kind_of(load *ld, const char *format) {
 void load_warn(load *ld, skel_warning_code code, place where, const char *format, ...) {
     if (!ld->options.warn) return;
     warning_kind *kind = kind_of(ld, format);
-    if (kind->count == WARNINGS_PER_KIND) {
-        kind->kept[WARNINGS_PER_KIND - 1].count++;
+    /* What a conversion loses is no fault to be looked up, so one example will do. */
+    if (kind->count == (code == SKEL_WARNING_LOST ? 1 : WARNINGS_PER_KIND)) {
+        kind->kept[kind->count - 1].count++;
         return;
     }
     char text[512];

@@ -23,6 +23,11 @@ static inline uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size)
     return hash_word(hash, word);
 }
 
+/* A name for some bytes, by which a `map` can know them. */
+static inline const char *hash_name(load *ld, const void *bytes, size_t size) {
+    return load_format(ld, "%llx", (unsigned long long)hash_bytes(size, bytes, size));
+}
+
 /* Finds items that live in an array of the caller's, by their index. */
 typedef struct table {
     struct table_slot {

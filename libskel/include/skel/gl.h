@@ -30,18 +30,12 @@ SKEL_API skel_gl_renderer *skel_gl_renderer_create(const skel_allocator *allocat
 /* Free its models first. Accepts NULL. */
 SKEL_API void skel_gl_renderer_free(skel_gl_renderer *renderer);
 
-/* A decoded image: sRGB with four bytes a pixel, in rows from the top down with no padding. */
-typedef struct skel_gl_pixels {
-    int width, height;
-    const uint8_t *rgba;
-} skel_gl_pixels;
-
 /* NULL and a zeroed struct both mean the defaults. */
 typedef struct skel_gl_model_options {
     /* Called once for each image that is drawn. The pixels must be at most `max_size` wide and high, and stay valid
      * until the next call or the end of skel_gl_model_create. Returning false, or having no callback, gives the
      * material's plain colour. */
-    bool (*decode)(void *user, const skel_image *image, int max_size, skel_gl_pixels *out);
+    bool (*decode)(void *user, const skel_image *image, int max_size, skel_pixels *out);
     void *user;
 
     bool cpu_skinning; /* morph and skin with skel_mesh_skin, and upload the vertices for each pose */

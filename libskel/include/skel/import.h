@@ -19,7 +19,8 @@ typedef enum skel_warning_code {
     SKEL_WARNING_JOINT,     /* a skin or a clip names a joint that the model lacks */
     SKEL_WARNING_WEIGHTS,   /* vertices have no weight, or weights that do not sum to 1 */
     SKEL_WARNING_CHANNEL,   /* an animation channel drives nothing */
-    SKEL_WARNING_PRECISION  /* floats cannot hold a clip to the tolerance */
+    SKEL_WARNING_PRECISION, /* floats cannot hold a clip to the tolerance */
+    SKEL_WARNING_LOST       /* something that skel_convert cannot carry over to glTF */
 } skel_warning_code;
 
 /* Something that was repaired or skipped. The strings have no control characters, and live until the callback ends. */

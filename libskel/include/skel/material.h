@@ -15,6 +15,12 @@ typedef struct skel_image {
     size_t size;
 } skel_image;
 
+/* A decoded image: four bytes a pixel, with no gap between rows, from the top row down. */
+typedef struct skel_pixels {
+    int width, height;
+    const uint8_t *rgba;
+} skel_pixels;
+
 typedef enum skel_wrap { SKEL_WRAP_REPEAT, SKEL_WRAP_MIRROR, SKEL_WRAP_CLAMP, SKEL_WRAP_BORDER } skel_wrap;
 
 typedef enum skel_filter {

@@ -54,12 +54,12 @@ SDL_Surface *image_read(scene *subject, const skel_image *image) {
     return NULL;
 }
 
-bool image_decode(void *user, const skel_image *image, int max_size, skel_gl_pixels *out) {
+bool image_decode(void *user, const skel_image *image, int max_size, skel_pixels *out) {
     image_decoder *decoder = user;
     SDL_FreeSurface(decoder->latest);
     SDL_Surface *surface = decoder->latest = shrink_to(max_size, image_read(decoder->subject, image));
     if (!surface) return false;
-    *out = (skel_gl_pixels){.width = surface->w, .height = surface->h, .rgba = surface->pixels};
+    *out = (skel_pixels){.width = surface->w, .height = surface->h, .rgba = surface->pixels};
     return true;
 }
 
@@ -67,6 +67,14 @@ static bool write_png(FILE *stream, const void *surface) {
     /* A failure of the stream is left for output_write, which knows its cause. */
     return IMG_SavePNG_RW((SDL_Surface *)surface, allocated(SDL_RWFromFP(stream, SDL_FALSE)), true) == 0 ||
            ferror(stream) || report_error(NULL, "cannot encode a PNG: %s", SDL_GetError());
+}
+
+bool image_write_png(FILE *stream, const skel_pixels *pixels) {
+    SDL_Surface *surface = allocated(SDL_CreateRGBSurfaceWithFormatFrom(
+        (void *)pixels->rgba, pixels->width, pixels->height, 32, 4 * pixels->width, SDL_PIXELFORMAT_RGBA32));
+    bool written = write_png(stream, surface);
+    SDL_FreeSurface(surface);
+    return written;
 }
 
 bool image_save_png(const char *path, int width, int height, uint8_t *rgb) {

@@ -18,7 +18,10 @@ typedef struct image_decoder {
 } image_decoder;
 
 /* The `decode` of skel_gl_model_options. It warns of an image that it cannot read. */
-bool image_decode(void *user, const skel_image *image, int max_size, skel_gl_pixels *out);
+bool image_decode(void *user, const skel_image *image, int max_size, skel_pixels *out);
+
+/* A failure of the stream is the caller's to find. */
+bool image_write_png(FILE *stream, const skel_pixels *pixels);
 
 /* `rgb` has three bytes a pixel, from the top row down. Reports its own failure. */
 bool image_save_png(const char *path, int width, int height, uint8_t *rgb);

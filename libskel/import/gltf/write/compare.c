@@ -1,0 +1,176 @@
+/* Reads the written file back, and plays it beside the source. Both are evaluated exactly, with no baking. */
+#include "gltf/write/writer.h"
+
+#include "gltf/gltf.h"
+
+/* Every node is compared at every sample. In a large model, the vertices take turns. */
+enum { MOST_SAMPLES = 256, FEWEST_SAMPLES = 4, NODE_WORK = 2000000, VERTEX_WORK = 1000000 };
+
+/* One of the two documents, playing a clip. */
+typedef struct side {
+    const document *doc;
+    rig joints;
+    const doc_clip *clip; /* NULL at rest */
+    motion **motions;     /* for each node and then each track */
+    skel_transform *locals;
+    skel_matrix *model_from_node;
+} side;
+
+typedef struct comparison {
+    gltf_writer *w;
+    side sides[2]; /* the source, and what was read */
+    const int32_t *node_numbers;
+    const doc_instance **instance_at; /* for each node that was read */
+    size_t sample_count, corner_step;
+} comparison;
+
+static side side_of(load *ld, const document *doc, rig joints) {
+    const size_t count = doc->nodes.count + doc->tracks.count;
+    return (side){doc,
+                  joints,
+                  NULL,
+                  NEW(ld, motion *, count),
+                  NEW(ld, skel_transform, count),
+                  NEW_RAW(ld, skel_matrix, doc->nodes.count)};
+}
+
+static void choose_clip(load *ld, side *of, const doc_clip *clip) {
+    const document *doc = of->doc;
+    playback play = clip ? playback_of(ld, doc, clip) : (playback){0};
+    of->clip = clip;
+    for (size_t i = 0; i < doc->nodes.count; i++) {
+        const bool is_posed = clip && (uint32_t)of->joints.numbers[i] < of->joints.joint_count;
+        of->motions[i] = is_posed ? motion_of_node(&play, i) : NULL;
+        of->locals[i] = is_posed ? rest_in_clip(doc, clip, i) : doc->nodes.items[i].rest;
+    }
+    for (size_t i = 0, at = doc->nodes.count; i < doc->tracks.count; i++, at++) {
+        of->motions[at] = clip ? motion_of_track(&play, i) : NULL;
+        of->locals[at].translation[0] = (clip ? clip_track(doc, clip, i) : &doc->tracks.items[i])->track.rest;
+    }
+}
+
+static void pose(load *ld, side *of, double fraction) {
+    const document *doc = of->doc;
+    const double start = of->clip ? of->clip->start : 0, end = of->clip ? of->clip->end : 0;
+    for (size_t i = 0; i < doc->nodes.count + doc->tracks.count; i++)
+        if (of->motions[i])
+            of->locals[i] = motion_at(of->motions[i], (moment){(1 - fraction) * start + fraction * end, false});
+    for (size_t i = 0; i < doc->nodes.count; i++) {
+        const int32_t parent = doc->nodes.items[i].parent;
+        skel_matrix *own = &of->model_from_node[i];
+        *own = skel_matrix_from_transform(&of->locals[i]);
+        if (parent != SKEL_NONE) *own = skel_matrix_multiply(&of->model_from_node[parent], own);
+    }
+    load_tick(ld, 100 * (doc->nodes.count + doc->tracks.count));
+}
+
+static void apply_entry(const side *of, const doc_entry *entry, const float *point, float *out) {
+    skel_matrix_apply(&entry->node_from_mesh, point, out);
+    if (entry->node != SKEL_NONE) skel_matrix_apply(&of->model_from_node[entry->node], out, out);
+}
+
+static void place_corner(const side *of, const doc_instance *instance, size_t corner, vec3 out) {
+    const doc_mesh *mesh = of->doc->meshes.items[instance->mesh];
+    const uint32_t point = mesh->vertex_points.items[mesh->indices.items[corner]], *first = mesh->first_influence;
+    vec3 morphed, moved;
+    glm_vec3_copy(mesh->points[point], morphed);
+    for (size_t i = 0; i < mesh->morphs.count; i++) {
+        const float weight = of->locals[of->doc->nodes.count + (size_t)instance->first_morph_track + i].translation[0];
+        glm_vec3_muladds(mesh->morphs.items[i].positions[point], weight, morphed);
+    }
+    glm_vec3_zero(out);
+    for (uint32_t i = first ? first[point] : 0; i < (first ? first[point + 1] : 1); i++) {
+        const skel_influence influence = first ? mesh->influences[i] : (skel_influence){0, 1};
+        apply_entry(of, &instance->entries[influence.entry], morphed, moved);
+        glm_vec3_muladds(moved, influence.weight, out);
+    }
+    if (instance->placement) apply_entry(of, instance->placement, out, out);
+}
+
+/* Triangles and lines are written in order, so their corners pair up. */
+static float compare_pose(const comparison *work, size_t turn) {
+    const gltf_writer *w = work->w;
+    const side *ours = &work->sides[0], *theirs = &work->sides[1];
+    float worst = 0;
+    vec3 a, b;
+    FOR_LIST (const follower, each, w->followers) {
+        if (each - w->followers.items != each->source) break; /* the rest are copies */
+        skel_matrix_apply(&ours->model_from_node[each->source], GLM_VEC3_ZERO, a);
+        skel_matrix_apply(&theirs->model_from_node[work->node_numbers[each->node]], GLM_VEC3_ZERO, b);
+        worst = fmaxf(worst, glm_vec3_distance(a, b));
+    }
+    for (size_t i = 0; i < w->doc->instances.count; i++) {
+        const doc_instance *instance = &w->doc->instances.items[i];
+        const doc_instance *read = work->instance_at[work->node_numbers[w->instance_nodes[i]]];
+        const size_t count = w->doc->meshes.items[instance->mesh]->indices.count;
+        for (size_t corner = turn % work->corner_step % count; corner < count; corner += work->corner_step) {
+            place_corner(ours, instance, corner, a);
+            place_corner(theirs, read, corner, b);
+            worst = fmaxf(worst, glm_vec3_distance(a, b));
+            load_tick(w->ld, 200);
+        }
+    }
+    return worst;
+}
+
+/* Steps of the golden ratio spread evenly, and keep clear of a clip's own grid of frames. */
+static float compare_clip(comparison *work, size_t index) {
+    gltf_writer *w = work->w;
+    const bool is_rest = index == SIZE_MAX;
+    for (side *each = work->sides; each < work->sides + 2; each++)
+        choose_clip(w->ld, each, is_rest ? NULL : &each->doc->clips.items[index]);
+    float worst = 0;
+    for (size_t sample = 0; sample < (is_rest ? 1 : work->sample_count); sample++) {
+        const double fraction = sample == 1 ? 1 : fmod((double)sample * 0.6180339887498949, 1);
+        for (int i = 0; i < 2; i++) pose(w->ld, &work->sides[i], fraction);
+        worst = fmaxf(worst, compare_pose(work, sample));
+    }
+    if (!is_rest && worst > w->lanes[index].tolerance)
+        load_warn(w->ld, SKEL_WARNING_PRECISION, work->sides[0].clip->place,
+                  "clip \"%s\" is off by up to %.0f times the tolerance in glTF", work->sides[0].clip->name,
+                  ceil((double)worst / w->lanes[index].tolerance));
+    return worst;
+}
+
+/* The corrections of the load have been applied already, and are no part of the file. */
+static const document *read_back(comparison *work, byte_range file) {
+    load *ld = work->w->ld;
+    const skel_import_options asked = ld->options;
+    ld->options.unit = 0;
+    ld->options.up = ld->options.facing = SKEL_AXIS_DEFAULT;
+    ld->options.compensate_scale = ld->options.all_tangents = false;
+    const char *name = load_format(ld, "%s as glTF", work->w->doc->path);
+    const document *read = gltf_read(input_from_memory(ld, name, file.bytes, file.size), false, &work->node_numbers);
+    ld->options = asked;
+    return read;
+}
+
+static void share_out_work(comparison *work) {
+    const document *doc = work->w->doc;
+    const size_t samples = NODE_WORK / (1 + (work->w->nodes.count + doc->tracks.count) * doc->clips.count);
+    work->sample_count = samples > MOST_SAMPLES ? MOST_SAMPLES : samples < FEWEST_SAMPLES ? FEWEST_SAMPLES : samples;
+    double corners = 0;
+    FOR_LIST (const doc_instance, instance, doc->instances) {
+        const doc_mesh *mesh = doc->meshes.items[instance->mesh];
+        corners += (double)mesh->indices.count * (1 + (double)mesh->morphs.count / 16);
+    }
+    work->corner_step = 1 + (size_t)(corners * (double)(1 + doc->clips.count * work->sample_count) / VERTEX_WORK);
+}
+
+float compare_with_source(gltf_writer *w, byte_range file) {
+    load *ld = w->ld;
+    comparison work = {.w = w};
+    const document *read = read_back(&work, file);
+    if (read->instances.count != w->doc->instances.count)
+        load_fail(ld, SKEL_ERROR_DATA, w->file, "only %zu of its %zu meshes come back from glTF", read->instances.count,
+                  w->doc->instances.count);
+    work.sides[0] = side_of(ld, w->doc, w->joints);
+    work.sides[1] = side_of(ld, read, rig_of(ld, read));
+    work.instance_at = NEW(ld, const doc_instance *, read->nodes.count);
+    FOR_LIST (const doc_instance, instance, read->instances) work.instance_at[instance->node] = instance;
+    share_out_work(&work);
+
+    float worst = compare_clip(&work, SIZE_MAX);
+    for (size_t i = 0; i < read->clips.count; i++) worst = fmaxf(worst, compare_clip(&work, i));
+    return worst;
+}

@@ -1,0 +1,198 @@
+/* Builds the JSON and the buffer, and joins them into a file. */
+#include "gltf/write/writer.h"
+
+#include "load/input.h"
+
+enum { ARRAY_BUFFER = 34962, ELEMENT_ARRAY_BUFFER = 34963 };
+
+/* What jansson allocates for a value, roughly. */
+enum { VALUE_BYTES = 128 };
+
+/* ---- JSON ---- */
+
+static json_t *checked(gltf_writer *w, int status, json_t *value) {
+    if (status != 0) load_fail(w->ld, SKEL_ERROR_MEMORY, w->file, "out of memory");
+    load_charge(w->ld, VALUE_BYTES);
+    load_tick(w->ld, 50);
+    return value;
+}
+
+json_t *put(gltf_writer *w, json_t *object, const char *key, json_t *value) {
+    return checked(w, json_object_set_new(object, key, value), value);
+}
+
+json_t *append(gltf_writer *w, json_t *object, const char *list, json_t *value) {
+    if (!json_object_get(object, list)) json_object_set_new(object, list, json_array());
+    return checked(w, json_array_append_new(json_object_get(object, list), value), value);
+}
+
+void put_index(gltf_writer *w, json_t *object, const char *key, size_t index) {
+    put(w, object, key, json_integer((json_int_t)index));
+}
+
+void put_number(gltf_writer *w, json_t *object, const char *key, double number) {
+    if (!isfinite((float)number))
+        load_fail(w->ld, SKEL_ERROR_DATA, w->file, "the \"%s\" to be written is too large for a float", key);
+    put(w, object, key, json_real(number));
+}
+
+void put_numbers(gltf_writer *w, json_t *object, const char *key, const float *numbers, size_t count,
+                 const float *usual) {
+    bool is_usual = usual != NULL;
+    for (size_t i = 0; is_usual && i < count; i++) is_usual = numbers[i] == usual[i];
+    for (size_t i = 0; !is_usual && i < count; i++) append(w, object, key, json_real(numbers[i] + 0.0f));
+}
+
+json_t *new_text(gltf_writer *w, const char *text) {
+    json_t *string = json_string(text);
+    if (string) return string;
+    char *plain = load_string(w->ld, text, strlen(text));
+    for (char *c = plain; *c; c++)
+        if (*c & 0x80) *c = '?';
+    return json_string(plain);
+}
+
+json_t *object_in(gltf_writer *w, json_t *object, const char *key) {
+    json_t *found = json_object_get(object, key);
+    return found ? found : put(w, object, key, json_object());
+}
+
+json_t *extension_in(gltf_writer *w, json_t *object, const char *name) {
+    if (recall(w, w->root, name) == SKEL_NONE) append(w, w->root, "extensionsUsed", json_string(name));
+    remember(w, w->root, name, 0);
+    return object_in(w, object_in(w, object, "extensions"), name);
+}
+
+json_t *add_object(gltf_writer *w, json_t *holder, const char *list, const char *name, int32_t *index) {
+    *index = (int32_t)json_array_size(json_object_get(holder, list));
+    json_t *object = append(w, holder, list, json_object());
+    if (name) put(w, object, "name", new_text(w, name));
+    return object;
+}
+
+int32_t recall(const gltf_writer *w, const void *scope, const char *purpose) {
+    const int32_t *index = map_get(&w->made, scope, purpose);
+    return index ? *index : SKEL_NONE;
+}
+
+int32_t remember(gltf_writer *w, const void *scope, const char *purpose, int32_t index) {
+    void **slot = map_slot(w->ld, &w->made, scope, purpose);
+    if (!*slot) *slot = NEW_RAW(w->ld, int32_t, 1);
+    return *(int32_t *)*slot = index;
+}
+
+/* ---- The buffer ---- */
+
+static size_t padded(size_t size) {
+    return (size + 3) / 4 * 4;
+}
+
+static unsigned char *store(unsigned char *to, uint32_t number, size_t width) {
+    for (size_t i = 0; i < width; i++) *to++ = (unsigned char)(number >> 8 * i);
+    return to;
+}
+
+/* Returns the room for its bytes. */
+static unsigned char *open_view(gltf_writer *w, size_t size, accessor_use use, int32_t *index) {
+    json_t *view = add_object(w, w->root, "bufferViews", NULL, index);
+    put_index(w, view, "buffer", 0);
+    put_index(w, view, "byteOffset", w->buffer.count);
+    put_index(w, view, "byteLength", size);
+    if (use <= FOR_INDICES) put_index(w, view, "target", use == FOR_INDICES ? ELEMENT_ARRAY_BUFFER : ARRAY_BUFFER);
+    LIST_RESERVE(w->ld, w->buffer, padded(size));
+    unsigned char *room = w->buffer.items + w->buffer.count;
+    memset(room + size, 0, padded(size) - size);
+    w->buffer.count += padded(size);
+    load_tick(w->ld, size / 4);
+    return room;
+}
+
+int32_t add_view(gltf_writer *w, byte_range bytes) {
+    int32_t view;
+    memcpy(open_view(w, bytes.size, FOR_OTHER, &view), bytes.bytes, bytes.size);
+    return view;
+}
+
+static json_t *add_accessor(gltf_writer *w, const void *numbers, size_t count, uint32_t size, component type,
+                            accessor_use use, int32_t *index) {
+    int32_t view;
+    const size_t width = component_size(type);
+    unsigned char *next = open_view(w, count * size * width, use, &view);
+    for (size_t i = 0; i < count * size; i++) {
+        uint32_t bits;
+        memcpy(&bits, (const char *)numbers + i * sizeof bits, sizeof bits);
+        next = store(next, bits, width);
+    }
+    json_t *accessor = add_object(w, w->root, "accessors", NULL, index);
+    put_index(w, accessor, "bufferView", (size_t)view);
+    put_index(w, accessor, "componentType", type);
+    put_index(w, accessor, "count", count);
+    put(w, accessor, "type", json_string(accessor_types[size]));
+    return accessor;
+}
+
+int32_t add_floats(gltf_writer *w, const float *numbers, size_t count, uint32_t size, accessor_use use) {
+    int32_t index;
+    json_t *accessor = add_accessor(w, numbers, count, size, COMPONENT_FLOAT, use, &index);
+    if (use != FOR_POSITIONS && use != FOR_TIMES) return index;
+    box bounds = box_empty();
+    for (size_t i = 0; i < count; i++) box_add(&bounds, size == 3 ? numbers + 3 * i : (vec3){numbers[i]});
+    put_numbers(w, accessor, "min", bounds.corners[0], size, NULL);
+    put_numbers(w, accessor, "max", bounds.corners[1], size, NULL);
+    return index;
+}
+
+/* The largest number of an index type is reserved. */
+int32_t add_integers(gltf_writer *w, const uint32_t *numbers, size_t count, uint32_t size, accessor_use use) {
+    component type = use == FOR_INDICES ? COMPONENT_UNSIGNED_SHORT : COMPONENT_UNSIGNED_BYTE;
+    for (size_t i = 0; i < count * size && type != COMPONENT_UNSIGNED_INT; i++)
+        if (numbers[i] > UINT8_MAX) type = numbers[i] < UINT16_MAX ? COMPONENT_UNSIGNED_SHORT : COMPONENT_UNSIGNED_INT;
+    int32_t index;
+    add_accessor(w, numbers, count, size, type, use, &index);
+    return index;
+}
+
+/* ---- The file ---- */
+
+static void put_data_uri(gltf_writer *w, json_t *buffer) {
+    static const char start[] = "data:application/octet-stream;base64,";
+    const size_t size = w->buffer.count, length = strlen(start) + (size + 2) / 3 * 4;
+    char *uri = NEW_RAW(w->ld, char, length + 1), *next = stpcpy(uri, start);
+    for (size_t at = 0; at < size; at += 3) {
+        uint32_t bits = 0;
+        for (size_t i = at; i < at + 3; i++) bits = bits << 8 | (i < size ? w->buffer.items[i] : 0u);
+        for (size_t i = 0; i < 4; i++)
+            *next++ = (char)(at + i <= size ? base64_digits[bits >> (18 - 6 * i) & 63] : '=');
+    }
+    load_charge(w->ld, length);
+    put(w, buffer, "uri", json_stringn_nocheck(uri, length));
+    RELEASE(w->ld, uri, length + 1);
+}
+
+static unsigned char *open_chunk(unsigned char *at, size_t size, uint32_t type) {
+    return store(store(at, (uint32_t)size, 4), type, 4);
+}
+
+byte_range finish_file(gltf_writer *w) {
+    const bool is_glb = !w->options->as_text, has_chunk = is_glb && w->buffer.count;
+    if (w->buffer.count) {
+        json_t *buffer = add_object(w, w->root, "buffers", NULL, &(int32_t){0});
+        put_index(w, buffer, "byteLength", w->buffer.count);
+        if (!is_glb) put_data_uri(w, buffer);
+    }
+    /* Nine digits bring every float back as it was. */
+    const size_t flags = JSON_REAL_PRECISION(9) | (is_glb ? JSON_COMPACT : JSON_INDENT(1));
+    const size_t length = json_dumpb(w->root, NULL, 0, flags), room = is_glb ? padded(length) : length + 1;
+    const size_t start = is_glb ? GLB_HEADER + GLB_CHUNK_HEADER : 0;
+    const size_t size = start + room + (has_chunk ? GLB_CHUNK_HEADER + w->buffer.count : 0);
+    if (size > FILE_SIZE_LIMIT)
+        load_fail(w->ld, SKEL_ERROR_LIMIT, w->file, "the glTF file would be larger than the limit of 2 GiB");
+
+    unsigned char *bytes = NEW_RAW(w->ld, unsigned char, size);
+    if (!length || json_dumpb(w->root, (char *)bytes + start, length, flags) != length) checked(w, -1, NULL);
+    memset(bytes + start + length, is_glb ? ' ' : '\n', room - length);
+    if (is_glb) open_chunk(store(store(store(bytes, GLB_MAGIC, 4), 2, 4), (uint32_t)size, 4), room, GLB_JSON);
+    if (has_chunk) memcpy(open_chunk(bytes + start + room, w->buffer.count, GLB_BIN), w->buffer.items, w->buffer.count);
+    LIST_RELEASE(w->ld, w->buffer);
+    return (byte_range){bytes, size};
+}

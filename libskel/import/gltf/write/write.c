@@ -1,0 +1,50 @@
+#include "gltf/gltf.h"
+
+#include "bake/mesh.h"
+#include "gltf/write/shear.h"
+
+/* The result, with what is needed to free it. Its bytes follow. */
+typedef struct owned_gltf {
+    skel_gltf file;
+    skel_allocator allocator;
+} owned_gltf;
+
+/* Keys are held to the tolerance as bake holds them, so the rig must know what each joint carries. Baking the meshes
+ * tells it that, and uses them up. */
+static void share_tolerance(gltf_writer *w) {
+    blob unused;
+    w->joints = rig_of(w->ld, w->doc);
+    bake_instances(&unused, &w->joints, blob_begin(w->ld, &unused, sizeof(asset_block)));
+    w->lanes = NEW_RAW(w->ld, lane_set, w->doc->clips.count);
+    for (size_t i = 0; i < w->doc->clips.count; i++)
+        w->lanes[i] = lanes_of_clip(w->ld, &w->joints, &w->doc->clips.items[i]);
+}
+
+skel_gltf *gltf_write(load *ld, const document *doc, const skel_convert_options *options) {
+    gltf_writer w = {.ld = ld, .doc = doc, .options = options, .file = {doc->path, 0}};
+    void **held = load_defer(ld, release_json);
+    w.root = *held = json_object();
+    put(&w, w.root, "asset", json_pack("{ss ss}", "version", "2.0", "generator", "libskel " SKEL_VERSION));
+    write_geometry(&w);
+    share_tolerance(&w);
+    choose_splits(&w);
+    write_nodes(&w);
+    write_instances(&w);
+    write_bare_skins(&w);
+    write_lights_and_cameras(&w);
+    write_scene(&w);
+    write_animations(&w);
+    const byte_range file = finish_file(&w);
+    const float error = compare_with_source(&w, file);
+
+    load_stage(ld, 1);
+    owned_gltf *result = load_alloc_result(ld, sizeof *result + file.size);
+    *result = (owned_gltf){{memcpy(result + 1, file.bytes, file.size), file.size, error}, ld->options.allocator};
+    return &result->file;
+}
+
+void skel_gltf_free(skel_gltf *file) {
+    if (!file) return;
+    const owned_gltf owned = *(owned_gltf *)file;
+    skel_allocator_resize(&owned.allocator, file, sizeof owned + file->size, 0);
+}

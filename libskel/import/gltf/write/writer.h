@@ -1,0 +1,138 @@
+/* What the parts of the glTF writer share. */
+#ifndef SKEL_GLTF_WRITER_H
+#define SKEL_GLTF_WRITER_H
+
+#include "bake/lane.h"
+#include "gltf/format.h"
+
+#include <skel/convert.h>
+
+/* A node of the file that plays one of the document's. Shear needs two: `outer`, and `node` inside it. */
+typedef struct follower {
+    int32_t source, outer, node;
+} follower;
+
+typedef struct written_node {
+    int32_t parent, root;
+    json_t *json;
+} written_node;
+
+typedef struct gltf_writer {
+    load *ld;
+    const document *doc;
+    const skel_convert_options *options;
+    place file;
+    map made; /* what has been written for each part of the document, by a name for the purpose */
+
+    json_t *root;
+    LIST(unsigned char) buffer;
+
+    struct written_mesh *meshes; /* for each of the document's */
+    rig joints;
+    lane_set *lanes; /* for each clip */
+    bool *is_split;  /* for each of the document's nodes */
+
+    LIST(written_node) nodes;
+    LIST(follower) followers; /* one for each of the document's nodes, and then any copies */
+    int32_t *instance_nodes;  /* where each of the document's instances went */
+    bool needs_one_root;
+} gltf_writer;
+
+/* Reports something that glTF cannot hold. */
+#define LOSE(w, ...) load_warn((w)->ld, SKEL_WARNING_LOST, (w)->file, __VA_ARGS__)
+
+/* ---- output.c. A new JSON value may be NULL, and must be handed over before anything else can fail. ---- */
+
+/* Both take over `value`, and return it. */
+json_t *put(gltf_writer *w, json_t *object, const char *key, json_t *value);
+json_t *append(gltf_writer *w, json_t *object, const char *list, json_t *value);
+
+void put_index(gltf_writer *w, json_t *object, const char *key, size_t index);
+void put_number(gltf_writer *w, json_t *object, const char *key, double number);
+
+/* Leaves the key out if the numbers equal `usual`, which may be NULL. */
+void put_numbers(gltf_writer *w, json_t *object, const char *key, const float *numbers, size_t count,
+                 const float *usual);
+
+/* A JSON string, even if `text` is not UTF-8. */
+json_t *new_text(gltf_writer *w, const char *text);
+
+/* The object under a key, which is added if need be. The second also lists the extension as used. */
+json_t *object_in(gltf_writer *w, json_t *object, const char *key);
+json_t *extension_in(gltf_writer *w, json_t *object, const char *name);
+
+/* Appends an object to one of the arrays of `holder`, and writes its index. `name` may be NULL. */
+json_t *add_object(gltf_writer *w, json_t *holder, const char *list, const char *name, int32_t *index);
+
+/* Remembers an index for a key of `made`. recall gives SKEL_NONE for a key that has none. */
+int32_t remember(gltf_writer *w, const void *scope, const char *purpose, int32_t index);
+int32_t recall(const gltf_writer *w, const void *scope, const char *purpose);
+
+/* Appends bytes to the buffer, and returns their view. */
+int32_t add_view(gltf_writer *w, byte_range bytes);
+
+typedef enum accessor_use { FOR_ATTRIBUTE, FOR_POSITIONS, FOR_INDICES, FOR_TIMES, FOR_OTHER } accessor_use;
+
+/* Both write `count` elements of `size` tightly packed numbers, and return the accessor. */
+int32_t add_floats(gltf_writer *w, const float *numbers, size_t count, uint32_t size, accessor_use use);
+int32_t add_integers(gltf_writer *w, const uint32_t *numbers, size_t count, uint32_t size, accessor_use use);
+
+/* The whole file, in the load's memory. */
+byte_range finish_file(gltf_writer *w);
+
+/* ---- mesh.c ---- */
+
+typedef struct written_mesh {
+    json_t *geometry;       /* holds its "primitives", without materials */
+    LIST(uint32_t) entries; /* those that are joints of its skins, in order */
+} written_mesh;
+
+/* Writes the arrays of every mesh. */
+void write_geometry(gltf_writer *w);
+
+/* A mesh of the file with the instance's geometry and materials. */
+int32_t mesh_for_instance(gltf_writer *w, const doc_instance *instance);
+
+/* ---- material.c, image.c and light.c ---- */
+
+int32_t material_for_binding(gltf_writer *w, const skel_binding *binding);
+
+/* These return an image of the file, or SKEL_NONE with a warning. */
+int32_t plain_image(gltf_writer *w, int32_t image);
+int32_t normal_image(gltf_writer *w, int32_t image, skel_bump kind);
+
+/* The diffuse image, or white if that is SKEL_NONE, with the opacity that a material's transparent image gives. Writes
+ * whether the result is SKEL_OPACITY_SOLID, SKEL_OPACITY_MASK or SKEL_OPACITY_BLEND. */
+int32_t image_with_opacity(gltf_writer *w, int32_t diffuse, const skel_material *material, skel_opacity *mode);
+
+/* The opacity of a COLLADA material whose transparent map has this value. */
+float opacity_for(const skel_material *material, const float transparent[4]);
+
+void write_lights_and_cameras(gltf_writer *w);
+
+/* ---- nodes.c and skin.c ---- */
+
+void write_nodes(gltf_writer *w);
+void write_instances(gltf_writer *w);
+void write_scene(gltf_writer *w);
+
+/* Adds a node that does not move, or two if `local` has shear, and returns the inner one. `local` may be NULL. */
+int32_t add_fixed_node(gltf_writer *w, const char *name, int32_t parent, const skel_matrix *local);
+
+/* Adds a node that moves as the document's node `source` does. */
+int32_t add_follower(gltf_writer *w, const char *name, int32_t parent, int32_t source);
+
+/* The skin for an instance that has influences. */
+int32_t skin_for_instance(gltf_writer *w, const doc_instance *instance);
+
+/* Marks the bones of skeletons that have no mesh as joints. */
+void write_bare_skins(gltf_writer *w);
+
+/* ---- animation.c and compare.c ---- */
+
+void write_animations(gltf_writer *w);
+
+/* Reads the file back, and returns the farthest that it puts a node or vertex from where the document has it. */
+float compare_with_source(gltf_writer *w, byte_range file);
+
+#endif

@@ -1,0 +1,65 @@
+/* skel convert: writes glTF. */
+#include "load.h"
+#include "options.h"
+#include "output.h"
+#include "stage/images.h"
+#include "text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct image_codec {
+    image_decoder decoder; /* first, since image_decode takes the same pointer */
+    char *png;
+} image_codec;
+
+static bool encode_png(void *user, const skel_pixels *pixels, const void **bytes, size_t *size) {
+    image_codec *codec = user;
+    free(codec->png);
+    FILE *stream = allocated(open_memstream(&codec->png, size));
+    const bool is_written = image_write_png(stream, pixels) && !ferror(stream);
+    const bool is_closed = fclose(stream) == 0;
+    *bytes = codec->png;
+    return is_written && is_closed;
+}
+
+static bool write_file(FILE *stream, const void *contents) {
+    const skel_gltf *file = contents;
+    fwrite(file->bytes, 1, file->size, stream);
+    return true;
+}
+
+static exit_status start(const settings *chosen) {
+    image_codec codec = {.decoder = {.subject = &(scene){.path = chosen->model}}};
+    const skel_convert_options options = {.as_text = strcasecmp(strrchr(chosen->output, '.'), ".gltf") == 0,
+                                          .decode = image_decode,
+                                          .encode_png = encode_png,
+                                          .user = &codec};
+    skel_gltf *file = load_as_gltf(chosen, &options);
+    SDL_FreeSurface(codec.decoder.latest);
+    free(codec.png);
+    const bool is_written = file && output_write(chosen->output, write_file, file);
+    if (is_written)
+        print_line(stdout, "%s: %zu bytes, largest error %.2g mm", chosen->output, file->size, 1e3 * file->error);
+    skel_gltf_free(file);
+    return is_written ? EXIT_DONE : EXIT_BAD_INPUT;
+}
+
+const command convert_command = {
+    .name = "convert",
+    .summary = "write glTF 2.0, as a .glb or .gltf file",
+    .arguments = "FILE... -o OUT.glb",
+    .help = "It reads its own output back, and prints the largest error of a node or vertex against the source.\n"
+            "Whatever glTF cannot hold is a warning. With a folder for FILE and for OUT, it converts every\n"
+            "model there to .glb on all cores.\n\n"
+            "Examples:\n"
+            "  skel convert hero.dae walk.dae run.dae -o hero.glb\n"
+            "  skel convert take.dae --cut walk=0:1.2 --max-influences 4 -o take.gltf\n"
+            "  skel convert models -o converted\n",
+    .option_groups = OPTIONS_OUTPUT | OPTIONS_CONVERT,
+    .output_extension = ".glb",
+    .other_extension = ".gltf",
+    .needs_output = true,
+    .takes_folder = true,
+    .start = start,
+};
