@@ -35,7 +35,7 @@ lane_frames frames_of_lane(load *ld, const doc_clip *clip, lane *of, skel_transf
     frames block = {.ld = ld, .columns = {{.lane = of, .constant = &constant}}, .column_count = 1};
     frames_refine(&block, clip->start, clip->end);
     found.fine = times_of(&block);
-    frames_thin(&block);
+    frames_thin(&block, true);
     found.thin = times_of(&block);
     memcpy(found.moves, block.columns[0].moves, sizeof found.moves);
     LIST_RELEASE(ld, block.times);
