@@ -1,57 +1,106 @@
-// Shades any part of a mesh. It follows studio.glsl, and the features that libskel/gl/program.c defines.
+// Shades any part of a mesh. It follows material.glsl, and the features that libskel/gl/variant.c defines.
 
 in vec3 view_position;
 in vec3 view_normal;
+in vec4 view_tangent;
 in vec4 color;
-in vec2 base_uv;
-in vec2 glow_uv;
+in vec2 base_uv, glow_uv, ambient_uv, specular_uv, opacity_uv, bump_uv;
+in vec3 vertex_diffuse, vertex_specular;
 
-struct map {
-    vec4 color;
-    mat2x3 uv_transform;
-    bvec2 has_border; // OpenGL ES 3.0 cannot clamp to a border by itself
-    vec4 border;
-};
-
-uniform map base, glow;
-uniform mediump sampler2D base_image, glow_image;
-uniform bool linear_output;
+uniform mediump sampler2D base_image, glow_image, ambient_image, specular_image, opacity_image, bump_image;
+uniform bool alpha_to_coverage;
 
 layout(location = 0) out vec4 pixel;
 
-vec4 texel(map source, mediump sampler2D image, vec2 mesh_uv) {
-    vec2 uv = vec3(mesh_uv, 1.0) * source.uv_transform;
+// OpenGL ES 3.0 cannot clamp to a border by itself.
+vec4 texel(int map, mediump sampler2D image, vec2 uv) {
     vec4 inside = texture(image, uv);
-    bvec2 outside = greaterThan(abs(uv - 0.5), vec2(0.5));
-    return (outside.x && source.has_border.x) || (outside.y && source.has_border.y) ? source.border : inside;
+    vec2 outside = vec2(greaterThan(abs(uv - 0.5), vec2(0.5)));
+    return dot(outside, vec2(MAP_U(map).w, MAP_V(map).w)) > 0.0 ? MAP_BORDER(map) : inside;
 }
 
-// The normal of the side that the camera sees. Winding is not asked, since mirrors and careless exporters reverse it.
-vec3 visible_normal() {
-    vec3 towards_camera = cross(dFdx(view_position), dFdy(view_position));
-    return normalize(dot(view_normal, towards_camera) < 0.0 ? -view_normal : view_normal);
+#define READ(map, has_image, image, uv) (has_image == 1 ? MAP_COLOR(map) * texel(map, image, uv) : MAP_COLOR(map))
+
+// The directions to the right and up the bump map.
+mat2x3 tangent_frame(vec3 normal) {
+#if TANGENTS
+    vec3 right = normalize(view_tangent.xyz - normal * dot(normal, view_tangent.xyz));
+    return mat2x3(right, (view_tangent.w < 0.0 ? -1.0 : 1.0) * cross(normal, right));
+#else
+    // The CPU skins no tangents, so they are found from how the UVs run across the screen.
+    vec3 x = dFdx(view_position), y = dFdy(view_position);
+    vec2 along_x = dFdx(bump_uv), along_y = dFdy(bump_uv);
+    float area = along_x.x * along_y.y - along_x.y * along_y.x;
+    if (area == 0.0) return mat2x3(0.0);
+    vec3 right = (x * along_y.y - y * along_x.y) / area, up = (x * along_y.x - y * along_x.x) / area;
+    right = normalize(right - normal * dot(normal, right));
+    return mat2x3(right, sign(dot(cross(normal, right), up)) * cross(normal, right));
+#endif
 }
 
-vec3 srgb_from_linear(vec3 light) {
-    return mix(12.92 * light, 1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055, greaterThan(light, vec3(0.0031308)));
+vec3 bumped(vec3 normal) {
+#if BUMP_IMAGE
+    vec3 bump = texture(bump_image, bump_uv).xyz * (255.0 / 127.0) - 128.0 / 127.0;
+    return normalize(tangent_frame(normal) * (BUMP_SCALE * bump.xy) + max(bump.z, 1e-3) * normal);
+#else
+    return normal;
+#endif
+}
+
+vec3 shade(vec3 base) {
+    vec3 ambient = READ(AMBIENT, AMBIENT_IMAGE, ambient_image, ambient_uv).rgb;
+    finish surface = finish_of(base, READ(SPECULAR, SPECULAR_IMAGE, specular_image, specular_uv).rgb);
+    float occlusion = METALLIC == 1 ? mix(1.0, ambient.r, OCCLUSION_STRENGTH) : 1.0;
+    if (METALLIC == 1) ambient = occlusion * base;
+
+    // The side that the camera sees is found without the winding, which a skin can reverse in part.
+    vec3 face = cross(normalize(dFdx(view_position)), normalize(dFdy(view_position)));
+    if (dot(face, skel_towards_eye(view_position)) < 0.0) face = -face;
+    vec3 normal = normalize(FLAT == 1 ? face : view_normal);
+    float side = dot(normal, face) < 0.0 ? -1.0 : 1.0;
+#if GOURAUD
+    reflection light = reflection(vertex_diffuse, vertex_specular);
+#else
+    reflection light = reflect_all(surface, view_position, side * bumped(normal), side * normal, occlusion);
+#endif
+
+#if MODEL == COOK_TORRANCE
+    vec3 reflected = (1.0 - surface.metalness) * base * light.diffuse + light.specular;
+#else
+    // The studio adds the little that any real surface reflects, which shows the shape of a black model.
+    float grazing = clamp(1.0 - side * normal.z, 0.0, 1.0);
+    float sheen = skel_in_studio ? 0.012 + 0.04 * grazing * grazing * grazing : 0.0;
+    vec3 reflected = (base + sheen) * light.diffuse + surface.specular * light.specular;
+#endif
+    return reflected + ambient * skel_ambient.rgb;
+}
+
+// For red, green, blue and alpha.
+vec4 opacity_of(vec4 base) {
+    vec4 source = BASE_ALPHA == 1 ? base : READ(OPACITY, OPACITY_IMAGE, opacity_image, opacity_uv);
+    return clamp(OPACITY_BIAS + dot(OPACITY_WEIGHTS, source), 0.0, 1.0);
 }
 
 void main() {
-    vec3 light = base.color.rgb;
-#if BASE_IMAGE
-    light *= texel(base, base_image, base_uv).rgb;
-#endif
-#if COLORED
-    light *= color.rgb;
-#endif
-#if LIT
-    vec3 normal = visible_normal();
-    light = light * studio_diffuse(normal) + studio_sheen(normal);
-#endif
-#if GLOW_IMAGE
-    light += glow.color.rgb * texel(glow, glow_image, glow_uv).rgb;
+    vec4 base = READ(BASE, BASE_IMAGE, base_image, base_uv);
+    if (COLORED == 1) base *= color;
+    vec4 opacity = CUT_OUT == 1 || BLENDED == 1 ? opacity_of(base) : vec4(1.0);
+
+#if !SHADOW
+#if MODEL == UNLIT
+    vec3 light = base.rgb;
 #else
-    light += glow.color.rgb;
+    vec3 light = shade(base.rgb);
 #endif
-    pixel = vec4(linear_output ? light : srgb_from_linear(max(light, 0.0)), 1.0);
+    light += READ(GLOW, GLOW_IMAGE, glow_image, glow_uv).rgb;
+    pixel = vec4(skel_finish(light, view_position), 1.0);
+    if (BLENDED == 1) pixel *= opacity;
+#endif
+
+#if CUT_OUT
+    // Coverage rises over one pixel across the edge, so that multisampling smooths it like a triangle's.
+    float coverage = clamp(0.5 + (opacity.a - CUTOFF + 1e-4) / max(fwidth(opacity.a), 1e-5), 0.0, 1.0);
+    if (alpha_to_coverage ? coverage == 0.0 : opacity.a < CUTOFF) discard;
+    if (alpha_to_coverage) pixel.a = coverage;
+#endif
 }

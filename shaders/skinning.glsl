@@ -18,6 +18,13 @@ vec4 skel_palette_row(int entry, int row) {
 
 #else
 
+// Define SKEL_INSTANCED to make the two skel_first_ values below plain variables, which main sets for each instance.
+#ifdef SKEL_INSTANCED
+#define SKEL_PER_DRAW
+#else
+#define SKEL_PER_DRAW uniform
+#endif
+
 // Each sampler here is a table: an array laid out in rows of 1,024 texels, the widest that all drivers must accept.
 vec4 skel_fetch(highp sampler2D table, int index) {
     return texelFetch(table, ivec2(index & 1023, index >> 10), 0);
@@ -25,7 +32,7 @@ vec4 skel_fetch(highp sampler2D table, int index) {
 
 // RGBA32F: skel_matrix arrays from skel_skin_palette, as they are. This draw's palette starts at skel_first_entry.
 uniform highp sampler2D skel_palette;
-uniform int skel_first_entry;
+SKEL_PER_DRAW int skel_first_entry;
 
 vec4 skel_palette_row(int entry, int row) {
     return skel_fetch(skel_palette, 3 * (skel_first_entry + entry) + row);
@@ -33,10 +40,13 @@ vec4 skel_palette_row(int entry, int row) {
 
 #endif
 
+mat4 skel_from_rows(vec4 x, vec4 y, vec4 z) {
+    return mat4(x.x, y.x, z.x, 0.0, x.y, y.y, z.y, 0.0, x.z, y.z, z.z, 0.0, x.w, y.w, z.w, 1.0);
+}
+
 // One matrix of the palette. A static mesh needs only entry 0.
 mat4 skel_entry(int entry) {
-    vec4 x = skel_palette_row(entry, 0), y = skel_palette_row(entry, 1), z = skel_palette_row(entry, 2);
-    return mat4(x.x, y.x, z.x, 0.0, x.y, y.y, z.y, 0.0, x.z, y.z, z.z, 0.0, x.w, y.w, z.w, 1.0);
+    return skel_from_rows(skel_palette_row(entry, 0), skel_palette_row(entry, 1), skel_palette_row(entry, 2));
 }
 
 // The sum of a vertex's first four influences. An unused one has weight 0 and any valid entry.
@@ -60,6 +70,12 @@ vec3 skel_skin_normal(mat4 model_from_mesh, vec3 normal, bool keeps_angles) {
     return largest > 0.0 ? normalize(turned / largest) : normal;
 }
 
+// Returns a tangent of any length, with the handedness in w, which a mirror reverses.
+vec4 skel_skin_tangent(mat4 model_from_mesh, vec4 tangent) {
+    float volume = dot(model_from_mesh[0].xyz, cross(model_from_mesh[1].xyz, model_from_mesh[2].xyz));
+    return vec4((model_from_mesh * vec4(tangent.xyz, 0.0)).xyz, volume < 0.0 ? -tangent.w : tangent.w);
+}
+
 #ifndef SKEL_PALETTE_SIZE
 
 // RG32F: the entry and weight of each influence past a vertex's fourth.
@@ -80,7 +96,7 @@ uniform highp sampler2D skel_deltas;
 
 // R32F: the values from skel_pose_tracks. This draw's morph weights start at skel_first_morph_track.
 uniform highp sampler2D skel_tracks;
-uniform int skel_first_morph_track;
+SKEL_PER_DRAW int skel_first_morph_track;
 
 // Adds deltas `first` up to `end` to a vertex, before it is skinned.
 void skel_morph(int first, int end, inout vec3 position, inout vec3 normal) {

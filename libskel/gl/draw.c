@@ -1,113 +1,84 @@
-/* Sends a posed model through the shaders, to the screen or back to the caller. */
-#include "model.h"
+#include "draw.h"
 
-#include <assert.h>
-#include <string.h>
-
-/* The uniforms that stay the same through one draw of a model. */
-typedef struct frame {
-    const skel_gl_view *view;
-    skel_matrix view_from_model, model_from_view;
-} frame;
-
-static frame make_frame(const skel_matrix *world_from_model, const skel_gl_view *view) {
-    frame made = {.view = view, .view_from_model = view->view_from_world};
-    if (world_from_model) made.view_from_model = skel_matrix_multiply(&view->view_from_world, world_from_model);
-    skel_matrix_invert(&made.view_from_model, &made.model_from_view);
-    return made;
+eye skel_gl_camera(const skel_gl_view *view) {
+    eye camera = {.view_from_world = mat4_of(&view->view_from_world)};
+    memcpy(camera.clip_from_view.raw, view->clip_from_view, sizeof view->clip_from_view);
+    return camera;
 }
 
-static void use_program(const program *variant, const frame *shared) {
-    glUseProgram(variant->name);
-    glUniformMatrix4fv(variant->clip_from_view, 1, GL_FALSE, shared->view->clip_from_view);
-    glUniformMatrix3x4fv(variant->view_from_model, 1, GL_FALSE, shared->view_from_model.rows[0]);
-    glUniformMatrix3x4fv(variant->model_from_view, 1, GL_FALSE, shared->model_from_view.rows[0]);
-    glUniform1i(variant->linear_output, shared->view->linear_output);
+pass skel_gl_pass_begin(const skel_gl_object *object, const eye *from, skel_gl_stats *stats) {
+    pass self = {.model = object->model,
+                 .view_from_model = glms_mat4_mul(from->view_from_world, mat4_of(object->world_from_model)),
+                 .clip_from_view = from->clip_from_view,
+                 .stats = stats};
+    self.mirrors = glms_mat4_det(self.view_from_model) * self.clip_from_view.m00 * self.clip_from_view.m11 < 0;
+    skel_gl_bind_texture(UNIT_PLACES, self.model->places.texture, 0);
+    skel_gl_bind_texture(UNIT_TRACKS, self.model->tracks.texture, 0);
+    return self;
 }
 
-static void bind_placement(const skel_gl_model *model, const placement *placed, const program *variant) {
-    skel_gl_geometry_bind(placed->geometry);
-    if (placed->skinned_vertices) {
-        size_t normals = (size_t)placed->geometry->data.vertex_count * sizeof(float[3]);
-        skel_gl_point_attribute(ATTRIBUTE_POSITION, 3, placed->skinned_vertices, 0);
-        skel_gl_point_attribute(ATTRIBUTE_NORMAL, 3, placed->skinned_vertices, normals);
+pass skel_gl_pass_begin_culled(const skel_gl_object *object, const eye *from, int instance, skel_gl_stats *stats) {
+    pass self = skel_gl_pass_begin(object, from, stats);
+    skel_gl_cull(self.model, glms_mat4_mul(self.clip_from_view, self.view_from_model), instance);
+    return self;
+}
+
+run skel_gl_batch_copies(const batch *self) {
+    const run first = self->runs[0], last = self->runs[WINDING_COUNT - 1];
+    return (run){first.first, last.first + last.count - first.first};
+}
+
+bool skel_gl_batch_is_seen(const batch *self) {
+    return skel_gl_batch_copies(self).count > 0;
+}
+
+void skel_gl_pass_bind(pass *self, const program *variant, const batch *group) {
+    if (self->bound != variant) {
+        self->bound = variant;
+        glUseProgram(variant->name);
+        glUniformMatrix4fv(variant->clip_from_view, 1, GL_FALSE, self->clip_from_view.raw[0]);
+        glUniformMatrix4fv(variant->view_from_model, 1, GL_FALSE, self->view_from_model.raw[0]);
     }
-    if (variant->features & FEATURE_MORPHED) {
-        skel_gl_bind_texture(UNIT_TRACKS, model->tracks.texture, 0);
-        glUniform1i(variant->first_morph_track, placed->instance.first_morph_track);
+    const placement *first = group->placements[0];
+    const table *palettes = first->moves ? &self->model->moving_palettes : &self->model->fixed_palettes;
+    skel_gl_geometry_bind(first->geometry);
+    skel_gl_bind_texture(UNIT_PALETTE, palettes->texture, 0);
+}
+
+void skel_gl_pass_point(const pass *self, const batch *group, size_t first) {
+    glBindBuffer(GL_ARRAY_BUFFER, self->model->record_buffer);
+    glVertexAttribIPointer(ATTRIBUTE_RECORD, 4, GL_INT, 0, buffer_offset(first * sizeof(record)));
+
+    const placement *placed = group->placements[0];
+    const geometry *mesh = placed->geometry;
+    if (self->bound->features & FEATURE_SKINNED_ON_CPU) {
+        size_t size = skinned_size(mesh), start = size * (size_t)self->model->records[first].character;
+        skel_gl_point_attribute(ATTRIBUTE_POSITION, 3, placed->skinned_vertices, start);
+        skel_gl_point_attribute(ATTRIBUTE_NORMAL, 3, placed->skinned_vertices, start + size / 2);
+    } else if (mesh->skinned_on_cpu) {
+        skel_gl_point_attribute(ATTRIBUTE_POSITION, 3, mesh->buffers[BUFFER_POSITIONS], 0);
+        skel_gl_point_attribute(ATTRIBUTE_NORMAL, 3, mesh->buffers[BUFFER_NORMALS], 0);
     }
-    skel_gl_bind_texture(UNIT_PALETTE, placed->palettes->texture, 0);
-    glUniform1i(variant->first_entry, placed->first_entry);
-    glUniform1i(variant->keeps_angles, placed->keeps_angles);
 }
 
-void skel_gl_model_draw(const skel_gl_model *model, const skel_matrix *world_from_model, const skel_gl_view *view) {
-    glEnable(GL_DEPTH_TEST);
-    glDepthFunc(GL_LESS);
-    glDepthMask(GL_TRUE);
-    glDisable(GL_BLEND);
-    glDisable(GL_CULL_FACE);
-
-    const frame shared = make_frame(world_from_model, view);
-    const surface *previous = NULL;
-    for (size_t i = 0; i < model->surface_count; i++) {
-        const surface *next = &model->surfaces[i];
-        if (!model->shown[next->placement->instance.node]) continue;
-        bool new_program = !previous || previous->program != next->program;
-        if (new_program) use_program(next->program, &shared);
-        if (new_program || previous->placement != next->placement)
-            bind_placement(model, next->placement, next->program);
-        skel_gl_surface_bind(next, model->renderer);
-        glDrawElements(next->part.primitive == SKEL_PRIMITIVE_LINES ? GL_LINES : GL_TRIANGLES,
-                       (GLsizei)next->part.index_count, GL_UNSIGNED_INT,
-                       buffer_offset(next->part.first_index * sizeof(uint32_t)));
-        previous = next;
+void skel_gl_pass_draw(const pass *self, const batch *group, skel_part part, run copies) {
+    const bool lines = part.primitive == SKEL_PRIMITIVE_LINES;
+    const size_t at_once = self->bound->features & FEATURE_SKINNED_ON_CPU ? 1 : copies.count;
+    for (size_t done = 0; done < copies.count; done += at_once) {
+        skel_gl_pass_point(self, group, copies.first + done);
+        glDrawElementsInstanced(lines ? GL_LINES : GL_TRIANGLES, (GLsizei)part.index_count, GL_UNSIGNED_INT,
+                                buffer_offset(part.first_index * sizeof(uint32_t)), (GLsizei)at_once);
+        self->stats->draw_calls++;
     }
-    glBindVertexArray(0);
+    if (!lines) self->stats->triangles += copies.count * (part.index_count / 3);
 }
 
-/* Draws each vertex of the bound geometry as a point, and keeps the shader's two outputs in `buffers`. */
-static void capture_vertices(int count, const GLuint buffers[2], size_t size) {
-    for (GLuint i = 0; i < 2; i++) {
-        glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, i, buffers[i]);
-        glBufferData(GL_TRANSFORM_FEEDBACK_BUFFER, (GLsizeiptr)size, NULL, GL_STREAM_READ);
+void skel_gl_pass_cull_faces(const pass *self, winding turn, GLenum faces) {
+    if (faces == GL_NONE || turn == WINDING_MIXED) {
+        glDisable(GL_CULL_FACE);
+        return;
     }
-    glEnable(GL_RASTERIZER_DISCARD);
-    glBeginTransformFeedback(GL_POINTS);
-    glDrawArrays(GL_POINTS, 0, count);
-    glEndTransformFeedback();
-    glDisable(GL_RASTERIZER_DISCARD);
-}
-
-static bool read_buffer(GLuint buffer, size_t size, float *out, skel_error *error) {
-    glBindBuffer(GL_TRANSFORM_FEEDBACK_BUFFER, buffer);
-    const void *mapped = glMapBufferRange(GL_TRANSFORM_FEEDBACK_BUFFER, 0, (GLsizeiptr)size, GL_MAP_READ_BIT);
-    if (!mapped) return skel_gl_fail(error, SKEL_ERROR_GRAPHICS, "the skinned vertices cannot be read back");
-    memcpy(out, mapped, size);
-    glUnmapBuffer(GL_TRANSFORM_FEEDBACK_BUFFER);
-    return true;
-}
-
-bool skel_gl_model_read_back(const skel_gl_model *model, int instance, float *positions, float *normals,
-                             skel_error *error) {
-    assert(instance >= 0 && instance < skel_asset_instance_count(model->asset));
-    const placement *placed = &model->placements[instance];
-    int count = placed->geometry->data.vertex_count;
-    if (count == 0) return true;
-    const program *variant = skel_gl_variant(model->renderer, placed->geometry->features | FEATURE_FEEDBACK, error);
-    if (!variant) return false;
-
-    const skel_gl_view model_space = {.view_from_world = skel_matrix_identity()};
-    const frame shared = make_frame(NULL, &model_space);
-    use_program(variant, &shared);
-    bind_placement(model, placed, variant);
-
-    GLuint buffers[2];
-    size_t size = (size_t)count * sizeof(float[3]);
-    glGenBuffers(2, buffers);
-    capture_vertices(count, buffers, size);
-    bool read = read_buffer(buffers[0], size, positions, error) && read_buffer(buffers[1], size, normals, error);
-    glDeleteBuffers(2, buffers);
-    glBindVertexArray(0);
-    return read;
+    glEnable(GL_CULL_FACE);
+    glCullFace(faces);
+    glFrontFace((turn == WINDING_MIRRORED) != self->mirrors ? GL_CW : GL_CCW);
 }

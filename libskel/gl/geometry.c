@@ -1,7 +1,5 @@
 #include "geometry.h"
 
-#include "program.h"
-
 #include <string.h>
 
 enum { ATTRIBUTE_INFLUENCES = 4 };
@@ -145,12 +143,12 @@ bool skel_gl_geometry_create(geometry *self, const skel_gl_renderer *renderer, c
     for (int set = 0; set < data.uv_set_count; set++)
         fill_buffer(&self->buffers[BUFFER_FIRST_UV + set], GL_ARRAY_BUFFER, data.uvs[set], data.vertex_count,
                     sizeof(float[2]));
-    if (data.colors) {
-        upload_attribute(self, BUFFER_COLORS, ATTRIBUTE_COLOR, data.colors, 4);
-        self->features |= FEATURE_COLORED;
-    }
-    if (self->skinned_on_cpu) return true;
+    if (data.colors) upload_attribute(self, BUFFER_COLORS, ATTRIBUTE_COLOR, data.colors, 4);
+    if (data.tangents) upload_attribute(self, BUFFER_TANGENTS, ATTRIBUTE_TANGENT, data.tangents, 4);
+    glEnableVertexAttribArray(ATTRIBUTE_RECORD);
+    glVertexAttribDivisor(ATTRIBUTE_RECORD, 1);
 
+    /* A paint poses on the GPU even where materials do not. */
     upload_attribute(self, BUFFER_POSITIONS, ATTRIBUTE_POSITION, data.positions, 3);
     upload_attribute(self, BUFFER_NORMALS, ATTRIBUTE_NORMAL, data.normals, 3);
     return (!data.influences || upload_influences(self, renderer, error)) &&

@@ -9,6 +9,7 @@ enum {
     BUFFER_POSITIONS,
     BUFFER_NORMALS,
     BUFFER_COLORS,
+    BUFFER_TANGENTS,
     BUFFER_INFLUENCES,
     BUFFER_DELTA_RANGES,
     BUFFER_FIRST_UV,
@@ -18,7 +19,7 @@ enum {
 /* A zeroed one can be freed. */
 typedef struct geometry {
     skel_mesh_data data;
-    unsigned features;   /* those that the mesh asks of a program */
+    unsigned features;   /* those that a program needs to pose it on the GPU */
     bool skinned_on_cpu; /* each instance then brings its own positions and normals */
     GLuint vertex_array;
     GLuint buffers[BUFFER_COUNT];

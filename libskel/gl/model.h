@@ -1,68 +1,173 @@
-/* An asset on the GPU. model.c builds it, surface.c gives it materials, pose.c moves it and draw.c shows it. */
+/* An asset on the GPU. model.c builds it, batch.c groups what can be drawn together, surface.c gives it materials and
+ * pose.c moves it. */
 #ifndef SKEL_GL_MODEL_H
 #define SKEL_GL_MODEL_H
 
 #include "geometry.h"
+#include "image.h"
 #include "program.h"
+#include "space.h"
+
+/* Which way a copy's front faces wind. */
+typedef enum winding { WINDING_KEPT, WINDING_MIRRORED, WINDING_MIXED, WINDING_COUNT } winding;
+
+/* What follows from a palette. */
+typedef struct shape {
+    bounds box;
+    winding turn;
+    bool keeps_angles;
+} shape;
 
 /* One instance of the asset. */
 typedef struct placement {
+    int index;
     skel_instance instance;
     const geometry *geometry;
-    const table *palettes; /* the one that holds its palette */
-    int first_entry;
-    bool keeps_angles;
-    GLuint skinned_vertices; /* for skinning on the CPU: all the positions, then all the normals */
+    bool moves;              /* its palette is then among the moving ones, once for each character */
+    int first_entry;         /* in the fixed palettes, or in a character's share of the moving ones */
+    shape fixed;             /* if it does not move */
+    GLuint skinned_vertices; /* for skinning on the CPU: for each character, all the positions, then all the normals */
 } placement;
 
+/* What the vertex shader is told of a copy. */
+typedef struct record {
+    int32_t first_entry, first_morph_track, character;
+    int32_t instance_and_flag; /* twice the instance, plus 1 if its palette keeps angles */
+} record;
+
+/* One placement of one character. */
+typedef struct copy {
+    bounds box; /* in model space; empty while it is hidden */
+    record told;
+    winding turn;
+} copy;
+
+/* A range of the model's `records`. */
+typedef struct run {
+    size_t first, count;
+} run;
+
+/* Placements with the same mesh and materials. All their copies are drawn together. */
+typedef struct batch {
+    const placement *const *placements;
+    size_t placement_count;
+    run runs[WINDING_COUNT]; /* what the latest skel_gl_cull kept */
+} batch;
+
 typedef struct layer {
-    const skel_map *map; /* NULL for black */
-    GLuint texture;      /* 0 for the map's plain colour */
+    const skel_map *map;  /* NULL for black */
+    const texture *image; /* NULL for the map's plain colour */
+    GLuint sampler;
     int uv_set;
 } layer;
 
-/* One part of a placement with its material, which makes one draw call. */
+/* In the order of drawing. */
+typedef enum coverage { COVERAGE_OPAQUE, COVERAGE_CUT_OUT, COVERAGE_BLENDED } coverage;
+
+/* One part of a batch's mesh with its material. */
 typedef struct surface {
-    const placement *placement;
+    const batch *batch;
     skel_part part;
-    const program *program;
+    const skel_material *material;
     layer layers[LAYER_COUNT];
+    bool has_vertex_alpha;
+    coverage cover;               /* the most that it ever needs */
+    const program *color, *depth; /* lines have no `depth`, and cast no shadow */
 } surface;
 
-typedef struct image_slot {
-    bool tried;
-    GLuint texture;
-} image_slot;
+/* One copy of a blended surface, waiting for its turn. */
+typedef struct pane {
+    float depth; /* along the view's Z, so the farthest is the least */
+    const surface *surface;
+    const copy *copy;
+} pane;
 
-/* Entry 0 of the fixed palettes is the identity, for vertices that the CPU has already put in model space. */
-enum { IDENTITY_ENTRY, FIRST_FIXED_ENTRY };
+/* What hides a node. */
+typedef struct gate {
+    bool hidden; /* for good */
+    int track;   /* its own, or SKEL_NONE */
+    int above;   /* the nearest ancestor with a track, or SKEL_NONE */
+} gate;
+
+/* A float of the model's own materials or lights that a track drives. */
+typedef struct driven_value {
+    int track;
+    float *value;
+} driven_value;
+
+typedef struct lamp {
+    skel_light light;
+    skel_matrix model_from_light;
+} lamp;
 
 struct skel_gl_model {
     skel_gl_renderer *renderer;
     const skel_asset *asset;
+    int instance_count, track_count;
+    int max_characters, character_count;
 
     geometry *geometries;  /* one for each mesh */
     placement *placements; /* one for each instance */
-    image_slot *images;    /* one for each image */
+    texture (*textures)[IMAGE_USE_COUNT];
+    skel_material *materials; /* these two are the asset's, with the tracks applied */
+    lamp *lamps;
+    bool *fades; /* for each material: whether a track drives its opacity */
+    gate *gates; /* one for each node */
+    bool animates_visibility;
+    driven_value *driven;
+    int driven_count;
+
+    const placement **sorted; /* by batch, with those that move first */
+    size_t moving_count;
+    batch *batches;
+    size_t batch_count;
     surface *surfaces;
     size_t surface_count;
 
-    table fixed_palettes, moving_palettes;
-    table tracks; /* only if the GPU morphs */
+    table fixed_palettes, moving_palettes, places, tracks;
+    size_t moving_entries; /* of one character */
+    bool morphs;           /* otherwise `tracks` is not uploaded */
+    copy *copies;          /* for each instance, those of all characters */
+    float *cpu_vertices;   /* room for one character's share of any `skinned_vertices` */
 
-    bool *shown;              /* for each node */
-    bool animates_visibility; /* otherwise `shown` never changes */
-    skel_matrix *cpu_palette; /* room for any palette that the CPU skins with */
-    float *cpu_vertices;      /* room for any placement's `skinned_vertices` */
+    /* Of the pass that is being drawn. */
+    const copy **visible;
+    record *records;
+    GLuint record_buffer;
+    pane *panes;
+    size_t pane_count, panes_drawn;
 };
 
-/* Needs the placements. Decodes images and compiles programs. */
+/* Zeroed, or NULL with the reason in `error`. */
+#define MODEL_NEW(model, array, count, error)                                                                          \
+    ((model)->array = skel_gl_allocate(&(model)->renderer->allocator, (size_t)(count), sizeof *(model)->array, error))
+
+static inline copy *copies_of(const skel_gl_model *model, const placement *placed) {
+    return model->copies + (size_t)placed->index * (size_t)model->max_characters;
+}
+
+static inline size_t skinned_size(const geometry *mesh) {
+    return (size_t)mesh->data.vertex_count * sizeof(float[2][3]);
+}
+
+/* Each of these needs the ones before it, and the first needs the placements. */
+bool skel_gl_batches_create(skel_gl_model *model, skel_error *error);
+bool skel_gl_posing_create(skel_gl_model *model, skel_error *error);
 bool skel_gl_surfaces_create(skel_gl_model *model, const skel_gl_model_options *options, skel_error *error);
 
-/* Sets the uniforms, textures and UVs of a surface whose program and geometry are bound. */
-void skel_gl_surface_bind(const surface *self, const skel_gl_renderer *renderer);
+/* Finds each batch's copies that reach into clip space, and uploads their records. `instance` may be SKEL_NONE. */
+void skel_gl_cull(skel_gl_model *model, mat4s clip_from_model, int instance);
 
-/* Needs the placements. Makes room for all that posing writes, places the scenery, and poses the rest at rest. */
-bool skel_gl_posing_create(skel_gl_model *model, skel_error *error);
+/* Uploads the records of the first `count` of `visible`. */
+void skel_gl_records_upload(skel_gl_model *model, size_t count);
+
+/* What the surface needs with its material's present values. */
+coverage skel_gl_surface_coverage(const surface *self);
+
+/* Sets the uniforms, textures and UVs of a surface whose geometry is bound, for `variant`, which is bound too. */
+void skel_gl_surface_bind(const surface *self, const program *variant);
+
+/* Sets the blend function for a blended surface. */
+void skel_gl_surface_blend(const surface *self);
 
 #endif

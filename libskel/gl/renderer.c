@@ -59,41 +59,34 @@ void skel_gl_begin_upload(GLuint texture) {
     glPixelStorei(GL_UNPACK_SKIP_PIXELS, 0);
 }
 
-static void create_samplers(skel_gl_renderer *renderer) {
-    /* The shader adds the border. */
-    static const GLint modes[WRAP_COUNT] = {[SKEL_WRAP_REPEAT] = GL_REPEAT,
-                                            [SKEL_WRAP_MIRROR] = GL_MIRRORED_REPEAT,
-                                            [SKEL_WRAP_CLAMP] = GL_CLAMP_TO_EDGE,
-                                            [SKEL_WRAP_BORDER] = GL_CLAMP_TO_EDGE};
-    for (int u = 0; u < WRAP_COUNT; u++) {
-        glGenSamplers(WRAP_COUNT, renderer->samplers[u]);
-        for (int v = 0; v < WRAP_COUNT; v++) {
-            GLuint sampler = renderer->samplers[u][v];
-            glSamplerParameteri(sampler, GL_TEXTURE_WRAP_S, modes[u]);
-            glSamplerParameteri(sampler, GL_TEXTURE_WRAP_T, modes[v]);
-            glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
-        }
-    }
-}
-
 skel_gl_renderer *skel_gl_renderer_create(const skel_allocator *allocator, skel_error *error) {
-    if (epoxy_gl_version() < (epoxy_is_desktop_gl() ? 33 : 30)) {
-        skel_gl_fail(error, SKEL_ERROR_GRAPHICS, "OpenGL 3.3 or OpenGL ES 3.0 is needed, but this context is %s",
-                     (const char *)glGetString(GL_VERSION));
+    const char *version = (const char *)glGetString(GL_VERSION);
+    if (!version || epoxy_gl_version() < (epoxy_is_desktop_gl() ? 33 : 30)) {
+        skel_gl_fail(error, SKEL_ERROR_GRAPHICS, "OpenGL 3.3 or OpenGL ES 3.0 is needed, but the current context is %s",
+                     version ? version : "missing");
         return NULL;
     }
     skel_gl_renderer *renderer = skel_gl_allocate(allocator, 1, sizeof *renderer, error);
     if (!renderer) return NULL;
     if (allocator) renderer->allocator = *allocator;
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &renderer->max_texture_size);
-    create_samplers(renderer);
+    if (epoxy_has_gl_extension("GL_EXT_texture_filter_anisotropic"))
+        glGetFloatv(GL_MAX_TEXTURE_MAX_ANISOTROPY_EXT, &renderer->max_anisotropy);
+    renderer->reader = (skel_gl_paint){.renderer = renderer, .sources.fragment = "void main() {}", .feedback = true};
+    glGenBuffers(1, &renderer->lighting);
+    glGenTextures(1, &renderer->shadows.texture);
+    glGenFramebuffers(1, &renderer->shadows.framebuffer);
     return renderer;
 }
 
 void skel_gl_renderer_free(skel_gl_renderer *renderer) {
     if (!renderer) return;
-    skel_gl_variants_free(renderer);
-    for (int u = 0; u < WRAP_COUNT; u++) glDeleteSamplers(WRAP_COUNT, renderer->samplers[u]);
+    skel_gl_variants_free(renderer, renderer->programs);
+    skel_gl_variants_free(renderer, renderer->reader.programs);
+    glDeleteSamplers(sizeof renderer->samplers / sizeof(GLuint), (const GLuint *)renderer->samplers);
+    glDeleteBuffers(1, &renderer->lighting);
+    glDeleteTextures(1, &renderer->shadows.texture);
+    glDeleteFramebuffers(1, &renderer->shadows.framebuffer);
     skel_allocator allocator = renderer->allocator;
     skel_gl_release(&allocator, renderer);
 }

@@ -2,12 +2,11 @@
 #ifndef SKEL_GL_RENDERER_H
 #define SKEL_GL_RENDERER_H
 
+#include "variant.h"
+
 #include <skel/gl.h>
 
 #include <epoxy/gl.h>
-
-/* The maps that shading reads: the colour that light falls on, and the colour that is added to it. */
-enum { LAYER_BASE, LAYER_GLOW, LAYER_COUNT };
 
 /* As mesh.vert has them. */
 enum {
@@ -18,20 +17,48 @@ enum {
     ATTRIBUTE_FURTHER_INFLUENCES,
     ATTRIBUTE_DELTAS,
     ATTRIBUTE_COLOR,
+    ATTRIBUTE_TANGENT,
+    ATTRIBUTE_RECORD,
     ATTRIBUTE_FIRST_UV /* one for each layer */
 };
 
 /* Texture units. */
-enum { UNIT_PALETTE, UNIT_INFLUENCES, UNIT_DELTAS, UNIT_TRACKS, UNIT_FIRST_IMAGE /* one for each layer */ };
+enum {
+    UNIT_PALETTE,
+    UNIT_INFLUENCES,
+    UNIT_DELTAS,
+    UNIT_TRACKS,
+    UNIT_PLACES,
+    UNIT_SHADOWS,
+    UNIT_FIRST_IMAGE /* one for each layer */
+};
 _Static_assert(UNIT_FIRST_IMAGE + LAYER_COUNT == SKEL_GL_TEXTURE_UNITS, "gl.h promises which units change");
 
-enum { WRAP_COUNT = SKEL_WRAP_BORDER + 1 };
+enum { WRAP_COUNT = SKEL_WRAP_BORDER + 1, FILTER_COUNT = SKEL_FILTER_ANISOTROPIC + 1 };
+
+/* An array of depth textures, which grows when a frame needs more of them or another size. */
+typedef struct shadow_maps {
+    GLuint texture, framebuffer;
+    int size, count;
+} shadow_maps;
+
+struct skel_gl_paint {
+    skel_gl_renderer *renderer;
+    skel_gl_paint_sources sources;
+    bool feedback; /* view_position and view_normal go to transform feedback buffers 0 and 1 */
+    struct program *programs;
+};
 
 struct skel_gl_renderer {
     skel_allocator allocator;
     int max_texture_size;
-    GLuint samplers[WRAP_COUNT][WRAP_COUNT]; /* by the skel_wrap of u and of v */
-    struct program *programs;                /* the variants compiled so far */
+    float max_anisotropy;     /* 0 where the driver has none */
+    struct program *programs; /* the variants compiled so far */
+    GLuint lighting;          /* the uniform buffer of lighting.glsl */
+    shadow_maps shadows;
+    skel_gl_paint reader; /* for skel_gl_model_read_back */
+    /* By the wrap of u and of v, and the min, mag and mip filters; 0 until it is needed. */
+    GLuint samplers[WRAP_COUNT][WRAP_COUNT][FILTER_COUNT][FILTER_COUNT][FILTER_COUNT];
 };
 
 /* Fills in `error`, if there is one, and returns false. */

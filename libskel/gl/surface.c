@@ -3,97 +3,286 @@
 
 #include <assert.h>
 
-static GLuint upload_image(const skel_pixels *pixels) {
-    GLuint texture;
-    glGenTextures(1, &texture);
-    skel_gl_begin_upload(texture);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, pixels->width, pixels->height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
-                 pixels->rgba);
-    glGenerateMipmap(GL_TEXTURE_2D);
-    return texture;
+static const geometry *geometry_of(const surface *self) {
+    return self->batch->placements[0]->geometry;
 }
 
-/* Returns 0 for an image that cannot be had. */
-static GLuint texture_of(skel_gl_model *model, int image, const skel_gl_model_options *options) {
-    image_slot *slot = &model->images[image];
-    if (slot->tried || !options->decode) return slot->texture;
-    slot->tried = true;
+static bool is_metallic(const skel_material *material) {
+    return material->shading == SKEL_SHADING_METALLIC_ROUGHNESS;
+}
 
-    skel_image encoded = skel_asset_image(model->asset, image);
-    skel_pixels pixels = {0};
-    int max_size = model->renderer->max_texture_size;
-    if (options->decode(options->user, &encoded, max_size, &pixels)) {
-        assert(pixels.width <= max_size && pixels.height <= max_size);
-        slot->texture = upload_image(&pixels);
+/* ---- Opacity ---- */
+
+static bool goes_by_base(const skel_material *material) {
+    return material->opacity == SKEL_OPACITY_BLEND || material->opacity == SKEL_OPACITY_MASK;
+}
+
+static bool goes_by_color(const skel_material *material) {
+    return material->opacity == SKEL_OPACITY_COLOR || material->opacity == SKEL_OPACITY_INVERSE_COLOR;
+}
+
+/* The opacity of red, green, blue and alpha is `bias` + dot(`weights`, the value of the layer that decides it). */
+typedef struct opacity_rule {
+    vec4s bias, weights;
+} opacity_rule;
+
+static opacity_rule opacity_of(const surface *self) {
+    const skel_material *material = self->material;
+    const layer *source = &self->layers[LAYER_OPACITY];
+    const vec4s luminance = {{0.212671f, 0.715160f, 0.072169f, 0}}, alpha = {{0, 0, 0, 1}};
+    if (goes_by_base(material)) return (opacity_rule){.weights = alpha};
+    if (!source->map) return (opacity_rule){.bias = GLMS_VEC4_ONE_INIT};
+
+    bool inverse = material->opacity == SKEL_OPACITY_INVERSE_ALPHA || material->opacity == SKEL_OPACITY_INVERSE_COLOR;
+    float factor = inverse ? -material->transparency : material->transparency;
+    opacity_rule rule = {glms_vec4_broadcast(inverse ? 1 : 0),
+                         glms_vec4_scale(goes_by_color(material) ? luminance : alpha, factor)};
+    if (source->image) return rule;
+
+    /* A plain colour can tint what lies behind, through the blend colour. */
+    float whole = glm_vec4_dot(rule.weights.raw, (float *)source->map->color);
+    for (int i = 0; i < 4; i++)
+        rule.bias.raw[i] += i < 3 && goes_by_color(material) ? factor * source->map->color[i] : whole;
+    return (opacity_rule){.bias = glms_vec4_clamp(rule.bias, 0, 1)};
+}
+
+static bool has_vertex_alpha(const skel_mesh_data *mesh) {
+    for (int v = 0; mesh->colors && v < mesh->vertex_count; v++)
+        if (mesh->colors[4 * v + 3] < 1) return true;
+    return false;
+}
+
+/* Goes by the material's present values, and by what its images hold. */
+static coverage coverage_of(const surface *self) {
+    const float full = 0.998f; /* as near as eight bits tell */
+    const skel_material *material = self->material;
+    const layer *source = &self->layers[goes_by_base(material) ? LAYER_BASE : LAYER_OPACITY];
+    const opacity_rule rule = opacity_of(self);
+    if (material->opacity == SKEL_OPACITY_MASK) return COVERAGE_CUT_OUT;
+    if (!source->map) return COVERAGE_OPAQUE;
+
+    spread values = !source->image            ? SPREAD_FULL
+                    : goes_by_color(material) ? source->image->green
+                                              : source->image->alpha;
+    float at_0 = glms_vec4_min(rule.bias),
+          at_1 = at_0 + glm_vec4_dot((float *)rule.weights.raw, (float *)source->map->color);
+    if (source->image && (source->map->wrap[0] == SKEL_WRAP_BORDER || source->map->wrap[1] == SKEL_WRAP_BORDER) &&
+        values == SPREAD_FULL)
+        values = SPREAD_BINARY;
+    if (values == SPREAD_FULL) return at_1 >= full && !self->has_vertex_alpha ? COVERAGE_OPAQUE : COVERAGE_BLENDED;
+    bool cuts = values == SPREAD_BINARY && !goes_by_base(material) && fabsf(at_1 - at_0) >= full;
+    return cuts ? COVERAGE_CUT_OUT : COVERAGE_BLENDED;
+}
+
+coverage skel_gl_surface_coverage(const surface *self) {
+    /* What can fade is still drawn as a solid while it is one. */
+    return self->cover == COVERAGE_BLENDED && coverage_of(self) == COVERAGE_OPAQUE ? COVERAGE_OPAQUE : self->cover;
+}
+
+void skel_gl_surface_blend(const surface *self) {
+    const opacity_rule rule = opacity_of(self);
+    bool tints = glms_vec4_eq(rule.weights, 0);
+    if (tints) glBlendColor(rule.bias.x, rule.bias.y, rule.bias.z, rule.bias.w);
+    glBlendFuncSeparate(GL_ONE, tints ? GL_ONE_MINUS_CONSTANT_COLOR : GL_ONE_MINUS_SRC_ALPHA, GL_ONE,
+                        GL_ONE_MINUS_SRC_ALPHA);
+}
+
+/* ---- Layers ---- */
+
+/* The map that feeds a layer, or SKEL_NONE. */
+static int slot_of(const skel_material *material, int index) {
+    bool constant = material->shading == SKEL_SHADING_CONSTANT;
+    switch (index) {
+    case LAYER_BASE: return constant ? SKEL_MAP_EMISSION : SKEL_MAP_DIFFUSE;
+    case LAYER_OPACITY:
+        return material->opacity == SKEL_OPACITY_SOLID || goes_by_base(material) ? SKEL_NONE : SKEL_MAP_TRANSPARENT;
+    default: break;
     }
-    return slot->texture;
+    if (constant || material->shading == SKEL_SHADING_UNLIT) return SKEL_NONE;
+    switch (index) {
+    case LAYER_GLOW: return SKEL_MAP_EMISSION;
+    case LAYER_AMBIENT: return is_metallic(material) ? SKEL_MAP_OCCLUSION : SKEL_MAP_AMBIENT;
+    case LAYER_SPECULAR: return is_metallic(material) ? SKEL_MAP_METALLIC_ROUGHNESS : SKEL_MAP_SPECULAR;
+    default: return SKEL_MAP_BUMP;
+    }
 }
 
-static layer make_layer(skel_gl_model *model, const skel_binding *binding, skel_map_slot slot,
-                        const skel_gl_model_options *options) {
-    const skel_map *map = &skel_asset_material(model->asset, binding->material)->maps[slot];
-    layer made = {.map = map, .uv_set = binding->uv_sets[slot]};
-    if (map->image != SKEL_NONE && made.uv_set != SKEL_NONE) made.texture = texture_of(model, map->image, options);
-    return made;
+static image_use use_of(const skel_material *material, int slot) {
+    switch (slot) {
+    case SKEL_MAP_BUMP:
+        return material->bump == SKEL_BUMP_NORMALS   ? IMAGE_DATA
+               : material->bump == SKEL_BUMP_HEIGHTS ? IMAGE_HEIGHTS
+                                                     : IMAGE_ANY_BUMP;
+    case SKEL_MAP_TRANSPARENT: return goes_by_color(material) ? IMAGE_DATA : IMAGE_COLOR;
+    case SKEL_MAP_METALLIC_ROUGHNESS:
+    case SKEL_MAP_OCCLUSION: return IMAGE_DATA;
+    default: return IMAGE_COLOR;
+    }
 }
 
-/* Returns the features that the material asks of a program. */
-static unsigned choose_layers(skel_gl_model *model, surface *self, const skel_binding *binding,
-                              const skel_gl_model_options *options) {
-    layer *base = &self->layers[LAYER_BASE], *glow = &self->layers[LAYER_GLOW];
-    bool constant = skel_asset_material(model->asset, binding->material)->shading == SKEL_SHADING_CONSTANT;
-    *base = make_layer(model, binding, constant ? SKEL_MAP_EMISSION : SKEL_MAP_DIFFUSE, options);
-    if (!constant) *glow = make_layer(model, binding, SKEL_MAP_EMISSION, options);
-    /* Without the image that picks the glowing spots, the whole surface would be blinding white. */
-    if (glow->map && glow->map->image != SKEL_NONE && !glow->texture) glow->map = NULL;
+static bool load_layer(skel_gl_model *model, surface *self, int index, const skel_binding *binding,
+                       const skel_gl_model_options *options, skel_error *error) {
+    const int slot = slot_of(self->material, index);
+    if (slot == SKEL_NONE) return true;
+    layer *made = &self->layers[index];
+    *made = (layer){.map = &self->material->maps[slot], .uv_set = (int)binding->uv_sets[slot]};
+    if (made->map->image == SKEL_NONE) return true;
 
-    unsigned features = (base->texture ? FEATURE_BASE_IMAGE : 0U) | (glow->texture ? FEATURE_GLOW_IMAGE : 0U);
-    if (self->part.primitive == SKEL_PRIMITIVE_LINES) return features | FEATURE_LINES;
-    return constant ? features : features | FEATURE_LIT;
-}
-
-static bool add_surfaces(skel_gl_model *model, const placement *placed, const skel_gl_model_options *options,
-                         skel_error *error) {
-    const geometry *mesh = placed->geometry;
-    for (int part = 0; part < mesh->data.part_count; part++) {
-        surface *added = &model->surfaces[model->surface_count++];
-        *added = (surface){.placement = placed, .part = mesh->data.parts[part]};
-        unsigned features = choose_layers(model, added, &placed->instance.bindings[part], options);
-        added->program = skel_gl_variant(model->renderer, mesh->features | features, error);
-        if (!added->program) return false;
+    const image_use use = use_of(self->material, slot);
+    const skel_image image = skel_asset_image(model->asset, made->map->image);
+    texture *loaded = &model->textures[made->map->image][use];
+    if (made->uv_set != SKEL_NONE && !skel_gl_texture_load(loaded, model->renderer, &image, use, options, error))
+        return false;
+    if (made->uv_set != SKEL_NONE && loaded->name) {
+        made->image = loaded;
+        made->sampler = skel_gl_sampler(model->renderer, made->map);
+    } else if (index == LAYER_GLOW || slot == SKEL_MAP_SPECULAR || slot == SKEL_MAP_TRANSPARENT) {
+        made->map = NULL; /* without the image that picks the spots, all of it would glow, glare or vanish */
     }
     return true;
+}
+
+static void pack_layer(const layer *from, vec4s *rows) {
+    const skel_map *map = from->map;
+    if (!map) return;
+    glm_vec4_ucopy((float *)map->color, rows[0].raw);
+    for (int axis = 0; axis < 2; axis++)
+        glm_vec4((float *)map->uv_transform[axis], map->wrap[axis] == SKEL_WRAP_BORDER ? 1 : 0, rows[1 + axis].raw);
+    glm_vec4_ucopy((float *)map->border, rows[3].raw);
+}
+
+void skel_gl_surface_bind(const surface *self, const program *variant) {
+    const skel_material *material = self->material;
+    const opacity_rule rule = opacity_of(self);
+    float cutoff = material->opacity == SKEL_OPACITY_MASK ? material->alpha_cutoff : 0.5f;
+    vec4s rows[4 * LAYER_COUNT + 3] = {
+        [4 * LAYER_COUNT] = rule.bias,
+        rule.weights,
+        {{material->shininess, cutoff, material->bump_scale, material->occlusion_strength}}};
+    for (int i = 0; i < LAYER_COUNT; i++) {
+        const layer *bound = &self->layers[i];
+        pack_layer(bound, &rows[4 * i]);
+        if (!(variant->features & image_feature(i))) continue;
+        skel_gl_bind_texture(UNIT_FIRST_IMAGE + i, bound->image->name, bound->sampler);
+        skel_gl_point_attribute(ATTRIBUTE_FIRST_UV + i, 2, geometry_of(self)->buffers[BUFFER_FIRST_UV + bound->uv_set],
+                                0);
+    }
+    glUniform4fv(variant->material, sizeof rows / sizeof *rows, rows[0].raw);
+}
+
+/* ---- Programs ---- */
+
+static reflection_model model_of(const surface *self, skel_gl_shading shading) {
+    static const reflection_model of_material[] = {[SKEL_SHADING_LAMBERT] = MODEL_LAMBERT,
+                                                   [SKEL_SHADING_PHONG] = MODEL_PHONG,
+                                                   [SKEL_SHADING_BLINN] = MODEL_BLINN,
+                                                   [SKEL_SHADING_METALLIC_ROUGHNESS] = MODEL_COOK_TORRANCE,
+                                                   [SKEL_SHADING_UNLIT] = MODEL_UNLIT};
+    if (self->part.primitive == SKEL_PRIMITIVE_LINES || self->material->shading == SKEL_SHADING_CONSTANT)
+        return MODEL_UNLIT;
+    bool overrides = shading >= SKEL_GL_SHADING_CONSTANT && shading <= SKEL_GL_SHADING_OREN_NAYAR;
+    if (overrides) return (reflection_model)(shading - SKEL_GL_SHADING_CONSTANT);
+    /* Cook-Torrance colours its highlights by textures, which a vertex does not have. */
+    bool per_vertex = shading == SKEL_GL_SHADING_GOURAUD && is_metallic(self->material);
+    return per_vertex ? MODEL_BLINN : of_material[self->material->shading];
+}
+
+static unsigned image_features(const surface *self, unsigned wanted) {
+    unsigned features = 0;
+    for (int i = 0; i < LAYER_COUNT; i++) features |= self->layers[i].image ? image_feature(i) : 0;
+    return features & wanted;
+}
+
+static unsigned posing_features(const surface *self) {
+    return geometry_of(self)->skinned_on_cpu ? FEATURE_SKINNED_ON_CPU : geometry_of(self)->features;
+}
+
+static unsigned base_features(const surface *self) {
+    return image_features(self, image_feature(LAYER_BASE)) | (geometry_of(self)->data.colors ? FEATURE_COLORED : 0U);
+}
+
+static unsigned opacity_features(const surface *self) {
+    return goes_by_base(self->material) ? FEATURE_BASE_ALPHA | base_features(self)
+                                        : image_features(self, image_feature(LAYER_OPACITY));
+}
+
+static unsigned lighting_features(const surface *self, skel_gl_shading shading) {
+    unsigned features = image_features(self, image_feature(LAYER_AMBIENT) | image_feature(LAYER_SPECULAR));
+    if (is_metallic(self->material)) features |= FEATURE_METALLIC;
+    if (shading == SKEL_GL_SHADING_GOURAUD) return features | FEATURE_GOURAUD;
+    if (shading == SKEL_GL_SHADING_FLAT) return features | FEATURE_FLAT;
+    if (!self->layers[LAYER_BUMP].image) return features;
+    bool has_tangents = geometry_of(self)->data.tangents && !geometry_of(self)->skinned_on_cpu;
+    return features | image_feature(LAYER_BUMP) | (has_tangents ? FEATURE_TANGENTS : 0U);
+}
+
+static unsigned color_features(const surface *self, skel_gl_shading shading) {
+    const reflection_model model = model_of(self, shading);
+    unsigned features = (unsigned)model << FEATURE_BITS | posing_features(self) | base_features(self) |
+                        image_features(self, image_feature(LAYER_GLOW));
+    if (self->part.primitive == SKEL_PRIMITIVE_LINES) features |= FEATURE_LINES;
+    if (model != MODEL_UNLIT) features |= lighting_features(self, shading);
+    if (self->cover == COVERAGE_OPAQUE) return features;
+    return features | opacity_features(self) | (self->cover == COVERAGE_BLENDED ? FEATURE_BLENDED : FEATURE_CUT_OUT);
+}
+
+static unsigned depth_features(const surface *self) {
+    unsigned features = posing_features(self) | FEATURE_SHADOW;
+    return self->cover == COVERAGE_OPAQUE ? features : features | opacity_features(self) | FEATURE_CUT_OUT;
+}
+
+bool skel_gl_model_set_shading(skel_gl_model *model, skel_gl_shading shading, skel_error *error) {
+    assert((unsigned)shading < SKEL_GL_SHADING_COUNT);
+    surface *const end = model->surfaces + model->surface_count;
+    for (const surface *each = model->surfaces; each < end; each++)
+        if (!skel_gl_variant(model->renderer, color_features(each, shading), error)) return false;
+    for (surface *each = model->surfaces; each < end; each++)
+        each->color = skel_gl_variant(model->renderer, color_features(each, shading), error);
+    return true;
+}
+
+/* ---- Creation ---- */
+
+static bool add_surface(skel_gl_model *model, const batch *of, int part, const skel_gl_model_options *options,
+                        skel_error *error) {
+    const placement *placed = of->placements[0];
+    const skel_binding *binding = &placed->instance.bindings[part];
+    surface *added = &model->surfaces[model->surface_count++];
+    *added = (surface){
+        .batch = of, .part = placed->geometry->data.parts[part], .material = &model->materials[binding->material]};
+    added->has_vertex_alpha = goes_by_base(added->material) && has_vertex_alpha(&placed->geometry->data);
+    for (int i = 0; i < LAYER_COUNT; i++)
+        if (!load_layer(model, added, i, binding, options, error)) return false;
+
+    bool fades = model->fades[binding->material] && added->material->opacity != SKEL_OPACITY_SOLID &&
+                 added->material->opacity != SKEL_OPACITY_MASK;
+    added->cover = fades ? COVERAGE_BLENDED : coverage_of(added);
+    if (added->part.primitive == SKEL_PRIMITIVE_LINES) return true;
+    added->depth = skel_gl_variant(model->renderer, depth_features(added), error);
+    return added->depth != NULL;
+}
+
+/* Makes room for the longest list of copies that a pass can have. */
+static bool make_lists(skel_gl_model *model, skel_error *error) {
+    size_t panes = 0, characters = (size_t)model->max_characters;
+    for (size_t i = 0; i < model->surface_count; i++)
+        if (model->surfaces[i].cover == COVERAGE_BLENDED) panes += model->surfaces[i].batch->placement_count;
+    size_t longest = characters * (panes > (size_t)model->instance_count ? panes : (size_t)model->instance_count);
+    model->visible = skel_gl_allocate(&model->renderer->allocator, longest, sizeof(copy *), error);
+    return model->visible && MODEL_NEW(model, records, longest, error) &&
+           MODEL_NEW(model, panes, characters * panes, error);
 }
 
 bool skel_gl_surfaces_create(skel_gl_model *model, const skel_gl_model_options *options, skel_error *error) {
-    const skel_allocator *allocator = &model->renderer->allocator;
-    int instance_count = skel_asset_instance_count(model->asset);
+    const batch *const end = model->batches + model->batch_count;
     size_t count = 0;
-    for (int i = 0; i < instance_count; i++) count += (size_t)model->placements[i].geometry->data.part_count;
-
-    model->surfaces = skel_gl_allocate(allocator, count, sizeof(surface), error);
-    model->images =
-        skel_gl_allocate(allocator, (size_t)skel_asset_image_count(model->asset), sizeof(image_slot), error);
-    if (!model->surfaces || !model->images) return false;
-    for (int i = 0; i < instance_count; i++)
-        if (!add_surfaces(model, &model->placements[i], options, error)) return false;
-    return true;
-}
-
-void skel_gl_surface_bind(const surface *self, const skel_gl_renderer *renderer) {
-    static const float black[4];
-    for (int i = 0; i < LAYER_COUNT; i++) {
-        const layer *bound = &self->layers[i];
-        const skel_map *map = bound->map;
-        const map_uniforms *uniforms = &self->program->maps[i];
-        glUniform4fv(uniforms->color, 1, map ? map->color : black);
-        if (!map || !bound->texture) continue;
-
-        glUniformMatrix2x3fv(uniforms->uv_transform, 1, GL_FALSE, map->uv_transform[0]);
-        glUniform2i(uniforms->has_border, map->wrap[0] == SKEL_WRAP_BORDER, map->wrap[1] == SKEL_WRAP_BORDER);
-        glUniform4fv(uniforms->border, 1, map->border);
-        skel_gl_bind_texture(UNIT_FIRST_IMAGE + i, bound->texture, renderer->samplers[map->wrap[0]][map->wrap[1]]);
-        skel_gl_point_attribute(ATTRIBUTE_FIRST_UV + i, 2,
-                                self->placement->geometry->buffers[BUFFER_FIRST_UV + bound->uv_set], 0);
-    }
+    for (const batch *each = model->batches; each < end; each++)
+        count += (size_t)each->placements[0]->geometry->data.part_count;
+    if (!MODEL_NEW(model, surfaces, count, error) ||
+        !MODEL_NEW(model, textures, skel_asset_image_count(model->asset), error))
+        return false;
+    for (const batch *each = model->batches; each < end; each++)
+        for (int part = 0; part < each->placements[0]->geometry->data.part_count; part++)
+            if (!add_surface(model, each, part, options, error)) return false;
+    return make_lists(model, error) && skel_gl_model_set_shading(model, options->shading, error);
 }

@@ -30,15 +30,16 @@ bool skel_gl_table_create(table *self, const skel_gl_renderer *renderer, size_t 
     return true;
 }
 
-void skel_gl_table_upload(const table *self) {
+void skel_gl_table_upload(const table *self, size_t texel_count) {
+    GLsizei rows = (GLsizei)((texel_count + ROW_TEXELS - 1) / ROW_TEXELS);
     skel_gl_begin_upload(self->texture);
     /* Replacing the whole image lets the driver go on without waiting for draws that still read the old one. */
-    glTexImage2D(GL_TEXTURE_2D, 0, formats[self->channels].stored, self->width, self->height, 0,
-                 formats[self->channels].given, GL_FLOAT, self->values);
+    glTexImage2D(GL_TEXTURE_2D, 0, formats[self->channels].stored, self->width, rows, 0, formats[self->channels].given,
+                 GL_FLOAT, self->values);
 }
 
 void skel_gl_table_finish(table *self, const skel_gl_renderer *renderer) {
-    skel_gl_table_upload(self);
+    skel_gl_table_upload(self, (size_t)self->width * (size_t)self->height);
     skel_gl_release(&renderer->allocator, self->values);
     self->values = NULL;
 }

@@ -15,7 +15,8 @@ typedef struct table {
 bool skel_gl_table_create(table *self, const skel_gl_renderer *renderer, size_t texel_count, int channels,
                           const char *contents, skel_error *error);
 
-void skel_gl_table_upload(const table *self);
+/* Uploads the rows that hold the first `texel_count` texels. */
+void skel_gl_table_upload(const table *self, size_t texel_count);
 
 /* Uploads a table that will not change again, and frees its `values`. */
 void skel_gl_table_finish(table *self, const skel_gl_renderer *renderer);

@@ -147,8 +147,12 @@ TEST(mirrored_and_reversed_faces_are_lit_like_any_other) {
     studio_square(&file, "inverted", "paint", RIGHT TILT "<scale>1 1 -1</scale>");
     studio_square(&file, "turned", "paint", "<translate>0 2.5 0</translate>" TILT "<rotate>0 1 0 180</rotate>");
     studio_square(&file, "upright", "paint", "<translate>0 -2.5 0</translate>");
+    subject model = studio_subject(&file);
+    skel_gl_view view = studio_view();
+    view.back_faces = true;
     glEnable(GL_CULL_FACE);
-    studio_shoot(&file);
+    studio_draw(&model, NULL, view);
+    subject_free(&model);
     assert_color(-2, 0, color_at(0, 0));
     assert_color(2, 0, color_at(0, 0));
     assert_color(0, 2.5, color_at(0, 0));

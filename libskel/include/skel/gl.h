@@ -1,14 +1,18 @@
 /* Draws assets into the caller's OpenGL 3.3 core or OpenGL ES 3.0 context. Link skel::gl.
  *
- * It owns no window, decodes no image and never prints. Every call needs the renderer's context to be current.
+ * It owns no window, decodes no image and never prints. Every call but skel_gl_model_set_character needs the renderer's
+ * context to be current. Posing and drawing do not allocate.
  *
  * State is set as needed and is not restored. Any call may change:
- *   - the program, the vertex array, and the array, pixel unpack and transform feedback buffers that are bound;
- *   - the active texture unit, and the 2D texture and sampler of the first SKEL_GL_TEXTURE_UNITS units;
+ *   - the program, the vertex array, and the array, uniform, pixel unpack and transform feedback buffers that are
+ * bound;
+ *   - uniform buffer binding 0;
+ *   - the active texture unit, and the textures and samplers of the first SKEL_GL_TEXTURE_UNITS units;
  *   - the unpack alignment, row length and skips, which are left at their defaults.
- * Drawing also leaves the depth test on, with GL_LESS and depth writes, and turns blending and face culling off. The
- * framebuffer, viewport, scissor and stencil stay the caller's, and so does multisampling. Creating a model clears the
- * error flags of glGetError. */
+ * Drawing also changes the blend function and colour, the polygon offset and the face to cull. It leaves the depth test
+ * on, with GL_LESS and depth writes, and front faces counter-clockwise; and it leaves blending, face culling, polygon
+ * offset and alpha to coverage off. The framebuffer, viewport, scissor, stencil, colour mask and clear values stay the
+ * caller's, and so does multisampling. Creating a model clears the error flags of glGetError. */
 #ifndef SKEL_GL_H
 #define SKEL_GL_H
 
@@ -16,65 +20,182 @@
 
 SKEL_BEGIN_C
 
-#define SKEL_GL_TEXTURE_UNITS 6
+#define SKEL_GL_TEXTURE_UNITS 12
 
-/* What the models of one context share, such as shader programs. */
+/* A scene is lit by its brightest SKEL_GL_MAX_LIGHTS lights, besides ambient ones. The brightest SKEL_GL_MAX_SHADOWS of
+ * its directional and spot lights cast shadows. */
+#define SKEL_GL_MAX_LIGHTS 64
+#define SKEL_GL_MAX_SHADOWS 4
+
+/* What the models of one context share, such as shader programs and shadow maps. */
 typedef struct skel_gl_renderer skel_gl_renderer;
 
-/* An asset's meshes and textures on the GPU, in one pose. To draw it in several poses, pose and draw it in turn. */
+/* An asset's meshes and textures on the GPU, and the poses of the characters who share them. */
 typedef struct skel_gl_model skel_gl_model;
 
 /* Returns NULL if the context is too old or there is no memory. `allocator` may be NULL; models use it too. */
 SKEL_API skel_gl_renderer *skel_gl_renderer_create(const skel_allocator *allocator, skel_error *error);
 
-/* Free its models first. Accepts NULL. */
+/* Free its models and paints first. Accepts NULL. */
 SKEL_API void skel_gl_renderer_free(skel_gl_renderer *renderer);
+
+/* ---- Models ---- */
+
+/* How lit materials reflect. SKEL_SHADING_CONSTANT ones always show their emission alone. */
+typedef enum skel_gl_shading {
+    SKEL_GL_SHADING_MATERIAL, /* as each material says */
+    SKEL_GL_SHADING_CONSTANT, /* the diffuse colour and the emission, unlit */
+    SKEL_GL_SHADING_LAMBERT,
+    SKEL_GL_SHADING_PHONG,
+    SKEL_GL_SHADING_BLINN,
+    SKEL_GL_SHADING_COOK_TORRANCE,
+    SKEL_GL_SHADING_OREN_NAYAR,
+    SKEL_GL_SHADING_GOURAUD, /* as the material says, but worked out at the vertices */
+    SKEL_GL_SHADING_FLAT,    /* as the material says, but with each triangle's own normal */
+    SKEL_GL_SHADING_COUNT
+} skel_gl_shading;
 
 /* NULL and a zeroed struct both mean the defaults. */
 typedef struct skel_gl_model_options {
-    /* Called once for each image that is drawn. The pixels must be at most `max_size` wide and high, and stay valid
-     * until the next call or the end of skel_gl_model_create. Returning false, or having no callback, gives the
-     * material's plain colour. */
+    /* Called for each image that is drawn. The pixels must be at most `max_size` wide and high, and stay valid until
+     * the next call or the end of skel_gl_model_create. Returning false, or having no callback, gives the material's
+     * plain colour. */
     bool (*decode)(void *user, const skel_image *image, int max_size, skel_pixels *out);
     void *user;
 
-    bool cpu_skinning; /* morph and skin with skel_mesh_skin, and upload the vertices for each pose */
+    int max_characters; /* 0: one */
+    skel_gl_shading shading;
+    bool cpu_skinning; /* morph and skin with skel_mesh_skin; each character then has its own vertices and draws */
 } skel_gl_model_options;
 
-/* Uploads `asset`, which must outlive the model, and compiles the shaders that it needs. The model starts at rest.
- * Returns NULL on failure. */
+/* Uploads `asset`, which must outlive the model, and compiles the shaders that it needs. The model starts as one
+ * character at rest. Returns NULL on failure. */
 SKEL_API skel_gl_model *skel_gl_model_create(skel_gl_renderer *renderer, const skel_asset *asset,
                                              const skel_gl_model_options *options, skel_error *error);
 
 /* Accepts NULL. */
 SKEL_API void skel_gl_model_free(skel_gl_model *model);
 
-/* Poses the model, given the results of skel_pose_to_model and skel_pose_tracks. Uploads only the palettes that can
- * move and the morph weights. Does not allocate. */
+/* Compiles what another shading needs. After a failure the model keeps the one that it had. */
+SKEL_API bool skel_gl_model_set_shading(skel_gl_model *model, skel_gl_shading shading, skel_error *error);
+
+/* Makes the model one character, given the results of skel_pose_to_model and skel_pose_tracks. */
 SKEL_API void skel_gl_model_pose(skel_gl_model *model, const skel_matrix *model_from_joint, const float *tracks);
 
-/* Whether a node is drawn in the model's present pose: neither it nor an ancestor is hidden. */
+/* Poses one character of a crowd, and says where it stands; `model_from_character` may be NULL. It makes no OpenGL
+ * call, and threads may set different characters at once. Materials and lights follow character 0. */
+SKEL_API void skel_gl_model_set_character(skel_gl_model *model, int character, const skel_matrix *model_from_character,
+                                          const skel_matrix *character_from_joint, const float *tracks);
+
+/* Makes the model a crowd of its first `character_count` characters, which must have been set. Uploads only the
+ * palettes that can move and the morph weights. */
+SKEL_API void skel_gl_model_upload(skel_gl_model *model, int character_count);
+
+/* Whether a node of character 0 is drawn in its present pose: neither it nor an ancestor is hidden. */
 SKEL_API bool skel_gl_model_shows(const skel_gl_model *model, int node);
 
+/* ---- Drawing ---- */
+
+typedef enum skel_gl_lights {
+    SKEL_GL_LIGHTS_STUDIO, /* a rig that suits a model of any size */
+    SKEL_GL_LIGHTS_SCENE   /* those of the models */
+} skel_gl_lights;
+
+/* After the two matrices, zeros mean the defaults. */
 typedef struct skel_gl_view {
     skel_matrix view_from_world; /* the camera looks along -Z of view space, with +Y up */
     float clip_from_view[16];    /* column by column, as OpenGL and cglm have it */
-    bool linear_output;          /* write linear light, for a float framebuffer or one that encodes sRGB by itself */
+
+    /* Write linear light, for a float framebuffer or one that encodes sRGB by itself. Only then is blending linear. */
+    bool linear_output;
+    bool back_faces; /* draw them even where a material is not double-sided */
+
+    skel_gl_lights lights;
+    const skel_matrix *world_from_studio; /* turns a rig that then stays put; NULL: it travels with the camera */
+    bool no_shadows;
+    int shadow_size; /* the width of a shadow map; 0: 1,024 */
+
+    float fog_color[3]; /* linear */
+    float fog_start;    /* in metres from the camera */
+    float fog_density;  /* d metres further on, exp(-(density * d)^2) of a surface's own colour is left */
 } skel_gl_view;
 
-/* Draws the nodes that are visible, from both sides, under studio lights that travel with the camera. Material and
- * vertex colours count as linear, and textures as sRGB. `world_from_model` may be NULL. Does not allocate. */
-SKEL_API void skel_gl_model_draw(const skel_gl_model *model, const skel_matrix *world_from_model,
-                                 const skel_gl_view *view);
+typedef struct skel_gl_object {
+    skel_gl_model *model;
+    const skel_matrix *world_from_model; /* may be NULL */
+} skel_gl_object;
 
-/* Runs the vertex shader over one of the asset's instances and waits for the result, which should be that of
- * skel_mesh_skin. Both arrays take three floats a vertex. This is slow, and meant for checking a driver. */
-SKEL_API bool skel_gl_model_read_back(const skel_gl_model *model, int instance, float *positions, float *normals,
-                                      skel_error *error);
+/* Models of one renderer, each at most once, that light, shade and show through one another. */
+typedef struct skel_gl_scene {
+    const skel_gl_object *objects;
+    int object_count; /* at least 1 */
 
-/* Builds a program of the caller's, for overlays and the like. The sources have no #version line or default precision:
- * they get the context's, and highp. Returns a name for glUseProgram and glDeleteProgram, or 0 on failure. */
+    /* Called, unless it is NULL, between what is solid and what is blended, for the caller to draw its own things. The
+     * lights and shadow maps are then bound for programs from skel_gl_lit_program_create. */
+    void (*draw_own)(void *user);
+    void *user;
+} skel_gl_scene;
+
+/* What a frame took, with its shadow maps. */
+typedef struct skel_gl_stats {
+    size_t draw_calls, triangles;
+} skel_gl_stats;
+
+/* Draws the shadow maps, and then what is in view: opaque meshes, cut-outs, and blended ones from back to front. All
+ * instances and characters that share a mesh and its materials are one draw. Material and vertex colours count as
+ * linear, and colour textures as sRGB. The framebuffer gets premultiplied alpha. */
+SKEL_API skel_gl_stats skel_gl_scene_draw(const skel_gl_scene *scene, const skel_gl_view *view);
+
+/* The same for a scene of one model. `world_from_model` may be NULL. */
+SKEL_API skel_gl_stats skel_gl_model_draw(skel_gl_model *model, const skel_matrix *world_from_model,
+                                          const skel_gl_view *view);
+
+/* ---- The caller's own shaders. Their sources have no #version line or default precision: they get the context's, and
+ * highp. ---- */
+
+/* Builds a program for overlays and the like. Returns a name for glUseProgram and glDeleteProgram, or 0 on failure. */
 SKEL_API unsigned skel_gl_program_create(const char *vertex_source, const char *fragment_source, skel_error *error);
+
+/* The same, with shaders/lighting.glsl before the fragment source, for things that take the scene's light. */
+SKEL_API unsigned skel_gl_lit_program_create(const char *vertex_source, const char *fragment_source, skel_error *error);
+
+/* Shaders that draw posed meshes in place of their materials: as wires, outlines, normals, heat maps or ids. */
+typedef struct skel_gl_paint skel_gl_paint;
+
+/* The next stage can read `in vec3 view_position, view_normal;` and `flat in int skel_instance, skel_character;`. */
+typedef struct skel_gl_paint_sources {
+    /* NULL, or defines `void skel_paint()`, which ends the vertex shader. It may read those four and `clip_from_view`,
+     * call `float skel_weight(int palette_entry)`, change gl_Position and write outputs of its own. */
+    const char *vertex;
+    const char *geometry; /* NULL, or a geometry shader that takes triangles; OpenGL ES 3.0 has none */
+    const char *fragment;
+} skel_gl_paint_sources;
+
+/* The sources must outlive the paint, and are compiled when a mesh first needs them. Returns NULL on failure. */
+SKEL_API skel_gl_paint *skel_gl_paint_create(skel_gl_renderer *renderer, const skel_gl_paint_sources *sources,
+                                             skel_error *error);
+
+/* Accepts NULL. */
+SKEL_API void skel_gl_paint_free(skel_gl_paint *paint);
+
+typedef struct skel_gl_stroke {
+    skel_gl_paint *paint;
+    int instance; /* of the asset, or SKEL_NONE for all */
+
+    /* Called, unless it is NULL, with each program that has just been bound, to set the caller's uniforms. */
+    void (*prepare)(void *user, unsigned program);
+    void *user;
+} skel_gl_stroke;
+
+/* Draws what is visible with a paint, at the very depth that drawing gives it. Depth, blending, culling and the polygon
+ * mode are as the caller has set them. It may compile, allocate and fail. */
+SKEL_API bool skel_gl_model_paint(skel_gl_model *model, const skel_matrix *world_from_model, const skel_gl_view *view,
+                                  const skel_gl_stroke *stroke, skel_error *error);
+
+/* Runs the vertex shader over one instance of character 0 and waits for the result, which should be that of
+ * skel_mesh_skin. Both arrays take three floats a vertex. This is slow, and meant for checking a driver. */
+SKEL_API bool skel_gl_model_read_back(skel_gl_model *model, int instance, float *positions, float *normals,
+                                      skel_error *error);
 
 SKEL_END_C
 

@@ -1,0 +1,107 @@
+/* Draws blended surfaces from back to front. Copies of one surface that follow each other still share a draw. */
+#include "draw.h"
+
+/* Ties keep the file's order, so that they do not flicker. */
+static bool comes_before(const pane *a, const pane *b) {
+    if (a->depth != b->depth) return a->depth < b->depth;
+    return a->copy != b->copy ? a->copy < b->copy : a->surface < b->surface;
+}
+
+static void sift_down(pane *heap, size_t count, size_t at) {
+    const pane sinking = heap[at];
+    for (size_t child; (child = 2 * at + 1) < count; at = child) {
+        if (child + 1 < count && comes_before(&heap[child], &heap[child + 1])) child++;
+        if (!comes_before(&sinking, &heap[child])) break;
+        heap[at] = heap[child];
+    }
+    heap[at] = sinking;
+}
+
+/* A heap sort, since qsort may allocate. */
+static void sort_panes(pane *panes, size_t count) {
+    for (size_t i = count / 2; i-- > 0;) sift_down(panes, count, i);
+    while (count > 1) {
+        const pane last = panes[0];
+        panes[0] = panes[--count];
+        panes[count] = last;
+        sift_down(panes, count, 0);
+    }
+}
+
+static void queue_panes(const pass *seen) {
+    skel_gl_model *model = seen->model;
+    model->pane_count = model->panes_drawn = 0;
+    for (const surface *each = model->surfaces; each < model->surfaces + model->surface_count; each++) {
+        if (skel_gl_surface_coverage(each) != COVERAGE_BLENDED) continue;
+        const run copies = skel_gl_batch_copies(each->batch);
+        for (size_t i = copies.first; i < copies.first + copies.count; i++) {
+            const copy *shown = model->visible[i];
+            vec3s center = glms_vec3_center(shown->box.corners[0], shown->box.corners[1]);
+            model->panes[model->pane_count++] =
+                (pane){glms_mat4_mulv3(seen->view_from_model, center, 1).z, each, shown};
+        }
+    }
+    if (!model->pane_count) return;
+    sort_panes(model->panes, model->pane_count);
+    for (size_t i = 0; i < model->pane_count; i++) model->visible[i] = model->panes[i].copy;
+    skel_gl_records_upload(model, model->pane_count);
+}
+
+/* Returns the object whose next pane is the farthest, or NULL when all are drawn. `limit` is where another's turn
+ * comes. */
+static const skel_gl_object *next_object(const skel_gl_scene *scene, float *limit) {
+    const skel_gl_object *chosen = NULL;
+    float farthest = *limit = INFINITY;
+    for (const skel_gl_object *each = scene->objects; each < scene->objects + scene->object_count; each++) {
+        const skel_gl_model *model = each->model;
+        if (model->panes_drawn == model->pane_count) continue;
+        float depth = model->panes[model->panes_drawn].depth;
+        *limit = fminf(*limit, fmaxf(depth, farthest));
+        if (chosen && depth >= farthest) continue;
+        chosen = each;
+        farthest = depth;
+    }
+    return chosen;
+}
+
+static void draw_next_panes(pass *seen, float limit, bool back_faces) {
+    skel_gl_model *model = seen->model;
+    const pane *first = &model->panes[model->panes_drawn], *end = model->panes + model->pane_count, *next = first + 1;
+    const surface *shown = first->surface;
+    const winding turn = first->copy->turn;
+    while (next < end && next->surface == shown && next->copy->turn == turn && next->depth <= limit) next++;
+    const run copies = {model->panes_drawn, (size_t)(next - first)};
+    model->panes_drawn += copies.count;
+
+    skel_gl_pass_bind(seen, shown->color, shown->batch);
+    skel_gl_surface_bind(shown, shown->color);
+    skel_gl_surface_blend(shown);
+    /* The far side of a closed shape goes first. */
+    bool has_sides = turn != WINDING_MIXED && shown->part.primitive == SKEL_PRIMITIVE_TRIANGLES;
+    if (has_sides && (back_faces || shown->material->double_sided)) {
+        for (size_t i = 0; i < 2 * copies.count; i++) {
+            skel_gl_pass_cull_faces(seen, turn, i % 2 ? GL_BACK : GL_FRONT);
+            skel_gl_pass_draw(seen, shown->batch, shown->part, (run){copies.first + i / 2, 1});
+        }
+    } else {
+        skel_gl_pass_cull_faces(seen, turn, GL_BACK);
+        skel_gl_pass_draw(seen, shown->batch, shown->part, copies);
+    }
+}
+
+void skel_gl_blended_draw(const skel_gl_scene *scene, const eye *camera, bool back_faces, skel_gl_stats *stats) {
+    for (int i = 0; i < scene->object_count; i++) {
+        const pass seen = skel_gl_pass_begin(&scene->objects[i], camera, stats);
+        queue_panes(&seen);
+    }
+    glEnable(GL_BLEND);
+    glBlendEquation(GL_FUNC_ADD);
+    glDepthMask(GL_FALSE);
+    glDepthFunc(GL_LEQUAL); /* for decals that lie in a solid surface */
+    pass seen = {0};
+    float limit;
+    for (const skel_gl_object *object; (object = next_object(scene, &limit));) {
+        if (seen.model != object->model) seen = skel_gl_pass_begin(object, camera, stats);
+        draw_next_panes(&seen, limit, back_faces);
+    }
+}
