@@ -14,8 +14,10 @@ add_executable(skel
     faults/faults.c faults/motion.c
     stage/bones.c stage/camera.c stage/canvas.c stage/extent.c stage/grid.c stage/images.c stage/overlay.c
     stage/stage.c stage/window.c
+    stage/crowd.c stage/feet.c stage/heights.c stage/terrain.c stage/world.c
     viewer/controls.c viewer/timeline.c viewer/viewer.c)
 skel_embed_text(skel stage/bones.frag stage/bones.vert stage/grid.frag stage/grid.vert)
+skel_embed_text(skel stage/terrain.frag stage/terrain.vert)
 target_compile_definitions(skel PRIVATE _GNU_SOURCE)
 target_include_directories(skel SYSTEM PRIVATE ${CGLM_INCLUDE_DIR})
 target_link_libraries(skel PRIVATE skel::import skel::gl skel_sdl PkgConfig::JANSSON)

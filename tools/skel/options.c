@@ -96,6 +96,29 @@ static bool read_count(const char *text, int most, int *out) {
     return !*end && count > 0 && count <= most;
 }
 
+/* A word that cannot be a file's name is more likely a slip. */
+static bool read_ground(const char *text, settings *chosen) {
+    chosen->height_map = read_either(text, "none", "grid", &chosen->grid) ? NULL : text;
+    chosen->grid |= chosen->height_map != NULL;
+    return !chosen->height_map || strpbrk(text, "./");
+}
+
+const char *const shading_names[SKEL_GL_SHADING_COUNT] = {"material",      "constant",   "lambert", "phong", "blinn",
+                                                          "cook-torrance", "oren-nayar", "gouraud", "flat"};
+
+static bool read_shading(const char *text, int *out) {
+    for (*out = 0; *out < SKEL_GL_SHADING_COUNT; ++*out)
+        if (strcmp(text, shading_names[*out]) == 0) return true;
+    return false;
+}
+
+static bool read_crowd(const char *text, int *out) {
+    char *end;
+    long count = strtol(text, &end, 10);
+    *out = (int)count;
+    return !*end && count >= 1 && count <= 100000;
+}
+
 /* ---- The table ---- */
 
 typedef enum option_id {
@@ -110,6 +133,10 @@ typedef enum option_id {
     OPTION_CAMERA,
     OPTION_BACKGROUND,
     OPTION_GROUND,
+    OPTION_LIGHTS,
+    OPTION_SHADING,
+    OPTION_BACK_FACES,
+    OPTION_CROWD,
     OPTION_SKELETON,
     OPTION_SKINNING,
     OPTION_COMPACT,
@@ -138,6 +165,7 @@ typedef enum option_id {
     OPTION_COUNT
 } option_id;
 
+#define SHADINGS "material, constant, lambert, phong, blinn, cook-torrance, oren-nayar, gouraud or flat"
 #define AXES "x, y, z, -x, -y or -z"
 
 static const struct option_spec {
@@ -162,8 +190,16 @@ static const struct option_spec {
     [OPTION_CAMERA] = {OPTIONS_STAGE, "camera", "NAME", "a node with a camera (default: frame the model)", NULL},
     [OPTION_BACKGROUND] = {OPTIONS_STAGE, "background", "RRGGBB", "a colour in hexadecimal (default: 343942)",
                            "six hexadecimal digits, such as ffffff"},
-    [OPTION_GROUND] = {OPTIONS_STAGE, "ground", "grid|none", "what the model stands on (default: grid)",
-                       "grid or none"},
+    [OPTION_GROUND] = {OPTIONS_STAGE, "ground", "grid|none|IMAGE",
+                       "a floor, or hills from a height map (default: grid)",
+                       "grid or none, or the file of a height map"},
+    [OPTION_LIGHTS] = {OPTIONS_STAGE, "lights", "studio|scene", "scene: the file's own (default: studio)",
+                       "studio or scene"},
+    [OPTION_SHADING] = {OPTIONS_STAGE, "shading", "MODEL", SHADINGS, SHADINGS},
+    [OPTION_BACK_FACES] = {OPTIONS_STAGE, "back-faces", NULL, "draw them even where a material is not double-sided",
+                           NULL},
+    [OPTION_CROWD] = {OPTIONS_STAGE, "crowd", "N", "show N characters, each at its own time",
+                      "a count from 1 to 100000"},
     [OPTION_SKELETON] = {OPTIONS_STAGE, "skeleton", NULL, "show the bones (default for a file with no mesh)", NULL},
     [OPTION_SKINNING] = {OPTIONS_STAGE, "skinning", "gpu|cpu", "where vertices are skinned (default: gpu)",
                          "gpu or cpu"},
@@ -235,7 +271,11 @@ static bool apply(option_id id, char *value, settings *chosen) {
     case OPTION_SIZE: return read_size(value, &chosen->width, &chosen->height);
     case OPTION_CAMERA: chosen->camera = value; return true;
     case OPTION_BACKGROUND: return read_color(value, chosen->background);
-    case OPTION_GROUND: return read_either(value, "none", "grid", &chosen->grid);
+    case OPTION_GROUND: return read_ground(value, chosen);
+    case OPTION_LIGHTS: return read_either(value, "studio", "scene", &chosen->scene_lights);
+    case OPTION_SHADING: return read_shading(value, &chosen->shading);
+    case OPTION_BACK_FACES: chosen->back_faces = true; return true;
+    case OPTION_CROWD: return read_crowd(value, &chosen->crowd);
     case OPTION_SKELETON: chosen->skeleton = true; return true;
     case OPTION_SKINNING: return read_either(value, "gpu", "cpu", &chosen->cpu_skinning);
     case OPTION_COMPACT: import->compact = true; return true;
@@ -271,7 +311,7 @@ static bool takes(const command *subcommand, int id) {
 }
 
 static void print_options(FILE *stream, const command *subcommand) {
-    enum { HELP_COLUMN = 25 };
+    enum { HELP_COLUMN = 27 };
     for (int id = 0; id < OPTION_COUNT; id++) {
         if (!takes(subcommand, id)) continue;
         int used = fprintf(stream, "  --%s %s", specs[id].name, specs[id].argument ? specs[id].argument : "");

@@ -2,6 +2,7 @@
 #ifndef SKEL_TOOL_SETTINGS_H
 #define SKEL_TOOL_SETTINGS_H
 
+#include <skel/gl.h>
 #include <skel/import.h>
 
 typedef enum exit_status { EXIT_DONE, EXIT_BAD_INPUT, EXIT_USAGE } exit_status;
@@ -28,8 +29,15 @@ typedef struct settings {
 
     int width, height;
     const char *camera;
-    uint8_t background[3]; /* sRGB */
+    uint8_t background[3];  /* sRGB */
+    const char *height_map; /* the ground in place of the grid, or NULL */
+    bool scene_lights, back_faces;
+    int shading; /* a skel_gl_shading */
+    int crowd;   /* 0 for one character */
     bool cpu_skinning, grid, skeleton;
 } settings;
+
+/* As --shading takes them. */
+extern const char *const shading_names[SKEL_GL_SHADING_COUNT];
 
 #endif

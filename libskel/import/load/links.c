@@ -146,7 +146,7 @@ static void unpack_if_sound(load *ld, unpacking job) {
     load_warn(ld, SKEL_WARNING_IMAGE, (place){ld->path, 0}, "\"%s\" cannot be unpacked from the archive", job.entry);
 }
 
-skel_image links_find_image(links *around, const char *from, const char *uri) {
+static skel_image find_image(links *around, const char *from, const char *uri) {
     skel_image image = {.name = uri};
     /* Some exporters do not escape, so "a%20b.png" may also be the file's own name. */
     for (int attempt = 0; attempt < (strchr(uri, '%') ? 2 : 1) && !image.path && !image.bytes; attempt++) {
@@ -158,4 +158,20 @@ skel_image links_find_image(links *around, const char *from, const char *uri) {
             image.path = find_image_file(around, path);
     }
     return image;
+}
+
+/* Artists link to their working files, such as a .psd, and ship a plainer copy of the same name. */
+skel_image links_find_image(links *around, const char *from, const char *uri) {
+    static const char *const plain_endings[] = {".png", ".tga", ".jpg", ".jpeg"};
+    const skel_image named = find_image(around, from, uri);
+    const char *dot = strrchr(path_base(uri), '.'), *ending = lower_case(around->ld, dot ? dot : "");
+    for (size_t i = 0; i < COUNT_OF(plain_endings) && (named.path || named.bytes); i++)
+        if (strcmp(ending, plain_endings[i]) == 0) return named;
+    for (size_t i = 0; i < COUNT_OF(plain_endings) && dot; i++) {
+        const char *stem = load_string(around->ld, uri, (size_t)(dot - uri));
+        skel_image copy = find_image(around, from, load_format(around->ld, "%s%s", stem, plain_endings[i]));
+        copy.name = uri;
+        if (copy.path || copy.bytes) return copy;
+    }
+    return named;
 }

@@ -4,11 +4,10 @@
 #include "grid.vert.h"
 
 bool grid_create(overlay *self) {
-    return overlay_create(self, grid_vert, grid_frag);
+    return overlay_create_lit(self, grid_vert, grid_frag);
 }
 
-/* The model's lowest point, or the file's own ground if that is just below it. */
-static float floor_height(box extent) {
+float grid_height(box extent) {
     float radius = box_radius(extent);
     float height = extent.min.y < 0.05f * radius ? fminf(extent.min.y, 0) : extent.min.y;
     return height - 0.002f * radius; /* below any floor that the model brings */
@@ -19,17 +18,19 @@ static vec3s line_color(vec3s background) {
     return dark ? glms_vec3_adds(glms_vec3_scale(background, 2), 0.09f) : glms_vec3_scale(background, 0.35f);
 }
 
-void grid_draw(const overlay *self, const viewpoint *eye, box extent, vec3s background) {
+void grid_draw(const overlay *self, const viewpoint *eye, box extent, float height, vec3s background) {
     vec3s center = box_center(extent), color = line_color(background);
     float radius = box_radius(extent), cell = powf(10, floorf(log10f(0.4f * radius)));
     overlay_bind(self, eye);
-    glUniform3f(overlay_uniform(self, "center"), center.x, floor_height(extent), center.z);
+    glUniform3f(overlay_uniform(self, "center"), center.x, height, center.z);
     glUniform1f(overlay_uniform(self, "reach"), 2.2f * radius);
     glUniform1f(overlay_uniform(self, "cell"), cell);
     glUniform3fv(overlay_uniform(self, "color"), 1, color.raw);
 
     glEnable(GL_BLEND);
-    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    glDepthMask(GL_FALSE);
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    glDepthMask(GL_TRUE);
     glDisable(GL_BLEND);
 }

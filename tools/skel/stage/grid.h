@@ -1,4 +1,5 @@
-/* The floor: a grid under the model that fades into the background. Its lines are a power of ten metres apart. */
+/* The floor: a grid under the model that takes its shadows and fades into the background. Its lines are a power of ten
+ * metres apart. */
 #ifndef SKEL_TOOL_GRID_H
 #define SKEL_TOOL_GRID_H
 
@@ -6,7 +7,10 @@
 
 bool grid_create(overlay *self);
 
-/* It is see-through, so draw it after the model. `background` is linear. */
-void grid_draw(const overlay *self, const viewpoint *eye, box extent, vec3s background);
+/* The model's lowest point, or the file's own ground if that is just below it. */
+float grid_height(box extent);
+
+/* It is see-through, so draw it after what is solid, with the scene's lights bound. `background` is linear. */
+void grid_draw(const overlay *self, const viewpoint *eye, box extent, float height, vec3s background);
 
 #endif

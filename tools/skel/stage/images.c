@@ -5,6 +5,7 @@
 #include "../text.h"
 
 #include <SDL_image.h>
+#include <sys/stat.h>
 
 static SDL_Surface *read_surface(const skel_image *image) {
     SDL_RWops *file = image->bytes ? SDL_RWFromConstMem(image->bytes, (int)SDL_min(image->size, (size_t)SDL_MAX_SINT32))
@@ -43,9 +44,29 @@ static SDL_Surface *shrink_to(int max_size, SDL_Surface *surface) {
     return smaller;
 }
 
+SDL_Surface *image_load(const skel_image *image) {
+    return to_rgba(read_surface(image));
+}
+
+/* Importing goes by a file's name, so only here does a damaged one show. A link could lead out of the model's folder.
+ */
+static SDL_Surface *load_namesake(const char *path) {
+    static const char *const endings[] = {"png", "tga", "jpg", "jpeg"};
+    const char *dot = path ? strrchr(path, '.') : NULL;
+    SDL_Surface *surface = NULL;
+    for (size_t i = 0; dot && !strchr(dot, '/') && !surface && i < COUNT_OF(endings); i++) {
+        char *other = text_format("%.*s.%s", (int)(dot - path), path, endings[i]);
+        struct stat status;
+        if (lstat(other, &status) == 0 && S_ISREG(status.st_mode)) surface = image_load(&(skel_image){.path = other});
+        free(other);
+    }
+    return surface;
+}
+
 SDL_Surface *image_read(scene *subject, const skel_image *image) {
     if (!image->path && !image->bytes) return NULL; /* loading has already warned of it */
-    SDL_Surface *surface = to_rgba(read_surface(image));
+    SDL_Surface *surface = image_load(image);
+    if (!surface) surface = load_namesake(image->path);
     if (surface) return surface;
     char *message = text_format("the image \"%s\" cannot be read, so the plain material shows: %s",
                                 image->path ? image->path : image->name, SDL_GetError());

@@ -8,6 +8,9 @@
 
 #include <SDL.h>
 
+/* Any image as RGBA32, for the caller to free; or NULL, with the reason in SDL_GetError. */
+SDL_Surface *image_load(const skel_image *image);
+
 /* One of the scene's images as RGBA32, for the caller to free; or NULL, after adding to the scene's warnings. */
 SDL_Surface *image_read(scene *subject, const skel_image *image);
 

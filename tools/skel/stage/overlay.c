@@ -4,12 +4,21 @@
 
 #include <skel/gl.h>
 
-bool overlay_create(overlay *self, const char *vertex_source, const char *fragment_source) {
-    skel_error error;
-    self->program = skel_gl_program_create(vertex_source, fragment_source, &error);
+static bool adopt(overlay *self, GLuint program, const skel_error *error) {
+    self->program = program;
     glGenVertexArrays(1, &self->vertex_array);
     glBindVertexArray(self->vertex_array);
-    return self->program || report_error(NULL, "%s", error.message);
+    return program || report_error(NULL, "%s", error->message);
+}
+
+bool overlay_create(overlay *self, const char *vertex_source, const char *fragment_source) {
+    skel_error error;
+    return adopt(self, skel_gl_program_create(vertex_source, fragment_source, &error), &error);
+}
+
+bool overlay_create_lit(overlay *self, const char *vertex_source, const char *fragment_source) {
+    skel_error error;
+    return adopt(self, skel_gl_lit_program_create(vertex_source, fragment_source, &error), &error);
 }
 
 void overlay_bind(const overlay *self, const viewpoint *eye) {

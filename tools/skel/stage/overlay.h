@@ -14,6 +14,9 @@ typedef struct overlay {
 /* Leaves the vertex array bound. Reports its own failure. */
 bool overlay_create(overlay *self, const char *vertex_source, const char *fragment_source);
 
+/* The same for a fragment shader that follows lighting.glsl. */
+bool overlay_create_lit(overlay *self, const char *vertex_source, const char *fragment_source);
+
 /* Binds both, and sets the uniforms `view_from_model` and `clip_from_view`. */
 void overlay_bind(const overlay *self, const viewpoint *eye);
 

@@ -2,7 +2,6 @@
 
 #include "../text.h"
 #include "extent.h"
-#include "grid.h"
 #include "images.h"
 
 static float linear_from_srgb(uint8_t byte) {
@@ -10,13 +9,17 @@ static float linear_from_srgb(uint8_t byte) {
     return value <= 0.04045f ? value / 12.92f : powf((value + 0.055f) / 1.055f, 2.4f);
 }
 
-static bool upload_model(stage *self, bool cpu_skinning) {
+static bool upload_model(stage *self, const settings *chosen) {
     skel_error error;
     self->renderer = skel_gl_renderer_create(NULL, &error);
     if (!self->renderer) return report_error(NULL, "%s", error.message);
 
     image_decoder decoder = {.subject = self->subject};
-    skel_gl_model_options options = {.decode = image_decode, .user = &decoder, .cpu_skinning = cpu_skinning};
+    skel_gl_model_options options = {.decode = image_decode,
+                                     .user = &decoder,
+                                     .max_characters = chosen->crowd,
+                                     .shading = (skel_gl_shading)chosen->shading,
+                                     .cpu_skinning = chosen->cpu_skinning};
     self->model = skel_gl_model_create(self->renderer, self->subject->asset, &options, &error);
     SDL_FreeSurface(decoder.latest);
     return self->model || report_error(self->subject->path, "%s", error.message);
@@ -33,7 +36,7 @@ bool stage_open(stage *self, scene *subject, const settings *chosen) {
                     .show_grid = chosen->grid,
                     .show_bones = chosen->skeleton || !has_something_to_draw(subject->asset)};
     for (int i = 0; i < 3; i++) self->background.raw[i] = linear_from_srgb(chosen->background[i]);
-    if (!upload_model(self, chosen->cpu_skinning) || !grid_create(&self->grid) ||
+    if (!upload_model(self, chosen) || !world_open(&self->place, subject, chosen) ||
         !bones_create(&self->rig, subject->skeleton))
         return false;
     stage_frame(self);
@@ -42,19 +45,19 @@ bool stage_open(stage *self, scene *subject, const settings *chosen) {
 
 void stage_close(stage *self) {
     bones_free(&self->rig);
-    overlay_free(&self->grid);
+    world_close(&self->place);
     skel_gl_model_free(self->model);
     skel_gl_renderer_free(self->renderer);
     canvas_free(&self->target);
 }
 
 void stage_frame(stage *self) {
-    self->camera = orbit_framing(extent_of_clip(self));
+    self->camera = orbit_framing(world_fit(&self->place, extent_of_clip(self)));
     self->use_file_camera = self->subject->camera != NULL;
 }
 
 void stage_follow_clip(stage *self) {
-    orbit_follow(&self->camera, extent_of_clip(self));
+    orbit_follow(&self->camera, world_fit(&self->place, extent_of_clip(self)));
 }
 
 static viewpoint choose_viewpoint(const stage *self, float aspect) {
@@ -63,20 +66,12 @@ static viewpoint choose_viewpoint(const stage *self, float aspect) {
     return camera_viewpoint(self->subject->camera, &model_from_node, aspect);
 }
 
-static void draw_model(const stage *self, const viewpoint *eye) {
-    skel_gl_view view = {.linear_output = true};
-    mat4s rows = glms_mat4_transpose(eye->view_from_model);
-    memcpy(view.view_from_world.rows, rows.raw, sizeof view.view_from_world.rows);
-    memcpy(view.clip_from_view, eye->clip_from_view.raw, sizeof view.clip_from_view);
-    skel_gl_model_pose(self->model, self->subject->model_from_joint, skel_pose_tracks(self->subject->pose));
-    skel_gl_model_draw(self->model, NULL, &view);
-}
-
 bool stage_draw(stage *self, int width, int height) {
     if (!canvas_begin(&self->target, width, height, self->background.raw)) return false;
     viewpoint eye = choose_viewpoint(self, (float)width / (float)height);
-    draw_model(self, &eye);
-    if (self->show_grid) grid_draw(&self->grid, &eye, self->camera.extent, self->background);
+    if (!world_draw(&self->place, self->subject, &(skel_gl_object){.model = self->model}, 1,
+                    &(shot){eye, self->background, self->show_grid}))
+        return false;
     if (self->show_bones) bones_draw(&self->rig, self->subject, &eye, self->camera.extent);
     return true;
 }

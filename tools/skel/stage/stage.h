@@ -4,6 +4,7 @@
 
 #include "bones.h"
 #include "canvas.h"
+#include "world.h"
 
 #include <skel/gl.h>
 
@@ -17,7 +18,7 @@ typedef struct stage {
     canvas target;
     skel_gl_renderer *renderer;
     skel_gl_model *model;
-    overlay grid;
+    world place;
     bones rig;
 } stage;
 

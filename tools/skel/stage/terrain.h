@@ -1,0 +1,29 @@
+/* Hills from a height map, in place of the grid. */
+#ifndef SKEL_TOOL_TERRAIN_H
+#define SKEL_TOOL_TERRAIN_H
+
+#include "heights.h"
+#include "overlay.h"
+
+/* A zeroed one can be freed. */
+typedef struct terrain {
+    heights land; /* `values` is NULL if there is no terrain */
+    overlay shader;
+    GLuint buffers[2];
+} terrain;
+
+/* Reports its own failure. */
+bool terrain_create(terrain *self, const char *path);
+
+void terrain_free(terrain *self);
+
+/* Scales the terrain to a model that takes `extent`, and puts its middle under it at the height `floor`. */
+void terrain_fit(terrain *self, box extent, float floor);
+
+/* The longer of its sides. */
+float terrain_width(const terrain *self);
+
+/* Needs the scene's lights to be bound. */
+void terrain_draw(const terrain *self, const viewpoint *eye);
+
+#endif
