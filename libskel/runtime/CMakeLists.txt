@@ -33,3 +33,8 @@ if(SKEL_GNU_LIKE AND NOT SKEL_PLAIN_WIDE AND CMAKE_SIZEOF_VOID_P EQUAL 8 AND CMA
     skel_add_kernels(avx512 ${avx2_flags} -mavx512f -mavx512vl -mavx512dq -mavx512bw)
     target_compile_definitions(skel_runtime PRIVATE SKEL_X86_KERNELS)
 endif()
+
+# Packing three-float vectors into registers makes these slower, by a tenth for IK.
+if(SKEL_GNU_LIKE)
+    set_source_files_properties(dual.c ik.c PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
+endif()

@@ -48,16 +48,14 @@ static inline bool is_zero(const float *vector) {
 
 /* Follows `turn` with the roll about the unit `axis` that takes `side`, as turned, towards `pole`. */
 static inline void roll_towards(versor turn, vec3 axis, vec3 side, vec3 pole) {
-    vec3 turned, across;
+    vec3 turned, across, towards;
     versor roll, swing = {turn[0], turn[1], turn[2], turn[3]};
-    turn_scaled(swing, side, turned);
     glm_vec3_cross(axis, pole, across);
     if (!(glm_vec3_norm2(across) > PARALLEL * glm_vec3_norm2(pole))) return;
-    vec3 towards;
+    unit_length(across);
     glm_vec3_cross(across, axis, towards);
-    const float x = glm_vec3_dot(turned, towards), y = -glm_vec3_dot(turned, across), size = fabsf(x) + fabsf(y);
-    if (!(size > 0)) return;
-    turn_about(axis, x / size, y / size, roll);
+    turn_scaled(swing, side, turned);
+    turn_about(axis, glm_vec3_dot(turned, towards), -glm_vec3_dot(turned, across), roll);
     glm_quat_mul(roll, swing, turn);
 }
 
@@ -108,9 +106,10 @@ static inline bool bend(limb_frame *limb, float *cosine, float *sine, vec3 end) 
     const float squared = x * x + y * y, radius = sqrtf(squared);
     const float lengths = glm_vec3_norm2(limb->upper) + glm_vec3_norm2(limb->lower);
     const float needed = (glm_vec3_norm2(limb->target) - lengths) / 2 - along;
-    const float wanted = glm_clamp(needed, -radius, radius), height = sqrtf((radius - wanted) * (radius + wanted));
-    *cosine = squared > 1e-20f ? (wanted * x + height * y) / squared : 1;
-    *sine = squared > 1e-20f ? (height * x - wanted * y) / squared : 0;
+    const float wanted = glm_clamp(needed, -radius, radius), height = sqrtf(glm_max(squared - needed * needed, 0));
+    const float unit_x = x / squared, unit_y = y / squared;
+    *cosine = squared > 1e-20f ? wanted * unit_x + height * unit_y : 1;
+    *sine = squared > 1e-20f ? height * unit_x - wanted * unit_y : 0;
     for (int i = 0; i < 3; i++)
         end[i] = limb->upper[i] + *cosine * limb->lower[i] + *sine * across[i] +
                  (1 - *cosine) * lower_along * limb->hinge[i];
@@ -121,9 +120,9 @@ static inline void swing(limb_frame *limb, vec3 end, versor out) {
     glm_quat_identity(out);
     if (glm_vec3_norm2(end) < PARALLEL || glm_vec3_norm2(limb->target) < PARALLEL) return;
     vec3 knee_side, axis;
+    glm_vec3_cross(end, limb->hinge, knee_side);
     unit_length(end);
     unit_length(limb->target);
-    glm_vec3_cross(end, limb->hinge, knee_side);
     glm_vec3_cross(knee_side, end, axis);
     turn_between(end, limb->target, axis, out);
     roll_towards(out, limb->target, knee_side, limb->pole);

@@ -12,7 +12,9 @@ static inline void any_perpendicular(vec3 to, vec3 out) {
 }
 
 static inline void unit_length(vec3 direction) {
-    glm_vec3_scale(direction, 1 / sqrtf(glm_vec3_norm2(direction)), direction);
+    const float squared = glm_vec3_norm2(direction);
+    /* The root and the reciprocal do not wait for each other. */
+    glm_vec3_scale(direction, sqrtf(squared) * (1 / squared), direction);
 }
 
 /* A multiple of the turn about a unit axis by the angle of the point (x, y), with w not negative. */
