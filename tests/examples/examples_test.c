@@ -1,0 +1,56 @@
+/* Runs the examples with no display. */
+#include "tools/shell.h"
+
+#include <SDL_image.h>
+
+/* The share of a picture's pixels in which one channel is far above the other two: 0 for red, 2 for blue. */
+static double share_of(const char *path, int channel) {
+    SDL_Surface *loaded = IMG_Load(path), *picture = SDL_ConvertSurfaceFormat(loaded, SDL_PIXELFORMAT_RGBA32, 0);
+    assert_non_null(picture);
+    const int all = picture->w * picture->h;
+    int count = 0;
+    for (int i = 0; i < all; i++) {
+        const uint8_t *rgb = (const uint8_t *)picture->pixels + 4 * i;
+        count += rgb[channel] > 1.5 * rgb[(channel + 1) % 3] + 10 && rgb[channel] > 1.5 * rgb[(channel + 2) % 3] + 10;
+    }
+    SDL_FreeSurface(loaded);
+    SDL_FreeSurface(picture);
+    return (double)count / all;
+}
+
+/* The scarf is red and the hat is blue. */
+static void assert_shows_the_character(const char *path) {
+    assert_near(share_of(path, 0), 0.02, 0.019);
+    assert_near(share_of(path, 2), 0.02, 0.019);
+}
+
+/* The walk covers 0.8 m a second, and the hips sway a little about that. */
+TEST(the_player_walks) {
+    const char *last = strstr(expect_success("example-player '" MODELS "/hero.skel'").out, "frame 30: ");
+    assert_non_null(last);
+    assert_near(strtod(strstr(last, "moved ") + strlen("moved "), NULL), 0.4, 0.02);
+    assert_contains(expect_status(1, "example-player missing.skel").err, "missing.skel");
+}
+
+/* A second at 0.8 m/s, and three in which the speed nears 2.4 with a time constant of a third of a second, come to
+ * about 7.2 m. That is a cycle of walking and four of running, with two steps each. */
+TEST(the_game_moves_by_root_motion) {
+    char *rest;
+    assert_near(strtod(expect_success("example-game game.png").out, &rest), 7.2, 0.3);
+    assert_near(strtod(rest + strlen(" metres in "), NULL), 10, 1);
+    assert_shows_the_character("game.png");
+}
+
+TEST(the_engine_draws_the_textured_character) {
+    expect_success("example-engine engine.bmp");
+    assert_shows_the_character("engine.bmp");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        shell_test(the_player_walks),
+        shell_test(the_game_moves_by_root_motion),
+        shell_test(the_engine_draws_the_textured_character),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
