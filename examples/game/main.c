@@ -32,12 +32,12 @@ static void require(bool condition, const char *otherwise) {
 
 /* ---- Loading ---- */
 
-static bool decode(void *user, const skel_image *image, int max_size, skel_gl_pixels *out) {
+static bool decode(void *user, const skel_image *image, int max_size, skel_pixels *out) {
     SDL_Surface **kept = user, *read = IMG_Load_RW(SDL_RWFromConstMem(image->bytes, (int)image->size), true);
     SDL_FreeSurface(*kept);
     *kept = SDL_ConvertSurfaceFormat(read, SDL_PIXELFORMAT_RGBA32, 0);
     SDL_FreeSurface(read);
-    if (*kept) *out = (skel_gl_pixels){(*kept)->w, (*kept)->h, (*kept)->pixels};
+    if (*kept) *out = (skel_pixels){(*kept)->w, (*kept)->h, (*kept)->pixels};
     return *kept && out->width <= max_size && out->height <= max_size;
 }
 

@@ -70,9 +70,9 @@ skel_retarget *skel_retarget_create(const skel_asset *source, const skel_asset *
     plan_joint *joints = (plan_joint *)(self + 1);
     *self = (skel_retarget){from,
                             to,
-                            {rig_of(source, chosen.source_reference, joints),
-                             rig_of(target, chosen.target_reference, joints + from->joint_count), chosen.align_bones,
-                             false},
+                            {.source = rig_of(source, chosen.source_reference, joints),
+                             .target = rig_of(target, chosen.target_reference, joints + from->joint_count),
+                             .align_bones = chosen.align_bones},
                             (int32_t *)(joints + joint_count),
                             chosen.allocator,
                             size};

@@ -140,19 +140,32 @@ static bool is_same_rig(const retarget_plan *plan) {
         axes_differ |= fabsf(glm_vec4_dot(joint->rotation, in(match->rotation))) < 0.9999f;
         /* Clips move the hips. */
         if (joint->is_stem && joint->branches > 1) continue;
-        const skel_matrix ours = relative(&above->model, &joint->model), theirs = relative(&base->model, &match->model);
-        vec3 bone, their_bone, apart;
+        vec3 bone, their_bone;
+        versor to_our_pose;
         offset_between(above, joint, bone);
         offset_between(base, match, their_bone);
-        for (int i = 0; i < 3; i++) apart[i] = ours.rows[i][3] - theirs.rows[i][3];
-        for (int i = 0; i < 3; i++) offsets_apart += fabsf(glm_vec3_dot(in(above->model.rows[i]), apart));
-        offsets_apart += fabsf(glm_vec3_norm(bone) - glm_vec3_norm(their_bone));
         places_apart += glm_vec3_distance(bone, their_bone);
+        product(above->rotation, 1, base->rotation, -1, to_our_pose);
+        glm_quat_rotatev(to_our_pose, their_bone, their_bone);
+        offsets_apart += glm_vec3_distance(bone, their_bone);
         length += glm_vec3_norm(bone);
     }
     const bool is_rolled =
         plan->source.is_trusted && plan->target.is_trusted && places_apart <= 0.01f * length && axes_differ;
     return length > 0 && offsets_apart <= 0.01f * length && !is_rolled;
+}
+
+/* One rig may have its centimetres under an armature that scales them, as from Blender, and the other have metres. This
+ * is the scale that the target's joints have over the source's, by the bones that both have. */
+static float unit_ratio(const retarget_plan *plan) {
+    float ours = 0, theirs = 0;
+    FOR_MATCHED(joint, plan) {
+        plan_joint *match = &plan->source.joints[joint->match];
+        if (joint->above == SKEL_NONE || joint->above != joint->parent || match->parent != joint->base) continue;
+        ours += glm_vec3_norm(joint->local.translation);
+        theirs += glm_vec3_norm(match->local.translation);
+    }
+    return isnormal(theirs / ours) && (theirs > 2 * ours || ours > 2 * theirs) ? theirs / ours : 1;
 }
 
 /* Files disagree on which way a character faces. This takes the quarter turn that best lays the source's joints on the
@@ -233,13 +246,15 @@ void skel_plan_complete(retarget_plan *plan) {
         plan->source.joints[i].lowest = plan->source.joints[i].model.rows[1][3];
     link_matches(plan);
     plan->is_same_rig = is_same_rig(plan);
+    plan->unit = plan->is_same_rig ? unit_ratio(plan) : 1;
     if (!plan->is_same_rig) face_alike(plan);
     const float ratio = size_ratio(plan);
     FOR_MATCHED(joint, plan) {
         if (plan->is_same_rig) {
-            /* It only undoes the joints between, which the source lacks. */
+            /* It only undoes the unit, and the joints between, which the source lacks. */
             joint->carry = relative(&joint_or_model(&plan->target, joint->parent)->model,
                                     &joint_or_model(&plan->target, joint->above)->model);
+            for (int i = 0; i < 9 && joint->above != SKEL_NONE; i++) joint->carry.rows[i / 3][i % 3] /= plan->unit;
         } else {
             plan_rotation(plan, joint);
             plan_translation(plan, joint, ratio);
@@ -270,11 +285,12 @@ skel_transform skel_plan_apply(const retarget_plan *plan, int32_t joint, plan_in
     if (own->match == SKEL_NONE) return own->local;
     const bool is_direct = plan->source.joints[own->match].parent == own->base;
     skel_transform theirs = input.local(input.context, own->match), result = own->local;
-    if (plan->is_same_rig && is_direct && own->parent == own->above) return theirs;
+    if (plan->is_same_rig && is_direct && own->parent == own->above && plan->unit == 1) return theirs;
     if (plan->is_same_rig || !is_direct) {
         skel_matrix spanned = span_source(plan, own, input, theirs.rotation);
         for (int i = 0; i < 3; i++) theirs.translation[i] = spanned.rows[i][3];
         spanned = skel_matrix_multiply(&own->carry, &spanned);
+        for (int i = 0; i < 3; i++) glm_vec3_scale(spanned.rows[i], plan->unit, spanned.rows[i]);
         if (plan->is_same_rig) return skel_transform_from_matrix(&spanned, &result);
     }
     product(own->before, 1, theirs.rotation, 1, result.rotation);

@@ -40,7 +40,10 @@ typedef struct plan_rig {
 typedef struct retarget_plan {
     plan_rig source, target;
     bool align_bones;
-    bool is_same_rig; /* planned */
+
+    /* Planned. */
+    bool is_same_rig;
+    float unit; /* of one rig: the scale of the target's joints over the source's */
 } retarget_plan;
 
 /* Notes where a skin has a joint, unless another has already. */

@@ -73,6 +73,17 @@ static void the_generated_rig_has_no_skin_and_no_file(void **state) {
     json_decref(list);
 }
 
+static void layers_and_features_each_get_a_time(void **state) {
+    (void)state;
+    json_t *list = run_for_json("", "--json --case layers --case features " WALKER);
+    assert_string_equal(text_of(list, 0, "case"), "blend_masked");
+    assert_string_equal(text_of(list, 5, "case"), "player_clip");
+    assert_true(json_is_real(json_object_get(json_object_get(json_array_get(list, 5), "peers"), "by_hand")));
+    for (size_t i = 0; i < json_array_size(list); i++)
+        assert_true(json_real_value(json_object_get(json_array_get(list, i), "ns")) > 0);
+    json_decref(list);
+}
+
 static void the_table_has_a_mean_over_the_default_models(void **state) {
     (void)state;
     assert_says("--case blend2", 0, "geometric mean");
@@ -96,6 +107,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_skinned_model_runs_every_case_beside_cglm),
         cmocka_unit_test(the_generated_rig_has_no_skin_and_no_file),
+        cmocka_unit_test(layers_and_features_each_get_a_time),
         cmocka_unit_test(the_table_has_a_mean_over_the_default_models),
         cmocka_unit_test(a_peer_with_wrong_results_fails_the_run),
         cmocka_unit_test(bad_arguments_are_named),

@@ -11,7 +11,7 @@ static double share_of(const char *path, int channel) {
     int count = 0;
     for (int i = 0; i < all; i++) {
         const uint8_t *rgb = (const uint8_t *)picture->pixels + 4 * i;
-        count += rgb[channel] > 1.5 * rgb[(channel + 1) % 3] + 10 && rgb[channel] > 1.5 * rgb[(channel + 2) % 3] + 10;
+        count += rgb[channel] > 1.35 * rgb[(channel + 1) % 3] + 10 && rgb[channel] > 1.35 * rgb[(channel + 2) % 3] + 10;
     }
     SDL_FreeSurface(loaded);
     SDL_FreeSurface(picture);

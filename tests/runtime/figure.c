@@ -38,6 +38,7 @@ skel_matrix figure_joint(figure of, int joint, double time) {
     skel_matrix result = bone(of, joint, time);
     for (int axis = 0; of.axes && axis < 3; axis++)
         result = then(result, turned_about(axis, random_between(&random, -3, 3)));
+    for (int i = 0; i < 9 && of.in_centimetres; i++) result.rows[i / 3][i % 3] *= 0.01f;
     return result;
 }
 

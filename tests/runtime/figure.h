@@ -7,11 +7,12 @@
 enum { HIPS, SPINE, CHEST, UPPER_ARM, HAND, THIGH, FOOT, FIGURE_JOINTS };
 
 typedef struct figure {
-    const char *prefix; /* of every joint's name */
-    float legs, arms;   /* lengths; the hips are `legs` high, and travel twice that in the dance's second */
-    uint64_t axes;      /* a seed for each joint's own axes; 0: those of the model */
-    float arm_droop;    /* in the bind pose, in radians */
-    int quarter_turns;  /* of the whole figure and its dance, about Y */
+    const char *prefix;  /* of every joint's name */
+    float legs, arms;    /* lengths; the hips are `legs` high, and travel twice that in the dance's second */
+    uint64_t axes;       /* a seed for each joint's own axes; 0: those of the model */
+    float arm_droop;     /* in the bind pose, in radians */
+    int quarter_turns;   /* of the whole figure and its dance, about Y */
+    bool in_centimetres; /* its joints are scaled by 0.01 */
     bool z_up, no_skin, no_chest;
     bool dances; /* its file has the clip, and its nodes are at the first key, which is not the bind pose */
 } figure;

@@ -60,6 +60,8 @@ TEST(a_dance_carries_over_to_other_proportions_axes_and_headings) {
         to.legs = (float)random_between(&random, 0.3, 3);
         to.arms = (float)random_between(&random, 0.1, 2);
         to.no_chest = (seed & 10) == 8;
+        to.in_centimetres = seed % 3 == 0;
+        from.in_centimetres = seed % 5 == 0;
         from.axes = seed;
         from.quarter_turns = random_below(&random, 4);
         to.quarter_turns = random_below(&random, 4);
@@ -73,6 +75,9 @@ TEST(one_rig_is_not_retargeted_though_a_first_key_is_all_it_has) {
     figure source = target;
     source.dances = source.no_skin = true;
     check_retargeting(source, target, (skel_retarget_options){0}, true);
+    figure scaled = target;
+    scaled.in_centimetres = true;
+    check_retargeting(source, scaled, (skel_retarget_options){0}, true);
     source.no_skin = false;
     source.arm_droop = 0.8f;
     check_retargeting(source, target, (skel_retarget_options){0}, true);

@@ -57,6 +57,28 @@ TEST(pose_gives_world_transforms_and_bounds) {
     assert_vector(json_object_get(pose, "bounds"), "max", 2, 0.5f, 0);
 }
 
+/* At twice the size, a run of 1.6 m is one of 3.2 m. */
+TEST(retargeting_scales_the_stride_and_names_what_has_no_match) {
+    expect_success("skel bake $CHARACTER/character.dae --unit 2 -o giant.skel && "
+                   "sed 's/\"backpack\"/\"sack\"/; s/\"root\"/\"base\"/' $CHARACTER/run_forward.dae >run.dae");
+    assert_node_at("skel pose giant.skel run.dae --time 9 --json", "root", 0, 0, 1.6f);
+    assert_node_at("skel pose giant.skel run.dae --reference $CHARACTER/character.dae --pair base=root --time 9 --json",
+                   "root", 0, 0, 3.2f);
+    const char *messages = expect_success("skel pose giant.skel run.dae --retarget").err;
+    assert_contains(messages, "joints of the model found no match: backpack\n");
+    assert_contains(messages, "joints of this file found no match: sack\n");
+    assert_contains(expect_status(1, "skel pose giant.skel run.dae --pair base=tail").err, "no joint \"tail\"");
+    assert_contains(expect_status(2, "skel pose giant.skel run.dae --pair base").err, "--pair takes");
+}
+
+TEST(an_attached_part_adds_meshes_and_no_joints) {
+    expect_success("skel bake $CHARACTER/character.dae -o part.skel");
+    json_t *info = report("skel info $CHARACTER/walk.dae --attach part.skel --attach $CHARACTER/character.dae --json");
+    assert_int_equal(json_array_size(json_object_get(info, "instances")), 4);
+    assert_int_equal(json_array_size(json_object_get(info, "nodes")), 67 + 4);
+    assert_contains(expect_status(1, "skel info squares.dae --attach part.skel").err, "none of its joints");
+}
+
 TEST(time_is_on_the_files_timeline_and_held_at_the_ends) {
     assert_true(number(report("skel pose squares.dae --json"), "time") == 1);
     assert_true(number(report("skel pose squares.dae --json --time -5"), "time") == 1);
@@ -166,6 +188,8 @@ TEST(json_is_valid_whatever_the_names) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         shell_test(pose_gives_world_transforms_and_bounds),
+        shell_test(retargeting_scales_the_stride_and_names_what_has_no_match),
+        shell_test(an_attached_part_adds_meshes_and_no_joints),
         shell_test(time_is_on_the_files_timeline_and_held_at_the_ends),
         shell_test(a_clip_is_picked_by_name_or_index),
         shell_test(further_files_add_their_clips),

@@ -267,7 +267,8 @@ static bench bench_create(const peer_rig *data) {
     self.model_from_joint = NEW(skel_matrix, data->joint_count);
     self.palette = NEW(skel_matrix, peer_palette_size(data));
     self.duals = NEW(skel_dual_quat, data->entry_count);
-    self.float_count = (size_t)(6 * data->mesh.vertex_count + 16 * (data->entry_count + data->joint_count) + 4096);
+    self.float_count =
+        6 * (size_t)data->mesh.vertex_count + 16 * (size_t)(data->entry_count + data->joint_count) + 4096;
     self.floats = NEW(float, self.float_count);
     self.placed = NEW(skel_placed_joint, data->joint_count);
     finish_frame(&self);

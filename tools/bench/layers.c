@@ -111,7 +111,8 @@ static void run_features(contest *of, const rig *source, const model *subject, j
     const char *names[MAX_SIDES];
     for (int side = 0; side < of->options->side_count; side++) {
         const peer *each = &of->options->sides[side];
-        if (of->options->features[side]) of->contenders[side] = (contender){each, each->create(&source->data)};
+        if (side == 0 || of->options->features[side])
+            of->contenders[side] = (contender){each, each->create(&source->data)};
         heat.entered[side] = of->contenders[side].player != NULL;
         names[side] = each->name;
     }

@@ -60,8 +60,9 @@ static const bool *rig_nodes(load *ld, const document *doc) {
 }
 
 static retarget_plan plan_of(load *ld, const document *model, const further_file *source, const int32_t *matches) {
-    retarget_plan plan = {rig_of_document(ld, source->doc), rig_of_document(ld, model),
-                          ld->options.retarget.align_bones, false};
+    retarget_plan plan = {.source = rig_of_document(ld, source->doc),
+                          .target = rig_of_document(ld, model),
+                          .align_bones = ld->options.retarget.align_bones};
     if (source->reference) take_reference(ld, source->doc, source->reference, &plan.source);
     const bool *is_in_rig = rig_nodes(ld, source->doc);
     for (int32_t i = 0; i < plan.target.count; i++)
