@@ -82,6 +82,10 @@ const float DEPTH_NUDGE = 4e-6;
 mat4 skin() {
 #if SKINNED_ON_CPU
     return mat4(1.0);
+#elif DUAL && FURTHER_INFLUENCES
+    return skel_blend_dual_further(entries, weights, further_influences.x, further_influences.y);
+#elif DUAL
+    return skel_blend_dual(entries, weights);
 #elif FURTHER_INFLUENCES
     return skel_blend(entries, weights) + skel_blend_further(further_influences.x, further_influences.y);
 #elif SKINNED
@@ -105,7 +109,7 @@ bool faces_away() {
 void main() {
     skel_first_entry = record.x;
     skel_first_morph_track = record.y;
-    bool keeps_angles = (record.w & 1) == 1;
+    bool keeps_angles = DUAL == 0 && (record.w & 1) == 1;
 
     vec3 position = mesh_position, normal = mesh_normal;
 #if MORPHED

@@ -55,6 +55,61 @@ mat4 skel_blend(vec4 entries, vec4 weights) {
            weights.z * skel_entry(int(entries.z)) + weights.w * skel_entry(int(entries.w));
 }
 
+// ---- Dual quaternions, from the same palette and with the result of skel_mesh_skin_dual ----
+
+// The rotation of a matrix's normalised columns; of their opposites, if it mirrors.
+vec4 skel_rotation_of(mat4 m) {
+    vec3 x = m[0].xyz * inversesqrt(dot(m[0].xyz, m[0].xyz) + 1e-36);
+    vec3 y = m[1].xyz * inversesqrt(dot(m[1].xyz, m[1].xyz) + 1e-36);
+    vec3 z = m[2].xyz * inversesqrt(dot(m[2].xyz, m[2].xyz) + 1e-36);
+    if (dot(x, cross(y, z)) < 0.0) { x = -x; y = -y; z = -z; }
+    // Each of four rows is a multiple of the quaternion, and the one with the largest diagonal is the most exact.
+    vec4 diagonal = 1.0 + vec4(x.x - y.y - z.z, y.y - x.x - z.z, z.z - x.x - y.y, x.x + y.y + z.z);
+    vec3 sums = vec3(y.z + z.y, z.x + x.z, x.y + y.x), differences = vec3(y.z - z.y, z.x - x.z, x.y - y.x);
+    float largest = max(max(diagonal.x, diagonal.y), max(diagonal.z, diagonal.w));
+    return normalize(largest == diagonal.w   ? vec4(differences, largest)
+                     : largest == diagonal.x ? vec4(largest, sums.z, sums.y, differences.x)
+                     : largest == diagonal.y ? vec4(sums.z, largest, sums.x, differences.y)
+                                             : vec4(sums.y, sums.x, largest, differences.z));
+}
+
+// A sum over influences: of their rotations, and of each column of their matrices times the rotation.
+struct skel_dual_sum {
+    vec4 heaviest, rotation;
+    mat4 columns;
+};
+
+void skel_dual_add(inout skel_dual_sum sum, float entry, float weight) {
+    if (weight == 0.0) return;
+    mat4 m = skel_entry(int(entry));
+    vec4 q = skel_rotation_of(m);
+    if (sum.heaviest == vec4(0.0)) sum.heaviest = q;
+    q *= dot(q, sum.heaviest) < 0.0 ? -weight : weight;
+    sum.rotation += q;
+    for (int i = 0; i < 4; i++) sum.columns[i] += vec4(q.w * m[i].xyz + cross(m[i].xyz, q.xyz), -dot(m[i].xyz, q.xyz));
+}
+
+// A vertex's first four influences, the heaviest first.
+skel_dual_sum skel_dual_begin(vec4 entries, vec4 weights) {
+    skel_dual_sum sum = skel_dual_sum(vec4(0.0), vec4(0.0), mat4(0.0));
+    for (int i = 0; i < 4; i++) skel_dual_add(sum, entries[i], weights[i]);
+    return sum;
+}
+
+mat4 skel_dual_end(skel_dual_sum sum) {
+    vec4 q = sum.rotation / dot(sum.rotation, sum.rotation);
+    mat4 m = sum.columns;
+    for (int i = 0; i < 4; i++) m[i] = vec4(q.w * m[i].xyz - m[i].w * q.xyz - cross(m[i].xyz, q.xyz), float(i == 3));
+    return m;
+}
+
+// Stands in for skel_blend. Skin normals by its result with `keeps_angles` false.
+mat4 skel_blend_dual(vec4 entries, vec4 weights) {
+    return skel_dual_end(skel_dual_begin(entries, weights));
+}
+
+// ---- Normals and tangents ----
+
 // Returns a normal of length 1 that points outwards. `keeps_angles` is the result of skel_palette_keeps_angles.
 vec3 skel_skin_normal(mat4 model_from_mesh, vec3 normal, bool keeps_angles) {
     vec3 x = model_from_mesh[0].xyz, y = model_from_mesh[1].xyz, z = model_from_mesh[2].xyz;
@@ -89,6 +144,16 @@ mat4 skel_blend_further(int first, int end) {
         sum += influence.y * skel_entry(int(influence.x));
     }
     return sum;
+}
+
+// skel_blend_dual, with influences `first` up to `end` as well.
+mat4 skel_blend_dual_further(vec4 entries, vec4 weights, int first, int end) {
+    skel_dual_sum sum = skel_dual_begin(entries, weights);
+    for (int i = first; i < end; i++) {
+        vec2 influence = skel_fetch(skel_influences, i).xy;
+        skel_dual_add(sum, influence.x, influence.y);
+    }
+    return skel_dual_end(sum);
 }
 
 // RGBA32F: morph deltas, ordered by vertex. Each takes two texels: (position, target) and (normal, unused).

@@ -1,12 +1,15 @@
 #include "model.h"
 
-static bool create_geometries(skel_gl_model *model, bool cpu_skinning, skel_error *error) {
+static bool create_geometries(skel_gl_model *model, const skel_gl_model_options *options, skel_error *error) {
     int count = skel_asset_mesh_count(model->asset);
     if (!MODEL_NEW(model, geometries, count, error)) return false;
-    for (int mesh = 0; mesh < count; mesh++)
-        if (!skel_gl_geometry_create(&model->geometries[mesh], model->renderer, skel_asset_mesh(model->asset, mesh),
-                                     cpu_skinning, error))
+    for (int mesh = 0; mesh < count; mesh++) {
+        geometry *made = &model->geometries[mesh];
+        if (!skel_gl_geometry_create(made, model->renderer, skel_asset_mesh(model->asset, mesh), options->cpu_skinning,
+                                     error))
             return false;
+        if (options->dual_quaternions && made->data.max_influences > 1) made->features |= FEATURE_DUAL;
+    }
     return true;
 }
 
@@ -98,7 +101,7 @@ skel_gl_model *skel_gl_model_create(skel_gl_renderer *renderer, const skel_asset
     model->track_count = skel_skeleton_track_count(skel_asset_skeleton(asset));
     model->max_characters = options->max_characters > 0 ? options->max_characters : 1;
 
-    bool created = create_geometries(model, options->cpu_skinning, error) && create_placements(model, error) &&
+    bool created = create_geometries(model, options, error) && create_placements(model, error) &&
                    copy_materials_and_lights(model, error) && connect_tracks(model, error) &&
                    skel_gl_batches_create(model, error) && skel_gl_posing_create(model, error) &&
                    skel_gl_surfaces_create(model, options, error) && check_gpu_memory(error);
@@ -123,22 +126,9 @@ void skel_gl_model_free(skel_gl_model *model) {
     skel_gl_table_free(&model->places, renderer);
     skel_gl_table_free(&model->tracks, renderer);
 
-    void *blocks[] = {model->geometries,
-                      model->placements,
-                      model->textures,
-                      model->materials,
-                      model->lamps,
-                      model->fades,
-                      model->gates,
-                      model->driven,
-                      model->sorted,
-                      model->batches,
-                      model->surfaces,
-                      model->copies,
-                      model->cpu_vertices,
-                      model->visible,
-                      model->records,
-                      model->panes,
-                      model};
+    void *blocks[] = {
+        model->geometries,   model->placements, model->textures, model->materials, model->lamps,    model->fades,
+        model->gates,        model->driven,     model->sorted,   model->batches,   model->surfaces, model->copies,
+        model->cpu_vertices, model->cpu_duals,  model->visible,  model->records,   model->panes,    model};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) skel_gl_release(&renderer->allocator, blocks[i]);
 }

@@ -8,6 +8,8 @@
 #include "program.h"
 #include "space.h"
 
+#include <skel/dual.h>
+
 /* Which way a copy's front faces wind. */
 typedef enum winding { WINDING_KEPT, WINDING_MIRRORED, WINDING_MIXED, WINDING_COUNT } winding;
 
@@ -125,10 +127,11 @@ struct skel_gl_model {
     size_t surface_count;
 
     table fixed_palettes, moving_palettes, places, tracks;
-    size_t moving_entries; /* of one character */
-    bool morphs;           /* otherwise `tracks` is not uploaded */
-    copy *copies;          /* for each instance, those of all characters */
-    float *cpu_vertices;   /* room for one character's share of any `skinned_vertices` */
+    size_t moving_entries;     /* of one character */
+    bool morphs;               /* otherwise `tracks` is not uploaded */
+    copy *copies;              /* for each instance, those of all characters */
+    float *cpu_vertices;       /* room for one character's share of any `skinned_vertices` */
+    skel_dual_quat *cpu_duals; /* and for its palette */
 
     /* Of the pass that is being drawn. */
     const copy **visible;

@@ -39,8 +39,10 @@ static shape write_palette(const skel_gl_model *model, const placement *placed, 
     posed.turn = posed.keeps_angles ? WINDING_KEPT : winding_of(palette, count);
     skel_bounds box = skel_mesh_bounds(skel_asset_mesh(model->asset, placed->instance.mesh), palette,
                                        morph_weights_of(model, placed, character));
-    glm_vec3_copy(box.min, posed.box.corners[0].raw);
-    glm_vec3_copy(box.max, posed.box.corners[1].raw);
+    /* Dual quaternions put a vertex on an arc, where linear blending has it on the chord. */
+    const float bulge = placed->geometry->features & FEATURE_DUAL ? glm_vec3_distance(box.min, box.max) / 4 : 0;
+    glm_vec3_subs(box.min, bulge, posed.box.corners[0].raw);
+    glm_vec3_adds(box.max, bulge, posed.box.corners[1].raw);
     return posed;
 }
 
@@ -101,13 +103,20 @@ void skel_gl_model_set_character(skel_gl_model *model, int character, const skel
 }
 
 static void skin_on_cpu(const skel_gl_model *model, const placement *placed) {
+    const skel_mesh *mesh = skel_asset_mesh(model->asset, placed->instance.mesh);
+    float *normals = model->cpu_vertices + 3 * (size_t)placed->geometry->data.vertex_count;
     size_t size = skinned_size(placed->geometry);
     glBindBuffer(GL_ARRAY_BUFFER, placed->skinned_vertices);
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(size * (size_t)model->character_count), NULL, GL_STREAM_DRAW);
     for (int i = 0; i < model->character_count; i++) {
-        skel_mesh_skin(skel_asset_mesh(model->asset, placed->instance.mesh), palette_of(model, placed, i),
-                       morph_weights_of(model, placed, i), model->cpu_vertices,
-                       model->cpu_vertices + 3 * (size_t)placed->geometry->data.vertex_count);
+        const skel_matrix *palette = palette_of(model, placed, i);
+        if (placed->geometry->features & FEATURE_DUAL) {
+            skel_palette_to_dual(palette, skel_skin_entry_count(placed->instance.skin), model->cpu_duals);
+            skel_mesh_skin_dual(mesh, model->cpu_duals, morph_weights_of(model, placed, i), model->cpu_vertices,
+                                normals);
+        } else {
+            skel_mesh_skin(mesh, palette, morph_weights_of(model, placed, i), model->cpu_vertices, normals);
+        }
         glBufferSubData(GL_ARRAY_BUFFER, (GLintptr)(size * (size_t)i), (GLsizeiptr)size, model->cpu_vertices);
     }
 }
@@ -153,6 +162,7 @@ static bool make_room(skel_gl_model *model, skel_error *error) {
            skel_gl_table_create(&model->tracks, renderer, (size_t)model->track_count * characters, 1, "the tracks",
                                 error) &&
            MODEL_NEW(model, copies, (size_t)model->instance_count * characters, error) &&
+           MODEL_NEW(model, cpu_duals, cpu_size ? model->moving_entries : 0, error) &&
            MODEL_NEW(model, cpu_vertices, cpu_size / sizeof(float), error);
 }
 

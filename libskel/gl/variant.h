@@ -25,7 +25,8 @@ enum {
     FEATURE_BASE_ALPHA = 1 << 18, /* opacity comes from the base layer and the vertex colour */
     FEATURE_SHADOW = 1 << 19,     /* depth alone */
     FEATURE_PAINTED = 1 << 20,
-    FEATURE_BITS = 21 /* the reflection model lies above them */
+    FEATURE_DUAL = 1 << 21, /* skinned with dual quaternions */
+    FEATURE_BITS = 22       /* the reflection model lies above them */
 };
 
 typedef enum reflection_model {

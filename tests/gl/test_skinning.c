@@ -162,6 +162,7 @@ static dae mixed_scene(void) {
 static void check_mixed_scene(const skel_gl_model_options *options) {
     dae file = mixed_scene();
     subject scene = subject_create(&file, options);
+    scene.on_cpu.is_dual = options && options->dual_quaternions;
     assert_int_equal(skel_asset_instance_count(scene.asset), 6);
     assert_int_equal(skel_skeleton_track_count(scene.on_cpu.skeleton), 6);
     assert_gpu_matches_cpu(&scene);
@@ -173,6 +174,20 @@ TEST(morphs_skins_and_static_meshes_in_one_model) {
 
 TEST(cpu_skinning_hands_its_vertices_to_the_shader) {
     check_mixed_scene(&(skel_gl_model_options){.cpu_skinning = true});
+}
+
+TEST(dual_quaternions_with_any_influences_scale_and_morphs) {
+    skel_gl_model_options options = {.dual_quaternions = true};
+    for (int i = 0; i < 4; i++) {
+        dae file = random_rig((rig_recipe){
+            .seed = 6, .joint_count = 30, .scales = i & 1, .triangle_count = 200, .influences = i < 2 ? 3 : 7});
+        subject rig = subject_create(&file, &options);
+        rig.on_cpu.is_dual = true;
+        assert_gpu_matches_cpu(&rig);
+    }
+    check_mixed_scene(&options);
+    options.cpu_skinning = true;
+    check_mixed_scene(&options);
 }
 
 TEST(the_callers_unpack_state_does_not_garble_a_palette) {
@@ -234,6 +249,7 @@ int main(void) {
         cmocka_unit_test(uneven_scale_shear_and_mirrors),
         cmocka_unit_test(morphs_skins_and_static_meshes_in_one_model),
         cmocka_unit_test(cpu_skinning_hands_its_vertices_to_the_shader),
+        cmocka_unit_test(dual_quaternions_with_any_influences_scale_and_morphs),
         cmocka_unit_test(the_callers_unpack_state_does_not_garble_a_palette),
         cmocka_unit_test(each_allocation_can_fail_and_frames_make_none),
         cmocka_unit_test(a_shader_that_does_not_compile_says_why),

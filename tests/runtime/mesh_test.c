@@ -37,11 +37,10 @@ static skel_asset *import_random(uint64_t seed, int joint_count, int influences,
 }
 
 static void skin_dual(posed *of) {
-    skel_dual_quat palette[32];
     posed_update(of);
+    of->is_dual = true;
     posed_skin(of, 0);
-    skel_palette_to_dual(of->palette, skel_skin_entry_count(skel_asset_instance(of->asset, 0).skin), palette);
-    skel_mesh_skin_dual(skel_asset_mesh(of->asset, 0), palette, NULL, *of->positions, *of->normals);
+    of->is_dual = false;
 }
 
 /* The volume between the tube and its axis, from its rings of vertices. */

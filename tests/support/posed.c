@@ -1,5 +1,7 @@
 #include "support/posed.h"
 
+#include <skel/dual.h>
+
 posed posed_create(const skel_asset *asset) {
     posed made = {.asset = asset, .skeleton = skel_asset_skeleton(asset)};
     made.pose = skel_pose_create(made.skeleton, NULL);
@@ -43,7 +45,14 @@ void posed_skin(posed *of, int instance) {
     skel_skin_palette(placed.skin, of->model_from_joint, of->palette);
     const float *weights =
         placed.first_morph_track == SKEL_NONE ? NULL : skel_pose_tracks(of->pose) + placed.first_morph_track;
-    skel_mesh_skin(mesh, of->palette, weights, (float *)of->positions, (float *)of->normals);
+    if (!of->is_dual || !of->mesh.influences) {
+        skel_mesh_skin(mesh, of->palette, weights, (float *)of->positions, (float *)of->normals);
+        return;
+    }
+    skel_dual_quat *duals = malloc((size_t)skel_skin_entry_count(placed.skin) * sizeof *duals);
+    skel_palette_to_dual(of->palette, skel_skin_entry_count(placed.skin), duals);
+    skel_mesh_skin_dual(mesh, duals, weights, (float *)of->positions, (float *)of->normals);
+    free(duals);
 }
 
 bool posed_has_vertex(const posed *of, double x, double y, double z, double tolerance) {

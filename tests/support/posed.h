@@ -10,6 +10,8 @@ typedef struct posed {
     skel_pose *pose;
     skel_matrix *model_from_joint;
 
+    bool is_dual; /* skin with dual quaternions, except static meshes */
+
     /* Of the instance that was last skinned. */
     skel_mesh_data mesh;
     skel_matrix *palette;

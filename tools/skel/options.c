@@ -139,6 +139,7 @@ typedef enum option_id {
     OPTION_CROWD,
     OPTION_SKELETON,
     OPTION_SKINNING,
+    OPTION_DUAL_QUATERNIONS,
     OPTION_COMPACT,
     OPTION_CLIPS_ONLY,
     OPTION_MAX_INFLUENCES,
@@ -201,6 +202,8 @@ static const struct option_spec {
     [OPTION_CROWD] = {OPTIONS_STAGE, "crowd", "N", "show N characters, each at its own time",
                       "a count from 1 to 100000"},
     [OPTION_SKELETON] = {OPTIONS_STAGE, "skeleton", NULL, "show the bones (default for a file with no mesh)", NULL},
+    [OPTION_DUAL_QUATERNIONS] = {OPTIONS_STAGE, "dual-quaternions", NULL,
+                                 "skin with them, so that twisted limbs keep their volume", NULL},
     [OPTION_SKINNING] = {OPTIONS_STAGE, "skinning", "gpu|cpu", "where vertices are skinned (default: gpu)",
                          "gpu or cpu"},
     [OPTION_COMPACT] = {OPTIONS_BAKE, "compact", NULL, "take longer, to make clips as small as the tolerance allows",
@@ -277,6 +280,7 @@ static bool apply(option_id id, char *value, settings *chosen) {
     case OPTION_BACK_FACES: chosen->back_faces = true; return true;
     case OPTION_CROWD: return read_crowd(value, &chosen->crowd);
     case OPTION_SKELETON: chosen->skeleton = true; return true;
+    case OPTION_DUAL_QUATERNIONS: chosen->dual_quaternions = true; return true;
     case OPTION_SKINNING: return read_either(value, "gpu", "cpu", &chosen->cpu_skinning);
     case OPTION_COMPACT: import->compact = true; return true;
     case OPTION_CLIPS_ONLY: import->clips_only = true; return true;

@@ -34,7 +34,7 @@ typedef struct settings {
     bool scene_lights, back_faces;
     int shading; /* a skel_gl_shading */
     int crowd;   /* 0 for one character */
-    bool cpu_skinning, grid, skeleton;
+    bool cpu_skinning, dual_quaternions, grid, skeleton;
 } settings;
 
 /* As --shading takes them. */

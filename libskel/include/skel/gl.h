@@ -65,7 +65,8 @@ typedef struct skel_gl_model_options {
 
     int max_characters; /* 0: one */
     skel_gl_shading shading;
-    bool cpu_skinning; /* morph and skin with skel_mesh_skin; each character then has its own vertices and draws */
+    bool dual_quaternions; /* in place of linear blending; see skel/dual.h */
+    bool cpu_skinning;     /* morph and skin with skel_mesh_skin; each character then has its own vertices and draws */
 } skel_gl_model_options;
 
 /* Uploads `asset`, which must outlive the model, and compiles the shaders that it needs. The model starts as one

@@ -19,6 +19,7 @@ static bool upload_model(stage *self, const settings *chosen) {
                                      .user = &decoder,
                                      .max_characters = chosen->crowd,
                                      .shading = (skel_gl_shading)chosen->shading,
+                                     .dual_quaternions = chosen->dual_quaternions,
                                      .cpu_skinning = chosen->cpu_skinning};
     self->model = skel_gl_model_create(self->renderer, self->subject->asset, &options, &error);
     SDL_FreeSurface(decoder.latest);
