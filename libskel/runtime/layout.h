@@ -154,11 +154,11 @@ struct skel_clip {
 
 /* Sixteen neighbouring vertices. They are sorted so that they have few palette entries between them, and each such
  * entry has a plane of weights. A batch with too many has none, and is skinned vertex by vertex. */
-enum { BATCH_PLANES = 6 };
-
 typedef struct batch {
     uint32_t first, count; /* in batch_entries and batch_weights */
 } batch;
+
+enum { BATCH_PLANES = 6 };
 
 /* The least and the greatest corner, as cglm has them. The first is beyond the second in an empty box. */
 typedef struct box {

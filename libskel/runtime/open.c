@@ -5,7 +5,9 @@
 #include "validate.h"
 
 /* A change to any of these is a change of the file format. */
-_Static_assert(sizeof(asset_block) == 168 && sizeof(skel_clip) == 72 && sizeof(clip_block) == 112,
+_Static_assert(sizeof(asset_block) == 168 && sizeof(skel_clip) == 72 && sizeof(clip_block) == 112 &&
+                   sizeof(skel_mesh) == 148 && sizeof(stored_instance) == 96 && sizeof(stored_material) == 684 &&
+                   sizeof(skel_light) == 52 && sizeof(skel_camera) == 28,
                "see docs/format.md");
 
 static bool check_header(const void *bytes, size_t size, const char *path, skel_error *error) {

@@ -7,7 +7,7 @@
 
 enum { LARGE = 256, SHARED_BLOCK = 16 << 10, ALIGN = _Alignof(max_align_t) };
 
-#if defined(__SANITIZE_ADDRESS__) || defined(SKEL_SEPARATE_ALLOCATIONS)
+#if defined(SKEL_SANITIZED)
 #define IS_LARGE(bytes) ((void)(bytes), true) /* so that the sanitizer sees the end of each */
 #else
 #define IS_LARGE(bytes) ((bytes) >= LARGE)

@@ -9,7 +9,8 @@
 #include <stdint.h>
 #include <string.h>
 
-#if defined(__GNUC__)
+/* Inlined and unrolled, the kernels take minutes to compile with sanitizers. */
+#if defined(__GNUC__) && !defined(SKEL_SANITIZED)
 #define INLINE static inline __attribute__((always_inline))
 #define NOT_INLINE static __attribute__((noinline))
 #define UNROLLED _Pragma("GCC unroll 16")
@@ -49,7 +50,8 @@ INLINE wide wide_lerp(wide a, wide b, wide fraction) {
 /* One Newton step takes the processor's estimate, which is good to 1 part in 2,700, to nearly a float's precision. */
 INLINE wide wide_rsqrt(wide a) {
     const wide estimate = wide_rough_rsqrt(a);
-    return wide_mul(estimate, wide_madd(wide_mul(wide_mul(a, wide_splat(-0.5f)), estimate), estimate, wide_splat(1.5f)));
+    return wide_mul(estimate,
+                    wide_madd(wide_mul(wide_mul(a, wide_splat(-0.5f)), estimate), estimate, wide_splat(1.5f)));
 }
 
 /* The dot product of two vectors of 2 or more components in each lane. From 4 on, two sums run side by side. */
@@ -64,7 +66,8 @@ INLINE wide wide_dot(const wide *a, const wide *b, int size) {
 /* Scales a vector of 3 or 4 components in each lane to length 1. Zero stays zero. */
 INLINE void wide_normalize(wide *vector, int size) {
     const wide first = wide_madd(vector[1], vector[1], wide_madd(vector[0], vector[0], wide_splat(1e-36f)));
-    const wide factor = wide_rsqrt(size == 4 ? wide_add(first, wide_dot(vector + 2, vector + 2, 2)) : wide_madd(vector[2], vector[2], first));
+    const wide factor = wide_rsqrt(size == 4 ? wide_add(first, wide_dot(vector + 2, vector + 2, 2))
+                                             : wide_madd(vector[2], vector[2], first));
     UNROLLED
     for (int i = 0; i < size; i++) vector[i] = wide_mul(vector[i], factor);
 }
