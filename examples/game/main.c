@@ -82,12 +82,12 @@ static void update(game *self, hero_input input, float seconds) {
 
 static skel_gl_view follow(const skel_matrix *target, float aspect) {
     mat4 matrix;
-    skel_gl_view view = {.shadow_size = 2048, .fog_color = {0.26f, 0.48f, 0.75f}, .fog_density = 0.08f};
+    skel_gl_view view = {.shadow_size = 2048};
     const float x = target->rows[0][3], z = target->rows[2][3];
     glm_lookat((vec3){x - 0.6f, 1.7f, z + 4}, (vec3){x, 0.8f, z}, GLM_YUP, matrix);
     glm_mat4_transpose(matrix);
     memcpy(&view.view_from_world, matrix, sizeof view.view_from_world);
-    glm_perspective(glm_rad(35), aspect, 0.1f, 22, matrix);
+    glm_perspective(glm_rad(35), aspect, 0.1f, 16, matrix);
     memcpy(view.clip_from_view, matrix, sizeof matrix);
     return view;
 }

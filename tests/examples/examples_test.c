@@ -11,17 +11,18 @@ static double share_of(const char *path, int channel) {
     int count = 0;
     for (int i = 0; i < all; i++) {
         const uint8_t *rgb = (const uint8_t *)picture->pixels + 4 * i;
-        count += rgb[channel] > 1.35 * rgb[(channel + 1) % 3] + 10 && rgb[channel] > 1.35 * rgb[(channel + 2) % 3] + 10;
+        const double others = fmax(rgb[(channel + 1) % 3], rgb[(channel + 2) % 3]);
+        count += rgb[channel] > 1.3 * others;
     }
     SDL_FreeSurface(loaded);
     SDL_FreeSurface(picture);
     return (double)count / all;
 }
 
-/* The scarf is red and the hat is blue. */
+/* The scarf and the face are reddish, and the hat is blue. Nothing behind them is either. */
 static void assert_shows_the_character(const char *path) {
-    assert_near(share_of(path, 0), 0.02, 0.019);
-    assert_near(share_of(path, 2), 0.02, 0.019);
+    for (int channel = 0; channel <= 2; channel += 2)
+        assert_in_range((uintmax_t)(1000 * share_of(path, channel)), 3, 100);
 }
 
 /* The walk covers 0.8 m a second, and the hips sway a little about that. */
