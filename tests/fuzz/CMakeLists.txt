@@ -1,11 +1,18 @@
-# Run it as: import_fuzzer -dict=tests/fuzz/collada.dict -max_len=20000 FOLDER_OF_SMALL_FILES
-add_executable(import_fuzzer import_fuzzer.c xml_mutator.c)
-target_compile_definitions(import_fuzzer PRIVATE _GNU_SOURCE)
-target_link_libraries(import_fuzzer PRIVATE skel::import)
-target_link_options(import_fuzzer PRIVATE -fsanitize=fuzzer)
+function(skel_add_import_fuzzer name mutator)
+    add_executable(${name} import_fuzzer.c ${mutator})
+    target_compile_definitions(${name} PRIVATE _GNU_SOURCE)
+    target_link_libraries(${name} PRIVATE skel::import ${ARGN})
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
 
-# The fuzzer's own code is not worth covering, and tracing it would take most of the time.
-target_compile_options(import_fuzzer PRIVATE -fno-sanitize=fuzzer-no-link)
+    # The fuzzer's own code is not worth covering, and tracing it would take most of the time.
+    target_compile_options(${name} PRIVATE -fno-sanitize=fuzzer-no-link)
+endfunction()
+
+# Run it as: import_fuzzer -dict=tests/fuzz/collada.dict -max_len=20000 FOLDER_OF_SMALL_FILES
+skel_add_import_fuzzer(import_fuzzer xml_mutator.c)
+
+# Run it as: gltf_fuzzer -max_len=20000 FOLDER_OF_SMALL_GLB_FILES, with a newline added to the end of each
+skel_add_import_fuzzer(gltf_fuzzer gltf_mutator.c PkgConfig::JANSSON)
 
 # Run it as: skel_fuzzer FOLDER_OF_SMALL_SKEL_FILES
 add_executable(skel_fuzzer skel_fuzzer.c ../support/exercise.c)

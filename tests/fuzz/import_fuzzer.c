@@ -1,8 +1,8 @@
 /* Imports any bytes, plays what comes out, and aborts on a result that breaks a promise of the public headers.
  *
- * The input is "model.dae". A second <COLLADA> in it is "other.dae", which the model can link to or take clips from.
- * The last byte, which the reader never reaches, chooses the options. No other file exists. */
-#include <skel/import.h>
+ * The input is "model.dae", in any format. A second <COLLADA> in it is "other.dae", which the model can link to or take
+ * clips from. The last byte, which the reader never reaches, chooses the options. No other file exists. */
+#include <skel/convert.h>
 
 #include <math.h>
 #include <stdio.h>
@@ -151,6 +151,17 @@ static void check_asset(const skel_asset *asset) {
     skel_pose_free(pose);
 }
 
+/* A conversion reads its output back, and must never find that to be bad input. */
+static void check_conversion(const skel_import_options *options) {
+    skel_error error;
+    skel_gltf *file =
+        skel_convert("model.dae", options, &(skel_convert_options){.as_text = options->all_tangents}, &error);
+    REQUIRE((file != NULL) == (error.code == SKEL_ERROR_NONE));
+    REQUIRE(file ? !isnan(file->error)
+                 : error.code != SKEL_ERROR_MEMORY && !strstr(error.message, "model.dae as glTF"));
+    skel_gltf_free(file);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const char *const clip_files[] = {"other.dae"};
     const uint8_t *end = memmem(data, size, "</COLLADA>", 10);
@@ -179,6 +190,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         check_asset(asset);
     else
         check_message(error.message);
+    self.progress = 0;
+    if (asset && choice & 128) check_conversion(&options);
     skel_asset_free(asset);
     return 0;
 }

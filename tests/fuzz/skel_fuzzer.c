@@ -26,7 +26,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
     if (asset) {
         /* The importer takes such files apart and bakes them anew. */
-        const skel_import_options options = {.hand = SKEL_HAND_LEFT, .max_influences = 2, .memory_limit = 24 << 20, .progress = bound_work, .user = &(int){0}};
+        const skel_import_options options = {.hand = SKEL_HAND_LEFT,
+                                             .max_influences = 2,
+                                             .memory_limit = 24 << 20,
+                                             .progress = bound_work,
+                                             .user = &(int){0}};
         skel_asset *again = skel_import_memory("fuzz.skel", bytes, size, &options, NULL);
         if (again) exercise_asset(again);
         skel_asset_free(again);

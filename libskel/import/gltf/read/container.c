@@ -120,10 +120,16 @@ static size_t next_text(void *buffer, size_t size, void *context) {
     return load_try(work->r->ld, tick, work->r->ld) ? size : 0;
 }
 
+static byte_range read_file(gltf_reader *r, input *from) {
+    byte_range whole;
+    whole.bytes = input_read_all(from, &whole.size);
+    r->bytes_seen += whole.size;
+    LIST_ADD(r->ld, r->held, whole);
+    return whole;
+}
+
 void read_container(gltf_reader *r, input *from) {
-    byte_range text;
-    text.bytes = input_read_all(from, &text.size);
-    r->bytes_seen = text.size;
+    byte_range text = read_file(r, from);
     if (starts_with(text, "glTF")) text = split_glb(r, text);
     if (starts_with(text, BYTE_ORDER_MARK))
         text = (byte_range){text.bytes + strlen(BYTE_ORDER_MARK), text.size - strlen(BYTE_ORDER_MARK)};
@@ -150,6 +156,7 @@ static byte_range decode_base64(gltf_reader *r, item owner, byte_range text) {
     while (text.size && text.bytes[text.size - 1] == '=') text.size--;
 
     unsigned char *bytes = NEW_RAW(r->ld, unsigned char, text.size / 4 * 3 + 3), *next = bytes;
+    LIST_ADD(r->ld, r->held, (byte_range){bytes, text.size / 4 * 3 + 3});
     unsigned char last[4] = {'A', 'A', 'A', 'A'};
     memcpy(last, text.bytes + text.size / 4 * 4, text.size % 4);
     for (size_t at = 0; at < text.size; at += 4) {
@@ -190,9 +197,7 @@ static byte_range read_buffer_file(gltf_reader *r, item buffer, const char *uri)
     if (!from)
         load_fail(r->ld, SKEL_ERROR_FILE, r->file,
                   "buffers[%zu] is the file \"%s\", which is not in the model's folder", buffer.index, uri);
-    byte_range whole;
-    whole.bytes = input_read_all(from, &whole.size);
-    r->bytes_seen += whole.size;
+    const byte_range whole = read_file(r, from);
     map_add(r->ld, &r->made, &r->around, found, load_copy(r->ld, &whole, 1, sizeof whole));
     return whole;
 }
@@ -219,4 +224,11 @@ byte_range view_bytes(gltf_reader *r, item user, size_t *stride) {
         FAIL(r, view, "needs %zu bytes from byte %zu, but its buffer has %zu", size, offset, whole.size);
     *stride = size_or(r, view, "byteStride", 0);
     return (byte_range){whole.bytes + offset, size};
+}
+
+void release_buffers(gltf_reader *r) {
+    FOR_LIST (skel_image, image, r->doc->images)
+        if (image->bytes) image->bytes = load_copy(r->ld, image->bytes, image->size, 1);
+    FOR_LIST (const byte_range, each, r->held) load_release(r->ld, (void *)each->bytes, each->size, 1);
+    LIST_RELEASE(r->ld, r->vertex_numbers);
 }

@@ -46,6 +46,7 @@ document *gltf_read(input *from, bool clips_only, const int32_t **node_numbers) 
     read_nodes(&r);
     load_progress(ld, 2, 3);
     read_animations(&r);
+    release_buffers(&r);
     document_complete_meshes(ld, r.doc);
     if (node_numbers) *node_numbers = r.node_numbers;
     return r.doc;

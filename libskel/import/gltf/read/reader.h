@@ -22,6 +22,7 @@ typedef struct gltf_reader {
     item root;
     byte_range binary_chunk;
     LIST(byte_range) data_uris; /* lifted out of the text */
+    LIST(byte_range) held; /* files and decoded URIs */
     size_t bytes_seen;          /* of the file and of the buffers that have been opened */
     map made;                   /* what has been made of each JSON value or accessor, by a name for the purpose */
 
@@ -85,6 +86,9 @@ int choice_of(item of, const char *key, const char *const *words, size_t count, 
 
 /* Parses the JSON, and finds a GLB's binary chunk. */
 void read_container(gltf_reader *r, input *from);
+
+/* Gives back the memory of the file and its buffers. Embedded images move out first. */
+void release_buffers(gltf_reader *r);
 
 /* Returns false if the URI is not a data URI. */
 bool read_data_uri(gltf_reader *r, item owner, const char *uri, byte_range *out);

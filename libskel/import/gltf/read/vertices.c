@@ -101,13 +101,16 @@ void read_morphs(gltf_reader *r, const batch_list *batches, size_t count, doc_me
                  "has primitives with %zu and %zu morph targets; the first number counts", count,
                  length_of(each->targets));
     }
+    vec3 *unchanged = has_normals && count ? NEW(r->ld, vec3, mesh->point_count) : NULL;
     for (size_t i = 0; i < count; i++) {
-        const doc_morph morph = {NEW(r->ld, vec3, mesh->point_count),
-                                 has_normals ? NEW(r->ld, vec3, mesh->point_count) : NULL};
+        doc_morph morph = {NEW(r->ld, vec3, mesh->point_count), unchanged};
         FOR_LIST (const batch, each, *batches) {
             const item target = element_at(each->targets, i);
             read_floats(r, each, attribute(r, each, target, "POSITION", 3), r->meter, *morph.positions, 3);
-            if (has_normals) read_floats(r, each, attribute(r, each, target, "NORMAL", 3), 1, *morph.normals, 3);
+            const accessor *normals = has_normals ? attribute(r, each, target, "NORMAL", 3) : NULL;
+            if (normals && morph.normals == unchanged) morph.normals = NEW(r->ld, vec3, mesh->point_count);
+            if (normals) read_floats(r, each, normals, 1, *morph.normals, 3);
+            load_tick(r->ld, 20);
         }
         LIST_ADD(r->ld, mesh->morphs, morph);
         load_tick(r->ld, mesh->point_count);
