@@ -41,7 +41,8 @@ void skel_plan_bind(plan_rig *rig, int32_t joint, const skel_matrix *model_from_
     skel_matrix matrix;
     if (joint == SKEL_NONE || rig->joints[joint].is_bound || !skel_matrix_invert(joint_from_mesh, &matrix)) return;
     matrix = skel_matrix_multiply(model_from_mesh, &matrix);
-    if (!isnormal(skel_matrix_determinant(&matrix))) return;
+    const float farthest = fabsf(matrix.rows[0][3]) + fabsf(matrix.rows[1][3]) + fabsf(matrix.rows[2][3]);
+    if (!isnormal(skel_matrix_determinant(&matrix)) || !(farthest < 1e18f)) return;
     rig->joints[joint].model = matrix;
     rig->joints[joint].is_bound = rig->is_trusted = true;
 }
@@ -152,7 +153,9 @@ static bool is_same_rig(const retarget_plan *plan) {
     }
     const bool is_rolled =
         plan->source.is_trusted && plan->target.is_trusted && places_apart <= 0.01f * length && axes_differ;
-    return length > 0 && offsets_apart <= 0.01f * length && !is_rolled;
+    /* With no bone to compare and no skin, these are props, whose animation is to stay as it is. */
+    const bool can_tell = length > 0 || (!plan->source.is_trusted && !plan->target.is_trusted);
+    return can_tell && offsets_apart <= 0.01f * length && !is_rolled;
 }
 
 /* One rig may have its centimetres under an armature that scales them, as from Blender, and the other have metres. This

@@ -66,7 +66,10 @@ static void add_joint(dae *file, figure of, int joint, int parent) {
             add_matrix(&keys, relative(in_file(of, parent, key), in_file(of, joint, key)));
         text_add(&target, "j%d/m", joint);
         if (of.dances)
-            dae_add_channel(file, (dae_channel){.target = target.chars, .times = "0 1", .values = keys.chars});
+            dae_add_channel(file, (dae_channel){.target = target.chars,
+                                                .times = "0 1",
+                                                .values = keys.chars,
+                                                .interpolations = of.jumps ? "STEP STEP" : NULL});
     }
     for (int child = 0; child < FIGURE_JOINTS; child++)
         if (parents[child] == joint) add_joint(file, of, child, exists ? joint : parent);

@@ -14,6 +14,7 @@ typedef struct figure {
     int quarter_turns;   /* of the whole figure and its dance, about Y */
     bool in_centimetres; /* its joints are scaled by 0.01 */
     bool z_up, no_skin, no_chest;
+    bool jumps;  /* its keys are steps */
     bool dances; /* its file has the clip, and its nodes are at the first key, which is not the bind pose */
 } figure;
 

@@ -141,6 +141,18 @@ TEST(a_reference_stands_in_for_a_missing_bind_pose) {
     skel_asset_free(baked);
 }
 
+TEST(steps_stay_steps) {
+    const figure to = {.legs = 2, .arms = 1, .axes = 4, .no_chest = true},
+                 from = {.legs = 1, .arms = 1, .dances = true, .jumps = true};
+    const skel_import_options options = {.clip_files = first_file, .clip_file_count = 1, .retarget.enabled = true};
+    skel_asset *baked = figure_import_with(to, &from, options, NULL, NULL);
+    for (int key = 0; key < 2; key++) {
+        const skel_matrix foot = figure_joint(to, FOOT, key);
+        assert_node_at(baked, key ? 1 : 0.999, "foot", 2e-3, foot.rows[0][3], foot.rows[1][3], foot.rows[2][3]);
+    }
+    skel_asset_free(baked);
+}
+
 TEST(baking_lists_the_joints_with_no_match) {
     const skel_import_options options = {.clip_files = first_file, .clip_file_count = 1, .retarget.enabled = true};
     text warnings = {0};
@@ -149,7 +161,7 @@ TEST(baking_lists_the_joints_with_no_match) {
         figure_import_with((figure){.legs = 2, .arms = 1, .no_chest = true}, &dancer, options, &warnings, NULL));
     assert_contains(text_chars(&warnings), "joints of this file found no match: chest\n");
     assert_null(figure_import_with((figure){.prefix = "X", .legs = 2, .arms = 1}, &dancer, options, NULL, &error));
-    assert_contains(error.message, "none of its joints has a namesake");
+    assert_contains(error.message, "none of the nodes that it animates has a namesake");
     text_free(&warnings);
 }
 
@@ -228,6 +240,7 @@ int main(void) {
         cmocka_unit_test(aligning_bones_bridges_a_t_pose_and_an_a_pose),
         cmocka_unit_test(pairs_match_what_names_do_not),
         cmocka_unit_test(a_reference_stands_in_for_a_missing_bind_pose),
+        cmocka_unit_test(steps_stay_steps),
         cmocka_unit_test(baking_lists_the_joints_with_no_match),
         cmocka_unit_test(a_part_shares_the_characters_pose),
         cmocka_unit_test(a_parts_own_joints_follow_their_parents_and_tracks_go_by_name),

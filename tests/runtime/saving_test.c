@@ -85,21 +85,40 @@ TEST(too_little_room_is_left_untouched) {
     assert_int_equal(bytes[0], 0);
 }
 
-TEST(a_missing_clip_or_another_skeleton_is_named) {
+TEST(a_missing_clip_is_named) {
     skel_clip *range = skel_clip_create_range(turn, "swerve", 0, 1, NULL);
-    skel_asset *hero = import_character();
-    skel_player *other = skel_player_create(hero, NULL);
     skel_error error;
     renew_player();
     skel_player_play(player, range, NULL);
     const saved kept = save(player);
     assert_false(skel_player_restore(player, kept.bytes, kept.size, NULL, 0, &error));
     assert_contains(error.message, "\"swerve\"");
-    assert_false(skel_player_restore(other, kept.bytes, kept.size, NULL, 0, &error));
-    assert_contains(error.message, "other joints");
+    skel_player_stop(player, NULL);
+    skel_clip_free(range);
+}
+
+TEST(a_skeleton_with_other_joints_takes_the_clocks_and_keeps_its_masks) {
+    skel_asset *hero = import_character();
+    skel_player *other = skel_player_create(hero, NULL);
+    skel_mask *all = skel_mask_create(skeleton, 1, NULL), *none = skel_mask_create(skel_asset_skeleton(hero), 0, NULL);
+    renew_player();
+    skel_player_set_mask(player, 1, all);
+    skel_player_set_mask(other, 1, none);
+    skel_player_play(player, walk, &(skel_play_options){.fade_seconds = 1, .inertial = true});
+    skel_player_play(player, run, &(skel_play_options){.layer = 1});
+    skel_player_update(player, 0.25f);
+    const saved kept = save(player);
+    assert_true(skel_player_restore(other, kept.bytes, kept.size, NULL, 0, NULL));
+
+    posed expected = posed_create(hero);
+    const skel_clip *own_walk = skel_asset_find_clip(hero, "walk");
+    skel_clip_sample(own_walk, skel_clip_duration(own_walk) / 4, expected.pose);
+    assert_near(pose_difference(skel_player_pose(other), expected.pose, expected.skeleton), 0, 1e-5);
+    assert_ptr_equal(skel_player_status(other, 1).clip, skel_asset_find_clip(hero, "run"));
+    posed_free(&expected);
+    skel_mask_free(all), skel_mask_free(none);
     skel_player_free(other);
     skel_asset_free(hero);
-    skel_clip_free(range);
 }
 
 TEST(damaged_bytes_are_refused_or_give_a_sound_pose) {
@@ -126,7 +145,8 @@ int main(void) {
         cmocka_unit_test(a_restored_player_goes_on_exactly_as_the_saved_one),
         cmocka_unit_test(a_reloaded_asset_keeps_phases_and_fades),
         cmocka_unit_test(too_little_room_is_left_untouched),
-        cmocka_unit_test(a_missing_clip_or_another_skeleton_is_named),
+        cmocka_unit_test(a_missing_clip_is_named),
+        cmocka_unit_test(a_skeleton_with_other_joints_takes_the_clocks_and_keeps_its_masks),
         cmocka_unit_test(damaged_bytes_are_refused_or_give_a_sound_pose),
     };
     return cmocka_run_group_tests(tests, walker_set_up, walker_tear_down);

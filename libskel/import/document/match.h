@@ -11,7 +11,7 @@ const int32_t *match_by_names(load *ld, const document *wanted, const document *
 const doc_track **match_tracks(load *ld, const document *wanted, const document *offered);
 
 /* Adds the clips of `source` with their motion converted to the model's rig, and fills in the stacks of `stand_ins`.
- * Returns false, and does nothing, if the two are one rig (retarget.c). */
+ * Returns false, and does nothing, if the two are one rig or no joint matches (retarget.c). */
 bool retarget_clips(load *ld, document *model, const further_file *source, const int32_t *matches,
                     doc_stand_ins *stand_ins);
 

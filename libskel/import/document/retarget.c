@@ -99,12 +99,9 @@ static void list_unmatched(load *ld, const document *doc, const bool *is_matched
 
 static void report(load *ld, const retarget_plan *plan, const document *model, const document *source) {
     const place file = {source->path, 0};
-    bool *ours = NEW(ld, bool, model->nodes.count), *theirs = NEW(ld, bool, source->nodes.count), any = false;
+    bool *ours = NEW(ld, bool, model->nodes.count), *theirs = NEW(ld, bool, source->nodes.count);
     for (int32_t i = 0; i < plan->target.count; i++)
-        if (plan->target.joints[i].match != SKEL_NONE) any = ours[i] = theirs[plan->target.joints[i].match] = true;
-    if (!any)
-        load_fail(ld, SKEL_ERROR_DATA, file, "none of its joints has a namesake in %s, and none is paired",
-                  model->path);
+        if (plan->target.joints[i].match != SKEL_NONE) ours[i] = theirs[plan->target.joints[i].match] = true;
     list_unmatched(ld, model, ours, file, "the model");
     list_unmatched(ld, source, theirs, file, "this file");
     if (!plan->source.is_trusted)
@@ -216,7 +213,9 @@ static const doc_stack *stack_for(load *ld, const plan_joint *joint) {
 bool retarget_clips(load *ld, document *model, const further_file *source, const int32_t *matches,
                     doc_stand_ins *stand_ins) {
     const retarget_plan plan = plan_of(ld, model, source, matches);
-    if (plan.is_same_rig) return false;
+    bool has_match = false;
+    for (int32_t i = 0; i < plan.target.count; i++) has_match |= plan.target.joints[i].match != SKEL_NONE;
+    if (plan.is_same_rig || !has_match) return false;
     report(ld, &plan, model, source->doc);
     for (int32_t i = 0; i < plan.target.count; i++)
         if (plan.target.joints[i].match != SKEL_NONE || plan.target.joints[i].is_bound)

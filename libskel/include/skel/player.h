@@ -170,9 +170,11 @@ SKEL_API void skel_root_motion_apply(const skel_root_motion *motion, skel_matrix
  * weight and mask, with clips by name, and not what skel_player_set_events and skel_player_set_root were given. */
 SKEL_API size_t skel_player_save(const skel_player *player, void *bytes, size_t capacity);
 
-/* Restores a state and its pose, after which the player goes on exactly as the saved one did. It may be a player of a
- * reloaded asset with the same joints and tracks; a clip of a new length keeps its phase. `clips` lists those in use
- * that are not the asset's. Returns false, and changes nothing, for damaged bytes or a missing clip. */
+/* Restores a state and its pose, after which the player goes on exactly as the saved one did. `clips` lists those in
+ * use that are not the asset's. Returns false, and changes nothing, for damaged bytes or a missing clip.
+ *
+ * The asset may have been reloaded. A clip of a new length keeps its phase. If the joints or tracks have changed, the
+ * player keeps its own masks, and inertial transitions end at once. */
 SKEL_API bool skel_player_restore(skel_player *player, const void *bytes, size_t size, const skel_clip *const *clips,
                                   int clip_count, skel_error *error);
 

@@ -19,6 +19,10 @@ typedef struct transfer {
     int clip_count;
     skel_error *error;
     bool failed;
+
+    /* Of the saved skeleton. If that is another, what the state has for each joint is passed over. */
+    uint32_t joint_count, track_count;
+    bool is_same_skeleton;
 } transfer;
 
 static void require(transfer *self, bool condition, const char *otherwise) {
@@ -62,26 +66,34 @@ static timer pass_timer(transfer *self, timer value) {
     return value;
 }
 
-/* These lie outside the copy of the layer that is being checked, so only restoring may write them. */
+/* These lie outside the copy of the layer that is being checked, so only restoring may write them. `values` is NULL to
+ * pass over them. */
 static void pass_floats(transfer *self, float *values, uint32_t count, float least, float most) {
-    for (uint32_t i = 0; i < count; i++) {
-        const float value = pass_float(self, values[i], least, most);
-        if (self->way == RESTORING) values[i] = value;
+    for (uint32_t i = 0; i < count && !self->failed; i++) {
+        const float value = pass_float(self, values ? values[i] : 0, least, most);
+        if (values && self->way == RESTORING) values[i] = value;
     }
+}
+
+static void pass_mask(transfer *self, skel_mask *mask) {
+    pass_floats(self, self->is_same_skeleton ? mask->joints : NULL, self->joint_count, 0, 1);
+    pass_floats(self, self->is_same_skeleton ? mask->tracks : NULL, self->track_count, 0, 1);
 }
 
 static void pass_pose(transfer *self, skel_pose *pose) {
     const float most = 1e18f;
+    const bool is_kept = self->is_same_skeleton;
     const uint32_t planes = (uint32_t)pass_count(self, (int)pose->plane_count, PLANES_SHEARED);
     require(self, planes == PLANES_RIGID || planes == PLANES_SCALED || planes == PLANES_SHEARED, "is damaged");
-    if (self->way == RESTORING) pose->plane_count = planes;
-    for (uint32_t block = 0; block < blocks_for(pose->joint_count); block++) {
+    if (is_kept && self->way == RESTORING) pose->plane_count = planes;
+    for (uint32_t block = 0; block < blocks_for(self->joint_count) && !self->failed; block++) {
         for (uint32_t i = 0; i < planes; i++) {
             const float limit = i < PLANE_TRANSLATION ? 1.001f : most;
-            pass_floats(self, pose->blocks[block][i], lanes_in_block(pose->joint_count, block), -limit, limit);
+            pass_floats(self, is_kept ? pose->blocks[block][i] : NULL, lanes_in_block(self->joint_count, block), -limit,
+                        limit);
         }
     }
-    pass_floats(self, skel_pose_tracks(pose), pose->track_count, -most, most);
+    pass_floats(self, is_kept ? skel_pose_tracks(pose) : NULL, self->track_count, -most, most);
 }
 
 /* ---- Clips: by name, and by their number in the asset to tell namesakes apart ---- */
@@ -154,27 +166,33 @@ static void pass_voice(transfer *self, voice *each) {
 
 static void pass_layer(transfer *self, layer_state *each) {
     each->weight = pass_float(self, each->weight, 0, 1);
-    each->has_mask = pass_count(self, each->has_mask, 1);
-    if (each->has_mask) {
-        pass_floats(self, each->mask->joints, each->mask->joint_count, 0, 1);
-        pass_floats(self, each->mask->tracks, each->mask->track_count, 0, 1);
-    }
+    const bool has_mask = pass_count(self, each->has_mask, 1);
+    if (has_mask) pass_mask(self, each->mask);
+    if (self->is_same_skeleton) each->has_mask = has_mask;
     each->inertia = pass_timer(self, each->inertia);
     if (!timer_is_done(each->inertia)) {
         pass_pose(self, each->offset);
         pass_pose(self, each->drift);
     }
+    if (!self->is_same_skeleton) each->inertia = (timer){0};
     each->voice_count = pass_count(self, each->voice_count, MAX_VOICES);
     for (int i = 0; i < each->voice_count; i++) pass_voice(self, &each->voices[i]);
+}
+
+static void pass_skeleton(transfer *self, const skel_skeleton *own) {
+    const uint64_t joints = pass_bits(self, own->signature.joints, 8),
+                   tracks = pass_bits(self, own->signature.tracks, 8);
+    self->joint_count = (uint32_t)pass_count(self, (int)own->joint_count, INT32_MAX);
+    self->track_count = (uint32_t)pass_count(self, (int)own->tracks.count, INT32_MAX);
+    self->is_same_skeleton = joints == own->signature.joints && tracks == own->signature.tracks &&
+                             self->joint_count == own->joint_count && self->track_count == own->tracks.count;
 }
 
 /* Returns the size of the state, or 0 on failure. */
 static size_t pass_player(transfer self) {
     const skel_player *player = self.player;
-    const signature own = player->skeleton->signature;
     require(&self, pass_bits(&self, STATE_MAGIC, 8) == STATE_MAGIC, "is not from this version of a player");
-    require(&self, pass_bits(&self, own.joints, 8) == own.joints, "is of a skeleton with other joints");
-    require(&self, pass_bits(&self, own.tracks, 8) == own.tracks, "is of a skeleton with other tracks");
+    pass_skeleton(&self, player->skeleton);
     require(&self, pass_count(&self, player->layer_count, INT32_MAX) == player->layer_count,
             "is of a player with another number of layers");
     for (int i = 0; i < player->layer_count; i++) {
@@ -193,7 +211,13 @@ size_t skel_player_save(const skel_player *player, void *bytes, size_t capacity)
 
 bool skel_player_restore(skel_player *player, const void *bytes, size_t size, const skel_clip *const *clips,
                          int clip_count, skel_error *error) {
-    transfer reading = {CHECKING, player, NULL, bytes, 0, size, clips, clip_count, error, false};
+    transfer reading = {.way = CHECKING,
+                        .player = player,
+                        .from = bytes,
+                        .size = size,
+                        .clips = clips,
+                        .clip_count = clip_count,
+                        .error = error};
     if (!pass_player(reading)) return false;
     reading.way = RESTORING;
     pass_player(reading);
