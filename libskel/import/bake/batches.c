@@ -42,6 +42,7 @@ static int by_entries(const void *left, const void *right) {
 
 uint32_t *order_for_batches(load *ld, const doc_mesh *mesh, const uint32_t *entry_numbers) {
     grouping work = {0};
+    LIST_RESERVE(ld, work.groups, 1);
     table seen = {0};
     uint32_t *group_of_point = NEW_RAW(ld, uint32_t, mesh->point_count);
     for (size_t point = 0; point < mesh->point_count; point++) {
@@ -51,7 +52,7 @@ uint32_t *order_for_batches(load *ld, const doc_mesh *mesh, const uint32_t *entr
         group_of_point[point] = table_intern(ld, &seen, hash, work.wanted.number, is_wanted, &work);
         if (group_of_point[point] == work.wanted.number) LIST_ADD(ld, work.groups, work.wanted);
     }
-    if (work.groups.count) qsort(work.groups.items, work.groups.count, sizeof(group), by_entries);
+    qsort(work.groups.items, work.groups.count, sizeof(group), by_entries);
 
     /* A counting sort, which keeps the order within each group for the GPU's caches. */
     uint32_t *next = NEW(ld, uint32_t, work.groups.count), placed = 0;

@@ -134,7 +134,7 @@ static part_view view_of(frames *block, int part, uint32_t size) {
         column *each = &block->columns[i];
         if (!each->moves[part]) continue;
         float sharers = 0;
-        for (int earlier = 0; earlier <= part; earlier++) sharers += each->moves[earlier];
+        for (int earlier = 0; earlier <= part; earlier++) sharers += each->moves[earlier] ? 1.0f : 0.0f;
         mover *added = &view.movers[view.count++];
         *added = (mover){each, i, (each->lane->budget - each->lane->spent) / sharers / each->lane->levers[part], size, 1};
         if (part == STREAM_ROTATION && block->ld->options.compact) choose_derived(&view, added);

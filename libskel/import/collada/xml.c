@@ -218,9 +218,8 @@ static void on_text(void *user, const xmlChar *text, int length) {
     if (length) handle(self, add_text, text, length);
 }
 
-// NOLINTNEXTLINE(readability-non-const-parameter): the signature is libxml2's
 static void on_entity(void *user, const xmlChar *name, int type, const xmlChar *public_id, const xmlChar *system_id,
-                      xmlChar *value) {
+                      xmlChar *value) { // NOLINT(readability-non-const-parameter): the signature is libxml2's
     (void)type, (void)public_id, (void)system_id, (void)value;
     handle(user, refuse_declaration, name, 0);
 }

@@ -97,7 +97,7 @@ static bool product_is_straight(const motion *of) {
 static motion *motion_of_stack(playback *play, const doc_stack *stack) {
     load *ld = play->ld;
     motion *made = NEW(ld, motion, 1);
-    LIST_RESERVE(ld, made->factors, stack->count < 4 ? stack->count : 4);
+    LIST_RESERVE(ld, made->factors, 1);
     live_value *values = NEW_RAW(ld, live_value, stack->count);
     for (size_t i = 0; i < stack->count; i++) values[i] = live_value_of(play, stack->values[i]);
     for (size_t first = 0, end; first < stack->count; first = end) {

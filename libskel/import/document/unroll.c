@@ -35,7 +35,7 @@ static void add_lap(unrolling *work, double lap, bool relative) {
         double time =
             key < work->last ? from->times[key] + lap * work->length : from->times[0] + (lap + 1) * work->length;
         handles *added = add_key(work, time, key, relative ? lap : 0, kind);
-        for (uint32_t i = 0; added && i < from->size; i++) {
+        for (uint32_t i = 0; added && from->handles && i < from->size; i++) {
             float rise = work->to.values[(size_t)(work->to.key_count - 1) * from->size + i] - value_of(from, key, i);
             added[i] = from->handles[(size_t)key * from->size + i];
             added[i].out_value += rise;
@@ -52,7 +52,7 @@ static void add_lap_backwards(unrolling *work, double lap) {
         handles *added = add_key(work, time, key, 0, kind);
         /* Backwards, a step jumps at its start. */
         if (kind == SEGMENT_STEP) add_key(work, time, key - 1, 0, kind);
-        for (uint32_t i = 0; added && i < from->size; i++) {
+        for (uint32_t i = 0; added && from->handles && i < from->size; i++) {
             const handles *forwards = &from->handles[(size_t)(key - 1) * from->size + i];
             added[i] =
                 (handles){1 - forwards->in_time, forwards->in_value, 1 - forwards->out_time, forwards->out_value};

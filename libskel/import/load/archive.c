@@ -38,7 +38,7 @@ static zip_t *open_zip(input *file) {
     char cause[128] = "";
     if (!*cleanup) {
         zip_source_free(source);
-        strncat(cause, zip_error_strerror(&error), sizeof cause - 1);
+        snprintf(cause, sizeof cause, "%s", zip_error_strerror(&error));
     }
     zip_error_fini(&error);
     if (!*cleanup) load_fail(file->ld, SKEL_ERROR_FORMAT, (place){file->path, 0}, "the archive is damaged: %s", cause);
