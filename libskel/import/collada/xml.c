@@ -12,7 +12,7 @@
 #include <pthread.h>
 #include <stdio.h>
 
-enum { DEEPEST_NESTING = 1024, CHUNK_SIZE = 32 << 10, NAME_CACHE_SIZE = 256 };
+enum { DEEPEST_NESTING = 1024, CHUNK_SIZE = 32 << 10, NAME_CACHE_SIZE = 256, LONGEST_CHARACTER = 4 };
 
 #if LIBXML_VERSION >= 21200
 typedef const xmlError *xml_error;
@@ -34,6 +34,10 @@ typedef struct parser {
     xmlParserCtxt *context;
     int skipped_lines;
 
+    input *from;
+    char *chunk; /* the bytes that were read last, of which libxml2 has had `given` */
+    size_t chunk_size, given, total_given;
+
     element *open, *last_closed; /* the element that is open, and its last child so far */
     int depth;
     uint32_t node_count;
@@ -47,6 +51,7 @@ typedef struct parser {
     int count;
 
     int error_line;
+    bool is_cut_short;
     char error[256];
 } parser;
 
@@ -189,14 +194,18 @@ static void refuse_declaration(void *user) {
               "<!DOCTYPE> declares \"%s\", but XML entities and defaults are never expanded", (const char *)self->name);
 }
 
-/* ---- libxml2's callbacks. A failure must not jump through its frames, so each is caught and stops the parser. ---- */
+/* ---- libxml2's callbacks. A failure must not jump through its frames, so each is caught and ends the input. ---- */
 
 static void handle(parser *self, void (*event)(void *), const xmlChar *name, int count) {
     if (self->is_finished) return;
     self->name = name;
     self->count = count;
     if (!load_try(self->ld, event, self)) self->is_finished = true;
-    if (self->is_finished) xmlStopParser(self->context);
+}
+
+static void on_declaration(parser *self, const xmlChar *name) {
+    handle(self, refuse_declaration, name, 0);
+    xmlStopParser(self->context);
 }
 
 static void on_start(void *user, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri, int namespace_count,
@@ -221,20 +230,22 @@ static void on_text(void *user, const xmlChar *text, int length) {
 static void on_entity(void *user, const xmlChar *name, int type, const xmlChar *public_id, const xmlChar *system_id,
                       xmlChar *value) { // NOLINT(readability-non-const-parameter): the signature is libxml2's
     (void)type, (void)public_id, (void)system_id, (void)value;
-    handle(user, refuse_declaration, name, 0);
+    on_declaration(user, name);
 }
 
 static void on_default(void *user, const xmlChar *owner, const xmlChar *name, int type, int kind, const xmlChar *value,
                        xmlEnumeration *choices) {
     (void)owner, (void)type, (void)kind, (void)value;
     xmlFreeEnumeration(choices);
-    handle(user, refuse_declaration, name, 0);
+    on_declaration(user, name);
 }
 
 /* Only the first fatal error counts: later ones mislead. */
 static void on_error(void *user, xml_error error) {
     parser *self = user;
-    if (error->level != XML_ERR_FATAL || self->error[0] || !error->message) return;
+    if (error->level != XML_ERR_FATAL || self->is_finished || self->error[0] || !error->message) return;
+    self->is_cut_short =
+        !self->chunk_size && xmlByteConsumed(self->context) >= (long)self->total_given - LONGEST_CHARACTER;
     self->error_line = error->line + self->skipped_lines;
     snprintf(self->error, sizeof self->error, "%.*s", (int)strcspn(error->message, "\n"), error->message);
 }
@@ -251,25 +262,43 @@ static void free_context(load *ld, void *context) {
     xmlFreeParserCtxt(context);
 }
 
+static void read_chunk(void *user) {
+    parser *self = user;
+    load_progress(self->ld, (size_t)self->from->position, (size_t)self->from->size);
+    self->given = self->chunk_size = 0;
+    self->chunk_size = input_read(self->from, self->chunk, CHUNK_SIZE);
+}
+
+static int on_read(void *user, char *buffer, int room) {
+    parser *self = user;
+    if (self->given == self->chunk_size && !self->error[0]) handle(self, read_chunk, NULL, 0);
+    if (self->is_finished || self->error[0]) return 0;
+    const size_t left = self->chunk_size - self->given, size = left < (size_t)room ? left : (size_t)room;
+    memcpy(buffer, self->chunk + self->given, size);
+    self->given += size;
+    self->total_given += size;
+    return (int)size;
+}
+
 /* Encoding errors go to the thread's generic handler, which prints, so that one is silenced meanwhile. */
-static bool push(parser *self, const char *bytes, size_t size, bool is_last) {
+static void parse(parser *self) {
     const xmlGenericErrorFunc handler = xmlGenericError;
     void *handler_context = xmlGenericErrorContext;
     xmlSetGenericErrorFunc(NULL, say_nothing);
-    const int result = xmlParseChunk(self->context, bytes, (int)size, is_last);
+    /* HUGE lifts libxml2's limit of 256 levels. What else it guards against needs entities, which are refused. */
+    xmlCtxtUseOptions(self->context, XML_PARSE_NONET | XML_PARSE_HUGE);
+    xmlParseDocument(self->context);
     xmlSetGenericErrorFunc(handler_context, handler);
-    const bool is_about_namespaces = result >= XML_NS_ERR_XML_NAMESPACE && result <= XML_NS_ERR_COLON;
-    return !self->is_finished && !self->error[0] && (result == 0 || is_about_namespaces);
 }
 
-static _Noreturn void fail_on_syntax(const parser *self, bool at_end) {
+static _Noreturn void fail_on_syntax(const parser *self) {
     const place where = self->error_line ? (place){self->file->path, self->error_line} : here(self);
     const char *cause = self->error[0] ? self->error : "its bytes do not fit its encoding";
     if (!self->file->size) load_fail(self->ld, SKEL_ERROR_FORMAT, (place){where.file, 0}, "the file is empty");
     if (!self->open)
         load_fail(self->ld, SKEL_ERROR_FORMAT, where, "not a COLLADA file, or broken before <%s>: %s", self->root_tag,
                   cause);
-    if (at_end)
+    if (self->is_cut_short)
         load_fail(self->ld, SKEL_ERROR_FORMAT, where, "the file is cut short: it ends inside the <%s> of line %d",
                   self->open->tag, self->open->line);
     load_fail(self->ld, SKEL_ERROR_FORMAT, where, "broken XML inside <%s>: %s", self->open->tag, cause);
@@ -292,6 +321,10 @@ xml_file *xml_read(input *from, const char *root_tag) {
     self->root_tag = root_tag;
     self->file = NEW(ld, xml_file, 1);
     self->file->path = from->path;
+    self->from = from;
+    self->chunk = NEW_RAW(ld, char, CHUNK_SIZE);
+    read_chunk(self);
+    self->given = skip_leading_space(self, self->chunk, self->chunk_size);
 
     xmlSAXHandler handler = {.initialized = XML_SAX2_MAGIC,
                              .startElementNs = on_start,
@@ -302,25 +335,17 @@ xml_file *xml_read(input *from, const char *root_tag) {
                              .attributeDecl = on_default,
                              .serror = on_error};
     void **cleanup = load_defer(ld, free_context);
-    *cleanup = self->context = xmlCreatePushParserCtxt(&handler, self, NULL, 0, NULL);
+    *cleanup = self->context = xmlCreateIOParserCtxt(&handler, self, on_read, NULL, self, XML_CHAR_ENCODING_NONE);
     if (!self->context) load_fail(ld, SKEL_ERROR_MEMORY, (place){from->path, 0}, "out of memory");
-    xmlCtxtUseOptions(self->context, XML_PARSE_NONET);
-
-    char *chunk = NEW_RAW(ld, char, CHUNK_SIZE);
-    size_t size = input_read(from, chunk, CHUNK_SIZE), skipped = skip_leading_space(self, chunk, size);
-    while (push(self, chunk + skipped, size - skipped, size == 0) && size) {
-        load_progress(ld, (size_t)from->position, (size_t)from->size);
-        size = input_read(from, chunk, CHUNK_SIZE);
-        skipped = 0;
-    }
+    parse(self);
     self->file->size = from->position;
     if (ld->error.code != SKEL_ERROR_NONE) load_fail_again(ld);
-    if (!self->is_finished) fail_on_syntax(self, size == 0);
+    if (!self->is_finished) fail_on_syntax(self);
 
     free_context(ld, self->context);
     *cleanup = NULL;
     input_close(from);
-    RELEASE(ld, chunk, CHUNK_SIZE);
+    RELEASE(ld, self->chunk, CHUNK_SIZE);
     LIST_RELEASE(ld, self->text);
     LIST_RELEASE(ld, self->numbers);
     return self->file;
