@@ -45,6 +45,14 @@ TEST(utf16_is_read_in_both_byte_orders) {
     }
 }
 
+TEST(a_fault_near_the_end_is_not_taken_for_a_cut) {
+    text file = named_in("windows-1252", "\x81");
+    assert_refused(refuse_text(&file, NULL), SKEL_ERROR_FORMAT, "its bytes do not fit its encoding");
+    file = named_in("utf-8", "a");
+    text_replace(&file, "</COLLADA>", "</COLLAD>");
+    assert_refused(refuse_text(&file, NULL), SKEL_ERROR_FORMAT, "tag mismatch");
+}
+
 TEST(bytes_that_do_not_fit_the_encoding_are_refused) {
     text whole = named_in("utf-8", "caf\xe9");
     const skel_error error = refuse_text(&whole, NULL);
@@ -165,6 +173,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_come_out_in_utf8_and_lines_are_counted),
         cmocka_unit_test(utf16_is_read_in_both_byte_orders),
+        cmocka_unit_test(a_fault_near_the_end_is_not_taken_for_a_cut),
         cmocka_unit_test(bytes_that_do_not_fit_the_encoding_are_refused),
         cmocka_unit_test(harmless_xml_changes_nothing),
         cmocka_unit_test(decimal_commas_count_as_points_everywhere),

@@ -51,7 +51,7 @@ typedef struct parser {
     int count;
 
     int error_line;
-    bool is_cut_short;
+    bool is_cut_short, has_bad_bytes;
     char error[256];
 } parser;
 
@@ -244,14 +244,16 @@ static void on_default(void *user, const xmlChar *owner, const xmlChar *name, in
 static void on_error(void *user, xml_error error) {
     parser *self = user;
     if (error->level != XML_ERR_FATAL || self->is_finished || self->error[0] || !error->message) return;
-    self->is_cut_short =
-        !self->chunk_size && xmlByteConsumed(self->context) >= (long)self->total_given - LONGEST_CHARACTER;
+    self->is_cut_short = !self->chunk_size && !self->has_bad_bytes && error->code != XML_ERR_TAG_NAME_MISMATCH &&
+                         xmlByteConsumed(self->context) >= (long)self->total_given - LONGEST_CHARACTER;
     self->error_line = error->line + self->skipped_lines;
     snprintf(self->error, sizeof self->error, "%.*s", (int)strcspn(error->message, "\n"), error->message);
 }
 
-static void say_nothing(void *user, const char *format, ...) {
-    (void)user, (void)format;
+/* Encoding errors come this way, and would otherwise be printed. */
+static void on_generic_error(void *user, const char *format, ...) {
+    (void)format;
+    ((parser *)user)->has_bad_bytes = true;
 }
 
 /* ---- Reading ---- */
@@ -280,11 +282,11 @@ static int on_read(void *user, char *buffer, int room) {
     return (int)size;
 }
 
-/* Encoding errors go to the thread's generic handler, which prints, so that one is silenced meanwhile. */
+/* The generic error handler is the thread's own, and the host gets it back. */
 static void parse(parser *self) {
     const xmlGenericErrorFunc handler = xmlGenericError;
     void *handler_context = xmlGenericErrorContext;
-    xmlSetGenericErrorFunc(NULL, say_nothing);
+    xmlSetGenericErrorFunc(self, on_generic_error);
     /* HUGE lifts libxml2's limit of 256 levels. What else it guards against needs entities, which are refused. */
     xmlCtxtUseOptions(self->context, XML_PARSE_NONET | XML_PARSE_HUGE);
     xmlParseDocument(self->context);
@@ -293,7 +295,7 @@ static void parse(parser *self) {
 
 static _Noreturn void fail_on_syntax(const parser *self) {
     const place where = self->error_line ? (place){self->file->path, self->error_line} : here(self);
-    const char *cause = self->error[0] ? self->error : "its bytes do not fit its encoding";
+    const char *cause = self->error[0] && !self->has_bad_bytes ? self->error : "its bytes do not fit its encoding";
     if (!self->file->size) load_fail(self->ld, SKEL_ERROR_FORMAT, (place){where.file, 0}, "the file is empty");
     if (!self->open)
         load_fail(self->ld, SKEL_ERROR_FORMAT, where, "not a COLLADA file, or broken before <%s>: %s", self->root_tag,
