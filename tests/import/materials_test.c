@@ -115,6 +115,8 @@ TEST(transparency_is_read_as_its_exporter_meant_it) {
         {TRANSPARENT("", "1 1 1 1") FLOAT("transparency", "0.25"), "FBX COLLADA exporter", 0.75},
         {TRANSPARENT("", "1 1 1 1") FLOAT("transparency", "0.25"), "Google SketchUp 6.4", 0.75},
         {TRANSPARENT("", "1 1 1 1") FLOAT("transparency", "0.25"), "Google SketchUp 7.1.6860", 0.25},
+        {"<transparent opaque='A_ONE'><color>1 1 1 1</color></transparent>" FLOAT("transparency", "0"),
+         "OpenCOLLADA for 3ds Max;  Version: 1.2.5;", 1},
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
         text technique = {0};

@@ -31,6 +31,9 @@ quirks quirks_of(reader *r, const xml_file *file) {
         /* These write how transparent a surface is, where the default mode asks how opaque. */
         found.inverts_transparency |= (sketchup > 0 && sketchup < 7001) || strstr(tool, "Illusoft") ||
                                       strstr(tool, "MicroStation") || strstr(tool, "FBX COLLADA exporter");
+        /* Early OpenCOLLADA gives a solid surface a transparency of 0, and yet names the mode A_ONE. */
+        const long max = version_after(tool, "OpenCOLLADA for 3ds Max;  Version: ");
+        found.writes_zero_for_solid |= max > 0 && max < 1003;
     }
     map_add(r->ld, &r->quirks, file, NULL, load_copy(r->ld, &found, 1, sizeof found));
     return found;

@@ -72,7 +72,9 @@ static void read_opacity(material_reading *work) {
     const char *mode = attribute_of(transparent, "opaque");
     const bool has_texture = material->maps[SKEL_MAP_TRANSPARENT].image != SKEL_NONE;
     material->opacity = (skel_opacity)word_index(mode, modes, SKEL_OPACITY_ALPHA);
-    if (mode || !amount) return;
+    const bool mode_lies = material->transparency == 0 && material->opacity == SKEL_OPACITY_ALPHA &&
+                           quirks_of(work->r, work->shader->file).writes_zero_for_solid;
+    if ((mode && !mode_lies) || !amount) return;
     /* No one means a surface to be invisible: with no mode, 0 is how old exporters say "not transparent". */
     if (has_texture && material->transparency == 0) {
         material->transparency = 1;

@@ -144,7 +144,7 @@ source source_regrouped(const source *from, uint32_t size);
 
 /* Where an exporter is known to mean something other than the specification says. */
 typedef struct quirks {
-    bool binds_relative_to_node, inverts_transparency, writes_whole_cone;
+    bool binds_relative_to_node, inverts_transparency, writes_zero_for_solid, writes_whole_cone;
 } quirks;
 
 quirks quirks_of(reader *r, const xml_file *file);
