@@ -84,6 +84,23 @@ static void layers_and_features_each_get_a_time(void **state) {
     json_decref(list);
 }
 
+static json_int_t integer_of(const json_t *list, size_t row, const char *key) {
+    return json_integer_value(json_object_get(json_array_get(list, row), key));
+}
+
+static void draw_calls_grow_neither_with_a_crowd_nor_with_scenery(void **state) {
+    (void)state;
+    json_t *list = run_for_json("", "--json --case draw " QUOTED(CHARACTER "/../../tools/bench/triangle.dae"));
+    /* One triangle or cube for each, in the shadow map and in the picture. */
+    const json_int_t copies[] = {1, 1, 1000, 1000, 12 * 10000};
+    for (size_t i = 0; i < 5; i++) {
+        assert_int_equal(integer_of(list, i, "draw_calls"), 2);
+        assert_int_equal(integer_of(list, i, "triangles"), 2 * copies[i]);
+        assert_string_not_equal(text_of(list, i, "renderer"), "");
+    }
+    json_decref(list);
+}
+
 static void the_table_has_a_mean_over_the_default_models(void **state) {
     (void)state;
     assert_says("--case blend2", 0, "geometric mean");
@@ -108,6 +125,7 @@ int main(void) {
         cmocka_unit_test(a_skinned_model_runs_every_case_beside_cglm),
         cmocka_unit_test(the_generated_rig_has_no_skin_and_no_file),
         cmocka_unit_test(layers_and_features_each_get_a_time),
+        cmocka_unit_test(draw_calls_grow_neither_with_a_crowd_nor_with_scenery),
         cmocka_unit_test(the_table_has_a_mean_over_the_default_models),
         cmocka_unit_test(a_peer_with_wrong_results_fails_the_run),
         cmocka_unit_test(bad_arguments_are_named),

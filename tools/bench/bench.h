@@ -85,6 +85,9 @@ void add_finding(json_t *findings, const char *study, const model *subject, json
 void study_layers(const settings *options, const model *subject, json_t *findings);
 void study_features(const settings *options, const model *subject, json_t *findings);
 
+/* Frames of skel::gl, in a context with no display (draw.c). */
+void study_draw(const settings *options, const model *subject, json_t *findings);
+
 void print_tables(const settings *options, const model *models, int model_count, json_t *findings);
 void print_json(const settings *options, const model *models, int model_count, json_t *findings);
 
