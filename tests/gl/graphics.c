@@ -13,14 +13,14 @@ static void attach(GLenum attachment, GLenum format) {
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, renderbuffer);
 }
 
-static bool create_context(bool es) {
+static bool create_context(bool es, bool old) {
     /* Mesa gives its newest version whatever is asked for, and would let newer features pass. */
     SDL_setenv("MESA_GL_VERSION_OVERRIDE", "3.3", true);
-    SDL_setenv("MESA_GLES_VERSION_OVERRIDE", "3.0", true);
+    SDL_setenv("MESA_GLES_VERSION_OVERRIDE", old ? "2.0" : "3.0", true);
     SDL_setenv("SDL_VIDEODRIVER", "offscreen", true);
     if (SDL_Init(SDL_INIT_VIDEO) != 0) return false;
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, es ? SDL_GL_CONTEXT_PROFILE_ES : SDL_GL_CONTEXT_PROFILE_CORE);
-    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, old ? 2 : 3);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, es ? 0 : 3);
     window = SDL_CreateWindow("test", 0, 0, 1, 1, SDL_WINDOW_OPENGL | SDL_WINDOW_HIDDEN);
     context = window ? SDL_GL_CreateContext(window) : NULL;
@@ -30,8 +30,8 @@ static bool create_context(bool es) {
 int graphics_start(void **state) {
     (void)state;
     const char *api = getenv("TEST_API");
-    bool es = api && strcmp(api, "es") == 0;
-    if (!create_context(es)) fail_msg("no OpenGL context: %s", SDL_GetError());
+    bool es = api && strncmp(api, "es", 2) == 0, old = es && strcmp(api, "es2") == 0;
+    if (!create_context(es, old)) fail_msg("no OpenGL context: %s", SDL_GetError());
     print_message("%s on %s\n", glGetString(GL_VERSION), glGetString(GL_RENDERER));
     assert_int_equal(epoxy_is_desktop_gl(), !es);
 
@@ -53,8 +53,12 @@ int graphics_stop(void **state) {
 }
 
 subject subject_create(dae *file, const skel_gl_model_options *options) {
+    return subject_upload(dae_import(file, NULL), options);
+}
+
+subject subject_upload(skel_asset *asset, const skel_gl_model_options *options) {
     skel_error error;
-    subject made = {.asset = dae_import(file, NULL), .renderer = skel_gl_renderer_create(NULL, &error)};
+    subject made = {.asset = asset, .renderer = skel_gl_renderer_create(NULL, &error)};
     made.on_cpu = posed_create(made.asset);
     if (made.renderer) made.model = skel_gl_model_create(made.renderer, made.asset, options, &error);
     if (!made.model) fail_msg("%s", error.message);

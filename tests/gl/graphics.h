@@ -12,7 +12,8 @@
 /* The width and height of the framebuffer, which stores plain bytes and has one sample a pixel. */
 enum { PICTURE_SIZE = 80 };
 
-/* A group's set-up and tear-down. The context is OpenGL ES 3.0 if $TEST_API is "es", and otherwise OpenGL 3.3. */
+/* A group's set-up and tear-down. The context is OpenGL ES 3.0 if $TEST_API is "es", ES 2.0 if it is "es2", and
+ * otherwise OpenGL 3.3. */
 int graphics_start(void **state);
 int graphics_stop(void **state);
 
@@ -25,6 +26,9 @@ typedef struct subject {
 
 /* Finishes the file, imports it and uploads it. */
 subject subject_create(dae *file, const skel_gl_model_options *options);
+
+/* The same for an asset, which it takes. */
+subject subject_upload(skel_asset *asset, const skel_gl_model_options *options);
 
 /* Gives the model the pose of `on_cpu`. */
 void subject_upload_pose(subject *self);

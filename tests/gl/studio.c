@@ -1,6 +1,7 @@
 #include "studio.h"
 
 enum { PIXELS_PER_METRE = PICTURE_SIZE / 8, IMAGE_SIZE = 8 };
+enum { IMAGE_QUADRANTS, IMAGE_GREY, IMAGE_LEANING, IMAGE_RAMP, IMAGE_HALF, IMAGE_MISTY };
 
 dae studio_file(const char *inputs) {
     dae file = {0};
@@ -18,8 +19,10 @@ dae studio_file(const char *inputs) {
              "<input semantic='TEXCOORD' source='#uv1' offset='0' set='1'/>"
              "<p>0 1 2  0 2 3</p></triangles></mesh></geometry>",
              inputs);
-    text_add(&file.libraries, "<library_images><image id='quadrants-image'><data>00</data></image>"
-                              "<image id='grey-image'><data>bc</data></image></library_images>");
+    static const char *const images[] = {"quadrants", "grey", "leaning", "ramp", "half", "misty"};
+    for (size_t i = 0; i < COUNT(images); i++)
+        text_add(&file.libraries, "<library_images><image id='%s-image'><data>%02zx</data></image></library_images>",
+                 images[i], i);
     return file;
 }
 
@@ -43,35 +46,90 @@ void studio_square(dae *file, const char *id, const char *material, const char *
              id, inside, material);
 }
 
-/* An image's one byte is its shade of grey, or 0 for the quadrants. */
-static bool decode(void *user, const skel_image *image, int max_size, skel_pixels *out) {
-    static const uint32_t quadrants[2][2] = {{RED, GREEN}, {BLUE, WHITE}};
+void studio_skinned_square(dae *file, const char *material, const char *inside) {
+    dae_add_skin(file, (dae_skin){.id = "skin",
+                                  .geometry = "square",
+                                  .joints = "bone",
+                                  .weights = "1",
+                                  .vcount = "1 1 1 1",
+                                  .v = "0 0  0 0  0 0  0 0"});
+    text_add(&file->nodes,
+             "<node id='bone' sid='bone' type='JOINT'>%s</node><node><instance_controller url='#skin'>" BIND(
+                 "%s") "</instance_controller></node>",
+             inside, material);
+}
+
+void studio_light(dae *file, const char *id, const char *kind, const char *inside) {
+    text_add(&file->libraries,
+             "<library_lights><light id='%s-light'><technique_common>%s</technique_common></light></library_lights>",
+             id, kind);
+    text_add(&file->nodes, "<node id='%s'>%s<instance_light url='#%s-light'/></node>", id, inside, id);
+}
+
+/* 0xAARRGGBB */
+static uint32_t texel_of(int image, int x, int y) {
+    static const uint32_t quadrants[2][2] = {{RED, GREEN}, {BLUE, WHITE}}, solid = 0xFF000000;
+    switch (image) {
+    case IMAGE_QUADRANTS: return solid | quadrants[2 * y / IMAGE_SIZE][2 * x / IMAGE_SIZE];
+    case IMAGE_GREY: return solid | 0xBCBCBC;
+    case IMAGE_LEANING: return solid | 0xBDA4E9; /* 128 + 127 * (0.48, 0.28, 0.83) */
+    case IMAGE_RAMP: return solid | (uint32_t)(24 * x + 8 * (IMAGE_SIZE - 1 - y)) * 0x010101;
+    case IMAGE_HALF: return 2 * x < IMAGE_SIZE ? WHITE : solid | WHITE;
+    default: return 0x40000000 | WHITE;
+    }
+}
+
+/* An image's one byte says which it is. */
+bool studio_decode(void *user, const skel_image *image, int max_size, skel_pixels *out) {
     static uint8_t pixels[IMAGE_SIZE][IMAGE_SIZE][4];
     (void)user;
     assert_true(max_size >= 1024);
-    uint32_t grey = *(const uint8_t *)image->bytes * 0x010101U;
     for (int y = 0; y < IMAGE_SIZE; y++)
         for (int x = 0; x < IMAGE_SIZE; x++) {
-            uint32_t color = grey ? grey : quadrants[2 * y / IMAGE_SIZE][2 * x / IMAGE_SIZE];
-            memcpy(pixels[y][x], (uint8_t[]){(uint8_t)(color >> 16), (uint8_t)(color >> 8), (uint8_t)color, 255}, 4);
+            uint32_t color = texel_of(*(const uint8_t *)image->bytes, x, y);
+            memcpy(pixels[y][x],
+                   (uint8_t[]){(uint8_t)(color >> 16), (uint8_t)(color >> 8), (uint8_t)color, (uint8_t)(color >> 24)},
+                   4);
         }
     *out = (skel_pixels){IMAGE_SIZE, IMAGE_SIZE, pixels[0][0]};
     return true;
 }
 
 subject studio_subject(dae *file) {
-    return subject_create(file, &(skel_gl_model_options){.decode = decode});
+    return subject_create(file, &(skel_gl_model_options){.decode = studio_decode});
+}
+
+skel_gl_view lit_view(void) {
+    skel_gl_view view = studio_view();
+    view.lights = SKEL_GL_LIGHTS_SCENE;
+    view.linear_output = true;
+    return view;
+}
+
+void lit_shoot(dae *file) {
+    subject model = studio_subject(file);
+    studio_draw(&model, NULL, lit_view());
+    subject_free(&model);
+}
+
+double red_at(double x, double y) {
+    return (color_at(x, y) >> 16) / 255.0;
+}
+
+double green_at(double x, double y) {
+    return (color_at(x, y) >> 8 & 255) / 255.0;
 }
 
 skel_gl_view studio_view(void) {
     return (skel_gl_view){.view_from_world = skel_matrix_identity(),
-                          .clip_from_view = {[0] = 0.25f, [5] = 0.25f, [10] = -0.1f, [15] = 1}};
+                          .clip_from_view = {[0] = 0.25f, [5] = 0.25f, [10] = -0.1f, [15] = 1},
+                          .shadow_size = 64};
 }
 
-void studio_draw(const subject *model, const skel_matrix *world_from_model, skel_gl_view view) {
+skel_gl_stats studio_draw(const subject *model, const skel_matrix *world_from_model, skel_gl_view view) {
     glClearColor(1, 0, 1, 1);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    skel_gl_model_draw(model->model, world_from_model, &view);
+    return skel_gl_model_draw(model->model, world_from_model, &view);
 }
 
 void studio_shoot(dae *file) {

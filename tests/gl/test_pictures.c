@@ -1,20 +1,6 @@
 /* What skel_gl_model_draw puts on the screen. */
 #include "studio.h"
 
-#define MATT(color) "<lambert><diffuse><color>" color " 1</color></diffuse></lambert>"
-#define UNLIT(color) "<constant><emission><color>" color " 1</color></emission></constant>"
-#define UNLIT_IMAGE(uv_set, inside)                                                                                    \
-    "<constant><emission><texture texture='quadrants' texcoord='" uv_set "'>" inside "</texture></emission></"         \
-    "constant>"
-
-#define LEFT "<translate>-2 0 0</translate>"
-#define RIGHT "<translate>2 0 0</translate>"
-#define LARGE "<scale>4 4 4</scale>"
-
-static double red_at(double x, double y) {
-    return (color_at(x, y) >> 16) / 255.0;
-}
-
 static void shoot_one_square(const char *shader, const char *sampler_settings) {
     dae file = studio_file("");
     studio_material(&file, "paint", shader, sampler_settings);
@@ -197,16 +183,10 @@ TEST(of_two_faces_back_to_back_the_one_that_faces_the_camera_shows) {
 TEST(a_static_mesh_follows_its_joint_beside_a_skinned_one) {
     dae file = studio_file("");
     studio_material(&file, "paint", MATT("0.2 0.6 0.4"), "");
-    dae_add_skin(&file, (dae_skin){.id = "skin",
-                                   .geometry = "square",
-                                   .joints = "bone",
-                                   .weights = "1",
-                                   .vcount = "1 1 1 1",
-                                   .v = "0 0  0 0  0 0  0 0"});
-    text_add(&file.nodes, "<node id='bone' sid='bone' type='JOINT'><translate sid='t'>0 0 0</translate>" TILT);
-    studio_square(&file, "prop", "paint", "<translate>2.5 2.5 0</translate>");
-    text_add(&file.nodes,
-             "</node><node><instance_controller url='#skin'>" BIND("paint") "</instance_controller></node>");
+    studio_skinned_square(
+        &file, "paint",
+        "<translate sid='t'>0 0 0</translate>" TILT
+        "<node>" MOVED("2.5 2.5 0") "<instance_geometry url='#square'>" BIND("paint") "</instance_geometry></node>");
     studio_square(&file, "scenery", "paint", "<translate>-2.5 2.5 0</translate>" TILT);
     dae_add_channel(&file, (dae_channel){.target = "bone/t.Y", .times = "0 1", .values = "0 -2.5"});
 

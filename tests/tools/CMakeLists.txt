@@ -13,3 +13,9 @@ skel_add_test(tool_reports SOURCES test_reports.c LIBRARIES test_shell PkgConfig
 skel_add_test(tool_check SOURCES test_check.c LIBRARIES test_shell PkgConfig::JANSSON)
 skel_add_test(tool_render SOURCES test_render.c LIBRARIES test_shell PkgConfig::SDL)
 skel_add_test(tool_viewer SOURCES test_viewer.c LIBRARIES test_shell PkgConfig::X11)
+
+set(tool ${PROJECT_SOURCE_DIR}/tools/skel)
+skel_add_test(tool_terrain SOURCES test_terrain.c ${tool}/stage/feet.c ${tool}/stage/heights.c ${tool}/allocate.c ${tool}/text.c)
+target_include_directories(test_tool_terrain PRIVATE ${tool})
+target_include_directories(test_tool_terrain SYSTEM PRIVATE ${CGLM_INCLUDE_DIR})
+target_compile_definitions(test_tool_terrain PRIVATE _GNU_SOURCE FIXTURES="${PROJECT_SOURCE_DIR}/fixtures")

@@ -151,6 +151,77 @@ TEST(cpu_and_gpu_skinning_draw_the_same) {
     assert_in_range(differing, 0, 30); /* rounding may move an edge across a sample */
 }
 
+TEST(an_image_that_is_missing_or_unreadable_falls_back_on_its_namesake) {
+    const char *changes[] = {"sed -i s/paint.tga/paint.psd/ squares.dae", "echo 8BPS > paint.psd",
+                             "echo damaged > paint.png; sed -i s/paint.psd/paint.png/ squares.dae"};
+    for (size_t i = 0; i < COUNT(changes); i++) {
+        expect_success(changes[i]);
+        render("squares.dae" FRONT);
+        assert_int_equal(pixel(20, 37), GREEN);
+        assert_string_equal(messages, "");
+    }
+}
+
+TEST(a_cameras_tracks_take_effect) {
+    /* Its half width and half height both go from 4 to 2, where the square stood still. */
+    expect_success("sed -i 's|<xmag>4</xmag><ymag>4</ymag>|<xmag sid=\"x\">4</xmag><aspect_ratio>1</aspect_ratio>|;"
+                   "s|slider/place.X|lens/x|; s|\\(slide-x-values\" count=\"2\">\\)0 2|\\14 2|' squares.dae");
+    render("squares.dae --time 3" FRONT);
+    assert_int_equal(covered(BLACK).h, 20);
+}
+
+TEST(a_crowd_stands_in_rows_each_at_its_own_time) {
+    /* The second stands 1.3 widths of the clip's extent, which is 3 m, to the right, and is 0.618 of the way up. */
+    render("squares.dae --clip rise --time 0" FRONT " --size 160x80");
+    const SDL_Rect alone = covered(BLACK);
+    render("squares.dae --clip rise --time 0 --crowd 2" FRONT " --size 160x80");
+    assert_int_equal(covered(BLACK).w, alone.w + 39);
+    assert_int_equal(pixel(80, 44), RED);
+    assert_int_equal(pixel(119, 44), BLACK);
+    assert_int_equal(pixel(119, 34), RED);
+
+    render("\"$CHARACTER/character.dae\" --crowd 20 --size 160x120 --ground none --background ff00ff");
+    assert_well_framed(0xFF00FF);
+}
+
+TEST(the_floor_takes_the_shadow) {
+    render("\"$CHARACTER/character.dae\" --size 160x120 --background ffffff --shading constant");
+    /* The key light is on the left. Grid lines alone darken both sides about equally. */
+    int sums[2] = {0};
+    for (int y = 75; y < 100; y++)
+        for (int x = 15; x < 40; x++) {
+            sums[0] += (int)(pixel(80 - x, y) & BLUE);
+            sums[1] += (int)(pixel(80 + x, y) & BLUE);
+        }
+    assert_true(sums[1] < 0.96 * sums[0]);
+}
+
+static void render_level_terrain(const char *octal_height) {
+    char command[128];
+    snprintf(command, sizeof command, "printf 'P5 1 1 255 \\%s' > level.pgm", octal_height);
+    expect_success(command);
+    render("squares.dae --ground level.pgm --size 80x60 --background 0000ff");
+}
+
+TEST(a_terrain_is_covered_by_its_height_and_fades_into_the_background) {
+    render_level_terrain("200");
+    const uint32_t grass = pixel(5, 58);
+    assert_true((grass >> 8 & 255) > (grass >> 16) && (grass >> 16) > (grass & BLUE));
+    assert_true((pixel(5, 14) & BLUE) > (grass & BLUE) + 100);
+
+    /* Snow is 0.86 red and 0.89 green, and a level light map is 0.44 / 2 + 0.5. */
+    render_level_terrain("377");
+    assert_near(pixel(5, 58) >> 16, 255 * (1.055 * pow(0.86 * 0.72, 1 / 2.4) - 0.055), 5);
+    assert_contains(expect_status(1, "skel render squares.dae --ground lost.png -o picture.png").err, "lost.png");
+}
+
+TEST(the_showcase_draws_without_a_warning) {
+    render("\"$CHARACTER/../showcase.dae\" \"$CHARACTER/wave.dae\" --lights scene --camera view --size 96x60 --ground "
+           "none --background ff00ff");
+    assert_string_equal(messages, "");
+    assert_int_equal(covered(0xFF00FF).w, 96);
+}
+
 TEST(an_old_opengl_is_told_what_is_needed) {
     assert_contains(expect_status(1, "LIBGL_ALWAYS_SOFTWARE=1 MESA_GL_VERSION_OVERRIDE=2.1 "
                                      "skel render squares.dae -o picture.png")
@@ -173,6 +244,12 @@ int main(void) {
         shell_test(the_skeleton_shows_through_the_mesh),
         shell_test(a_file_with_no_mesh_shows_its_skeleton),
         shell_test(cpu_and_gpu_skinning_draw_the_same),
+        shell_test(an_image_that_is_missing_or_unreadable_falls_back_on_its_namesake),
+        shell_test(a_cameras_tracks_take_effect),
+        shell_test(a_crowd_stands_in_rows_each_at_its_own_time),
+        shell_test(the_floor_takes_the_shadow),
+        shell_test(a_terrain_is_covered_by_its_height_and_fades_into_the_background),
+        shell_test(the_showcase_draws_without_a_warning),
         shell_test(an_old_opengl_is_told_what_is_needed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -18,9 +18,9 @@ static inline bool box_is_empty(box self) {
     return self.min.x > self.max.x;
 }
 
-static inline void box_add(box *self, vec3s point) {
-    self->min = glms_vec3_minv(self->min, point);
-    self->max = glms_vec3_maxv(self->max, point);
+static inline void box_add(box *self, vec3s place) {
+    self->min = glms_vec3_minv(self->min, place);
+    self->max = glms_vec3_maxv(self->max, place);
 }
 
 static inline vec3s box_center(box self) {

@@ -96,6 +96,17 @@ float scene_duration(const scene *self) {
     return scene_clip(self) ? skel_clip_duration(scene_clip(self)) : 0;
 }
 
+skel_camera scene_posed_camera(const scene *self) {
+    skel_camera posed = *self->camera;
+    for (int i = 0; i < skel_skeleton_track_count(self->skeleton); i++) {
+        skel_track track = skel_skeleton_track(self->skeleton, i);
+        if (track.kind == SKEL_TRACK_CAMERA && track.owner != SKEL_NONE &&
+            skel_asset_camera(self->asset, track.owner) == self->camera)
+            memcpy((char *)&posed + track.offset, &skel_pose_tracks(self->pose)[i], sizeof(float));
+    }
+    return posed;
+}
+
 const char *scene_node_name(const scene *self, int node) {
     return skel_skeleton_node(self->skeleton, node).name;
 }

@@ -37,6 +37,9 @@ const skel_clip *scene_clip(const scene *self);
 float scene_start(const scene *self);
 float scene_duration(const scene *self);
 
+/* `camera` with the present values of its tracks. */
+skel_camera scene_posed_camera(const scene *self);
+
 const char *scene_node_name(const scene *self, int node);
 skel_matrix scene_model_from_node(const scene *self, int node);
 

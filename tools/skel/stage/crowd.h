@@ -2,6 +2,7 @@
 #ifndef SKEL_TOOL_CROWD_H
 #define SKEL_TOOL_CROWD_H
 
+#include "../scene.h"
 #include "feet.h"
 
 #include <skel/gl.h>

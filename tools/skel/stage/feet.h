@@ -3,8 +3,9 @@
 #define SKEL_TOOL_FEET_H
 
 #include "../box.h"
-#include "../scene.h"
 #include "heights.h"
+
+#include <skel/pose.h>
 
 enum { MAX_LEGS = 8 };
 

@@ -64,7 +64,8 @@ void stage_follow_clip(stage *self) {
 static viewpoint choose_viewpoint(const stage *self, float aspect) {
     if (!self->use_file_camera) return orbit_viewpoint(&self->camera, aspect);
     skel_matrix model_from_node = scene_model_from_node(self->subject, self->subject->camera->node);
-    return camera_viewpoint(self->subject->camera, &model_from_node, aspect);
+    skel_camera posed = scene_posed_camera(self->subject);
+    return camera_viewpoint(&posed, &model_from_node, aspect);
 }
 
 bool stage_draw(stage *self, int width, int height) {

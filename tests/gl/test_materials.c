@@ -1,0 +1,234 @@
+/* Reflection models, bump maps and filters, against their formulas. */
+#include "studio.h"
+
+#define GLOSSY(model, diffuse, specular)                                                                               \
+    "<" model ">" COLOR("emission", "0.1 0 0") diffuse specular "<shininess><float>6</float></shininess></" model ">"
+#define PLAIN_GLOSSY(model) GLOSSY(model, COLOR("diffuse", "0.4 0.4 0.4"), COLOR("specular", "0.5 0.5 0.5"))
+#define BUMPY(image) MATT("1 1 1") "<extra><technique profile='FCOLLADA'>" IMAGE("bump", image) "</technique></extra>"
+
+static const double DEGREE = 0.017453292519943295;
+
+/* The red of a wall that faces the camera, under a sun 40 degrees to the right. */
+static double sunlit(const char *shader, skel_gl_shading shading, const char *inputs, const char *turn) {
+    dae file = studio_file(inputs);
+    studio_material(&file, "paint", shader, "");
+    studio_square(&file, "a", "paint", turn);
+    studio_light(&file, "sun", SUN("1 1 1"), "<rotate>0 1 0 40</rotate>");
+    subject model = studio_subject(&file);
+    assert_true(skel_gl_model_set_shading(model.model, shading, NULL));
+    studio_draw(&model, NULL, lit_view());
+    subject_free(&model);
+    return red_at(0.05, 0.05);
+}
+
+#define assert_sunlit(shader, shading, expected)                                                                       \
+    assert_near(sunlit(shader, SKEL_GL_SHADING_##shading, "", LARGE), expected, 0.008)
+
+/* Appendix B of glTF 2.0, for that wall and sun, times pi. */
+static double gltf_reflection(double base, double metalness, double roughness) {
+    double nl = cos(40 * DEGREE), nh = cos(20 * DEGREE), a2 = pow(roughness, 4);
+    double d = a2 / pow(nh * nh * (a2 - 1) + 1, 2), v = 1 / (nl + sqrt(a2 + (1 - a2) * nl * nl)) / 2;
+    double dielectric = 0.96 * base + 0.04 * d * v;
+    return nl * ((1 - metalness) * dielectric + metalness * base * d * v);
+}
+
+TEST(the_common_profiles_formulas) {
+    double lambert = 0.1 + 0.4 * cos(40 * DEGREE), grey = pow((188 / 255.0 + 0.055) / 1.055, 2.4);
+    assert_sunlit(PLAIN_GLOSSY("constant"), MATERIAL, 0.1);
+    assert_sunlit(PLAIN_GLOSSY("lambert"), MATERIAL, lambert);
+    assert_sunlit(PLAIN_GLOSSY("phong"), MATERIAL, lambert + 0.5 * pow(cos(40 * DEGREE), 6));
+    assert_sunlit(PLAIN_GLOSSY("blinn"), MATERIAL, lambert + 0.5 * pow(cos(20 * DEGREE), 6));
+    assert_sunlit(GLOSSY("blinn", IMAGE("diffuse", "grey"), IMAGE("specular", "grey")), MATERIAL,
+                  0.1 + grey * (cos(40 * DEGREE) + pow(cos(20 * DEGREE), 6)));
+}
+
+TEST(an_ambient_texture_takes_ambient_light) {
+    dae file = studio_file("");
+    studio_material(&file, "paint", "<lambert>" IMAGE("ambient", "quadrants") "</lambert>", "");
+    studio_square(&file, "a", "paint", LARGE);
+    studio_light(&file, "glow", "<ambient><color>0.6 0.6 0.6</color></ambient>", "");
+    lit_shoot(&file);
+    assert_color(-2, 2, 0x990000);
+    assert_color(2, 2, 0x009900);
+}
+
+TEST(a_shading_overrides_the_materials_model) {
+    const double nl = cos(40 * DEGREE), roughness = pow(2.0 / (6 + 2), 0.25), variance = pow(roughness / 2, 2);
+    assert_sunlit(PLAIN_GLOSSY("blinn"), CONSTANT, 0.5);
+    assert_sunlit(PLAIN_GLOSSY("blinn"), LAMBERT, 0.1 + 0.4 * nl);
+    assert_sunlit(PLAIN_GLOSSY("blinn"), PHONG, 0.1 + 0.4 * nl + 0.5 * pow(nl, 6));
+    assert_sunlit(PLAIN_GLOSSY("phong"), BLINN, 0.1 + 0.4 * nl + 0.5 * pow(cos(20 * DEGREE), 6));
+    assert_sunlit(PLAIN_GLOSSY("phong"), COOK_TORRANCE, 0.1 + gltf_reflection(0.4, 0, roughness));
+
+    /* Turned 30 degrees to the left, the wall has the sun at 70 and the eye at 30 degrees, on the same side. */
+    double a = 1 - 0.5 * variance / (variance + 0.33), b = 0.45 * variance / (variance + 0.09);
+    assert_near(sunlit(PLAIN_GLOSSY("phong"), SKEL_GL_SHADING_OREN_NAYAR, "", "<rotate>0 1 0 -30</rotate>"),
+                0.1 + 0.4 * cos(70 * DEGREE) * (a + b * sin(70 * DEGREE) * tan(30 * DEGREE)), 0.005);
+}
+
+TEST(gouraud_lights_the_vertices_and_flat_the_faces) {
+#define DOME "<input semantic='NORMAL' source='#domed'/>", MOVED("0.05 0.05 0") LARGE
+    double right = (sin(40 * DEGREE) + cos(40 * DEGREE)) / sqrt(3),
+           left = (cos(40 * DEGREE) - sin(40 * DEGREE)) / sqrt(3);
+    assert_near(sunlit(MATT("1 1 1"), SKEL_GL_SHADING_GOURAUD, DOME), (left + right) / 2, 0.008);
+    sunlit(MATT("1 1 1"), SKEL_GL_SHADING_FLAT, DOME);
+    assert_red(-3, 2, cos(40 * DEGREE));
+    assert_red(3, -2, cos(40 * DEGREE));
+}
+
+/* A wall 8 m wide with that material, under a light 3 m away that shines along -Z or, if it is a sun, as above. */
+static void shoot_gltf(const char *material, const char *light) {
+    text json = {0};
+    text_add(&json,
+             "{'asset':{'version':'2.0'},'scenes':[{'nodes':[0,1]}],'materials':[%s],"
+             "'nodes':[{'mesh':0},{'translation':[0,0.05,3],'rotation':[0,%s],'extensions':{'KHR_lights_punctual':{'"
+             "light':0}}}],"
+             "'extensions':{'KHR_lights_punctual':{'lights':[{'intensity':3.14159265,%s}]}},"
+             "'meshes':[{'primitives':[{'attributes':{'POSITION':0,'TEXCOORD_0':1},'mode':5,'material':0}]}],"
+             "'textures':[{'source':0},{'source':1}],"
+             "'images':[{'uri':'data:image/png;base64,AQ=='},{'uri':'data:image/png;base64,BQ=='}],"
+             "'accessors':[{'bufferView':0,'componentType':5126,'count':4,'type':'VEC3'},"
+             "{'bufferView':0,'byteOffset':48,'componentType':5126,'count':4,'type':'VEC2'}],"
+             "'bufferViews':[{'buffer':0,'byteLength':80}],'buffers':[{'byteLength':80,'uri':'data:application/"
+             "octet-stream;base64,"
+             "AACAwAAAgMAAAAAAAACAQAAAgMAAAAAAAACAwAAAgEAAAAAAAACAQA"
+             "AAgEAAAAAAAAAAAAAAgD8AAIA/AACAPwAAAAAAAAAAAACAPwAAAAA='}]}",
+             material, light ? "0,0,1" : "0.34202,0,0.939693", light ? light : "'type':'directional'");
+    for (char *c = json.chars; (c = strchr(c, '\''));) *c = '"';
+    skel_error error;
+    skel_asset *asset = skel_import_memory("test.gltf", json.chars, json.length, NULL, &error);
+    if (!asset) fail_msg("%s", error.message);
+    text_free(&json);
+    subject model = subject_upload(asset, &(skel_gl_model_options){.decode = studio_decode});
+    studio_draw(&model, NULL, lit_view());
+    subject_free(&model);
+}
+
+#define PBR(inside) "'pbrMetallicRoughness':{'baseColorFactor':[0.6,0.6,0.6,1]," inside "}"
+
+TEST(metallic_roughness_follows_gltf) {
+    shoot_gltf("{" PBR("'metallicFactor':0,'roughnessFactor':0.5") "}", NULL);
+    assert_red(0, 0, gltf_reflection(0.6, 0, 0.5));
+    shoot_gltf("{" PBR("'metallicFactor':1,'roughnessFactor':0.6") "}", NULL);
+    assert_red(0, 0, gltf_reflection(0.6, 1, 0.6));
+    shoot_gltf("{" PBR("'metallicRoughnessTexture':{'index':0}") "}", NULL);
+    assert_red(0, 0, gltf_reflection(0.6, 188 / 255.0, 188 / 255.0));
+}
+
+TEST(gltfs_alpha_modes_and_unlit_materials) {
+#define MISTY(mode)                                                                                                    \
+    "{'pbrMetallicRoughness':{'baseColorTexture':{'index':1}},'extensions':{'KHR_materials_unlit':{}}," mode "}"
+    shoot_gltf(MISTY("'alphaMode':'OPAQUE'"), NULL);
+    assert_color(0, 0, WHITE);
+    shoot_gltf(MISTY("'alphaMode':'BLEND'"), NULL);
+    assert_color(0, 0, 0xFF40FF);
+    shoot_gltf(MISTY("'alphaMode':'MASK'"), NULL);
+    assert_color(0, 0, BACKGROUND);
+    shoot_gltf(MISTY("'alphaMode':'MASK','alphaCutoff':0.2"), NULL);
+    assert_color(0, 0, WHITE);
+}
+
+TEST(a_gltf_spot_fades_with_its_range_and_between_its_cones) {
+    shoot_gltf("{" PBR("'metallicFactor':0") "}", "'type':'point','color':[8,8,8]");
+    double unshaped[40];
+    for (int i = 0; i < 40; i++) unshaped[i] = red_at(0.05 + i / 10.0, 0.05);
+    assert_near(unshaped[0], 8.0 / 9 * (0.96 * 0.6 + 0.01), 0.008);
+    shoot_gltf("{" PBR("'metallicFactor':0") "}",
+               "'type':'spot','color':[8,8,8],'range':5,'spot':{'innerConeAngle':0.3,'outerConeAngle':0.8}");
+    for (int i = 0; i < 40; i++) {
+        double x = 0.05 + i / 10.0, d = hypot(x, 3), t = fmin(fmax((3 / d - cos(0.8)) / (cos(0.3) - cos(0.8)), 0), 1);
+        assert_red(x, 0.05, unshaped[i] * t * t * (1 - pow(d / 5, 4)));
+    }
+}
+
+static double facing_sun(double x, double y, double z) {
+    return (x * sin(40 * DEGREE) + z * cos(40 * DEGREE)) / sqrt(x * x + y * y + z * z);
+}
+
+TEST(a_normal_map_leans_in_tangent_space_also_when_mirrored_or_seen_from_behind) {
+    assert_sunlit(BUMPY("leaning"), MATERIAL, facing_sun(0.48, 0.28, 0.83));
+    assert_near(sunlit(BUMPY("leaning"), 0, "", "<rotate>0 0 1 -90</rotate>"), facing_sun(0.28, 0.48, 0.83), 0.008);
+    assert_near(sunlit(BUMPY("leaning"), 0, "", "<rotate>0 0 1 -90</rotate><scale>1 -1 1</scale>"),
+                facing_sun(-0.28, 0.48, 0.83), 0.008);
+    assert_near(sunlit(BUMPY("leaning") TWO_SIDED, 0, "", "<rotate>1 0 0 180</rotate>"), facing_sun(-0.48, 0.28, 0.83),
+                0.008);
+}
+
+TEST(a_height_map_becomes_normals_right_up_to_its_borders) {
+    const double expected = facing_sun(-4 * 24 / 255.0, -4 * 8 / 255.0, 1),
+                 upright = facing_sun(-4 * 8 / 255.0, 4 * 24 / 255.0, 1);
+    assert_sunlit(BUMPY("ramp"), MATERIAL, expected);
+    assert_red(-3.95, 3.95, expected);
+    assert_near(sunlit(BUMPY("ramp"), 0, "", "<rotate>0 0 1 -90</rotate>"), upright, 0.008);
+}
+
+TEST(the_tangent_frame_is_skinned_on_the_gpu_and_the_cpu) {
+    for (int on_cpu = 0; on_cpu < 2; on_cpu++) {
+        dae file = studio_file("");
+        studio_material(&file, "paint", BUMPY("leaning"), "");
+        studio_skinned_square(&file, "paint", "<rotate sid='r'>0 0 1 0</rotate>");
+        dae_add_channel(&file, (dae_channel){.target = "bone/r.ANGLE", .times = "0 1", .values = "0 90"});
+        studio_light(&file, "sun", SUN("1 1 1"), "<rotate>0 1 0 40</rotate>");
+        subject model =
+            subject_create(&file, &(skel_gl_model_options){.decode = studio_decode, .cpu_skinning = on_cpu});
+        subject_play(&model, 1);
+        studio_draw(&model, NULL, lit_view());
+        assert_red(0, 0, facing_sun(-0.28, 0.48, 0.83));
+        subject_free(&model);
+    }
+}
+
+static void shoot_filtered(const char *shader, const char *sampler) {
+    dae file = studio_file("");
+    studio_material(&file, "paint", shader, sampler);
+    studio_square(&file, "a", "paint", LARGE);
+    lit_shoot(&file);
+}
+
+#define REPEATED(u, v)                                                                                                 \
+    UNLIT_IMAGE("first", "<extra><technique profile='MAYA'><repeatU>" u "</repeatU><repeatV>" v                        \
+                         "</repeatV></technique></extra>")
+
+TEST(filters_are_as_the_sampler_says) {
+    /* A texel is 1 m wide, so this point is a quarter of the way from a red one to a green one. */
+    shoot_filtered(REPEATED("1", "1"), "<magfilter>LINEAR</magfilter>");
+    assert_red(-0.25, 2, 0.75);
+    shoot_filtered(REPEATED("1", "1"), "<magfilter>NEAREST</magfilter>");
+    assert_red(-0.25, 2, 1);
+
+    /* A pixel covers all of the image across, but little of it from top to bottom. */
+    shoot_filtered(REPEATED("100", "1"), "");
+    assert_near(green_at(0.05, 2), 0.5, 0.02);
+    assert_near((color_at(0.05, 2) & BLUE) / 255.0, 0.5, 0.02);
+    shoot_filtered(REPEATED("100", "1"), "<minfilter>NEAREST</minfilter>");
+    assert_true(color_at(0.05, 2) == RED || color_at(0.05, 2) == GREEN);
+    if (!epoxy_has_gl_extension("GL_EXT_texture_filter_anisotropic")) return;
+    shoot_filtered(REPEATED("100", "1"), "<minfilter>ANISOTROPIC</minfilter>");
+    assert_in_range(color_at(0.05, 2) & BLUE, 0, 64);
+}
+
+TEST(each_axis_wraps_in_its_own_way) {
+    shoot_filtered(REPEATED("2", "2"), "<wrap_s>CLAMP</wrap_s><wrap_t>MIRROR</wrap_t>");
+    assert_color(-3, -3, BLUE);
+    assert_color(-3, 1, RED);
+    assert_color(-3, 3, BLUE);
+    assert_color(1, 1, GREEN);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_common_profiles_formulas),
+        cmocka_unit_test(an_ambient_texture_takes_ambient_light),
+        cmocka_unit_test(a_shading_overrides_the_materials_model),
+        cmocka_unit_test(gouraud_lights_the_vertices_and_flat_the_faces),
+        cmocka_unit_test(metallic_roughness_follows_gltf),
+        cmocka_unit_test(gltfs_alpha_modes_and_unlit_materials),
+        cmocka_unit_test(a_gltf_spot_fades_with_its_range_and_between_its_cones),
+        cmocka_unit_test(a_normal_map_leans_in_tangent_space_also_when_mirrored_or_seen_from_behind),
+        cmocka_unit_test(a_height_map_becomes_normals_right_up_to_its_borders),
+        cmocka_unit_test(the_tangent_frame_is_skinned_on_the_gpu_and_the_cpu),
+        cmocka_unit_test(filters_are_as_the_sampler_says),
+        cmocka_unit_test(each_axis_wraps_in_its_own_way),
+    };
+    return cmocka_run_group_tests(tests, graphics_start, graphics_stop);
+}
