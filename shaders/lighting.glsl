@@ -22,6 +22,7 @@ layout(std140) uniform skel_lighting {
     bool skel_orthographic;
     float skel_shadow_size;
     float skel_fog_start;
+    int skel_shadow_taps; // always 9, but a loop that cannot be unrolled compiles much sooner on llvmpipe
     skel_lamp skel_lamps[64];
 };
 
@@ -60,15 +61,17 @@ float skel_lamp_visibility(int index, vec3 position, vec3 normal) {
     vec3 at = 0.5 + 0.5 * clip.xyz / max(clip.w, 1e-12);
 
     vec2 in_texels = at.xy * skel_shadow_size + 0.5, corner = floor(in_texels), f = in_texels - corner;
-    mat3x2 weights = mat3x2(4.0 - 3.0 * f, vec2(7.0), 1.0 + 3.0 * f);
-    mat3x2 taps = mat3x2((3.0 - 2.0 * f) / weights[0] - 2.0, (3.0 + f) / 7.0, f / weights[2] + 2.0);
+    vec2 low = 4.0 - 3.0 * f, high = 1.0 + 3.0 * f;
+    vec4 first = vec4(low, (3.0 - 2.0 * f) / low - 2.0), middle = vec4(7.0, 7.0, (3.0 + f) / 7.0);
+    vec4 last = vec4(high, f / high + 2.0); // each has the weights in x and y, and then the offsets
     float sum = 0.0;
-    for (int y = 0; y < 3; y++)
-        for (int x = 0; x < 3; x++) {
-            vec2 uv = (corner - 0.5 + vec2(taps[x].x, taps[y].y)) / skel_shadow_size;
-            float seen = texture(skel_shadow_maps, vec4(uv, float(index), clamp(at.z, 0.0, 1.0)));
-            sum += weights[x].x * weights[y].y * seen;
-        }
+    for (int i = 0; i < skel_shadow_taps; i++) {
+        int row = int(i >= 3) + int(i >= 6);
+        ivec4 tap = ivec2(i - 3 * row, row).xyxy;
+        vec4 chosen = mix(mix(middle, first, equal(tap, ivec4(0))), last, equal(tap, ivec4(2)));
+        vec2 uv = (corner - 0.5 + chosen.zw) / skel_shadow_size;
+        sum += chosen.x * chosen.y * texture(skel_shadow_maps, vec4(uv, float(index), clamp(at.z, 0.0, 1.0)));
+    }
     bool covered = clip.w > 0.0 && all(lessThan(abs(at.xy - 0.5), vec2(0.5)));
     return covered ? sum / 144.0 : 1.0;
 }

@@ -54,7 +54,8 @@ typedef struct lighting {
     float shadow_texel[SKEL_GL_MAX_SHADOWS];
     vec4s sky[9], ambient, fog;
     int32_t lamp_count, shadow_count, in_studio, linear_output, orthographic;
-    float shadow_size, fog_start, padding;
+    float shadow_size, fog_start;
+    int32_t shadow_taps;
     struct packed_lamp {
         vec4s place, color, attenuation, axis, cone;
     } lamps[SKEL_GL_MAX_LIGHTS];

@@ -133,6 +133,7 @@ void skel_gl_lights_gather(const skel_gl_scene *scene, const skel_gl_view *view,
     if (view->no_shadows) out->shadow_count = 0;
     glm_vec4((float *)view->fog_color, view->fog_density, out->fog.raw);
     out->fog_start = view->fog_start;
+    out->shadow_taps = 9;
     out->linear_output = view->linear_output;
     out->orthographic = view->clip_from_view[11] == 0;
 }

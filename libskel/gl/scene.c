@@ -12,6 +12,7 @@ static void reset_state(void) {
     glDisable(GL_CULL_FACE);
     glDisable(GL_POLYGON_OFFSET_FILL);
     glDisable(GL_SAMPLE_ALPHA_TO_COVERAGE);
+    if (epoxy_is_desktop_gl()) glDisable(GL_SAMPLE_ALPHA_TO_ONE);
     glFrontFace(GL_CCW);
     glBindVertexArray(0);
 }
@@ -61,7 +62,6 @@ static void draw_cut_outs(const skel_gl_scene *scene, const eye *camera, bool ba
         pass seen = skel_gl_pass_begin(&scene->objects[i], camera, stats);
         draw_solids(&seen, COVERAGE_CUT_OUT, back_faces, smooth);
     }
-    if (smooth) glDisable(GL_SAMPLE_ALPHA_TO_ONE);
 }
 
 skel_gl_stats skel_gl_scene_draw(const skel_gl_scene *scene, const skel_gl_view *view) {

@@ -9,10 +9,11 @@
  *   - uniform buffer binding 0;
  *   - the active texture unit, and the textures and samplers of the first SKEL_GL_TEXTURE_UNITS units;
  *   - the unpack alignment, row length and skips, which are left at their defaults.
- * Drawing also changes the blend function and colour, the polygon offset and the face to cull. It leaves the depth test
- * on, with GL_LESS and depth writes, and front faces counter-clockwise; and it leaves blending, face culling, polygon
- * offset and alpha to coverage off. The framebuffer, viewport, scissor, stencil, colour mask and clear values stay the
- * caller's, and so does multisampling. Creating a model clears the error flags of glGetError. */
+ * Drawing also changes the blend equation, function and colour, the polygon offset and the face to cull. It leaves the
+ * depth test on, with GL_LESS and depth writes, and front faces counter-clockwise; and it leaves blending, face
+ * culling, polygon offset and alpha to coverage and to one off. The framebuffer, viewport, scissor, stencil, colour
+ * mask and clear values stay the caller's, and so does multisampling. Creating a model clears the error flags of
+ * glGetError. */
 #ifndef SKEL_GL_H
 #define SKEL_GL_H
 
