@@ -1,8 +1,9 @@
 #include "draw.h"
 
 eye skel_gl_camera(const skel_gl_view *view) {
-    eye camera = {.view_from_world = mat4_of(&view->view_from_world)};
+    eye camera;
     memcpy(camera.clip_from_view.raw, view->clip_from_view, sizeof view->clip_from_view);
+    camera.view_from_world = mat4_of(&view->view_from_world);
     return camera;
 }
 

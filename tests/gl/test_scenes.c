@@ -66,6 +66,33 @@ TEST(cut_outs_write_depth_and_blended_meshes_do_not) {
     subject_free(&wall);
 }
 
+TEST(the_edge_of_a_cut_out_is_multisampled_on_the_desktop) {
+    GLint plain;
+    GLuint sampled, storage;
+    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &plain);
+    glGenFramebuffers(1, &sampled);
+    glGenRenderbuffers(1, &storage);
+    glBindRenderbuffer(GL_RENDERBUFFER, storage);
+    glRenderbufferStorageMultisample(GL_RENDERBUFFER, 4, GL_RGBA8, PICTURE_SIZE, PICTURE_SIZE);
+    glBindFramebuffer(GL_FRAMEBUFFER, sampled);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, storage);
+
+    /* The edge leaves 0.6 of this pixel covered. */
+    dae file = studio_file("");
+    studio_material(&file, "leaf", GLASS("0 1 0", IMAGE("transparent", "half")), "");
+    studio_square(&file, "leaf", "leaf", MOVED("0.04 0 0") LARGE);
+    lit_shoot(&file);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)plain);
+    glBlitFramebuffer(0, 0, PICTURE_SIZE, PICTURE_SIZE, 0, 0, PICTURE_SIZE, PICTURE_SIZE, GL_COLOR_BUFFER_BIT,
+                      GL_NEAREST);
+    glBindFramebuffer(GL_FRAMEBUFFER, (GLuint)plain);
+    glDeleteFramebuffers(1, &sampled);
+    glDeleteRenderbuffers(1, &storage);
+    assert_near(green_at(0.05, 0), epoxy_is_desktop_gl() ? 0.6 : 1, 0.2);
+    assert_color(-0.05, 0, BACKGROUND);
+    assert_color(0.15, 0, GREEN);
+}
+
 TEST(each_opaque_mode_mixes_as_collada_says) {
 #define TINT(mode)                                                                                                     \
     GLASS("0 1 1", "<transparent opaque='" mode "'><color>0.2 0.6 1 0.4</color></transparent>" OPACITY("0.5"))
@@ -240,6 +267,7 @@ int main(void) {
         cmocka_unit_test(blended_meshes_go_from_back_to_front_after_the_solid_ones),
         cmocka_unit_test(models_of_one_scene_are_sorted_together),
         cmocka_unit_test(cut_outs_write_depth_and_blended_meshes_do_not),
+        cmocka_unit_test(the_edge_of_a_cut_out_is_multisampled_on_the_desktop),
         cmocka_unit_test(each_opaque_mode_mixes_as_collada_says),
         cmocka_unit_test(material_tracks_change_colour_and_opacity),
         cmocka_unit_test(only_double_sided_backs_show_and_mirrors_keep_their_fronts),

@@ -53,7 +53,7 @@ static void update_share(const worker *self, int first, int count) {
     for (int i = 0; i < count; i++) parts[i] = part_of(subject, first + i);
 
     /* The batch call gives matrices alone. Tracks and planted feet need each character's pose. */
-    const bool batched = parts[0].clips[0] && !all->planter && !skel_skeleton_track_count(subject->skeleton);
+    const bool batched = scene_clip(subject) && !all->planter && !skel_skeleton_track_count(subject->skeleton);
     const skel_crowd_output output = {.matrices = self->matrices, .stride = (size_t)all->joint_count};
     if (batched) skel_crowd_update(self->sampler, parts, 0, count, &output, 1);
     for (int i = 0; i < count; i++) {
