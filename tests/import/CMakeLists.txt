@@ -1,7 +1,7 @@
 find_package(Threads REQUIRED)
 pkg_check_modules(LIBZIP REQUIRED IMPORTED_TARGET libzip)
 
-foreach(name animation clip_files controllers geometry materials nodes refusals text)
+foreach(name animation clip_files controllers geometry gltf gltf_files materials nodes refusals text)
     skel_add_test(${name} SOURCES ${name}_test.c)
 endforeach()
 
@@ -11,3 +11,7 @@ target_compile_definitions(test_links PRIVATE _XOPEN_SOURCE=700)
 
 skel_add_test(triangulate SOURCES triangulate_test.c LIBRARIES skel_import_private)
 skel_add_test(bake_options SOURCES bake_options_test.c)
+
+foreach(name convert convert_looks)
+    skel_add_test(${name} SOURCES ${name}_test.c ../support/converted.c LIBRARIES PkgConfig::JANSSON)
+endforeach()

@@ -1,4 +1,4 @@
-add_library(test_support STATIC check.c dae.c folder.c joints.c loaded.c posed.c rigs.c)
+add_library(test_support STATIC check.c dae.c folder.c gltf.c joints.c loaded.c posed.c rigs.c)
 target_include_directories(test_support PUBLIC ..)
 target_compile_definitions(test_support PUBLIC FIXTURES="${PROJECT_SOURCE_DIR}/fixtures")
 target_link_libraries(test_support PUBLIC skel::import PkgConfig::CMOCKA)

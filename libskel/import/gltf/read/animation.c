@@ -132,5 +132,5 @@ static void read_animation(gltf_reader *r, item source) {
 }
 
 void read_animations(gltf_reader *r) {
-    for (size_t i = 0; i < listed_count(r, "animations"); i++) read_animation(r, listed(r, "animations", i));
+    for (size_t i = 0; i < listed_count(r, "animations"); i++) read_animation(r, listed_item(r, "animations", i));
 }

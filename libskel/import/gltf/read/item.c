@@ -9,7 +9,7 @@ static item whole_list(const gltf_reader *r, const char *list) {
     return member(strcmp(list, "lights") == 0 ? extension(r->root, LIGHTS_EXTENSION) : r->root, list);
 }
 
-item listed(const gltf_reader *r, const char *list, size_t index) {
+item listed_item(const gltf_reader *r, const char *list, size_t index) {
     return (item){element_at(whole_list(r, list), index).json, list, index};
 }
 
@@ -24,7 +24,7 @@ static bool is_size(const json_t *json) {
 
 item referent(gltf_reader *r, item reference, const char *list) {
     const double index = json_number_value(reference.json);
-    const item found = is_size(reference.json) ? listed(r, list, (size_t)index) : (item){NULL, list, 0};
+    const item found = is_size(reference.json) ? listed_item(r, list, (size_t)index) : (item){NULL, list, 0};
     if (json_is_object(found.json)) return found;
     if (reference.json)
         WARN(r, SKEL_WARNING_REFERENCE, reference, "refers to %s[%.0f], but that is none of the file's %zu %s", list,

@@ -55,12 +55,12 @@ static forest read_forest(gltf_reader *r) {
         load_fail(r->ld, SKEL_ERROR_LIMIT, r->file, "the file has %zu nodes, past the limit of a million", all.count);
     all.nodes = NEW_RAW(r->ld, tree_node, all.count);
     for (size_t i = 0; i < all.count; i++) all.nodes[i] = (tree_node){.parent = SKEL_NONE, .root = SKEL_NONE};
-    for (size_t i = 0; i < all.count; i++) link_children(r, &all, listed(r, "nodes", i));
+    for (size_t i = 0; i < all.count; i++) link_children(r, &all, listed_item(r, "nodes", i));
     for (size_t i = 0; i < all.count; i++)
         if (all.nodes[i].parent == SKEL_NONE) list_tree(r->ld, &all, (int32_t)i);
     for (size_t i = 0; i < all.count; i++)
         if (all.nodes[i].root == SKEL_NONE)
-            FAIL(r, listed(r, "nodes", i), "has no root: the \"%s\" above it form a circle", "children");
+            FAIL(r, listed_item(r, "nodes", i), "has no root: the \"%s\" above it form a circle", "children");
     return all;
 }
 
@@ -71,7 +71,7 @@ static presence *presence_of(const forest *all, size_t node) {
 /* Without a scene, as in a library of parts, everything shows. */
 static void choose_scene(gltf_reader *r, forest *all) {
     item scene = referent(r, member(r->root, "scene"), "scenes");
-    if (!scene.json) scene = listed(r, "scenes", 0);
+    if (!scene.json) scene = listed_item(r, "scenes", 0);
     for (size_t i = 0; !scene.json && i < all->count; i++) all->nodes[i].presence = SHOWN;
     const item roots = member(scene, "nodes");
     for (size_t i = 0; i < length_of(roots); i++) {
@@ -85,11 +85,11 @@ static void choose_scene(gltf_reader *r, forest *all) {
 static void mark_joints(gltf_reader *r, forest *all) {
     bool *is_used = NEW(r->ld, bool, listed_count(r, "skins"));
     for (size_t i = 0; i < all->count; i++) {
-        const item skin = referent(r, member(listed(r, "nodes", i), "skin"), "skins");
+        const item skin = referent(r, member(listed_item(r, "nodes", i), "skin"), "skins");
         if (skin.json && *presence_of(all, i) == SHOWN) is_used[skin.index] = true;
     }
     for (size_t skin = 0; skin < listed_count(r, "skins"); skin++) {
-        const item joints = member(listed(r, "skins", skin), "joints");
+        const item joints = member(listed_item(r, "skins", skin), "joints");
         for (size_t i = 0; i < length_of(joints); i++) {
             const item joint = referent(r, element_at(joints, i), "nodes");
             if (!joint.json) continue;
@@ -164,10 +164,10 @@ void read_nodes(gltf_reader *r) {
     r->targets = load_alloc(r->ld, all.count, sizeof *r->targets);
     FOR_LIST (const uint32_t, i, all.order)
         r->node_numbers[*i] =
-            *presence_of(&all, *i) == ABSENT ? SKEL_NONE : add_node(r, listed(r, "nodes", *i), &all.nodes[*i]);
+            *presence_of(&all, *i) == ABSENT ? SKEL_NONE : add_node(r, listed_item(r, "nodes", *i), &all.nodes[*i]);
     FOR_LIST (const uint32_t, i, all.order) {
         if (*presence_of(&all, *i) != SHOWN) continue;
-        const item node = listed(r, "nodes", *i);
+        const item node = listed_item(r, "nodes", *i);
         attach_mesh(r, node, r->node_numbers[*i]);
         attach_light(r, node, r->node_numbers[*i]);
         attach_camera(r, node, r->node_numbers[*i]);

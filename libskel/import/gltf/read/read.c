@@ -17,7 +17,7 @@ static void check_version(gltf_reader *r) {
 
 static void check_extensions(gltf_reader *r, const char *list, bool is_required) {
     for (size_t i = 0; i < listed_count(r, list); i++) {
-        const char *name = json_string_value(listed(r, list, i).json);
+        const char *name = json_string_value(listed_item(r, list, i).json);
         for (size_t known = 0; name && known < COUNT_OF(known_extensions); known++)
             if (strcmp(name, known_extensions[known]) == 0) name = NULL;
         if (name && is_required)

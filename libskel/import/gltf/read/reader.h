@@ -22,7 +22,7 @@ typedef struct gltf_reader {
     item root;
     byte_range binary_chunk;
     LIST(byte_range) data_uris; /* lifted out of the text */
-    LIST(byte_range) held; /* files and decoded URIs */
+    LIST(byte_range) held;      /* files and decoded URIs */
     size_t bytes_seen;          /* of the file and of the buffers that have been opened */
     map made;                   /* what has been made of each JSON value or accessor, by a name for the purpose */
 
@@ -53,7 +53,7 @@ static inline size_t length_of(item array) {
 }
 
 /* An element of one of the file's top-level arrays, which for this purpose include "lights". */
-item listed(const gltf_reader *r, const char *list, size_t index);
+item listed_item(const gltf_reader *r, const char *list, size_t index);
 size_t listed_count(const gltf_reader *r, const char *list);
 
 /* The element of `list` whose index `reference` holds. If there is none such, it is absent, with a warning. */

@@ -23,9 +23,9 @@ static size_t add_sampler(clip_writing *work, curve keys) {
 
 static void add_channel(clip_writing *work, size_t sampler_plus_one, int32_t node, property driven) {
     if (!sampler_plus_one) return;
-    json_t *channel = append(work->w, work->json, "channels", json_object());
+    json_t *channel = append_value(work->w, work->json, "channels", json_object());
     put_index(work->w, channel, "sampler", sampler_plus_one - 1);
-    put(work->w, channel, "target", json_pack("{si ss}", "node", node, "path", property_names[driven]));
+    put_value(work->w, channel, "target", json_pack("{si ss}", "node", node, "path", property_names[driven]));
 }
 
 /* ---- Finding the keys ---- */
@@ -145,8 +145,8 @@ static int32_t write_times(gltf_writer *w, const curve *keys, float start) {
     for (size_t i = 1; i < count; i++)
         if (times[i] <= times[i - 1]) times[i] = nextafterf(times[i - 1], INFINITY);
     const char *name = hash_name(w->ld, times, count * sizeof *times);
-    int32_t index = recall(w, &w->buffer, name);
-    if (index == SKEL_NONE) index = remember(w, &w->buffer, name, add_floats(w, times, count, 1, FOR_TIMES));
+    int32_t index = recall_index(w, &w->buffer, name);
+    if (index == SKEL_NONE) index = remember_index(w, &w->buffer, name, add_floats(w, times, count, 1, FOR_TIMES));
     RELEASE(w->ld, times, count);
     return index;
 }
@@ -179,10 +179,10 @@ static void write_sampler(clip_writing *work, const curve *keys, property driven
     const uint32_t size = driven == PROPERTY_WEIGHTS ? 1 : keys->size;
     const size_t count = (size_t)keys->key_count * keys->size / size * (shape == SEGMENT_BEZIER ? 3 : 1);
     const float *numbers = shape == SEGMENT_BEZIER ? spline_numbers(w->ld, keys) : keys->values;
-    json_t *sampler = append(w, work->json, "samplers", json_object());
+    json_t *sampler = append_value(w, work->json, "samplers", json_object());
     put_index(w, sampler, "input", (size_t)write_times(w, keys, work->play.clip->start));
     put_index(w, sampler, "output", (size_t)add_floats(w, numbers, count, size, FOR_OTHER));
-    put(w, sampler, "interpolation", json_string(interpolation_names[shape]));
+    put_value(w, sampler, "interpolation", json_string(interpolation_names[shape]));
 }
 
 static void report_lost_tracks(clip_writing *work) {

@@ -19,7 +19,7 @@ static const char *mime_type_of(byte_range file) {
 static int32_t add_image(gltf_writer *w, const skel_image *source, byte_range file) {
     int32_t index;
     json_t *image = add_object(w, w->root, "images", path_stem(w->ld, source->name), &index);
-    put(w, image, "mimeType", json_string(mime_type_of(file)));
+    put_value(w, image, "mimeType", json_string(mime_type_of(file)));
     put_index(w, image, "bufferView", (size_t)add_view(w, file));
     return index;
 }

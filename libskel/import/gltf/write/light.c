@@ -10,9 +10,9 @@ static const float usual_aspect = 16.0f / 9, usual_field_of_view = GLM_PI_4f, le
 /* A node has one light and one camera, so any other gets a child. */
 static json_t *free_node(gltf_writer *w, int32_t source, const char *purpose) {
     int32_t node = w->followers.items[source].node;
-    if (recall(w, w->nodes.items[node].json, purpose) != SKEL_NONE)
+    if (recall_index(w, w->nodes.items[node].json, purpose) != SKEL_NONE)
         node = add_fixed_node(w, load_format(w->ld, "%s.%s", w->doc->nodes.items[source].name, purpose), node, NULL);
-    remember(w, w->nodes.items[node].json, purpose, node);
+    remember_index(w, w->nodes.items[node].json, purpose, node);
     return w->nodes.items[node].json;
 }
 
@@ -53,7 +53,7 @@ static void write_light(gltf_writer *w, const skel_light *light) {
     vec3 color;
     const float brightest = fmaxf(glm_vec3_max(in(light->color)), 1);
     for (int i = 0; i < 3; i++) color[i] = glm_clamp_zo(light->color[i] / brightest);
-    put(w, object, "type", json_string(light_names[light->kind]));
+    put_value(w, object, "type", json_string(light_names[light->kind]));
     put_numbers(w, object, "color", color, 3, GLM_VEC3_ONE);
     put_number(w, object, "intensity",
                fmaxf(GLM_PIf * light->intensity * brightest * falloff_factor(w, light, node), 0));
@@ -73,7 +73,7 @@ static void write_camera(gltf_writer *w, const skel_camera *camera) {
 
     int32_t index;
     json_t *object = add_object(w, w->root, "cameras", w->doc->nodes.items[camera->node].name, &index);
-    put(w, object, "type", json_string(projection_names[camera->projection]));
+    put_value(w, object, "type", json_string(projection_names[camera->projection]));
     json_t *lens = object_in(w, object, projection_names[camera->projection]);
     put_number(w, lens, is_perspective ? "yfov" : "ymag", is_perspective ? 2 * atanf(y) : y);
     if (!is_perspective) put_number(w, lens, "xmag", y * assumed);

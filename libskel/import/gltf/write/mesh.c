@@ -90,7 +90,7 @@ static void write_targets(mesh_writing *work) {
     delta_list deltas = {0};
     const uint32_t *firsts = mesh_morph_deltas(w->ld, work->mesh, &deltas);
     for (size_t target = 0; target < work->mesh->morphs.count; target++) {
-        json_t *holder = append(w, work->shared, "targets", json_object());
+        json_t *holder = append_value(w, work->shared, "targets", json_object());
         for (int of_normals = 0; of_normals < 2; of_normals++) {
             memset(work->numbers, 0, work->count * sizeof(vec3));
             for (uint32_t i = firsts[target]; i < firsts[target + 1]; i++) {
@@ -119,7 +119,7 @@ static void write_arrays(gltf_writer *w, const doc_instance *instance, written_m
     RELEASE(w->ld, work.numbers, 4 * count);
 
     FOR_LIST (const skel_part, part, mesh->parts) {
-        json_t *primitive = append(w, result->geometry, "primitives", json_copy(work.shared));
+        json_t *primitive = append_value(w, result->geometry, "primitives", json_copy(work.shared));
         const uint32_t *indices = mesh->indices.items + part->first_index;
         put_index(w, primitive, "indices", (size_t)add_integers(w, indices, part->index_count, 1, FOR_INDICES));
         if (part->primitive == SKEL_PRIMITIVE_LINES) put_index(w, primitive, "mode", MODE_LINES);
@@ -140,23 +140,23 @@ static void put_target_names(gltf_writer *w, json_t *object, const doc_mesh *mes
         const char *dot =
             strncmp(name, mesh->name, length) == 0 && name[length] == '.' ? name + length : strchr(name, '.');
         json_t *extras = object_in(w, object, "extras");
-        append(w, extras, "targetNames", new_text(w, dot ? dot + 1 : name));
-        append(w, object, "weights", json_real(tracks[i].track.rest));
+        append_value(w, extras, "targetNames", new_text(w, dot ? dot + 1 : name));
+        append_value(w, object, "weights", json_real(tracks[i].track.rest));
     }
 }
 
 int32_t mesh_for_instance(gltf_writer *w, const doc_instance *instance) {
     const doc_mesh *mesh = w->doc->meshes.items[instance->mesh];
     const char *choice = hash_name(w->ld, instance->bindings, mesh->parts.count * sizeof(skel_binding));
-    int32_t index = recall(w, mesh, choice);
+    int32_t index = recall_index(w, mesh, choice);
     if (index != SKEL_NONE) return index;
 
     json_t *object = add_object(w, w->root, "meshes", mesh->name, &index);
     const json_t *primitives = json_object_get(w->meshes[instance->mesh].geometry, "primitives");
     for (size_t i = 0; i < mesh->parts.count; i++) {
-        json_t *primitive = append(w, object, "primitives", json_copy(json_array_get(primitives, i)));
+        json_t *primitive = append_value(w, object, "primitives", json_copy(json_array_get(primitives, i)));
         put_index(w, primitive, "material", (size_t)material_for_binding(w, &instance->bindings[i]));
     }
     if (mesh->morphs.count) put_target_names(w, object, mesh, &w->doc->tracks.items[instance->first_morph_track]);
-    return remember(w, mesh, choice, index);
+    return remember_index(w, mesh, choice, index);
 }

@@ -10,7 +10,7 @@ static int32_t add_node(gltf_writer *w, const char *name, int32_t parent, const 
     put_numbers(w, node, "translation", local->translation, 3, identity.translation);
     put_numbers(w, node, "rotation", local->rotation, 4, identity.rotation);
     put_numbers(w, node, "scale", local->scale, 3, identity.scale);
-    if (parent != SKEL_NONE) append(w, w->nodes.items[parent].json, "children", json_integer(index));
+    if (parent != SKEL_NONE) append_value(w, w->nodes.items[parent].json, "children", json_integer(index));
     const written_node added = {parent, parent == SKEL_NONE ? index : w->nodes.items[parent].root, node};
     LIST_ADD(w->ld, w->nodes, added);
     return index;
@@ -45,7 +45,7 @@ void write_nodes(gltf_writer *w) {
         const int32_t added = add_follower(w, node->name, parent, (int32_t)i);
         if (!node->is_hidden) continue;
         json_t *visibility = extension_in(w, w->nodes.items[added].json, VISIBILITY_EXTENSION);
-        put(w, visibility, "visible", json_false());
+        put_value(w, visibility, "visible", json_false());
         LOSE(w, "node \"%s\" is hidden, but will show in programs that lack " VISIBILITY_EXTENSION, node->name);
     }
 }
@@ -79,8 +79,8 @@ void write_instances(gltf_writer *w) {
         const json_t *usual =
             json_object_get(json_array_get(json_object_get(w->root, "meshes"), (size_t)shown), "weights");
         for (size_t target = 0; target < mesh->morphs.count; target++)
-            append(w, node, "weights",
-                   json_real(w->doc->tracks.items[(size_t)instance->first_morph_track + target].track.rest));
+            append_value(w, node, "weights",
+                         json_real(w->doc->tracks.items[(size_t)instance->first_morph_track + target].track.rest));
         if (json_equal(json_object_get(node, "weights"), usual)) json_object_del(node, "weights");
     }
 }
@@ -94,10 +94,10 @@ void write_scene(gltf_writer *w) {
     json_t *top = NULL;
     if (w->needs_one_root) {
         const int32_t added = add_fixed_node(w, name, SKEL_NONE, NULL);
-        append(w, scene, "nodes", json_integer(added));
+        append_value(w, scene, "nodes", json_integer(added));
         top = w->nodes.items[added].json;
     }
     for (size_t i = 0; i < count; i++)
         if (w->nodes.items[i].parent == SKEL_NONE)
-            append(w, top ? top : scene, top ? "children" : "nodes", json_integer((json_int_t)i));
+            append_value(w, top ? top : scene, top ? "children" : "nodes", json_integer((json_int_t)i));
 }

@@ -17,30 +17,30 @@ static json_t *checked(gltf_writer *w, int status, json_t *value) {
     return value;
 }
 
-json_t *put(gltf_writer *w, json_t *object, const char *key, json_t *value) {
+json_t *put_value(gltf_writer *w, json_t *object, const char *key, json_t *value) {
     return checked(w, json_object_set_new(object, key, value), value);
 }
 
-json_t *append(gltf_writer *w, json_t *object, const char *list, json_t *value) {
+json_t *append_value(gltf_writer *w, json_t *object, const char *list, json_t *value) {
     if (!json_object_get(object, list)) json_object_set_new(object, list, json_array());
     return checked(w, json_array_append_new(json_object_get(object, list), value), value);
 }
 
 void put_index(gltf_writer *w, json_t *object, const char *key, size_t index) {
-    put(w, object, key, json_integer((json_int_t)index));
+    put_value(w, object, key, json_integer((json_int_t)index));
 }
 
 void put_number(gltf_writer *w, json_t *object, const char *key, double number) {
     if (!isfinite((float)number))
         load_fail(w->ld, SKEL_ERROR_DATA, w->file, "the \"%s\" to be written is too large for a float", key);
-    put(w, object, key, json_real(number));
+    put_value(w, object, key, json_real(number));
 }
 
 void put_numbers(gltf_writer *w, json_t *object, const char *key, const float *numbers, size_t count,
                  const float *usual) {
     bool is_usual = usual != NULL;
     for (size_t i = 0; is_usual && i < count; i++) is_usual = numbers[i] == usual[i];
-    for (size_t i = 0; !is_usual && i < count; i++) append(w, object, key, json_real(numbers[i] + 0.0f));
+    for (size_t i = 0; !is_usual && i < count; i++) append_value(w, object, key, json_real(numbers[i] + 0.0f));
 }
 
 json_t *new_text(gltf_writer *w, const char *text) {
@@ -54,28 +54,28 @@ json_t *new_text(gltf_writer *w, const char *text) {
 
 json_t *object_in(gltf_writer *w, json_t *object, const char *key) {
     json_t *found = json_object_get(object, key);
-    return found ? found : put(w, object, key, json_object());
+    return found ? found : put_value(w, object, key, json_object());
 }
 
 json_t *extension_in(gltf_writer *w, json_t *object, const char *name) {
-    if (recall(w, w->root, name) == SKEL_NONE) append(w, w->root, "extensionsUsed", json_string(name));
-    remember(w, w->root, name, 0);
+    if (recall_index(w, w->root, name) == SKEL_NONE) append_value(w, w->root, "extensionsUsed", json_string(name));
+    remember_index(w, w->root, name, 0);
     return object_in(w, object_in(w, object, "extensions"), name);
 }
 
 json_t *add_object(gltf_writer *w, json_t *holder, const char *list, const char *name, int32_t *index) {
     *index = (int32_t)json_array_size(json_object_get(holder, list));
-    json_t *object = append(w, holder, list, json_object());
-    if (name) put(w, object, "name", new_text(w, name));
+    json_t *object = append_value(w, holder, list, json_object());
+    if (name) put_value(w, object, "name", new_text(w, name));
     return object;
 }
 
-int32_t recall(const gltf_writer *w, const void *scope, const char *purpose) {
+int32_t recall_index(const gltf_writer *w, const void *scope, const char *purpose) {
     const int32_t *index = map_get(&w->made, scope, purpose);
     return index ? *index : SKEL_NONE;
 }
 
-int32_t remember(gltf_writer *w, const void *scope, const char *purpose, int32_t index) {
+int32_t remember_index(gltf_writer *w, const void *scope, const char *purpose, int32_t index) {
     void **slot = map_slot(w->ld, &w->made, scope, purpose);
     if (!*slot) *slot = NEW_RAW(w->ld, int32_t, 1);
     return *(int32_t *)*slot = index;
@@ -127,7 +127,7 @@ static json_t *add_accessor(gltf_writer *w, const void *numbers, size_t count, u
     put_index(w, accessor, "bufferView", (size_t)view);
     put_index(w, accessor, "componentType", type);
     put_index(w, accessor, "count", count);
-    put(w, accessor, "type", json_string(accessor_types[size]));
+    put_value(w, accessor, "type", json_string(accessor_types[size]));
     return accessor;
 }
 
@@ -165,7 +165,7 @@ static void put_data_uri(gltf_writer *w, json_t *buffer) {
             *next++ = (char)(at + i <= size ? base64_digits[bits >> (18 - 6 * i) & 63] : '=');
     }
     load_charge(w->ld, length);
-    put(w, buffer, "uri", json_stringn_nocheck(uri, length));
+    put_value(w, buffer, "uri", json_stringn_nocheck(uri, length));
     RELEASE(w->ld, uri, length + 1);
 }
 

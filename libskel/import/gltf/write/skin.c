@@ -53,8 +53,8 @@ static int32_t write_skin(skin_writing *work, const doc_entry *entries, size_t c
     float *columns = NEW(w->ld, float, 16 * count);
     for (size_t i = 0; i < count; i++) {
         const int32_t joint = joint_for(work, entries[i].node), root = w->nodes.items[joint].root;
-        append(w, skin, "joints", json_integer(joint));
-        remember(w, w->nodes.items[root].json, "has a skin", index);
+        append_value(w, skin, "joints", json_integer(joint));
+        remember_index(w, w->nodes.items[root].json, "has a skin", index);
         if (i == 0) first_root = root;
         w->needs_one_root |= root != first_root;
         for (size_t at = 0; at < 12; at++)
@@ -73,10 +73,11 @@ int32_t skin_for_instance(gltf_writer *w, const doc_instance *instance) {
     for (size_t i = 0; i < count; i++) entries[i] = instance->entries[mesh->entries.items[i]];
     const void *scope = instance->placement ? (const void *)instance->placement : &w->followers;
     const char *content = hash_name(w->ld, entries, count * sizeof *entries);
-    int32_t index = recall(w, scope, content);
+    int32_t index = recall_index(w, scope, content);
     if (index == SKEL_NONE)
-        index = remember(w, scope, content,
-                         write_skin(&(skin_writing){.w = w, .instance = instance, .base = SKEL_NONE}, entries, count));
+        index = remember_index(
+            w, scope, content,
+            write_skin(&(skin_writing){.w = w, .instance = instance, .base = SKEL_NONE}, entries, count));
     RELEASE(w->ld, entries, count);
     return index;
 }
@@ -85,10 +86,10 @@ void write_bare_skins(gltf_writer *w) {
     for (size_t i = 0; i < w->doc->nodes.count; i++) {
         const int32_t node = w->followers.items[i].node;
         const json_t *root = w->nodes.items[w->nodes.items[node].root].json;
-        if (!w->doc->nodes.items[i].is_bone || recall(w, root, "has a skin") != SKEL_NONE) continue;
-        int32_t index = recall(w, root, "has a bare skin");
+        if (!w->doc->nodes.items[i].is_bone || recall_index(w, root, "has a skin") != SKEL_NONE) continue;
+        int32_t index = recall_index(w, root, "has a bare skin");
         if (index == SKEL_NONE) add_object(w, w->root, "skins", w->doc->nodes.items[i].name, &index);
-        remember(w, root, "has a bare skin", index);
-        append(w, json_array_get(json_object_get(w->root, "skins"), (size_t)index), "joints", json_integer(node));
+        remember_index(w, root, "has a bare skin", index);
+        append_value(w, json_array_get(json_object_get(w->root, "skins"), (size_t)index), "joints", json_integer(node));
     }
 }

@@ -24,7 +24,7 @@ skel_gltf *gltf_write(load *ld, const document *doc, const skel_convert_options 
     gltf_writer w = {.ld = ld, .doc = doc, .options = options, .file = {doc->path, 0}};
     void **held = load_defer(ld, release_json);
     w.root = *held = json_object();
-    put(&w, w.root, "asset", json_pack("{ss ss}", "version", "2.0", "generator", "libskel " SKEL_VERSION));
+    put_value(&w, w.root, "asset", json_pack("{ss ss}", "version", "2.0", "generator", "libskel " SKEL_VERSION));
     write_geometry(&w);
     share_tolerance(&w);
     choose_splits(&w);

@@ -1,0 +1,63 @@
+/* `skel convert`, as a user runs it. */
+#include "shell.h"
+#include "support/loaded.h"
+
+#include <SDL_image.h>
+
+TEST(it_writes_either_form_with_further_clips_and_prints_its_error) {
+    assert_contains(expect_success("skel convert $CHARACTER/character.dae $CHARACTER/walk.dae -o hero.glb").out,
+                    "largest error");
+    assert_string_equal(expect_success("head -c 4 hero.glb").out, "glTF");
+    expect_success("skel convert hero.glb --cut step=0:0.5 -o hero.GLTF && rm hero.glb");
+    assert_string_equal(expect_success("head -c 1 hero.GLTF").out, "{");
+    const skel_asset *asset = load_path("hero.GLTF", NULL)->asset;
+    assert_near(skel_clip_duration(skel_asset_find_clip(asset, "step")), 0.5, 0);
+    assert_non_null(skel_asset_image(asset, 0).bytes);
+}
+
+TEST(a_tga_becomes_a_png_that_is_the_same_way_up) {
+    expect_success("skel convert squares.dae -o squares.glb");
+    const skel_image image = skel_asset_image(load_path("squares.glb", NULL)->asset, 0);
+    SDL_RWops *file = SDL_RWFromConstMem(image.bytes, (int)image.size);
+    SDL_Surface *decoded = IMG_LoadPNG_RW(file), *rgba = SDL_ConvertSurfaceFormat(decoded, SDL_PIXELFORMAT_RGBA32, 0);
+    assert_non_null(rgba);
+    assert_memory_equal(rgba->pixels, "\0\xff\0\xff", 4);
+    assert_memory_equal((const char *)rgba->pixels + (rgba->h - 1) * rgba->pitch, "\0\0\xff\xff", 4);
+    SDL_FreeSurface(rgba);
+    SDL_FreeSurface(decoded);
+    SDL_RWclose(file);
+}
+
+TEST(a_baked_file_converts_too) {
+    expect_success("skel bake $CHARACTER/character.dae $CHARACTER/run.dae --left-handed -o hero.skel && skel convert "
+                   "hero.skel -o hero.glb");
+    const point converted = point_at(load_path("hero.glb", NULL)->asset, 0.2, "hips", 0, 0, 0);
+    const skel_asset *source = load_path(FIXTURES "/character/run.dae", NULL)->asset;
+    assert_node_at(source, 0.2, "hips", 1e-3, converted.xyz[0], converted.xyz[1], converted.xyz[2]);
+}
+
+TEST(a_folder_is_converted_past_its_failures) {
+    const outcome result = expect_status(
+        1, "mkdir -p in/deep && cp squares.dae in/deep && echo bad >in/bad.dae && skel convert in -o out");
+    assert_contains(result.out, "1 done, 1 failed");
+    expect_success("skel info out/deep/squares.glb && test ! -e out/bad.glb");
+}
+
+TEST(a_failed_run_leaves_the_old_file) {
+    assert_contains(expect_status(2, "skel convert squares.dae -o out.fbx").err, "writes .glb or .gltf files");
+    assert_contains(
+        expect_status(1, "echo old >out.glb && echo 'v 0 0 0' >cube.obj && skel convert cube.obj -o out.glb").err,
+        "an OBJ file");
+    assert_string_equal(expect_success("cat out.glb").out, "old\n");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        shell_test(it_writes_either_form_with_further_clips_and_prints_its_error),
+        shell_test(a_tga_becomes_a_png_that_is_the_same_way_up),
+        shell_test(a_baked_file_converts_too),
+        shell_test(a_folder_is_converted_past_its_failures),
+        shell_test(a_failed_run_leaves_the_old_file),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
