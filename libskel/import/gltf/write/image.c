@@ -183,7 +183,7 @@ static skel_opacity mode_of(const skel_pixels *pixels) {
         clear += pixels->rgba[at] < 8;
         partial += pixels->rgba[at] >= 8 && pixels->rgba[at] < 248;
     }
-    return !clear && !partial ? SKEL_OPACITY_SOLID : partial < clear / 8 ? SKEL_OPACITY_MASK : SKEL_OPACITY_BLEND;
+    return !clear && !partial ? SKEL_OPACITY_SOLID : 8 * partial < clear ? SKEL_OPACITY_MASK : SKEL_OPACITY_BLEND;
 }
 
 static written_image write_joined(gltf_writer *w, int32_t diffuse, const skel_material *material) {
