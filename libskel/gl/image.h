@@ -2,13 +2,11 @@
 #ifndef SKEL_GL_IMAGE_H
 #define SKEL_GL_IMAGE_H
 
+#include "../runtime/pixels.h"
 #include "renderer.h"
 
 /* What an image's bytes stand for. One image can serve as several. */
 typedef enum image_use { IMAGE_COLOR, IMAGE_DATA, IMAGE_HEIGHTS, IMAGE_ANY_BUMP, IMAGE_USE_COUNT } image_use;
-
-/* Which values some channel takes, from the narrowest class to the widest. */
-typedef enum spread { SPREAD_FULL, SPREAD_BINARY, SPREAD_ANY } spread;
 
 typedef struct texture {
     bool tried;

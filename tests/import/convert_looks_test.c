@@ -123,7 +123,10 @@ TEST(a_height_map_becomes_normals_that_lean_downhill_and_normals_stay) {
     const char *technique = "<lambert/><extra><technique><bump>" TEXTURE("a") "</bump></technique></extra>";
     save_raw("a", (const uint8_t[]){0, 0, 0, 255, 128, 128, 128, 255, 255, 255, 255, 255, 128, 128, 128, 255});
     const uint8_t *pixels = pixels_in(convert_effect(technique), SKEL_MAP_BUMP);
-    assert_true(pixels[4] < 127 && pixels[12] > 128 && pixels[8] == 128 && pixels[5] == 128 && pixels[6] == 255);
+    /* White is four pixels high, so the slope is 2 at the second pixel, and 0 at the third. */
+    assert_near(pixels[4], 127.5 * (1 - 2 / sqrt(5)), 1);
+    assert_near(pixels[6], 127.5 * (1 + 1 / sqrt(5)), 1);
+    assert_memory_equal(pixels + 8, "\x80\x80\xff", 3);
 
     const uint8_t normals[] = {100, 128, 250, 255, 128, 128, 255, 255, 128, 90, 240, 255, 128, 128, 255, 255};
     save_raw("a", normals);

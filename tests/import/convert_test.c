@@ -63,10 +63,9 @@ TEST(a_cubic_rotation_of_gltf_comes_through_as_it_is) {
     gltf file = {0};
     gltf_floats(&file, 1, "0 2");
     gltf_floats(&file, 4, "0 0 0 0  0 0 0 1  0 1 0.5 0   0.25 0 0 0  0 0 -1 0  0 0 0 0");
-    text whole = gltf_glb(&file, "'nodes':[{}],'animations':[{'samplers':[{'input':0,'output':1,'interpolation':'"
-                                 "CUBICSPLINE'}],'channels':[{'sampler':0,'target':{'node':0,'path':'rotation'}}]}]");
-    save_bytes("in.glb", whole.chars, whole.length);
-    text_free(&whole);
+    save_glb("in.glb", &file,
+             "'nodes':[{}],'animations':[{'samplers':[{'input':0,'output':1,'interpolation':'"
+             "CUBICSPLINE'}],'channels':[{'sampler':0,'target':{'node':0,'path':'rotation'}}]}]");
     const converted *result = convert_path("in.glb", NULL, NULL);
     assert_interpolation(result, "CUBICSPLINE");
     assert_floats_near(accessor_data(result, value_at(result->json, "animations/0/samplers/0/output"), &(int){0}) + 4,

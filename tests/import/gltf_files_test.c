@@ -158,10 +158,9 @@ TEST(a_gltf_file_gives_its_clips_to_a_collada_model) {
     gltf clips = {0};
     gltf_floats(&clips, 1, "0 1");
     gltf_floats(&clips, 3, "0 0 0  0 4 0");
-    text whole = gltf_glb(&clips, "'nodes':[{'name':'hip'}],'animations':[{'name':'hop','samplers':[{'input':0,'output'"
-                                  ":1}],'channels':[{'sampler':0,'target':{'node':0,'path':'translation'}}]}]");
-    save_bytes("hop.glb", whole.chars, whole.length);
-    text_free(&whole);
+    save_glb("hop.glb", &clips,
+             "'nodes':[{'name':'hip'}],'animations':[{'name':'hop','samplers':[{'input':0,'output'"
+             ":1}],'channels':[{'sampler':0,'target':{'node':0,'path':'translation'}}]}]");
     dae model = {0};
     text_add(&model.nodes, "<node name='hip' type='JOINT'/>");
     posed *now = load_dae(&model, OPTIONS(.clip_files = (const char *[]){"hop.glb"}, .clip_file_count = 1));

@@ -1,5 +1,7 @@
 #include "support/gltf.h"
 
+#include "support/folder.h"
+
 static void add_integer(text *to, uint32_t number, int width) {
     for (int i = 0; i < width; i++) text_add_bytes(to, &(uint8_t){(uint8_t)(number >> 8 * i)}, 1);
 }
@@ -65,6 +67,12 @@ text gltf_glb(gltf *file, const char *members) {
     text_free(&json);
     text_free(&buffer);
     return whole;
+}
+
+void save_glb(const char *path, gltf *file, const char *members) {
+    text whole = gltf_glb(file, members);
+    save_bytes(path, whole.chars, whole.length);
+    text_free(&whole);
 }
 
 posed *load_gltf(gltf *file, const char *members, const skel_import_options *options) {

@@ -27,6 +27,7 @@ void gltf_numbers(gltf *file, int component_type, int size, const char *numbers,
 text gltf_glb(gltf *file, const char *members);
 text gltf_json(gltf *file, const char *uri, const char *members);
 
+void save_glb(const char *path, gltf *file, const char *members);
 posed *load_gltf(gltf *file, const char *members, const skel_import_options *options);
 
 #endif

@@ -3,11 +3,9 @@
 
 #include "load/input.h"
 #include "load/path.h"
+#include "pixels.h"
 
 enum { LARGEST_SIDE = 16384, ALPHA = 3 };
-
-/* A height map's full range is this share of its width deep. */
-static const float relief = 1.0f / 64;
 
 /* ---- Bytes and pixels ---- */
 
@@ -30,7 +28,7 @@ static int32_t lose_image(gltf_writer *w, const skel_image *image, const char *c
 }
 
 static size_t bytes_of(const skel_pixels *pixels) {
-    return 4 * (size_t)pixels->width * (size_t)pixels->height;
+    return 4 * pixel_count(pixels);
 }
 
 /* A copy in the load's memory, or no `rgba`. */
@@ -61,12 +59,6 @@ static int32_t add_pixels(gltf_writer *w, const skel_image *source, const skel_p
     const byte_range file = {bytes, size};
     return is_encoded && mime_type_of(file) ? add_image(w, source, file)
                                             : lose_image(w, source, "it cannot be made a PNG");
-}
-
-/* The pixel at x and y, where the image repeats. */
-static const uint8_t *pixel_at(const skel_pixels *pixels, int x, int y) {
-    return pixels->rgba + 4 * ((size_t)((y + pixels->height) % pixels->height) * (size_t)pixels->width +
-                               (size_t)((x + pixels->width) % pixels->width));
 }
 
 /* Where the result for an image and a purpose is kept. `*is_new` says that it has yet to be filled in. */
@@ -103,31 +95,6 @@ int32_t plain_image(gltf_writer *w, int32_t image) {
 
 /* ---- Bump maps ---- */
 
-/* Normals in tangent space point mostly along z, which is blue. */
-static bool looks_like_normals(const skel_pixels *pixels) {
-    int64_t excess = 0;
-    for (const uint8_t *pixel = pixels->rgba; pixel < pixels->rgba + bytes_of(pixels); pixel += 4)
-        excess += 2 * pixel[2] - pixel[0] - pixel[1];
-    return excess > 64 * (int64_t)(bytes_of(pixels) / 4);
-}
-
-static skel_pixels normals_from_heights(load *ld, const skel_pixels *heights) {
-    uint8_t *next = NEW_RAW(ld, uint8_t, bytes_of(heights));
-    const skel_pixels normals = {heights->width, heights->height, next};
-    const float slope = relief * (float)heights->width / (2 * 255);
-    for (int y = 0; y < heights->height; y++) {
-        for (int x = 0; x < heights->width; x++, next += 4) {
-            vec3 normal = {slope * (float)(*pixel_at(heights, x - 1, y) - *pixel_at(heights, x + 1, y)),
-                           slope * (float)(*pixel_at(heights, x, y + 1) - *pixel_at(heights, x, y - 1)), 1};
-            glm_vec3_normalize(normal);
-            for (int i = 0; i < 3; i++) next[i] = (uint8_t)lroundf(127.5f * (normal[i] + 1));
-            next[ALPHA] = 255;
-        }
-        load_tick(ld, 20 * (size_t)heights->width);
-    }
-    return normals;
-}
-
 int32_t normal_image(gltf_writer *w, int32_t image, skel_bump kind) {
     if (image == SKEL_NONE || kind == SKEL_BUMP_NORMALS) return plain_image(w, image);
     const skel_image *source = &w->doc->images.items[image];
@@ -138,8 +105,9 @@ int32_t normal_image(gltf_writer *w, int32_t image, skel_bump kind) {
     if (pixels.rgba && kind == SKEL_BUMP_UNKNOWN && looks_like_normals(&pixels)) {
         result->index = plain_image(w, image);
     } else {
-        const skel_pixels normals = pixels.rgba ? normals_from_heights(w->ld, &pixels) : pixels;
-        result->index = add_pixels(w, source, &normals);
+        uint8_t *normals = pixels.rgba ? NEW_RAW(w->ld, uint8_t, bytes_of(&pixels)) : NULL;
+        if (normals) normals_from_heights(&pixels, normals);
+        result->index = add_pixels(w, source, &(skel_pixels){pixels.width, pixels.height, normals});
     }
     release(w, &pixels);
     return result->index;
@@ -147,9 +115,11 @@ int32_t normal_image(gltf_writer *w, int32_t image, skel_bump kind) {
 
 /* ---- Opacity ---- */
 
-/* Where sample `at` of `from` samples falls among `to` samples. */
-static int nearest(int at, int from, int to) {
-    return (int)((2 * (int64_t)at + 1) * to / (2 * (int64_t)from));
+/* The pixel that lies at x and y when the image is stretched to the size of `frame`. */
+static const uint8_t *pixel_at(const skel_pixels *pixels, const skel_pixels *frame, int x, int y) {
+    const int64_t column = (2 * (int64_t)x + 1) * pixels->width / (2 * (int64_t)frame->width);
+    const int64_t row = (2 * (int64_t)y + 1) * pixels->height / (2 * (int64_t)frame->height);
+    return pixels->rgba + 4 * (row * pixels->width + column);
 }
 
 /* As large as the larger of the two. `colors` may have no `rgba`. */
@@ -160,13 +130,8 @@ static skel_pixels join(load *ld, const skel_pixels *colors, const skel_pixels *
     joined.rgba = memset(next, 255, bytes_of(&joined));
     for (int y = 0; y < joined.height; y++) {
         for (int x = 0; x < joined.width; x++, next += 4) {
-            if (colors->rgba)
-                memcpy(next,
-                       pixel_at(colors, nearest(x, joined.width, colors->width),
-                                nearest(y, joined.height, colors->height)),
-                       3);
-            const uint8_t *pixel = pixel_at(transparent, nearest(x, joined.width, transparent->width),
-                                            nearest(y, joined.height, transparent->height));
+            if (colors->rgba) memcpy(next, pixel_at(colors, &joined, x, y), 3);
+            const uint8_t *pixel = pixel_at(transparent, &joined, x, y);
             vec4 value;
             for (int i = 0; i < 4; i++) value[i] = (float)pixel[i] / 255;
             next[ALPHA] = (uint8_t)lroundf(255 * opacity_for(material, value));
@@ -174,16 +139,6 @@ static skel_pixels join(load *ld, const skel_pixels *colors, const skel_pixels *
         load_tick(ld, 20 * (size_t)joined.width);
     }
     return joined;
-}
-
-/* Blending needs sorting, so it is asked for only where more than the soft edges of a cut-out are half clear. */
-static skel_opacity mode_of(const skel_pixels *pixels) {
-    size_t clear = 0, partial = 0;
-    for (size_t at = ALPHA; at < bytes_of(pixels); at += 4) {
-        clear += pixels->rgba[at] < 8;
-        partial += pixels->rgba[at] >= 8 && pixels->rgba[at] < 248;
-    }
-    return !clear && !partial ? SKEL_OPACITY_SOLID : 8 * partial < clear ? SKEL_OPACITY_MASK : SKEL_OPACITY_BLEND;
 }
 
 static written_image write_joined(gltf_writer *w, int32_t diffuse, const skel_material *material) {
@@ -197,7 +152,9 @@ static written_image write_joined(gltf_writer *w, int32_t diffuse, const skel_ma
 
     const skel_pixels colors = diffuse == SKEL_NONE || is_own_alpha ? (skel_pixels){0} : decode(w, &images[diffuse]);
     const skel_pixels joined = join(w->ld, &colors, &transparent, material);
-    written_image result = {.mode = mode_of(&joined)};
+    static const skel_opacity modes[] = {
+        [SPREAD_FULL] = SKEL_OPACITY_SOLID, [SPREAD_BINARY] = SKEL_OPACITY_MASK, [SPREAD_ANY] = SKEL_OPACITY_BLEND};
+    written_image result = {.mode = modes[spread_of(&joined, ALPHA)]};
     if (is_own_alpha || result.mode == SKEL_OPACITY_SOLID) {
         result.index = plain_image(w, diffuse);
         release(w, &joined);
