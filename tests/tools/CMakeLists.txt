@@ -1,4 +1,5 @@
 pkg_check_modules(X11 REQUIRED IMPORTED_TARGET x11)
+pkg_check_modules(WEBP_DEMUX REQUIRED IMPORTED_TARGET libwebpdemux)
 
 add_library(test_shell STATIC shell.c)
 add_dependencies(test_shell skel)
@@ -13,6 +14,8 @@ skel_add_test(tool_convert SOURCES test_convert.c LIBRARIES test_shell PkgConfig
 skel_add_test(tool_reports SOURCES test_reports.c LIBRARIES test_shell PkgConfig::JANSSON)
 skel_add_test(tool_check SOURCES test_check.c LIBRARIES test_shell PkgConfig::JANSSON)
 skel_add_test(tool_render SOURCES test_render.c LIBRARIES test_shell PkgConfig::SDL)
+skel_add_test(tool_films SOURCES test_films.c LIBRARIES test_shell PkgConfig::SDL PkgConfig::WEBP_DEMUX)
+skel_add_test(tool_controls SOURCES test_controls.c LIBRARIES skel_tool)
 skel_add_test(tool_viewer SOURCES test_viewer.c LIBRARIES test_shell PkgConfig::X11)
 
 set(tool ${PROJECT_SOURCE_DIR}/tools/skel)

@@ -1,18 +1,9 @@
 /* `skel check`, on small files that each have one known fault, and on healthy ones. */
 #include "shell.h"
-#include "support/dae.h"
+#include "support/folder.h"
 
 #include <jansson.h>
 #include <stdio.h>
-
-static void save(dae *file) {
-    text whole = dae_finish(file);
-    FILE *stream = fopen("test.dae", "w");
-    assert_non_null(stream);
-    fputs(text_chars(&whole), stream);
-    fclose(stream);
-    text_free(&whole);
-}
 
 /* An arm of 1 m that can turn about three axes, and a hand on it. */
 static dae arm(void) {
@@ -27,7 +18,7 @@ static dae arm(void) {
 static void save_keys(const char *target, const char *times, const char *values) {
     dae file = arm();
     dae_add_channel(&file, (dae_channel){.target = target, .times = times, .values = values});
-    save(&file);
+    save_dae("test.dae", &file);
 }
 
 /* One triangle on the arm and the hand. */
@@ -37,7 +28,7 @@ static void save_skin(const char *joints, const char *weights, const char *vcoun
     dae_add_skin(&file, (dae_skin){"skin", "skin-mesh", joints, NULL, NULL, weights, vcount, v});
     text_add(&file.nodes,
              "<node><instance_controller url='#skin'><skeleton>#arm</skeleton></instance_controller></node>");
-    save(&file);
+    save_dae("test.dae", &file);
 }
 
 static void expect_silence(const char *command) {
@@ -100,7 +91,7 @@ TEST(a_change_to_the_other_euler_solution_is_a_flip) {
     dae_add_channel(&file, (dae_channel){.target = "arm/x.ANGLE", .times = "0 2", .values = "0 180"});
     dae_add_channel(&file, (dae_channel){.target = "arm/y.ANGLE", .times = "0 2", .values = "70 100"});
     dae_add_channel(&file, (dae_channel){.target = "arm/z.ANGLE", .times = "0 2", .values = "0 180"});
-    save(&file);
+    save_dae("test.dae", &file);
     expect_warning("--loops none", "1 Euler flip");
 }
 

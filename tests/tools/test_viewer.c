@@ -30,23 +30,23 @@ static bool title_has(const char *part) {
 }
 
 static bool find_window(void) {
-    window = strtoul(shell("xdotool search --onlyvisible --name squares.dae").out, NULL, 10);
+    window = strtoul(shell("xdotool search --onlyvisible --name ' - skel$'").out, NULL, 10);
     return window != 0;
 }
 
-/* Where the red square is in the window. */
+/* Where a colour is in the window. */
 typedef struct patch {
     int area, left, top;
 } patch;
 
-static patch red_patch(void) {
+static patch patch_of(unsigned long color) {
     XWindowAttributes size;
     XGetWindowAttributes(display, window, &size);
     XImage *image = XGetImage(display, window, 0, 0, (unsigned)size.width, (unsigned)size.height, AllPlanes, ZPixmap);
     patch found = {.left = size.width, .top = size.height};
     for (int y = 0; y < size.height; y++)
         for (int x = 0; x < size.width; x++) {
-            if ((XGetPixel(image, x, y) & 0xFFFFFF) != 0xFF0000) continue;
+            if ((XGetPixel(image, x, y) & 0xFFFFFF) != color) continue;
             found.area++;
             if (x < found.left) found.left = x;
             if (y < found.top) found.top = y;
@@ -55,25 +55,65 @@ static patch red_patch(void) {
     return found;
 }
 
+static patch red_patch(void) {
+    return patch_of(0xFF0000);
+}
+
 static bool shows(int area, int left, int top) {
     patch seen = red_patch();
     return seen.area == area && seen.left == left && seen.top == top;
 }
 
-/* Leaves the viewer paused at the clip's start. Through the camera `front`, a metre is 30 pixels. */
-static void open_viewer(const char *camera_option) {
+static void start_viewer(const char *arguments) {
     viewer = fork();
     if (viewer == 0) {
-        execl(SKEL_FOLDER "/skel", "skel", "squares.dae", "--size=240x240", camera_option, (char *)NULL);
+        execl("/bin/sh", "sh", "-c", "eval exec \"\\\"$0\\\"\" view --ui-scale 1 \"$1\" 2> messages",
+              SKEL_FOLDER "/skel", arguments, (char *)NULL);
         _exit(127);
     }
     eventually(find_window());
-    assert_true(title_has("squares.dae - slide (1/2)"));
-    assert_true(title_has("playing"));
     /* With no window manager, nothing else would give it the keyboard. */
-    xdotool("windowfocus --sync $WINDOW mousemove --window $WINDOW 120 120 key Home");
+    xdotool("windowfocus --sync $WINDOW mousemove --window $WINDOW 120 120");
+}
+
+/* Leaves the viewer paused at the clip's start. The window is too small for panels, unless `options` give a size.
+ * Through the camera `front`, a metre is 30 pixels. */
+static void open_viewer(const char *options) {
+    char arguments[128];
+    snprintf(arguments, sizeof arguments, "squares.dae --size=240x240 %s", options);
+    start_viewer(arguments);
+    eventually(title_has("squares.dae - slide (1/2)"));
+    assert_true(title_has("playing"));
+    xdotool("key Home");
     eventually(title_has("1.000 / 3.000 s - paused"));
     eventually(red_patch().area > 0);
+}
+
+static void send_message(Window from, const char *type, long second, long third, long fifth) {
+    XEvent event = {.xclient = {ClientMessage, .window = window, .message_type = XInternAtom(display, type, False),
+                                .format = 32, .data.l = {(long)from, second, third, 0, fifth}}};
+    XSendEvent(display, window, False, NoEventMask, &event);
+}
+
+/* Plays a file manager's part in the XDND protocol. */
+static void drop(const char *folder, const char *name) {
+    char uri[1024];
+    const int length = snprintf(uri, sizeof uri, "file://%s/%s\r\n", getenv(folder), name);
+    const Window source = XCreateSimpleWindow(display, DefaultRootWindow(display), 0, 0, 1, 1, 0, 0, 0);
+    XSetSelectionOwner(display, XInternAtom(display, "XdndSelection", False), source, CurrentTime);
+    send_message(source, "XdndEnter", 5L << 24, (long)XInternAtom(display, "text/uri-list", False), 0);
+    send_message(source, "XdndPosition", 0, 0, (long)XInternAtom(display, "XdndActionCopy", False));
+    send_message(source, "XdndDrop", 0, CurrentTime, 0);
+    XEvent event;
+    eventually(XCheckTypedEvent(display, SelectionRequest, &event));
+    const XSelectionRequestEvent asked = event.xselectionrequest;
+    XChangeProperty(display, asked.requestor, asked.property, asked.target, 8, PropModeReplace, (unsigned char *)uri,
+                    length);
+    event.xselection =
+        (XSelectionEvent){SelectionNotify,        .requestor = asked.requestor, .selection = asked.selection,
+                          .target = asked.target, .property = asked.property,   .time = asked.time};
+    XSendEvent(display, asked.requestor, False, NoEventMask, &event);
+    XSync(display, False);
 }
 
 static void quit_with(const char *key_press) {
@@ -114,13 +154,13 @@ TEST(arrows_step_by_frames_and_wrap) {
     quit_with("key Escape");
 }
 
-TEST(n_and_p_change_the_clip) {
+TEST(down_and_up_change_the_clip) {
     open_viewer("--camera=front");
-    xdotool("key n End");
+    xdotool("key Down End");
     eventually(title_has("rise (2/2) - 1.000 / 1.000") && shows(900, 105, 75));
-    xdotool("key n");
+    xdotool("key Down");
     eventually(title_has("slide (1/2)"));
-    xdotool("key p");
+    xdotool("key Up");
     eventually(title_has("rise (2/2)"));
     quit_with("key q");
 }
@@ -128,15 +168,15 @@ TEST(n_and_p_change_the_clip) {
 TEST(s_toggles_the_skeleton) {
     open_viewer("--camera=front");
     xdotool("key s");
-    eventually(title_has("skeleton") && red_patch().area < 900);
+    eventually(red_patch().area < 900);
     xdotool("key s");
-    eventually(!title_has("skeleton") && red_patch().area == 900);
+    eventually(red_patch().area == 900);
     quit_with("key q");
 }
 
 TEST(the_picture_follows_a_resize) {
     open_viewer("--camera=front");
-    xdotool("windowmove $WINDOW 0 0 windowsize $WINDOW 640 480");
+    xdotool("windowmove $WINDOW 0 0 windowsize $WINDOW 640 480 key Tab");
     eventually(shows(3600, 290, 210));
     quit_with("key q");
 }
@@ -161,6 +201,127 @@ TEST(the_mouse_zooms_pans_and_orbits) {
     quit_with("key q");
 }
 
+TEST(a_drag_on_the_timeline_scrubs) {
+    open_viewer("--camera=front --size=800x600");
+    const patch start = red_patch();
+    xdotool("key space mousemove --window $WINDOW 100 540 mousedown 1 mousemove --window $WINDOW 400 400 mouseup 1");
+    eventually(title_has("2.000 / 3.000 s - paused") && red_patch().left > start.left + 20);
+    assert_int_equal(red_patch().top, start.top); /* the drag left the timeline, but did not turn the camera */
+    quit_with("key q");
+}
+
+TEST(a_click_selects_and_outlines_and_another_deselects) {
+    enum { OUTLINE = 0xFFB13F };
+    open_viewer("--camera=front");
+    xdotool("mousemove --window $WINDOW 110 130 click 1");
+    eventually(title_has(" selected") && patch_of(OUTLINE).area > 0);
+    assert_in_range(patch_of(OUTLINE).left, 103, 104);
+    xdotool("mousemove --window $WINDOW 200 30 click 1");
+    eventually(!title_has(" selected") && patch_of(OUTLINE).area == 0);
+    quit_with("key q");
+}
+
+/* The letters are also keys that would do other things, and the q would quit. */
+TEST(a_search_takes_the_keyboard_and_selects_a_joint) {
+    start_viewer("\"$CHARACTER/character.dae\" \"$CHARACTER/run.dae\" --size=800x600");
+    eventually(title_has("playing"));
+    xdotool("key Home slash q BackSpace A r m underscore t w Return");
+    eventually(title_has("paused - forearm_twist_l selected"));
+    xdotool("key shift+Right");
+    eventually(title_has(" 0.033 / "));
+    quit_with("key q");
+}
+
+TEST(an_edit_reloads_and_keeps_the_camera_and_time) {
+    open_viewer("--ground=none");
+    const patch home = red_patch();
+    xdotool("click --repeat 2 4 key Right Right Right");
+    eventually(title_has("1.100 / 3.000") && red_patch().area > 1.5 * home.area);
+    const patch before = red_patch();
+    expect_success("sed -i 's/\"slide\"/\"glide\"/g' squares.dae");
+    eventually(title_has("glide (1/2) - 1.100 / 3.000 s - paused - skel"));
+    eventually(shows(before.area, before.left, before.top));
+    quit_with("key q");
+}
+
+TEST(a_texture_reloads_when_it_goes_and_comes_back) {
+    open_viewer("--camera=front");
+    assert_true(patch_of(0x00FF00).area > 0);
+    expect_success("mv paint.tga away.tga");
+    eventually(patch_of(0x00FF00).area == 0);
+    expect_success("mv away.tga paint.tga");
+    eventually(patch_of(0x00FF00).area > 0);
+    quit_with("key q");
+}
+
+TEST(a_broken_file_leaves_the_last_model_with_the_error_on_screen) {
+    enum { PANEL = 0x22252B };
+    open_viewer("--camera=front --size=400x400");
+    expect_success("cp squares.dae good.dae; head -c 900 good.dae > squares.dae");
+    eventually(title_has("paused - error") && patch_of(PANEL).area > 0 && patch_of(PANEL).top < 20 &&
+               shows(2500, 175, 175));
+    assert_contains(expect_success("cat messages").out, "squares.dae:");
+    expect_success("cp good.dae squares.dae");
+    eventually(title_has("paused - skel") && patch_of(PANEL).area == 0);
+    quit_with("key q");
+}
+
+TEST(a_dropped_file_opens_or_adds_its_clips) {
+    start_viewer("--size=240x240");
+    assert_true(title_has("no model"));
+    drop("CHARACTER", "character.dae");
+    eventually(title_has("character.dae - no clips"));
+    drop("CHARACTER", "run.dae");
+    eventually(title_has("character.dae - run (1/1)"));
+    drop("SCRATCH", "squares.dae");
+    eventually(title_has("squares.dae - slide (1/2)"));
+    quit_with("key q");
+}
+
+TEST(a_folder_is_stepped_through_past_a_bad_file) {
+    expect_success("echo junk > broken.dae; cp squares.dae \303\244rger.dae");
+    start_viewer(". --size=240x240");
+    eventually(title_has("broken.dae - error"));
+    xdotool("key Next");
+    eventually(title_has("squares.dae - slide") && red_patch().area > 0);
+    xdotool("key Next");
+    eventually(title_has("\303\244rger.dae - slide"));
+    xdotool("key Next");
+    eventually(title_has("broken.dae - error") && red_patch().area == 0);
+    quit_with("key q");
+}
+
+TEST(a_cut_can_be_the_clip) {
+    start_viewer("squares.dae --size=240x240 --cut early=1:2 --cut late=2:2.5 --clip late");
+    eventually(title_has(" - late (") && title_has(" / 2.5 s"));
+    quit_with("key q");
+}
+
+TEST(the_spectator_flies_while_a_key_is_held) {
+    open_viewer("--ground=none");
+    const patch home = red_patch();
+    xdotool("key y keydown s");
+    eventually(red_patch().area < home.area / 2);
+    xdotool("keyup s key Escape");
+    eventually(shows(home.area, home.left, home.top));
+    quit_with("key q");
+}
+
+TEST(screenshots_do_not_replace_each_other) {
+    open_viewer("--camera=front");
+    xdotool("key F12");
+    eventually(access("squares-1.png", F_OK) == 0);
+    xdotool("key h F12");
+    eventually(access("squares-2.png", F_OK) == 0);
+    expect_status(1, "cmp -s squares-1.png squares-2.png");
+    quit_with("key q");
+}
+
+TEST(a_bad_first_file_or_clip_ends_the_command) {
+    assert_contains(expect_status(1, "echo junk > junk.dae; skel view junk.dae").err, "junk.dae");
+    assert_contains(expect_status(2, "skel view squares.dae --clip hop").err, "rise");
+}
+
 #define viewer_test(function) cmocka_unit_test_setup_teardown(function, set_up_shell, end_test)
 
 int main(int argc, char **argv) {
@@ -174,9 +335,24 @@ int main(int argc, char **argv) {
     if (!display) return 1;
 
     const struct CMUnitTest tests[] = {
-        viewer_test(space_plays_and_pauses),       viewer_test(arrows_step_by_frames_and_wrap),
-        viewer_test(n_and_p_change_the_clip),      viewer_test(s_toggles_the_skeleton),
-        viewer_test(the_picture_follows_a_resize), viewer_test(the_mouse_zooms_pans_and_orbits),
+        viewer_test(space_plays_and_pauses),
+        viewer_test(arrows_step_by_frames_and_wrap),
+        viewer_test(down_and_up_change_the_clip),
+        viewer_test(s_toggles_the_skeleton),
+        viewer_test(the_picture_follows_a_resize),
+        viewer_test(the_mouse_zooms_pans_and_orbits),
+        viewer_test(a_drag_on_the_timeline_scrubs),
+        viewer_test(a_click_selects_and_outlines_and_another_deselects),
+        viewer_test(a_search_takes_the_keyboard_and_selects_a_joint),
+        viewer_test(an_edit_reloads_and_keeps_the_camera_and_time),
+        viewer_test(a_texture_reloads_when_it_goes_and_comes_back),
+        viewer_test(a_broken_file_leaves_the_last_model_with_the_error_on_screen),
+        viewer_test(a_dropped_file_opens_or_adds_its_clips),
+        viewer_test(a_folder_is_stepped_through_past_a_bad_file),
+        viewer_test(a_cut_can_be_the_clip),
+        viewer_test(the_spectator_flies_while_a_key_is_held),
+        viewer_test(screenshots_do_not_replace_each_other),
+        viewer_test(a_bad_first_file_or_clip_ends_the_command),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     XCloseDisplay(display);

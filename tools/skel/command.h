@@ -10,6 +10,7 @@ typedef struct command {
     const char *arguments;
     const char *files; /* what it makes of its files, or NULL if further ones add their clips to the first */
     const char *help;  /* what --help prints after the options */
+    void (*print_more_help)(void); /* before that; may be NULL */
 
     unsigned option_groups;
     const char *output_extension; /* what the file of -o must end in */

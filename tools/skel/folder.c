@@ -80,7 +80,7 @@ static char *output_for(const command *subcommand, const settings *chosen, const
     const char *relative = model + strlen(chosen->model);
     relative += strspn(relative, "/");
     return text_format("%s/%.*s%s", chosen->output, (int)(strrchr(relative, '.') - relative), relative,
-                       subcommand->output_extension);
+                       chosen->webp ? subcommand->other_extension : subcommand->output_extension);
 }
 
 static bool make_folders_for(char *path) {

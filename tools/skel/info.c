@@ -1,4 +1,5 @@
 /* skel info: what a model holds. */
+#include "hierarchy.h"
 #include "json.h"
 #include "options.h"
 #include "table.h"
@@ -140,37 +141,18 @@ static json_t *describe(const scene *subject) {
     return description;
 }
 
-typedef struct branch {
-    int first_child, next_sibling, depth;
-} branch;
-
-/* Prints each node under its parent. The skeleton's own order has the joints first. */
 static void print_tree(const skel_skeleton *skeleton) {
     enum { DEEPEST_INDENT = 32 };
     int count = skel_skeleton_node_count(skeleton);
-    branch *storage = NEW(branch, count + 1), *tree = storage + 1; /* tree[SKEL_NONE] is the parent of the roots */
-    for (int node = SKEL_NONE; node < count; node++) tree[node] = (branch){SKEL_NONE, SKEL_NONE, -1};
-    for (int node = count - 1; node >= 0; node--) {
-        branch *parent = &tree[skel_skeleton_node(skeleton, node).parent];
-        tree[node].next_sibling = parent->first_child;
-        parent->first_child = node;
-    }
-
+    hierarchy_row *rows = hierarchy_rows(skeleton);
     printf("\nnodes (%d, of which %d are joints)\n", count, skel_skeleton_joint_count(skeleton));
-    for (int index = tree[SKEL_NONE].first_child; index != SKEL_NONE;) {
-        skel_node node = skel_skeleton_node(skeleton, index);
-        int depth = tree[index].depth = tree[node.parent].depth + 1;
-        print_line(stdout, "  %-4d %*s%s%s%s", index, 2 * (depth < DEEPEST_INDENT ? depth : DEEPEST_INDENT), "",
-                   node.name, node.is_bone ? " (bone)" : "", node.visible ? "" : " (hidden)");
-        if (tree[index].first_child != SKEL_NONE) {
-            index = tree[index].first_child;
-            continue;
-        }
-        while (index != SKEL_NONE && tree[index].next_sibling == SKEL_NONE)
-            index = skel_skeleton_node(skeleton, index).parent;
-        index = tree[index].next_sibling;
+    for (const hierarchy_row *row = rows; row < rows + count; row++) {
+        skel_node node = skel_skeleton_node(skeleton, row->node);
+        print_line(stdout, "  %-4d %*s%s%s%s", row->node,
+                   2 * (row->depth < DEEPEST_INDENT ? row->depth : DEEPEST_INDENT), "", node.name,
+                   node.is_bone ? " (bone)" : "", node.visible ? "" : " (hidden)");
     }
-    free(storage);
+    free(rows);
 }
 
 static void print_text(const scene *subject, json_t *description) {

@@ -1,5 +1,6 @@
 #include "options.h"
 
+#include "film.h"
 #include "folder.h"
 #include "text.h"
 
@@ -30,9 +31,35 @@ static bool read_either(const char *text, const char *no, const char *yes, bool 
     return *out || strcmp(text, no) == 0;
 }
 
+/* The place of the first `length` bytes of `text` among the `names`, which end with NULL; or -1. */
+static int find_name(const char *text, size_t length, const char *const *names) {
+    for (int i = 0; names[i]; i++)
+        if (strlen(names[i]) == length && strncmp(text, names[i], length) == 0) return i;
+    return -1;
+}
+
 static bool read_loops(const char *text, loop_choice *out) {
-    *out = strcmp(text, "all") == 0 ? LOOPS_ALL : strcmp(text, "none") == 0 ? LOOPS_NONE : LOOPS_AUTO;
-    return *out != LOOPS_AUTO || strcmp(text, "auto") == 0;
+    const int found = find_name(text, strlen(text), (const char *const[]){"auto", "all", "none", NULL});
+    *out = (loop_choice)found;
+    return found >= 0;
+}
+
+static bool read_motion(const char *text, motion_choice *out) {
+    const int found = find_name(text, strlen(text), (const char *const[]){"keyed", "in-place", "travel", NULL});
+    *out = (motion_choice)found;
+    return found >= 0;
+}
+
+static bool read_overlays(const char *text, unsigned *overlays) {
+    static const char *const bits[] = {"skeleton",  "axes",    "names",  "bind-pose",
+                                       "wireframe", "normals", "bounds", NULL};
+    for (size_t length;; text += length + 1) {
+        length = strcspn(text, ",");
+        const int bit = find_name(text, length, bits);
+        if (bit < 0) return false;
+        *overlays |= 1U << bit;
+        if (!text[length]) return true;
+    }
 }
 
 static bool read_axis(const char *text, skel_axis *out) {
@@ -138,8 +165,19 @@ typedef enum option_id {
     OPTION_BACK_FACES,
     OPTION_CROWD,
     OPTION_SKELETON,
+    OPTION_OVERLAY,
+    OPTION_SELECT,
+    OPTION_MOTION,
+    OPTION_FOLLOW,
     OPTION_SKINNING,
     OPTION_DUAL_QUATERNIONS,
+    OPTION_UI_SCALE,
+    OPTION_FRAMES,
+    OPTION_FPS,
+    OPTION_SHEET,
+    OPTION_TURNTABLE,
+    OPTION_TRANSPARENT,
+    OPTION_FORMAT,
     OPTION_COMPACT,
     OPTION_CLIPS_ONLY,
     OPTION_MAX_INFLUENCES,
@@ -167,6 +205,7 @@ typedef enum option_id {
 } option_id;
 
 #define SHADINGS "material, constant, lambert, phong, blinn, cook-torrance, oren-nayar, gouraud or flat"
+#define OVERLAYS "skeleton, axes, names, bind-pose, wireframe, normals, bounds"
 #define AXES "x, y, z, -x, -y or -z"
 
 static const struct option_spec {
@@ -186,7 +225,7 @@ static const struct option_spec {
     [OPTION_CLIP] = {OPTIONS_TIME, "clip", "NAME|INDEX", "the clip to play (default: the first)", NULL},
     [OPTION_TIME] = {OPTIONS_TIME, "time", "SECONDS", "on the file's timeline (default: the clip's start)",
                      "a number of seconds"},
-    [OPTION_SIZE] = {OPTIONS_STAGE, "size", "WxH", "in pixels (default: 1024x768)",
+    [OPTION_SIZE] = {OPTIONS_STAGE, "size", "WxH", "in pixels (default: 1024x768, and 1280x800 for a window)",
                      "a size such as 800x600, up to 8192x8192"},
     [OPTION_CAMERA] = {OPTIONS_STAGE, "camera", "NAME", "a node with a camera (default: frame the model)", NULL},
     [OPTION_BACKGROUND] = {OPTIONS_STAGE, "background", "RRGGBB", "a colour in hexadecimal (default: 343942)",
@@ -201,11 +240,30 @@ static const struct option_spec {
                            NULL},
     [OPTION_CROWD] = {OPTIONS_STAGE, "crowd", "N", "show N characters, each at its own time",
                       "a count from 1 to 100000"},
-    [OPTION_SKELETON] = {OPTIONS_STAGE, "skeleton", NULL, "show the bones (default for a file with no mesh)", NULL},
     [OPTION_DUAL_QUATERNIONS] = {OPTIONS_STAGE, "dual-quaternions", NULL,
                                  "skin with them, so that twisted limbs keep their volume", NULL},
+    [OPTION_SKELETON] = {OPTIONS_STAGE, "skeleton", NULL, "show the bones, as a file with no mesh always does", NULL},
+    [OPTION_OVERLAY] = {OPTIONS_STAGE, "overlay", "NAME,...", "any of " OVERLAYS,
+                        "names with commas between them: " OVERLAYS},
+    [OPTION_SELECT] = {OPTIONS_STAGE, "select", "NODE", "show a node's outline, axes, trail and weights", NULL},
+    [OPTION_MOTION] = {OPTIONS_STAGE, "motion", "MODE",
+                       "root motion: keyed, in-place, or travel on from loop to loop (default: keyed)",
+                       "keyed, in-place or travel"},
+    [OPTION_FOLLOW] = {OPTIONS_STAGE, "follow", NULL, "move the camera with the character", NULL},
     [OPTION_SKINNING] = {OPTIONS_STAGE, "skinning", "gpu|cpu", "where vertices are skinned (default: gpu)",
                          "gpu or cpu"},
+    [OPTION_UI_SCALE] = {OPTIONS_WINDOW, "ui-scale", "FACTOR",
+                         "the size of text and panels (default: by the screen's DPI)", "a number from 0.5 to 4"},
+    [OPTION_FRAMES] = {OPTIONS_FILM, "frames", "N", "write N frames, evenly spaced", "a whole number from 1 to 10000"},
+    [OPTION_FPS] = {OPTIONS_FILM, "fps", "RATE", "frames a second, where --frames is not given (default: 30)",
+                    "a number above 0"},
+    [OPTION_SHEET] = {OPTIONS_FILM, "sheet", "COLSxROWS", "divide the picture into a contact sheet of the clip",
+                      "a grid such as 4x3"},
+    [OPTION_TURNTABLE] = {OPTIONS_FILM, "turntable", NULL, "go round the model once; with --time, round that pose",
+                          NULL},
+    [OPTION_TRANSPARENT] = {OPTIONS_FILM, "transparent", NULL, "leave the background clear", NULL},
+    [OPTION_FORMAT] = {OPTIONS_FILM, "format", "png|webp", "what a folder's models become (default: png)",
+                       "png or webp"},
     [OPTION_COMPACT] = {OPTIONS_BAKE, "compact", NULL, "take longer, to make clips as small as the tolerance allows",
                         NULL},
     [OPTION_CLIPS_ONLY] = {OPTIONS_BAKE, "clips-only", NULL,
@@ -279,9 +337,21 @@ static bool apply(option_id id, char *value, settings *chosen) {
     case OPTION_SHADING: return read_shading(value, &chosen->shading);
     case OPTION_BACK_FACES: chosen->back_faces = true; return true;
     case OPTION_CROWD: return read_crowd(value, &chosen->crowd);
-    case OPTION_SKELETON: chosen->skeleton = true; return true;
     case OPTION_DUAL_QUATERNIONS: chosen->dual_quaternions = true; return true;
+    case OPTION_SKELETON: chosen->overlays |= OVERLAY_SKELETON; return true;
+    case OPTION_OVERLAY: return read_overlays(value, &chosen->overlays);
+    case OPTION_SELECT: chosen->select = value; return true;
+    case OPTION_MOTION: return read_motion(value, &chosen->motion);
+    case OPTION_FOLLOW: chosen->follow = true; return true;
     case OPTION_SKINNING: return read_either(value, "gpu", "cpu", &chosen->cpu_skinning);
+    case OPTION_UI_SCALE:
+        return read_float(value, &chosen->ui_scale) && chosen->ui_scale >= 0.5f && chosen->ui_scale <= 4;
+    case OPTION_FRAMES: return read_count(value, MOST_FRAMES, &chosen->frames);
+    case OPTION_FPS: return read_positive(value, &chosen->frames_per_second);
+    case OPTION_SHEET: return read_size(value, &chosen->sheet_columns, &chosen->sheet_rows);
+    case OPTION_TURNTABLE: chosen->turntable = true; return true;
+    case OPTION_TRANSPARENT: chosen->transparent = true; return true;
+    case OPTION_FORMAT: return read_either(value, "png", "webp", &chosen->webp);
     case OPTION_COMPACT: import->compact = true; return true;
     case OPTION_CLIPS_ONLY: import->clips_only = true; return true;
     case OPTION_MAX_INFLUENCES: return read_count(value, INT_MAX, &import->max_influences);
@@ -329,6 +399,7 @@ void options_print_help(const command *subcommand) {
     printf("%s\n\nOptions:\n",
            subcommand->files ? subcommand->files : "The first FILE is the model. Further files add their clips to it.");
     print_options(stdout, subcommand);
+    if (subcommand->print_more_help) subcommand->print_more_help();
     printf("\n%s", subcommand->help);
 }
 
@@ -378,11 +449,22 @@ static bool check_output(const command *subcommand, const char *output) {
     const char *extension = subcommand->output_extension;
     if (!output)
         return !subcommand->needs_output || report_error(NULL, "%s needs -o OUT%s", subcommand->name, extension);
-    const char *dot = strrchr(output, '.');
-    const char *other = subcommand->other_extension;
+    const char *dot = strrchr(output, '.'), *other = subcommand->other_extension;
     return (dot && (strcasecmp(dot, extension) == 0 || (other && strcasecmp(dot, other) == 0))) ||
            report_error(NULL, "%s writes %s%s%s files, and \"%s\" is not one", subcommand->name, extension,
                         other ? " or " : "", other ? other : "", output);
+}
+
+static bool check_film(const settings *chosen) {
+    if (chosen->turntable && chosen->camera)
+        return report_error(NULL, "--turntable cannot turn the camera of --camera");
+    if (chosen->webp && !chosen->is_folder && !film_is_webp(chosen->output))
+        return report_error(NULL, "--format webp needs -o OUT.webp, or a folder");
+    if (!chosen->sheet_columns) return true;
+    if (chosen->frames || chosen->webp || film_is_webp(chosen->output))
+        return report_error(NULL, "--sheet makes one PNG, so it goes with neither --frames nor WebP");
+    return (chosen->sheet_columns <= chosen->width && chosen->sheet_rows <= chosen->height) ||
+           report_error(NULL, "--sheet has more cells than --size has pixels");
 }
 
 static bool check_axes(const skel_import_options *import) {
@@ -391,22 +473,29 @@ static bool check_axes(const skel_import_options *import) {
 }
 
 bool options_parse(const command *subcommand, int argc, char **argv, settings *chosen) {
-    *chosen =
-        (settings){.time = -INFINITY, .width = 1024, .height = 768, .background = {0x34, 0x39, 0x42}, .grid = true};
+    *chosen = (settings){.time = -INFINITY,
+                         .width = 1024,
+                         .height = 768,
+                         .background = {0x34, 0x39, 0x42},
+                         .grid = true,
+                         .overlays = OVERLAY_TRAIL | OVERLAY_WEIGHTS,
+                         .frames_per_second = 30};
+    const bool has_window = subcommand->option_groups & OPTIONS_WINDOW;
+    if (has_window) chosen->width = chosen->height = 0; /* it depends on the screen */
     if (!read_options(subcommand, argc, argv, chosen)) return false;
     if (chosen->help) return true;
-    if (optind >= argc)
+    if (optind >= argc && !has_window)
         return report_error(NULL, "a file is needed: skel %s %s", subcommand->name, subcommand->arguments);
     chosen->model = argv[optind];
     chosen->import.clip_files = (const char *const *)argv + optind + 1;
-    chosen->import.clip_file_count = argc - optind - 1;
+    chosen->import.clip_file_count = chosen->model ? argc - optind - 1 : 0;
     if (subcommand->prepare) subcommand->prepare(&chosen->import);
     /* Pictures are drawn right-handed. */
     if (subcommand->option_groups & OPTIONS_STAGE) chosen->import.hand = SKEL_HAND_RIGHT;
     chosen->is_folder = subcommand->takes_folder && is_folder(chosen->model);
     if (chosen->is_folder && chosen->depfile) return report_error(NULL, "--depfile is for one model, not a folder");
     return ((chosen->is_folder && chosen->output) || check_output(subcommand, chosen->output)) &&
-           check_axes(&chosen->import);
+           check_axes(&chosen->import) && check_film(chosen);
 }
 
 void options_free(settings *chosen) {

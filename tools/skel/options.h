@@ -12,6 +12,8 @@ enum {
     OPTIONS_JSON = 1 << 2,
     OPTIONS_OUTPUT = 1 << 3,
     OPTIONS_CHECK = 1 << 4,
+    OPTIONS_FILM = 1 << 5,
+    OPTIONS_WINDOW = 1 << 6,
     OPTIONS_BAKE = 1 << 8,
     OPTIONS_CONVERT = 1 << 9
 };

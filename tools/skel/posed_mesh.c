@@ -32,6 +32,13 @@ void posed_mesh_bound(const posed_mesh *self, skel_primitive primitive, box *bou
     }
 }
 
+void posed_mesh_bound_all(const scene *subject, int instance, box *bounds) {
+    posed_mesh mesh = posed_mesh_create(subject, instance);
+    posed_mesh_bound(&mesh, SKEL_PRIMITIVE_TRIANGLES, bounds);
+    posed_mesh_bound(&mesh, SKEL_PRIMITIVE_LINES, bounds);
+    posed_mesh_free(&mesh);
+}
+
 static float determinant_at(const posed_mesh *self, uint32_t vertex) {
     const skel_mesh_data *data = &self->data;
     if (!data->influences) return skel_matrix_determinant(self->palette);

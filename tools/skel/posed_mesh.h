@@ -20,6 +20,9 @@ void posed_mesh_free(posed_mesh *self);
 /* Grows `bounds` over the vertices that the parts of one primitive use. */
 void posed_mesh_bound(const posed_mesh *self, skel_primitive primitive, box *bounds);
 
+/* Grows `bounds` over all that an instance draws in the scene's present pose. */
+void posed_mesh_bound_all(const scene *subject, int instance, box *bounds);
+
 /* Whether skinning has mirrored a triangle, so that its corners now run clockwise from the front. */
 bool posed_mesh_mirrors(const posed_mesh *self, const uint32_t corners[3]);
 

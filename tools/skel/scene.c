@@ -15,12 +15,18 @@ typedef struct choices {
     bool numbered; /* an index picks one too */
 } choices;
 
-static const char *clip_name(const scene *self, int clip) {
+const char *scene_clip_name(const scene *self, int clip) {
     return skel_clip_name(skel_asset_clip(self->asset, clip));
 }
 
-static const char *camera_name(const scene *self, int camera) {
+const char *scene_camera_name(const scene *self, int camera) {
     return scene_node_name(self, skel_asset_camera(self->asset, camera)->node);
+}
+
+int scene_camera_index(const scene *self) {
+    for (int camera = 0; camera < skel_asset_camera_count(self->asset); camera++)
+        if (skel_asset_camera(self->asset, camera) == self->camera) return camera;
+    return SKEL_NONE;
 }
 
 /* Returns SKEL_NONE after listing the valid choices. */
@@ -45,33 +51,56 @@ static bool choose_clip(scene *self, const char *wanted) {
     int count = skel_asset_clip_count(self->asset);
     self->clip = count ? 0 : SKEL_NONE;
     if (!wanted) return true;
-    self->clip = choose(self, wanted, (choices){"clip", count, clip_name, .numbered = true});
+    self->clip = choose(self, wanted, (choices){"clip", count, scene_clip_name, .numbered = true});
     return self->clip != SKEL_NONE;
 }
 
 static bool choose_camera(scene *self, const char *wanted) {
     if (!wanted) return true;
     int count = skel_asset_camera_count(self->asset);
-    int camera = choose(self, wanted, (choices){"camera", count, camera_name, .numbered = false});
+    int camera = choose(self, wanted, (choices){"camera", count, scene_camera_name, .numbered = false});
     if (camera != SKEL_NONE) self->camera = skel_asset_camera(self->asset, camera);
     return camera != SKEL_NONE;
+}
+
+static bool choose_node(scene *self, const char *wanted) {
+    int count = skel_skeleton_node_count(self->skeleton);
+    self->selected =
+        wanted ? choose(self, wanted, (choices){"node", count, scene_node_name, .numbered = true}) : SKEL_NONE;
+    return !wanted || self->selected != SKEL_NONE;
+}
+
+static void make_pose(scene *self) {
+    self->pose = allocated(skel_pose_create(self->skeleton, NULL));
+    self->model_from_joint = NEW(skel_matrix, skel_skeleton_joint_count(self->skeleton));
 }
 
 exit_status scene_open(scene *self, const settings *chosen) {
     *self = (scene){.path = chosen->model, .warnings = json_array(), .files = json_array()};
     if (!load_asset(chosen, self)) return EXIT_BAD_INPUT;
     self->skeleton = skel_asset_skeleton(self->asset);
-    if (!choose_clip(self, chosen->clip) || !choose_camera(self, chosen->camera)) return EXIT_USAGE;
+    if (!choose_clip(self, chosen->clip) || !choose_camera(self, chosen->camera) || !choose_node(self, chosen->select))
+        return EXIT_USAGE;
 
-    self->pose = allocated(skel_pose_create(self->skeleton, NULL));
-    self->model_from_joint = NEW(skel_matrix, skel_skeleton_joint_count(self->skeleton));
+    make_pose(self);
     scene_seek(self, chosen->time - scene_start(self));
     return EXIT_DONE;
 }
 
+scene scene_borrow(const scene *self) {
+    scene copy = *self;
+    make_pose(&copy);
+    scene_seek(&copy, self->seconds);
+    return copy;
+}
+
+void scene_return(scene *copy) {
+    free(copy->model_from_joint);
+    skel_pose_free(copy->pose);
+}
+
 void scene_close(scene *self) {
-    free(self->model_from_joint);
-    skel_pose_free(self->pose);
+    scene_return(self);
     skel_asset_free(self->asset);
     json_decref(self->warnings);
     json_decref(self->files);
@@ -113,4 +142,9 @@ const char *scene_node_name(const scene *self, int node) {
 
 skel_matrix scene_model_from_node(const scene *self, int node) {
     return skel_skeleton_model_from_node(self->skeleton, node, self->model_from_joint);
+}
+
+vec3s scene_node_origin(const scene *self, int node) {
+    skel_matrix model_from_node = scene_model_from_node(self, node);
+    return matrix_column(&model_from_node, 3);
 }

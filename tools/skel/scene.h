@@ -2,6 +2,7 @@
 #ifndef SKEL_TOOL_SCENE_H
 #define SKEL_TOOL_SCENE_H
 
+#include "box.h"
 #include "keys.h"
 #include "settings.h"
 
@@ -15,6 +16,7 @@ typedef struct scene {
     key_list keys;             /* empty unless the settings ask for them */
     skel_error error;          /* why there is no asset */
     const skel_camera *camera; /* the one of --camera, or NULL */
+    int selected;              /* the node of --select, or SKEL_NONE */
 
     int clip;      /* SKEL_NONE if the asset has none; the model is then at rest */
     float seconds; /* from the clip's start */
@@ -26,6 +28,10 @@ typedef struct scene {
 exit_status scene_open(scene *self, const settings *chosen);
 
 void scene_close(scene *self);
+
+/* The same scene with a pose of its own, for looking at other times. Give it to scene_return, not scene_close. */
+scene scene_borrow(const scene *self);
+void scene_return(scene *copy);
 
 /* Poses the model at `seconds` from the clip's start, held at its ends. */
 void scene_seek(scene *self, float seconds);
@@ -40,7 +46,13 @@ float scene_duration(const scene *self);
 /* `camera` with the present values of its tracks. */
 skel_camera scene_posed_camera(const scene *self);
 
+/* Of `camera`, or SKEL_NONE. */
+int scene_camera_index(const scene *self);
+
+const char *scene_clip_name(const scene *self, int clip);
+const char *scene_camera_name(const scene *self, int camera);
 const char *scene_node_name(const scene *self, int node);
 skel_matrix scene_model_from_node(const scene *self, int node);
+vec3s scene_node_origin(const scene *self, int node);
 
 #endif

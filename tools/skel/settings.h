@@ -10,6 +10,22 @@ typedef enum exit_status { EXIT_DONE, EXIT_BAD_INPUT, EXIT_USAGE } exit_status;
 /* Which clips are held to meet at their ends. */
 typedef enum loop_choice { LOOPS_AUTO, LOOPS_ALL, LOOPS_NONE } loop_choice;
 
+/* What becomes of the motion that carries a character along. */
+typedef enum motion_choice { MOTION_KEYED, MOTION_IN_PLACE, MOTION_TRAVEL } motion_choice;
+
+enum {
+    OVERLAY_SKELETON = 1 << 0,
+    OVERLAY_AXES = 1 << 1,
+    OVERLAY_NAMES = 1 << 2,
+    OVERLAY_BIND_POSE = 1 << 3,
+    OVERLAY_WIREFRAME = 1 << 4,
+    OVERLAY_NORMALS = 1 << 5,
+    OVERLAY_BOUNDS = 1 << 6,
+    /* These two are of the selection. */
+    OVERLAY_TRAIL = 1 << 7,
+    OVERLAY_WEIGHTS = 1 << 8
+};
+
 typedef struct settings {
     bool help;
     const char *model;
@@ -34,7 +50,19 @@ typedef struct settings {
     bool scene_lights, back_faces;
     int shading; /* a skel_gl_shading */
     int crowd;   /* 0 for one character */
-    bool cpu_skinning, dual_quaternions, grid, skeleton;
+    bool cpu_skinning, dual_quaternions, grid;
+
+    unsigned overlays;
+    const char *select;
+    motion_choice motion;
+    bool follow;
+    float ui_scale; /* 0: the screen's */
+
+    int frames; /* 0: as many as `frames_per_second` gives */
+    float frames_per_second;
+    int sheet_columns, sheet_rows; /* 0 without a contact sheet */
+    bool turntable, transparent;
+    bool webp; /* is the format of a folder's outputs */
 } settings;
 
 /* As --shading takes them. */

@@ -28,6 +28,11 @@ void text_append(char **text, const char *format, ...) {
     free(tail);
 }
 
+const char *file_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
 static bool is_continuation(char byte) {
     return (byte & 0xC0) == 0x80;
 }

@@ -1,39 +1,44 @@
 /* skel view: plays a model in a window. */
 #include "options.h"
-#include "stage/window.h"
-#include "viewer/viewer.h"
+#include "viewer/controls.h"
 
-static bool play(const settings *chosen, scene *subject, SDL_Window *handle) {
-    stage set;
-    bool played = stage_open(&set, subject, chosen) && viewer_run(handle, &set);
-    stage_close(&set);
-    return played;
+static exit_status start(const settings *asked) {
+    settings chosen = *asked;
+    shelf models;
+    window shown = {0};
+    exit_status status = EXIT_BAD_INPUT;
+    /* The model loads while the window opens. Events are started first, since the load ends with one. */
+    SDL_Init(SDL_INIT_EVENTS);
+    if (shelf_open(&models, &chosen)) {
+        if (window_open(&shown, chosen.width, chosen.height, chosen.ui_scale))
+            status = viewer_run(&shown, &models);
+        else if (models.loading && model_wait(models.loading) == EXIT_USAGE)
+            status = EXIT_USAGE;
+    }
+    shelf_close(&models);
+    window_close(&shown);
+    return status;
 }
 
-static bool run(const settings *chosen, scene *subject) {
-    window shown;
-    bool viewed = window_open(&shown, chosen->width, chosen->height) && play(chosen, subject, shown.handle);
-    window_close(&shown);
-    return viewed;
+static void print_keys(void) {
+    for (const help_line *line = controls_help; line->text; line++)
+        if (line->keys)
+            printf("  %-23s%s\n", line->keys, line->text);
+        else
+            printf("\n%s:\n", line->text);
 }
 
 const command view_command = {
     .name = "view",
     .summary = "play in a window",
-    .arguments = "FILE...",
-    .help = "In the window:\n"
-            "  drag                   orbit; with Shift or another button, pan\n"
-            "  wheel, + and -         zoom\n"
-            "  F                      frame the model again\n"
-            "  Space                  pause or play\n"
-            "  Left, Right            step by 1/30 s\n"
-            "  Home, End              go to the clip's start or end\n"
-            "  N, P or Down, Up       next or previous clip\n"
-            "  S, G                   show or hide the skeleton, the grid\n"
-            "  Q, Esc                 quit\n\n"
+    .arguments = "[FILE...|FOLDER]",
+    .print_more_help = print_keys,
+    .help = "Files and textures reload when they change. With no FILE, drop one on the window.\n\n"
             "Examples:\n"
             "  skel view hero.dae\n"
-            "  skel view hero.dae walk.dae run.dae --clip run --skeleton\n",
-    .option_groups = OPTIONS_TIME | OPTIONS_STAGE,
-    .run = run,
+            "  skel view hero.dae walk.dae run.dae --clip run --skeleton\n"
+            "  skel view take.dae --cut walk=0:1.2 --cut jump=1.2:2 --clip jump\n"
+            "  skel view art/characters\n",
+    .option_groups = OPTIONS_TIME | OPTIONS_STAGE | OPTIONS_WINDOW,
+    .start = start,
 };

@@ -3,13 +3,9 @@
 #include "../allocate.h"
 #include "bones.frag.h"
 #include "bones.vert.h"
+#include "outline.h"
 
 #include <stdlib.h>
-
-typedef struct bone {
-    int node;
-    int above; /* the nearest ancestor that is a bone, or SKEL_NONE */
-} bone;
 
 /* The attributes of one instance in bones.vert. */
 typedef struct octahedron {
@@ -54,27 +50,25 @@ bool bones_create(bones *self, const skel_skeleton *skeleton) {
     return true;
 }
 
-static vec3s origin_of(const scene *subject, int node) {
-    skel_matrix model_from_node = scene_model_from_node(subject, node);
-    return matrix_column(&model_from_node, 3);
-}
-
 void bones_bound(const bones *self, const scene *subject, box *bounds) {
-    for (int i = 0; i < self->count; i++) box_add(bounds, origin_of(subject, self->list[i].node));
+    for (int i = 0; i < self->count; i++) box_add(bounds, scene_node_origin(subject, self->list[i].node));
 }
 
-/* Returns how many shapes it made. Short bones get small ones, so that fingers stay apart. */
-static int make_shapes(const bones *self, const scene *subject, float rig_size) {
+/* Returns how many shapes it made. Short bones get small ones, so that fingers stay apart. `only` is a node, or
+ * SKEL_NONE for all. */
+static int make_shapes(const bones *self, const scene *subject, float rig_size, int only) {
     float thickest = 0.02f * rig_size;
     int count = 0;
     for (int i = 0; i < self->count; i++) {
-        vec3s origin = origin_of(subject, self->list[i].node);
+        vec3s origin = scene_node_origin(subject, self->list[i].node);
         float radius = thickest;
         if (self->list[i].above != SKEL_NONE) {
-            vec3s head = origin_of(subject, self->list[i].above);
+            vec3s head = scene_node_origin(subject, self->list[i].above);
             radius = fminf(0.1f * glms_vec3_distance(head, origin), thickest);
-            if (radius > 0) self->shapes[count++] = (octahedron){head, 0.15f, origin, radius};
+            if (radius > 0 && (only == SKEL_NONE || only == self->list[i].above))
+                self->shapes[count++] = (octahedron){head, 0.15f, origin, radius};
         }
+        if (only != SKEL_NONE && only != self->list[i].node) continue;
         float gem = glm_clamp(radius, 0.25f * thickest, 0.75f * thickest);
         vec3s up = {{0, gem, 0}};
         self->shapes[count++] = (octahedron){glms_vec3_sub(origin, up), 0.5f, glms_vec3_add(origin, up), gem};
@@ -82,13 +76,42 @@ static int make_shapes(const bones *self, const scene *subject, float rig_size) 
     return count;
 }
 
-void bones_draw(const bones *self, const scene *subject, const viewpoint *eye, box extent) {
-    int count = make_shapes(self, subject, box_radius(extent));
+static int upload(const bones *self, const scene *subject, const viewpoint *eye, float rig_size, int only) {
+    int count = make_shapes(self, subject, rig_size, only);
     overlay_bind(&self->shader, eye);
     glBindBuffer(GL_ARRAY_BUFFER, self->buffer);
     glBufferData(GL_ARRAY_BUFFER, count * (GLsizeiptr)sizeof(octahedron), self->shapes, GL_STREAM_DRAW);
     glClear(GL_DEPTH_BUFFER_BIT);
+    return count;
+}
+
+/* `tint` replaces as much of the colour as its alpha says. `shift` is in clip space. */
+static void draw(const bones *self, int count, vec4s tint, vec2s shift) {
+    glUniform4fv(overlay_uniform(&self->shader, "tint"), 1, tint.raw);
+    glUniform2fv(overlay_uniform(&self->shader, "shift"), 1, shift.raw);
     glDrawArraysInstanced(GL_TRIANGLES, 0, OCTAHEDRON_VERTICES, count);
+}
+
+void bones_draw(const bones *self, const scene *subject, const viewpoint *eye, float rig_size, bool as_ghost) {
+    const vec4s grey = {{0.45f, 0.42f, 0.55f, as_ghost ? 1 : 0}};
+    draw(self, upload(self, subject, eye, rig_size, SKEL_NONE), grey, (vec2s){0});
+}
+
+typedef struct uploaded {
+    const bones *rig;
+    int count;
+} uploaded;
+
+static bool draw_white(const void *user, vec2s shift) {
+    const uploaded *shapes = user;
+    draw(shapes->rig, shapes->count, (vec4s){{4, 4, 4, 1}}, shift);
+    return true;
+}
+
+void bones_draw_selected(const bones *self, const scene *subject, const viewpoint *eye, float rig_size, vec2s outline) {
+    const uploaded shapes = {self, upload(self, subject, eye, rig_size, subject->selected)};
+    draw(self, shapes.count, (vec4s){{1, 0.45f, 0.05f, 1}}, GLMS_VEC2_ZERO);
+    outline_draw(draw_white, &shapes, outline);
 }
 
 void bones_free(bones *self) {

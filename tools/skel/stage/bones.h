@@ -5,12 +5,17 @@
 #include "../scene.h"
 #include "overlay.h"
 
+typedef struct bone {
+    int node;
+    int above; /* the nearest ancestor that is a bone, or SKEL_NONE */
+} bone;
+
 /* A zeroed one can be freed. */
 typedef struct bones {
     overlay shader;
     GLuint buffer;
     int count;
-    struct bone *list;
+    bone *list;
     struct octahedron *shapes; /* room for two for each bone */
 } bones;
 
@@ -21,7 +26,10 @@ bool bones_create(bones *self, const skel_skeleton *skeleton);
 void bones_bound(const bones *self, const scene *subject, box *bounds);
 
 /* Draws over all that has been drawn, so that bones show through the skin. */
-void bones_draw(const bones *self, const scene *subject, const viewpoint *eye, box extent);
+void bones_draw(const bones *self, const scene *subject, const viewpoint *eye, float rig_size, bool as_ghost);
+
+/* The same for the scene's selection alone, with an outline whose width and height in clip space are `outline`. */
+void bones_draw_selected(const bones *self, const scene *subject, const viewpoint *eye, float rig_size, vec2s outline);
 
 void bones_free(bones *self);
 

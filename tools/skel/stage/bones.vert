@@ -4,12 +4,14 @@ layout(location = 0) in vec4 head_and_waist;
 layout(location = 1) in vec4 tail_and_radius;
 
 uniform mat4 view_from_model, clip_from_view;
+uniform vec4 tint;
+uniform vec2 shift;
 
 out vec3 view_position;
 flat out vec3 color;
 
-const vec3 GEM_COLOR = vec3(1.0, 0.5, 0.08);
-const vec3 SPIKE_COLOR = vec3(0.3, 0.7, 1.0);
+const vec3 GEM_COLOR = vec3(0.85, 0.93, 1.0);
+const vec3 SPIKE_COLOR = vec3(0.16, 0.55, 1.0);
 const float QUARTER_TURN = 1.5707963;
 
 void main() {
@@ -24,7 +26,8 @@ void main() {
     vec3 on_waist = mix(head, tail, waist) + radius * (cos(angle) * across + sin(angle) * cross(along, across));
     vec3 position = corner > 0 ? on_waist : face < 4 ? head : tail;
 
-    color = waist == 0.5 ? GEM_COLOR : SPIKE_COLOR;
+    color = mix(waist == 0.5 ? GEM_COLOR : SPIKE_COLOR, tint.rgb, tint.a);
     view_position = (view_from_model * vec4(position, 1.0)).xyz;
     gl_Position = clip_from_view * vec4(view_position, 1.0);
+    gl_Position.xy += shift * gl_Position.w;
 }

@@ -17,17 +17,24 @@ static mat4s look(vec3s eye, vec3s backward, vec3s up) {
     return glms_translate(glms_look(GLMS_VEC3_ZERO, glms_vec3_negate(backward), up), glms_vec3_negate(eye));
 }
 
-/* It is measured from the home direction, so that turning does not also zoom. */
-static float orbit_distance(const orbit *self, float aspect) {
-    mat3s view_from_model = glms_mat3_transpose(model_from_view(HOME_YAW, HOME_PITCH));
-    vec3s half = glms_vec3_sub(self->extent.max, box_center(self->extent));
+static float fitting_distance(box extent, float yaw, float aspect) {
+    mat3s view_from_model = glms_mat3_transpose(model_from_view(yaw, HOME_PITCH));
     float distance = 0;
     for (int i = 0; i < 8; i++) {
-        vec3s corner = glms_vec3_mul(half, (vec3s){{i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1}});
-        vec3s seen = glms_mat3_mulv(view_from_model, corner);
+        vec3s seen = glms_mat3_mulv(view_from_model, glms_vec3_sub(box_corner(extent, i), box_center(extent)));
         distance = fmaxf(distance, seen.z + MARGIN * fmaxf(fabsf(seen.x) / aspect, fabsf(seen.y)) / ORBIT_SLOPE);
     }
-    return self->zoom * distance;
+    return distance;
+}
+
+/* It is measured from the home direction, so that turning does not also zoom. */
+static float orbit_distance(const orbit *self, float aspect) {
+    return self->zoom * fitting_distance(self->extent, HOME_YAW, aspect);
+}
+
+static mat4s lens_for(vec3s eye, box extent, float z_near, float aspect) {
+    float z_far = glms_vec3_distance(eye, box_center(extent)) + 8 * box_radius(extent);
+    return glms_perspective(2 * atanf(ORBIT_SLOPE), aspect, z_near, z_far);
 }
 
 orbit orbit_framing(box extent) {
@@ -58,9 +65,36 @@ viewpoint orbit_viewpoint(const orbit *self, float aspect) {
     mat3s axes = model_from_view(self->yaw, self->pitch);
     float distance = orbit_distance(self, aspect);
     vec3s eye = glms_vec3_add(self->target, glms_vec3_scale(axes.col[2], distance));
-    float z_far = glms_vec3_distance(eye, box_center(self->extent)) + 8 * box_radius(self->extent);
-    return (viewpoint){look(eye, axes.col[2], axes.col[1]),
-                       glms_perspective(2 * atanf(ORBIT_SLOPE), aspect, distance / 32, z_far)};
+    return (viewpoint){look(eye, axes.col[2], axes.col[1]), lens_for(eye, self->extent, distance / 32, aspect)};
+}
+
+void orbit_fit_all_round(orbit *self, float aspect) {
+    enum { SIDES = 36 };
+    float farthest = 0;
+    for (int i = 0; i < SIDES; i++)
+        farthest = fmaxf(farthest, fitting_distance(self->extent, GLM_PIf * (float)i / SIDES, aspect));
+    self->zoom = farthest / fitting_distance(self->extent, HOME_YAW, aspect);
+}
+
+spectator spectator_at(const viewpoint *eye) {
+    mat4s place = glms_mat4_inv(eye->view_from_model);
+    return (spectator){glms_vec3(place.col[3]), glms_mat4_quat(place)};
+}
+
+void spectator_move(spectator *self, vec3s way) {
+    self->position = glms_vec3_add(self->position, glms_quat_rotatev(self->model_from_view, way));
+}
+
+void spectator_turn(spectator *self, float yaw, float pitch, float roll) {
+    versors own = glms_quat_mul(glms_quatv(pitch, GLMS_XUP), glms_quatv(roll, GLMS_ZUP));
+    self->model_from_view =
+        glms_quat_normalize(glms_quat_mul(glms_quatv(yaw, GLMS_YUP), glms_quat_mul(self->model_from_view, own)));
+}
+
+viewpoint spectator_viewpoint(const spectator *self, box extent, float aspect) {
+    mat3s axes = glms_quat_mat3(self->model_from_view);
+    return (viewpoint){look(self->position, axes.col[2], axes.col[1]),
+                       lens_for(self->position, extent, box_radius(extent) / 100, aspect)};
 }
 
 /* Half the height that the picture must cover: at a distance of 1 m for a perspective camera. */

@@ -33,6 +33,25 @@ void orbit_zoom(orbit *self, float steps);
 
 viewpoint orbit_viewpoint(const orbit *self, float aspect);
 
+/* Draws back until the extent is in the picture from every side. */
+void orbit_fit_all_round(orbit *self, float aspect);
+
+/* A camera that flies freely. */
+typedef struct spectator {
+    vec3s position;
+    versors model_from_view;
+} spectator;
+
+spectator spectator_at(const viewpoint *eye);
+
+/* `way` is to its own right, top and back. */
+void spectator_move(spectator *self, vec3s way);
+
+/* In radians: to the left about the world's up axis, upwards about its own right, and anticlockwise about its view. */
+void spectator_turn(spectator *self, float yaw, float pitch, float roll);
+
+viewpoint spectator_viewpoint(const spectator *self, box extent, float aspect);
+
 /* Shows at least what the camera does in its file, and more to the sides or above if the picture's shape differs. */
 viewpoint camera_viewpoint(const skel_camera *camera, const skel_matrix *model_from_node, float aspect);
 

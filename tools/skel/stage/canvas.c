@@ -1,6 +1,7 @@
 #include "canvas.h"
 
 #include "../text.h"
+#include "images.h"
 
 enum { SAMPLES = 4 };
 
@@ -29,11 +30,11 @@ static bool create(canvas *self, int width, int height) {
     if (!is_complete()) return false;
     self->sampled = begin_framebuffer();
     attach(self, GL_COLOR_ATTACHMENT0, self->renderbuffers[1], GL_SRGB8_ALPHA8, SAMPLES);
-    attach(self, GL_DEPTH_ATTACHMENT, self->renderbuffers[2], GL_DEPTH_COMPONENT24, SAMPLES);
+    attach(self, GL_DEPTH_STENCIL_ATTACHMENT, self->renderbuffers[2], GL_DEPTH24_STENCIL8, SAMPLES);
     return is_complete();
 }
 
-bool canvas_begin(canvas *self, int width, int height, const float background[3]) {
+bool canvas_begin(canvas *self, int width, int height, const float background[4]) {
     if (width != self->width || height != self->height) {
         canvas_free(self);
         if (!create(self, width, height))
@@ -43,38 +44,53 @@ bool canvas_begin(canvas *self, int width, int height, const float background[3]
     glViewport(0, 0, width, height);
     glEnable(GL_FRAMEBUFFER_SRGB);
     glDepthMask(GL_TRUE);
-    glClearColor(background[0], background[1], background[2], 1);
-    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    glClearColor(background[0], background[1], background[2], background[3]);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
     return true;
 }
 
-static void copy(const canvas *self, GLuint from, GLuint to) {
+static void copy(const canvas *self, GLuint from, GLuint to, int x, int y) {
     glBindFramebuffer(GL_READ_FRAMEBUFFER, from);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to);
-    glBlitFramebuffer(0, 0, self->width, self->height, 0, 0, self->width, self->height, GL_COLOR_BUFFER_BIT,
+    glBlitFramebuffer(0, 0, self->width, self->height, x, y, x + self->width, y + self->height, GL_COLOR_BUFFER_BIT,
                       GL_NEAREST);
+    glBindFramebuffer(GL_FRAMEBUFFER, to);
 }
 
-/* Averages the samples. From then on the bytes are final, and are moved without conversion. */
-static void resolve(const canvas *self) {
-    copy(self, self->sampled, self->resolved);
+void canvas_finish(const canvas *self) {
+    copy(self, self->sampled, self->resolved, 0, 0);
     glDisable(GL_FRAMEBUFFER_SRGB);
 }
 
-void canvas_present(const canvas *self) {
-    resolve(self);
-    copy(self, self->resolved, 0);
+void canvas_present(const canvas *self, int left, int bottom) {
+    copy(self, self->resolved, 0, left, bottom);
 }
 
-uint8_t *canvas_read(const canvas *self) {
-    size_t row_size = 3 * (size_t)self->width;
-    uint8_t *pixels = allocate((size_t)self->height, row_size);
-    resolve(self);
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, self->resolved);
-    for (int row = 0; row < self->height; row++)
-        glReadPixels(0, self->height - 1 - row, self->width, 1, GL_RGB, GL_UNSIGNED_BYTE,
-                     pixels + (size_t)row * row_size);
-    return pixels;
+float linear_from_srgb(uint8_t byte) {
+    float value = (float)byte / 255;
+    return value <= 0.04045f ? value / 12.92f : powf((value + 0.055f) / 1.055f, 2.4f);
+}
+
+static uint8_t srgb_from_linear(float value) {
+    float encoded = value <= 0.0031308f ? 12.92f * value : 1.055f * powf(value, 1 / 2.4f) - 0.055f;
+    return (uint8_t)lroundf(255 * fminf(encoded, 1));
+}
+
+/* Drawing on a clear background leaves light times alpha, but image files keep the two apart. */
+static void divide_by_alpha(uint8_t *row, int width) {
+    for (uint8_t *pixel = row; pixel < row + 4 * width; pixel += 4)
+        for (int i = 0; i < 3 && pixel[3] > 0 && pixel[3] < 255; i++)
+            pixel[i] = srgb_from_linear(linear_from_srgb(pixel[i]) * 255 / (float)pixel[3]);
+}
+
+SDL_Surface *canvas_read(int width, int height, bool with_alpha) {
+    SDL_Surface *picture = image_create(width, height, with_alpha);
+    for (int y = 0; y < height; y++) {
+        uint8_t *row = (uint8_t *)picture->pixels + (size_t)y * (size_t)picture->pitch;
+        glReadPixels(0, height - 1 - y, width, 1, with_alpha ? GL_RGBA : GL_RGB, GL_UNSIGNED_BYTE, row);
+        if (with_alpha) divide_by_alpha(row, width);
+    }
+    return picture;
 }
 
 void canvas_free(canvas *self) {

@@ -5,20 +5,16 @@
 
 #include <stdlib.h>
 
-/* A prime, so that the samples do not all fall on the same phase of a motion that repeats. */
-enum { INTERVALS = 31 };
+/* Primes, so that the samples do not all fall on the same phase of a motion that repeats. */
+enum { INTERVALS = 31, FEW_INTERVALS = 5 };
 
 /* `settled` marks the instances that are in the box already and cannot leave it. */
-static void add_meshes(const stage *set, bool *settled, box *extent) {
-    const scene *subject = set->subject;
+static void add_meshes(const stage *set, const scene *subject, bool *settled, box *extent) {
     for (int i = 0; i < skel_asset_instance_count(subject->asset); i++) {
         skel_instance instance = skel_asset_instance(subject->asset, i);
         if (settled[i] || !skel_gl_model_shows(set->model, instance.node)) continue;
         settled[i] = !skel_skin_moves(instance.skin) && instance.first_morph_track == SKEL_NONE;
-        posed_mesh mesh = posed_mesh_create(subject, i);
-        posed_mesh_bound(&mesh, SKEL_PRIMITIVE_TRIANGLES, extent);
-        posed_mesh_bound(&mesh, SKEL_PRIMITIVE_LINES, extent);
-        posed_mesh_free(&mesh);
+        posed_mesh_bound_all(subject, i, extent);
     }
 }
 
@@ -28,18 +24,32 @@ static box with_a_size(box extent) {
     return (box){glms_vec3_subs(extent.min, 0.5f), glms_vec3_adds(extent.max, 0.5f)};
 }
 
+/* Skinning a very large model at every sample would hold up the window. */
+static int intervals_for(const scene *subject) {
+    double vertices = 1;
+    for (int i = 0; i < skel_asset_instance_count(subject->asset); i++) {
+        skel_instance instance = skel_asset_instance(subject->asset, i);
+        if (skel_skin_moves(instance.skin))
+            vertices += skel_mesh_view(skel_asset_mesh(subject->asset, instance.mesh)).vertex_count;
+    }
+    return scene_duration(subject) == 0 ? 0 : vertices < 1e5 ? INTERVALS : FEW_INTERVALS;
+}
+
 box extent_of_clip(const stage *set) {
-    scene *subject = set->subject;
-    float seconds = subject->seconds, duration = scene_duration(subject);
-    bool *settled = NEW(bool, skel_asset_instance_count(subject->asset));
+    scene subject = scene_borrow(set->subject);
+    playback play;
+    const bool stays = set->chosen->follow || set->play.controls.motion != MOTION_KEYED;
+    playback_open(&play, &subject, stays ? MOTION_IN_PLACE : MOTION_KEYED);
+    bool *settled = NEW(bool, skel_asset_instance_count(subject.asset));
     box meshes = box_empty(), joints = box_empty();
-    for (int i = 0; i <= (duration > 0 ? INTERVALS : 0); i++) {
-        scene_seek(subject, duration * (float)i / INTERVALS);
-        skel_gl_model_pose(set->model, subject->model_from_joint, skel_pose_tracks(subject->pose));
-        add_meshes(set, settled, &meshes);
-        if (box_is_empty(meshes)) bones_bound(&set->rig, subject, &joints);
+    for (int i = 0, intervals = intervals_for(&subject); i <= intervals; i++) {
+        playback_seek(&play, i ? scene_duration(&subject) * (float)i / (float)intervals : 0);
+        skel_gl_model_pose(set->model, subject.model_from_joint, skel_pose_tracks(subject.pose));
+        add_meshes(set, &subject, settled, &meshes);
+        if (box_is_empty(meshes)) bones_bound(&set->rig, &subject, &joints);
     }
     free(settled);
-    scene_seek(subject, seconds);
+    playback_close(&play);
+    scene_return(&subject);
     return with_a_size(box_is_empty(meshes) ? joints : meshes);
 }

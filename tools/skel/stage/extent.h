@@ -5,7 +5,7 @@
 #include "stage.h"
 
 /* The box around the meshes that show in the whole of the present clip, or around the bones if none does. It always
- * has a size. The scene is left at the time where it was. */
+ * has a size. A character that the camera follows is measured in place. */
 box extent_of_clip(const stage *set);
 
 #endif

@@ -75,10 +75,33 @@ SDL_Surface *image_read(scene *subject, const skel_image *image) {
     return NULL;
 }
 
+SDL_Surface **images_read_all(scene *subject) {
+    SDL_Surface **pictures = NEW(SDL_Surface *, skel_asset_image_count(subject->asset));
+    for (int i = 0; i < skel_asset_image_count(subject->asset); i++) {
+        const skel_image image = skel_asset_image(subject->asset, i);
+        pictures[i] = image_read(subject, &image);
+    }
+    return pictures;
+}
+
+void images_free_all(const scene *subject, SDL_Surface **pictures) {
+    for (int i = 0; pictures && i < skel_asset_image_count(subject->asset); i++) SDL_FreeSurface(pictures[i]);
+    free(pictures);
+}
+
+/* The caller frees it, which for one that was read ahead only gives a reference back. */
+static SDL_Surface *fetch(const image_decoder *decoder, const skel_image *image) {
+    if (!decoder->read_ahead) return image_read(decoder->subject, image);
+    int index = 0;
+    while (skel_asset_image(decoder->subject->asset, index).name != image->name) index++;
+    if (decoder->read_ahead[index]) decoder->read_ahead[index]->refcount++;
+    return decoder->read_ahead[index];
+}
+
 bool image_decode(void *user, const skel_image *image, int max_size, skel_pixels *out) {
     image_decoder *decoder = user;
     SDL_FreeSurface(decoder->latest);
-    SDL_Surface *surface = decoder->latest = shrink_to(max_size, image_read(decoder->subject, image));
+    SDL_Surface *surface = decoder->latest = shrink_to(max_size, fetch(decoder, image));
     if (!surface) return false;
     *out = (skel_pixels){.width = surface->w, .height = surface->h, .rgba = surface->pixels};
     return true;
@@ -98,10 +121,11 @@ bool image_write_png(FILE *stream, const skel_pixels *pixels) {
     return written;
 }
 
-bool image_save_png(const char *path, int width, int height, uint8_t *rgb) {
-    SDL_Surface *surface =
-        allocated(SDL_CreateRGBSurfaceWithFormatFrom(rgb, width, height, 24, 3 * width, SDL_PIXELFORMAT_RGB24));
-    bool saved = output_write(path, write_png, surface);
-    SDL_FreeSurface(surface);
-    return saved;
+SDL_Surface *image_create(int width, int height, bool with_alpha) {
+    Uint32 format = with_alpha ? SDL_PIXELFORMAT_RGBA32 : SDL_PIXELFORMAT_RGB24;
+    return allocated(SDL_CreateRGBSurfaceWithFormat(0, width, height, SDL_BITSPERPIXEL(format), format));
+}
+
+bool image_save_png(const char *path, const SDL_Surface *picture) {
+    return output_write(path, write_png, picture);
 }

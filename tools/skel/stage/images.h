@@ -14,10 +14,15 @@ SDL_Surface *image_load(const skel_image *image);
 /* One of the scene's images as RGBA32, for the caller to free; or NULL, after adding to the scene's warnings. */
 SDL_Surface *image_read(scene *subject, const skel_image *image);
 
+/* The same for all of its images, in the asset's order. It needs no context, so another thread can do it. */
+SDL_Surface **images_read_all(scene *subject);
+void images_free_all(const scene *subject, SDL_Surface **pictures);
+
 /* The `user` of image_decode. */
 typedef struct image_decoder {
     scene *subject;
-    SDL_Surface *latest; /* to be freed when decoding is over */
+    SDL_Surface *const *read_ahead; /* from images_read_all, or NULL */
+    SDL_Surface *latest;            /* to be freed when decoding is over */
 } image_decoder;
 
 /* The `decode` of skel_gl_model_options. It warns of an image that it cannot read. */
@@ -26,7 +31,10 @@ bool image_decode(void *user, const skel_image *image, int max_size, skel_pixels
 /* A failure of the stream is the caller's to find. */
 bool image_write_png(FILE *stream, const skel_pixels *pixels);
 
-/* `rgb` has three bytes a pixel, from the top row down. Reports its own failure. */
-bool image_save_png(const char *path, int width, int height, uint8_t *rgb);
+/* A black or clear picture, as RGB24 or RGBA32. */
+SDL_Surface *image_create(int width, int height, bool with_alpha);
+
+/* Reports its own failure. */
+bool image_save_png(const char *path, const SDL_Surface *picture);
 
 #endif

@@ -3,18 +3,15 @@
 #include "../text.h"
 #include "extent.h"
 #include "images.h"
+#include "overlays.h"
 
-static float linear_from_srgb(uint8_t byte) {
-    float value = (float)byte / 255;
-    return value <= 0.04045f ? value / 12.92f : powf((value + 0.055f) / 1.055f, 2.4f);
-}
-
-static bool upload_model(stage *self, const settings *chosen) {
+static bool upload_model(stage *self, SDL_Surface *const *pictures) {
+    const settings *chosen = self->chosen;
     skel_error error;
     self->renderer = skel_gl_renderer_create(NULL, &error);
     if (!self->renderer) return report_error(NULL, "%s", error.message);
 
-    image_decoder decoder = {.subject = self->subject};
+    image_decoder decoder = {.subject = self->subject, .read_ahead = pictures};
     skel_gl_model_options options = {.decode = image_decode,
                                      .user = &decoder,
                                      .max_characters = chosen->crowd,
@@ -32,19 +29,21 @@ static bool has_something_to_draw(const skel_asset *asset) {
     return false;
 }
 
-bool stage_open(stage *self, scene *subject, const settings *chosen) {
-    *self = (stage){.subject = subject,
-                    .show_grid = chosen->grid,
-                    .show_bones = chosen->skeleton || !has_something_to_draw(subject->asset)};
+bool stage_open(stage *self, scene *subject, const settings *chosen, SDL_Surface *const *pictures) {
+    *self = (stage){.subject = subject, .chosen = chosen, .has_no_mesh = !has_something_to_draw(subject->asset)};
+    playback_open(&self->play, subject, chosen->motion);
     for (int i = 0; i < 3; i++) self->background.raw[i] = linear_from_srgb(chosen->background[i]);
-    if (!upload_model(self, chosen) || !world_open(&self->place, subject, chosen) ||
-        !bones_create(&self->rig, subject->skeleton))
+    if (!upload_model(self, pictures) || !world_open(&self->place, subject, chosen) ||
+        !paints_create(&self->kit, self->renderer) || !bones_create(&self->rig, subject->skeleton))
         return false;
     stage_frame(self);
+    if (subject->camera) self->camera_kind = CAMERA_FILE;
     return true;
 }
 
 void stage_close(stage *self) {
+    playback_close(&self->play);
+    paints_free(&self->kit);
     bones_free(&self->rig);
     world_close(&self->place);
     skel_gl_model_free(self->model);
@@ -53,27 +52,56 @@ void stage_close(stage *self) {
 }
 
 void stage_frame(stage *self) {
-    self->camera = orbit_framing(world_fit(&self->place, extent_of_clip(self)));
-    self->use_file_camera = self->subject->camera != NULL;
+    self->extent = self->clip_extent = extent_of_clip(self);
+    self->camera = orbit_framing(world_fit(&self->place, self->extent));
+    self->camera_kind = CAMERA_ORBIT;
 }
 
 void stage_follow_clip(stage *self) {
-    orbit_follow(&self->camera, world_fit(&self->place, extent_of_clip(self)));
+    self->clip_extent = extent_of_clip(self);
+    world_fit(&self->place, self->clip_extent);
 }
 
-static viewpoint choose_viewpoint(const stage *self, float aspect) {
-    if (!self->use_file_camera) return orbit_viewpoint(&self->camera, aspect);
+void stage_ease(stage *self, float share) {
+    self->extent.min = glms_vec3_lerp(self->extent.min, self->clip_extent.min, share);
+    self->extent.max = glms_vec3_lerp(self->extent.max, self->clip_extent.max, share);
+}
+
+bool stage_shows_bones(const stage *self) {
+    return self->has_no_mesh || self->chosen->overlays & OVERLAY_SKELETON;
+}
+
+/* A long walk must not make a character's bones fat, so the longest side counts for little. */
+float stage_model_size(const stage *self) {
+    vec3s sides = glms_vec3_sub(self->extent.max, self->extent.min);
+    return fmaxf(fminf(box_radius(self->extent), 0.65f * sides.y), 0.15f * box_radius(self->extent));
+}
+
+viewpoint stage_viewpoint(const stage *self, float aspect) {
+    if (self->camera_kind == CAMERA_ORBIT) return orbit_viewpoint(&self->camera, aspect);
+    if (self->camera_kind == CAMERA_SPECTATOR) return spectator_viewpoint(&self->flyer, self->camera.extent, aspect);
     skel_matrix model_from_node = scene_model_from_node(self->subject, self->subject->camera->node);
     skel_camera posed = scene_posed_camera(self->subject);
     return camera_viewpoint(&posed, &model_from_node, aspect);
 }
 
+/* A grid and a crowd keep up with a character that the camera follows, but hills, which are slow to fit, stay. */
+static box fit_world(stage *self) {
+    const vec3s offset = self->chosen->follow ? playback_position(&self->play) : GLMS_VEC3_ZERO;
+    if (self->chosen->height_map) return box_moved(self->place.extent, offset);
+    return world_fit(&self->place, box_moved(self->extent, offset));
+}
+
 bool stage_draw(stage *self, int width, int height) {
-    if (!canvas_begin(&self->target, width, height, self->background.raw)) return false;
-    viewpoint eye = choose_viewpoint(self, (float)width / (float)height);
-    if (!world_draw(&self->place, self->subject, &(skel_gl_object){.model = self->model}, 1,
-                    &(shot){eye, self->background, self->show_grid}))
-        return false;
-    if (self->show_bones) bones_draw(&self->rig, self->subject, &eye, self->camera.extent);
-    return true;
+    const settings *chosen = self->chosen;
+    const vec4s clear = chosen->transparent ? GLMS_VEC4_ZERO : glms_vec4(self->background, 1);
+    if (!canvas_begin(&self->target, width, height, clear.raw)) return false;
+    self->place.lights = chosen->scene_lights ? SKEL_GL_LIGHTS_SCENE : SKEL_GL_LIGHTS_STUDIO;
+    self->place.shading = (skel_gl_shading)chosen->shading;
+    self->place.back_faces = chosen->back_faces;
+    orbit_follow(&self->camera, fit_world(self));
+    const viewpoint eye = stage_viewpoint(self, (float)width / (float)height);
+    return world_draw(&self->place, self->subject, &(skel_gl_object){.model = self->model}, 1,
+                      &(shot){eye, self->background, chosen->grid}) &&
+           overlays_draw(self, &eye);
 }

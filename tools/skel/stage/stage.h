@@ -4,34 +4,53 @@
 
 #include "bones.h"
 #include "canvas.h"
+#include "paints.h"
+#include "playback.h"
 #include "world.h"
 
 #include <skel/gl.h>
 
+typedef enum camera_kind { CAMERA_ORBIT, CAMERA_SPECTATOR, CAMERA_FILE } camera_kind;
+
 typedef struct stage {
     scene *subject;
+    const settings *chosen; /* read again for each picture, so that the viewer can change them */
+    playback play;
     vec3s background; /* linear */
-    bool show_grid, show_bones;
-    bool use_file_camera; /* the scene's, in place of `camera` */
+    bool has_no_mesh;
+
+    camera_kind camera_kind; /* the file's is the scene's `camera` */
     orbit camera;
+    spectator flyer;
+    box clip_extent, extent; /* the second is on its way to the first */
 
     canvas target;
     skel_gl_renderer *renderer;
     skel_gl_model *model;
     world place;
     bones rig;
+    paints kit;
 } stage;
 
-/* Needs a current context, and reports its own failure. Close `self` in either case. */
-bool stage_open(stage *self, scene *subject, const settings *chosen);
+/* Needs a current context, and reports its own failure. Close `self` in either case. `pictures` are from
+ * images_read_all, or NULL. */
+bool stage_open(stage *self, scene *subject, const settings *chosen, SDL_Surface *const *pictures);
 
 void stage_close(stage *self);
 
-/* Goes back to the first camera, framing the present clip. */
+/* Goes back to the orbiting camera, framing the present clip. */
 void stage_frame(stage *self);
 
-/* Makes the floor and the camera's distance fit another clip, but keeps the user's angle and zoom. */
+/* Makes the floor and the camera's distance fit another clip or motion, but keeps the user's angle and zoom. They get
+ * there through stage_ease, which takes `share` of the way that is left. */
 void stage_follow_clip(stage *self);
+void stage_ease(stage *self, float share);
+
+viewpoint stage_viewpoint(const stage *self, float aspect);
+bool stage_shows_bones(const stage *self);
+
+/* A length by which to size what is drawn on the model. */
+float stage_model_size(const stage *self);
 
 /* Draws the scene's present pose on `target`. Reports its own failure. */
 bool stage_draw(stage *self, int width, int height);

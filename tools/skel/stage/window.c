@@ -22,13 +22,28 @@ static bool has_display(void) {
     return true;
 }
 
-bool window_open(window *self, int width, int height) {
+/* Where the system scales the window, it does not tell SDL's users of the DPI too. X11 leaves scaling to them. */
+static float screen_scale(void) {
+    float dpi;
+    if (strcmp(SDL_GetCurrentVideoDriver(), "x11") != 0 || SDL_GetDisplayDPI(0, NULL, &dpi, NULL) != 0) return 1;
+    return SDL_clamp(SDL_floorf(4 * dpi / 96) / 4, 1, 3);
+}
+
+bool window_open(window *self, int width, int height, float scale) {
     *self = (window){0};
     /* SDL's defaults suit a full-screen game. */
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     if (!has_display())
         return report_error(NULL, "there is no display to open a window on; `skel render FILE -o OUT.png` needs none");
+    self->scale = scale > 0 ? scale : screen_scale();
+    if (!width) {
+        SDL_Rect screen = {.w = SDL_MAX_SINT32, .h = SDL_MAX_SINT32};
+        SDL_GetDisplayUsableBounds(0, &screen);
+        width = SDL_min((int)(1280 * self->scale), screen.w);
+        height = SDL_min((int)(800 * self->scale), screen.h);
+    }
     return create(self, width, height, SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
 }
 

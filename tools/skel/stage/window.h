@@ -8,10 +8,11 @@
 typedef struct window {
     SDL_Window *handle;
     SDL_GLContext context;
+    float scale; /* by which to enlarge text and panels */
 } window;
 
-/* Both report their own failures. Close `self` in either case. */
-bool window_open(window *self, int width, int height);
+/* Both report their own failures. Close `self` in either case. A size or scale of 0 is chosen to suit the screen. */
+bool window_open(window *self, int width, int height, float scale);
 bool window_open_offscreen(window *self);
 
 void window_close(window *self);

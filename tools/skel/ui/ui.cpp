@@ -15,6 +15,7 @@
 #include <vector>
 
 static const float FONT_SIZE = 15;
+enum { FRAMES_TO_FOCUS = 4 };
 
 /* ImGui's own state is global too. */
 static struct {
@@ -27,6 +28,8 @@ static struct {
     bool has_moved, has_pressed; /* since the last frame */
     ImVec2 pointer;
     bool is_button_down;
+    int frames_until_search; /* it takes ImGui a few to move the keyboard there */
+    bool is_searching;
 } ui;
 
 static ImVec4 floats(ui_color color) {
@@ -125,7 +128,11 @@ bool ui_event(const SDL_Event *event) {
     const bool is_button = event->type == SDL_MOUSEBUTTONDOWN || event->type == SDL_MOUSEBUTTONUP;
     const bool is_key = event->type == SDL_KEYDOWN || event->type == SDL_KEYUP;
     if (ui.has_pressed || (ui.has_moved && (is_button || event->type == SDL_MOUSEWHEEL))) return false;
-    ui.has_pressed = is_button || (is_key && ui_has_keyboard());
+    if (is_key && ui.frames_until_search) return false;
+    /* Letters arrive as text, which is queued. */
+    const bool is_letter =
+        is_key && event->key.keysym.sym >= ' ' && event->key.keysym.sym <= '~' && !(event->key.keysym.mod & KMOD_CTRL);
+    ui.has_pressed = is_button || (is_key && !is_letter && ui_has_keyboard());
     if (event->type == SDL_MOUSEMOTION) {
         ui.has_moved = true;
         ui.pointer = {(float)event->motion.x, (float)event->motion.y};
@@ -141,7 +148,7 @@ bool ui_has_pointer(void) {
 }
 
 bool ui_has_keyboard(void) {
-    return ImGui::GetIO().WantTextInput;
+    return ui.is_searching || (ImGui::GetIO().WantTextInput && ImGui::IsAnyItemActive());
 }
 
 void ui_begin(float width, float height, float density) {
@@ -156,7 +163,8 @@ void ui_begin(float width, float height, float density) {
 #endif
     io.DisplaySize = {width, height};
     io.DisplayFramebufferScale = {density, density};
-    ui.has_moved = ui.has_pressed = false;
+    ui.has_moved = ui.has_pressed = ui.is_searching = false;
+    if (ui.frames_until_search) ui.frames_until_search--;
     ImGui::NewFrame();
 }
 
@@ -279,7 +287,9 @@ void ui_caption(const char *text) {
 }
 
 void ui_tooltip(const char *text) {
-    if (ImGui::IsItemHovered() && !ImGui::IsItemActive()) ImGui::SetTooltip("%s", text);
+    if (!ImGui::IsItemHovered() || ImGui::IsItemActive()) return;
+    ui_learn(text);
+    ImGui::SetTooltip("%s", text);
 }
 
 void ui_progress(float fraction) {
@@ -300,13 +310,24 @@ bool ui_checkbox(const char *label, bool *value) {
 
 bool ui_slider(const char *label, float *value, float low, float high, const char *format, bool logarithmic) {
     return ImGui::SliderFloat(label, value, low, high, format,
-                              ImGuiSliderFlags_AlwaysClamp | (logarithmic ? ImGuiSliderFlags_Logarithmic : 0));
+                              ImGuiSliderFlags_AlwaysClamp |
+                                  (logarithmic ? ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_NoRoundToFormat : 0));
 }
 
-bool ui_search(const char *label, const char *hint, char *buffer, size_t size, bool take_keyboard) {
-    if (take_keyboard) ImGui::SetKeyboardFocusHere();
+bool ui_search(const char *label, const char *hint, char *buffer, size_t size) {
+    if (ui.frames_until_search == FRAMES_TO_FOCUS - 1) ImGui::SetKeyboardFocusHere();
     ImGui::SetNextItemWidth(-1);
-    return ImGui::InputTextWithHint(label, hint, buffer, size);
+    const bool changed = ImGui::InputTextWithHint(label, hint, buffer, size, ImGuiInputTextFlags_AutoSelectAll);
+    ui.is_searching = ImGui::IsItemActive();
+    return changed;
+}
+
+void ui_start_search(void) {
+    ui.frames_until_search = FRAMES_TO_FOCUS;
+}
+
+bool ui_was_entered(void) {
+    return ImGui::IsItemDeactivated() && ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Enter));
 }
 
 bool ui_segments(const char *label, int *choice, const char *const *labels, int count) {
@@ -368,6 +389,15 @@ static ImDrawList *sheet() {
 
 void ui_line(ui_point from, ui_point to, ui_color color, float thickness) {
     sheet()->AddLine(vector(from), vector(to), SDL_Swap32(color), thickness * ui.scale);
+}
+
+void ui_path(const ui_point *points, int count, ui_color color, float thickness) {
+    for (int i = 0; i < count; i++) sheet()->PathLineTo(vector(points[i]));
+    sheet()->PathStroke(SDL_Swap32(color), 0, thickness * ui.scale);
+}
+
+void ui_diamond(ui_point center, float radius, ui_color color) {
+    sheet()->AddNgonFilled(vector(center), radius, SDL_Swap32(color), 4);
 }
 
 void ui_fill(ui_rect place, ui_color color, float rounding) {

@@ -80,7 +80,9 @@ void ui_progress(float fraction);
 bool ui_button(const char *label, float width, bool is_on);
 bool ui_checkbox(const char *label, bool *value);
 bool ui_slider(const char *label, float *value, float low, float high, const char *format, bool logarithmic);
-bool ui_search(const char *label, const char *hint, char *buffer, size_t size, bool take_keyboard);
+bool ui_search(const char *label, const char *hint, char *buffer, size_t size);
+void ui_start_search(void); /* gives that field the keyboard */
+bool ui_was_entered(void);  /* the last text field, with the Enter key */
 
 /* One of `count` choices, as a row of buttons or as a list that drops down. */
 bool ui_segments(const char *label, int *choice, const char *const *labels, int count);
@@ -111,6 +113,8 @@ ui_area ui_reserve(const char *label, float width, float height);
 /* ---- Drawing: in the present panel, or outside any, under them all ---- */
 
 void ui_line(ui_point from, ui_point to, ui_color color, float thickness);
+void ui_path(const ui_point *points, int count, ui_color color, float thickness);
+void ui_diamond(ui_point center, float radius, ui_color color);
 void ui_fill(ui_rect place, ui_color color, float rounding);
 void ui_triangle(ui_point a, ui_point b, ui_point c, ui_color color);
 void ui_label(ui_point top_left, ui_color color, const char *text);

@@ -1,84 +1,286 @@
 #include "controls.h"
 
+#include "../stage/marks.h"
+#include "../text.h"
+#include "actions.h"
 #include "timeline.h"
 
-static void stop_at(viewer *self, float seconds) {
-    self->paused = true;
-    scene_seek(self->set->subject, seconds);
+const help_line controls_help[] = {
+    {NULL, "Playing"},
+    {"Space", "play or pause"},
+    {"Left, Right", "step a frame; with Shift, a key"},
+    {"Home, End", "go to the start or the end"},
+    {"Up, Down", "previous or next clip"},
+    {"[  ]", "slower, faster"},
+    {"R", "reverse"},
+    {"L", "loop, once or ping-pong"},
+    {"M", "as keyed, in place or travel"},
+    {NULL, "Camera"},
+    {"drag", "orbit"},
+    {"right drag", "pan; also Shift and drag"},
+    {"wheel, + -", "zoom"},
+    {"F", "frame the model"},
+    {"T", "follow the character"},
+    {"C", "next of the file's cameras"},
+    {"Y", "fly as a spectator, and back"},
+    {"W A S D", "spectator: move; drag to look"},
+    {"E Q, Z X", "spectator: up and down, roll"},
+    {NULL, "Showing"},
+    {"click", "select a joint or a mesh"},
+    {"/", "search the nodes"},
+    {"S, A, N", "skeleton, axes, names"},
+    {"B, O", "bind pose, bounds"},
+    {"W, V", "wireframe, normals"},
+    {"G", "ground"},
+    {"D", "dual quaternion skinning"},
+    {"E", "Euler angles as written"},
+    {NULL, "Files and window"},
+    {"drop", "open a file, or add its clips"},
+    {"PgUp, PgDn", "previous or next in a folder"},
+    {"F5", "reload"},
+    {"F12", "save a screenshot"},
+    {"Tab", "hide or show the panels"},
+    {"H", "this help"},
+    {"Esc", "close, deselect, or quit"},
+    {"Q", "quit"},
+    {NULL, NULL},
+};
+
+/* ---- The cameras ---- */
+
+/* By their place on the keyboard, whatever its layout: pairs for -x and x, -y and y, -z and z, and roll. */
+static const SDL_Scancode flying_keys[] = {SDL_SCANCODE_A, SDL_SCANCODE_D, SDL_SCANCODE_Q, SDL_SCANCODE_E,
+                                           SDL_SCANCODE_W, SDL_SCANCODE_S, SDL_SCANCODE_X, SDL_SCANCODE_Z};
+
+static bool is_spectating(const viewer *self) {
+    return viewer_stage(self) && viewer_stage(self)->camera_kind == CAMERA_SPECTATOR;
 }
 
-static void step(viewer *self, int frames) {
-    const scene *subject = self->set->subject;
-    stop_at(self, timeline_step(subject->seconds, scene_duration(subject), frames));
+static vec4s flying_way(const viewer *self) {
+    const Uint8 *is_held = SDL_GetKeyboardState(NULL);
+    vec4s way = GLMS_VEC4_ZERO;
+    for (int i = 0; i < 4 && is_spectating(self) && !ui_has_keyboard(); i++)
+        way.raw[i] = (float)(is_held[flying_keys[2 * i + 1]] - is_held[flying_keys[2 * i]]);
+    return way;
 }
 
-static void change_clip(stage *set, int offset) {
-    scene *subject = set->subject;
-    int count = skel_asset_clip_count(subject->asset);
-    if (count == 0) return;
-    subject->clip = (subject->clip + offset + count) % count;
-    scene_seek(subject, 0);
-    stage_follow_clip(set);
+static bool is_flying_key(const viewer *self, SDL_Scancode key) {
+    for (size_t i = 0; i < COUNT_OF(flying_keys); i++)
+        if (flying_keys[i] == key) return is_spectating(self);
+    return false;
+}
+
+bool controls_are_flying(const viewer *self) {
+    return !glms_vec4_eq(flying_way(self), 0);
+}
+
+void controls_fly(viewer *self, float elapsed) {
+    stage *set = viewer_stage(self);
+    const vec4s way = glms_vec4_scale(flying_way(self), elapsed * (SDL_GetModState() & KMOD_SHIFT ? 4.0f : 1.0f));
+    spectator_move(&set->flyer, glms_vec3_scale(glms_vec3(way), box_radius(set->extent)));
+    spectator_turn(&set->flyer, 0, 0, way.w);
 }
 
 /* Touching the camera takes over from the file's. */
-static orbit *take_camera(stage *set) {
-    set->use_file_camera = false;
+static orbit *take_orbit(stage *set) {
+    set->camera_kind = CAMERA_ORBIT;
     return &set->camera;
 }
 
+static void zoom(stage *set, float steps) {
+    if (set->camera_kind == CAMERA_SPECTATOR)
+        spectator_move(&set->flyer, (vec3s){{0, 0, -0.25f * steps * box_radius(set->extent)}});
+    else
+        orbit_zoom(take_orbit(set), steps);
+}
+
+static void drag(const viewer *self, stage *set, vec2s by) {
+    const bool turns = self->held_buttons == SDL_BUTTON_LMASK && !(SDL_GetModState() & KMOD_SHIFT);
+    if (set->camera_kind == CAMERA_SPECTATOR && turns)
+        spectator_turn(&set->flyer, -by.x, -by.y, 0);
+    else if (set->camera_kind == CAMERA_SPECTATOR)
+        spectator_move(&set->flyer, glms_vec3_scale((vec3s){{-by.x, by.y, 0}}, 2 * box_radius(set->extent)));
+    else if (turns)
+        orbit_turn(take_orbit(set), by);
+    else
+        orbit_pan(take_orbit(set), by, self->picture.w / self->picture.h);
+}
+
+static void use_camera(viewer *self, int number) {
+    action_use_camera(self, number);
+    viewer_notice(self, text_format("%s%s", camera_title(viewer_stage(self), number),
+                                    number == CAMERA_SPECTATOR ? ": W A S D move, E Q rise and sink, Z X roll" : ""));
+}
+
+static void next_camera(viewer *self, const stage *set) {
+    const int next = set->camera_kind == CAMERA_FILE ? camera_number(set) + 1 : CAMERA_FILE;
+    use_camera(self, next - CAMERA_FILE < skel_asset_camera_count(set->subject->asset) ? next : CAMERA_ORBIT);
+}
+
+/* ---- Keys ---- */
+
+static void step(viewer *self, stage *set, int direction, bool by_key) {
+    const skel_keys keys = selected_keys(set);
+    if (by_key && keys.count)
+        action_stop_at(self, next_key(&keys, set->subject->seconds, direction));
+    else
+        playback_step(&set->play, direction);
+}
+
+static void change_clip(viewer *self, const scene *subject, int offset) {
+    const int count = skel_asset_clip_count(subject->asset);
+    if (count) action_play_clip(self, (subject->clip + offset + count) % count);
+}
+
+static void change_speed(viewer *self, playback *play, float octaves) {
+    play->controls.speed = exp2f(glm_clamp(roundf(log2f(play->controls.speed)) + octaves, -4, 2));
+    playback_apply(play);
+    viewer_notice(self, text_format("Speed %g×", (double)play->controls.speed));
+}
+
+static bool toggle_overlay(settings *chosen, SDL_Keycode key) {
+    static const char keys[] = "sanbwvo"; /* in the order of the overlays' bits */
+    const char *found = key > 0 && key < 128 ? strchr(keys, key) : NULL;
+    if (found) chosen->overlays ^= 1U << (found - keys);
+    return found;
+}
+
+/* For the settings that are baked into a model or its shaders. */
+static void toggle_and_reload(viewer *self, bool *setting, const char *off, const char *on) {
+    *setting = !*setting;
+    shelf_reload(self->models);
+    viewer_notice(self, text_format("%s", *setting ? on : off));
+}
+
 /* The keys that go on acting while they are held. */
-static bool hold_key(viewer *self, SDL_Keycode key) {
-    switch (key) {
-    case SDLK_LEFT: step(self, -1); return true;
-    case SDLK_RIGHT: step(self, 1); return true;
+static void hold_key(viewer *self, stage *set, SDL_Keysym key) {
+    switch (key.sym) {
+    case SDLK_LEFT: step(self, set, -1, key.mod & KMOD_SHIFT); break;
+    case SDLK_RIGHT: step(self, set, 1, key.mod & KMOD_SHIFT); break;
     case SDLK_PLUS:
     case SDLK_EQUALS:
-    case SDLK_KP_PLUS: orbit_zoom(take_camera(self->set), 1); return true;
+    case SDLK_KP_PLUS: zoom(set, 1); break;
     case SDLK_MINUS:
-    case SDLK_KP_MINUS: orbit_zoom(take_camera(self->set), -1); return true;
-    default: return false;
+    case SDLK_KP_MINUS: zoom(set, -1); break;
+    default: break;
     }
 }
 
-static bool press_key(viewer *self, SDL_Keycode key) {
-    stage *set = self->set;
-    switch (key) {
-    case SDLK_SPACE: self->paused = !self->paused; return true;
-    case SDLK_HOME: stop_at(self, 0); return true;
-    case SDLK_END: stop_at(self, scene_duration(set->subject)); return true;
-    case SDLK_n:
-    case SDLK_DOWN: change_clip(set, 1); return true;
-    case SDLK_p:
-    case SDLK_UP: change_clip(set, -1); return true;
-    case SDLK_s: set->show_bones = !set->show_bones; return true;
-    case SDLK_g: set->show_grid = !set->show_grid; return true;
-    case SDLK_f: stage_frame(set); return true;
-    case SDLK_q:
-    case SDLK_ESCAPE: self->quitting = true; return false;
-    default: return hold_key(self, key);
+static void press_key(viewer *self, stage *set, SDL_Keysym key) {
+    settings *chosen = self->chosen;
+    playback_controls *controls = &set->play.controls;
+    switch (key.sym) {
+    case SDLK_SPACE: playback_toggle(&set->play); break;
+    case SDLK_HOME: action_stop_at(self, 0); break;
+    case SDLK_END: action_stop_at(self, scene_duration(set->subject)); break;
+    case SDLK_DOWN: change_clip(self, set->subject, 1); break;
+    case SDLK_UP: change_clip(self, set->subject, -1); break;
+    case SDLK_LEFTBRACKET: change_speed(self, &set->play, -1); break;
+    case SDLK_RIGHTBRACKET: change_speed(self, &set->play, 1); break;
+    case SDLK_r:
+        controls->is_reversed = !controls->is_reversed;
+        playback_apply(&set->play);
+        break;
+    case SDLK_l:
+        controls->repeat = (controls->repeat + 1) % COUNT_OF(repeat_names);
+        playback_apply(&set->play);
+        viewer_notice(self, text_format("%s", repeat_names[controls->repeat]));
+        break;
+    case SDLK_m:
+        action_set_motion(self, (controls->motion + 1) % COUNT_OF(motion_names));
+        viewer_notice(self, text_format("Root motion: %s", motion_names[controls->motion]));
+        break;
+    case SDLK_f: stage_frame(set); break;
+    case SDLK_t: action_follow(self, !chosen->follow); break;
+    case SDLK_c: next_camera(self, set); break;
+    case SDLK_y: use_camera(self, is_spectating(self) ? CAMERA_ORBIT : CAMERA_SPECTATOR); break;
+    case SDLK_g: chosen->grid = !chosen->grid; break;
+    case SDLK_e: toggle_and_reload(self, &chosen->import.angles_as_written, "Slerp", "Angles as written"); break;
+    case SDLK_d: toggle_and_reload(self, &chosen->dual_quaternions, "Linear skinning", "Dual quaternions"); break;
+    case SDLK_SLASH:
+        self->hides_panels = false;
+        ui_start_search();
+        break;
+    default:
+        if (!toggle_overlay(chosen, key.sym)) hold_key(self, set, key);
     }
 }
 
-static bool move_pointer(viewer *self, const SDL_MouseMotionEvent *motion) {
-    if (!motion->state) return false;
-    int width, height; /* in the pointer's units, which on a high-DPI screen are not pixels */
-    SDL_GetWindowSize(self->handle, &width, &height);
-    vec2s drag = {{(float)motion->xrel / (float)height, (float)motion->yrel / (float)height}};
-    if (motion->state == SDL_BUTTON_LMASK && !(SDL_GetModState() & KMOD_SHIFT))
-        orbit_turn(take_camera(self->set), drag);
+static void back_out(viewer *self) {
+    const stage *set = viewer_stage(self);
+    if (self->shows_help)
+        self->shows_help = false;
+    else if (is_spectating(self))
+        use_camera(self, CAMERA_ORBIT);
+    else if (set && set->subject->selected != SKEL_NONE)
+        action_select(self, SKEL_NONE);
     else
-        orbit_pan(take_camera(self->set), drag, (float)width / (float)height);
-    return true;
+        self->is_quitting = true;
 }
 
-bool controls_handle(viewer *self, const SDL_Event *event) {
-    switch (event->type) {
-    case SDL_KEYDOWN: return (event->key.repeat ? hold_key : press_key)(self, event->key.keysym.sym);
-    case SDL_MOUSEMOTION: return move_pointer(self, &event->motion);
-    case SDL_MOUSEWHEEL: orbit_zoom(take_camera(self->set), event->wheel.preciseY); return true;
-    case SDL_WINDOWEVENT: return true;
-    case SDL_QUIT: self->quitting = true; return false;
+/* The keys that need no model. Returns whether it is one of them. */
+static bool press_window_key(viewer *self, SDL_Keycode key) {
+    switch (key) {
+    case SDLK_h:
+    case SDLK_F1: self->shows_help = !self->shows_help; return true;
+    case SDLK_TAB: self->hides_panels = !self->hides_panels; return true;
+    case SDLK_F5: shelf_reload(self->models); return true;
+    case SDLK_F12: self->wants_screenshot = true; return true;
+    case SDLK_PAGEUP: shelf_step(self->models, -1); return true;
+    case SDLK_PAGEDOWN: shelf_step(self->models, 1); return true;
+    case SDLK_ESCAPE: back_out(self); return true;
+    case SDLK_q: self->is_quitting = true; return true;
     default: return false;
     }
+}
+
+static void handle_key(viewer *self, const SDL_KeyboardEvent *key) {
+    stage *set = viewer_stage(self);
+    /* With Alt or the system's key held, it is meant for the desktop. */
+    if (ui_has_keyboard() || key->keysym.mod & (KMOD_LALT | KMOD_GUI) || is_flying_key(self, key->keysym.scancode))
+        return;
+    if (!key->repeat && press_window_key(self, key->keysym.sym)) return;
+    if (set) (key->repeat ? hold_key : press_key)(self, set, key->keysym);
+}
+
+/* ---- The mouse ---- */
+
+/* A hand that clicks also moves a little. */
+static bool has_dragged(const viewer *self) {
+    return self->dragged > 0.3f * ui_em();
+}
+
+static void handle_motion(viewer *self, stage *set, const SDL_MouseMotionEvent *motion) {
+    if (!self->held_buttons) return;
+    const vec2s by = {{(float)motion->xrel, (float)motion->yrel}};
+    self->dragged += glms_vec2_norm(by);
+    if (has_dragged(self)) drag(self, set, glms_vec2_divs(by, self->picture.h));
+}
+
+static void handle_button(viewer *self, stage *set, const SDL_MouseButtonEvent *button) {
+    const Uint32 mask = (Uint32)SDL_BUTTON(button->button);
+    if (button->state == SDL_PRESSED) {
+        if (!self->held_buttons) self->dragged = 0;
+        if (!ui_has_pointer()) self->held_buttons |= mask;
+        return;
+    }
+    if (self->held_buttons == SDL_BUTTON_LMASK && mask == SDL_BUTTON_LMASK && !has_dragged(self))
+        action_select(self, marks_pick(set, self->picture, (ui_point){(float)button->x, (float)button->y}));
+    self->held_buttons &= ~mask;
+}
+
+void controls_handle(viewer *self, const SDL_Event *event) {
+    stage *set = viewer_stage(self);
+    if (event->type == SDL_QUIT) self->is_quitting = true;
+    if (event->type == SDL_KEYDOWN) handle_key(self, &event->key);
+    if (event->type == SDL_DROPFILE) shelf_drop(self->models, event->drop.file);
+    if (event->type == SDL_DROPFILE || event->type == SDL_DROPTEXT) SDL_free(event->drop.file);
+    if (!set) {
+        self->held_buttons = 0;
+        return;
+    }
+    if (event->type == SDL_MOUSEMOTION) handle_motion(self, set, &event->motion);
+    if (event->type == SDL_MOUSEBUTTONDOWN || event->type == SDL_MOUSEBUTTONUP)
+        handle_button(self, set, &event->button);
+    if (event->type == SDL_MOUSEWHEEL && !ui_has_pointer()) zoom(set, event->wheel.preciseY);
 }

@@ -4,13 +4,16 @@
 
 #include "viewer.h"
 
-typedef struct viewer {
-    SDL_Window *handle;
-    stage *set;
-    bool paused, quitting;
-} viewer;
+/* For the window's help and for --help. A line with no keys is a heading, and the last has no text. */
+typedef struct help_line {
+    const char *keys, *text;
+} help_line;
+extern const help_line controls_help[];
 
-/* Returns whether the picture has to be drawn again. */
-bool controls_handle(viewer *self, const SDL_Event *event);
+void controls_handle(viewer *self, const SDL_Event *event);
+
+/* The spectator moves for as long as its keys are held. */
+bool controls_are_flying(const viewer *self);
+void controls_fly(viewer *self, float elapsed);
 
 #endif

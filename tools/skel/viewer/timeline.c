@@ -2,17 +2,31 @@
 
 #include <math.h>
 
-static const float FRAMES_PER_SECOND = 30;
-
-/* In frames. A time this close to a frame is on it, and only rounding says otherwise. */
-static const float SLACK = 0.02f;
-
-float timeline_advance(float seconds, float duration, float elapsed) {
-    return duration > 0 ? fmodf(seconds + elapsed, duration) : 0;
+float ruler_place(ruler self, float seconds) {
+    return self.left + (self.duration > 0 ? self.width * seconds / self.duration : 0);
 }
 
-float timeline_step(float seconds, float duration, int direction) {
-    float frame = seconds * FRAMES_PER_SECOND, last = duration * FRAMES_PER_SECOND;
-    if (direction < 0) return frame < SLACK ? duration : (ceilf(frame - SLACK) - 1) / FRAMES_PER_SECOND;
-    return frame > last - SLACK ? 0 : fminf((floorf(frame + SLACK) + 1) / FRAMES_PER_SECOND, duration);
+float ruler_time(ruler self, float x, const skel_keys *keys, float reach) {
+    if (x <= self.left || x >= self.left + self.width) return x <= self.left ? 0 : self.duration;
+    float seconds = self.duration * (x - self.left) / self.width;
+    for (int i = 0; i < keys->count; i++) {
+        const float distance = fabsf(ruler_place(self, keys->times[i]) - x);
+        if (distance > reach) continue;
+        reach = distance;
+        seconds = keys->times[i];
+    }
+    return seconds;
+}
+
+float ruler_interval(ruler self, float room) {
+    const float least = self.duration * room / self.width, power = powf(10, floorf(log10f(least)));
+    return power * (least <= power ? 1.0f : least <= 2 * power ? 2.0f : least <= 5 * power ? 5.0f : 10.0f);
+}
+
+float next_key(const skel_keys *keys, float seconds, int direction) {
+    for (int i = 0; i < keys->count; i++) {
+        const float time = keys->times[direction > 0 ? i : keys->count - 1 - i];
+        if (direction > 0 ? time > seconds : time < seconds) return time;
+    }
+    return seconds;
 }

@@ -1,10 +1,24 @@
-/* How time moves through a clip that loops. All times are seconds from its start. */
+/* Where times lie along the timeline's ruler, and what a pointer on it means. */
 #ifndef SKEL_TOOL_TIMELINE_H
 #define SKEL_TOOL_TIMELINE_H
 
-float timeline_advance(float seconds, float duration, float elapsed);
+#include <skel/import.h>
 
-/* The frame before (`direction` -1) or after (1). Frames are 1/30 s apart, and the clip's end counts as one. */
-float timeline_step(float seconds, float duration, int direction);
+typedef struct ruler {
+    float left, width;
+    float duration;
+} ruler;
+
+/* Times are seconds from the clip's start. */
+float ruler_place(ruler self, float seconds);
+
+/* The time at `x`, held at the ends. It snaps to a key within `reach` of `x`. */
+float ruler_time(ruler self, float x, const skel_keys *keys, float reach);
+
+/* The shortest time of 1, 2 or 5 times a power of ten that takes up at least `room`. */
+float ruler_interval(ruler self, float room);
+
+/* The first key after `seconds` (`direction` 1) or the last one before (-1), or `seconds` if there is none. */
+float next_key(const skel_keys *keys, float seconds, int direction);
 
 #endif

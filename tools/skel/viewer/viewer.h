@@ -1,12 +1,39 @@
-/* The interactive side of `skel view`. */
+/* The interactive side of `skel view`: what its controls and panels share. */
 #ifndef SKEL_TOOL_VIEWER_H
 #define SKEL_TOOL_VIEWER_H
 
-#include "../stage/stage.h"
+#include "../stage/window.h"
+#include "../ui/ui.h"
+#include "shelf.h"
 
-#include <SDL.h>
+typedef enum side_tab { TAB_DISPLAY, TAB_SELECTION, TAB_WARNINGS, TAB_COUNT } side_tab;
 
-/* Plays until the user quits. Reports its own failure. */
-bool viewer_run(SDL_Window *handle, stage *set);
+typedef struct viewer {
+    SDL_Window *handle;
+    settings *chosen;
+    shelf *models;
+    bool is_quitting;
+
+    ui_rect picture; /* where the stage is */
+    bool hides_panels, shows_help, wants_screenshot;
+    int tab, plotted_part;
+
+    char *notice; /* a passing word over the picture, or NULL */
+    Uint64 notice_ends;
+
+    Uint32 held_buttons; /* that went down on the picture */
+    float dragged;       /* how far, since then */
+} viewer;
+
+/* Runs until the user quits, or the first load fails. */
+exit_status viewer_run(const window *shown, shelf *models);
+
+/* Takes `text`, which may be NULL. */
+void viewer_notice(viewer *self, char *text);
+
+/* NULL while there is no model. */
+static inline stage *viewer_stage(const viewer *self) {
+    return self->models->shown ? &self->models->shown->set : NULL;
+}
 
 #endif

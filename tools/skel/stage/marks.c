@@ -1,0 +1,197 @@
+#include "marks.h"
+
+#include "../allocate.h"
+#include "../posed_mesh.h"
+#include "overlays.h"
+
+#include <stdlib.h>
+
+/* More than this many names could not be read, and would take long to keep apart. */
+enum { MOST_NAMES = 400, MOST_TRAIL_STEPS = 600 };
+
+typedef struct lens {
+    mat4s clip_from_model;
+    ui_rect picture;
+} lens;
+
+static lens lens_of(const stage *set, ui_rect picture) {
+    const viewpoint eye = stage_viewpoint(set, picture.w / picture.h);
+    return (lens){glms_mat4_mul(eye.clip_from_view, eye.view_from_model), picture};
+}
+
+static vec4s to_clip(const lens *through, vec3s point) {
+    return glms_mat4_mulv(through->clip_from_model, glms_vec4(point, 1));
+}
+
+static ui_point to_picture(const lens *through, vec4s clip) {
+    const ui_rect picture = through->picture;
+    return (ui_point){picture.x + picture.w * (1 + clip.x / clip.w) / 2,
+                      picture.y + picture.h * (1 - clip.y / clip.w) / 2};
+}
+
+/* False for a point behind the camera's near plane. */
+static bool project(const lens *through, vec3s point, ui_point *out) {
+    const vec4s clip = to_clip(through, point);
+    *out = to_picture(through, clip);
+    return clip.z + clip.w > 0;
+}
+
+static void draw_line(const lens *through, vec3s from, vec3s to, ui_color color, float thickness) {
+    vec4s a = to_clip(through, from), b = to_clip(through, to);
+    const float a_ahead = a.z + a.w, b_ahead = b.z + b.w;
+    if (!(a_ahead > 0 || b_ahead > 0)) return;
+    if (a_ahead < 0 || b_ahead < 0) *(a_ahead < 0 ? &a : &b) = glms_vec4_lerp(a, b, a_ahead / (a_ahead - b_ahead));
+    ui_line(to_picture(through, a), to_picture(through, b), color, thickness);
+}
+
+static void draw_axes(const stage *set, const lens *through, int node, float length, float thickness) {
+    const skel_matrix model_from_node = scene_model_from_node(set->subject, node);
+    const vec3s origin = matrix_column(&model_from_node, 3);
+    for (int axis = 0; axis < 3; axis++) {
+        const vec3s arm = glms_vec3_scale_as(matrix_column(&model_from_node, axis), length);
+        draw_line(through, origin, glms_vec3_add(origin, arm), UI_AXIS(axis), thickness);
+    }
+}
+
+/* Short bones get short axes, so that fingers stay apart. */
+static float axis_length(const stage *set, const bone *of) {
+    const float longest = 0.06f * stage_model_size(set);
+    if (of->above == SKEL_NONE) return longest;
+    const float length =
+        glms_vec3_distance(scene_node_origin(set->subject, of->node), scene_node_origin(set->subject, of->above));
+    return glm_clamp(0.4f * length, 0.2f * longest, longest);
+}
+
+static void draw_bounds(const stage *set, const lens *through) {
+    box bounds = box_empty();
+    for (int i = 0; i < skel_asset_instance_count(set->subject->asset); i++) {
+        if (!skel_gl_model_shows(set->model, skel_asset_instance(set->subject->asset, i).node)) continue;
+        posed_mesh_bound_all(set->subject, i, &bounds);
+    }
+    if (box_is_empty(bounds)) bones_bound(&set->rig, set->subject, &bounds);
+    if (box_is_empty(bounds)) return;
+    for (int corner = 0; corner < 8; corner++)
+        for (int bit = 1; bit < 8; bit *= 2)
+            if (!(corner & bit))
+                draw_line(through, box_corner(bounds, corner), box_corner(bounds, corner | bit), 0xB8C2D0C0, 1);
+
+    char size[64];
+    const vec3s sides = glms_vec3_sub(bounds.max, bounds.min);
+    snprintf(size, sizeof size, "%.3g × %.3g × %.3g m", (double)sides.x, (double)sides.y, (double)sides.z);
+    ui_point at;
+    if (project(through, box_corner(bounds, 5), &at)) ui_label((ui_point){at.x + 4, at.y - ui_em()}, UI_TEXT, size);
+}
+
+typedef struct name_tags {
+    ui_rect taken[MOST_NAMES];
+    int count;
+} name_tags;
+
+/* A name that would cover another is left out. Coming closer makes room for it. */
+static void draw_name(const stage *set, const lens *through, int node, name_tags *tags) {
+    ui_point at;
+    const ui_rect picture = through->picture;
+    if (tags->count == MOST_NAMES || !project(through, scene_node_origin(set->subject, node), &at) ||
+        at.x < picture.x || at.y < picture.y || at.x > picture.x + picture.w || at.y > picture.y + picture.h)
+        return;
+    const char *name = scene_node_name(set->subject, node);
+    const float em = ui_em();
+    const ui_rect tag = {at.x + 0.4f * em, at.y - 0.6f * em, ui_text_width(name) + 0.5f * em, 1.2f * em};
+    for (const ui_rect *other = tags->taken; other < tags->taken + tags->count; other++)
+        if (tag.x < other->x + other->w && other->x < tag.x + tag.w && fabsf(tag.y - other->y) < tag.h) return;
+    tags->taken[tags->count++] = tag;
+    ui_fill(tag, 0x14161AB8, 0.25f * em);
+    ui_label((ui_point){tag.x + 0.25f * em, tag.y + 0.1f * em}, node == set->subject->selected ? UI_SELECTED : UI_TEXT,
+             name);
+}
+
+/* Where the selection goes in the whole clip, with a dot at each frame. What it has passed is brighter. */
+static void draw_trail(const stage *set, const lens *through) {
+    const scene *subject = set->subject;
+    const float duration = scene_duration(subject);
+    const int frames = (int)fminf(ceilf(duration * PLAYBACK_FRAMES_PER_SECOND), MOST_TRAIL_STEPS);
+    if (!frames) return;
+    scene copy = scene_borrow(subject);
+    playback play;
+    playback_open(&play, &copy, set->play.controls.motion);
+    play.controls = set->play.controls;
+    play.travelled = set->play.travelled;
+    vec3s last = {0};
+    for (int frame = 0; frame <= frames; frame++) {
+        playback_seek(&play, duration * (float)frame / (float)frames);
+        const vec3s point = scene_node_origin(&copy, set->subject->selected);
+        const ui_color color = copy.seconds <= subject->seconds ? 0xFFFFFFF0 : 0xFFFFFF70;
+        if (frame) draw_line(through, last, point, color, 1.5f);
+        ui_point at;
+        const float radius = 0.13f * ui_em();
+        if (project(through, point, &at))
+            ui_fill((ui_rect){at.x + 0.5f - radius, at.y + 0.5f - radius, 2 * radius, 2 * radius}, color, radius);
+        last = point;
+    }
+    playback_close(&play);
+    scene_return(&copy);
+}
+
+bool marks_are_wanted(const stage *set) {
+    return set->subject->selected != SKEL_NONE ||
+           set->chosen->overlays & (OVERLAY_AXES | OVERLAY_NAMES | OVERLAY_BOUNDS);
+}
+
+void marks_draw(const stage *set, ui_rect picture) {
+    const lens through = lens_of(set, picture);
+    const unsigned overlays = set->chosen->overlays;
+    if (overlays & OVERLAY_BOUNDS) draw_bounds(set, &through);
+    for (int i = 0; i < set->rig.count && overlays & OVERLAY_AXES; i++)
+        draw_axes(set, &through, set->rig.list[i].node, axis_length(set, &set->rig.list[i]), 1.5f);
+
+    name_tags tags;
+    tags.count = 0;
+    if (set->subject->selected != SKEL_NONE) {
+        if (overlays & OVERLAY_TRAIL) draw_trail(set, &through);
+        draw_axes(set, &through, set->subject->selected, 0.14f * stage_model_size(set), 2.5f);
+        draw_name(set, &through, set->subject->selected, &tags);
+    }
+    for (int i = 0; i < set->rig.count && overlays & OVERLAY_NAMES; i++)
+        draw_name(set, &through, set->rig.list[i].node, &tags);
+}
+
+/* ---- Picking ---- */
+
+static float distance_to_segment(ui_point point, ui_point from, ui_point to) {
+    const vec2s along = {{to.x - from.x, to.y - from.y}}, away = {{point.x - from.x, point.y - from.y}};
+    const float length2 = glms_vec2_norm2(along);
+    const float share = length2 > 0 ? glm_clamp_zo(glms_vec2_dot(away, along) / length2) : 0;
+    return glms_vec2_distance(away, glms_vec2_scale(along, share));
+}
+
+/* A spike stands for the joint at its head, which is the one that turns it. A joint's own gem wins over a spike. */
+static int pick_bone(const stage *set, const lens *through, ui_point point) {
+    const float reach = 0.5f * ui_em();
+    float best = 2 * reach;
+    int picked = SKEL_NONE;
+    for (const bone *each = set->rig.list; each < set->rig.list + set->rig.count; each++) {
+        ui_point tail, head;
+        if (!project(through, scene_node_origin(set->subject, each->node), &tail)) continue;
+        const float to_gem = distance_to_segment(point, tail, tail);
+        if (to_gem < fminf(best, reach)) {
+            best = to_gem;
+            picked = each->node;
+        }
+        if (each->above == SKEL_NONE || !project(through, scene_node_origin(set->subject, each->above), &head))
+            continue;
+        const float to_spike = reach + distance_to_segment(point, head, tail);
+        if (to_spike < best) {
+            best = to_spike;
+            picked = each->above;
+        }
+    }
+    return picked;
+}
+
+int marks_pick(stage *set, ui_rect picture, ui_point point) {
+    const lens through = lens_of(set, picture);
+    const int node = stage_shows_bones(set) ? pick_bone(set, &through, point) : SKEL_NONE;
+    if (node != SKEL_NONE) return node;
+    return overlays_pick(
+        set, (vec2s){{2 * (point.x - picture.x) / picture.w - 1, 1 - 2 * (point.y - picture.y) / picture.h}});
+}

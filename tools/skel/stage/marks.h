@@ -1,0 +1,16 @@
+/* The overlays that are flat on the picture: axes, names, bounds and the selection's trail. */
+#ifndef SKEL_TOOL_MARKS_H
+#define SKEL_TOOL_MARKS_H
+
+#include "../ui/ui.h"
+#include "stage.h"
+
+bool marks_are_wanted(const stage *set);
+
+/* Call it between ui_begin and ui_end. `picture` is where the stage is shown. */
+void marks_draw(const stage *set, ui_rect picture);
+
+/* The node whose bone, or else whose mesh, is at a point of the picture, or SKEL_NONE. */
+int marks_pick(stage *set, ui_rect picture, ui_point point);
+
+#endif

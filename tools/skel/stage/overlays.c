@@ -1,0 +1,46 @@
+#include "overlays.h"
+
+#include "bind_pose.h"
+
+static painting painting_for(stage *set, const viewpoint *eye) {
+    return (painting){&set->kit, set->model, set->subject, world_view(eye)};
+}
+
+static void pose_as(const stage *set, const scene *subject) {
+    skel_gl_model_pose(set->model, subject->model_from_joint, skel_pose_tracks(subject->pose));
+}
+
+static bool draw_bind_pose(const stage *set, const painting *with, const viewpoint *eye) {
+    scene bound = scene_in_bind_pose(set->subject);
+    pose_as(set, &bound);
+    const bool is_drawn = paint_ghost(with);
+    pose_as(set, set->subject);
+    if (stage_shows_bones(set)) bones_draw(&set->rig, &bound, eye, stage_model_size(set), true);
+    scene_return(&bound);
+    return is_drawn;
+}
+
+bool overlays_draw(stage *set, const viewpoint *eye) {
+    const painting with = painting_for(set, eye);
+    const unsigned shown = set->chosen->overlays;
+    const bool has_selection = set->subject->selected != SKEL_NONE;
+    const float size = stage_model_size(set), pixels = fmaxf(1.5f, (float)set->target.height / 400);
+    const vec2s outline = {{2 * pixels / (float)set->target.width, 2 * pixels / (float)set->target.height}};
+
+    if (has_selection && shown & OVERLAY_WEIGHTS && !paint_weights(&with)) return false;
+    if (shown & OVERLAY_WIREFRAME && !paint_wireframe(&with)) return false;
+    if (shown & OVERLAY_NORMALS && !paint_normals(&with, 0.025f * size)) return false;
+    if (shown & OVERLAY_BIND_POSE && !draw_bind_pose(set, &with, eye)) return false;
+    if (has_selection && !paint_outline(&with, outline)) return false;
+    if (stage_shows_bones(set)) bones_draw(&set->rig, set->subject, eye, size, false);
+    if (has_selection) bones_draw_selected(&set->rig, set->subject, eye, size, outline);
+    return true;
+}
+
+int overlays_pick(stage *set, vec2s place) {
+    if (!set->target.width) return SKEL_NONE;
+    const viewpoint eye = stage_viewpoint(set, (float)set->target.width / (float)set->target.height);
+    const painting with = painting_for(set, &eye);
+    const int instance = paint_pick(&with, place);
+    return instance == SKEL_NONE ? SKEL_NONE : skel_asset_instance(set->subject->asset, instance).node;
+}

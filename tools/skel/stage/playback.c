@@ -1,0 +1,186 @@
+#include "playback.h"
+
+#include "../allocate.h"
+
+#include <stdlib.h>
+
+/* In frames. A time this close to a frame is on it, and only rounding says otherwise. */
+static const float SLACK = 0.02f;
+
+/* In radians. A root that ends a clip turned by less than this only sways, which stays in the pose. */
+static const float LEAST_TURN = 0.2f;
+
+static bool blends(const playback *self) {
+    return self->controls.partner != SKEL_NONE && self->controls.partner != self->subject->clip;
+}
+
+/* A blend has a length of its own, but the timeline is that of the chosen clip. */
+static float player_seconds_per_second(const playback *self) {
+    const float duration = scene_duration(self->subject);
+    return duration > 0 ? skel_player_status(self->player, 0).duration / duration : 1;
+}
+
+static void start(playback *self, skel_play_options options) {
+    const scene *subject = self->subject;
+    if (blends(self)) {
+        const skel_blend_point points[] = {{scene_clip(subject), 0, 0},
+                                           {skel_asset_clip(subject->asset, self->controls.partner), 1, 0}};
+        skel_player_play_space(self->player, points, 2, self->controls.partner_weight, &options);
+    } else {
+        skel_player_play(self->player, scene_clip(subject), &options);
+    }
+}
+
+static skel_play_options as_set(const playback *self) {
+    const playback_controls *set = &self->controls;
+    return (skel_play_options){.repeat = set->repeat, .speed = set->is_reversed ? -set->speed : set->speed};
+}
+
+static void start_at(playback *self, skel_play_options options, float seconds) {
+    start(self, options);
+    skel_player_seek(self->player, 0, seconds * player_seconds_per_second(self));
+}
+
+static void update(playback *self, float elapsed) {
+    skel_player_update(self->player, elapsed);
+    const skel_root_motion motion = skel_player_root_motion(self->player);
+    if (self->controls.motion == MOTION_TRAVEL) skel_root_motion_apply(&motion, &self->travelled);
+}
+
+static void show(playback *self) {
+    scene *subject = self->subject;
+    skel_pose_copy(skel_player_pose(self->player), subject->pose);
+    for (int track = 0; track < skel_skeleton_track_count(subject->skeleton); track++)
+        if (!isnan(self->held_tracks[track])) skel_pose_tracks(subject->pose)[track] = self->held_tracks[track];
+
+    /* Only the character travels: its scenery stays. */
+    if (self->controls.motion == MOTION_TRAVEL && self->root != SKEL_NONE) {
+        const skel_matrix in_place = skel_player_matrices(self->player)[self->root];
+        const skel_placed_joint root = {self->root, skel_matrix_multiply(&self->travelled, &in_place)};
+        skel_pose_place_joints(subject->pose, subject->skeleton, &root, 1, subject->model_from_joint);
+    } else {
+        skel_pose_to_model(subject->pose, subject->skeleton, subject->model_from_joint);
+    }
+}
+
+/* One root serves all clips, so that it holds through a fade between one that travels and one that does not. */
+static int find_root(const playback *self) {
+    int root = SKEL_NONE;
+    for (int clip = 0; clip < skel_asset_clip_count(self->subject->asset); clip++) {
+        const int found = skel_player_find_root(self->player, skel_asset_clip(self->subject->asset, clip));
+        if (found != SKEL_NONE && (root == SKEL_NONE || found < root)) root = found;
+    }
+    return root;
+}
+
+static bool clip_turns(const playback *self) {
+    const scene *subject = self->subject;
+    skel_player *trial = allocated(skel_player_create(subject->asset, &(skel_player_options){.layer_count = 1}));
+    skel_player_set_root(trial, self->root, SKEL_ROOT_GROUND | SKEL_ROOT_YAW);
+    skel_player_play(trial, scene_clip(subject), &(skel_play_options){.repeat = SKEL_REPEAT_ONCE});
+    skel_player_update(trial, scene_duration(subject));
+    const bool turns = fabsf(skel_player_root_motion(trial).yaw) > LEAST_TURN;
+    skel_player_free(trial);
+    return turns;
+}
+
+static void take_out_root(playback *self) {
+    const bool takes = self->controls.motion != MOTION_KEYED && self->root != SKEL_NONE;
+    skel_player_set_root(self->player, takes ? self->root : SKEL_NONE,
+                         SKEL_ROOT_GROUND | (takes && clip_turns(self) ? SKEL_ROOT_YAW : 0));
+    if (self->controls.motion != MOTION_TRAVEL) self->travelled = skel_matrix_identity();
+}
+
+void playback_open(playback *self, scene *subject, motion_choice motion) {
+    const int track_count = skel_skeleton_track_count(subject->skeleton);
+    *self = (playback){
+        .subject = subject,
+        .controls = {.speed = 1, .motion = motion, .fade_seconds = 0.25f, .partner = SKEL_NONE, .partner_weight = 0.5f},
+        .held_tracks = NEW(float, track_count),
+        .player = allocated(skel_player_create(subject->asset, &(skel_player_options){.layer_count = 1})),
+        .travelled = skel_matrix_identity()};
+    for (int track = 0; track < track_count; track++) self->held_tracks[track] = NAN;
+    self->root = find_root(self);
+    playback_apply(self);
+}
+
+void playback_close(playback *self) {
+    skel_player_free(self->player);
+    free(self->held_tracks);
+}
+
+static void cut_to(playback *self, float seconds) {
+    self->subject->seconds = seconds;
+    start_at(self, as_set(self), seconds);
+    update(self, 0);
+    show(self);
+}
+
+void playback_apply(playback *self) {
+    take_out_root(self);
+    cut_to(self, self->subject->seconds);
+}
+
+static float beginning(const playback *self) {
+    return self->controls.is_reversed ? scene_duration(self->subject) : 0;
+}
+
+void playback_play(playback *self, int clip) {
+    skel_play_options options = as_set(self);
+    options.fade_seconds = self->controls.is_paused ? 0 : self->controls.fade_seconds;
+    self->subject->clip = clip;
+    self->subject->seconds = beginning(self);
+    take_out_root(self);
+    start(self, options);
+    update(self, 0);
+    show(self);
+}
+
+void playback_toggle(playback *self) {
+    self->controls.is_paused = !self->controls.is_paused;
+    if (!self->controls.is_paused && skel_player_status(self->player, 0).finished) cut_to(self, beginning(self));
+}
+
+bool playback_is_moving(const playback *self) {
+    const bool fades = scene_clip(self->subject) && skel_player_status(self->player, 0).fade < 1;
+    return !self->controls.is_paused && (scene_duration(self->subject) > 0 || fades);
+}
+
+void playback_advance(playback *self, float elapsed) {
+    if (!playback_is_moving(self)) return;
+    update(self, elapsed);
+    const skel_play_status status = skel_player_status(self->player, 0);
+    self->subject->seconds = fminf(status.seconds / player_seconds_per_second(self), scene_duration(self->subject));
+    self->controls.is_paused = status.finished && status.fade >= 1;
+    show(self);
+}
+
+void playback_seek(playback *self, float seconds) {
+    seconds = fminf(fmaxf(seconds, 0), scene_duration(self->subject));
+    /* A seek passes no ground, so a travelling character is played there. */
+    const float way = seconds - self->subject->seconds;
+    if (self->controls.motion == MOTION_TRAVEL && way != 0) {
+        start_at(self, (skel_play_options){.repeat = SKEL_REPEAT_ONCE, .speed = copysignf(1, way)},
+                 self->subject->seconds);
+        update(self, fabsf(way) * player_seconds_per_second(self));
+    }
+    cut_to(self, seconds);
+}
+
+void playback_step(playback *self, int direction) {
+    const float duration = scene_duration(self->subject), last = duration * PLAYBACK_FRAMES_PER_SECOND;
+    const float frame = self->subject->seconds * PLAYBACK_FRAMES_PER_SECOND;
+    self->controls.is_paused = true;
+    if (direction < 0 ? frame < SLACK : frame > last - SLACK)
+        cut_to(self, direction < 0 ? duration : 0);
+    else
+        playback_seek(self, (direction < 0 ? ceilf(frame - SLACK) - 1 : floorf(frame + SLACK) + 1) /
+                                PLAYBACK_FRAMES_PER_SECOND);
+}
+
+vec3s playback_position(const playback *self) {
+    if (self->root == SKEL_NONE) return GLMS_VEC3_ZERO;
+    vec3s position = matrix_column(&self->subject->model_from_joint[self->root], 3);
+    position.y = 0;
+    return position;
+}

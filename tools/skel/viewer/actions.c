@@ -1,0 +1,57 @@
+#include "actions.h"
+
+const char *const repeat_names[3] = {
+    [SKEL_REPEAT_LOOP] = "Loop", [SKEL_REPEAT_ONCE] = "Once", [SKEL_REPEAT_PING_PONG] = "Ping-pong"};
+const char *const motion_names[3] = {
+    [MOTION_KEYED] = "As keyed", [MOTION_IN_PLACE] = "In place", [MOTION_TRAVEL] = "Travel"};
+
+void action_play_clip(viewer *self, int clip) {
+    stage *set = viewer_stage(self);
+    playback_play(&set->play, clip);
+    stage_follow_clip(set);
+}
+
+void action_stop_at(viewer *self, float seconds) {
+    playback *play = &viewer_stage(self)->play;
+    play->controls.is_paused = true;
+    playback_seek(play, seconds);
+}
+
+void action_follow(viewer *self, bool follows) {
+    self->chosen->follow = follows;
+    stage_follow_clip(viewer_stage(self));
+    stage_ease(viewer_stage(self), 1);
+}
+
+void action_set_motion(viewer *self, motion_choice motion) {
+    playback *play = &viewer_stage(self)->play;
+    self->chosen->motion = play->controls.motion = motion;
+    playback_apply(play);
+    action_follow(self, self->chosen->follow || motion == MOTION_TRAVEL); /* or it would soon be out of sight */
+}
+
+void action_select(viewer *self, int node) {
+    viewer_stage(self)->subject->selected = node;
+    if (node != SKEL_NONE) self->tab = TAB_SELECTION;
+}
+
+int camera_number(const stage *set) {
+    return (int)set->camera_kind + (set->camera_kind == CAMERA_FILE ? scene_camera_index(set->subject) : 0);
+}
+
+const char *camera_title(const stage *set, int number) {
+    if (number >= CAMERA_FILE) return scene_camera_name(set->subject, number - CAMERA_FILE);
+    return number == CAMERA_ORBIT ? "Orbit" : "Spectator";
+}
+
+void action_use_camera(viewer *self, int number) {
+    stage *set = viewer_stage(self);
+    const viewpoint eye = stage_viewpoint(set, self->picture.w / self->picture.h);
+    set->flyer = spectator_at(&eye);
+    set->camera_kind = number < CAMERA_FILE ? (camera_kind)number : CAMERA_FILE;
+    if (number >= CAMERA_FILE) set->subject->camera = skel_asset_camera(set->subject->asset, number - CAMERA_FILE);
+}
+
+skel_keys selected_keys(const stage *set) {
+    return key_list_find(&set->subject->keys, set->subject->clip, set->subject->selected);
+}

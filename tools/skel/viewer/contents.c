@@ -1,0 +1,177 @@
+/* The left panel: the file, its clips, its morph targets and its nodes. */
+#include "../text.h"
+#include "actions.h"
+#include "panels.h"
+
+#include <stdlib.h>
+
+enum { MOST_CLIP_ROWS = 7, MOST_MORPH_ROWS = 4 };
+
+static void draw_file(viewer *self) {
+    shelf *models = self->models;
+    ui_paragraph(UI_TEXT, "%s", file_name(models->shown->subject.path));
+    if (!models->folder.count) return;
+    if (ui_button("Previous", 0, false)) shelf_step(models, -1);
+    ui_beside(0);
+    if (ui_button("Next", 0, false)) shelf_step(models, 1);
+    ui_beside(0);
+    ui_text(UI_DIM, "%zu of %zu", models->place_in_folder + 1, models->folder.count);
+}
+
+/* ---- Clips ---- */
+
+static void draw_clip(void *user, int clip) {
+    viewer *self = user;
+    const scene *subject = viewer_stage(self)->subject;
+    char length[32];
+    snprintf(length, sizeof length, "%.2f s", (double)skel_clip_duration(skel_asset_clip(subject->asset, clip)));
+    const ui_item item = {scene_clip_name(subject, clip), length,         UI_TEXT,
+                          clip == subject->clip,          0.5f * ui_em(), UI_LEAF};
+    if (ui_row(&item)) action_play_clip(self, clip);
+}
+
+static void draw_blend(playback *play, int clip_count) {
+    playback_controls *controls = &play->controls;
+    ui_caption("Cross-fade");
+    ui_slider("##fade", &controls->fade_seconds, 0, 2, "%.2f s", false);
+
+    const char **names = NEW(const char *, clip_count + 1);
+    names[0] = "nothing";
+    for (int clip = 0; clip < clip_count; clip++) names[clip + 1] = scene_clip_name(play->subject, clip);
+    int choice = controls->partner + 1;
+    ui_caption("Blend with");
+    bool changed = ui_dropdown("##partner", &choice, names, clip_count + 1);
+    controls->partner = choice - 1;
+    free((void *)names);
+    if (controls->partner != SKEL_NONE) {
+        ui_caption("Weight");
+        changed |= ui_slider("##weight", &controls->partner_weight, 0, 1, "%.2f", false);
+    }
+    if (changed) playback_apply(play);
+}
+
+static void draw_clips(viewer *self, stage *set) {
+    const int count = skel_asset_clip_count(set->subject->asset);
+    ui_heading("Clips");
+    if (!count) {
+        ui_paragraph(UI_DIM, "This file has none. Drop a file of clips here to add them.");
+        return;
+    }
+    int *revealed = &self->models->shown->revealed_clip;
+    ui_list_begin("clips", (float)SDL_min(count, MOST_CLIP_ROWS) * ui_row_height());
+    ui_rows(count, *revealed == set->subject->clip ? SKEL_NONE : set->subject->clip, draw_clip, self);
+    *revealed = set->subject->clip;
+    ui_list_end();
+    if (count > 1) draw_blend(&set->play, count);
+}
+
+/* ---- Morph targets ---- */
+
+typedef struct morph_list {
+    playback *play;
+    int *tracks;
+} morph_list;
+
+/* A bar with the name in it, since names are long and the panel is narrow. */
+static void draw_morph(void *user, int index) {
+    const morph_list *list = user;
+    const scene *subject = list->play->subject;
+    const int track = list->tracks[index];
+    const ui_area bar = ui_reserve("morph", ui_width_left(), ui_row_height());
+    if (bar.is_held) {
+        list->play->held_tracks[track] = glm_clamp_zo((bar.pointer.x - bar.place.x) / bar.place.w);
+        playback_apply(list->play);
+    }
+    const float weight = skel_pose_tracks(subject->pose)[track], em = ui_em(),
+                top = bar.place.y + (bar.place.h - em) / 2;
+    ui_fill((ui_rect){bar.place.x, bar.place.y + 1, bar.place.w, bar.place.h - 2},
+            bar.is_hovered ? UI_FAINT : 0x353A44FF, 3);
+    ui_fill((ui_rect){bar.place.x, bar.place.y + 1, fmaxf(bar.place.w * glm_clamp_zo(weight), 3), bar.place.h - 2},
+            0x2F6299FF, 3);
+    char value[32];
+    snprintf(value, sizeof value, "%.2f", (double)weight);
+    /* A track is named "mesh.target", and the mesh is left out where there is no room for it. */
+    const char *name = skel_skeleton_track(subject->skeleton, track).name;
+    ui_tooltip(name);
+    if (ui_text_width(name) > bar.place.w - 3.5f * em && strchr(name, '.')) name = strchr(name, '.') + 1;
+    ui_label((ui_point){bar.place.x + 0.5f * em, top}, UI_TEXT, name);
+    ui_label((ui_point){bar.place.x + bar.place.w - ui_text_width(value) - 0.5f * em, top},
+             isnan(list->play->held_tracks[track]) ? UI_DIM : UI_SELECTED, value);
+}
+
+static void draw_morphs(playback *play) {
+    const skel_skeleton *skeleton = play->subject->skeleton;
+    morph_list list = {play, NEW(int, skel_skeleton_track_count(skeleton))};
+    int count = 0;
+    bool holds_any = false;
+    for (int track = 0; track < skel_skeleton_track_count(skeleton); track++) {
+        if (skel_skeleton_track(skeleton, track).kind == SKEL_TRACK_MORPH) list.tracks[count++] = track;
+        holds_any |= !isnan(play->held_tracks[track]);
+    }
+    if (count) {
+        ui_heading("Morph targets");
+        ui_list_begin("morphs", (float)SDL_min(count, MOST_MORPH_ROWS) * ui_row_height());
+        ui_rows(count, SKEL_NONE, draw_morph, &list);
+        ui_list_end();
+    }
+    if (holds_any && ui_button("Let the clip drive them", -1, false)) {
+        for (int i = 0; i < count; i++) play->held_tracks[list.tracks[i]] = NAN;
+        playback_apply(play);
+    }
+    free(list.tracks);
+}
+
+/* ---- Nodes ---- */
+
+typedef struct node_list {
+    viewer *view;
+    tree *nodes;
+    float indent; /* for each level */
+    bool has_folded;
+} node_list;
+
+static void draw_node(void *user, int index) {
+    node_list *list = user;
+    const scene *subject = viewer_stage(list->view)->subject;
+    const hierarchy_row *row = list->nodes->rows[index];
+    const skel_node node = skel_skeleton_node(subject->skeleton, row->node);
+    bool *is_folded = &list->nodes->is_folded[row->node];
+    const bool is_flat = *list->nodes->search;
+    const ui_item item = {.text = node.name,
+                          .color = node.is_bone || row->node == subject->selected ? UI_TEXT : UI_DIM,
+                          .is_selected = row->node == subject->selected,
+                          .indent = is_flat ? 0.5f * ui_em() : 1.2f * ui_em() + (float)row->depth * list->indent,
+                          .branch = is_flat || !row->has_children ? UI_LEAF
+                                    : *is_folded                  ? UI_CLOSED
+                                                                  : UI_OPEN};
+    const ui_click click = ui_row(&item);
+    if (ui_text_width(node.name) > ui_width_left() - item.indent) ui_tooltip(node.name);
+    if (click == UI_CLICK) action_select(list->view, item.is_selected ? SKEL_NONE : row->node);
+    if (click != UI_CLICK_ON_BRANCH) return;
+    *is_folded = !*is_folded;
+    list->has_folded = true;
+}
+
+static void draw_nodes(viewer *self, const scene *subject) {
+    tree *nodes = &self->models->shown->nodes;
+    ui_heading("Nodes");
+    if (ui_search("##search", "Search  /", nodes->search, sizeof nodes->search)) tree_update(nodes);
+    if (ui_was_entered() && nodes->row_count) action_select(self, nodes->rows[0]->node);
+    const bool is_new = subject->selected != nodes->revealed && subject->selected != SKEL_NONE;
+    const int reveal = is_new ? tree_reveal(nodes, subject->selected) : SKEL_NONE;
+    nodes->revealed = subject->selected;
+
+    /* A deep tree is indented less, so that its names keep their room. */
+    node_list list = {self, nodes, .indent = fminf(0.7f * ui_em(), 0.4f * ui_width_left() / (float)(nodes->depth + 1))};
+    ui_list_begin("nodes", 0);
+    ui_rows(nodes->row_count, reveal, draw_node, &list);
+    ui_list_end();
+    if (list.has_folded) tree_update(nodes);
+}
+
+void contents_draw(viewer *self, stage *set) {
+    draw_file(self);
+    draw_clips(self, set);
+    draw_morphs(&set->play);
+    draw_nodes(self, set->subject);
+}

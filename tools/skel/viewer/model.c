@@ -1,0 +1,151 @@
+#include "model.h"
+
+#include "../faults/faults.h"
+#include "../stage/images.h"
+#include "../text.h"
+
+#include <stdlib.h>
+
+static bool note_progress(void *user, float fraction) {
+    model *self = user;
+    SDL_AtomicSet(&self->permille, (int)(900 * fraction)); /* the rest is for the images */
+    return !SDL_AtomicGet(&self->is_cancelled);
+}
+
+static int load(void *user) {
+    model *self = user;
+    self->status = scene_open(&self->subject, &self->asked);
+    if (self->status == EXIT_DONE && !SDL_AtomicGet(&self->is_cancelled)) {
+        self->pictures = images_read_all(&self->subject);
+        find_faults(&self->subject, &self->asked);
+    }
+    SDL_AtomicSet(&self->is_loaded, true);
+    SDL_PushEvent(&(SDL_Event){.type = SDL_USEREVENT});
+    return 0;
+}
+
+model *model_load(path_list files, const settings *chosen) {
+    model *self = NEW(model, 1);
+    self->files = files;
+    self->asked = *chosen;
+    self->asked.model = files.paths[0];
+    self->asked.keeps_keys = true;
+    skel_import_options *import = &self->asked.import;
+    import->clip_files = (const char *const *)files.paths + 1;
+    import->clip_file_count = (int)files.count - 1;
+    import->progress = note_progress;
+    import->user = self;
+    self->thread = allocated(SDL_CreateThreadWithStackSize(load, "load", 8 << 20, self));
+    return self;
+}
+
+bool model_is_loaded(model *self) {
+    return SDL_AtomicGet(&self->is_loaded);
+}
+
+float model_progress(model *self) {
+    return (float)SDL_AtomicGet(&self->permille) / 1000;
+}
+
+exit_status model_wait(model *self) {
+    SDL_WaitThread(self->thread, NULL);
+    self->thread = NULL;
+    return self->status;
+}
+
+static void drop_pictures(model *self) {
+    images_free_all(&self->subject, self->pictures);
+    self->pictures = NULL;
+}
+
+bool model_stage(model *self, const settings *chosen) {
+    self->is_staged = true;
+    tree_open(&self->nodes, self->subject.skeleton);
+    const bool is_open = stage_open(&self->set, &self->subject, chosen, self->pictures);
+    drop_pictures(self);
+    if (!is_open)
+        snprintf(self->subject.error.message, sizeof self->subject.error.message, "%s: error: OpenGL cannot draw it",
+                 self->subject.path);
+    return is_open;
+}
+
+/* ---- Finding the same things in another load. Names can repeat, so the same place is tried first. ---- */
+
+typedef const char *namer(const scene *subject, int index);
+
+static const char *track_name(const scene *subject, int track) {
+    return skel_skeleton_track(subject->skeleton, track).name;
+}
+
+static int find_again(const scene *now, int count, const scene *old, int index, namer *name) {
+    if (index == SKEL_NONE) return SKEL_NONE;
+    if (index < count && strcmp(name(now, index), name(old, index)) == 0) return index;
+    for (int i = 0; i < count; i++)
+        if (strcmp(name(now, i), name(old, index)) == 0) return i;
+    return SKEL_NONE;
+}
+
+static void carry_playback(playback *play, const playback *old) {
+    scene *now = play->subject;
+    const scene *was = old->subject;
+    const int clip_count = skel_asset_clip_count(now->asset);
+    const int clip = find_again(now, clip_count, was, was->clip, scene_clip_name);
+    if (clip != SKEL_NONE) now->clip = clip;
+    now->seconds = fminf(was->seconds, scene_duration(now));
+    play->controls = old->controls;
+    play->controls.partner = find_again(now, clip_count, was, old->controls.partner, scene_clip_name);
+    play->travelled = old->travelled;
+    for (int track = 0; track < skel_skeleton_track_count(was->skeleton); track++) {
+        if (isnan(old->held_tracks[track])) continue;
+        const int same = find_again(now, skel_skeleton_track_count(now->skeleton), was, track, track_name);
+        if (same != SKEL_NONE) play->held_tracks[same] = old->held_tracks[track];
+    }
+    playback_apply(play);
+}
+
+void model_carry_on(model *self, const model *old) {
+    scene *now = &self->subject;
+    const scene *was = &old->subject;
+    carry_playback(&self->set.play, &old->set.play);
+    now->selected = find_again(now, skel_skeleton_node_count(now->skeleton), was, was->selected, scene_node_name);
+    tree_carry_on(&self->nodes, &old->nodes);
+
+    const int camera =
+        find_again(now, skel_asset_camera_count(now->asset), was, scene_camera_index(was), scene_camera_name);
+    now->camera = camera == SKEL_NONE ? NULL : skel_asset_camera(now->asset, camera);
+    self->set.camera_kind = old->set.camera_kind == CAMERA_FILE && !now->camera ? CAMERA_ORBIT : old->set.camera_kind;
+    self->set.camera = old->set.camera;
+    self->set.flyer = old->set.flyer;
+    self->set.extent = old->set.extent;
+    self->set.clip_extent = old->set.clip_extent;
+}
+
+bool model_has_rig_of(const model *self, const model *other) {
+    enum { SAMPLES = 64 };
+    const int count = skel_skeleton_joint_count(other->subject.skeleton);
+    int votes = 0;
+    for (int joint = 0; joint < count; joint += 1 + count / SAMPLES)
+        votes += skel_skeleton_find_node(self->subject.skeleton, scene_node_name(&other->subject, joint)) == SKEL_NONE
+                     ? -1
+                     : 1;
+    return votes > 0;
+}
+
+int model_vertex_count(const model *self) {
+    int count = 0;
+    for (int mesh = 0; mesh < skel_asset_mesh_count(self->subject.asset); mesh++)
+        count += skel_mesh_view(skel_asset_mesh(self->subject.asset, mesh)).vertex_count;
+    return count;
+}
+
+void model_free(model *self) {
+    if (!self) return;
+    SDL_AtomicSet(&self->is_cancelled, true);
+    model_wait(self);
+    drop_pictures(self);
+    if (self->is_staged) stage_close(&self->set);
+    tree_close(&self->nodes);
+    scene_close(&self->subject);
+    path_list_free(&self->files);
+    free(self);
+}

@@ -1,0 +1,46 @@
+#include "watch.h"
+
+#include "../text.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+typedef struct stamp {
+    long long inode, size, seconds, nanoseconds;
+} stamp;
+
+typedef struct watched {
+    char *path;
+    stamp last;
+} watched;
+
+static stamp stamp_of(const char *path) {
+    struct stat file;
+    if (stat(path, &file) != 0) return (stamp){0};
+    return (stamp){(long long)file.st_ino, file.st_size, file.st_ctim.tv_sec, file.st_ctim.tv_nsec};
+}
+
+void watch_add(watch *self, const char *path) {
+    for (size_t i = 0; i < self->count; i++)
+        if (strcmp(self->files[i].path, path) == 0) return;
+    self->files = with_room(self->files, self->count, sizeof *self->files);
+    self->files[self->count++] = (watched){text_format("%s", path), stamp_of(path)};
+}
+
+bool watch_look(watch *self) {
+    const bool was_unsettled = self->is_unsettled;
+    self->is_unsettled = false;
+    for (size_t i = 0; i < self->count; i++) {
+        const stamp now = stamp_of(self->files[i].path);
+        self->is_unsettled |= memcmp(&now, &self->files[i].last, sizeof now) != 0;
+        self->files[i].last = now;
+    }
+    return was_unsettled && !self->is_unsettled;
+}
+
+void watch_clear(watch *self) {
+    for (size_t i = 0; i < self->count; i++) free(self->files[i].path);
+    free(self->files);
+    *self = (watch){0};
+}

@@ -1,0 +1,24 @@
+/* Notices when files change, by looking at them now and then. That works on any file system, and whether a program
+ * writes over a file or replaces it. */
+#ifndef SKEL_TOOL_WATCH_H
+#define SKEL_TOOL_WATCH_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* A zeroed one is empty. */
+typedef struct watch {
+    struct watched *files;
+    size_t count;
+    bool is_unsettled;
+} watch;
+
+/* The file need not exist. */
+void watch_add(watch *self, const char *path);
+
+/* Whether files have changed and then stayed the same from the last look to this one, so that their writer is done. */
+bool watch_look(watch *self);
+
+void watch_clear(watch *self);
+
+#endif
