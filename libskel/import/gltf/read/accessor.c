@@ -3,6 +3,7 @@
 
 #include "document/stack.h"
 
+#include <assert.h>
 #include <math.h>
 
 /* An accessor of zeros has no bytes to vouch for its count, which may exceed the bytes that were seen by this much. */
@@ -22,6 +23,7 @@ static component component_of(gltf_reader *r, item of) {
 static void locate(gltf_reader *r, item user, accessor *into) {
     const byte_range view = view_bytes(r, user, &into->stride);
     const size_t offset = size_or(r, user, "byteOffset", 0), size = element_size(into);
+    assert(size > 0);
     if (!into->stride) into->stride = size;
     if (into->stride < size) FAIL(r, user, "has elements of %zu bytes, only %zu bytes apart", size, into->stride);
     const size_t room =

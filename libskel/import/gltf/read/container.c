@@ -3,6 +3,7 @@
 
 #include "gltf/gltf.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum { DEEPEST_NESTING = 1024 };
@@ -61,6 +62,7 @@ static bool starts_with(byte_range text, const char *start) {
 
 static void append(parsing *work, const void *bytes, size_t size) {
     LIST_RESERVE(work->r->ld, work->text, size + 1);
+    assert(work->text.items);
     memcpy(work->text.items + work->text.count, bytes, size);
     work->text.count += size;
 }

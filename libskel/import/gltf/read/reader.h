@@ -139,7 +139,7 @@ typedef struct read_mesh {
     LIST(skel_binding) bindings;
 } read_mesh;
 
-const read_mesh *mesh_for_joints(gltf_reader *r, item mesh, size_t joint_count);
+const read_mesh *mesh_for_joints(gltf_reader *r, item source, size_t joint_count);
 size_t morph_count_of(item mesh);
 
 /* The primitive's material, for a primitive with this many UV sets. */

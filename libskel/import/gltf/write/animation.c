@@ -2,6 +2,8 @@
 #include "gltf/write/keys.h"
 #include "gltf/write/shear.h"
 
+#include <assert.h>
+
 typedef struct clip_writing {
     gltf_writer *w;
     playback play;
@@ -115,7 +117,8 @@ static void add_idle_channel(clip_writing *work) {
 
 /* An animation ends at its last key. If none is at the clip's end, a sampler holds its last value until then. */
 static void reach_end(clip_writing *work) {
-    curve *padded = &work->samplers.items[0];
+    curve *padded = work->samplers.items;
+    assert(padded);
     FOR_LIST (curve, each, work->samplers) {
         if (each->times[each->key_count - 1] >= work->play.clip->end) return;
         if (each->key_count < padded->key_count) padded = each;
