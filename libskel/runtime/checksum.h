@@ -1,4 +1,4 @@
-/* The checksum of a block. It finds damage, and is no defence against a forger: that is validation's job. */
+/* Checksums. They find damage, and are no defence against a forger: that is validation's job. */
 #ifndef SKEL_CHECKSUM_H
 #define SKEL_CHECKSUM_H
 
@@ -6,8 +6,15 @@
 
 #include <string.h>
 
-/* Fletcher's two running sums, in 64 bits, for each of the eight words of a 64-byte line, which runs at the speed of
- * memory. The checksum's own field counts as zero. */
+/* FNV-1a, a byte at a time. */
+#define HASH_START 0xcbf29ce484222325u
+
+static inline uint64_t hash_byte(uint64_t hash, uint8_t byte) {
+    return (hash ^ byte) * 0x100000001b3u;
+}
+
+/* Of a block: Fletcher's two running sums, in 64 bits, for each of the eight words of a 64-byte line, which runs at the
+ * speed of memory. The checksum's own field counts as zero. */
 static inline uint64_t block_checksum(const asset_block *block) {
     enum { WORDS = ALIGNMENT / sizeof(uint64_t) };
     uint64_t sums[WORDS], weighted[WORDS], result = 0;

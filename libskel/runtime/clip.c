@@ -24,6 +24,7 @@ size_t skel_clip_size(const skel_clip *clip) {
 }
 
 bool skel_clip_fits(const skel_clip *clip, const skel_skeleton *skeleton) {
+    if (!clip) return false;
     bool same_joints =
         clip->joint_count == skeleton->joint_count && clip->signature.joints == skeleton->signature.joints;
     bool same_tracks =
@@ -35,7 +36,7 @@ void skel_clip_sample(const skel_clip *clip, float seconds, skel_pose *out) {
     assert(clip->joint_count == out->joint_count && clip->track_count <= out->track_count);
     const derived_clip *derived = as_derived(clip);
     if (derived)
-        derived->sample(derived, seconds, out);
+        skel_derived_sample(derived, seconds, out);
     else
         kernels()->sample(clip, seconds, out);
 }

@@ -3,6 +3,7 @@
 #include "kernels/kernels.h"
 
 #include <assert.h>
+#include <skel/blend.h>
 #include <string.h>
 
 struct skel_crowd {
@@ -43,7 +44,8 @@ static skel_pose play(skel_crowd *crowd, const skel_character *character, int la
     skel_clip_sample(character->clips[0], character->seconds[0], &pose);
     if (character->clips[1]) {
         skel_clip_sample(character->clips[1], character->seconds[1], crowd->second);
-        skel_pose_blend(&pose, crowd->second, character->weight, &pose);
+        const skel_layer second = {crowd->second, character->weight, NULL};
+        (skel_clip_is_additive(character->clips[1]) ? skel_pose_add : skel_pose_override)(&pose, &second, &pose);
     }
     return pose;
 }

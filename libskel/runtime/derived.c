@@ -26,6 +26,15 @@ derived_clip *skel_clip_derive(const skel_clip *source, const char *name, const 
     return made;
 }
 
+/* A clip with no tracks also fits a skeleton that has some, and must change none of them. */
+void skel_derived_sample(const derived_clip *self, float seconds, skel_pose *out) {
+    skel_pose own = *out;
+    own.track_count = self->clip.track_count;
+    self->sample(self, seconds, &own);
+    out->plane_count = own.plane_count;
+    if (self->is_additive && !own.track_count) memset(out->tracks, 0, out->track_count * sizeof(float));
+}
+
 bool skel_clip_is_additive(const skel_clip *clip) {
     return as_derived(clip) && as_derived(clip)->is_additive;
 }
@@ -44,7 +53,7 @@ static void sample_range(const derived_clip *self, float seconds, skel_pose *out
 
 skel_clip *skel_clip_create_range(const skel_clip *clip, const char *name, float from_seconds, float to_seconds,
                                   const skel_allocator *allocator) {
-    derived_clip *made = skel_clip_derive(clip, name, NULL, allocator, NULL);
+    derived_clip *made = clip ? skel_clip_derive(clip, name, NULL, allocator, NULL) : NULL;
     if (!made) return NULL;
     made->sample = sample_range;
     made->from_seconds = held_up_to(from_seconds, clip->duration);
@@ -61,7 +70,7 @@ static void sample_additive(const derived_clip *self, float seconds, skel_pose *
 
 skel_clip *skel_clip_create_additive(const skel_clip *clip, const char *name, const skel_skeleton *skeleton,
                                      const skel_pose *reference, const skel_allocator *allocator) {
-    assert(skel_clip_fits(clip, skeleton) && !skel_clip_is_additive(clip));
+    if (!skel_clip_fits(clip, skeleton) || skel_clip_is_additive(clip)) return NULL;
     derived_clip *made = skel_clip_derive(clip, name, skeleton, allocator, NULL);
     if (!made) return NULL;
     made->sample = sample_additive;

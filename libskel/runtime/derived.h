@@ -20,6 +20,8 @@ static inline const derived_clip *as_derived(const skel_clip *clip) {
     return clip->plane_count ? NULL : (const derived_clip *)clip;
 }
 
+void skel_derived_sample(const derived_clip *self, float seconds, skel_pose *out);
+
 /* A clip with the times of `source`, for `skeleton` or else for the source's own. The caller sets `sample`. */
 derived_clip *skel_clip_derive(const skel_clip *source, const char *name, const skel_skeleton *skeleton,
                                const skel_allocator *allocator, skel_error *error);

@@ -1,6 +1,7 @@
 #include "names.h"
 
 #include "allocate.h"
+#include "checksum.h"
 
 #include <stdlib.h>
 
@@ -9,14 +10,14 @@ typedef struct keyed {
     int32_t index; /* SKEL_NONE once it is taken */
 } keyed;
 
-/* FNV-1a. Case is folded by hand, since tolower depends on the locale. */
+/* Case is folded by hand, since tolower depends on the locale. */
 static uint64_t key_of(name_list list, int index, bool loosely) {
     const char *name =
         list.of_tracks ? skel_skeleton_track(list.skeleton, index).name : skel_skeleton_node(list.skeleton, index).name;
-    uint64_t key = 0xcbf29ce484222325u;
+    uint64_t key = HASH_START;
     for (const char *c = loosely ? without_namespace(name) : name; *c; c++) {
         if (loosely && strchr(NAME_SEPARATORS, *c)) continue;
-        key = (key ^ (uint8_t)(loosely && *c >= 'A' && *c <= 'Z' ? *c - 'A' + 'a' : *c)) * 0x100000001b3u;
+        key = hash_byte(key, (uint8_t)(loosely && *c >= 'A' && *c <= 'Z' ? *c - 'A' + 'a' : *c));
     }
     return key;
 }

@@ -133,6 +133,7 @@ static void sample_retargeted(const derived_clip *self, float seconds, skel_pose
 }
 
 static bool can_retarget(const skel_clip *clip, const skel_skeleton *source, skel_error *error) {
+    if (!clip) return skel_fail(error, SKEL_ERROR_DATA, NULL, "there is no clip to retarget");
     const char *name = skel_clip_name(clip);
     if (!skel_clip_fits(clip, source))
         return skel_fail(error, SKEL_ERROR_DATA, NULL, "clip \"%s\" is not of the source's skeleton", name);

@@ -31,7 +31,7 @@ TEST(any_steps_report_each_event_once_and_in_order) {
         float speed;
         const char *expected;
     } cases[] = {{SKEL_REPEAT_LOOP, 1, "abcdabcdabcdabc"},
-                 {SKEL_REPEAT_LOOP, -1, "dbcdabcdabcda"},
+                 {SKEL_REPEAT_LOOP, -1, "dbcadbcadbcad"},
                  {SKEL_REPEAT_ONCE, 1, "abcd"},
                  {SKEL_REPEAT_ONCE, -1, "dbca"},
                  {SKEL_REPEAT_PING_PONG, 1, "abcdbcabcd"},
@@ -105,6 +105,18 @@ TEST(a_game_may_play_while_it_polls_a_huge_step) {
     assert_int_equal(count, 4 * 10000 + 3);
 }
 
+TEST(a_lap_ends_before_the_next_starts) {
+    begin(SKEL_REPEAT_LOOP, 1);
+    skel_player_set_events(player, (skel_event[]){{walk, 0, '('}, {walk, 1, ')'}}, 2);
+    assert_events(2.5f, "()()(");
+    skel_player_seek(player, 0, 1);
+    assert_events(0, ")(");
+    assert_events(0.5f, "");
+    skel_player_seek(player, 0, 0);
+    skel_player_set_speed(player, 0, -1);
+    assert_events(1.5f, "()()");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_steps_report_each_event_once_and_in_order),
@@ -114,6 +126,7 @@ int main(void) {
         cmocka_unit_test(a_blend_space_reports_its_heaviest_clip),
         cmocka_unit_test(a_clip_of_no_length_reports_once),
         cmocka_unit_test(a_game_may_play_while_it_polls_a_huge_step),
+        cmocka_unit_test(a_lap_ends_before_the_next_starts),
     };
     return cmocka_run_group_tests(tests, walker_set_up, walker_tear_down);
 }

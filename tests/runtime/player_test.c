@@ -1,6 +1,10 @@
 /* Clocks, transitions, layers and blend spaces. */
 #include "walker.h"
 
+#include <skel/crowd.h>
+#include <skel/ik.h>
+#include <skel/retarget.h>
+
 static float leg_after(float seconds) {
     assert_true(skel_player_update(player, seconds));
     return leg_x();
@@ -260,6 +264,84 @@ TEST(a_refused_allocation_leaves_nothing_behind) {
     }
 }
 
+TEST(a_change_shows_whichever_of_pose_and_matrices_was_asked_for_first) {
+    renew_player();
+    skel_pose *pose = skel_player_pose(player);
+    for (int side = -1; side <= 1; side += 2) {
+        skel_player_update(player, 0);
+        const skel_aim_ik aim = {.joint = ARM, .target = {0, 1, (float)side}, .forward = {1, 0, 0}};
+        assert_true(skel_ik_aim(pose, skeleton, skel_player_matrices(player), &aim, 1));
+        assert_near(skel_player_matrices(player)[ARM].rows[2][0], 2 * side, 1e-5);
+    }
+}
+
+/* Half way, the cubic of a transition to a still pose has half the offset, and v T/8. */
+TEST(a_jump_in_a_clip_is_no_velocity) {
+    dae file = {0};
+    text_add(&file.nodes, "<node id='box'><translate sid='t'>0 0 0</translate></node>");
+    dae_add_channel(&file, (dae_channel){"box/t.X", "0 0.5 1", "1 2 2", "STEP STEP STEP", NULL, NULL, NULL});
+    dae_add_channel(&file, (dae_channel){.target = "box/t.Y", .times = "0 1", .values = "0 3"});
+    skel_asset *stepped = dae_import(&file, NULL);
+    skel_player *own = skel_player_create(stepped, NULL);
+    const float moments[] = {0.3f, 0.49f, 0.497f, 0.99f, 0.997f, 1};
+    for (size_t i = 0; i < COUNT(moments); i++) {
+        skel_player_play(own, skel_asset_clip(stepped, 0), &(skel_play_options){.start_seconds = moments[i]});
+        skel_player_stop(own, &(skel_play_options){.fade_seconds = 0.4f, .inertial = true});
+        skel_player_update(own, 0.2f);
+        assert_floats_near(position_of(skel_player_matrices(own)).xyz, 5e-3, moments[i] < 0.5f ? 0.5 : 1,
+                           3 * moments[i] / 2 + 3 * 0.4 / 8);
+    }
+    skel_player_free(own);
+    skel_asset_free(stepped);
+}
+
+static skel_asset *import_box(bool has_track) {
+    dae file = {0};
+    text_add(&file.nodes, "<node id='box'><translate sid='t'>0 0 0</translate></node>");
+    dae_add_channel(&file, (dae_channel){.target = "box/t.X", .times = "0 1", .values = "0 1"});
+    if (has_track) dae_add_channel(&file, (dae_channel){.target = "box/visibility", .times = "0 1", .values = "0 1"});
+    return dae_import(&file, NULL);
+}
+
+TEST(clips_made_for_a_skeleton_without_tracks_leave_tracks_alone) {
+    skel_asset *plain = import_box(false), *full = import_box(true);
+    skel_retarget *retarget = skel_retarget_create(full, plain, NULL, NULL);
+    skel_clip *moved = skel_clip_create_retargeted(skel_asset_clip(full, 0), "moved", retarget, NULL);
+    skel_clip *added = skel_clip_create_additive(moved, "added", skel_asset_skeleton(plain), NULL, NULL);
+    skel_player *own = skel_player_create(full, NULL);
+    skel_player_play(own, skel_asset_clip(full, 0), NULL);
+    assert_true(skel_player_play(own, moved, &(skel_play_options){.layer = 1, .speed = 2}));
+    assert_true(skel_player_play(own, added, &(skel_play_options){.layer = 2}));
+    skel_player_update(own, 0.25f);
+    assert_near(skel_player_matrices(own)->rows[0][3], 0.5 + 0.25, 1e-3);
+    assert_near(skel_player_tracks(own)[0], 0.25, 1e-3);
+
+    assert_null(skel_clip_create_additive(added, "twice", skel_asset_skeleton(plain), NULL, NULL));
+    assert_null(skel_clip_create_additive(moved, "misfit", skeleton, NULL, NULL));
+    assert_null(skel_clip_create_additive(NULL, "none", skeleton, NULL, NULL));
+    assert_null(skel_clip_create_range(NULL, "none", 0, 1, NULL));
+    assert_null(skel_clip_create_retargeted(NULL, "none", retarget, NULL));
+    skel_player_free(own);
+    skel_clip_free(added), skel_clip_free(moved);
+    skel_retarget_free(retarget);
+    skel_asset_free(plain), skel_asset_free(full);
+}
+
+TEST(a_crowd_plays_a_range_and_adds_an_additive_clip) {
+    enum { CHARACTERS = 19 };
+    skel_clip *late = skel_clip_create_range(walk, "late", 0.5f, 1, NULL);
+    skel_clip *stride = skel_clip_create_additive(run, "stride", skeleton, NULL, NULL);
+    skel_crowd *crowd = skel_crowd_create(skeleton, NULL);
+    skel_character characters[CHARACTERS];
+    skel_matrix found[CHARACTERS][4];
+    for (int i = 0; i < CHARACTERS; i++) characters[i] = (skel_character){{late, stride}, {0.25f, 0}, 0.5f};
+    for (int i = 0; i < CHARACTERS; i++) characters[i].seconds[1] = (float)i / 40;
+    skel_crowd_update(crowd, characters, 0, CHARACTERS, &(skel_crowd_output){NULL, found[0], 4}, 1);
+    for (int i = 0; i < CHARACTERS; i++) assert_near(found[i][LEG].rows[0][3], 2 * (0.75 + 0.5 * 6 * i / 40), 1e-3);
+    skel_crowd_free(crowd);
+    skel_clip_free(late), skel_clip_free(stride);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_kind_of_repeat_keeps_time_in_both_directions),
@@ -275,6 +357,10 @@ int main(void) {
         cmocka_unit_test(no_number_gives_an_unsound_pose),
         cmocka_unit_test(palettes_follow_the_pose_and_changes_to_it),
         cmocka_unit_test(a_refused_allocation_leaves_nothing_behind),
+        cmocka_unit_test(a_change_shows_whichever_of_pose_and_matrices_was_asked_for_first),
+        cmocka_unit_test(a_jump_in_a_clip_is_no_velocity),
+        cmocka_unit_test(clips_made_for_a_skeleton_without_tracks_leave_tracks_alone),
+        cmocka_unit_test(a_crowd_plays_a_range_and_adds_an_additive_clip),
     };
     return cmocka_run_group_tests(tests, walker_set_up, walker_tear_down);
 }

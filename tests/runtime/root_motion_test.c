@@ -20,6 +20,7 @@ TEST(the_root_is_the_highest_joint_that_travels) {
     renew_player();
     assert_int_equal(skel_player_find_root(player, turn), ROOT);
     assert_int_equal(skel_player_find_root(player, still), SKEL_NONE);
+    assert_int_equal(skel_player_find_root(player, NULL), SKEL_NONE);
 }
 
 TEST(the_pose_stays_in_place_and_the_game_puts_it_where_the_clip_did) {
@@ -129,9 +130,39 @@ TEST(random_steps_go_where_one_large_step_does) {
             }
             ends[way] = world;
         }
-        /* Blends are summed in pieces, which leaves some millimetres over up to 24 metres. */
-        assert_near(matrix_difference(&ends[0], &ends[1]), 0, transitions ? 1e-2 : 2e-5);
+        /* Blends are summed in pieces, which leaves less than a millimetre over up to 24 metres. */
+        assert_near(matrix_difference(&ends[0], &ends[1]), 0, transitions ? 1e-3 : 2e-5);
     }
+}
+
+TEST(any_parts_leave_the_character_where_the_clip_has_it) {
+    posed original = posed_create(asset);
+    posed_play(&original, 2, 1.5);
+    for (unsigned parts = 0; parts < 8; parts++) {
+        begin(turn, (skel_play_options){0});
+        skel_player_set_root(player, ROOT, parts);
+        step(1.5f);
+        const skel_matrix leg = skel_pose_world_from_node(skel_player_pose(player), skeleton, LEG, &world);
+        assert_near(matrix_difference(&leg, &original.model_from_joint[LEG]), 0, 1e-4);
+    }
+    posed_free(&original);
+}
+
+TEST(a_root_far_from_the_origin_is_found_and_rests_above_it) {
+    dae file = {0};
+    text_add(&file.nodes, "<node id='hips'><translate sid='t'>2 1 0</translate></node>");
+    dae_add_channel(&file, (dae_channel){.target = "hips/t.X", .times = "0 50", .values = "2 52"});
+    skel_asset *take = dae_import(&file, NULL);
+    skel_clip *stride = skel_clip_create_range(skel_asset_clip(take, 0), "stride", 49, 50, NULL);
+    skel_player *own = skel_player_create(take, NULL);
+    assert_int_equal(skel_player_find_root(own, stride), 0);
+    skel_player_set_root(own, 0, SKEL_ROOT_GROUND);
+    skel_player_play(own, stride, &(skel_play_options){.fade_seconds = 1});
+    skel_player_update(own, 0.5f);
+    assert_floats_near(position_of(skel_player_matrices(own)).xyz, 1e-3, 0, 1, 0);
+    skel_player_free(own);
+    skel_clip_free(stride);
+    skel_asset_free(take);
 }
 
 int main(void) {
@@ -144,6 +175,8 @@ int main(void) {
         cmocka_unit_test(blends_travel_at_the_blended_speed),
         cmocka_unit_test(a_layer_moves_the_character_only_if_it_has_the_root),
         cmocka_unit_test(random_steps_go_where_one_large_step_does),
+        cmocka_unit_test(any_parts_leave_the_character_where_the_clip_has_it),
+        cmocka_unit_test(a_root_far_from_the_origin_is_found_and_rests_above_it),
     };
     return cmocka_run_group_tests(tests, walker_set_up, walker_tear_down);
 }

@@ -121,7 +121,14 @@ TEST(a_skeleton_with_other_joints_takes_the_clocks_and_keeps_its_masks) {
     skel_asset_free(hero);
 }
 
-TEST(damaged_bytes_are_refused_or_give_a_sound_pose) {
+/* A state ends in the FNV-1a hash of the rest. */
+static void forge_checksum(saved *of) {
+    uint64_t hash = 0xcbf29ce484222325u;
+    for (size_t i = 0; i < of->size - 8; i++) hash = (hash ^ of->bytes[i]) * 0x100000001b3u;
+    for (size_t i = 0; i < 8; i++) of->bytes[of->size - 8 + i] = (uint8_t)(hash >> 8 * i);
+}
+
+TEST(damaged_bytes_are_refused_and_forged_ones_give_a_sound_pose) {
     const skel_clip *const clips[] = {walk, run, turn};
     make_busy(1, clips, COUNT(clips));
     const saved kept = save(player);
@@ -129,15 +136,21 @@ TEST(damaged_bytes_are_refused_or_give_a_sound_pose) {
         assert_false(skel_player_restore(player, kept.bytes, size, NULL, 0, NULL));
         assert_same_state(player, &kept);
     }
+    size_t forgeries = 0;
     for (size_t bit = 0; bit < 8 * kept.size; bit++) {
         saved damaged = kept;
         damaged.bytes[bit / 8] ^= (uint8_t)(1 << bit % 8);
         const saved before = save(player);
-        if (!skel_player_restore(player, damaged.bytes, damaged.size, NULL, 0, NULL))
+        assert_false(skel_player_restore(player, damaged.bytes, damaged.size, NULL, 0, NULL));
+        forge_checksum(&damaged);
+        if (skel_player_restore(player, damaged.bytes, damaged.size, NULL, 0, NULL))
+            forgeries++;
+        else
             assert_same_state(player, &before);
         skel_player_update(player, 0.01f);
         assert_true(isfinite(skel_player_matrices(player)[LEG].rows[0][3] + skel_player_root_motion(player).yaw));
     }
+    assert_true(forgeries > kept.size);
 }
 
 int main(void) {
@@ -147,7 +160,7 @@ int main(void) {
         cmocka_unit_test(too_little_room_is_left_untouched),
         cmocka_unit_test(a_missing_clip_is_named),
         cmocka_unit_test(a_skeleton_with_other_joints_takes_the_clocks_and_keeps_its_masks),
-        cmocka_unit_test(damaged_bytes_are_refused_or_give_a_sound_pose),
+        cmocka_unit_test(damaged_bytes_are_refused_and_forged_ones_give_a_sound_pose),
     };
     return cmocka_run_group_tests(tests, walker_set_up, walker_tear_down);
 }

@@ -24,7 +24,7 @@ SKEL_API float skel_clip_error(const skel_clip *clip);
 SKEL_API size_t skel_clip_size(const skel_clip *clip);
 
 /* Whether the clip plays on `skeleton`, which may be another asset's. It does if their joints have the same names,
- * parents and handedness, and the clip has the same tracks or none. */
+ * parents and handedness, and the clip has the same tracks or none. NULL fits nothing. */
 SKEL_API bool skel_clip_fits(const skel_clip *clip, const skel_skeleton *skeleton);
 
 /* Writes the local pose at `seconds` from the clip's start, held at its ends; NaN counts as 0. `out` is a pose of a
@@ -34,14 +34,14 @@ SKEL_API void skel_clip_sample(const skel_clip *clip, float seconds, skel_pose *
 /* ---- Clips made from others ----
  *
  * Each plays through `clip`, which must outlive it, and holds no keys of its own. `name` is copied; a player saves
- * clips by their names. `allocator` may be NULL. Each returns NULL if there is no memory. */
+ * clips by their names. `allocator` may be NULL. Each returns NULL if `clip` is NULL or there is no memory. */
 
 /* The part of `clip` between two of its times, which are held at its ends. */
 SKEL_API skel_clip *skel_clip_create_range(const skel_clip *clip, const char *name, float from_seconds,
                                            float to_seconds, const skel_allocator *allocator);
 
 /* A clip whose samples are additive poses, for skel_pose_add. `reference` is copied; NULL means the clip's first pose.
- */
+ * Also returns NULL if `clip` does not fit or is additive already. */
 SKEL_API skel_clip *skel_clip_create_additive(const skel_clip *clip, const char *name, const skel_skeleton *skeleton,
                                               const skel_pose *reference, const skel_allocator *allocator);
 

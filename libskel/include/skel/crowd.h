@@ -13,7 +13,7 @@ typedef struct skel_crowd skel_crowd;
 
 /* What one character plays. Its clips must fit the skeleton. */
 typedef struct skel_character {
-    const skel_clip *clips[2]; /* the second may be NULL */
+    const skel_clip *clips[2]; /* the second may be NULL, or additive */
     float seconds[2];          /* from each clip's start, held at its ends */
     float weight;              /* of the second clip */
 } skel_character;

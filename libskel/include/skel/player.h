@@ -92,10 +92,10 @@ SKEL_API void skel_player_set_mask(skel_player *player, int layer, const skel_ma
 
 /* Of what was last played on a layer. */
 typedef struct skel_play_status {
-    const skel_clip *clip; /* NULL if it was stopped; the heaviest one of a blend space */
-    float seconds, duration;
-    float fade;    /* how much of its transition has passed, from 0 to 1 */
-    bool finished; /* it plays once and is at its end */
+    const skel_clip *clip;   /* NULL if it was stopped; the heaviest one of a blend space */
+    float seconds, duration; /* in a blend space, of its cycle */
+    float fade;              /* how much of its transition has passed, from 0 to 1 */
+    bool finished;           /* it plays once and is at its end */
 } skel_play_status;
 
 SKEL_API skel_play_status skel_player_status(const skel_player *player, int layer);
@@ -106,8 +106,8 @@ SKEL_API bool skel_player_update(skel_player *player, float seconds);
 
 /* ---- Results: each is the player's own, and holds until the next update ---- */
 
-/* The local pose, to read or to change, as IK does. Matrices and palettes are computed again when next asked for, so
- * call this for each change. */
+/* The local pose, to read or to change, as IK does. After a change, matrices and palettes are computed again when next
+ * asked for. */
 SKEL_API skel_pose *skel_player_pose(skel_player *player);
 
 /* Morph weights and other tracks, as from skel_pose_tracks. */
@@ -137,8 +137,9 @@ typedef struct skel_passed_event {
 } skel_passed_event;
 
 /* Writes the next event that the last update passed, or returns false. Each is reported once each time that its clip
- * starts at it or arrives at it, in either direction and in that order. A blend space reports those of its heaviest
- * clip. Playing and seeking between these calls is safe. */
+ * starts at it or arrives at it, in either direction and in that order: a loop ends one lap before it starts the next,
+ * and other events of one moment come as in the array. A blend space reports those of its heaviest clip. Playing and
+ * seeking between these calls is safe. */
 SKEL_API bool skel_player_next_event(skel_player *player, skel_passed_event *out);
 
 /* ---- Root motion ---- */
@@ -149,7 +150,8 @@ enum { SKEL_ROOT_GROUND = 1, SKEL_ROOT_YAW = 2, SKEL_ROOT_HEIGHT = 4 };
  * rest, and keeps its height at rest. Leave out the yaw for hips that sway. SKEL_NONE turns this off. */
 SKEL_API void skel_player_set_root(skel_player *player, int joint, unsigned parts);
 
-/* The highest joint in the hierarchy that `clip` leaves somewhere else than it found it, or SKEL_NONE. */
+/* The highest joint in the hierarchy that `clip` leaves somewhere else than it found it. SKEL_NONE if there is none,
+ * or if the clip is NULL or does not fit. */
 SKEL_API int skel_player_find_root(skel_player *player, const skel_clip *clip);
 
 /* A move, in the model's space as it was before, and then a turn about +Y of -pi to pi radians. */

@@ -53,8 +53,8 @@ SKEL_API bool skel_retarget_is_same_rig(const skel_retarget *retarget);
 SKEL_API void skel_retarget_pose(const skel_retarget *retarget, const skel_pose *source_pose, skel_pose *out);
 
 /* A clip for the target, to be freed with skel_clip_free. It converts each sample of `clip`, which like `retarget` must
- * outlive it. Returns NULL if the clip is additive or does not fit the source, if there is no memory, or if a pose of
- * the source takes more than 32 KiB of the stack, which is about 600 joints. */
+ * outlive it. Returns NULL if the clip is NULL or additive or does not fit the source, if there is no memory, or if a
+ * pose of the source takes more than 32 KiB of the stack, which is about 600 joints. */
 SKEL_API skel_clip *skel_clip_create_retargeted(const skel_clip *clip, const char *name, const skel_retarget *retarget,
                                                 skel_error *error);
 

@@ -12,32 +12,6 @@ static voice *newest_voice(const skel_player *player, int index) {
 
 /* ---- Transitions ---- */
 
-/* Keeps the pose that an inertial transition starts from, and what that would have been a moment later. */
-static void keep_old_motion(skel_player *player, const skel_play_options *options) {
-    skel_pose *old = player->poses[POSE_OLD], *ahead = player->poses[POSE_OLD_AHEAD];
-    if (!options->from) {
-        skel_layer_pose_alone(player, options->layer, 0, old);
-        skel_layer_pose_alone(player, options->layer, DRIFT_SECONDS, ahead);
-        return;
-    }
-    const bool moves = options->earlier && options->earlier_seconds > 0;
-    skel_pose_copy(options->from, old);
-    skel_pose_subtract(old, moves ? options->earlier : old, ahead);
-    skel_pose_add(old, &(skel_layer){ahead, moves ? DRIFT_SECONDS / options->earlier_seconds : 0, NULL}, ahead);
-}
-
-/* Makes up the difference between the old motion and what the layer's voices now give. */
-static void start_inertia(skel_player *player, int index, float seconds) {
-    layer_state *self = &player->layers[index];
-    self->inertia = (timer){0};
-    skel_layer_pose_alone(player, index, 0, self->offset);
-    skel_pose_subtract(player->poses[POSE_OLD], self->offset, self->offset);
-    skel_layer_pose_alone(player, index, DRIFT_SECONDS, self->drift);
-    skel_pose_add(self->drift, &(skel_layer){self->offset, 1, NULL}, self->drift);
-    skel_pose_subtract(player->poses[POSE_OLD_AHEAD], self->drift, self->drift);
-    self->inertia.seconds = seconds;
-}
-
 static void drop_faintest_voice(layer_state *self) {
     int faintest = 0;
     for (int i = 1; i < self->voice_count; i++)
@@ -52,7 +26,7 @@ static void make_transition(skel_player *player, voice *next, const skel_play_op
     const bool cross_fades = seconds > 0 && !options->inertial && !options->from;
     /* A cross-fade with no room takes the place of the faintest voice, and inertia hides the loss. */
     const bool is_inertial = seconds > 0 && (!cross_fades || self->voice_count == MAX_VOICES);
-    if (is_inertial) keep_old_motion(player, options);
+    if (is_inertial) skel_inertia_keep_old(player, options);
     if (!cross_fades) {
         self->voice_count = 0;
         self->inertia = (timer){0};
@@ -61,7 +35,7 @@ static void make_transition(skel_player *player, voice *next, const skel_play_op
     next->fade.seconds = cross_fades ? seconds : 0;
     self->voices[self->voice_count++] = *next;
     if (player->layers_in_use <= options->layer) player->layers_in_use = options->layer + 1;
-    if (is_inertial) start_inertia(player, options->layer, seconds);
+    if (is_inertial) skel_inertia_start(player, options->layer, seconds);
 }
 
 static ticks starting_clock(const skel_player *player, const voice *next, const skel_play_options *options) {

@@ -42,10 +42,23 @@ static inline ground_frame ground_repeated(ground_frame move, int64_t times) {
     return result;
 }
 
-/* For short moves. */
+/* A short move that turns is taken for an arc. This gives the straight move of the same length and first direction, or
+ * with a `sense` of -1 bends that again. */
+static inline ground_frame ground_straightened(ground_frame of, double sense) {
+    if (of.yaw == 0) return of;
+    const double sine = sense * of.yaw / 2, cosine = 1 - sine * sine / 3;
+    const double size = sense > 0 ? 1 : 1 / (sine * sine + cosine * cosine);
+    return (ground_frame){size * (cosine * of.x - sine * of.z), of.y, size * (cosine * of.z + sine * of.x), of.yaw};
+}
+
+/* For short moves. It blends speeds, not chords, so that the result does not depend on how short they are. */
 static inline ground_frame ground_blend(ground_frame a, ground_frame b, double weight) {
-    return (ground_frame){a.x + weight * (b.x - a.x), a.y + weight * (b.y - a.y), a.z + weight * (b.z - a.z),
-                          a.yaw + weight * (b.yaw - a.yaw)};
+    if (weight == 0 || weight == 1) return weight == 0 ? a : b;
+    a = ground_straightened(a, 1);
+    b = ground_straightened(b, 1);
+    return ground_straightened((ground_frame){a.x + weight * (b.x - a.x), a.y + weight * (b.y - a.y),
+                                              a.z + weight * (b.z - a.z), a.yaw + weight * (b.yaw - a.yaw)},
+                               -1);
 }
 
 #endif

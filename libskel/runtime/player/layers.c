@@ -1,18 +1,11 @@
 /* Computes a player's pose from its clocks. */
 #include "player/player_layout.h"
 
-/* Looking ahead stops at the clip's end, since the jump of a loop that travels is no velocity. */
-static ticks place_ahead(const voice *self, int point, float ahead) {
-    const ticks clock = voice_point_clock(self, point, self->clock);
-    if (ahead == 0) return place_in_clip(self->repeat, clock);
-    const ticks later = voice_clock_after(self, wrapped(clock, voice_period(self)), ahead);
-    return self->repeat == SKEL_REPEAT_PING_PONG ? place_in_clip(self->repeat, later) : held_in_lap(later);
-}
-
 static inline void sample_point(const skel_player *player, voice *self, int point, float ahead, const skel_pose *below,
                                 skel_pose *out) {
     const skel_clip *clip = self->points[point].clip;
-    const ticks at = place_ahead(self, point, ahead);
+    const ticks clock = ahead == 0 ? self->clock : voice_clock_after(self, self->clock, ahead);
+    const ticks at = place_in_clip(self->repeat, voice_point_clock(self, point, clock));
     if (clip->track_count < out->track_count) pose_copy_tracks(below, out);
     skel_clip_sample(clip, seconds_into(at, clip->duration), out);
     if (player->root.joint != SKEL_NONE && !skel_clip_is_additive(clip))
@@ -87,7 +80,7 @@ void skel_layers_pose(skel_player *player, int layer_count, float ahead, skel_po
     if (lowest >= 0)
         layer_pose(player, &player->layers[lowest], ahead, out, out);
     else
-        skel_pose_reset(out, player->skeleton);
+        skel_root_rest_pose(player, out);
     for (int i = lowest + 1; i < layer_count; i++) apply_layer(player, &player->layers[i], ahead, out);
 }
 

@@ -102,7 +102,7 @@ bool skel_player_update(skel_player *player, float seconds) {
     if (!is_sound) seconds = 0;
     queue_clear(&player->queue);
     for (int i = 0; i < player->layers_in_use; i++) advance(player, i, seconds);
-    skel_layers_pose(player, player->layers_in_use, 0, skel_player_pose(player));
+    pose_player(player);
     if (player->root.joint != SKEL_NONE) player->motion = skel_root_motion_of_step(player, seconds);
     for (int i = 0; i < player->layers_in_use; i++) drop_silent_voices(&player->layers[i]);
     return is_sound;
@@ -111,8 +111,24 @@ bool skel_player_update(skel_player *player, float seconds) {
 /* ---- Results ---- */
 
 skel_pose *skel_player_pose(skel_player *player) {
-    player->version++;
+    player->version += !player->is_lent;
+    player->is_lent = true;
     return player->poses[POSE_RESULT];
+}
+
+static bool have_same_joints(const skel_pose *a, const skel_pose *b) {
+    bool same = a->plane_count == b->plane_count;
+    for (uint32_t block = 0; same && block < blocks_for(a->joint_count); block++)
+        same =
+            memcmp((const char *)a->blocks[block], (const char *)b->blocks[block], a->plane_count * sizeof(plane)) == 0;
+    return same;
+}
+
+/* Asking for the pose does not tell when it changes: a call of IK takes the pose and the matrices, in either order. */
+static void notice_changes(skel_player *player) {
+    if (!player->is_lent || have_same_joints(player->poses[POSE_RESULT], player->poses[POSE_SEEN])) return;
+    skel_pose_copy(player->poses[POSE_RESULT], player->poses[POSE_SEEN]);
+    player->version++;
 }
 
 const float *skel_player_tracks(const skel_player *player) {
@@ -120,6 +136,7 @@ const float *skel_player_tracks(const skel_player *player) {
 }
 
 const skel_matrix *skel_player_matrices(skel_player *player) {
+    notice_changes(player);
     if (player->matrices_version != player->version)
         skel_pose_to_model(player->poses[POSE_RESULT], player->skeleton, player->model_from_joint);
     player->matrices_version = player->version;
@@ -129,6 +146,7 @@ const skel_matrix *skel_player_matrices(skel_player *player) {
 const skel_matrix *skel_player_palette(skel_player *player, int instance) {
     assert(instance >= 0 && instance < player->palette_count);
     palette_slot *slot = &player->palettes[instance];
+    notice_changes(player);
     if (slot->version == player->version || (slot->version && !slot->skin->moves)) return slot->matrices;
     if (player->matrices_version == player->version)
         skel_skin_palette(slot->skin, player->model_from_joint, slot->matrices);

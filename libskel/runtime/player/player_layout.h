@@ -30,7 +30,7 @@ typedef struct sweep {
     const skel_clip *clip;
     skel_repeat repeat;
     ticks from, to;
-    bool includes_start;
+    bool includes_start, is_backward;
     int layer;
     float weight;
 } sweep;
@@ -41,7 +41,7 @@ typedef struct event_queue {
     sweep *sweeps; /* MAX_VOICES for each layer_state */
     int sweep_count, current;
     ticks last_distance; /* of the last event that was reported from the current sweep, or -1 */
-    int last_event;
+    int64_t last_turn;   /* its place among the events of that moment */
 } event_queue;
 
 typedef struct root_settings {
@@ -59,12 +59,14 @@ typedef struct palette_slot {
 
 enum {
     POSE_RESULT,
+    POSE_SEEN, /* the result as it was when the player last looked for changes by the game */
     POSE_LAYER,
     POSE_VOICE,
     POSE_SECOND, /* of a blend space */
-    POSE_BELOW,  /* this and the next two are for starting an inertial transition */
+    POSE_BELOW,  /* this and the next three are for starting an inertial transition */
     POSE_OLD,
     POSE_OLD_AHEAD,
+    POSE_FURTHER_AHEAD,
     POSE_COUNT
 };
 
@@ -76,6 +78,7 @@ struct skel_player {
     skel_pose *poses[POSE_COUNT];
 
     uint64_t version, matrices_version; /* the first grows whenever the pose may have changed */
+    bool is_lent;                       /* the game has had the pose, and may change it at any time */
     skel_matrix *model_from_joint;
     palette_slot *palettes;
     int palette_count;
@@ -120,10 +123,27 @@ void skel_layers_pose(skel_player *player, int layer_count, float ahead, skel_po
 /* Writes a layer's pose before its weight and mask. */
 void skel_layer_pose_alone(skel_player *player, int index, float ahead, skel_pose *out);
 
+/* Brings the result up to date with the clocks. */
+static inline void pose_player(skel_player *player) {
+    player->version++;
+    skel_layers_pose(player, player->layers_in_use, 0, player->poses[POSE_RESULT]);
+}
+
+/* ---- inertia.c ---- */
+
+/* Keeps the pose that an inertial transition starts from, and what that would have been a moment later. */
+void skel_inertia_keep_old(skel_player *player, const skel_play_options *options);
+
+/* Makes up the difference between that and what the layer's voices now give. */
+void skel_inertia_start(skel_player *player, int index, float seconds);
+
 /* ---- root.c ---- */
 
 /* Takes the root's motion out of a sample of one of a voice's clips. */
 void skel_root_take_out(const skel_player *player, voice *from, int point, ticks at, skel_pose *pose);
+
+/* Writes the rest pose, with the root's place taken out. */
+void skel_root_rest_pose(const skel_player *player, skel_pose *out);
 
 /* The motion of the step that the clocks have just taken. */
 skel_root_motion skel_root_motion_of_step(skel_player *player, float seconds);

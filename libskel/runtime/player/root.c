@@ -20,12 +20,16 @@ void skel_player_set_root(skel_player *player, int joint, unsigned parts) {
 }
 
 int skel_player_find_root(skel_player *player, const skel_clip *clip) {
+    if (!skel_clip_fits(clip, player->skeleton)) return SKEL_NONE;
     skel_pose *first = player->poses[POSE_VOICE], *last = player->poses[POSE_SECOND];
     skel_clip_sample(clip, 0, first);
     skel_clip_sample(clip, clip->duration, last);
     for (int joint = 0; joint < skel_skeleton_joint_count(player->skeleton); joint++) {
         skel_transform from = skel_pose_joint(first, joint), to = skel_pose_joint(last, joint);
-        const float least = 0.05f * glm_vec3_norm(from.translation) + 10 * clip->error + 1e-4f;
+        /* A part of a long take may start far from the origin. */
+        skel_transform rest = rest_of(player->skeleton, joint);
+        const float bone = glm_min(glm_vec3_norm(from.translation), glm_vec3_norm(rest.translation));
+        const float least = 0.05f * bone + 10 * clip->error + 1e-4f;
         if (glm_vec3_distance(from.translation, to.translation) > least) return joint;
     }
     return SKEL_NONE;
@@ -50,11 +54,15 @@ static ground_frame take_out(const skel_player *player, skel_pose *pose) {
     if (!skel_matrix_invert(&above, &above)) return (ground_frame){0};
 
     const bool on_ground = root->parts & SKEL_ROOT_GROUND;
-    vec3 taken = {on_ground ? own.rows[0][3] : 0,
-                  root->parts & SKEL_ROOT_HEIGHT ? own.rows[1][3] - root->rest_height : 0,
-                  on_ground ? own.rows[2][3] : 0};
-    for (int i = 0; i < 3; i++) local.translation[i] -= glm_vec3_dot(above.rows[i], taken);
     const float yaw = root->parts & SKEL_ROOT_YAW ? yaw_from_rest(root, &own) : 0;
+    const ground_frame place = {own.rows[0][3], own.rows[1][3], own.rows[2][3], 0};
+    const ground_frame taken = {on_ground ? place.x : 0,
+                                root->parts & SKEL_ROOT_HEIGHT ? place.y - root->rest_height : 0,
+                                on_ground ? place.z : 0, yaw};
+    /* The game turns the model about its origin, so a joint that stays away from there goes the other way round it. */
+    const ground_frame left = on_ground ? (ground_frame){0} : ground_turned(place, -yaw);
+    vec3 shift = {(float)(left.x - place.x), (float)-taken.y, (float)(left.z - place.z)};
+    for (int i = 0; i < 3; i++) local.translation[i] += glm_vec3_dot(above.rows[i], shift);
     if (yaw != 0) {
         versor back, rotation;
         glm_quat(back, skel_matrix_determinant(&above) < 0 ? yaw : -yaw, above.rows[0][1], above.rows[1][1],
@@ -63,7 +71,12 @@ static ground_frame take_out(const skel_player *player, skel_pose *pose) {
         glm_quat_copy(rotation, local.rotation);
     }
     skel_pose_set_joint(pose, root->joint, &local);
-    return (ground_frame){taken[0], taken[1], taken[2], yaw};
+    return taken;
+}
+
+void skel_root_rest_pose(const skel_player *player, skel_pose *out) {
+    skel_pose_reset(out, player->skeleton);
+    if (player->root.joint != SKEL_NONE) take_out(player, out);
 }
 
 void skel_root_take_out(const skel_player *player, voice *from, int point, ticks at, skel_pose *pose) {

@@ -1,5 +1,6 @@
 /* Saves and restores a player. One walk over the state writes it, checks it or reads it, so the three cannot differ.
  * Numbers are little-endian, and nothing depends on an address or on padding. */
+#include "checksum.h"
 #include "failure.h"
 #include "player/player_layout.h"
 
@@ -188,6 +189,14 @@ static void pass_skeleton(transfer *self, const skel_skeleton *own) {
                              self->joint_count == own->joint_count && self->track_count == own->tracks.count;
 }
 
+/* Of all that has passed. */
+static void pass_checksum(transfer *self) {
+    const uint8_t *bytes = self->way == SAVING ? self->to : self->from;
+    uint64_t sum = HASH_START;
+    for (size_t i = 0; bytes && i < self->position; i++) sum = hash_byte(sum, bytes[i]);
+    require(self, pass_bits(self, sum, sizeof sum) == sum, "is damaged");
+}
+
 /* Returns the size of the state, or 0 on failure. */
 static size_t pass_player(transfer self) {
     const skel_player *player = self.player;
@@ -200,6 +209,7 @@ static size_t pass_player(transfer self) {
         pass_layer(&self, &copy);
         if (self.way == RESTORING) player->layers[i] = copy;
     }
+    if (self.way != RESTORING) pass_checksum(&self);
     return self.failed ? 0 : self.position;
 }
 
@@ -224,6 +234,6 @@ bool skel_player_restore(skel_player *player, const void *bytes, size_t size, co
     player->layers_in_use = player->layer_count;
     player->motion = (skel_root_motion){0};
     queue_clear(&player->queue);
-    skel_layers_pose(player, player->layer_count, 0, skel_player_pose(player));
+    pose_player(player);
     return true;
 }

@@ -5,7 +5,7 @@
 bool skel_points_are_sound(const skel_blend_point *points, int count, const skel_skeleton *skeleton) {
     for (int i = 0; i < count; i++) {
         const skel_blend_point *point = &points[i];
-        if (!point->clip || !skel_clip_fits(point->clip, skeleton)) return false;
+        if (!skel_clip_fits(point->clip, skeleton)) return false;
         if (!isfinite(point->position) || !(point->phase >= 0 && point->phase <= 1)) return false;
         if (i > 0 && point->position <= point[-1].position) return false;
         if (skel_clip_is_additive(point->clip) != skel_clip_is_additive(points[0].clip)) return false;
