@@ -36,6 +36,23 @@ static plan_rig rig_of(const skel_asset *asset, const skel_pose *reference, plan
     return rig;
 }
 
+static skel_transform joint_of_pose(const void *pose, int joint) {
+    return skel_pose_joint(pose, joint);
+}
+
+static bool play_first_clip(const skel_asset *asset, const skel_allocator *allocator, plan_rig *rig,
+                            skel_error *error) {
+    skel_pose *pose = skel_pose_create(skel_asset_skeleton(asset), allocator);
+    if (!pose) return skel_fail(error, SKEL_ERROR_MEMORY, NULL, "there is no memory for a pose");
+    const skel_clip *clip = skel_asset_clip_count(asset) ? skel_asset_clip(asset, 0) : NULL;
+    for (int i = 0; i < (clip ? PLAN_MOMENTS : 1); i++) {
+        if (clip) skel_clip_sample(clip, clip->duration * (float)i / (PLAN_MOMENTS - 1), pose);
+        skel_plan_play(rig, (plan_input){joint_of_pose, pose});
+    }
+    skel_pose_free(pose);
+    return true;
+}
+
 static bool find_joint(const skel_skeleton *skeleton, const char *side, const char *name, int *out, skel_error *error) {
     *out = skel_skeleton_find_node(skeleton, name);
     return (*out != SKEL_NONE && *out < skel_skeleton_joint_count(skeleton)) ||
@@ -76,7 +93,8 @@ skel_retarget *skel_retarget_create(const skel_asset *source, const skel_asset *
                             (int32_t *)(joints + joint_count),
                             chosen.allocator,
                             size};
-    if (!match(self, &chosen, error)) {
+    if (!match(self, &chosen, error) || !play_first_clip(source, &self->allocator, &self->plan.source, error) ||
+        !play_first_clip(target, &self->allocator, &self->plan.target, error)) {
         skel_retarget_free(self);
         return NULL;
     }
@@ -96,10 +114,6 @@ int skel_retarget_source_joint(const skel_retarget *retarget, int target_joint) 
 
 bool skel_retarget_is_same_rig(const skel_retarget *retarget) {
     return retarget->plan.is_same_rig;
-}
-
-static skel_transform joint_of_pose(const void *pose, int joint) {
-    return skel_pose_joint(pose, joint);
 }
 
 void skel_retarget_pose(const skel_retarget *retarget, const skel_pose *source_pose, skel_pose *out) {

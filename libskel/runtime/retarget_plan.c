@@ -47,6 +47,19 @@ void skel_plan_bind(plan_rig *rig, int32_t joint, const skel_matrix *model_from_
     rig->joints[joint].is_bound = rig->is_trusted = true;
 }
 
+void skel_plan_play(plan_rig *rig, plan_input input) {
+    for (int32_t i = 0; i < rig->count; i++) {
+        plan_joint *joint = &rig->joints[i];
+        const skel_transform local = input.local(input.context, i);
+        joint->played = skel_matrix_from_transform(&local);
+        if (joint->parent != SKEL_NONE)
+            joint->played = skel_matrix_multiply(&rig->joints[joint->parent].played, &joint->played);
+        const float height = joint->played.rows[1][3];
+        if (!rig->has_played || height < joint->lowest_played) joint->lowest_played = height;
+    }
+    rig->has_played = true;
+}
+
 /* A rig may have been scaled as a whole after it was bound, and is to keep that size. */
 static void scale_binds_to_rest(plan_rig *rig) {
     int32_t first = 0;
@@ -77,11 +90,17 @@ static void complete_reference(plan_rig *rig) {
         }
         const skel_matrix local = skel_matrix_from_transform(&joint->local);
         joint->model = skel_matrix_multiply(&parent->model, &local);
+        joint->lowest = joint->model.rows[1][3];
         product(parent->rotation, 1, joint->local.rotation, 1, joint->rotation);
     }
 }
 
 /* ---- The tree of matched joints ---- */
+
+static void reach_down_to(plan_joint *joint, const plan_joint *below) {
+    joint->lowest = glm_min(joint->lowest, below->lowest);
+    joint->lowest_played = glm_min(joint->lowest_played, below->lowest_played);
+}
 
 static void link_matches(retarget_plan *plan) {
     plan_joint *joints = plan->target.joints;
@@ -89,16 +108,14 @@ static void link_matches(retarget_plan *plan) {
         const int32_t parent = joint->parent;
         joint->above = parent == SKEL_NONE || joints[parent].match != SKEL_NONE ? parent : joints[parent].above;
         joint->base = joint->above == SKEL_NONE ? SKEL_NONE : joints[joint->above].match;
-        joint->lowest = joint->model.rows[1][3];
     }
     for (int32_t i = plan->target.count - 1; i >= 0; i--) {
         if (joints[i].match == SKEL_NONE || joints[i].above == SKEL_NONE) continue;
         plan_joint *above = &joints[joints[i].above];
         if (!above->branches++ || joints[i].weight > joints[above->heaviest].weight) above->heaviest = i;
         above->weight += joints[i].weight + 1;
-        above->lowest = glm_min(above->lowest, joints[i].lowest);
-        plan_joint *theirs = &plan->source.joints[above->match];
-        theirs->lowest = glm_min(theirs->lowest, plan->source.joints[joints[i].match].lowest);
+        reach_down_to(above, &joints[i]);
+        reach_down_to(&plan->source.joints[above->match], &plan->source.joints[joints[i].match]);
     }
     FOR_MATCHED(joint, plan) {
         const plan_joint *above = joint_or_model(&plan->target, joint->above);
@@ -107,9 +124,18 @@ static void link_matches(retarget_plan *plan) {
     }
 }
 
+static float leg_height(const plan_joint *hips) {
+    return hips->model.rows[1][3] - hips->lowest;
+}
+
+typedef struct build {
+    float ratio;            /* of the target's size to the source's */
+    const plan_joint *hips; /* of the target, or NULL */
+} build;
+
 /* Strides must grow with the legs, which hang from the first joint that branches and has much below it. A rig with no
  * such joint goes by the lengths of all its bones. */
-static float size_ratio(const retarget_plan *plan) {
+static build compare_builds(const retarget_plan *plan) {
     float ours = 0, theirs = 0;
     FOR_MATCHED(joint, plan) {
         if (joint->above == SKEL_NONE) continue;
@@ -120,12 +146,11 @@ static float size_ratio(const retarget_plan *plan) {
         theirs += glm_vec3_norm(offset);
     }
     FOR_MATCHED(joint, plan) {
-        const plan_joint *match = &plan->source.joints[joint->match];
-        const float our_leg = joint->model.rows[1][3] - joint->lowest,
-                    their_leg = match->model.rows[1][3] - match->lowest;
-        if (joint->branches > 1 && our_leg > 0.05f * ours && their_leg > 0.05f * theirs) return our_leg / their_leg;
+        const float our_leg = leg_height(joint), their_leg = leg_height(&plan->source.joints[joint->match]);
+        if (joint->branches > 1 && our_leg > 0.05f * ours && their_leg > 0.05f * theirs)
+            return (build){our_leg / their_leg, joint};
     }
-    return isnormal(ours / theirs) ? ours / theirs : 1;
+    return (build){isnormal(ours / theirs) ? ours / theirs : 1, NULL};
 }
 
 /* Where a joint is from its parent does not depend on the pose, so equal offsets tell a rig even by a first key. Bones
@@ -228,11 +253,26 @@ static void plan_rotation(const retarget_plan *plan, plan_joint *joint) {
     product(joint->after, 1, joint->rotation, 1, joint->after);
 }
 
+/* Rigs from motion capture are bound with their hips at the origin, and only their clips stand on the ground. This is
+ * how far such a reference must rise for its feet to be where the clip puts them down. */
+static float rise_to_ground(const plan_joint *hips) {
+    const float off_ground = fabsf(hips->lowest);
+    const bool is_misplaced = off_ground > leg_height(hips) / 2 && fabsf(hips->lowest_played) < off_ground / 2;
+    return is_misplaced ? hips->lowest_played - hips->lowest : 0;
+}
+
+static void plan_rise(const retarget_plan *plan, plan_joint *hips, float ratio) {
+    const float rise = rise_to_ground(hips) - ratio * rise_to_ground(&plan->source.joints[hips->match]);
+    const skel_matrix parent_from_model =
+        relative(&joint_or_model(&plan->target, hips->parent)->model, &the_model.model);
+    for (int i = 0; i < 3; i++) hips->carry.rows[i][3] += rise * parent_from_model.rows[i][1];
+}
+
 /* A bone that spans several of the source's must not stretch as those bend, unless it leads to the hips. */
-static void plan_translation(const retarget_plan *plan, plan_joint *joint, float ratio) {
+static void plan_translation(const retarget_plan *plan, plan_joint *joint, build sizes) {
     const plan_joint *match = &plan->source.joints[joint->match], *base = joint_or_model(&plan->source, joint->base);
     const skel_matrix at_reference = relative(&base->model, &match->model);
-    if (match->parent != joint->base && !joint->is_stem) ratio = 0;
+    const float ratio = match->parent == joint->base || joint->is_stem || joint == sizes.hips ? sizes.ratio : 0;
     joint->carry = relative(&joint_or_model(&plan->target, joint->parent)->model, &base->model);
     for (int i = 0; i < 3; i++) {
         float *row = joint->carry.rows[i];
@@ -240,18 +280,17 @@ static void plan_translation(const retarget_plan *plan, plan_joint *joint, float
         row[3] = joint->local.translation[i];
         for (int k = 0; k < 3; k++) row[3] -= row[k] * at_reference.rows[k][3];
     }
+    if (joint == sizes.hips) plan_rise(plan, joint, ratio);
 }
 
 void skel_plan_complete(retarget_plan *plan) {
     complete_reference(&plan->source);
     complete_reference(&plan->target);
-    for (int32_t i = 0; i < plan->source.count; i++)
-        plan->source.joints[i].lowest = plan->source.joints[i].model.rows[1][3];
     link_matches(plan);
     plan->is_same_rig = is_same_rig(plan);
     plan->unit = plan->is_same_rig ? unit_ratio(plan) : 1;
     if (!plan->is_same_rig) face_alike(plan);
-    const float ratio = size_ratio(plan);
+    const build sizes = compare_builds(plan);
     FOR_MATCHED(joint, plan) {
         if (plan->is_same_rig) {
             /* It only undoes the unit, and the joints between, which the source lacks. */
@@ -260,7 +299,7 @@ void skel_plan_complete(retarget_plan *plan) {
             for (int i = 0; i < 9 && joint->above != SKEL_NONE; i++) joint->carry.rows[i / 3][i % 3] /= plan->unit;
         } else {
             plan_rotation(plan, joint);
-            plan_translation(plan, joint, ratio);
+            plan_translation(plan, joint, sizes);
         }
     }
 }

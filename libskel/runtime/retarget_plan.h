@@ -21,7 +21,9 @@ typedef struct plan_joint {
     skel_matrix carry;
 
     /* Working space. */
-    float rotation[4], alignment[4], lowest;
+    float rotation[4], alignment[4];
+    float lowest, lowest_played; /* the height of the lowest matched joint of its branch, and in a clip */
+    skel_matrix played;
     int32_t weight, branches, heaviest; /* of the matched joints below it */
     bool is_stem;                       /* nothing branches above it */
     int32_t top;                        /* else the highest joint that does */
@@ -31,6 +33,7 @@ typedef struct plan_rig {
     plan_joint *joints;
     int32_t count;
     bool is_trusted; /* its reference pose is a bind pose, or was given */
+    bool has_played;
 
     /* Planned: the whole rig is seen turned about Y, to face as the other does. */
     bool is_turned;
@@ -50,15 +53,20 @@ typedef struct retarget_plan {
 SKEL_API void skel_plan_bind(plan_rig *rig, int32_t joint, const skel_matrix *model_from_mesh,
                              const skel_matrix *joint_from_mesh);
 
-SKEL_API void skel_plan_complete(retarget_plan *plan);
-
-/* The local transforms of the source at one moment. */
+/* The local transforms of a rig at one moment. */
 typedef struct plan_input {
     skel_transform (*local)(const void *context, int joint);
     const void *context;
 } plan_input;
 
-/* The local transform of a target joint at that moment. */
+/* Notes one of PLAN_MOMENTS poses spread over the rig's first clip, or else its rest pose. They show where it stands.
+ */
+enum { PLAN_MOMENTS = 9 };
+SKEL_API void skel_plan_play(plan_rig *rig, plan_input input);
+
+SKEL_API void skel_plan_complete(retarget_plan *plan);
+
+/* The local transform of a target joint, at one moment of the source. */
 SKEL_API skel_transform skel_plan_apply(const retarget_plan *plan, int32_t joint, plan_input input);
 
 /* Walks the source joints on the way from `*from` to `*to`, without the one where they meet. Returns the next, and

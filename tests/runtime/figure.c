@@ -19,7 +19,7 @@ static skel_matrix relative(skel_matrix a, skel_matrix b) {
 /* With the model's axes at the bind pose. */
 static skel_matrix bone(figure of, int joint, double time) {
     if (joint == SKEL_NONE) return then(skel_matrix_identity(), turned_about(1, of.quarter_turns * PI / 2));
-    const float offsets[][3] = {{0, of.legs, time < 0 ? 0 : 2 * of.legs * (float)time},
+    const float offsets[][3] = {{0, time < 0 && of.is_sunk ? 0 : of.legs, time < 0 ? 0 : 2 * of.legs * (float)time},
                                 {0, 0.2f, 0},
                                 {0, 0.1f, 0},
                                 {0.2f, 0.2f, 0},

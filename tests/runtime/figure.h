@@ -13,6 +13,7 @@ typedef struct figure {
     float arm_droop;     /* in the bind pose, in radians */
     int quarter_turns;   /* of the whole figure and its dance, about Y */
     bool in_centimetres; /* its joints are scaled by 0.01 */
+    bool is_sunk;        /* it is bound with its hips at the origin */
     bool z_up, no_skin, no_chest;
     bool jumps;  /* its keys are steps */
     bool dances; /* its file has the clip, and its nodes are at the first key, which is not the bind pose */

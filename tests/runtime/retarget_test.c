@@ -233,6 +233,36 @@ TEST(a_parts_own_joints_follow_their_parents_and_tracks_go_by_name) {
     skel_asset_free(character), skel_asset_free(hat), skel_asset_free(stranger);
 }
 
+static void assert_hips_height(const skel_asset *asset, const skel_clip *clip, double expected) {
+    posed now = posed_create(asset);
+    skel_clip_sample(clip, 0.5f, now.pose);
+    posed_update(&now);
+    assert_near(posed_node(&now, "hips").rows[1][3], expected, 3e-3);
+    posed_free(&now);
+}
+
+/* The foot is lowest at the dance's start, with the leg raised by 0.4 radians. That is taken for a sunk rig's ground.
+ */
+TEST(a_rig_bound_with_its_hips_at_the_origin_keeps_its_feet_on_the_ground) {
+    for (int sunk = 1; sunk < 4; sunk++) {
+        figure from = dancer;
+        const figure to = {.legs = 2, .arms = 1, .axes = 7, .is_sunk = sunk & 2, .dances = true};
+        from.is_sunk = sunk & 1;
+        const double expected = 2 * (1 + (to.is_sunk - from.is_sunk) * (1 - cos(0.4)));
+        skel_asset *source = figure_import(from), *target = figure_import(to);
+        skel_retarget *retarget = skel_retarget_create(source, target, NULL, NULL);
+        skel_clip *clip = skel_clip_create_retargeted(skel_asset_clip(source, 0), "dance", retarget, NULL);
+        assert_hips_height(target, clip, expected);
+
+        const skel_import_options baking = {.clip_files = first_file, .clip_file_count = 1, .retarget.enabled = true};
+        skel_asset *baked = figure_import_with(to, &from, baking, NULL, NULL);
+        assert_hips_height(baked, skel_asset_clip(baked, 1), expected);
+        skel_clip_free(clip);
+        skel_retarget_free(retarget);
+        skel_asset_free(source), skel_asset_free(target), skel_asset_free(baked);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_dance_carries_over_to_other_proportions_axes_and_headings),
@@ -244,6 +274,7 @@ int main(void) {
         cmocka_unit_test(baking_lists_the_joints_with_no_match),
         cmocka_unit_test(a_part_shares_the_characters_pose),
         cmocka_unit_test(a_parts_own_joints_follow_their_parents_and_tracks_go_by_name),
+        cmocka_unit_test(a_rig_bound_with_its_hips_at_the_origin_keeps_its_feet_on_the_ground),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -13,6 +13,24 @@ enum { KEYS_PER_SECOND = 120, MOST_PIECES = 64, MATRIX_NUMBERS = 12 };
 /* A list of names that has grown this long goes on in another warning. */
 enum { LONGEST_LIST = 350 };
 
+typedef struct played_clip {
+    const document *doc;
+    const doc_clip *clip;
+    motion **motions; /* for each node, or NULL */
+    moment now;
+} played_clip;
+
+static skel_transform local_now(const void *context, int node) {
+    const played_clip *from = context;
+    return from->motions[node] ? motion_at(from->motions[node], from->now) : from->doc->nodes.items[node].rest;
+}
+
+static played_clip play_clip(load *ld, const document *doc, const doc_clip *clip, motion **motions) {
+    playback play = playback_of(ld, doc, clip);
+    for (size_t i = 0; i < doc->nodes.count; i++) motions[i] = motion_of_node(&play, i);
+    return (played_clip){.doc = doc, .clip = clip, .motions = motions};
+}
+
 /* ---- The plan ---- */
 
 static plan_rig rig_of_document(load *ld, const document *doc) {
@@ -29,6 +47,17 @@ static plan_rig rig_of_document(load *ld, const document *doc) {
         load_tick(ld, 100 * (size_t)mesh->entry_count);
     }
     return rig;
+}
+
+static void play_first_clip(load *ld, const document *doc, plan_rig *rig) {
+    played_clip first = {.doc = doc, .motions = NEW(ld, motion *, doc->nodes.count)};
+    if (doc->clips.count) first = play_clip(ld, doc, doc->clips.items, first.motions);
+    for (int i = 0; i < (first.clip ? PLAN_MOMENTS : 1); i++) {
+        if (first.clip)
+            first.now.time = first.clip->start + (first.clip->end - first.clip->start) * (double)i / (PLAN_MOMENTS - 1);
+        skel_plan_play(rig, (plan_input){local_now, &first});
+        load_tick(ld, 100 * doc->nodes.count);
+    }
 }
 
 /* A file of the source's rig stands in for its bind pose, joint by joint. */
@@ -64,6 +93,8 @@ static retarget_plan plan_of(load *ld, const document *model, const further_file
                           .target = rig_of_document(ld, model),
                           .align_bones = ld->options.retarget.align_bones};
     if (source->reference) take_reference(ld, source->doc, source->reference, &plan.source);
+    play_first_clip(ld, source->doc, &plan.source);
+    play_first_clip(ld, model, &plan.target);
     const bool *is_in_rig = rig_nodes(ld, source->doc);
     for (int32_t i = 0; i < plan.target.count; i++)
         plan.target.joints[i].match = matches[i] != SKEL_NONE && is_in_rig[matches[i]] ? matches[i] : SKEL_NONE;
@@ -113,21 +144,9 @@ static void report(load *ld, const retarget_plan *plan, const document *model, c
 
 /* ---- Keys ---- */
 
-typedef struct source_clip {
-    const document *doc;
-    const doc_clip *clip;
-    motion **motions; /* for each node, or NULL */
-    moment now;
-} source_clip;
-
-static skel_transform local_now(const void *context, int node) {
-    const source_clip *from = context;
-    return from->motions[node] ? motion_at(from->motions[node], from->now) : from->doc->nodes.items[node].rest;
-}
-
 /* Gathers the breaks of what a joint follows, and returns whether it is straight between them. Constant rotations
  * before and after keep a slerp one; two that move do not. */
-static bool breaks_for(load *ld, const retarget_plan *plan, int32_t node, const source_clip *from, break_list *breaks) {
+static bool breaks_for(load *ld, const retarget_plan *plan, int32_t node, const played_clip *from, break_list *breaks) {
     const plan_joint *joint = &plan->target.joints[node];
     bool is_straight = true, side;
     for (int32_t a = joint->base, b = joint->match, next;
@@ -154,7 +173,7 @@ static void add_moments(load *ld, moment_list *moments, break_point to, bool is_
     LIST_ADD(ld, *moments, (moment){to.time, false});
 }
 
-static curve curve_for(load *ld, const retarget_plan *plan, int32_t node, source_clip *from) {
+static curve curve_for(load *ld, const retarget_plan *plan, int32_t node, played_clip *from) {
     break_list breaks = {0};
     moment_list moments = {0};
     const bool is_straight = breaks_for(ld, plan, node, from, &breaks);
@@ -182,10 +201,8 @@ static curve curve_for(load *ld, const retarget_plan *plan, int32_t node, source
 }
 
 /* The source's own channels stay, for its tracks. */
-static void add_clip(load *ld, document *model, const retarget_plan *plan, source_clip from,
+static void add_clip(load *ld, document *model, const retarget_plan *plan, played_clip from,
                      const doc_stand_ins *stand_ins) {
-    playback play = playback_of(ld, from.doc, from.clip);
-    for (size_t i = 0; i < from.doc->nodes.count; i++) from.motions[i] = motion_of_node(&play, i);
     doc_clip clip = {.name = from.clip->name,
                      .start = from.clip->start,
                      .end = from.clip->end,
@@ -222,6 +239,6 @@ bool retarget_clips(load *ld, document *model, const further_file *source, const
             stand_ins->stacks[i] = stack_for(ld, &plan.target.joints[i]);
     motion **motions = NEW(ld, motion *, source->doc->nodes.count);
     FOR_LIST (const doc_clip, clip, source->doc->clips)
-        add_clip(ld, model, &plan, (source_clip){.doc = source->doc, .clip = clip, .motions = motions}, stand_ins);
+        add_clip(ld, model, &plan, play_clip(ld, source->doc, clip, motions), stand_ins);
     return true;
 }

@@ -2,8 +2,9 @@
  *
  * Each matched joint turns away from its reference pose as its match does, seen in model space. Bones keep the target's
  * lengths and scale. Whatever translation a clip has, such as that of the hips, is scaled by the ratio of the legs'
- * heights. A joint with no match stays in the reference pose. A source that faces another way is turned
- * to face as the target does. If both turn out to be one rig, joints are copied.
+ * heights. A joint with no match stays in the reference pose. A source that faces another way is turned to face as
+ * the target does. A reference that is far off the ground, where the asset's first clip stands on it, is put there. If
+ * both turn out to be one rig, joints are copied.
  *
  * To do this once, when baking, see skel_import_options.retarget. */
 #ifndef SKEL_RETARGET_H
