@@ -33,10 +33,12 @@ struct crowd {
 };
 
 /* Each row fills from its middle outwards, and every other one is staggered. */
-static vec3s position_of(const crowd *self, int character) {
+static vec3s position_of(const crowd *self, int character, const feet *planter) {
     int row = character / self->row_length, seat = character % self->row_length;
     int column = seat % 2 ? (seat + 1) / 2 : -seat / 2;
-    return (vec3s){{self->spacing * ((float)column - (row % 2 ? 0.5f : 0)), 0, -self->spacing * (float)row}};
+    vec3s position = {{self->spacing * ((float)column - (row % 2 ? 0.5f : 0)), 0, -self->spacing * (float)row}};
+    if (planter) position.y = feet_ground_rise(planter, position);
+    return position;
 }
 
 static skel_character part_of(const scene *subject, int character) {
@@ -58,7 +60,7 @@ static void update_share(const worker *self, int first, int count) {
     if (batched) skel_crowd_update(self->sampler, parts, 0, count, &output, 1);
     for (int i = 0; i < count; i++) {
         skel_matrix *joints = self->matrices + output.stride * (size_t)i, place = skel_matrix_identity();
-        vec3s position = position_of(all, first + i);
+        vec3s position = position_of(all, first + i, all->planter);
         if (!batched) {
             if (parts[i].clips[0])
                 skel_clip_sample(parts[i].clips[0], parts[i].seconds[0], self->pose);
@@ -66,10 +68,7 @@ static void update_share(const worker *self, int first, int count) {
                 skel_pose_reset(self->pose, subject->skeleton);
             skel_pose_to_model(self->pose, subject->skeleton, joints);
         }
-        if (all->planter) {
-            position.y = feet_ground_rise(all->planter, position);
-            feet_plant(all->planter, position, self->pose, joints);
-        }
+        if (all->planter) feet_plant(all->planter, position, self->pose, joints);
         for (int axis = 0; axis < 3; axis++) place.rows[axis][3] = position.raw[axis];
         skel_gl_model_set_character(all->model, first + i, &place, joints, skel_pose_tracks(self->pose));
     }
@@ -129,13 +128,13 @@ void crowd_free(crowd *self) {
     free(self);
 }
 
-box crowd_arrange(crowd *self, box extent) {
+box crowd_arrange(crowd *self, box extent, const feet *planter) {
     vec3s size = glms_vec3_sub(extent.max, extent.min);
     self->spacing = 1.3f * fmaxf(fmaxf(size.x, size.z), 0.4f * size.y);
     box all = extent;
     for (int i = 1; i < self->count; i++) {
-        box_add(&all, glms_vec3_add(extent.min, position_of(self, i)));
-        box_add(&all, glms_vec3_add(extent.max, position_of(self, i)));
+        box_add(&all, glms_vec3_add(extent.min, position_of(self, i, planter)));
+        box_add(&all, glms_vec3_add(extent.max, position_of(self, i, planter)));
     }
     return all;
 }

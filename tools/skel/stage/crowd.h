@@ -15,10 +15,11 @@ crowd *crowd_create(const skel_skeleton *skeleton, int count);
 /* Accepts NULL. */
 void crowd_free(crowd *self);
 
-/* Spaces the rows for characters that each take `extent`, and returns the room that all of them take. */
-box crowd_arrange(crowd *self, box extent);
+/* Spaces the rows for characters that each take `extent`, and returns the room that all of them take. Here and below,
+ * `planter` is NULL on level ground. */
+box crowd_arrange(crowd *self, box extent, const feet *planter);
 
-/* Sets every character of `model` but number 0. `planter` is NULL on level ground. */
+/* Sets every character of `model` but number 0. */
 void crowd_update(crowd *self, const scene *subject, const feet *planter, skel_gl_model *model);
 
 #endif

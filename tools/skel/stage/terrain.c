@@ -83,14 +83,14 @@ float terrain_width(const terrain *self) {
     return self->land.cell * (float)(SDL_max(self->land.columns, self->land.rows) - 1);
 }
 
-void terrain_fit(terrain *self, box extent, float floor) {
+void terrain_fit(terrain *self, box extent, vec3s anchor) {
     heights *land = &self->land;
     const vec3s center = box_center(extent);
     land->cell = WIDTH * box_radius(extent) / (float)(SDL_max(land->columns, land->rows) - 1);
     land->relief = RELIEF * terrain_width(self);
     land->origin = (vec3s){{center.x - land->cell * (float)(land->columns - 1) / 2, 0,
                             center.z - land->cell * (float)(land->rows - 1) / 2}};
-    land->origin.y = floor - heights_at(land, center.x, center.z);
+    land->origin.y = anchor.y - heights_at(land, anchor.x, anchor.z);
 
     const int count = land->columns * land->rows;
     float *light = heights_light_map(land, glms_vec3_normalize(TOWARDS_SUN));

@@ -17,8 +17,9 @@ bool terrain_create(terrain *self, const char *path);
 
 void terrain_free(terrain *self);
 
-/* Scales the terrain to a model that takes `extent`, and puts its middle under it at the height `floor`. */
-void terrain_fit(terrain *self, box extent, float floor);
+/* Scales the terrain to a model that takes `extent`, with its middle under it, at a height that passes through
+ * `anchor`. */
+void terrain_fit(terrain *self, box extent, vec3s anchor);
 
 /* The longer of its sides. */
 float terrain_width(const terrain *self);

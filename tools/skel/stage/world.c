@@ -39,9 +39,13 @@ static bool has_terrain(const world *self) {
 }
 
 box world_fit(world *self, box extent) {
-    self->extent = crowd_arrange(self->others, extent);
+    self->extent = crowd_arrange(self->others, extent, NULL);
     self->planter.floor = grid_height(extent);
-    if (has_terrain(self)) terrain_fit(&self->hills, self->extent, self->planter.floor);
+    if (!has_terrain(self)) return self->extent;
+    const vec3s center = box_center(extent);
+    terrain_fit(&self->hills, self->extent, (vec3s){{center.x, self->planter.floor, center.z}});
+    self->planter.land = &self->hills.land;
+    self->extent = crowd_arrange(self->others, extent, &self->planter);
     return self->extent;
 }
 
