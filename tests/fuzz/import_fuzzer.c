@@ -157,8 +157,9 @@ static void check_conversion(const skel_import_options *options) {
     skel_gltf *file =
         skel_convert("model.dae", options, &(skel_convert_options){.as_text = options->all_tangents}, &error);
     REQUIRE((file != NULL) == (error.code == SKEL_ERROR_NONE));
-    REQUIRE(file ? !isnan(file->error)
-                 : error.code != SKEL_ERROR_MEMORY && !strstr(error.message, "model.dae as glTF"));
+    /* What was written must read back, unless the parts of a node that was split pass the limit on sizes. */
+    const bool reads_back = file || !strstr(error.message, "model.dae as glTF") || strstr(error.message, "for a float");
+    REQUIRE(reads_back && (file ? !isnan(file->error) : error.code != SKEL_ERROR_MEMORY));
     skel_gltf_free(file);
 }
 
