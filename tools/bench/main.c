@@ -13,7 +13,7 @@ static const char help[] =
     "\n"
     "Times libskel and its peers in turns on the same data, and fails if their results differ.\n"
     "\n"
-    "  MODEL          a COLLADA file; `character`, the bundled one with its clips; or `generated`, a rig of\n"
+    "  MODEL          a model file; `character`, the bundled one with its clips; or `generated`, a rig of\n"
     "                 320 joints in which every channel moves (default: those two)\n"
     "  --clips FILE   adds the clips of a further file to the MODEL before it\n"
     "  --peer PLUGIN  a shared library to compare with (default: a plain cglm loop)\n"
