@@ -24,3 +24,12 @@ if(ASSIMP_FOUND)
     target_link_libraries(skel-bench-assimp PRIVATE skel_bench_peer PkgConfig::ASSIMP)
     set_target_properties(skel-bench-assimp PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 endif()
+
+pkg_check_modules(XLIB QUIET IMPORTED_TARGET x11)
+if(XLIB_FOUND)
+    add_executable(skel-bench-startup startup.c)
+    add_dependencies(skel-bench-startup skel)
+    target_compile_definitions(skel-bench-startup PRIVATE _DEFAULT_SOURCE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
+                                                          SKEL_COMMAND="$<TARGET_FILE:skel>")
+    target_link_libraries(skel-bench-startup PRIVATE PkgConfig::XLIB)
+endif()
