@@ -114,7 +114,7 @@ static void draw_morphs(playback *play) {
         ui_rows(count, SKEL_NONE, draw_morph, &list);
         ui_list_end();
     }
-    if (holds_any && ui_button("Let the clip drive them", -1, false)) {
+    if (holds_any && ui_button("Release the sliders", -1, false)) {
         for (int i = 0; i < count; i++) play->held_tracks[list.tracks[i]] = NAN;
         playback_apply(play);
     }

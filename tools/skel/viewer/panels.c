@@ -162,11 +162,13 @@ static void draw_warning_count(const viewer *self, const scene *subject) {
 static void draw_crowd_cost(const viewer *self, const world *place) {
     if (place->character_count == 1) return;
     const frame_cost *cost = &place->cost;
-    char *text = text_format("%d characters    CPU %.1f ms, of which posing %.1f    GPU %.1f ms    %zu draws",
-                             place->character_count, (double)cost->cpu_ms, (double)cost->update_ms,
-                             (double)cost->gpu_ms, cost->drawn.draw_calls);
-    draw_tag((ui_point){self->picture.x + 0.8f * ui_em(), 0.7f * ui_em()}, UI_TEXT, text);
-    free(text);
+    char *lines[] = {text_format("%d characters in %zu draws", place->character_count, cost->drawn.draw_calls),
+                     text_format("CPU %.1f ms, posing %.2f ms", (double)cost->cpu_ms, (double)cost->update_ms),
+                     text_format("GPU %.1f ms", (double)cost->gpu_ms)};
+    for (size_t i = 0; i < COUNT_OF(lines); i++) {
+        draw_tag((ui_point){self->picture.x + 0.8f * ui_em(), (0.7f + 2 * (float)i) * ui_em()}, UI_TEXT, lines[i]);
+        free(lines[i]);
+    }
 }
 
 void panels_draw(viewer *self, float width, float height) {

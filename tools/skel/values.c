@@ -1,0 +1,141 @@
+#include "values.h"
+
+#include "allocate.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { LARGEST_PICTURE = 8192 };
+
+bool read_float(const char *text, float *out) {
+    char *end;
+    *out = (float)strtod(text, &end);
+    return end != text && !*end && isfinite(*out);
+}
+
+bool read_positive(const char *text, float *out) {
+    return read_float(text, out) && *out > 0;
+}
+
+bool read_either(const char *text, const char *no, const char *yes, bool *out) {
+    *out = strcmp(text, yes) == 0;
+    return *out || strcmp(text, no) == 0;
+}
+
+/* The place of the first `length` bytes of `text` among the `names`, which end with NULL; or -1. */
+static int find_name(const char *text, size_t length, const char *const *names) {
+    for (int i = 0; names[i]; i++)
+        if (strlen(names[i]) == length && strncmp(text, names[i], length) == 0) return i;
+    return -1;
+}
+
+bool read_loops(const char *text, loop_choice *out) {
+    const int found = find_name(text, strlen(text), (const char *const[]){"auto", "all", "none", NULL});
+    *out = (loop_choice)found;
+    return found >= 0;
+}
+
+bool read_motion(const char *text, motion_choice *out) {
+    const int found = find_name(text, strlen(text), (const char *const[]){"keyed", "in-place", "travel", NULL});
+    *out = (motion_choice)found;
+    return found >= 0;
+}
+
+bool read_overlays(const char *text, unsigned *overlays) {
+    static const char *const bits[] = {"skeleton",  "axes",    "names",  "bind-pose",
+                                       "wireframe", "normals", "bounds", NULL};
+    for (size_t length;; text += length + 1) {
+        length = strcspn(text, ",");
+        const int bit = find_name(text, length, bits);
+        if (bit < 0) return false;
+        *overlays |= 1U << bit;
+        if (!text[length]) return true;
+    }
+}
+
+bool read_axis(const char *text, skel_axis *out) {
+    static const char *const names[] = {"x", "y", "z", "-x", "-y", "-z"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (strcasecmp(text + (*text == '+'), names[i]) == 0) {
+            *out = (skel_axis)(SKEL_AXIS_X + i);
+            return true;
+        }
+    return false;
+}
+
+bool read_size(const char *text, int *out_width, int *out_height) {
+    char *end;
+    long width = strtol(text, &end, 10), height = *end == 'x' ? strtol(end + 1, &end, 10) : 0;
+    *out_width = (int)width;
+    *out_height = (int)height;
+    return !*end && width > 0 && height > 0 && width <= LARGEST_PICTURE && height <= LARGEST_PICTURE;
+}
+
+bool read_color(const char *text, uint8_t out[3]) {
+    if (*text == '#') text++;
+    unsigned long color = strtoul(text, NULL, 16);
+    for (int i = 0; i < 3; i++) out[i] = (uint8_t)(color >> (16 - 8 * i));
+    return strspn(text, "0123456789abcdefABCDEF") == 6 && !text[6];
+}
+
+bool read_bytes(const char *text, size_t *out) {
+    static const char *const suffixes[] = {"", "K", "M", "G"};
+    char *end;
+    double bytes = strtod(text, &end);
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++, bytes *= 1024)
+        if (strcasecmp(end, suffixes[i]) == 0 && bytes >= 1 && bytes < (double)SIZE_MAX) {
+            *out = (size_t)bytes;
+            return true;
+        }
+    return false;
+}
+
+bool read_crease(const char *text, float *out) {
+    if (!read_float(text, out) || *out < 0 || *out > 180) return false;
+    if (*out == 0) *out = FLT_MIN; /* to the library, 0 means the default */
+    return true;
+}
+
+/* NAME=START:END, or NAME=TAKE@START:END. Cuts the text into pieces, unless it is wrong. */
+bool read_cut(char *text, skel_cut *out) {
+    char *equals = strchr(text, '='), *end;
+    if (!equals || equals == text) return false;
+    char *at = strrchr(equals, '@'), *range = (at ? at : equals) + 1;
+    *out = (skel_cut){.name = text, .start = (float)strtod(range, &end), .take = at ? equals + 1 : NULL};
+    if (end == range || *end != ':' || !read_float(end + 1, &out->end) || !(out->start <= out->end)) return false;
+    *equals = range[-1] = '\0';
+    return true;
+}
+
+bool read_count(const char *text, int most, int *out) {
+    char *end;
+    const long count = strtol(text, &end, 10);
+    *out = (int)count;
+    return !*end && count > 0 && count <= most;
+}
+
+/* A word that cannot be a file's name is more likely a slip. */
+bool read_ground(const char *text, settings *chosen) {
+    chosen->height_map = read_either(text, "none", "grid", &chosen->grid) ? NULL : text;
+    chosen->grid |= chosen->height_map != NULL;
+    return !chosen->height_map || strpbrk(text, "./");
+}
+
+const char *const shading_names[SKEL_GL_SHADING_COUNT] = {"material",      "constant",   "lambert", "phong", "blinn",
+                                                          "cook-torrance", "oren-nayar", "gouraud", "flat"};
+
+bool read_shading(const char *text, int *out) {
+    for (*out = 0; *out < SKEL_GL_SHADING_COUNT; ++*out)
+        if (strcmp(text, shading_names[*out]) == 0) return true;
+    return false;
+}
+
+bool read_crowd(const char *text, int *out) {
+    char *end;
+    long count = strtol(text, &end, 10);
+    *out = (int)count;
+    return !*end && count >= 1 && count <= 100000;
+}

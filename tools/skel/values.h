@@ -1,0 +1,24 @@
+/* Reads the values of options. Each function returns false if the text is not what its option takes. */
+#ifndef SKEL_TOOL_VALUES_H
+#define SKEL_TOOL_VALUES_H
+
+#include "settings.h"
+
+bool read_float(const char *text, float *out);
+bool read_positive(const char *text, float *out);
+bool read_either(const char *text, const char *no, const char *yes, bool *out);
+bool read_loops(const char *text, loop_choice *out);
+bool read_motion(const char *text, motion_choice *out);
+bool read_overlays(const char *text, unsigned *overlays);
+bool read_axis(const char *text, skel_axis *out);
+bool read_size(const char *text, int *out_width, int *out_height);
+bool read_color(const char *text, uint8_t out[3]);
+bool read_bytes(const char *text, size_t *out);
+bool read_crease(const char *text, float *out);
+bool read_cut(char *text, skel_cut *out);
+bool read_count(const char *text, int most, int *out);
+bool read_ground(const char *text, settings *chosen);
+bool read_shading(const char *text, int *out);
+bool read_crowd(const char *text, int *out);
+
+#endif
