@@ -8,7 +8,6 @@ static bool timeline_is_sound(territory *within, const timeline *line, float dur
     if (!count) return true;
     const float *times = ITEMS(float, line->times);
     if (count < 2 || line->cells.count < 2 || times[0] != 0 || times[count - 1] != duration) return false;
-    
 
     bool is_sound = true;
     for (uint32_t i = 1; i < count; i++) is_sound &= times[i - 1] <= times[i] && !signbit(times[i]);
@@ -18,7 +17,8 @@ static bool timeline_is_sound(territory *within, const timeline *line, float dur
 }
 
 static bool packed_keys_are_sound(territory *within, const stream *part, uint32_t values, uint64_t frames) {
-    if (part->keys.count < values + (frames * part->frame_bits + 7) / 8 || !claim(within, &part->keys, 1, 1)) return false;
+    if (part->keys.count < values + (frames * part->frame_bits + 7) / 8 || !claim(within, &part->keys, 1, 1))
+        return false;
     uint32_t total = 0;
     for (const uint8_t *bits = ITEMS(uint8_t, part->keys); bits < ITEMS(uint8_t, part->keys) + values; bits++) {
         if (*bits > MOST_PACKED_BITS && *bits != DERIVED) return false;
@@ -27,24 +27,30 @@ static bool packed_keys_are_sound(territory *within, const stream *part, uint32_
     return total == part->frame_bits;
 }
 
-static bool stream_is_sound(territory *within, const skel_clip *clip, const stream *part, uint32_t size, uint32_t frame_count) {
+static bool stream_is_sound(territory *within, const skel_clip *clip, const stream *part, uint32_t size,
+                            uint32_t frame_count) {
     if (!part->lanes) return true;
     if (!frame_count || part->lane_count != count_bits(part->lanes) || part->run_shift > 31) return false;
     const uint32_t values = size * part->lane_count;
     const uint64_t runs = ((frame_count - 2) >> part->run_shift) + 1, frames = frame_count + runs - 1;
     if (part->ranges.count < runs * (values + part->lane_count) || !CLAIM(within, float, part->ranges)) return false;
     if (part->width == KEY_PACKED) return clip->has_packed_keys && packed_keys_are_sound(within, part, values, frames);
-    return part->width <= KEY_FLOAT && part->keys.count >= frames * values << part->width && claim(within, &part->keys, 1, (size_t)1 << part->width);
+    return part->width <= KEY_FLOAT && part->keys.count >= frames * values << part->width &&
+           claim(within, &part->keys, 1, (size_t)1 << part->width);
 }
 
 static bool is_same_array(const span *a, const span *b) {
     return a->count == b->count && (int64_t)a->offset - b->offset == (const char *)b - (const char *)a;
 }
 
-static bool block_is_sound(territory *within, const skel_clip *clip, const clip_block *block, bool of_tracks, const timeline **last) {
+static bool block_is_sound(territory *within, const skel_clip *clip, const clip_block *block, bool of_tracks,
+                           const timeline **last) {
     const timeline *line = &block->timeline;
-    const bool is_shared = *last && is_same_array(&line->times, &(*last)->times) && is_same_array(&line->cells, &(*last)->cells);
+    const bool is_shared =
+        *last && is_same_array(&line->times, &(*last)->times) && is_same_array(&line->cells, &(*last)->cells);
     if (!is_shared && !timeline_is_sound(within, line, clip->duration)) return false;
+    /* Sampling keeps its frame while the times stay at one address, so the same address must mean the same count. */
+    if (!is_shared && *last && span_items(&line->times) == span_items(&(*last)->times)) return false;
     if (line->times.count) *last = line;
     for (int part = 0; part < STREAM_COUNT; part++) {
         const stream *each = &block->streams[part];
@@ -61,8 +67,9 @@ bool skel_clip_is_sound(territory *within, const span *holder, const skel_skelet
     const skel_clip *clip = span_items(holder);
     territory own = {(const char *)clip + holder->count, holder->count};
     if (clip->size != holder->count || !skel_clip_fits(clip, skeleton) || clip->track_count != skeleton->tracks.count ||
-        !is_plane_count(clip->plane_count) || !isfinite(clip->start) || !isfinite(clip->duration) || clip->duration < 0 ||
- !(clip->ticks_per_second >= 0 && clip->duration * clip->ticks_per_second < (float)(1 << TICK_BITS)))
+        !is_plane_count(clip->plane_count) || !isfinite(clip->start) || !isfinite(clip->duration) ||
+        clip->duration < 0 ||
+        !(clip->ticks_per_second >= 0 && clip->duration * clip->ticks_per_second < (float)(1 << TICK_BITS)))
         return false;
 
     const uint32_t joint_blocks = blocks_for(clip->joint_count), track_blocks = blocks_for(clip->track_count);

@@ -38,7 +38,8 @@ TEST(memory_is_played_in_place) {
 }
 
 TEST(a_saved_file_plays_as_the_import_did) {
-    dae source = random_rig((rig_recipe){.seed = 1, .joint_count = 20, .scales = true, .triangle_count = 9, .influences = 3});
+    dae source =
+        random_rig((rig_recipe){.seed = 1, .joint_count = 20, .scales = true, .triangle_count = 9, .influences = 3});
     const skel_asset *imported = load_dae(&source, NULL)->asset;
     save_bytes("r\xc3\xafg.skel", skel_asset_bytes(imported), skel_asset_size(imported));
     skel_asset *opened = skel_asset_open("r\xc3\xafg.skel", NULL, NULL);
@@ -112,7 +113,8 @@ static void forge_each_word(copy file) {
     size_t refused = 0, played = 0;
     for (size_t at = offsetof(asset_block, flags); at < file.size; at += 4) {
         uint32_t *word = (uint32_t *)(file.bytes + at);
-        const uint32_t old = *word, values[] = {old + 1, old - 1, old + 64, 0, 0xffffffff, 0x7fffffff, 0x7f800000, old ^ 0x100};
+        const uint32_t old = *word,
+                       values[] = {old + 1, old - 1, old + 64, 0, 0xffffffff, 0x7fffffff, 0x7f800000, old ^ 0x100};
         *word = values[random_below(&seed, COUNT(values))];
         forge_header(file.bytes, file.size);
         skel_asset *asset = skel_asset_open_memory(file.bytes, file.size, NULL, NULL);
@@ -137,8 +139,10 @@ TEST(baking_gives_the_same_bytes_on_every_instruction_set) {
     for (int compact = 0; compact < 2; compact++) {
         copy first = {0};
         for (int isa = 0; next_isa(&isa);) {
-            dae source = random_rig((rig_recipe){.seed = 3, .joint_count = 18, .scales = true, .triangle_count = 20, .influences = 5});
-            const skel_asset *asset = load_dae(&source, OPTIONS(.tolerance = 0.005f, .measure = true, .compact = compact))->asset;
+            dae source = random_rig(
+                (rig_recipe){.seed = 3, .joint_count = 18, .scales = true, .triangle_count = 20, .influences = 5});
+            const skel_asset *asset =
+                load_dae(&source, OPTIONS(.tolerance = 0.005f, .measure = true, .compact = compact))->asset;
             if (!first.bytes) first = copy_of(asset);
             assert_int_equal(skel_asset_size(asset), first.size);
             assert_memory_equal(skel_asset_bytes(asset), first.bytes, first.size);
@@ -158,9 +162,11 @@ TEST(a_clip_for_another_skeleton_is_refused_by_name) {
     const char *const own = "<node id='a' type='JOINT'/><node id='b' type='JOINT'/>";
     const char *const cases[][2] = {
         {"<node id='a' type='JOINT'/><node id='c' type='JOINT'/>", "its joint 2 is \"b\", not \"c\""},
-        {"<node id='a' type='JOINT'><node id='b' type='JOINT'/></node>", "its joint \"b\" hangs from \"root\", not \"a\""},
+        {"<node id='a' type='JOINT'><node id='b' type='JOINT'/></node>",
+         "its joint \"b\" hangs from \"root\", not \"a\""},
         {"<node id='a' type='JOINT'/>", "it has the further joint \"b\""},
-        {"<node id='a' type='JOINT'/><node id='b' type='JOINT'/><node id='z' type='JOINT'/>", "it lacks the joint \"z\""}};
+        {"<node id='a' type='JOINT'/><node id='b' type='JOINT'/><node id='z' type='JOINT'/>",
+         "it lacks the joint \"z\""}};
     skel_asset *clips = waving(own), *twin = waving(own);
     skel_error error;
     assert_non_null(skel_asset_find_clip_for(clips, "test", skel_asset_skeleton(twin), &error));
@@ -195,7 +201,8 @@ static void check_lamp(const char *path) {
     assert_string_equal(skel_asset_material_name(asset, 0), "paint");
     assert_near(skel_asset_material(asset, 0)->shininess, 20, 0);
     assert_true(skel_asset_material(asset, 0)->shading == SKEL_SHADING_PHONG);
-    assert_memory_equal(skel_asset_image(asset, skel_asset_material(asset, 0)->maps[SKEL_MAP_DIFFUSE].image).bytes, "P6 1 1 255 abc", 14);
+    assert_memory_equal(skel_asset_image(asset, skel_asset_material(asset, 0)->maps[SKEL_MAP_DIFFUSE].image).bytes,
+                        "P6 1 1 255 abc", 14);
     assert_true(skel_asset_light(asset, 0)->kind == SKEL_LIGHT_SPOT);
     assert_near(skel_asset_light(asset, 0)->cone_angle, acos(0) / 3, 1e-6);
     assert_near(skel_asset_camera(asset, 0)->z_far, 50, 0);
@@ -206,6 +213,22 @@ static void check_lamp(const char *path) {
 TEST(version_1_files_open_and_play) {
     check_lamp(FIXTURES "/format/lamp-v1.skel");
     check_lamp(FIXTURES "/format/lamp-compact-v1.skel");
+}
+
+TEST(timelines_at_one_address_must_have_one_length) {
+    dae source = {0};
+    for (int i = 0; i <= LANES; i++)
+        text_add(&source.nodes, "<node id='n%d' type='JOINT'><translate sid='t'>0 0 0</translate></node>", i);
+    dae_add_channel(&source, (dae_channel){.target = "n0/t.X", .times = "0 1 1", .values = "0 1 2"});
+    dae_add_channel(&source, (dae_channel){.target = "n16/t.X", .times = "0 1", .values = "0 1"});
+    const copy file = copy_of(load_dae(&source, NULL)->asset);
+    const skel_clip *clip = span_items(ITEMS(span, ((asset_block *)file.bytes)->clips));
+    clip_block *blocks = (clip_block *)ITEMS(clip_block, clip->blocks);
+    assert_true(blocks[0].timeline.times.count == 3 && blocks[1].timeline.times.count == 2);
+    blocks[1].timeline.times.offset = blocks[0].timeline.times.offset - (int32_t)sizeof *blocks;
+    forge_header(file.bytes, file.size);
+    assert_contains(refusal_of(file.bytes, file.size).message, "a broken clip");
+    free(file.bytes);
 }
 
 int main(void) {
@@ -221,6 +244,7 @@ int main(void) {
         cmocka_unit_test(baking_gives_the_same_bytes_on_every_instruction_set),
         cmocka_unit_test(a_clip_for_another_skeleton_is_refused_by_name),
         cmocka_unit_test(version_1_files_open_and_play),
+        cmocka_unit_test(timelines_at_one_address_must_have_one_length),
     };
     return cmocka_run_group_tests(tests, enter_folder, leave_folder);
 }
