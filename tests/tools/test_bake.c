@@ -7,20 +7,24 @@ TEST(a_baked_file_needs_no_other_and_every_command_reads_it) {
     assert_contains(baked.out, " bytes, error ");
     expect_success("skel pose squares.dae --time 2 -o a.obj && skel render squares.dae --size 64x64 -o a.png");
     expect_success("rm squares.dae paint.tga && mv out.skel OUT.SKEL");
-    assert_string_equal(expect_success("skel pose OUT.SKEL --time 2 -o b.obj && skel render OUT.SKEL --size 64x64 -o b.png").err, "");
+    assert_string_equal(
+        expect_success("skel pose OUT.SKEL --time 2 -o b.obj && skel render OUT.SKEL --size 64x64 -o b.png").err, "");
     expect_success("grep '^[vf] ' a.obj >a && grep '^[vf] ' b.obj >b && cmp a b && cmp a.png b.png");
     assert_contains(expect_success("skel info OUT.SKEL").out, "rise");
     expect_success("skel check OUT.SKEL");
 }
 
 TEST(baking_again_gives_the_same_bytes) {
-    expect_success("skel bake \"$CHARACTER/character.dae\" \"$CHARACTER/run.dae\" -o first.skel && cp -r \"$CHARACTER\" elsewhere");
-    expect_success("for isa in baseline avx2 avx512; do SKEL_ISA=$isa skel bake elsewhere/character.dae elsewhere/run.dae -o again.skel && cmp first.skel again.skel || exit 1; done");
+    expect_success("skel bake \"$CHARACTER/character.dae\" \"$CHARACTER/run.dae\" -o first.skel && cp -r "
+                   "\"$CHARACTER\" elsewhere");
+    expect_success("for isa in baseline avx2 avx512; do SKEL_ISA=$isa skel bake elsewhere/character.dae "
+                   "elsewhere/run.dae -o again.skel && cmp first.skel again.skel || exit 1; done");
 }
 
 TEST(a_left_handed_file_is_drawn_the_right_way_round) {
     expect_success("skel bake squares.dae --left-handed -o left.skel");
-    expect_success("skel render squares.dae --size 64x64 -o a.png && skel render left.skel --size 64x64 -o b.png && cmp a.png b.png");
+    expect_success("skel render squares.dae --size 64x64 -o a.png && skel render left.skel --size 64x64 -o b.png && "
+                   "cmp a.png b.png");
 }
 
 TEST(cuts_are_named_on_the_command_line) {
@@ -37,12 +41,14 @@ TEST(a_damaged_file_is_refused) {
 
 TEST(the_dependency_file_lists_textures) {
     expect_success("mkdir 'my $art' && mv squares.dae paint.tga 'my $art'");
-    assert_string_equal(expect_success("skel bake 'my $art/squares.dae' -o out.skel --depfile out.d >/dev/null && cat out.d").out,
-                        "out.skel: \\\n  my\\ $$art/squares.dae \\\n  my\\ $$art/paint.tga\n");
+    assert_string_equal(
+        expect_success("skel bake 'my $art/squares.dae' -o out.skel --depfile out.d >/dev/null && cat out.d").out,
+        "out.skel: \\\n  my\\ $$art/squares.dae \\\n  my\\ $$art/paint.tga\n");
 }
 
 TEST(a_folder_goes_on_past_a_bad_file) {
-    expect_success("mkdir -p in/deep && cp squares.dae in/deep/B.DAE && cp squares.dae paint.tga in && echo '<COLLADA>' >in/bad.dae");
+    expect_success("mkdir -p in/deep && cp squares.dae in/deep/B.DAE && cp squares.dae paint.tga in && echo "
+                   "'<COLLADA>' >in/bad.dae");
     const outcome baked = expect_status(1, "skel bake in -o out");
     assert_contains(baked.out, "FAILED  in/bad.dae\nok      in/deep/B.DAE\nok      in/squares.dae\n2 done, 1 failed\n");
     assert_string_equal(expect_success("find out -type f | sort").out, "out/deep/B.skel\nout/squares.skel\n");
@@ -50,7 +56,18 @@ TEST(a_folder_goes_on_past_a_bad_file) {
 
 TEST(two_models_never_share_an_output) {
     expect_success("mkdir in && cp squares.dae in/a.dae && cp squares.dae in/a.zae");
-    assert_contains(expect_status(1, "skel bake in -o out").err, "in/a.zae: error: its output out/a.skel is already that of in/a.dae");
+    assert_contains(expect_status(1, "skel bake in -o out").err,
+                    "in/a.zae: error: its output out/a.skel is already that of in/a.dae");
+}
+
+TEST(an_input_is_never_written_over) {
+    expect_success("skel bake squares.dae -o hero.skel && cp hero.skel kept.skel && cp squares.dae kept.dae");
+    assert_contains(expect_status(2, "skel bake hero.skel squares.dae --clips-only -o ./hero.skel").err,
+                    "one of the inputs");
+    expect_status(2, "skel bake hero.skel squares.dae -o out.skel --depfile squares.dae");
+    expect_success("sed s/paint.tga/paint.png/ squares.dae >png.dae && cp paint.tga paint.png");
+    expect_status(2, "skel render png.dae -o paint.png");
+    expect_success("cmp hero.skel kept.skel && cmp squares.dae kept.dae && cmp paint.tga paint.png");
 }
 
 int main(void) {
@@ -63,6 +80,7 @@ int main(void) {
         shell_test(the_dependency_file_lists_textures),
         shell_test(a_folder_goes_on_past_a_bad_file),
         shell_test(two_models_never_share_an_output),
+        shell_test(an_input_is_never_written_over),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

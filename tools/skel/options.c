@@ -2,6 +2,7 @@
 
 #include "film.h"
 #include "folder.h"
+#include "output.h"
 #include "text.h"
 #include "values.h"
 
@@ -333,6 +334,15 @@ static bool check_film(const settings *chosen) {
            report_error(NULL, "--sheet has more cells than --size has pixels");
 }
 
+static bool spares_inputs(const settings *chosen, const char *output) {
+    const skel_import_options *import = &chosen->import;
+    bool spared = output_spares(output, chosen->model) && output_spares(output, chosen->height_map) &&
+                  output_spares(output, import->retarget.reference_file);
+    for (int i = 0; spared && i < import->clip_file_count; i++) spared = output_spares(output, import->clip_files[i]);
+    for (int i = 0; spared && i < import->part_file_count; i++) spared = output_spares(output, import->part_files[i]);
+    return spared;
+}
+
 static bool check_axes(const skel_import_options *import) {
     bool parallel = import->up && import->facing && import->up % 3 == import->facing % 3;
     return !parallel || report_error(NULL, "--facing must not lie along --up");
@@ -361,7 +371,8 @@ bool options_parse(const command *subcommand, int argc, char **argv, settings *c
     chosen->is_folder = subcommand->takes_folder && is_folder(chosen->model);
     if (chosen->is_folder && chosen->depfile) return report_error(NULL, "--depfile is for one model, not a folder");
     return ((chosen->is_folder && chosen->output) || check_output(subcommand, chosen->output)) &&
-           check_axes(&chosen->import) && check_film(chosen);
+           check_axes(&chosen->import) && check_film(chosen) && spares_inputs(chosen, chosen->output) &&
+           spares_inputs(chosen, chosen->depfile);
 }
 
 void options_free(settings *chosen) {

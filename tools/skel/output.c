@@ -48,6 +48,13 @@ static bool replace(const char *path, const char *target, mode_t mode, output_wr
     return replaced;
 }
 
+bool output_spares(const char *output, const char *input) {
+    struct stat ours, theirs;
+    const bool is_same = output && input && stat(output, &ours) == 0 && stat(input, &theirs) == 0 &&
+                         S_ISREG(ours.st_mode) && ours.st_dev == theirs.st_dev && ours.st_ino == theirs.st_ino;
+    return !is_same || report_error(output, "this is one of the inputs, so it is not written over");
+}
+
 bool output_write(const char *path, output_writer *writer, const void *contents) {
     struct stat old;
     if (stat(path, &old) != 0) return replace(path, path, new_file_mode(), writer, contents);

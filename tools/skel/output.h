@@ -11,6 +11,10 @@ typedef bool output_writer(FILE *stream, const void *contents);
 /* On failure, reports why and leaves whatever was at `path` as it was. */
 bool output_write(const char *path, output_writer *writer, const void *contents);
 
+/* Fails, and reports it, if both paths lead to one file, since no output holds all that its inputs do. Either may be
+ * NULL. */
+bool output_spares(const char *output, const char *input);
+
 /* Flushes a stream, and reports under `name` if any write to it has failed. */
 bool output_flush(FILE *stream, const char *name);
 
