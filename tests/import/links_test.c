@@ -256,6 +256,9 @@ TEST(an_archive_bomb_is_refused_whatever_size_it_claims) {
     claim_size(&archive, 3000000000u);
     assert_refused(refuse_text(&archive, NULL), SKEL_ERROR_LIMIT, "unpacks to more than the limit of 2 GiB");
     archive = ZIPPED(ZIP_CM_DEFLATE, "model.dae", bomb.chars);
+    claim_size(&archive, 1900000000u);
+    assert_refused(refuse_text(&archive, NULL), SKEL_ERROR_LIMIT, "the limit of 100 times its size");
+    archive = ZIPPED(ZIP_CM_DEFLATE, "model.dae", bomb.chars);
     claim_size(&archive, 100);
     assert_refused(refuse_text(&archive, NULL), SKEL_ERROR_FILE, "of 100 bytes");
     text_free(&bomb);

@@ -334,6 +334,21 @@ TEST(an_orthographic_camera_has_half_extents_in_metres) {
     assert_true(camera->projection == SKEL_PROJECTION_ORTHOGRAPHIC && camera->x == 2 && camera->y == 1.5f);
 }
 
+TEST(each_instance_of_a_light_has_its_own_tracks) {
+    dae file = {0};
+    text_add(&file.libraries, "<library_lights><light id='l'><technique_common><point><color sid='c'>1 1 1</color>"
+                              "</point></technique_common></light></library_lights>");
+    text_add(&file.nodes,
+             "<node id='a'><instance_light url='#l'/></node><node id='b'><instance_light url='#l'/></node>");
+    dae_add_channel(&file, (dae_channel){.target = "l/c.G", .times = "0 1", .values = "1 0"});
+    posed *now = load_dae(&file, NULL);
+    play(now, 0, 0.25);
+    assert_int_equal(track_named(now, "a.color.g").owner, 0);
+    assert_int_equal(track_named(now, "b.color.g").owner, 1);
+    assert_near(track_value(now, "b.color.g"), 0.75, 1e-4);
+    assert_int_equal(skel_asset_light(now->asset, 1)->node, skel_skeleton_find_node(now->skeleton, "b"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_four_shadings_keep_their_colours),
@@ -351,6 +366,7 @@ int main(void) {
         cmocka_unit_test(the_four_lights_have_their_defaults),
         cmocka_unit_test(a_spot_and_a_perspective_are_in_metres_and_radians),
         cmocka_unit_test(an_orthographic_camera_has_half_extents_in_metres),
+        cmocka_unit_test(each_instance_of_a_light_has_its_own_tracks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -189,16 +189,17 @@ TEST(channels_on_a_long_chain_need_little_memory) {
     assert_int_equal(skel_asset_clip_count(load_dae(&file, OPTIONS(.memory_limit = 12 << 20))->asset), 1);
 }
 
-TEST(endless_repeats_and_turns_run_into_the_memory_limit) {
+TEST(endless_repeats_and_turns_run_into_a_limit) {
     static const dae_channel channels[] = {
         {"n/r.ANGLE", "0 1e-6", "0 1", .sampler_attributes = "post_behavior='CYCLE'"},
-        {"n/r.ANGLE", "0 1", "0 1e30", .sampler_attributes = NULL}};
+        {"n/r.ANGLE", "0 1", "0 1e30", .sampler_attributes = NULL},
+        {"n/r.ANGLE", "0 1", "0 5e9", .sampler_attributes = NULL}};
     for (size_t i = 0; i < COUNT(channels); i++) {
         dae file = {0};
         text_add(&file.nodes, "<node id='n'><rotate sid='r'>0 0 1 0</rotate></node>");
         dae_add_channel(&file, channels[i]);
         text_add(&file.clips, "<animation_clip end='1e8'><instance_animation url='#animation0'/></animation_clip>");
-        assert_refused(dae_refusal(&file, NULL), SKEL_ERROR_LIMIT, "memory limit");
+        assert_refused(dae_refusal(&file, NULL), SKEL_ERROR_LIMIT, i ? "limit of 250000 turns" : "memory limit");
     }
 }
 
@@ -215,7 +216,7 @@ int main(void) {
         cmocka_unit_test(elements_nest_1024_deep_and_no_more),
         cmocka_unit_test(instancing_may_go_deep_but_not_past_a_million_nodes),
         cmocka_unit_test(channels_on_a_long_chain_need_little_memory),
-        cmocka_unit_test(endless_repeats_and_turns_run_into_the_memory_limit),
+        cmocka_unit_test(endless_repeats_and_turns_run_into_a_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

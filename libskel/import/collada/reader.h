@@ -22,7 +22,7 @@ typedef struct reader {
     map sources, targets, scene_nodes, shapes, bindings, materials, images, channels;
 
     LIST(struct placed_node) nodes; /* parallel to the document's */
-    map nodes_by_name, skin_uses, lone_morphs;
+    map nodes_by_name, skin_uses, lone_morphs, devices;
     struct triangulator *triangulator;
 } reader;
 
@@ -180,8 +180,7 @@ doc_value *visibility_of(reader *r, scene_node *node);
 /* Gives a node the mesh of an <instance_geometry> or <instance_controller>, or of a <geometry> itself. */
 void add_mesh_instance(reader *r, int32_t node, const element *instance);
 
-void add_light(reader *r, int32_t node, const element *instance);
-void add_camera(reader *r, int32_t node, const element *instance);
+void add_light_or_camera(reader *r, int32_t node, const element *instance);
 
 void read_clips(reader *r, const char *default_name);
 

@@ -17,8 +17,8 @@ static const struct attachment_tag {
     void (*add)(reader *r, int32_t node, const element *instance);
 } attachment_tags[] = {{"instance_geometry", add_mesh_instance},
                        {"instance_controller", add_mesh_instance},
-                       {"instance_light", add_light},
-                       {"instance_camera", add_camera}};
+                       {"instance_light", add_light_or_camera},
+                       {"instance_camera", add_light_or_camera}};
 
 static const struct attachment_tag *attachment_tag_of(const element *of) {
     for (size_t i = 0; i < COUNT_OF(attachment_tags); i++)

@@ -3,8 +3,6 @@
 #include "document/stack.h"
 #include "maths.h"
 
-
-
 /* Keys closer than this many seconds are samples of one motion, whatever their angles seem to say. */
 static const double sample_gap = 0.06;
 
@@ -14,7 +12,7 @@ static const double meant_turn_degrees = 180;
 /* Breaks are added so that no angle turns further between two of them, and no whole turn can hide there. */
 static const double longest_turn_degrees = 90;
 
-enum { ANGLE = 3 };
+enum { ANGLE = 3, MOST_TURNS = 250000 };
 
 double channel_value(live_channel *channel, moment when, uint32_t index) {
     channel->key = find_key(channel->curve.times, channel->curve.key_count, when, channel->key);
@@ -78,9 +76,10 @@ skel_transform factor_at(factor *of, moment when) {
 typedef struct stretch {
     bool steps, curves;
     double turn;      /* the most that an angle changes between two keys of its own, in degrees */
+    place place;      /* of the channel that turns most */
     double turn_rate; /* the sum of the angles' mean speeds, in degrees a second */
-    int basis_count; /* how many numbers of a matrix's 3x3 part change */
-    int glide_count; /* how many numbers change without a step; an axis counts double */
+    int basis_count;  /* how many numbers of a matrix's 3x3 part change */
+    int glide_count;  /* how many numbers change without a step; an axis counts double */
 } stretch;
 
 static void survey_channel(factor *of, value_kind kind, live_channel *channel, float time, stretch *found) {
@@ -103,6 +102,7 @@ static void survey_channel(factor *of, value_kind kind, live_channel *channel, f
         found->basis_count += travel > 0;
         if (travel > 0 && shape != SEGMENT_STEP) found->glide_count += kind == VALUE_ROTATE && index == ANGLE ? 1 : 2;
         if (kind == VALUE_ROTATE && index == ANGLE && shape != SEGMENT_STEP) {
+            if (travel >= found->turn) found->place = channel->place;
             found->turn = fmax(found->turn, travel);
             found->turn_rate += travel / ((double)keys->times[key + 1] - keys->times[key]);
         }
@@ -129,7 +129,7 @@ static bool plays_as_written(const load *ld, value_kind kind, stretch found, dou
 static void add_turn_breaks(load *ld, break_list *breaks, float start, float end, double degrees) {
     const double pieces = ceil(degrees / longest_turn_degrees);
     if (pieces < 2) return;
-    LIST_RESERVE(ld, *breaks, (size_t)fmin(pieces, 1e9));
+    LIST_RESERVE(ld, *breaks, (size_t)pieces);
     for (uint32_t i = 1; i < pieces; i++)
         breaks_append(ld, breaks, (break_point){(float)(start + ((double)end - start) * i / pieces), false});
 }
@@ -149,6 +149,7 @@ static void make_keys(load *ld, factor *of, float start, float end, break_list *
 
     const value_kind kind = of->values[0].value->kind;
     break_list turns = {0};
+    double degrees = 0;
     for (size_t i = 0; i < breaks->count; i++) {
         const float time = breaks->items[i].time;
         if (breaks->items[i].jumps) add_key(of, (moment){time, true});
@@ -162,7 +163,12 @@ static void make_keys(load *ld, factor *of, float start, float end, break_list *
         of->as_written[of->key_count - 1] = true;
         /* One angle that changes evenly, as a wheel's does, is a slerp between its breaks. */
         of->is_straight &= !found.curves && found.glide_count <= 1;
-        if (from < to) add_turn_breaks(ld, &turns, from, to, found.turn_rate * ((double)to - from));
+        if (from >= to) continue;
+        const double turn = found.turn_rate * ((double)to - from);
+        if (!((degrees += turn) <= 360.0 * MOST_TURNS))
+            load_fail(ld, SKEL_ERROR_LIMIT, found.place,
+                      "<channel> takes its node past the limit of %d turns in a clip", MOST_TURNS);
+        add_turn_breaks(ld, &turns, from, to, turn);
     }
     of->is_straight &= !of->has_curved_translation;
     breaks_merge(ld, breaks, &turns);

@@ -11,6 +11,7 @@ typedef struct live_channel {
     curve curve; /* unrolled */
     uint32_t first;
     int32_t key; /* the last one found */
+    place place;
 } live_channel;
 
 typedef struct live_value {

@@ -45,7 +45,7 @@ const doc_channel *playback_channel(const playback *play, const doc_value *value
 
 static live_channel bring_to_life(const playback *play, const doc_channel *channel) {
     return (live_channel){curve_unroll(play->ld, &channel->curve, play->clip->start, play->clip->end), channel->first,
-                          0};
+                          0, channel->place};
 }
 
 /* A channel drives a whole value or one number, so a whole one goes first and the others then overwrite it. */

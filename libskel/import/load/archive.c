@@ -5,6 +5,9 @@
 
 #include <zip.h>
 
+/* Models shrink to a fifth or a tenth. One that is large and has shrunk far more is only there to waste time. */
+enum { HARMLESS_SIZE = 64 << 20, MOST_SHRINKING = 100 };
+
 typedef struct entry {
     const char *path;
     zip_uint64_t index, size;
@@ -45,7 +48,7 @@ static zip_t *open_zip(input *file) {
     return *cleanup;
 }
 
-static void list_entries(archive *zip) {
+static void list_entries(archive *zip, uint64_t packed) {
     uint64_t unpacked = 0;
     for (zip_int64_t i = 0; i < zip_get_num_entries(zip->zip, 0); i++) {
         zip_stat_t status;
@@ -60,13 +63,17 @@ static void list_entries(archive *zip) {
         if (*path_base(path) && strncmp(path, "__MACOSX/", 9) != 0)
             LIST_ADD(zip->ld, zip->entries, (entry){path_normalize(zip->ld, path), status.index, status.size});
     }
+    if (unpacked > HARMLESS_SIZE && unpacked / MOST_SHRINKING > packed)
+        load_fail(zip->ld, SKEL_ERROR_LIMIT, (place){zip->path, 0},
+                  "the archive unpacks to more than the limit of %d times its size; unpack it yourself if you trust it",
+                  MOST_SHRINKING);
 }
 
 archive *archive_open(input *file) {
     load *ld = file->ld;
     archive *zip = NEW(ld, archive, 1);
     *zip = (archive){.ld = ld, .path = file->path, .zip = open_zip(file)};
-    list_entries(zip);
+    list_entries(zip, file->position);
     FOR_LIST (entry, each, zip->entries) {
         const char *lower = lower_case(ld, each->path);
         map_add(ld, &zip->by_path, NULL, each->path, each);
