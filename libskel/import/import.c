@@ -75,14 +75,14 @@ static void add_further_files(load *ld, document *model, const skel_asset *baked
     const char *reference_file = ld->options.retarget.enabled ? ld->options.retarget.reference_file : NULL;
     const document *reference = reference_file ? read_whole(ld, reference_file) : NULL;
     /* The model's own clips ship with the model. */
-    if (ld->options.clips_only && ld->options.clip_file_count) model->clips.count = 0;
+    if (ld->options.clips_only && ld->options.clip_file_count) document_drop_clips(model);
     for (int i = 0; i < ld->options.clip_file_count; i++) {
         load_stage(ld, stage_ends[1 + i]);
         const size_t first = model->clips.count;
         document_add_clips(ld, model,
                            &(further_file){read_clips(ld, ld->options.clip_files[i], baked_model), reference});
-        if (baked_model && ld->options.clips_only && first < model->clips.count)
-            keep_to_baked_joints(ld, model, model->clips.items[first].stand_ins);
+        if (ld->options.clips_only && first < model->clips.count)
+            document_keep_skeleton(ld, model, model->clips.items[first].stand_ins);
     }
 }
 

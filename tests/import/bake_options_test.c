@@ -3,14 +3,17 @@
 #include "support/loaded.h"
 #include "support/rigs.h"
 
-/* "root" slides along X by a metre a second for 4 seconds, and carries a triangle. "twig" and "socket" carry nothing. */
+/* "root" slides along X by a metre a second for 4 seconds, and carries a triangle. "twig" and "socket" carry nothing.
+ */
 static dae slider(void) {
     dae file = {0};
     dae_triangles(&file, "leaf", "0 0 1 1 0 1 0 1 1", "0 0 1 0 0 1 0 0 1");
-    dae_add_skin(&file, (dae_skin){"skin", "leaf", "root still twig", NULL, NULL, "0.5 0.3 0.2 1", "3 1 1", "0 0 1 1 -1 2  0 3  0 3"});
-    text_add(&file.nodes, "<node id='root' type='JOINT'><translate sid='t'>0 0 0</translate><node id='twig' type='JOINT'/>"
-                          "<node id='socket'><translate sid='t'>0 1 2</translate></node></node><node id='still' type='JOINT'/>"
-                          "<node id='body'><instance_controller url='#skin'/></node>");
+    dae_add_skin(&file, (dae_skin){"skin", "leaf", "root still twig", NULL, NULL, "0.5 0.3 0.2 1", "3 1 1",
+                                   "0 0 1 1 -1 2  0 3  0 3"});
+    text_add(&file.nodes,
+             "<node id='root' type='JOINT'><translate sid='t'>0 0 0</translate><node id='twig' type='JOINT'/>"
+             "<node id='socket'><translate sid='t'>0 1 2</translate></node></node><node id='still' type='JOINT'/>"
+             "<node id='body'><instance_controller url='#skin'/></node>");
     dae_add_channel(&file, (dae_channel){.target = "root/t.X", .times = "0 4", .values = "0 4"});
     return file;
 }
@@ -39,9 +42,11 @@ TEST(cuts_replace_their_take_and_keep_its_times) {
 
 TEST(a_cut_outside_its_take_is_refused) {
     dae file = slider();
-    assert_refused(dae_refusal(&file, OPTIONS(.cuts = &(skel_cut){"far", 5, 6, NULL}, .cut_count = 1)), SKEL_ERROR_DATA, "which runs from 0 to 4 s");
+    assert_refused(dae_refusal(&file, OPTIONS(.cuts = &(skel_cut){"far", 5, 6, NULL}, .cut_count = 1)), SKEL_ERROR_DATA,
+                   "which runs from 0 to 4 s");
     file = slider();
-    assert_refused(dae_refusal(&file, OPTIONS(.cuts = &(skel_cut){"a", 0, 1, "walk"}, .cut_count = 1)), SKEL_ERROR_DATA, "no clip walk");
+    assert_refused(dae_refusal(&file, OPTIONS(.cuts = &(skel_cut){"a", 0, 1, "walk"}, .cut_count = 1)), SKEL_ERROR_DATA,
+                   "no clip walk");
 }
 
 TEST(capping_keeps_the_heaviest_influences_and_normalises) {
@@ -61,11 +66,14 @@ TEST(unused_nodes_are_dropped_unless_named) {
     play(now, 0, 2);
     assert_vertex(now, 3, 0, 1);
 
-    now = load_slider(OPTIONS(.drop_unused_nodes = true, .kept_nodes = (const char *[]){"socket"}, .kept_node_count = 1));
+    now =
+        load_slider(OPTIONS(.drop_unused_nodes = true, .kept_nodes = (const char *[]){"socket"}, .kept_node_count = 1));
     play(now, 0, 2);
     assert_origin(now, "socket", 2, 1, 2);
     dae file = slider();
-    assert_refused(dae_refusal(&file, OPTIONS(.drop_unused_nodes = true, .kept_nodes = (const char *[]){"sokcet"}, .kept_node_count = 1)), SKEL_ERROR_DATA, "no node \"sokcet\"");
+    assert_refused(dae_refusal(&file, OPTIONS(.drop_unused_nodes = true, .kept_nodes = (const char *[]){"sokcet"},
+                                              .kept_node_count = 1)),
+                   SKEL_ERROR_DATA, "no node \"sokcet\"");
 }
 
 static void assert_mirrored(posed *right, posed *left) {
@@ -109,7 +117,8 @@ TEST(clips_alone_fit_the_shipped_model) {
     dae_add_channel(&lift, (dae_channel){.target = "root/t.Y", .times = "0 1", .values = "0 3"});
     dae_add_channel(&lift, (dae_channel){.target = "socket/t.Y", .times = "0 1", .values = "0 3"});
     save_dae("lift.dae", &lift);
-    posed *now = load_path("model.skel", OPTIONS(.clips_only = true, .clip_files = (const char *[]){"lift.dae"}, .clip_file_count = 1));
+    posed *now = load_path(
+        "model.skel", OPTIONS(.clips_only = true, .clip_files = (const char *[]){"lift.dae"}, .clip_file_count = 1));
     assert_warned("node \"socket\" is fixed in the baked model");
     assert_true(skel_asset_clip_count(now->asset) == 1 && skel_asset_mesh_count(now->asset) == 0);
     save_asset("lift.skel", now);
@@ -122,7 +131,9 @@ TEST(clips_alone_fit_the_shipped_model) {
 
     dae other = random_rig((rig_recipe){.seed = 1, .joint_count = 3});
     save_asset("other.skel", load_dae(&other, NULL));
-    assert_refused(refuse_path("other.skel", OPTIONS(.clip_files = (const char *[]){"lift.skel"}, .clip_file_count = 1)), SKEL_ERROR_DATA, "lift.skel: error: clip \"lift\" is for another skeleton");
+    assert_refused(
+        refuse_path("other.skel", OPTIONS(.clip_files = (const char *[]){"lift.skel"}, .clip_file_count = 1)),
+        SKEL_ERROR_DATA, "lift.skel: error: clip \"lift\" is for another skeleton");
 }
 
 TEST(a_baked_file_can_be_cut) {
@@ -138,9 +149,12 @@ TEST(images_are_embedded_and_a_file_s_paths_are_never_followed) {
     for (int embeds = 0; embeds < 2; embeds++) {
         dae file = {0};
         dae_triangles(&file, "leaf", "0 0 0 1 0 0 0 1 0", NULL);
-        text_add(&file.libraries, "<library_images><image id='i'><init_from>paint.png</init_from></image></library_images>"
-                 "<library_effects><effect id='e'><profile_COMMON><technique><lambert><diffuse><texture texture='i'/></diffuse></lambert></technique></profile_COMMON></effect></library_effects>"
-                 "<library_materials><material id='surface'><instance_effect url='#e'/></material></library_materials>");
+        text_add(
+            &file.libraries,
+            "<library_images><image id='i'><init_from>paint.png</init_from></image></library_images>"
+            "<library_effects><effect id='e'><profile_COMMON><technique><lambert><diffuse><texture "
+            "texture='i'/></diffuse></lambert></technique></profile_COMMON></effect></library_effects>"
+            "<library_materials><material id='surface'><instance_effect url='#e'/></material></library_materials>");
         text_add(&file.nodes, "<node><instance_geometry url='#leaf'/></node>");
         posed *now = load_dae(&file, OPTIONS(.embed_images = embeds));
         assert_int_equal(skel_asset_image(now->asset, 0).path != NULL, !embeds);
@@ -150,6 +164,32 @@ TEST(images_are_embedded_and_a_file_s_paths_are_never_followed) {
         assert_int_equal(image.size, embeds ? 6 : 0);
         if (embeds) assert_memory_equal(image.bytes, "pixels", 6);
     }
+}
+
+TEST(clips_alone_fit_a_model_that_is_baked_by_itself) {
+    dae model = slider(), lift = slider();
+    text_add(&model.nodes, "<node id='door'><translate sid='t'>0 0 0</translate></node>");
+    text_add(&lift.nodes, "<node id='door'/>");
+    dae_add_channel(&model, (dae_channel){.target = "door/t.X", .times = "0 1", .values = "0 1"});
+    dae_add_channel(&lift, (dae_channel){.target = "socket/t.Y", .times = "0 1", .values = "0 3"});
+    save_dae("model.dae", &model);
+    save_dae("lift.dae", &lift);
+    skel_asset *shipped = skel_import("model.dae", NULL, NULL);
+    const posed *now = load_path(
+        "model.dae", OPTIONS(.clips_only = true, .clip_files = (const char *[]){"lift.dae"}, .clip_file_count = 1));
+    assert_warned("node \"socket\" is fixed in the baked model");
+    assert_true(skel_clip_fits(skel_asset_clip(now->asset, 0), skel_asset_skeleton(shipped)));
+    skel_asset_free(shipped);
+}
+
+TEST(pairs_apply_to_a_baked_clip_of_the_same_skeleton) {
+    save_asset("model.skel", load_slider(NULL));
+    const skel_joint_pair pairs[] = {{.source = "root", .target = "still"}, {.source = "still", .target = "root"}};
+    posed *now = load_path("model.skel", OPTIONS(.clip_files = (const char *[]){"model.skel"}, .clip_file_count = 1,
+                                                 .retarget = {.pairs = pairs, .pair_count = 2}));
+    play(now, 1, 2);
+    assert_origin(now, "still", 2, 0, 0);
+    assert_origin(now, "root", 0, 0, 0);
 }
 
 int main(void) {
@@ -162,6 +202,8 @@ int main(void) {
         cmocka_unit_test(clips_alone_fit_the_shipped_model),
         cmocka_unit_test(a_baked_file_can_be_cut),
         cmocka_unit_test(images_are_embedded_and_a_file_s_paths_are_never_followed),
+        cmocka_unit_test(clips_alone_fit_a_model_that_is_baked_by_itself),
+        cmocka_unit_test(pairs_apply_to_a_baked_clip_of_the_same_skeleton),
     };
     return cmocka_run_group_tests(tests, enter_folder, leave_folder);
 }

@@ -17,9 +17,6 @@ document *baked_document(load *ld, const skel_asset *asset, const char *path);
 /* Adds the asset's clips to a document of its nodes and tracks (clips.c). */
 void add_baked_clips(load *ld, const skel_asset *asset, document *doc);
 
-/* Keeps clips from a further file off the nodes that are no joints of a baked model, so that they fit its skeleton. */
-void keep_to_baked_joints(load *ld, const document *model, const doc_stand_ins *stand_ins);
-
 /* The stack of a baked node has these values, in this order. */
 enum { BAKED_TRANSLATION, BAKED_ROTATION, BAKED_SHEAR, BAKED_SCALE, BAKED_VALUE_COUNT, MOST_BAKED_NUMBERS = 12 };
 

@@ -41,7 +41,7 @@ static void add_channel(decoding *work, uint32_t lane_index, int value, int part
 }
 
 void add_baked_clips(load *ld, const skel_asset *asset, document *doc) {
-    
+
     for (int i = 0; i < skel_asset_clip_count(asset); i++) {
         const skel_clip *baked = skel_asset_clip(asset, i);
         decoding work = {ld,
@@ -61,16 +61,5 @@ void add_baked_clips(load *ld, const skel_asset *asset, document *doc) {
         for (uint32_t track = 0; track < baked->track_count; track++)
             add_channel(&work, lane_of_track(baked, track), BAKED_TRANSLATION, 0, doc->tracks.items[track].value);
         LIST_ADD(ld, doc->clips, work.clip);
-    }
-}
-
-void keep_to_baked_joints(load *ld, const document *model, const doc_stand_ins *stand_ins) {
-    for (size_t i = 0; i < model->nodes.count; i++) {
-        if (model->nodes.items[i].is_joint || !stand_ins->stacks[i]) continue;
-        if (stack_is_driven(stand_ins->stacks[i]))
-            load_warn(ld, SKEL_WARNING_JOINT, (place){model->path, 0},
-                      "node \"%s\" is fixed in the baked model, so its animation is left out",
-                      model->nodes.items[i].name);
-        stand_ins->stacks[i] = NULL;
     }
 }

@@ -143,6 +143,12 @@ void document_add_part(load *ld, document *model, const document *part);
 /* Applies the load's options that change a whole document: cuts, influences, images, unused nodes and hand (edit.c). */
 void document_edit(load *ld, document *doc);
 
+/* Takes out the model's clips, but keeps the joints and tracks that they give it (edit.c). */
+void document_drop_clips(document *model);
+
+/* After that, keeps a further file's clips off all other nodes and tracks, so that they fit the model as shipped. */
+void document_keep_skeleton(load *ld, const document *model, const doc_stand_ins *stand_ins);
+
 /* Changes a document's hand (mirror.c). */
 void document_mirror(load *ld, document *doc);
 

@@ -207,9 +207,8 @@ static void match_pairs(load *ld, side *model, side *source) {
 }
 
 /* Returns how many animated nodes of the source found a place. */
-static size_t stand_in_nodes(load *ld, side ours, side theirs, const doc_stack **stacks) {
+static size_t stand_in_nodes(load *ld, side ours, side theirs, float bone_scale, const doc_stack **stacks) {
     const document *model = ours.doc, *source = theirs.doc;
-    const float bone_scale = scale_of_bones(&ours, &theirs);
     bool *is_used = NEW(ld, bool, source->nodes.count);
     for (size_t i = 0; i < model->nodes.count; i++)
         if (ours.match[i] != SKEL_NONE) stacks[i] = stand_in(ld, &ours, &theirs, (int32_t)i, bone_scale, is_used);
@@ -268,11 +267,14 @@ void document_add_clips(load *ld, document *model, const further_file *file) {
     const size_t played_tracks = count_played_tracks(ld, model, source);
     if (ld->options.retarget.enabled && retarget_clips(ld, model, file, ours.match, stand_ins)) return;
 
-    const size_t matched = stand_in_nodes(ld, ours, theirs, stand_ins->stacks) + played_tracks;
+    const float bone_scale = scale_of_bones(&ours, &theirs);
+    const size_t matched = stand_in_nodes(ld, ours, theirs, bone_scale, stand_ins->stacks) + played_tracks;
     if (!matched)
         load_fail(ld, SKEL_ERROR_DATA, whole, "none of the nodes that it animates has a namesake in %s", model->path);
     FOR_LIST (const doc_clip, clip, source->clips) {
-        LIST_ADD(ld, model->clips, *clip);
-        model->clips.items[model->clips.count - 1].stand_ins = stand_ins;
+        doc_clip added = *clip;
+        added.stand_ins = stand_ins;
+        if (bone_scale != 1 || ld->options.retarget.pair_count) added.baked = NULL;
+        LIST_ADD(ld, model->clips, added);
     }
 }

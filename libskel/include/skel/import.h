@@ -125,7 +125,7 @@ typedef struct skel_import_options {
     int max_influences; /* keep only this many of each vertex's heaviest; 0: all */
     skel_hand hand;
     bool embed_images; /* read every image into the asset, as a .skel file needs */
-    bool clips_only;   /* keep only the skeleton and the clips, for a model that is shipped by itself */
+    bool clips_only;   /* keep only the skeleton and the clips, to fit the model as it is baked by itself */
 
     /* Drop the nodes that carry no vertex, light or camera, unless one below them does or they are named here. */
     bool drop_unused_nodes;
