@@ -98,11 +98,19 @@ static float size_of_clip(load *ld, const rig *joints, const lane *lanes) {
 typedef struct joint_bounds {
     extent most;
     float parent_scale, distance; /* in model space */
+    float rest_scale, growth;     /* its own in model space, and how many times that the clip makes it at most */
     float reach;                  /* of its farthest vertex or descendant, in its own units */
     float weight, above, below;   /* its claim on the tolerance, and the heaviest chains of claims on either side */
 } joint_bounds;
 
+static float rest_stretch(const rig *joints, uint32_t joint) {
+    extent at_rest = {0};
+    extend(&at_rest, &joints->doc->nodes.items[joints->sources[joint]].rest);
+    return stretch_of((extent){0, at_rest.scale, sqrtf(at_rest.shear)});
+}
+
 static void bound_joints(load *ld, const rig *joints, const doc_clip *clip, const lane_set *set, joint_bounds *bounds) {
+    float farthest = 0;
     for (uint32_t i = 0; i < joints->joint_count; i++) {
         const joint_bounds *parent = joints->parents[i] == SKEL_NONE ? NULL : &bounds[joints->parents[i]];
         joint_bounds *own = &bounds[i];
@@ -114,13 +122,29 @@ static void bound_joints(load *ld, const rig *joints, const doc_clip *clip, cons
             load_fail(ld, SKEL_ERROR_DATA, clip->place,
                       "clip \"%s\" makes <node> \"%s\" too large or too far away for a float", clip->name,
                       joints->doc->nodes.items[joints->sources[i]].name);
+        const float scale = own->parent_scale * stretch_of(own->most);
+        own->rest_scale = (parent ? parent->rest_scale : 1) * rest_stretch(joints, i);
+        own->growth = scale / (own->rest_scale > 1e-9f ? own->rest_scale : 1);
+        farthest = fmaxf(farthest, own->distance + scale * own->reach);
     }
     for (uint32_t i = joints->joint_count; i-- > 0;) {
+        /* A skin can walk away from the node that places it. */
+        const burden *carried = &joints->burdens[i];
+        bounds[i].reach = fmaxf(bounds[i].reach, fminf(carried->radius + carried->placing * farthest, LARGEST_LENGTH));
         if (joints->parents[i] == SKEL_NONE) continue;
         float *reach = &bounds[joints->parents[i]].reach;
         *reach = fmaxf(*reach,
                        fminf(bounds[i].most.distance + stretch_of(bounds[i].most) * bounds[i].reach, LARGEST_LENGTH));
     }
+}
+
+/* The most that the clip enlarges a joint that places skins, or else one that carries morphs; 0 if there is none. */
+static float growth_of(const rig *joints, const joint_bounds *bounds, bool of_placements) {
+    float most = 0;
+    for (uint32_t i = 0; i < joints->joint_count; i++)
+        if (of_placements ? joints->burdens[i].placing > 0 : joints->burdens[i].morphs)
+            most = fmaxf(most, fmaxf(bounds[i].growth, 1));
+    return most;
 }
 
 static void set_levers(lane *of, const joint_bounds *own, float size) {
@@ -155,13 +179,13 @@ static void share_among_joints(const rig *joints, joint_bounds *bounds, float si
 }
 
 /* Returns whether a morph weight moves. */
-static bool share_among_tracks(load *ld, const rig *joints, const doc_clip *clip, lane_set *set) {
+static bool share_among_tracks(load *ld, const rig *joints, const doc_clip *clip, float growth, lane_set *set) {
     bool morphs = false;
     for (size_t i = 0; i < joints->tracks.count; i++) {
         lane *track = &set->lanes[joints->joint_count + i];
         if (!track->motion) continue;
         const float largest = extent_of(ld, track->motion, &set->constants[joints->joint_count + i], clip).distance;
-        const float gain = joints->tracks.items[i].gain;
+        const float gain = growth * joints->tracks.items[i].gain;
         if (!(largest * (1 + gain) < LARGEST_LENGTH))
             load_fail(ld, SKEL_ERROR_DATA, clip->place, "clip \"%s\" makes track \"%s\" too large for a float",
                       clip->name, joints->doc->tracks.items[joints->tracks.items[i].source].track.name);
@@ -176,15 +200,19 @@ static bool share_among_tracks(load *ld, const rig *joints, const doc_clip *clip
 
 lane_set lanes_of_clip(load *ld, const rig *joints, const doc_clip *clip) {
     const size_t count = joints->joint_count + joints->tracks.count;
-    lane_set set = {NEW(ld, lane, count), NEW_RAW(ld, skel_transform, count), 0, 0};
+    lane_set set = {NEW(ld, lane, count), NEW_RAW(ld, skel_transform, count), 0, 0, 1};
     find_motions(ld, joints, clip, &set);
     const float size = set.size = size_of_clip(ld, joints, set.lanes);
     set.tolerance = ld->options.tolerance > 0 ? ld->options.tolerance : tolerance_per_size * size;
 
-    const bool morphs = share_among_tracks(ld, joints, clip, &set);
     joint_bounds *bounds = NEW(ld, joint_bounds, joints->joint_count);
     bound_joints(ld, joints, clip, &set, bounds);
-    share_among_joints(joints, bounds, size, set.tolerance * (morphs ? 1 - morph_share : 1), set.lanes);
+    /* A placement scales the error of a skin's joints. One that follows a joint also adds the error of that chain. */
+    const float placed_growth = growth_of(joints, bounds, true);
+    set.magnification = placed_growth > 0 ? joints->placing * placed_growth + 1 : fmaxf(joints->placing, 1);
+    const float growth = fmaxf(growth_of(joints, bounds, false), 1) * fmaxf(placed_growth, 1);
+    const float joint_share = share_among_tracks(ld, joints, clip, growth, &set) ? 1 - morph_share : 1;
+    share_among_joints(joints, bounds, size, joint_share * set.tolerance / set.magnification, set.lanes);
     RELEASE(ld, bounds, joints->joint_count);
     return set;
 }

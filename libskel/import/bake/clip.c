@@ -59,7 +59,8 @@ static uint32_t bake_block(clip_writer *work, size_t first, uint32_t count, bool
     frames block = {.ld = out->ld};
     for (uint32_t i = 0; i < count; i++)
         if (set->lanes[first + i].motion && motion_breaks(set->lanes[first + i].motion)->count)
-            block.columns[block.column_count++] = (column){&set->lanes[first + i], &set->constants[first + i], i, {true, true, true, true}};
+            block.columns[block.column_count++] =
+                (column){&set->lanes[first + i], &set->constants[first + i], i, {true, true, true, true}};
     if (!block.column_count || clip->end == clip->start) return 0;
     const size_t break_count = frames_refine(&block, clip->start, clip->end);
     /* Where most frames have just been added for the error's sake, few can be dropped. */
@@ -72,8 +73,10 @@ static uint32_t bake_block(clip_writer *work, size_t first, uint32_t count, bool
     if (planes) bake_timeline(work, &block, &baked->timeline);
     if (of_tracks) bake_stream(out, &block, STREAM_TRANSLATION, 1, baked->streams);
     /* Rotations go last, since they have most use for what the other parts leave of the budgets. */
-    for (int part = STREAM_COUNT; !of_tracks && part-- > 0;) bake_stream(out, &block, part, stream_size(part), &baked->streams[part]);
-    for (int part = 0; part < STREAM_COUNT; part++) work->clip->has_packed_keys |= baked->streams[part].width == KEY_PACKED;
+    for (int part = STREAM_COUNT; !of_tracks && part-- > 0;)
+        bake_stream(out, &block, part, stream_size(part), &baked->streams[part]);
+    for (int part = 0; part < STREAM_COUNT; part++)
+        work->clip->has_packed_keys |= baked->streams[part].width == KEY_PACKED;
     LIST_RELEASE(out->ld, block.times);
     LIST_RELEASE(out->ld, block.values);
     return planes;
@@ -122,8 +125,9 @@ static skel_clip *attempt(load *ld, const rig *joints, const doc_clip *clip, con
 
     skel_clip *baked = encode(ld, joints, clip, &set);
     const bool measures = ld->options.measure || ld->options.compact;
-    baked->error = morph_error(joints, &set) +
-                   (measures ? measure_error(ld, joints, clip, planned, baked) : chain_error(ld, joints, &set));
+    const float measured = measures ? measure_error(ld, joints, clip, planned, baked) : INFINITY;
+    baked->error =
+        morph_error(joints, &set) + set.magnification * (isfinite(measured) ? measured : chain_error(ld, joints, &set));
     RELEASE(ld, set.lanes, count);
     RELEASE(ld, set.constants, count);
     return baked;

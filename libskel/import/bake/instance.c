@@ -1,17 +1,38 @@
 #include "bake/mesh.h"
 #include "document/stack.h"
 
-/* An upper bound on how much a matrix stretches. */
+/* An upper bound on how much a matrix stretches, which is exact where it has no shear. */
 static float stretch_of(const skel_matrix *matrix) {
-    float squares = 0;
-    for (int row = 0; row < 3; row++) squares += glm_vec3_norm2(in(matrix->rows[row]));
-    return sqrtf(squares);
+    vec3 columns[3], sums = {0};
+    for (int i = 0; i < 9; i++) columns[i / 3][i % 3] = matrix->rows[i % 3][i / 3];
+    for (int i = 0; i < 9; i++) sums[i / 3] += fabsf(glm_vec3_dot(columns[i / 3], columns[i % 3]));
+    return sqrtf(glm_vec3_max(sums));
 }
 
 /* Where an entry's vertices are at rest, in model space. */
 static skel_matrix rest_matrix(const document *doc, const doc_entry *entry) {
     if (entry->node == SKEL_NONE) return entry->node_from_mesh;
     return skel_matrix_multiply(&doc->nodes.items[entry->node].model_from_rest, &entry->node_from_mesh);
+}
+
+/* Tells the rig of a skin that a node moves after skinning. `skinned` is the box that it has before that, at rest. */
+static void add_placement(load *ld, rig *joints, const doc_instance *instance, const baked_mesh *mesh,
+                          const box *skinned) {
+    const fixed_node attached = rig_attach(joints, instance->placement);
+    const skel_matrix placement = rest_matrix(joints->doc, instance->placement);
+    rig_add_burden(ld, joints, &attached, skinned);
+    joints->placing = fmaxf(joints->placing, stretch_of(&placement));
+    if (attached.joint != SKEL_NONE) {
+        float *placing = &joints->burdens[attached.joint].placing;
+        *placing = fmaxf(*placing, stretch_of(&attached.joint_from_node));
+    }
+    for (uint32_t i = 0; i < mesh->entry_count; i++) {
+        const doc_entry *entry = &instance->entries[mesh->entry_sources[i]];
+        const int32_t joint = rig_attach(joints, entry).joint;
+        const skel_matrix at_rest = rest_matrix(joints->doc, entry),
+                          placed = skel_matrix_multiply(&placement, &at_rest);
+        if (joint != SKEL_NONE) box_add_moved(&joints->burdens[joint].at_rest, &mesh->entry_boxes[i], &placed);
+    }
 }
 
 /* Tells the rig what moves this instance's vertices: the placement, if any, and the morph weights. */
@@ -25,9 +46,8 @@ static void add_outer_burdens(load *ld, rig *joints, const doc_instance *instanc
         stretch = matrix_is_sound(&matrix) ? fmaxf(stretch, stretch_of(&matrix)) : INFINITY;
     }
     if (instance->placement) {
-        const fixed_node attached = rig_attach(joints, instance->placement);
         const skel_matrix matrix = rest_matrix(doc, instance->placement);
-        rig_add_burden(ld, joints, &attached, &bounds);
+        add_placement(ld, joints, instance, mesh, &bounds);
         stretch *= stretch_of(&matrix);
         farthest *= stretch_of(&matrix);
     }
@@ -51,6 +71,7 @@ static void bake_skin(blob *out, rig *joints, const doc_instance *instance, cons
         joint_from_mesh[i] = attached.joint_from_node;
         skin->moves |= attached.joint != SKEL_NONE;
         rig_add_burden(out->ld, joints, &attached, &mesh->entry_boxes[i]);
+        if (attached.joint != SKEL_NONE) joints->burdens[attached.joint].morphs |= mesh->morph_reach > 0;
     }
     skin->model_from_mesh = instance_model_from_mesh(joints->doc, instance);
     BLOB_LINK(out, skin->joints, followed, mesh->entry_count);

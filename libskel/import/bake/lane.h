@@ -23,6 +23,7 @@ typedef struct lane_set {
     lane *lanes;
     skel_transform *constants;
     float size, tolerance; /* in metres */
+    float magnification;   /* of the joints' errors, by the nodes that place skins */
 } lane_set;
 
 /* Finds what a clip moves, and shares the tolerance out so that no chain of joints can add up to more (budget.c). */
@@ -33,7 +34,8 @@ lane_set lanes_of_clip(load *ld, const rig *joints, const doc_clip *clip);
 float chain_error(load *ld, const rig *joints, const lane_set *set);
 float morph_error(const rig *joints, const lane_set *set);
 
-/* Plays a baked clip against the exact motion, and returns the farthest that a joint's burden is off (measure.c). */
+/* Plays a baked clip against the exact motion, and returns the farthest that a joint's burden is off, or
+ * INFINITY if finding that out would take more than linear time (measure.c). */
 float measure_error(load *ld, const rig *joints, const doc_clip *clip, const lane_set *set, const skel_clip *baked);
 
 #endif

@@ -90,7 +90,7 @@ static void attach_nodes(load *ld, rig *made) {
         const doc_node *node = &made->doc->nodes.items[made->sources[i]];
         fixed_node attached = {(int32_t)i, skel_matrix_identity()};
         if (i < made->joint_count)
-            made->burdens[i] = (burden){0, box_empty(), box_empty()};
+            made->burdens[i] = (burden){.around = box_empty(), .at_rest = box_empty()};
         else
             attached = made->fixed[i - made->joint_count] =
                 rig_attach(made, &(doc_entry){node->parent, skel_matrix_from_transform(&node->rest)});

@@ -8,9 +8,11 @@
 
 /* What hangs directly from a joint: its fixed nodes, and the vertices that it influences. */
 typedef struct burden {
-    float radius; /* from the joint, in its own units */
-    box around;   /* in its own space, with the joint itself */
-    box at_rest;  /* the same in model space */
+    float radius;  /* from the joint, in its own units */
+    box around;    /* in its own space, with the joint itself */
+    box at_rest;   /* the same in model space */
+    float placing; /* how much it stretches the skins that it places, in its own units; 0 if it places none */
+    bool morphs;   /* some of its vertices do */
 } burden;
 
 typedef struct rig_track {
@@ -30,6 +32,7 @@ typedef struct rig {
     burden *burdens;   /* for each joint */
     LIST(rig_track) tracks;
     int32_t *track_numbers; /* for each of the document's tracks, or SKEL_NONE */
+    float placing;          /* the most that a skin is stretched by its placement, at rest */
     signature signature;
 } rig;
 

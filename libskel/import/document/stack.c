@@ -29,7 +29,8 @@ void rotate_by(float rotation[4], const double numbers[4]) {
     const double degrees = fabs(numbers[3]) <= 180 ? numbers[3] : numbers[3] - 360 * floor(numbers[3] / 360 + 0.5);
     const float half = (float)(degrees * (radians_per_degree / 2));
     const double factor = square == 1 ? sinf(half) : sinf(half) / sqrt(square);
-    versor before, turn = {(float)(numbers[0] * factor), (float)(numbers[1] * factor), (float)(numbers[2] * factor), cosf(half)};
+    versor before,
+        turn = {(float)(numbers[0] * factor), (float)(numbers[1] * factor), (float)(numbers[2] * factor), cosf(half)};
     glm_quat_copy(rotation, before);
     glm_quat_mul(before, turn, rotation);
 }
@@ -128,17 +129,19 @@ void transform_append(skel_transform *a, const skel_transform *b) {
     if (!is_zero(b->rotation)) glm_quat_mul(in(before.rotation), in(b->rotation), a->rotation);
     glm_vec3_mul(a->scale, in(b->scale), a->scale);
 
-    const bool parts_commute = is_zero(a->shear) && is_zero(b->rotation) && is_zero(b->shear);
+    const bool parts_commute = is_zero(b->rotation) && is_zero(b->shear);
     if (!parts_commute && !transform_is_even(&before)) {
         skel_matrix left = skel_matrix_from_transform(&before), right = skel_matrix_from_transform(b);
         skel_matrix product = skel_matrix_multiply(&left, &right);
         *a = decompose(&product, a);
         return;
     }
-    glm_vec3_copy(in(b->shear), a->shear);
+    if (!parts_commute) glm_vec3_copy(in(b->shear), a->shear);
     if (is_zero(b->translation)) return;
     vec3 offset;
     glm_vec3_mul(in(before.scale), in(b->translation), offset);
+    offset[0] += before.shear[0] * offset[1] + before.shear[1] * offset[2];
+    offset[1] += before.shear[2] * offset[2];
     if (!is_zero(before.rotation)) glm_quat_rotatev(in(before.rotation), offset, offset);
     glm_vec3_add(a->translation, offset, a->translation);
 }

@@ -1,0 +1,93 @@
+/* Baking holds every vertex and joint to the tolerance, in the cases where an error is easily missed or magnified. */
+#include "support/loaded.h"
+
+static const float tolerance = 1e-3f;
+
+/* From 0 to 1 in a second, as `eased` does. */
+static dae_channel easing(const char *target) {
+    return (dae_channel){target, "0 1", "0 1", "BEZIER BEZIER", "0 0 0.6666667 1", "0.3333333 0 1 1", NULL};
+}
+
+static double eased(double time) {
+    return time * time * (3 - 2 * time);
+}
+
+static double wobble(int key) {
+    return 0.1 * sin(0.3 * key);
+}
+
+TEST(a_short_burst_in_a_long_compact_clip_is_measured) {
+    enum { KEYS = 32 };
+    text times = {0}, values = {0};
+    for (int i = 0; i < KEYS; i++) {
+        text_add(&times, "%.9g ", 500.5 + i / 32.0);
+        text_add(&values, "%.9g ", wobble(i));
+    }
+    dae file = {0};
+    text_add(&file.nodes, "<node id='a'><translate sid='t'>0 0 0</translate></node>");
+    dae_add_channel(&file, (dae_channel){.target = "a/t.X", .times = times.chars, .values = values.chars});
+    dae_add_channel(&file, (dae_channel){.target = "a/t.Y", .times = "0 1000", .values = "0 0"});
+    const skel_asset *asset = load_dae(&file, OPTIONS(.tolerance = tolerance, .compact = true))->asset;
+    const float reported = skel_clip_error(skel_asset_clip(asset, 0));
+    assert_true(reported <= tolerance);
+    for (int i = 0; i < KEYS; i++) assert_node_at(asset, 500.5 + i / 32.0, "a", 1.01 * reported, wobble(i), 0, 0);
+    text_free(&times);
+    text_free(&values);
+}
+
+TEST(a_placement_that_enlarges_a_skin_does_not_enlarge_its_error) {
+    dae file = {0};
+    dae_triangles(&file, "leaf", "0 0 0 1 0 0 0 1 0", NULL);
+    dae_add_skin(&file, (dae_skin){"skin", "leaf", "root", NULL, NULL, "1", "1 1 1", "0 0 0 0 0 0"});
+    text_add(&file.nodes, "<node id='root' type='JOINT'><translate sid='t'>0 0 0</translate></node>"
+                          "<node><scale>20 20 20</scale><instance_controller url='#skin'/></node>"
+                          "<node><instance_controller url='#skin'/></node>");
+    dae_add_channel(&file, easing("root/t.Z"));
+    posed *now = load_dae(&file, OPTIONS(.tolerance = tolerance));
+    for (int i = 0; i <= 97; i++) {
+        play(now, 0, i / 97.0);
+        assert_true(posed_has_vertex(now, 20, 0, 20 * eased(i / 97.0), tolerance));
+    }
+}
+
+TEST(a_clip_that_enlarges_a_morph_does_not_enlarge_its_error) {
+    dae file = {0};
+    dae_triangles(&file, "leaf", "0 0 0 1 0 0 0 1 0", NULL);
+    dae_triangles(&file, "bent", "0 0 1 1 0 0 0 1 0", NULL);
+    text_add(&file.controllers, "<controller id='morph'><morph source='#leaf'>");
+    dae_names(&file.controllers, "targets", "bent");
+    dae_floats(&file.controllers, "weights", 1, "0");
+    text_add(&file.controllers, "<targets><input semantic='MORPH_TARGET' source='#targets'/>"
+                                "<input semantic='MORPH_WEIGHT' source='#weights'/></targets></morph></controller>");
+    text_add(&file.nodes, "<node id='a'><scale sid='s'>1 1 1</scale><instance_controller url='#morph'/></node>");
+    dae_add_channel(&file, easing("weights(0)"));
+    dae_add_channel(&file, (dae_channel){.target = "a/s", .times = "0", .values = "50 50 50"});
+    posed *now = load_dae(&file, OPTIONS(.tolerance = tolerance));
+    for (int i = 0; i <= 97; i++) {
+        play(now, 0, i / 97.0);
+        assert_true(posed_has_vertex(now, 0, 0, 50 * eased(i / 97.0), tolerance));
+    }
+}
+
+TEST(a_sheared_node_scales_through_zero) {
+    dae file = {0};
+    text_add(&file.nodes, "<node id='a'><matrix>1 0.5 0 0 0 1 0 0 0 0 1 0 0 0 0 1</matrix><translate>0 2 0</translate>"
+                          "<scale sid='s'>1 1 1</scale></node>");
+    dae_add_channel(&file, (dae_channel){.target = "a/s", .times = "0 1", .values = "1 1 1 -1 -1 1"});
+    posed *now = load_dae(&file, NULL);
+    for (int i = 0; i <= 8; i++) {
+        const double scale = 1 - i / 4.0;
+        play(now, 0, i / 8.0);
+        assert_floats_near(point_of(now, "a", 1, 1, 1).xyz, 1e-4, 1 + 1.5 * scale, 2 + scale, 1);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_short_burst_in_a_long_compact_clip_is_measured),
+        cmocka_unit_test(a_placement_that_enlarges_a_skin_does_not_enlarge_its_error),
+        cmocka_unit_test(a_clip_that_enlarges_a_morph_does_not_enlarge_its_error),
+        cmocka_unit_test(a_sheared_node_scales_through_zero),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
