@@ -68,7 +68,7 @@ TEST(yaw_is_about_the_worlds_up_whatever_the_pitch_and_roll) {
         spectator_turn(&flyer, 0, pitch, random_float(&seed, -3, 3));
         spectator_turn(&flyer, yaw, 0, 0);
         spectator_move(&flyer, (vec3s){{0, 0, -1}});
-        assert_floats_near(flyer.position.raw, 1e-5, -sin(yaw) * cos(pitch), sin(pitch), -cos(yaw) * cos(pitch));
+        assert_floats_near(flyer.position.raw, 1e-5, -sinf(yaw) * cosf(pitch), sinf(pitch), -cosf(yaw) * cosf(pitch));
     }
 }
 

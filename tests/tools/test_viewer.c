@@ -221,6 +221,18 @@ TEST(a_click_selects_and_outlines_and_another_deselects) {
     quit_with("key q");
 }
 
+TEST(a_click_on_a_joint_selects_it_before_the_mesh_behind) {
+    expect_success(
+        "sed -i 's|name=\"tip\"><translate>0 0.5|name=\"knob\" type=\"JOINT\"><translate>0 0.3|' squares.dae");
+    open_viewer("--camera=front");
+    xdotool("mousemove --window $WINDOW 121 112 click 1");
+    eventually(title_has(" selected"));
+    assert_false(title_has("knob"));
+    xdotool("key s click 1");
+    eventually(title_has("knob selected"));
+    quit_with("key q");
+}
+
 /* The letters are also keys that would do other things, and the q would quit. */
 TEST(a_search_takes_the_keyboard_and_selects_a_joint) {
     start_viewer("\"$CHARACTER/character.dae\" \"$CHARACTER/run.dae\" --size=800x600");
@@ -343,6 +355,7 @@ int main(int argc, char **argv) {
         viewer_test(the_mouse_zooms_pans_and_orbits),
         viewer_test(a_drag_on_the_timeline_scrubs),
         viewer_test(a_click_selects_and_outlines_and_another_deselects),
+        viewer_test(a_click_on_a_joint_selects_it_before_the_mesh_behind),
         viewer_test(a_search_takes_the_keyboard_and_selects_a_joint),
         viewer_test(an_edit_reloads_and_keeps_the_camera_and_time),
         viewer_test(a_texture_reloads_when_it_goes_and_comes_back),

@@ -44,8 +44,9 @@ static void finish(pid_t child) {
 }
 
 static double time_pose(void) {
+    char file[] = CHARACTER "run.dae";
     const double begin = milliseconds_on(CLOCK_MONOTONIC);
-    finish(start((char *[]){"skel", "pose", CHARACTER "run.dae", "--json", NULL}));
+    finish(start((char *[]){"skel", "pose", file, "--json", NULL}));
     return milliseconds_on(CLOCK_MONOTONIC) - begin;
 }
 

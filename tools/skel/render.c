@@ -38,7 +38,7 @@ static void draw_caption(const shoot *self) {
     char caption[32];
     snprintf(caption, sizeof caption, "%.2f s", (double)(scene_start(subject) + subject->seconds));
     const ui_point corner = {0.4f * ui_em(), 0.3f * ui_em()};
-    if (self->height > 4 * ui_em()) ui_label(corner, UI_DIM, caption);
+    if ((float)self->height > 4 * ui_em()) ui_label(corner, UI_DIM, caption);
 }
 
 /* Frames must be taken in order. Reports its own failure and returns NULL. */

@@ -27,37 +27,34 @@ enum {
 };
 
 typedef struct settings {
-    bool help;
     const char *model;
-    bool is_folder;             /* `model` and `output` are folders */
     skel_import_options import; /* with the further files; its lists of folders, cuts and nodes are allocated */
-
-    const char *clip; /* a name or an index; NULL for the first */
-    float time;       /* on the file's timeline; minus infinity for the clip's start */
-
     const char *output, *depfile;
-    bool json;
+    bool help, json;
+    bool is_folder;  /* `model` and `output` are folders */
+    bool keeps_keys; /* the scene is to know where the source files have keys */
 
-    bool strict;
+    float time;       /* on the file's timeline; minus infinity for the clip's start */
+    const char *clip; /* a name or an index; NULL for the first */
+
+    /* For checking. */
     loop_choice loops;
     int influence_budget; /* 0 for none */
-    bool keeps_keys;      /* the scene is to know where the source files have keys */
+    bool strict;
 
+    /* For the stage. */
+    uint8_t background[3]; /* sRGB */
+    bool scene_lights, back_faces, cpu_skinning, dual_quaternions, grid, follow;
     int width, height;
-    const char *camera;
-    uint8_t background[3];  /* sRGB */
-    const char *height_map; /* the ground in place of the grid, or NULL */
-    bool scene_lights, back_faces;
     int shading; /* a skel_gl_shading */
     int crowd;   /* 0 for one character */
-    bool cpu_skinning, dual_quaternions, grid;
-
     unsigned overlays;
-    const char *select;
     motion_choice motion;
-    bool follow;
     float ui_scale; /* 0: the screen's */
+    const char *camera, *select;
+    const char *height_map; /* the ground in place of the grid, or NULL */
 
+    /* For rendering. */
     int frames; /* 0: as many as `frames_per_second` gives */
     float frames_per_second;
     int sheet_columns, sheet_rows; /* 0 without a contact sheet */
