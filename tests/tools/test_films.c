@@ -52,7 +52,7 @@ TEST(a_webp_loops_for_ever_in_the_time_of_its_clip) {
     WebPData data;
     data.bytes = SDL_LoadFile("loop.webp", &data.size);
     WebPAnimDecoder *decoder = WebPAnimDecoderNew(&data, NULL);
-    WebPAnimInfo info;
+    WebPAnimInfo info = {0};
     assert_true(decoder && WebPAnimDecoderGetInfo(decoder, &info));
     assert_int_equal(info.frame_count, 6);
     assert_int_equal(info.loop_count, 0);
