@@ -17,14 +17,17 @@ struct skel_crowd {
 };
 
 skel_crowd *skel_crowd_create(const skel_skeleton *skeleton, const skel_allocator *allocator) {
-    const size_t blocks = (size_t)LANES * blocks_for(skeleton->joint_count), tracks = blocks_for(skeleton->tracks.count);
-    const size_t bytes = blocks * sizeof(pose_block) + (tracks + 12 * ((size_t)skeleton->joint_count + 1)) * sizeof(plane);
+    const size_t blocks = (size_t)LANES * blocks_for(skeleton->joint_count),
+                 tracks = blocks_for(skeleton->tracks.count);
+    const size_t bytes =
+        blocks * sizeof(pose_block) + (tracks + 12 * ((size_t)skeleton->joint_count + 1)) * sizeof(plane);
     const size_t size = sizeof(skel_crowd) + ALIGNMENT + bytes;
     skel_crowd *crowd = skel_allocator_resize(allocator, NULL, 0, size);
     if (!crowd) return NULL;
     pose_block *firsts = memset(align_up(crowd + 1), 0, bytes);
     plane *planes = (plane *)(firsts + blocks);
-    *crowd = (skel_crowd){skeleton, skel_pose_create(skeleton, allocator), firsts, planes, planes + tracks, allocator ? *allocator : (skel_allocator){0}, size};
+    *crowd = (skel_crowd){skeleton,        skel_pose_create(skeleton, allocator),        firsts, planes,
+                          planes + tracks, allocator ? *allocator : (skel_allocator){0}, size};
     if (crowd->second) return crowd;
     skel_crowd_free(crowd);
     return NULL;
@@ -50,7 +53,8 @@ static skel_pose play(skel_crowd *crowd, const skel_character *character, int la
     return pose;
 }
 
-static void update_group(skel_crowd *crowd, const kernel_table *table, const skel_character *characters, crowd_group group) {
+static void update_group(skel_crowd *crowd, const kernel_table *table, const skel_character *characters,
+                         crowd_group group) {
     skel_pose poses[LANES];
     for (int lane = 0; lane < table->width; lane++) {
         poses[lane] = play(crowd, &characters[group.first + (size_t)lane], lane);
@@ -71,10 +75,13 @@ static void update_one(skel_crowd *crowd, const skel_character *characters, crow
     }
 }
 
-void skel_crowd_update(skel_crowd *crowd, const skel_character *characters, int first, int count, const skel_crowd_output *outputs, int output_count) {
+void skel_crowd_update(skel_crowd *crowd, const skel_character *characters, int first, int count,
+                       const skel_crowd_output *outputs, int output_count) {
     assert(first >= 0 && count >= 0);
     const kernel_table *table = kernels();
-    crowd_group group = {crowd->skeleton, crowd->firsts, PLANES_RIGID, crowd->scratch, outputs, output_count, (size_t)first};
-    for (; count >= table->width; count -= table->width, group.first += (size_t)table->width) update_group(crowd, table, characters, group);
+    crowd_group group = {crowd->skeleton, crowd->firsts, PLANES_RIGID, crowd->scratch,
+                         outputs,         output_count,  (size_t)first};
+    for (; count >= table->width; count -= table->width, group.first += (size_t)table->width)
+        update_group(crowd, table, characters, group);
     for (; count > 0; count--, group.first++) update_one(crowd, characters, group);
 }

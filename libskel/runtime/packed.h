@@ -1,7 +1,8 @@
 /* Packed keys, which are the smallest and slowest: each component of each lane has as many bits as it needs.
  *
- * Their bytes start with those bit counts, lane by lane. The frames follow as one string of bits, the lowest first, also
- * lane by lane. One component of a rotation can be DERIVED from the other three, times its base, which is 1 or -1. */
+ * Their bytes start with those bit counts, lane by lane. The frames follow as one string of bits, the lowest first,
+ * also lane by lane. One component of a rotation can be DERIVED from the other three, times its base, which is 1 or -1.
+ */
 #ifndef SKEL_PACKED_H
 #define SKEL_PACKED_H
 
@@ -23,7 +24,8 @@ typedef struct packed_reader {
 static inline packed_reader packed_frame(const stream *from, uint32_t size, uint32_t frame, uint32_t end) {
     const size_t run = frame >> from->run_shift, values = (size_t)size * from->lane_count;
     return (packed_reader){ITEMS(uint8_t, from->keys), ITEMS(uint8_t, from->keys) + values,
-                           ITEMS(float, from->ranges) + run * (values + from->lane_count), (frame + run + end) * from->frame_bits};
+                           ITEMS(float, from->ranges) + run * (values + from->lane_count),
+                           (frame + run + end) * from->frame_bits};
 }
 
 /* Writes a lane's components `out_stride` apart, and moves on to the next lane. */

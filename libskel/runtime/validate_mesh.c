@@ -53,7 +53,7 @@ static bool influences_are_sound(territory *within, const skel_mesh *mesh) {
         !CLAIM_EXACTLY(within, skel_influence, mesh->influences, is_skinned ? mesh->influences.count : 0) ||
         !CLAIM_EXACTLY(within, batch, mesh->batches, is_skinned ? blocks_for(mesh->vertex_count) : 0) ||
         !CLAIM_EXACTLY(within, plane, mesh->batch_vertices, (uint64_t)BATCH_PLANES * mesh->batches.count) ||
-!CLAIM(within, uint32_t, mesh->batch_entries) ||
+        !CLAIM(within, uint32_t, mesh->batch_entries) ||
         !CLAIM_EXACTLY(within, plane, mesh->batch_weights, mesh->batch_entries.count))
         return false;
     if (!is_skinned) return mesh->entry_count == 1;

@@ -52,7 +52,9 @@ static scene *scene_of(const skel_asset *asset, const skel_clip *other) {
     for (int i = 0; i < CHARACTERS; i++) {
         const skel_clip *own = skel_asset_clip(asset, 0), *seconds[] = {NULL, own, i < 20 ? own : other};
         skel_character *each = &made.characters[i];
-        *each = (skel_character){{own, seconds[i % 3]}, {(float)random_between(&seed, -0.1, 2.1), (float)random_between(&seed, 0, 2)}, (float)random_between(&seed, 0, 1)};
+        *each = (skel_character){{own, seconds[i % 3]},
+                                 {(float)random_between(&seed, -0.1, 2.1), (float)random_between(&seed, 0, 2)},
+                                 (float)random_between(&seed, 0, 1)};
         skel_clip_sample(own, each->seconds[0], a.pose);
         if (each->clips[1]) {
             skel_clip_sample(each->clips[1], each->seconds[1], b.pose);
@@ -73,7 +75,8 @@ typedef struct job {
 static void *update(void *argument) {
     const job *range = argument;
     scene *of = range->of;
-    const skel_crowd_output outputs[] = {{NULL, (skel_matrix *)of->found.joints, JOINTS + 1}, {of->skin, (skel_matrix *)of->found.palettes, JOINTS + 1}};
+    const skel_crowd_output outputs[] = {{NULL, (skel_matrix *)of->found.joints, JOINTS + 1},
+                                         {of->skin, (skel_matrix *)of->found.palettes, JOINTS + 1}};
     skel_crowd *crowd = skel_crowd_create(skel_asset_skeleton(of->asset), NULL);
     skel_crowd_update(crowd, of->characters, range->first, range->count, outputs, 2);
     skel_crowd_free(crowd);
@@ -82,12 +85,18 @@ static void *update(void *argument) {
 
 /* The spare matrix of each character must still be zero. */
 static void assert_as_expected(scene *of) {
-    for (size_t i = 0; i < sizeof(results) / sizeof(float); i++) assert_near(((float *)&of->found)[i], ((float *)&of->expected)[i], 2e-5);
+    for (size_t i = 0; i < sizeof(results) / sizeof(float); i++)
+        assert_near(((float *)&of->found)[i], ((float *)&of->expected)[i], 2e-5);
     memset(&of->found, 0, sizeof of->found);
 }
 
 static skel_asset *rig(bool scales, const char *further_nodes) {
-    dae file = random_rig((rig_recipe){.seed = 5, .joint_count = JOINTS, .is_one_chain = true, .scales = scales, .triangle_count = 7, .influences = 2});
+    dae file = random_rig((rig_recipe){.seed = 5,
+                                       .joint_count = JOINTS,
+                                       .is_one_chain = true,
+                                       .scales = scales,
+                                       .triangle_count = 7,
+                                       .influences = 2});
     text_add(&file.nodes, "%s", further_nodes);
     return dae_import(&file, OPTIONS(.tolerance = 0.05f));
 }
@@ -114,7 +123,8 @@ static void *update_and_play(void *argument) {
     float vertices[2][21][3];
     skel_player_play(player, skel_asset_clip(asset, 0), NULL);
     skel_player_update(player, 0.4f);
-    skel_mesh_skin(skel_asset_mesh(asset, 0), skel_player_palette(player, 0), NULL, (float *)vertices[0], (float *)vertices[1]);
+    skel_mesh_skin(skel_asset_mesh(asset, 0), skel_player_palette(player, 0), NULL, (float *)vertices[0],
+                   (float *)vertices[1]);
     skel_player_free(player);
     return update(argument);
 }
@@ -154,7 +164,8 @@ TEST(no_call_of_a_frame_allocates) {
         skel_skin_palette(of->skin, now.model_from_joint, now.palette);
         skel_mesh_skin(skel_asset_mesh(asset, 0), now.palette, NULL, (float *)now.positions, (float *)now.normals);
         skel_mesh_bounds(skel_asset_mesh(asset, 0), now.palette, NULL);
-        skel_crowd_update(crowd, of->characters, 0, CHARACTERS, &(skel_crowd_output){of->skin, (skel_matrix *)of->found.palettes, JOINTS}, 1);
+        skel_crowd_update(crowd, of->characters, 0, CHARACTERS,
+                          &(skel_crowd_output){of->skin, (skel_matrix *)of->found.palettes, JOINTS}, 1);
         skel_player_play(player, clip, &(skel_play_options){.fade_seconds = 0.2f});
         skel_player_update(player, 0.1f);
         skel_player_palette(player, 0);

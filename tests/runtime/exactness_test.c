@@ -54,8 +54,7 @@ static void check_baking(rig_recipe recipe, skel_import_options options) {
     exact reference = {.file = dae_finish(&file)};
     load_begin(&reference.ld, "rig.dae", NULL);
     assert_true(load_try(&reference.ld, read_exactly, &reference));
-    skel_asset *asset = skel_import_memory("rig.dae", reference.file.chars, reference.file.length,
-                                           &options, NULL);
+    skel_asset *asset = skel_import_memory("rig.dae", reference.file.chars, reference.file.length, &options, NULL);
     assert_non_null(asset);
     assert_true(skel_clip_error(skel_asset_clip(asset, 0)) <= tolerance);
 
@@ -106,7 +105,8 @@ TEST(every_key_width_stays_within_the_tolerance) {
 
 TEST(compact_clips_stay_within_the_tolerance) {
     for (size_t i = 0; i < COUNT(joint_counts); i += 3)
-        check_baking((rig_recipe){.seed = 500 + i, .joint_count = joint_counts[i], .scales = i % 2}, (skel_import_options){.tolerance = 2e-3f, .compact = true});
+        check_baking((rig_recipe){.seed = 500 + i, .joint_count = joint_counts[i], .scales = i % 2},
+                     (skel_import_options){.tolerance = 2e-3f, .compact = true});
 }
 
 TEST(errors_do_not_pile_up_along_a_chain) {
@@ -128,7 +128,8 @@ TEST(a_compact_clip_is_smaller_and_uses_more_of_the_tolerance) {
     skel_asset *assets[2];
     for (int compact = 0; compact < 2; compact++) {
         dae file = random_rig((rig_recipe){.seed = 401, .joint_count = 20});
-        assets[compact] = dae_import(&file, &(skel_import_options){.tolerance = 1e-3f, .measure = true, .compact = compact});
+        assets[compact] =
+            dae_import(&file, &(skel_import_options){.tolerance = 1e-3f, .measure = true, .compact = compact});
     }
     const skel_clip *fast = skel_asset_clip(assets[0], 0), *compact = skel_asset_clip(assets[1], 0);
     assert_true(3 * skel_clip_size(compact) < 2 * skel_clip_size(fast));

@@ -23,10 +23,12 @@ static double draw_mesh(const skel_asset *asset, const skel_instance *instance, 
         const skel_binding *binding = &instance->bindings[part];
         const skel_material *material = skel_asset_material(asset, binding->material);
         for (int slot = 0; slot < SKEL_MAP_COUNT; slot++) {
-            if (material->maps[slot].image != SKEL_NONE) sum += (double)skel_asset_image(asset, material->maps[slot].image).size;
+            if (material->maps[slot].image != SKEL_NONE)
+                sum += (double)skel_asset_image(asset, material->maps[slot].image).size;
             if (binding->uv_sets[slot] != SKEL_NONE) sum += mesh.uvs[binding->uv_sets[slot]][2 * mesh.vertex_count - 1];
         }
-        for (uint32_t i = 0; i < mesh.parts[part].index_count; i++) sum += positions[3 * (size_t)mesh.indices[mesh.parts[part].first_index + i]];
+        for (uint32_t i = 0; i < mesh.parts[part].index_count; i++)
+            sum += positions[3 * (size_t)mesh.indices[mesh.parts[part].first_index + i]];
     }
     const size_t bytes = (size_t)mesh.vertex_count * sizeof(float[4]);
     return sum + sum_bytes(mesh.colors, bytes) + sum_bytes(mesh.tangents, bytes);
@@ -36,7 +38,8 @@ static double skin_instance(const skel_asset *asset, int index, skel_pose *pose,
     const skel_instance instance = skel_asset_instance(asset, index);
     const skel_mesh *mesh = skel_asset_mesh(asset, instance.mesh);
     const size_t bytes = (size_t)skel_mesh_view(mesh).vertex_count * sizeof(float[3]);
-    const float *weights = instance.first_morph_track == SKEL_NONE ? NULL : skel_pose_tracks(pose) + instance.first_morph_track;
+    const float *weights =
+        instance.first_morph_track == SKEL_NONE ? NULL : skel_pose_tracks(pose) + instance.first_morph_track;
     skel_matrix *palette = malloc((size_t)skel_skin_entry_count(instance.skin) * sizeof *palette);
     float *positions = malloc(bytes), *normals = malloc(bytes);
     skel_pose_to_palette(pose, skel_asset_skeleton(asset), instance.skin, model, palette);
@@ -54,7 +57,8 @@ static double play_crowd(const skel_asset *asset, const skel_clip *clip) {
     const size_t stride = (size_t)(skin ? skel_skin_entry_count(skin) : skel_skeleton_joint_count(skeleton));
     skel_character characters[CROWD_SIZE];
     for (int i = 0; i < CROWD_SIZE; i++)
-        characters[i] = (skel_character){{clip, skel_asset_clip(asset, 0)}, {skel_clip_duration(clip) * (float)i / (CROWD_SIZE - 1), 0.1f}, 0.5f};
+        characters[i] = (skel_character){
+            {clip, skel_asset_clip(asset, 0)}, {skel_clip_duration(clip) * (float)i / (CROWD_SIZE - 1), 0.1f}, 0.5f};
     skel_crowd *crowd = skel_crowd_create(skeleton, NULL);
     const skel_crowd_output output = {skin, malloc(CROWD_SIZE * stride * sizeof(skel_matrix)), stride};
     skel_crowd_update(crowd, characters, 0, CROWD_SIZE, &output, 1);
@@ -77,15 +81,20 @@ static double read_scene(const skel_asset *asset, const skel_matrix *model) {
     const skel_skeleton *skeleton = skel_asset_skeleton(asset);
     double sum = 0;
     for (int i = 0; i < skel_skeleton_node_count(skeleton); i++)
-        sum += (double)strlen(skel_skeleton_node(skeleton, i).name) + skel_skeleton_model_from_node(skeleton, i, model).rows[0][0];
-    for (int i = 0; i < skel_skeleton_track_count(skeleton); i++) sum += (double)strlen(skel_skeleton_track(skeleton, i).name);
-    for (int i = 0; i < skel_asset_material_count(asset); i++) sum += (double)strlen(skel_asset_material_name(asset, i));
+        sum += (double)strlen(skel_skeleton_node(skeleton, i).name) +
+               skel_skeleton_model_from_node(skeleton, i, model).rows[0][0];
+    for (int i = 0; i < skel_skeleton_track_count(skeleton); i++)
+        sum += (double)strlen(skel_skeleton_track(skeleton, i).name);
+    for (int i = 0; i < skel_asset_material_count(asset); i++)
+        sum += (double)strlen(skel_asset_material_name(asset, i));
     for (int i = 0; i < skel_asset_image_count(asset); i++) {
         const skel_image image = skel_asset_image(asset, i);
         sum += (double)strlen(image.name) + sum_bytes(image.bytes, image.size);
     }
-    for (int i = 0; i < skel_asset_light_count(asset); i++) sum += skel_skeleton_node(skeleton, skel_asset_light(asset, i)->node).parent;
-    for (int i = 0; i < skel_asset_camera_count(asset); i++) sum += skel_skeleton_node(skeleton, skel_asset_camera(asset, i)->node).parent;
+    for (int i = 0; i < skel_asset_light_count(asset); i++)
+        sum += skel_skeleton_node(skeleton, skel_asset_light(asset, i)->node).parent;
+    for (int i = 0; i < skel_asset_camera_count(asset); i++)
+        sum += skel_skeleton_node(skeleton, skel_asset_camera(asset, i)->node).parent;
     return sum;
 }
 
@@ -101,7 +110,8 @@ double exercise_asset(const skel_asset *asset) {
     }
     skel_pose_to_model(pose, skeleton, model);
     sum += read_scene(asset, model);
-    for (int i = 0; i < skel_asset_instance_count(asset) && i < MOST_PLAYED; i++) sum += skin_instance(asset, i, pose, model);
+    for (int i = 0; i < skel_asset_instance_count(asset) && i < MOST_PLAYED; i++)
+        sum += skin_instance(asset, i, pose, model);
     free(model);
     skel_pose_free(pose);
     return sum;

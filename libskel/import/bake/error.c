@@ -10,7 +10,8 @@ float slerp_error(const lane *of, const skel_transform *a, const skel_transform 
 static inline void play_rotation(const skel_transform *a, const skel_transform *b, float fraction, versor out) {
     const slerp_terms terms = slerp_terms_at(fraction);
     const float distance = glm_vec4_distance2(in(a->rotation), in(b->rotation));
-    glm_vec4_lerp(in(a->rotation), in(b->rotation), fraction + distance * (terms.linear + distance * terms.quadratic), out);
+    glm_vec4_lerp(in(a->rotation), in(b->rotation), fraction + distance * (terms.linear + distance * terms.quadratic),
+                  out);
     glm_quat_normalize(out);
 }
 
@@ -22,7 +23,8 @@ skel_transform played_between(const skel_transform *a, const skel_transform *b, 
     return played;
 }
 
-float playing_error(const column *of, const skel_transform *a, const skel_transform *b, float fraction, const skel_transform *exact) {
+float playing_error(const column *of, const skel_transform *a, const skel_transform *b, float fraction,
+                    const skel_transform *exact) {
     float error = 0;
     if (of->moves[STREAM_ROTATION]) {
         versor played;

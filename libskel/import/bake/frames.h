@@ -8,7 +8,7 @@
 typedef struct column {
     lane *lane;
     skel_transform *constant;
-    uint32_t position; /* in the block */
+    uint32_t position;        /* in the block */
     bool moves[STREAM_COUNT]; /* true until frames_thin finds otherwise */
 } column;
 
@@ -24,10 +24,12 @@ static inline skel_transform *frames_row(const frames *of, size_t frame) {
     return of->values.items + frame * of->column_count;
 }
 
-/* Fills in frames at every break, and between them wherever the error needs it. Returns the number of breaks (refine.c). */
+/* Fills in frames at every break, and between them wherever the error needs it. Returns the number of breaks
+ * (refine.c). */
 size_t frames_refine(frames *block, float start, float end);
 
-/* Makes a constant of each part that hardly moves, and then may drop the frames that the error does not need (thin.c). */
+/* Makes a constant of each part that hardly moves, and then may drop the frames that the error does not need (thin.c).
+ */
 void frames_thin(frames *block, bool drops_frames);
 
 /* Writes one part of the columns in which it moves, as narrow as their budgets allow. Parts go from the last to the

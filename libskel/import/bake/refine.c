@@ -47,7 +47,8 @@ static float error_between(const frames *block, const sample *a, const sample *b
     for (int third = 1; third <= 2; third++) {
         const skel_transform exact =
             motion_at(of->motion, (moment){a->time + ((double)b->time - a->time) * third / 3, false});
-        error = glm_max(error, playing_error(&block->columns[index], &a->values[index], &end, (float)third / 3, &exact));
+        error =
+            glm_max(error, playing_error(&block->columns[index], &a->values[index], &end, (float)third / 3, &exact));
     }
     return peak_over_thirds * error;
 }

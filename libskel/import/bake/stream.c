@@ -40,7 +40,8 @@ static size_t range_count(const part_view *view, const encoding *how) {
 
 /* With the frames that neighbouring runs repeat. */
 static size_t key_bytes(const part_view *view, const encoding *how) {
-    const size_t stored = view->block->times.count + run_count(view, how) - 1, values = (size_t)view->size * view->count;
+    const size_t stored = view->block->times.count + run_count(view, how) - 1,
+                 values = (size_t)view->size * view->count;
     return how->width == KEY_PACKED ? values + (stored * how->frame_bits + 7) / 8 : stored * values << how->width;
 }
 
@@ -57,7 +58,8 @@ static const float *value_at(const part_view *view, size_t frame, const mover *o
 }
 
 /* Writes the least value of each component in a run, and how far above that it goes. */
-static void run_range(const part_view *view, const encoding *how, size_t run, const mover *of, vec4 least, vec4 extent) {
+static void run_range(const part_view *view, const encoding *how, size_t run, const mover *of, vec4 least,
+                      vec4 extent) {
     vec4 low, high;
     glm_vec4_fill(low, FLT_MAX);
     glm_vec4_fill(high, -FLT_MAX);
@@ -101,14 +103,17 @@ static bool plan_bits(const part_view *view, encoding *how) {
 }
 
 static encoding choose_encoding(const part_view *view, bool may_pack) {
-    static const uint8_t choices[][2] = {{KEY_8_BITS, ONE_RUN}, {KEY_16_BITS, ONE_RUN}, {KEY_8_BITS, 5}, {KEY_8_BITS, 4}, {KEY_8_BITS, 3},
-                                         {KEY_16_BITS, 6}, {KEY_16_BITS, 4}, {KEY_16_BITS, 3}, {KEY_PACKED, ONE_RUN}, {KEY_PACKED, 7}, {KEY_PACKED, 6}, {KEY_PACKED, 5}};
+    static const uint8_t choices[][2] = {{KEY_8_BITS, ONE_RUN}, {KEY_16_BITS, ONE_RUN}, {KEY_8_BITS, 5},
+                                         {KEY_8_BITS, 4},       {KEY_8_BITS, 3},        {KEY_16_BITS, 6},
+                                         {KEY_16_BITS, 4},      {KEY_16_BITS, 3},       {KEY_PACKED, ONE_RUN},
+                                         {KEY_PACKED, 7},       {KEY_PACKED, 6},        {KEY_PACKED, 5}};
     encoding best = {.width = KEY_FLOAT, .run_shift = ONE_RUN};
     if (!may_pack && stream_bytes(view, &best) <= SMALL_STREAM) return best;
     for (size_t i = 0; i < COUNT_OF(choices) && (may_pack || choices[i][0] != KEY_PACKED); i++) {
         encoding tried = {.width = (key_width)choices[i][0], .run_shift = choices[i][1]};
         const size_t to_beat = stream_bytes(view, &best);
-        if (stream_bytes(view, &tried) < to_beat && plan_bits(view, &tried) && stream_bytes(view, &tried) < to_beat) best = tried;
+        if (stream_bytes(view, &tried) < to_beat && plan_bits(view, &tried) && stream_bytes(view, &tried) < to_beat)
+            best = tried;
     }
     return best;
 }
@@ -136,7 +141,8 @@ static part_view view_of(frames *block, int part, uint32_t size) {
         float sharers = 0;
         for (int earlier = 0; earlier <= part; earlier++) sharers += each->moves[earlier] ? 1.0f : 0.0f;
         mover *added = &view.movers[view.count++];
-        *added = (mover){each, i, (each->lane->budget - each->lane->spent) / sharers / each->lane->levers[part], size, 1};
+        *added =
+            (mover){each, i, (each->lane->budget - each->lane->spent) / sharers / each->lane->levers[part], size, 1};
         if (part == STREAM_ROTATION && block->ld->options.compact) choose_derived(&view, added);
     }
     return view;
@@ -148,7 +154,8 @@ typedef struct key_place {
     size_t lane_index, first_bit;
 } key_place;
 
-static void write_keys(const part_view *view, const encoding *how, key_place to, size_t stored_frame, const float *value, const uint32_t *keys) {
+static void write_keys(const part_view *view, const encoding *how, key_place to, size_t stored_frame,
+                       const float *value, const uint32_t *keys) {
     size_t bit = 8 * (size_t)view->size * view->count + stored_frame * how->frame_bits + to.first_bit;
     for (uint32_t i = 0; i < view->size; i++) {
         const size_t at = (stored_frame * view->size + i) * view->count + to.lane_index;
@@ -159,7 +166,8 @@ static void write_keys(const part_view *view, const encoding *how, key_place to,
         else if (how->width == KEY_8_BITS)
             to.bytes[at] = (uint8_t)keys[i];
         else
-            for (uint32_t k = 0; k < how->bits[to.lane_index][i] % DERIVED; k++, bit++) to.bytes[bit / 8] |= (uint8_t)((keys[i] >> k & 1) << bit % 8);
+            for (uint32_t k = 0; k < how->bits[to.lane_index][i] % DERIVED; k++, bit++)
+                to.bytes[bit / 8] |= (uint8_t)((keys[i] >> k & 1) << bit % 8);
     }
 }
 
@@ -185,7 +193,8 @@ static float write_run(const part_view *view, const encoding *how, size_t run, k
         const float *value = value_at(view, frame, of);
         uint32_t keys[4];
         for (uint32_t i = 0; i < view->size; i++)
-            keys[i] = (uint32_t)glm_clamp((value[i] - base[i]) * per_step + 0.5f, 0, (float)((1u << bits[i] % DERIVED) - 1));
+            keys[i] =
+                (uint32_t)glm_clamp((value[i] - base[i]) * per_step + 0.5f, 0, (float)((1u << bits[i] % DERIVED) - 1));
         write_keys(view, how, to, frame + run, value, keys);
     }
     return step;
@@ -197,15 +206,20 @@ void bake_stream(blob *out, frames *block, int part, uint32_t size, stream *bake
     const encoding how = choose_encoding(&view, out->ld->options.compact);
     /* Floats are padded: read as floats, what follows them might be denormal, and slow on some processors. */
     const size_t padding = how.width == KEY_PACKED ? 0 : LANES - view.count;
-    const size_t floats = range_count(&view, &how) + padding, bytes = key_bytes(&view, &how) + (how.width == KEY_FLOAT ? padding * sizeof(float) : 0);
+    const size_t floats = range_count(&view, &how) + padding,
+                 bytes = key_bytes(&view, &how) + (how.width == KEY_FLOAT ? padding * sizeof(float) : 0);
     float *ranges = NEW(out->ld, float, floats);
     key_place to = {NEW(out->ld, uint8_t, bytes), 0, 0};
 
-    *baked = (stream){.lane_count = (uint8_t)view.count, .width = (uint8_t)how.width, .run_shift = how.run_shift, .frame_bits = how.frame_bits};
+    *baked = (stream){.lane_count = (uint8_t)view.count,
+                      .width = (uint8_t)how.width,
+                      .run_shift = how.run_shift,
+                      .frame_bits = how.frame_bits};
     for (; to.lane_index < view.count; to.lane_index++) {
         const mover *each = &view.movers[to.lane_index];
         float longest = 0;
-        for (size_t run = 0; run < run_count(&view, &how); run++) longest = glm_max(longest, write_run(&view, &how, run, to, ranges));
+        for (size_t run = 0; run < run_count(&view, &how); run++)
+            longest = glm_max(longest, write_run(&view, &how, run, to, ranges));
         each->column->lane->spent += longest * error_per_step(&view, &how, each) * each->column->lane->levers[part];
         baked->lanes |= (uint16_t)(1u << each->column->position);
         for (uint32_t i = 0; how.width == KEY_PACKED && i < size; i++)

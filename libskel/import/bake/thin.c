@@ -46,10 +46,11 @@ static bool can_bridge(const frames *block, size_t first, size_t last, float err
         const lane *of = block->columns[i].lane;
         const skel_transform *a = &frames_row(block, first)[i], *b = &frames_row(block, last)[i];
         const float allowed = thinning_share * of->budget - of->spent, of_slerp = slerp_error(of, a, b);
-        
+
         for (size_t frame = first + 1; frame < last; frame++) {
             const float fraction = length > 0 ? (times[frame] - times[first]) / length : 0;
-            found[i] = glm_max(found[i], of_slerp + playing_error(&block->columns[i], a, b, fraction, &frames_row(block, frame)[i]));
+            found[i] = glm_max(
+                found[i], of_slerp + playing_error(&block->columns[i], a, b, fraction, &frames_row(block, frame)[i]));
             if (!(found[i] <= allowed)) return false;
         }
     }

@@ -81,7 +81,8 @@ static void convert(doc_channel *channel, convention written, skel_axis target_u
     if (keys->size == 1) channel->first = places[0];
     if (!can_turn && !keys->handles) {
         for (uint32_t i = 0; i < keys->size; i++)
-            for (size_t at = i; factors[i] != 1 && at < (size_t)keys->key_count * keys->size; at += keys->size) keys->values[at] *= factors[i];
+            for (size_t at = i; factors[i] != 1 && at < (size_t)keys->key_count * keys->size; at += keys->size)
+                keys->values[at] *= factors[i];
         return;
     }
 

@@ -99,7 +99,8 @@ static _Noreturn void fail_on_word(load *ld, const element *in, const char *word
 
 void xml_release_numbers(load *ld, xml_file *file) {
     for (const element *each = file->root; each; each = next_within(file->root, each))
-        if (each->content == CONTENT_FLOATS || each->content == CONTENT_INTEGERS) load_release(ld, (void *)each->data, each->count, sizeof(float));
+        if (each->content == CONTENT_FLOATS || each->content == CONTENT_INTEGERS)
+            load_release(ld, (void *)each->data, each->count, sizeof(float));
 }
 
 const float *floats_of(load *ld, const element *of, size_t *count) {

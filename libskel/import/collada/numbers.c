@@ -64,7 +64,7 @@ static const char *read_non_finite(const char *text, float *out) {
 }
 
 static inline const char *read_float(const char *text, float *out) {
-    
+
     const bool is_negative = *text == '-';
     const char *const digits = text += is_negative | (*text == '+');
     uint64_t mantissa = 0;
@@ -140,7 +140,10 @@ static inline const char *read_plain_integer(const char *text, int32_t *out) {
 static inline const char *read_list(const char *text, bool of_floats, void *out, size_t *count) {
     size_t done = *count;
     for (;; done++) {
-        for (const char *next; (next = of_floats ? read_plain_float(text, (float *)out + done) : read_plain_integer(text, (int32_t *)out + done)); done++) text = next;
+        for (const char *next; (next = of_floats ? read_plain_float(text, (float *)out + done)
+                                                 : read_plain_integer(text, (int32_t *)out + done));
+             done++)
+            text = next;
         while (is_space(*text)) text++;
         if (!*text) break;
         const char *next =

@@ -41,7 +41,7 @@ static void list_keys(sampling *work, const source *times) {
     bool is_in_order = true;
     for (uint32_t record = 0; record < count; record++) {
         const float time = source_number(times, record, 0);
-        
+
         const float *values = source_record(&work->values, record, work->size, work->spare);
         int missing = 0;
         for (uint32_t i = 0; i < work->size; i++) missing += values[i] != values[i];
@@ -186,7 +186,8 @@ bool read_sampler(reader *r, const element *sampler, uint32_t most, curve *out, 
         const key *each = &work.keys[k];
         out->times[k] = each->time;
         out->segments[k] = each->kind == LINEAR ? SEGMENT_LINEAR : each->kind == STEP ? SEGMENT_STEP : SEGMENT_BEZIER;
-        memcpy(&out->values[(size_t)k * work.size], source_record(&work.values, each->record, work.size, work.spare), work.size * sizeof(float));
+        memcpy(&out->values[(size_t)k * work.size], source_record(&work.values, each->record, work.size, work.spare),
+               work.size * sizeof(float));
     }
     if (has_splines) make_handles(&work, out);
     out->before = behaviour_of(sampler, "pre_behavior", times, "pre_infinity");

@@ -64,9 +64,9 @@ static live_value live_value_of(const playback *play, const doc_value *value) {
 }
 
 static void add_factor(load *ld, motion *to, const factor *next) {
-    factor *last = to->factors.count ? &to->factors.items[to->factors.count - 1] : NULL;
-    if (last && !last->value_count && !next->value_count)
-        transform_append(&last->fixed, &next->fixed);
+    const size_t count = to->factors.count;
+    if (count && !to->factors.items[count - 1].value_count && !next->value_count)
+        transform_append(&to->factors.items[count - 1].fixed, &next->fixed);
     else
         LIST_ADD(ld, to->factors, *next);
 }

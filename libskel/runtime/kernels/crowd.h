@@ -31,7 +31,8 @@ INLINE void walk_group(const crowd_group *group, uint32_t plane_count, lane_matr
     }
 }
 
-static void write_group(lane_matrix *model, uint32_t joint_count, const skel_skin *skin, skel_matrix *out, size_t stride) {
+static void write_group(lane_matrix *model, uint32_t joint_count, const skel_skin *skin, skel_matrix *out,
+                        size_t stride) {
     if (!skin) {
         for (uint32_t joint = 0; joint < joint_count; joint++) store_matrices(out + joint, stride, model[joint]);
         return;
@@ -63,7 +64,8 @@ static void pose_group(const crowd_group *group) {
     else
         walk_group(group, PLANES_SHEARED, model);
     for (const skel_crowd_output *each = group->outputs; each < group->outputs + group->output_count; each++)
-        write_group(model, group->skeleton->joint_count, each->skin, each->matrices + group->first * each->stride, each->stride);
+        write_group(model, group->skeleton->joint_count, each->skin, each->matrices + group->first * each->stride,
+                    each->stride);
 }
 
 #endif

@@ -5,8 +5,8 @@
 #include "pose_layout.h"
 
 #include <skel/blend.h>
-#include <skel/dual.h>
 #include <skel/crowd.h>
+#include <skel/dual.h>
 
 #include <stdatomic.h>
 

@@ -13,7 +13,8 @@ INLINE void load_matrices(const skel_matrix *from, wide m[3][4]) {
     UNROLLED
     for (int row = 0; row < 3; row++) {
         UNROLLED
-        for (int i = 0; i < 4; i++) m[row][i] = wide_load_quads((const float *)from + i * MATRIX_FLOATS + row * 4, 4 * MATRIX_FLOATS);
+        for (int i = 0; i < 4; i++)
+            m[row][i] = wide_load_quads((const float *)from + i * MATRIX_FLOATS + row * 4, 4 * MATRIX_FLOATS);
         wide_transpose_quads(m[row]);
     }
 }
@@ -36,7 +37,8 @@ INLINE void multiply_matrices(wide a[3][4], wide b[3][4], wide out[3][4]) {
         const wide x = a[row][0], y = a[row][1], z = a[row][2], w = a[row][3];
         UNROLLED
         for (int i = 0; i < 4; i++)
-            out[row][i] = wide_madd(z, b[2][i], wide_madd(y, b[1][i], i == 3 ? wide_madd(x, b[0][i], w) : wide_mul(x, b[0][i])));
+            out[row][i] =
+                wide_madd(z, b[2][i], wide_madd(y, b[1][i], i == 3 ? wide_madd(x, b[0][i], w) : wide_mul(x, b[0][i])));
     }
 }
 
@@ -62,7 +64,8 @@ INLINE void to_normal_matrix(wide m[3][4]) {
  * The result is negative in the lanes that are further from that than would turn a normal by a tenth of a degree. */
 INLINE wide angle_slack(wide m[3][4]) {
     const wide square = wide_add(wide_dot(m[2], m[2], 3), wide_splat(1e-30f)), inverse = wide_rsqrt(square);
-    wide misses[6] = {wide_sub(wide_dot(m[0], m[0], 3), square), wide_sub(wide_dot(m[1], m[1], 3), square), wide_dot(m[0], m[1], 3)};
+    wide misses[6] = {wide_sub(wide_dot(m[0], m[0], 3), square), wide_sub(wide_dot(m[1], m[1], 3), square),
+                      wide_dot(m[0], m[1], 3)};
     UNROLLED
     for (int i = 0; i < 3; i++) {
         const int p = (i + 1) % 3, q = (i + 2) % 3;
@@ -71,7 +74,7 @@ INLINE wide angle_slack(wide m[3][4]) {
     }
     UNROLLED
     for (int i = 0; i < 6; i++) misses[i] = wide_mul(wide_mul(misses[i], inverse), inverse);
-    
+
     return wide_sub(wide_splat(4e-6f), wide_dot(misses, misses, 6));
 }
 

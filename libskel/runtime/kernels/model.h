@@ -9,7 +9,8 @@
 INLINE void local_matrices(const wide *parts, uint32_t plane_count, wide m[3][4]) {
     const wide x = parts[0], y = parts[1], z = parts[2], x2 = wide_add(x, x), y2 = wide_add(y, y), z2 = wide_add(z, z);
     const wide wx = wide_mul(parts[3], x2), wy = wide_mul(parts[3], y2), wz = wide_mul(parts[3], z2);
-    const wide without_x = wide_sub(wide_splat(1), wide_mul(x, x2)), without_y = wide_sub(wide_splat(1), wide_mul(y, y2));
+    const wide without_x = wide_sub(wide_splat(1), wide_mul(x, x2)),
+               without_y = wide_sub(wide_splat(1), wide_mul(y, y2));
     m[0][0] = wide_sub(without_y, wide_mul(z, z2));
     m[1][1] = wide_sub(without_x, wide_mul(z, z2));
     m[2][2] = wide_sub(without_x, wide_mul(y, y2));
@@ -66,11 +67,14 @@ static void finish_palette(const skel_skin *skin, const skel_matrix *model, uint
     const int32_t *joints = ITEMS(int32_t, skin->joints);
     const skel_matrix *joint_from_mesh = ITEMS(skel_matrix, skin->joint_from_mesh);
     const uint32_t count = skin->joints.count;
-    for (; entry < count; entry++) rows_store(&palette[entry], rows_multiply(model_from(model, joints[entry]), (const float *)&joint_from_mesh[entry], 4));
+    for (; entry < count; entry++)
+        rows_store(&palette[entry],
+                   rows_multiply(model_from(model, joints[entry]), (const float *)&joint_from_mesh[entry], 4));
     if (!skin->placement.count) return;
     const fixed_node *node = ITEMS(fixed_node, skin->placement);
     const rows placement = rows_multiply(model_from(model, node->joint), (const float *)&node->joint_from_node, 4);
-    for (uint32_t i = 0; i < count; i++) rows_store(&palette[i], rows_multiply(placement, (const float *)&palette[i], 4));
+    for (uint32_t i = 0; i < count; i++)
+        rows_store(&palette[i], rows_multiply(placement, (const float *)&palette[i], 4));
 }
 
 static void model_to_palette(const skel_skin *skin, const skel_matrix *model, skel_matrix *palette) {
@@ -87,9 +91,11 @@ INLINE rows parent_matrix(const rows recent[RECENT], const skel_matrix *model, i
 }
 
 /* A palette entry is written as soon as its joint is known, as long as the entries come in the joints' order. */
-INLINE void walk_joints(const skel_pose *pose, const skel_skeleton *skeleton, const skel_skin *skin, skel_matrix *model, skel_matrix *palette) {
+INLINE void walk_joints(const skel_pose *pose, const skel_skeleton *skeleton, const skel_skin *skin, skel_matrix *model,
+                        skel_matrix *palette) {
     const int32_t *parents = ITEMS(int32_t, skeleton->parents), joint_count = (int32_t)pose->joint_count;
-    const int32_t *entry = skin ? ITEMS(int32_t, skin->joints) : NULL, *entry_end = skin ? entry + skin->joints.count : NULL;
+    const int32_t *entry = skin ? ITEMS(int32_t, skin->joints) : NULL,
+                  *entry_end = skin ? entry + skin->joints.count : NULL;
     const skel_matrix *joint_from_mesh = skin ? ITEMS(skel_matrix, skin->joint_from_mesh) : NULL;
     skel_matrix *next_joint = model, *next_entry = palette;
     for (; entry != entry_end && *entry == SKEL_NONE; entry++) *next_entry++ = *joint_from_mesh++;
@@ -105,7 +111,8 @@ INLINE void walk_joints(const skel_pose *pose, const skel_skeleton *skeleton, co
             make_local_rows(pose->blocks + first / LANES, pose->plane_count, (uint32_t)(end - first), local);
         const uint8_t *first_row = first_rows;
         for (int32_t joint = first; joint < end; joint++) {
-            const rows matrix = rows_multiply(parent_matrix(recent, model, joint, parents[joint]), local + *first_row++, ROW_STRIDE);
+            const rows matrix =
+                rows_multiply(parent_matrix(recent, model, joint, parents[joint]), local + *first_row++, ROW_STRIDE);
             if (RECENT > 1) recent[joint & (RECENT - 1)] = matrix;
             rows_store(next_joint++, matrix);
             if (skin && LIKELY(entry != entry_end && *entry == joint)) {
@@ -114,10 +121,12 @@ INLINE void walk_joints(const skel_pose *pose, const skel_skeleton *skeleton, co
             }
         }
     }
-    if (skin && (entry != entry_end || skin->placement.count)) finish_palette(skin, model, (uint32_t)(next_entry - palette), palette);
+    if (skin && (entry != entry_end || skin->placement.count))
+        finish_palette(skin, model, (uint32_t)(next_entry - palette), palette);
 }
 
-static void pose_to_model(const skel_pose *pose, const skel_skeleton *skeleton, const skel_skin *skin, skel_matrix *model, skel_matrix *palette) {
+static void pose_to_model(const skel_pose *pose, const skel_skeleton *skeleton, const skel_skin *skin,
+                          skel_matrix *model, skel_matrix *palette) {
     if (skin)
         walk_joints(pose, skeleton, skin, model, palette);
     else

@@ -82,7 +82,8 @@ INLINE void interpolate(packed_lanes from, key_width width, int size, cursor at,
     wide along = wide_splat(at.fraction);
     if (size == 4) {
         const wide distance = wide_dot(change, change, 4), square = wide_mul(step, step);
-        const wide linear = wide_mul(square, wide_splat(at.terms.linear)), quadratic = wide_mul(wide_mul(square, square), wide_splat(at.terms.quadratic));
+        const wide linear = wide_mul(square, wide_splat(at.terms.linear)),
+                   quadratic = wide_mul(wide_mul(square, square), wide_splat(at.terms.quadratic));
         along = wide_madd(distance, wide_madd(distance, quadratic, linear), along);
     }
     along = wide_mul(along, step);
@@ -101,11 +102,13 @@ INLINE void copy_lanes(const plane *from, int size, uint32_t lane, plane *to) {
 
 INLINE packed_lanes lanes_at(const stream *part, int size, uint32_t frame) {
     const size_t stride = part->lane_count, run = frame >> part->run_shift;
-    return (packed_lanes){span_items(&part->keys), (frame + run) * (size_t)size * stride, stride, ITEMS(float, part->ranges) + run * (size_t)(1 + size) * stride};
+    return (packed_lanes){span_items(&part->keys), (frame + run) * (size_t)size * stride, stride,
+                          ITEMS(float, part->ranges) + run * (size_t)(1 + size) * stride};
 }
 
-INLINE void sample_keys(packed_lanes from, uint32_t lanes, key_width width, int size, cursor at, const plane *constants, plane *out) {
-    
+INLINE void sample_keys(packed_lanes from, uint32_t lanes, key_width width, int size, cursor at, const plane *constants,
+                        plane *out) {
+
     for (uint32_t lane = 0; lane < LANES; lane += WIDTH) {
         const uint32_t all = (1u << WIDTH) - 1, moving = lanes >> lane & all;
         if (WIDTH < LANES && !moving) {
@@ -132,12 +135,15 @@ INLINE void unpack_and_sample(const stream *part, int size, cursor at, const pla
     for (uint32_t end = 0; end < 2; end++) {
         packed_reader reader = packed_frame(part, (uint32_t)size, at.frame, end);
         for (uint32_t lane = 0; lane < part->lane_count; lane++)
-            packed_read(&reader, (uint32_t)size, part->lane_count, (float *)keys + end * (uint32_t)size * LANES + lane, LANES);
+            packed_read(&reader, (uint32_t)size, part->lane_count, (float *)keys + end * (uint32_t)size * LANES + lane,
+                        LANES);
     }
-    sample_keys((packed_lanes){keys, 0, LANES, (const float *)ranges}, part->lanes, KEY_FLOAT, size, at, constants, out);
+    sample_keys((packed_lanes){keys, 0, LANES, (const float *)ranges}, part->lanes, KEY_FLOAT, size, at, constants,
+                out);
 }
 
-NOT_INLINE void sample_packed(const stream *part, int size, uint32_t frame, float fraction, const plane *constants, plane *out) {
+NOT_INLINE void sample_packed(const stream *part, int size, uint32_t frame, float fraction, const plane *constants,
+                              plane *out) {
     const cursor at = {NULL, frame, fraction, slerp_terms_at(fraction)};
     if (size == 4)
         unpack_and_sample(part, 4, at, constants, out);
@@ -147,7 +153,8 @@ NOT_INLINE void sample_packed(const stream *part, int size, uint32_t frame, floa
         unpack_and_sample(part, 1, at, constants, out);
 }
 
-INLINE void sample_stream(const stream *part, bool may_be_packed, int size, cursor at, const plane *constants, plane *out) {
+INLINE void sample_stream(const stream *part, bool may_be_packed, int size, cursor at, const plane *constants,
+                          plane *out) {
     if (!part->lanes) {
         UNROLLED
         for (uint32_t lane = 0; lane < LANES; lane += WIDTH) copy_lanes(constants, size, lane, out);

@@ -27,13 +27,15 @@ INLINE void blend_row(const skin_source *from, batch shared, uint32_t lane, int 
     const uint32_t *entry = from->entries + shared.first, *end = entry + shared.count;
     const float *weights = from->weights[shared.first] + lane, *numbers = from->palette[*entry].rows[row];
     UNROLLED
-    for (int i = 0; i < 4 * PAIR; i++) out[i % PAIR][i / PAIR] = wide_mul(wide_load(weights + i % PAIR * WIDTH), wide_splat(numbers[i / PAIR]));
+    for (int i = 0; i < 4 * PAIR; i++)
+        out[i % PAIR][i / PAIR] = wide_mul(wide_load(weights + i % PAIR * WIDTH), wide_splat(numbers[i / PAIR]));
     while (++entry != end) {
         weights += LANES;
         numbers = from->palette[*entry].rows[row];
         UNROLLED
         for (int i = 0; i < 4 * PAIR; i++)
-            out[i % PAIR][i / PAIR] = wide_madd(wide_load(weights + i % PAIR * WIDTH), wide_splat(numbers[i / PAIR]), out[i % PAIR][i / PAIR]);
+            out[i % PAIR][i / PAIR] = wide_madd(wide_load(weights + i % PAIR * WIDTH), wide_splat(numbers[i / PAIR]),
+                                                out[i % PAIR][i / PAIR]);
     }
 }
 
@@ -143,8 +145,8 @@ INLINE void skin_range(skin_source from, skin_job job, uint32_t first, uint32_t 
         if (!from.vertices) split_triples(job.positions + offset, split);
         if (!from.vertices && rule != NORMALS_NONE) split_triples(job.normals + offset, split + 3);
         const float *vertices = from.vertices ? from.vertices + (size_t)vertex * BATCH_PLANES : (float *)split;
- const batch_work work = {vertices,
-                                 job.out_positions + offset, rule == NORMALS_NONE ? NULL : job.out_normals + offset};
+        const batch_work work = {vertices, job.out_positions + offset,
+                                 rule == NORMALS_NONE ? NULL : job.out_normals + offset};
         skin_batch(&from, vertex, work, rule);
     }
 }
@@ -152,14 +154,15 @@ INLINE void skin_range(skin_source from, skin_job job, uint32_t first, uint32_t 
 /* Skins whole batches, from a job whose arrays start at vertex `first`. */
 static void skin_vertices(const skin_job *job, uint32_t first, uint32_t end) {
     const skel_mesh *mesh = job->mesh;
-    const skin_source from = {job->palette,
-                              span_items_or_null(&mesh->batches),
-                              ITEMS(uint32_t, mesh->batch_entries),
-                              ITEMS(plane, mesh->batch_weights),
- job->positions == ITEMS(float, mesh->positions) ? span_items_or_null(&mesh->batch_vertices) : NULL,
-                              ITEMS(uint32_t, mesh->first_influence),
-                              ITEMS(skel_influence, mesh->influences),
-                              mesh->vertex_count};
+    const skin_source from = {
+        job->palette,
+        span_items_or_null(&mesh->batches),
+        ITEMS(uint32_t, mesh->batch_entries),
+        ITEMS(plane, mesh->batch_weights),
+        job->positions == ITEMS(float, mesh->positions) ? span_items_or_null(&mesh->batch_vertices) : NULL,
+        ITEMS(uint32_t, mesh->first_influence),
+        ITEMS(skel_influence, mesh->influences),
+        mesh->vertex_count};
     if (!job->out_normals)
         skin_range(from, *job, first, end, NORMALS_NONE);
     else if (job->keeps_angles)

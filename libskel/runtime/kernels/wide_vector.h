@@ -159,7 +159,8 @@ INLINE uint32_t wide_count_lanes(uint32_t mask) { return (uint32_t)(0x4332322132
 #if defined(__SSE2__)
 
 INLINE wide wide_rough_rsqrt(wide a) {
- return _mm_rsqrt_ps(a); }
+    return _mm_rsqrt_ps(a);
+}
 
 INLINE wide wide_load_u8(const uint8_t *from) {
     int32_t bytes;
@@ -245,7 +246,8 @@ INLINE void wide_load_xyz(const float *from, wide xyz[3]) {
 }
 
 INLINE void wide_store_xyz(float *to, const wide xyz[3]) {
-    const wide x0x2y0y2 = PICK(xyz[0], xyz[1], 0x0202), y1y3z1z3 = PICK(xyz[1], xyz[2], 0x1313), z0z2x1x3 = PICK(xyz[2], xyz[0], 0x0213);
+    const wide x0x2y0y2 = PICK(xyz[0], xyz[1], 0x0202), y1y3z1z3 = PICK(xyz[1], xyz[2], 0x1313),
+               z0z2x1x3 = PICK(xyz[2], xyz[0], 0x0213);
     wide_store_quads(to, 12, PICK(x0x2y0y2, z0z2x1x3, 0x0202));
     wide_store_quads(to + 4, 12, PICK(y1y3z1z3, x0x2y0y2, 0x0213));
     wide_store_quads(to + 8, 12, PICK(z0z2x1x3, y1y3z1z3, 0x1313));
