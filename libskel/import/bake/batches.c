@@ -14,23 +14,29 @@ typedef struct grouping {
     group wanted;
 } grouping;
 
-static group group_of(const doc_mesh *mesh, size_t point, const uint32_t *entry_numbers) {
-    group result = {0};
+/* Writes a point's entries, and returns their hash. Sorts without branches, since the order of weights is random. */
+static uint64_t find_group(const doc_mesh *mesh, size_t point, const uint32_t *entry_numbers, group *out) {
+    uint32_t lowest[KEY_ENTRIES];
+    for (int at = 0; at < KEY_ENTRIES; at++) lowest[at] = UINT32_MAX;
     for (uint32_t i = mesh->first_influence[point]; i < mesh->first_influence[point + 1]; i++) {
-        uint32_t entry = entry_numbers[mesh->influences[i].entry] + 1;
-        for (int at = 0; at < KEY_ENTRIES && entry; at++) {
-            const uint32_t held = result.entries[at];
-            if (held && held < entry) continue;
-            result.entries[at] = entry;
-            entry = held;
+        uint32_t entry = entry_numbers[mesh->influences[i].entry];
+        for (int at = 0; at < KEY_ENTRIES; at++) {
+            const uint32_t held = lowest[at];
+            lowest[at] = held < entry ? held : entry;
+            entry = held < entry ? entry : held;
         }
     }
-    return result;
+    uint64_t hash = 0;
+    for (int at = 0; at < KEY_ENTRIES; at++) hash = hash * 1000003 + (out->entries[at] = lowest[at] + 1);
+    return hash_word(0, hash);
 }
 
 static bool is_wanted(const void *context, uint32_t index) {
     const grouping *work = context;
-    return memcmp(work->groups.items[index].entries, work->wanted.entries, sizeof work->wanted.entries) == 0;
+    /* A word at a time, as they were just written: memcmp's wider loads would wait for those stores. */
+    for (int i = 0; i < KEY_ENTRIES; i++)
+        if (work->groups.items[index].entries[i] != work->wanted.entries[i]) return false;
+    return true;
 }
 
 static int by_entries(const void *left, const void *right) {
@@ -46,9 +52,8 @@ uint32_t *order_for_batches(load *ld, const doc_mesh *mesh, const uint32_t *entr
     table seen = {0};
     uint32_t *group_of_point = NEW_RAW(ld, uint32_t, mesh->point_count);
     for (size_t point = 0; point < mesh->point_count; point++) {
-        work.wanted = group_of(mesh, point, entry_numbers);
+        const uint64_t hash = find_group(mesh, point, entry_numbers, &work.wanted);
         work.wanted.number = (uint32_t)work.groups.count;
-        const uint64_t hash = hash_bytes(0, work.wanted.entries, sizeof work.wanted.entries);
         group_of_point[point] = table_intern(ld, &seen, hash, work.wanted.number, is_wanted, &work);
         if (group_of_point[point] == work.wanted.number) LIST_ADD(ld, work.groups, work.wanted);
     }

@@ -67,7 +67,8 @@ static inline bool box_is_empty(const box *of) {
 }
 
 static inline void box_merge(box *to, const box *other) {
-    for (int i = 0; i < 2 && !box_is_empty(other); i++) box_add(to, other->corners[i]);
+    glm_vec3_minv(to->corners[0], in(other->corners[0]), to->corners[0]);
+    glm_vec3_maxv(to->corners[1], in(other->corners[1]), to->corners[1]);
 }
 
 /* Adds the corners of `other`, moved by `matrix`. Returns the farthest one's distance from the origin. */

@@ -134,11 +134,21 @@ bool accessor_floats(gltf_reader *r, const accessor *from, selection which, floa
     return is_sound;
 }
 
+static inline void copy_integers(accessor from, selection which, size_t width, uint32_t *out) {
+    for (size_t i = 0; i < which.count; i++) {
+        const unsigned char *element = element_of(&from, which, i);
+        if (from.size == 1) *out++ = unsigned_at(element, width);
+        for (size_t c = 0; from.size > 1 && c < from.size; c++) *out++ = unsigned_at(element + c * width, width);
+    }
+}
+
 void accessor_integers(gltf_reader *r, const accessor *from, selection which, uint32_t *out) {
     if (from->type == COMPONENT_BYTE || from->type == COMPONENT_SHORT || from->type == COMPONENT_FLOAT)
         FAIL(r, from->source, "holds indices, but its componentType %d is not an unsigned integer", from->type);
     const size_t width = component_size(from->type), size = from->size;
-    for (size_t i = 0; i < which.count; i++)
-        for (size_t c = 0; c < size; c++) *out++ = unsigned_at(element_of(from, which, i) + c * width, width);
+    /* Each call is compiled for its own width. */
+    if (width == 1) copy_integers(*from, which, 1, out);
+    if (width == 2) copy_integers(*from, which, 2, out);
+    if (width == 4) copy_integers(*from, which, 4, out);
     load_tick(r->ld, which.count * size);
 }

@@ -1,7 +1,7 @@
 /* Reads each animation as a clip. */
 #include "gltf/read/reader.h"
 
-#include <math.h>
+#include "maths.h"
 
 typedef struct clip_reading {
     gltf_reader *r;
@@ -46,6 +46,16 @@ static void take_cubic_keys(load *ld, curve *keys, const float *triples) {
     }
 }
 
+/* Blender keys every part of every bone on every frame, and what stands still comes out with the rounding of its
+ * matrices. Made exactly constant, such a channel costs nothing to bake. */
+static void settle_rounding(curve *keys, value_kind kind) {
+    const float length = glm_vec3_norm(keys->values);
+    const float noise = kind == VALUE_SCALE ? 5e-7f * length : fminf(1e-5f * length, 3e-7f);
+    for (size_t key = 1; key < keys->key_count; key++)
+        if (glm_vec3_distance2(keys->values + 3 * key, keys->values) > noise * noise) return;
+    for (size_t key = 1; key < keys->key_count; key++) glm_vec3_copy(keys->values, keys->values + 3 * key);
+}
+
 /* Returns what is wrong with the sampler, or NULL. */
 static const char *read_curve(clip_reading *work, item sampler, const doc_value *target, curve *out) {
     gltf_reader *r = work->r;
@@ -68,7 +78,10 @@ static const char *read_curve(clip_reading *work, item sampler, const doc_value 
         !accessor_floats(r, values, (selection){NULL, (size_t)number_count / size}, factor, out->values, size))
         return "has keys that are huge or not finite";
     out->segments = memset(NEW_RAW(r->ld, uint8_t, times->count), shape, times->count);
-    if (shape == SEGMENT_BEZIER) take_cubic_keys(r->ld, out, out->values);
+    if (shape == SEGMENT_BEZIER)
+        take_cubic_keys(r->ld, out, out->values);
+    else if (size == 3)
+        settle_rounding(out, target->kind);
     return NULL;
 }
 

@@ -6,7 +6,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
-enum { DEEPEST_NESTING = 1024 };
+enum { DEEPEST_NESTING = 1024, READ_AT_ONCE = 1 << 18 };
 
 /* What jansson allocates, roughly, for an object, and for any other value with its key and its slot. */
 enum { OBJECT_BYTES = 256, VALUE_BYTES = 128 };
@@ -124,7 +124,15 @@ static size_t next_text(void *buffer, size_t size, void *context) {
 
 static byte_range read_file(gltf_reader *r, input *from) {
     byte_range whole;
-    whole.bytes = input_read_all(from, &whole.size);
+    if (from->size == UINT64_MAX) {
+        whole.bytes = input_read_all(from, &whole.size);
+    } else {
+        unsigned char *bytes = NEW_RAW(r->ld, unsigned char, (size_t)from->size);
+        whole = (byte_range){bytes, (size_t)from->size};
+        for (size_t done = 0; done < whole.size; done += READ_AT_ONCE)
+            input_read(from, bytes + done, whole.size - done < READ_AT_ONCE ? whole.size - done : READ_AT_ONCE);
+        input_close(from);
+    }
     r->bytes_seen += whole.size;
     LIST_ADD(r->ld, r->held, whole);
     return whole;
