@@ -17,3 +17,6 @@ target_link_libraries(skel_import
     PUBLIC skel::runtime
     PRIVATE $<BUILD_INTERFACE:skel_import_private> LibXml2::LibXml2 PkgConfig::LIBZIP PkgConfig::JANSSON
         Threads::Threads)
+
+include(${PROJECT_SOURCE_DIR}/cmake/HideSymbols.cmake)
+skel_hide_symbols(skel_import)

@@ -9,7 +9,7 @@ skel_add_test(callbacks SOURCES callbacks_test.c LIBRARIES Threads::Threads)
 skel_add_test(links SOURCES links_test.c LIBRARIES PkgConfig::LIBZIP)
 target_compile_definitions(test_links PRIVATE _XOPEN_SOURCE=700)
 
-skel_add_test(triangulate SOURCES triangulate_test.c LIBRARIES skel_import_private)
+skel_add_test(triangulate SOURCES triangulate_test.c $<TARGET_OBJECTS:skel_import> LIBRARIES skel_import_private)
 skel_add_test(bake_options SOURCES bake_options_test.c)
 skel_add_test(tolerance SOURCES tolerance_test.c)
 

@@ -2,7 +2,7 @@ foreach(name interpolation pose skinning transform)
     skel_add_test(${name} SOURCES ${name}_test.c)
 endforeach()
 
-skel_add_test(exactness SOURCES exactness_test.c LIBRARIES skel_import_private)
+skel_add_test(exactness SOURCES exactness_test.c $<TARGET_OBJECTS:skel_import> LIBRARIES skel_import_private)
 
 foreach(name blend ik mesh)
     skel_add_test(${name} SOURCES ${name}_test.c)
