@@ -59,6 +59,21 @@ void skel_gl_begin_upload(GLuint texture) {
     glPixelStorei(GL_UNPACK_SKIP_PIXELS, 0);
 }
 
+/* Before OpenGL 4.1, a framebuffer is incomplete while it is set to draw or to read a colour that it does not have. */
+static GLuint create_depth_framebuffer(void) {
+    GLint drawn, read;
+    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &drawn);
+    glGetIntegerv(GL_READ_FRAMEBUFFER_BINDING, &read);
+    GLuint name;
+    glGenFramebuffers(1, &name);
+    glBindFramebuffer(GL_FRAMEBUFFER, name);
+    glDrawBuffers(1, (GLenum[]){GL_NONE});
+    glReadBuffer(GL_NONE);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)drawn);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, (GLuint)read);
+    return name;
+}
+
 skel_gl_renderer *skel_gl_renderer_create(const skel_allocator *allocator, skel_error *error) {
     const char *version = (const char *)glGetString(GL_VERSION);
     if (!version || epoxy_gl_version() < (epoxy_is_desktop_gl() ? 33 : 30)) {
@@ -75,7 +90,7 @@ skel_gl_renderer *skel_gl_renderer_create(const skel_allocator *allocator, skel_
     renderer->reader = (skel_gl_paint){.renderer = renderer, .sources.fragment = "void main() {}", .feedback = true};
     glGenBuffers(1, &renderer->lighting);
     glGenTextures(1, &renderer->shadows.texture);
-    glGenFramebuffers(1, &renderer->shadows.framebuffer);
+    renderer->shadows.framebuffer = create_depth_framebuffer();
     return renderer;
 }
 

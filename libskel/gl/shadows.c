@@ -128,7 +128,6 @@ static target begin_maps(const shadow_maps *maps) {
     glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &saved.framebuffer);
     glGetIntegerv(GL_VIEWPORT, saved.viewport);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, maps->framebuffer);
-    glDrawBuffers(1, (GLenum[]){GL_NONE});
     glViewport(0, 0, maps->size, maps->size);
     glDisable(GL_SCISSOR_TEST);
     /* A slope is pushed back by about as much as it rises across the filter. */

@@ -17,6 +17,8 @@ static bool create_context(bool es, bool old) {
     /* Mesa gives its newest version whatever is asked for, and would let newer features pass. */
     SDL_setenv("MESA_GL_VERSION_OVERRIDE", "3.3", true);
     SDL_setenv("MESA_GLES_VERSION_OVERRIDE", old ? "2.0" : "3.0", true);
+    /* With this extension, Mesa drops 3.3's rules for a complete framebuffer. */
+    if (!es) SDL_setenv("MESA_EXTENSION_OVERRIDE", "-GL_ARB_ES2_compatibility", true);
     SDL_setenv("SDL_VIDEODRIVER", "offscreen", true);
     if (SDL_Init(SDL_INIT_VIDEO) != 0) return false;
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, es ? SDL_GL_CONTEXT_PROFILE_ES : SDL_GL_CONTEXT_PROFILE_CORE);
