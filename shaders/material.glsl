@@ -47,9 +47,14 @@ struct reflection {
     vec3 diffuse, specular;
 };
 
+// Zero for a light that is exactly opposite the eye, where normalize is undefined.
+vec3 halfway(vec3 l, vec3 e) {
+    return (l + e) * inversesqrt(max(dot(l + e, l + e), 1e-12));
+}
+
 // GGX with height-correlated Smith shadowing and Schlick's Fresnel term, as glTF specifies.
 reflection cook_torrance(finish surface, vec3 n, vec3 l, vec3 e) {
-    vec3 h = normalize(l + e);
+    vec3 h = halfway(l, e);
     float nl = max(dot(n, l), 0.0), ne = max(dot(n, e), 1e-4), nh = max(dot(n, h), 0.0);
     float alpha = surface.roughness * surface.roughness, a2 = alpha * alpha, spread = nh * nh * (a2 - 1.0) + 1.0;
     float seen = 0.5 / (nl * sqrt(a2 + (1.0 - a2) * ne * ne) + ne * sqrt(a2 + (1.0 - a2) * nl * nl));
@@ -73,7 +78,7 @@ reflection reflect_lamp(finish surface, vec3 n, vec3 l, vec3 e) {
 #elif MODEL == OREN_NAYAR
     return reflection(vec3(oren_nayar(surface, n, l, e)), vec3(0.0));
 #elif MODEL == PHONG || MODEL == BLINN
-    float cosine = MODEL == PHONG ? dot(reflect(-l, n), e) : dot(n, normalize(l + e));
+    float cosine = MODEL == PHONG ? dot(reflect(-l, n), e) : dot(n, halfway(l, e));
     float highlight = cosine > 0.0 && dot(n, l) > 0.0 ? pow(cosine, surface.shininess) : 0.0;
     return reflection(vec3(max(dot(n, l), 0.0)), vec3(highlight));
 #else
@@ -81,10 +86,10 @@ reflection reflect_lamp(finish surface, vec3 n, vec3 l, vec3 e) {
 #endif
 }
 
-// Of every lamp and of the sky. Shadows go by `smooth_normal`, which no bump map has bent.
-reflection reflect_all(finish surface, vec3 position, vec3 n, vec3 smooth_normal, float occlusion) {
+// Of every lamp and of the sky. Shadows go by `outwards`, which leaves the surface however `n` is bent.
+reflection reflect_all(finish surface, vec3 position, vec3 n, vec3 outwards, float occlusion) {
     vec3 e = skel_towards_eye(position), l;
-    vec4 shadows = skel_shadows(position, smooth_normal);
+    vec4 shadows = skel_shadows(position, outwards);
     reflection sum = reflection(occlusion * skel_sky_light(n), vec3(0.0));
     for (int i = 0; i < skel_lamp_count; i++) {
         vec3 light = skel_lamp_light(i, position, l) * skel_visibility(shadows, i);

@@ -6,9 +6,11 @@ in vec4 view_tangent;
 in vec4 color;
 in vec2 base_uv, glow_uv, ambient_uv, specular_uv, opacity_uv, bump_uv;
 in vec3 vertex_diffuse, vertex_specular;
+flat in int turn;
 
 uniform mediump sampler2D base_image, glow_image, ambient_image, specular_image, opacity_image, bump_image;
 uniform bool alpha_to_coverage;
+uniform bool sides_take_turns; // back faces in turn 0, and front faces in turn 1
 
 layout(location = 0) out vec4 pixel;
 
@@ -27,7 +29,7 @@ mat2x3 tangent_frame(vec3 normal) {
     vec3 right = normalize(view_tangent.xyz - normal * dot(normal, view_tangent.xyz));
     return mat2x3(right, (view_tangent.w < 0.0 ? -1.0 : 1.0) * cross(normal, right));
 #else
-    // The CPU skins no tangents, so they are found from how the UVs run across the screen.
+    // Where the mesh has no tangents that fit, they are found from how the UVs run across the screen.
     vec3 x = dFdx(view_position), y = dFdy(view_position);
     vec2 along_x = dFdx(bump_uv), along_y = dFdy(bump_uv);
     float area = along_x.x * along_y.y - along_x.y * along_y.x;
@@ -53,15 +55,17 @@ vec3 shade(vec3 base) {
     float occlusion = METALLIC == 1 ? mix(1.0, ambient.r, OCCLUSION_STRENGTH) : 1.0;
     if (METALLIC == 1) ambient = occlusion * base;
 
-    // The side that the camera sees is found without the winding, which a skin can reverse in part.
-    vec3 face = cross(normalize(dFdx(view_position)), normalize(dFdy(view_position)));
+    vec3 face = normalize(cross(normalize(dFdx(view_position)), normalize(dFdy(view_position))));
     if (dot(face, skel_towards_eye(view_position)) < 0.0) face = -face;
-    vec3 normal = normalize(FLAT == 1 ? face : view_normal);
-    float side = dot(normal, face) < 0.0 ? -1.0 : 1.0;
+    vec3 normal = FLAT == 1 ? face : normalize(view_normal);
+    // A front keeps its normals wherever its artist has pointed them, as on grass and hair. A back reverses them,
+    // unless they are already on its side: then only the winding is reversed, as by a skin that mirrors in part.
+    float side = gl_FrontFacing || dot(normal, face) > 0.1 ? 1.0 : -1.0;
 #if GOURAUD
     reflection light = reflection(vertex_diffuse, vertex_specular);
 #else
-    reflection light = reflect_all(surface, view_position, side * bumped(normal), side * normal, occlusion);
+    vec3 outwards = side * normal + face * max(0.5 - side * dot(normal, face), 0.0);
+    reflection light = reflect_all(surface, view_position, side * bumped(normal), outwards, occlusion);
 #endif
 
 #if MODEL == COOK_TORRANCE
@@ -82,6 +86,9 @@ vec4 opacity_of(vec4 base) {
 }
 
 void main() {
+#if BLENDED
+    if (sides_take_turns && int(gl_FrontFacing) != turn) discard;
+#endif
     vec4 base = READ(BASE, BASE_IMAGE, base_image, base_uv);
     if (COLORED == 1) base *= color;
     vec4 opacity = CUT_OUT == 1 || BLENDED == 1 ? opacity_of(base) : vec4(1.0);

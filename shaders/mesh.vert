@@ -48,12 +48,14 @@ out vec4 view_tangent;
 out vec4 color;
 out vec2 base_uv, glow_uv, ambient_uv, specular_uv, opacity_uv, bump_uv;
 out vec3 vertex_diffuse, vertex_specular;
+flat out int turn;
 
 vec2 transform(int map, vec2 uv) {
     return vec2(dot(MAP_U(map).xyz, vec3(uv, 1.0)), dot(MAP_V(map).xyz, vec3(uv, 1.0)));
 }
 
 void pass_material_on(mat4 view_from_mesh) {
+    if (BLENDED == 1) turn = gl_InstanceID & 1;
     if (COLORED == 1) color = mesh_color;
     if (BASE_IMAGE == 1) base_uv = transform(BASE, mesh_base_uv);
     if (GLOW_IMAGE == 1) glow_uv = transform(GLOW, mesh_glow_uv);

@@ -41,10 +41,7 @@ static void queue_panes(const pass *seen) {
                 (pane){glms_mat4_mulv3(seen->view_from_model, center, 1).z, each, shown};
         }
     }
-    if (!model->pane_count) return;
     sort_panes(model->panes, model->pane_count);
-    for (size_t i = 0; i < model->pane_count; i++) model->visible[i] = model->panes[i].copy;
-    skel_gl_records_upload(model, model->pane_count);
 }
 
 /* Returns the object whose next pane is the farthest, or NULL when all are drawn. `limit` is where another's turn
@@ -76,24 +73,29 @@ static void draw_next_panes(pass *seen, float limit, bool back_faces) {
     skel_gl_pass_bind(seen, shown->color, shown->batch);
     skel_gl_surface_bind(shown, shown->color);
     skel_gl_surface_blend(shown);
+    const bool both_sides = back_faces || shown->material->double_sided;
+    skel_gl_pass_face(seen, turn, both_sides);
     /* The far side of a closed shape goes first. */
-    bool has_sides = turn != WINDING_MIXED && shown->part.primitive == SKEL_PRIMITIVE_TRIANGLES;
-    if (has_sides && (back_faces || shown->material->double_sided)) {
-        for (size_t i = 0; i < 2 * copies.count; i++) {
-            skel_gl_pass_cull_faces(seen, turn, i % 2 ? GL_BACK : GL_FRONT);
-            skel_gl_pass_draw(seen, shown->batch, shown->part, (run){copies.first + i / 2, 1});
-        }
-    } else {
-        skel_gl_pass_cull_faces(seen, turn, GL_BACK);
+    if (both_sides && turn != WINDING_MIXED && shown->part.primitive == SKEL_PRIMITIVE_TRIANGLES)
+        skel_gl_pass_draw_sides(seen, shown->batch, shown->part, copies);
+    else
         skel_gl_pass_draw(seen, shown->batch, shown->part, copies);
+}
+
+void skel_gl_blended_sort(const skel_gl_scene *scene, const eye *camera) {
+    for (int i = 0; i < scene->object_count; i++) {
+        const pass seen = skel_gl_pass_begin(&scene->objects[i], camera, NULL);
+        queue_panes(&seen);
     }
 }
 
+static void upload_panes(skel_gl_model *model) {
+    for (size_t i = 0; i < model->pane_count; i++) model->visible[i] = model->panes[i].copy;
+    if (model->pane_count) skel_gl_records_upload(model, model->pane_count);
+}
+
 void skel_gl_blended_draw(const skel_gl_scene *scene, const eye *camera, bool back_faces, skel_gl_stats *stats) {
-    for (int i = 0; i < scene->object_count; i++) {
-        const pass seen = skel_gl_pass_begin(&scene->objects[i], camera, stats);
-        queue_panes(&seen);
-    }
+    for (int i = 0; i < scene->object_count; i++) upload_panes(scene->objects[i].model);
     glEnable(GL_BLEND);
     glBlendEquation(GL_FUNC_ADD);
     glDepthMask(GL_FALSE);

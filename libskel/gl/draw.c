@@ -62,24 +62,36 @@ void skel_gl_pass_point(const pass *self, const batch *group, size_t first) {
     }
 }
 
-void skel_gl_pass_draw(const pass *self, const batch *group, skel_part part, run copies) {
+static void draw_copies(const pass *self, const batch *group, skel_part part, run copies, size_t times) {
     const bool lines = part.primitive == SKEL_PRIMITIVE_LINES;
     const size_t at_once = self->bound->features & FEATURE_SKINNED_ON_CPU ? 1 : copies.count;
     for (size_t done = 0; done < copies.count; done += at_once) {
         skel_gl_pass_point(self, group, copies.first + done);
         glDrawElementsInstanced(lines ? GL_LINES : GL_TRIANGLES, (GLsizei)part.index_count, GL_UNSIGNED_INT,
-                                buffer_offset(part.first_index * sizeof(uint32_t)), (GLsizei)at_once);
+                                buffer_offset(part.first_index * sizeof(uint32_t)), (GLsizei)(times * at_once));
         self->stats->draw_calls++;
     }
-    if (!lines) self->stats->triangles += copies.count * (part.index_count / 3);
+    if (!lines) self->stats->triangles += times * copies.count * (part.index_count / 3);
 }
 
-void skel_gl_pass_cull_faces(const pass *self, winding turn, GLenum faces) {
-    if (faces == GL_NONE || turn == WINDING_MIXED) {
-        glDisable(GL_CULL_FACE);
-        return;
-    }
-    glEnable(GL_CULL_FACE);
-    glCullFace(faces);
+void skel_gl_pass_draw(const pass *self, const batch *group, skel_part part, run copies) {
+    draw_copies(self, group, part, copies, 1);
+}
+
+/* Instances are drawn in order, so each record serves two of them, and the shader keeps one side in each. */
+void skel_gl_pass_draw_sides(const pass *self, const batch *group, skel_part part, run copies) {
+    glUniform1i(self->bound->sides_take_turns, true);
+    glVertexAttribDivisor(ATTRIBUTE_RECORD, 2);
+    draw_copies(self, group, part, copies, 2);
+    glVertexAttribDivisor(ATTRIBUTE_RECORD, 1);
+    glUniform1i(self->bound->sides_take_turns, false);
+}
+
+void skel_gl_pass_face(const pass *self, winding turn, bool back_faces) {
     glFrontFace((turn == WINDING_MIRRORED) != self->mirrors ? GL_CW : GL_CCW);
+    glCullFace(GL_BACK);
+    if (back_faces || turn == WINDING_MIXED)
+        glDisable(GL_CULL_FACE);
+    else
+        glEnable(GL_CULL_FACE);
 }

@@ -40,10 +40,15 @@ void skel_gl_pass_point(const pass *self, const batch *group, size_t first);
 /* Draws a part of the bound batch for a run of records. */
 void skel_gl_pass_draw(const pass *self, const batch *group, skel_part part, run copies);
 
-/* Culls GL_BACK or GL_FRONT faces of copies with that winding, or none for GL_NONE. */
-void skel_gl_pass_cull_faces(const pass *self, winding turn, GLenum faces);
+/* The same for a blended part: of each copy the back faces, and then the front ones. */
+void skel_gl_pass_draw_sides(const pass *self, const batch *group, skel_part part, run copies);
 
-/* Draws the blended surfaces of models that have been culled for `camera`. */
+/* Says which faces are the fronts of copies with that winding, and culls the others unless they are wanted. */
+void skel_gl_pass_face(const pass *self, winding turn, bool back_faces);
+
+/* Sorts the blended surfaces of models that have been culled for `camera`. Culling them again does not undo that. */
+void skel_gl_blended_sort(const skel_gl_scene *scene, const eye *camera);
+
 void skel_gl_blended_draw(const skel_gl_scene *scene, const eye *camera, bool back_faces, skel_gl_stats *stats);
 
 /* ---- Lights ---- */

@@ -43,7 +43,7 @@ static void draw_solids(pass *self, coverage wanted, bool back_faces, bool alpha
         if (wanted == COVERAGE_CUT_OUT) glUniform1i(each->color->alpha_to_coverage, alpha_to_coverage);
         for (winding turn = 0; turn < WINDING_COUNT; turn++) {
             if (!each->batch->runs[turn].count) continue;
-            skel_gl_pass_cull_faces(self, turn, back_faces || each->material->double_sided ? GL_NONE : GL_BACK);
+            skel_gl_pass_face(self, turn, back_faces || each->material->double_sided);
             skel_gl_pass_draw(self, each->batch, each->part, each->batch->runs[turn]);
         }
     }
@@ -75,6 +75,7 @@ skel_gl_stats skel_gl_scene_draw(const skel_gl_scene *scene, const skel_gl_view 
         draw_solids(&seen, COVERAGE_OPAQUE, view->back_faces, false);
     }
     draw_cut_outs(scene, &camera, view->back_faces, &stats);
+    skel_gl_blended_sort(scene, &camera); /* before the caller can paint, which culls anew */
     reset_state();
     if (scene->draw_own) {
         scene->draw_own(scene->user);

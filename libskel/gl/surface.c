@@ -206,13 +206,20 @@ static unsigned opacity_features(const surface *self) {
                                         : image_features(self, image_feature(LAYER_OPACITY));
 }
 
+/* A mesh's tangents follow its UVs, and so do not fit a map that is turned or mirrored on them. */
+static bool keeps_axes(const skel_map *map) {
+    const float(*rows)[3] = map->uv_transform;
+    return rows[0][0] > 0 && rows[1][1] > 0 && rows[0][1] == 0 && rows[1][0] == 0;
+}
+
 static unsigned lighting_features(const surface *self, skel_gl_shading shading) {
     unsigned features = image_features(self, image_feature(LAYER_AMBIENT) | image_feature(LAYER_SPECULAR));
     if (is_metallic(self->material)) features |= FEATURE_METALLIC;
     if (shading == SKEL_GL_SHADING_GOURAUD) return features | FEATURE_GOURAUD;
     if (shading == SKEL_GL_SHADING_FLAT) return features | FEATURE_FLAT;
     if (!self->layers[LAYER_BUMP].image) return features;
-    bool has_tangents = geometry_of(self)->data.tangents && !geometry_of(self)->skinned_on_cpu;
+    bool has_tangents = geometry_of(self)->data.tangents && !geometry_of(self)->skinned_on_cpu &&
+                        keeps_axes(self->layers[LAYER_BUMP].map);
     return features | image_feature(LAYER_BUMP) | (has_tangents ? FEATURE_TANGENTS : 0U);
 }
 

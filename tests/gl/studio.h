@@ -18,7 +18,9 @@ enum { BACKGROUND = 0xFF00FF, BLACK = 0, WHITE = 0xFFFFFF, RED = 0xFF0000, GREEN
 
 #define MOVED(xyz) "<translate>" xyz "</translate>"
 #define COLOR(slot, rgb) "<" slot "><color>" rgb " 1</color></" slot ">"
-#define TWO_SIDED "<extra><technique profile='MAX3D'><double_sided>1</double_sided></technique></extra>"
+#define SIDES(flag) "<extra><technique profile='MAX3D'><double_sided>" flag "</double_sided></technique></extra>"
+#define ONE_SIDED SIDES("0")
+#define TWO_SIDED SIDES("1")
 #define SUN(rgb) "<directional><color>" rgb "</color></directional>"
 
 /* A map with one of the further images, of 8 by 8 pixels: "leaning" has the normal (0.48, 0.28, 0.83); "ramp" rises by

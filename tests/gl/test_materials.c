@@ -154,6 +154,25 @@ TEST(a_normal_map_leans_in_tangent_space_also_when_mirrored_or_seen_from_behind)
                 0.008);
 }
 
+TEST(a_normal_map_turns_with_its_placement) {
+#define PLACED(inside)                                                                                                 \
+    MATT("1 1 1")                                                                                                      \
+    "<extra><technique profile='FCOLLADA'><bump><texture texture='leaning-image' texcoord='first'>"                    \
+    "<extra><technique profile='MAYA'>" inside "</technique></extra></texture></bump></technique></extra>"
+    assert_sunlit(PLACED("<repeatU>-1</repeatU>"), MATERIAL, facing_sun(-0.48, 0.28, 0.83));
+    assert_sunlit(PLACED("<rotateUV>180</rotateUV>"), MATERIAL, facing_sun(-0.48, -0.28, 0.83));
+}
+
+TEST(a_front_keeps_normals_that_lean_past_its_plane_as_on_grass) {
+    dae file = {0};
+    dae_triangles(&file, "blade", "-3 -3 0  3 -3 0  0 3 0", "0.96 0 -0.28  0.96 0 -0.28  0.96 0 -0.28");
+    studio_material(&file, "paint", MATT("1 1 1"), "");
+    text_add(&file.nodes, "<node><instance_geometry url='#blade'>" BIND("paint") "</instance_geometry></node>");
+    studio_light(&file, "sun", SUN("1 1 1"), "<rotate>0 1 0 40</rotate>");
+    lit_shoot(&file);
+    assert_red(0, 0, facing_sun(0.96, 0, -0.28));
+}
+
 TEST(a_height_map_becomes_normals_right_up_to_its_borders) {
     const double expected = facing_sun(-4 * 24 / 255.0, -4 * 8 / 255.0, 1),
                  upright = facing_sun(-4 * 8 / 255.0, 4 * 24 / 255.0, 1);
@@ -225,6 +244,8 @@ int main(void) {
         cmocka_unit_test(gltfs_alpha_modes_and_unlit_materials),
         cmocka_unit_test(a_gltf_spot_fades_with_its_range_and_between_its_cones),
         cmocka_unit_test(a_normal_map_leans_in_tangent_space_also_when_mirrored_or_seen_from_behind),
+        cmocka_unit_test(a_normal_map_turns_with_its_placement),
+        cmocka_unit_test(a_front_keeps_normals_that_lean_past_its_plane_as_on_grass),
         cmocka_unit_test(a_height_map_becomes_normals_right_up_to_its_borders),
         cmocka_unit_test(the_tangent_frame_is_skinned_on_the_gpu_and_the_cpu),
         cmocka_unit_test(filters_are_as_the_sampler_says),

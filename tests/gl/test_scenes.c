@@ -6,9 +6,9 @@
 
 static dae three_paints(void) {
     dae file = studio_file("");
-    studio_material(&file, "red", GLASS("1 0 0", OPACITY("0.5")), "");
+    studio_material(&file, "red", GLASS("1 0 0", OPACITY("0.5")) TWO_SIDED, "");
     studio_material(&file, "green", GLASS("0 1 0", OPACITY("0.25")), "");
-    studio_material(&file, "blue", UNLIT("0 0 1"), "");
+    studio_material(&file, "blue", UNLIT("0 0 1") ONE_SIDED, "");
     return file;
 }
 
@@ -44,6 +44,29 @@ TEST(models_of_one_scene_are_sorted_together) {
     skel_gl_model_free(objects[1].model);
     skel_asset_free(asset);
     subject_free(&first);
+}
+
+TEST(double_sided_glass_shows_each_copys_back_and_then_its_front_in_one_draw) {
+    /* The front is red and comes first in the file. The back, 1 m behind it, is black. */
+    dae file = studio_file("");
+    text_add(&file.geometries, "<geometry id='shell'><mesh>");
+    dae_floats(&file.geometries, "places", 3, "-1 -1 0  1 -1 0  0 1 0  1 -1 -1  -1 -1 -1  0 1 -1");
+    dae_floats(&file.geometries, "tints", 3, "1 0 0  1 0 0  1 0 0  0 0 0  0 0 0  0 0 0");
+    text_add(
+        &file.geometries,
+        "<vertices id='tips'><input semantic='POSITION' source='#places'/><input semantic='COLOR' source='#tints'/>"
+        "</vertices><triangles count='2' material='surface'><input semantic='VERTEX' source='#tips' offset='0'/>"
+        "<p>0 1 2  3 4 5</p></triangles></mesh></geometry>");
+    studio_material(&file, "glass", GLASS("1 1 1", OPACITY("0.5")) TWO_SIDED, "");
+    static const char *const places[] = {LEFT, RIGHT "<scale>-1 1 1</scale>" MOVED("0 0 5"), LEFT MOVED("0 0 2")};
+    for (size_t i = 0; i < COUNT(places); i++)
+        text_add(&file.nodes, "<node>%s<instance_geometry url='#shell'>" BIND("glass") "</instance_geometry></node>",
+                 places[i]);
+    subject model = studio_subject(&file);
+    assert_int_equal(studio_draw(&model, NULL, lit_view()).draw_calls, 2); /* the mirrored one has its own */
+    subject_free(&model);
+    assert_red(2, 0, 0.5 + 0.25);
+    assert_red(-2, 0, 0.5 + 0.25 * (0.5 + 0.25));
 }
 
 TEST(cut_outs_write_depth_and_blended_meshes_do_not) {
@@ -238,6 +261,29 @@ TEST(a_paint_draws_chosen_instances_over_their_own_depth) {
     subject_free(&model);
 }
 
+static void paint_one_instance(void *user) {
+    const subject *model = user;
+    const skel_gl_paint_sources sources = {.fragment = "out vec4 pixel; void main() { pixel = vec4(0.0); }"};
+    const skel_gl_stroke stroke = {.paint = skel_gl_paint_create(model->renderer, &sources, NULL), .instance = 0};
+    const skel_gl_view view = lit_view();
+    assert_true(skel_gl_model_paint(model->model, NULL, &view, &stroke, NULL));
+    skel_gl_paint_free(stroke.paint);
+}
+
+TEST(painting_in_the_middle_of_a_frame_loses_no_blended_mesh) {
+    dae file = three_paints();
+    studio_square(&file, "left", "green", LEFT MOVED("0 0 1"));
+    studio_square(&file, "right", "green", RIGHT MOVED("0 0 1"));
+    subject model = studio_subject(&file);
+    const skel_gl_view view = lit_view();
+    glClearColor(0, 0, 0, 0);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    skel_gl_scene_draw(&(skel_gl_scene){&(skel_gl_object){.model = model.model}, 1, paint_one_instance, &model}, &view);
+    subject_free(&model);
+    assert_near(green_at(-2, 0), 0.25, 0.008);
+    assert_near(green_at(2, 0), 0.25, 0.008);
+}
+
 static GLint integer(GLenum name) {
     GLint values[4];
     glGetIntegerv(name, values);
@@ -266,6 +312,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(blended_meshes_go_from_back_to_front_after_the_solid_ones),
         cmocka_unit_test(models_of_one_scene_are_sorted_together),
+        cmocka_unit_test(double_sided_glass_shows_each_copys_back_and_then_its_front_in_one_draw),
         cmocka_unit_test(cut_outs_write_depth_and_blended_meshes_do_not),
         cmocka_unit_test(the_edge_of_a_cut_out_is_multisampled_on_the_desktop),
         cmocka_unit_test(each_opaque_mode_mixes_as_collada_says),
@@ -274,6 +321,7 @@ int main(void) {
         cmocka_unit_test(a_crowd_has_a_pose_for_each_character_and_no_more_draws_than_one),
         cmocka_unit_test(nodes_that_share_a_mesh_share_a_draw_and_those_out_of_view_are_left_out),
         cmocka_unit_test(a_paint_draws_chosen_instances_over_their_own_depth),
+        cmocka_unit_test(painting_in_the_middle_of_a_frame_loses_no_blended_mesh),
         cmocka_unit_test(the_callers_state_is_left_as_the_header_says),
     };
     return cmocka_run_group_tests(tests, graphics_start, graphics_stop);
