@@ -62,7 +62,7 @@ TEST(the_four_shadings_keep_their_colours) {
     assert_floats_near(material->maps[SKEL_MAP_DIFFUSE].color, 0, 0, 0, 1, 0.5);
     assert_floats_near(material->maps[SKEL_MAP_SPECULAR].color, 0, 1, 1, 0, 1);
     assert_near(material->shininess, 20, 0);
-    assert_true(material->opacity == SKEL_OPACITY_SOLID && !material->double_sided);
+    assert_true(material->opacity == SKEL_OPACITY_SOLID);
     assert_string_equal(skel_asset_material_name(last_asset, 0), "paint");
     assert_int_equal(load_effect((effect){.technique = "<blinn/>"})->shading, SKEL_SHADING_BLINN);
     assert_int_equal(load_effect((effect){.technique = "<lambert/>"})->shading, SKEL_SHADING_LAMBERT);
@@ -218,16 +218,35 @@ TEST(bump_maps_are_found_wherever_exporters_put_them) {
     }
 }
 
-TEST(an_effect_or_a_geometry_can_be_double_sided) {
+TEST(an_effect_or_a_geometry_says_whether_it_is_double_sided) {
     static const char *const ends[] = {"</technique></profile_COMMON>", "</profile_COMMON>", "</effect>",
                                        "</geometry>"};
-    for (size_t i = 0; i < COUNT(ends); i++) {
+    static const char *const flags[] = {"0", "1", "false", "true"};
+    for (size_t i = 0; i < COUNT(ends) * COUNT(flags); i++) {
+        const char *end = ends[i / COUNT(flags)];
         dae file = painted((effect){.technique = "<phong/>"});
         text whole = dae_finish(&file), edit = {0};
-        text_add(&edit, EXTRA("<double_sided>%s</double_sided>") "%s", i % 2 ? "1" : "true", ends[i]);
-        text_replace(&whole, ends[i], edit.chars);
+        text_add(&edit, EXTRA("<double_sided>%s</double_sided>") "%s", flags[i % COUNT(flags)], end);
+        text_replace(&whole, end, edit.chars);
         text_free(&edit);
-        assert_true(material_on(load_text(&whole, NULL), 0)->double_sided);
+        assert_int_equal(material_on(load_text(&whole, NULL), 0)->double_sided, i % 2);
+    }
+}
+
+TEST(where_nothing_says_only_a_mesh_whose_backs_can_show_is_double_sided) {
+#define THREE_FACES "0 0 0  0 1 0  1 0 0   0 0 0  1 0 0  0 0 1   0 0 0  0 0 1  0 1 0   "
+    static const struct {
+        const char *positions;
+        bool double_sided;
+    } meshes[] = {{THREE_FACES "1 0 0  0 1 0  0 0 1", false},
+                  {THREE_FACES "1 0 0  0 0 1  0 1 0", true}, /* wound the wrong way */
+                  {THREE_FACES, true},
+                  {"0 0 0  1 0 0  0 1 0   0 0 0  0 1 0  1 0 0", false}}; /* back to back */
+    for (size_t i = 0; i < COUNT(meshes); i++) {
+        dae file = {0};
+        dae_triangles(&file, "g", meshes[i].positions, NULL);
+        text_add(&file.nodes, "<node><instance_geometry url='#g'/></node>");
+        assert_int_equal(material_on(load_dae(&file, NULL), 0)->double_sided, meshes[i].double_sided);
     }
 }
 
@@ -360,7 +379,8 @@ int main(void) {
         cmocka_unit_test(maya_repeats_and_offsets_a_texture_from_its_bottom_left),
         cmocka_unit_test(a_placement_too_large_for_a_float_is_ignored),
         cmocka_unit_test(bump_maps_are_found_wherever_exporters_put_them),
-        cmocka_unit_test(an_effect_or_a_geometry_can_be_double_sided),
+        cmocka_unit_test(an_effect_or_a_geometry_says_whether_it_is_double_sided),
+        cmocka_unit_test(where_nothing_says_only_a_mesh_whose_backs_can_show_is_double_sided),
         cmocka_unit_test(each_instance_binds_its_own_material_and_uv_sets),
         cmocka_unit_test(channels_on_a_material_become_tracks),
         cmocka_unit_test(the_four_lights_have_their_defaults),

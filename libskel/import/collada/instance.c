@@ -21,6 +21,9 @@ static skel_binding bind_part(reader *r, const shape *of, const shape_part *part
                               : part->symbol ? find_id(of->geometry->file, part->symbol, NULL, "material")
                                              : NULL;
     const read_material *read = material_of(r, is_tag(material, "material") ? material : NULL, of->double_sided);
+    /* COLLADA has no culling, and modelling programs show both sides of a cape or a leaf unless they are told not to.
+     */
+    if (of->shows_backs && !read->states_sides) r->doc->materials.items[read->index].material.double_sided = true;
     skel_binding result;
     memset(&result, 0, sizeof result);
     result.material = read->index;

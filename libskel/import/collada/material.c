@@ -98,7 +98,9 @@ static void read_shader(material_reading *work) {
                "shininess");
     read_opacity(work);
     read_bump(work);
-    material->double_sided |= flag_or(effect_extra(work, "double_sided"), false);
+    const element *sides = effect_extra(work, "double_sided");
+    material->double_sided |= flag_or(sides, false);
+    work->result->states_sides = sides != NULL;
 }
 
 static void read_effect(material_reading *work, const element *of) {

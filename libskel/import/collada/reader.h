@@ -189,6 +189,7 @@ void read_clips(reader *r, const char *default_name);
 typedef struct read_material {
     int32_t index;
     const char *texcoords[SKEL_MAP_COUNT]; /* the label of each map's UV set, or NULL */
+    bool states_sides;                     /* its effect says whether it is double-sided */
 } read_material;
 
 /* A NULL element gives the default material. */

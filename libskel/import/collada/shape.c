@@ -83,7 +83,6 @@ static void read_mesh(reader *r, shape *made, const element *skin) {
     made->vertices = child(child(geometry, "mesh"), "vertices");
     made->positions = positions->element;
     made->meter = convention_of(r, positions->element, NULL).meter;
-    made->double_sided = flag_or(extra(geometry, "double_sided"), false);
     doc_mesh *mesh = made->mesh = NEW(r->ld, doc_mesh, 1);
     *mesh = (doc_mesh){
         .name = name_of(geometry), .place = place_of(geometry), .point_count = positions->count, .entry_count = 1};
@@ -91,6 +90,9 @@ static void read_mesh(reader *r, shape *made, const element *skin) {
     add_morph_targets(r, made);
     if (skin) made->skin = read_skin(r, skin, mesh);
     read_primitives(r, made);
+    const element *sides = extra(geometry, "double_sided");
+    made->double_sided = flag_or(sides, false);
+    made->shows_backs = !sides && !mesh_is_closed(r->ld, mesh);
 
     made->mesh_index = (int32_t)r->doc->meshes.count;
     if (mesh->indices.count)

@@ -42,6 +42,7 @@ typedef struct shape {
     long uv_labels[SKEL_MAX_UV_SETS];
     const source *blended_at_rest[2]; /* the first UVs and the colours of <vertices>, where morphs change them */
     bool double_sided;
+    bool shows_backs; /* the geometry does not say whether it is double-sided, and they can be seen */
 } shape;
 
 /* ---- shape.c ---- */

@@ -72,6 +72,9 @@ void mesh_reindex(load *ld, doc_mesh *mesh, vertex_layout layout,
 /* Lists where each triangle starts among the indices. */
 const uint32_t *mesh_triangles(load *ld, const doc_mesh *mesh, size_t *count);
 
+/* Whether the triangles meet edge to edge and are wound alike, so that from outside only one side of them shows. */
+bool mesh_is_closed(load *ld, const doc_mesh *mesh);
+
 /* ---- influences.c, normals.c, tangents.c and morphs.c ---- */
 
 /* Tidies the influences that a reader has listed: one for each entry, heaviest first, summing to 1. A point with none
