@@ -184,6 +184,23 @@ TEST(a_crowd_stands_in_rows_each_at_its_own_time) {
     assert_well_framed(0xFF00FF);
 }
 
+TEST(a_crowd_plays_in_place_with_its_first_character) {
+    render("squares.dae --time 1 --crowd 2 --motion in-place" FRONT " --size 160x80");
+    const SDL_Rect early = covered(BLACK);
+    render("squares.dae --time 1.5 --crowd 2 --motion in-place" FRONT " --size 160x80");
+    assert_int_equal(early.w, 30 + 39); /* 3 m wide, and 1.3 times that apart */
+    assert_int_equal(covered(BLACK).w, early.w);
+}
+
+TEST(an_image_too_large_for_memory_is_left_out_with_a_warning) {
+    /* The 18 bytes of a TGA's header, for 32,767 by 32,767 pixels. */
+    expect_success("printf '\\0\\0\\2\\0\\0\\0\\0\\0\\0\\0\\0\\0\\377\\177\\377\\177\\30\\0' > huge.tga && "
+                   "sed s/paint.tga/huge.tga/ squares.dae > huge.dae");
+    render("huge.dae" FRONT);
+    assert_non_null(strstr(messages, "huge.tga\" cannot be read"));
+    assert_int_equal(pixel(20, 40), WHITE);
+}
+
 TEST(the_floor_takes_the_shadow) {
     render("\"$CHARACTER/character.dae\" --size 160x120 --background ffffff --shading constant");
     /* The key light is on the left. Grid lines alone darken both sides about equally. */
@@ -247,6 +264,8 @@ int main(void) {
         shell_test(an_image_that_is_missing_or_unreadable_falls_back_on_its_namesake),
         shell_test(a_cameras_tracks_take_effect),
         shell_test(a_crowd_stands_in_rows_each_at_its_own_time),
+        shell_test(a_crowd_plays_in_place_with_its_first_character),
+        shell_test(an_image_too_large_for_memory_is_left_out_with_a_warning),
         shell_test(the_floor_takes_the_shadow),
         shell_test(a_terrain_is_covered_by_its_height_and_fades_into_the_background),
         shell_test(the_showcase_draws_without_a_warning),

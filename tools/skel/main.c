@@ -3,6 +3,7 @@
 #include "json.h"
 #include "options.h"
 #include "output.h"
+#include "stage/images.h"
 #include "text.h"
 
 #include <signal.h>
@@ -89,6 +90,7 @@ int main(int argc, char **argv) {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     json_start();
+    images_start();
     exit_status status = dispatch(argc, argv);
     return output_flush(stdout, "standard output") ? (int)status : EXIT_BAD_INPUT;
 }

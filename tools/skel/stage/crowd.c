@@ -28,6 +28,7 @@ struct crowd {
     /* Of the present update. Without a model, the workers leave. */
     SDL_atomic_t next;
     const scene *subject;
+    int held_root;
     const feet *planter;
     skel_gl_model *model;
 };
@@ -48,26 +49,34 @@ static skel_character part_of(const scene *subject, int character) {
                             .seconds = {duration > 0 ? (float)fmod(seconds, duration) : 0}};
 }
 
+static void pose_alone(const worker *self, const skel_character *part, skel_matrix *joints) {
+    const skel_skeleton *skeleton = self->owner->subject->skeleton;
+    if (part->clips[0])
+        skel_clip_sample(part->clips[0], part->seconds[0], self->pose);
+    else
+        skel_pose_reset(self->pose, skeleton);
+    skel_pose_to_model(self->pose, skeleton, joints);
+    if (self->owner->held_root == SKEL_NONE) return;
+    skel_placed_joint root = {self->owner->held_root, joints[self->owner->held_root]};
+    root.model_from_joint.rows[0][3] = root.model_from_joint.rows[2][3] = 0;
+    skel_pose_place_joints(self->pose, skeleton, &root, 1, joints);
+}
+
 static void update_share(const worker *self, int first, int count) {
     const crowd *all = self->owner;
     const scene *subject = all->subject;
     skel_character parts[SHARE];
     for (int i = 0; i < count; i++) parts[i] = part_of(subject, first + i);
 
-    /* The batch call gives matrices alone. Tracks and planted feet need each character's pose. */
-    const bool batched = scene_clip(subject) && !all->planter && !skel_skeleton_track_count(subject->skeleton);
+    /* The batch call gives matrices alone. Tracks, a held root and planted feet need each character's pose. */
+    const bool batched = scene_clip(subject) && all->held_root == SKEL_NONE && !all->planter &&
+                         !skel_skeleton_track_count(subject->skeleton);
     const skel_crowd_output output = {.matrices = self->matrices, .stride = (size_t)all->joint_count};
     if (batched) skel_crowd_update(self->sampler, parts, 0, count, &output, 1);
     for (int i = 0; i < count; i++) {
         skel_matrix *joints = self->matrices + output.stride * (size_t)i, place = skel_matrix_identity();
         vec3s position = position_of(all, first + i, all->planter);
-        if (!batched) {
-            if (parts[i].clips[0])
-                skel_clip_sample(parts[i].clips[0], parts[i].seconds[0], self->pose);
-            else
-                skel_pose_reset(self->pose, subject->skeleton);
-            skel_pose_to_model(self->pose, subject->skeleton, joints);
-        }
+        if (!batched) pose_alone(self, &parts[i], joints);
         if (all->planter) feet_plant(all->planter, position, self->pose, joints);
         for (int axis = 0; axis < 3; axis++) place.rows[axis][3] = position.raw[axis];
         skel_gl_model_set_character(all->model, first + i, &place, joints, skel_pose_tracks(self->pose));
@@ -139,7 +148,8 @@ box crowd_arrange(crowd *self, box extent, const feet *planter) {
     return all;
 }
 
-void crowd_update(crowd *self, const scene *subject, const feet *planter, skel_gl_model *model) {
+void crowd_update(crowd *self, const scene *subject, int held_root, const feet *planter, skel_gl_model *model) {
+    self->held_root = held_root;
     self->subject = subject;
     self->planter = planter;
     self->model = model;

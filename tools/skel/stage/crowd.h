@@ -19,7 +19,7 @@ void crowd_free(crowd *self);
  * `planter` is NULL on level ground. */
 box crowd_arrange(crowd *self, box extent, const feet *planter);
 
-/* Sets every character of `model` but number 0. */
-void crowd_update(crowd *self, const scene *subject, const feet *planter, skel_gl_model *model);
+/* Sets every character of `model` but number 0. Unless it is SKEL_NONE, the joint `held_root` stays above its place. */
+void crowd_update(crowd *self, const scene *subject, int held_root, const feet *planter, skel_gl_model *model);
 
 #endif

@@ -7,6 +7,17 @@
 #include <SDL_image.h>
 #include <sys/stat.h>
 
+/* A picture of 16,384 by 16,384 pixels, with room to align it. */
+static const size_t LARGEST_BLOCK = (size_t)4 * 16384 * 16385;
+
+static void *limited_malloc(size_t size) {
+    return size <= LARGEST_BLOCK ? malloc(size) : NULL;
+}
+
+void images_start(void) {
+    SDL_SetMemoryFunctions(limited_malloc, calloc, realloc, free);
+}
+
 static SDL_Surface *read_surface(const skel_image *image) {
     SDL_RWops *file = image->bytes ? SDL_RWFromConstMem(image->bytes, (int)SDL_min(image->size, (size_t)SDL_MAX_SINT32))
                                    : SDL_RWFromFile(image->path, "rb");

@@ -8,6 +8,9 @@
 
 #include <SDL.h>
 
+/* Call it before any other use of SDL, whose decoders would clear as much memory as an image's header asks for. */
+void images_start(void);
+
 /* Any image as RGBA32, for the caller to free; or NULL, with the reason in SDL_GetError. */
 SDL_Surface *image_load(const skel_image *image);
 

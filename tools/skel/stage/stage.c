@@ -99,6 +99,7 @@ bool stage_draw(stage *self, int width, int height) {
     self->place.lights = chosen->scene_lights ? SKEL_GL_LIGHTS_SCENE : SKEL_GL_LIGHTS_STUDIO;
     self->place.shading = (skel_gl_shading)chosen->shading;
     self->place.back_faces = chosen->back_faces;
+    self->place.held_root = self->play.controls.motion == MOTION_KEYED ? SKEL_NONE : self->play.root;
     orbit_follow(&self->camera, fit_world(self));
     const viewpoint eye = stage_viewpoint(self, (float)width / (float)height);
     return world_draw(&self->place, self->subject, &(skel_gl_object){.model = self->model}, 1,

@@ -14,6 +14,7 @@ bool world_open(world *self, const scene *subject, const settings *chosen) {
                     .shading = (skel_gl_shading)chosen->shading,
                     .applied_shading = (skel_gl_shading)chosen->shading,
                     .back_faces = chosen->back_faces,
+                    .held_root = SKEL_NONE,
                     .character_count = SDL_max(chosen->crowd, 1)};
     if (chosen->scene_lights && !skel_asset_light_count(subject->asset))
         print_line(stderr, "%s: warning: there are no lights, so under --lights scene only emission shows",
@@ -66,7 +67,7 @@ static void pose_characters(world *self, scene *subject, skel_gl_model *model, b
         if (on_terrain) feet_plant(&self->planter, GLMS_VEC3_ZERO, self->planted, subject->model_from_joint);
     }
     skel_gl_model_set_character(model, 0, NULL, subject->model_from_joint, skel_pose_tracks(subject->pose));
-    crowd_update(self->others, subject, on_terrain ? &self->planter : NULL, model);
+    crowd_update(self->others, subject, self->held_root, on_terrain ? &self->planter : NULL, model);
     skel_gl_model_upload(model, self->character_count);
 }
 

@@ -19,6 +19,7 @@ typedef struct world {
     skel_gl_lights lights;
     skel_gl_shading shading;
     bool back_faces;
+    int held_root; /* as for crowd_update */
 
     int character_count;
     frame_cost cost;
