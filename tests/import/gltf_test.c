@@ -149,13 +149,14 @@ static posed *load_keys(const char *path, const char *interpolation, const char 
     return now;
 }
 
-TEST(steps_jump_and_a_clip_runs_from_its_first_key_to_its_last) {
+TEST(steps_jump_and_a_clip_runs_from_zero_to_its_last_key) {
     posed *now = load_keys("translation", "STEP", "1 2 4", 3, "1 0 0  2 0 0  3 0 0");
     assert_node_at(now->asset, 1.999, "arm", 1e-3, 1, 0, 0);
     assert_node_at(now->asset, 2, "arm", 1e-3, 2, 0, 0);
     assert_node_at(now->asset, 4, "arm", 1e-3, 3, 0, 0);
-    assert_near(skel_clip_start(skel_asset_clip(now->asset, 0)), 1, 0);
-    assert_near(skel_clip_duration(skel_asset_clip(now->asset, 0)), 3, 0);
+    assert_near(skel_clip_start(skel_asset_clip(now->asset, 0)), 0, 0);
+    assert_near(skel_clip_duration(skel_asset_clip(now->asset, 0)), 4, 0);
+    assert_node_at(now->asset, 0.5, "arm", 1e-3, 1, 0, 0);
 }
 
 TEST(linear_rotations_slerp_along_the_short_arc) {
@@ -285,7 +286,7 @@ int main(void) {
         cmocka_unit_test(lines_are_read_and_points_are_skipped),
         cmocka_unit_test(every_joint_set_counts_and_the_skinned_node_does_not),
         cmocka_unit_test(the_unit_and_up_axis_can_be_corrected),
-        cmocka_unit_test(steps_jump_and_a_clip_runs_from_its_first_key_to_its_last),
+        cmocka_unit_test(steps_jump_and_a_clip_runs_from_zero_to_its_last_key),
         cmocka_unit_test(linear_rotations_slerp_along_the_short_arc),
         cmocka_unit_test(cubic_splines_take_slopes_per_second),
         cmocka_unit_test(cubic_rotations_are_normalised_however_close_their_keys),

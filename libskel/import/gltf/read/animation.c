@@ -123,15 +123,11 @@ static const char *add_channel(clip_reading *work, item source) {
 }
 
 static void read_animation(gltf_reader *r, item source) {
-    const float start = number_or(r, member(source, "extras"), START_EXTRA, INFINITY);
-    const bool has_start = fabsf(start) < LATEST_TIME;
-    clip_reading work = {r,
-                         source,
-                         has_start ? start : 0,
-                         {.name = item_name(r, source),
-                          .start = has_start ? start : INFINITY,
-                          .end = has_start ? start : -INFINITY,
-                          .place = r->file}};
+    const float noted = number_or(r, member(source, "extras"), START_EXTRA, 0);
+    const float start = fabsf(noted) < LATEST_TIME ? noted : 0;
+    /* glTF plays an animation from its time 0, however late its first key is. */
+    clip_reading work = {
+        r, source, start, {.name = item_name(r, source), .start = start, .end = start, .place = r->file}};
     const item channels = member(source, "channels");
     for (size_t i = 0; i < length_of(channels); i++) {
         const char *fault = add_channel(&work, element_at(channels, i));
@@ -140,7 +136,6 @@ static void read_animation(gltf_reader *r, item source) {
                       source.index, i, fault);
         load_tick(r->ld, 200);
     }
-    if (work.clip.start > work.clip.end) work.clip.start = work.clip.end = 0;
     LIST_ADD(r->ld, r->doc->clips, work.clip);
 }
 
