@@ -152,6 +152,10 @@ TEST(other_formats_are_named_with_what_to_export) {
         assert_refused(error, SKEL_ERROR_FORMAT, files[i][1]);
         assert_contains(error.message, "glTF 2.0");
     }
+    const char one_triangle[84 + 50] = {'E', 'x', 'p', 'o', 'r', 't', [80] = 1};
+    skel_error error;
+    assert_null(skel_import_memory("model.glb", one_triangle, sizeof one_triangle, NULL, &error));
+    assert_refused(error, SKEL_ERROR_FORMAT, "an STL file");
 }
 
 TEST(a_gltf_file_gives_its_clips_to_a_collada_model) {
