@@ -43,6 +43,17 @@ TEST(a_folder_is_converted_past_its_failures) {
     expect_success("skel info out/deep/squares.glb && test ! -e out/bad.glb");
 }
 
+TEST(a_folder_replaces_its_own_outputs_and_no_others) {
+    expect_success("mkdir in && cp squares.dae in/a.dae && cp squares.dae in/hero.dae && echo by hand >in/hero.glb");
+    expect_success("skel convert $CHARACTER/walk.dae -o in/a.glb");
+    const outcome result = expect_status(1, "skel convert in -o in");
+    assert_contains(result.err, "in/hero.glb: error: skel did not write this file");
+    assert_contains(result.out, "1 done, 1 failed");
+    assert_string_equal(expect_success("cat in/hero.glb").out, "by hand\n");
+    assert_contains(expect_success("skel info in/a.glb").out, "rise");
+    expect_success("skel convert in/hero.dae -o in/hero.glb && skel convert in -o in");
+}
+
 TEST(a_failed_run_leaves_the_old_file) {
     assert_contains(expect_status(2, "skel convert squares.dae -o out.fbx").err, "writes .glb or .gltf files");
     assert_contains(
@@ -57,6 +68,7 @@ int main(void) {
         shell_test(a_tga_becomes_a_png_that_is_the_same_way_up),
         shell_test(a_baked_file_converts_too),
         shell_test(a_folder_is_converted_past_its_failures),
+        shell_test(a_folder_replaces_its_own_outputs_and_no_others),
         shell_test(a_failed_run_leaves_the_old_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -5,6 +5,7 @@
 #include "stage/images.h"
 #include "text.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -29,7 +30,20 @@ static bool write_file(FILE *stream, const void *contents) {
     return true;
 }
 
+/* The user did not name a folder's outputs, and hero.glb beside hero.dae may well be an artist's own export. */
+static bool may_replace(const char *output) {
+    static const char mark[] = "\"generator\":\"libskel ";
+    FILE *old = fopen(output, "rb");
+    if (!old && errno == ENOENT) return true;
+    char head[128];
+    const size_t size = old ? fread(head, 1, sizeof head, old) : 0;
+    if (old) fclose(old);
+    return memmem(head, size, mark, strlen(mark)) ||
+           report_error(output, "skel did not write this file, so it is kept; move it, or convert its model alone");
+}
+
 static exit_status start(const settings *chosen) {
+    if (chosen->is_folder && !may_replace(chosen->output)) return EXIT_BAD_INPUT;
     image_codec codec = {.decoder = {.subject = &(scene){.path = chosen->model}}};
     const skel_convert_options options = {.as_text = strcasecmp(strrchr(chosen->output, '.'), ".gltf") == 0,
                                           .decode = image_decode,
