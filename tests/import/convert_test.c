@@ -161,6 +161,24 @@ TEST(shear_that_changes_is_followed) {
     }
 }
 
+/* A sprite that flips over is flat for a moment, and must not spin there. */
+TEST(a_sheared_node_flips_without_a_spin) {
+    for (int flipped = 0; flipped < 3; flipped++) {
+        dae file = {0};
+        text_add(&file.nodes, "<node id='arm'><matrix>1 0.5 0.25 0  0 1 0.5 0  0 0 1 0  0 0 0 1</matrix><scale "
+                              "sid='s'>1 1 1</scale><node name='hand'><translate>1 1 1</translate></node></node>");
+        static const char *const targets[] = {"arm/s.X", "arm/s.Y", "arm/s.Z"};
+        dae_add_channel(&file, (dae_channel){.target = targets[flipped], .times = "0 3", .values = "-1 2"});
+        const skel_asset *asset = convert_dae(&file, NULL, NULL)->now->asset;
+        for (int step = -20; step <= 20; step++) {
+            double s[3] = {1, 1, 1};
+            s[flipped] = 2e-4 * step;
+            assert_node_at(asset, 1 + s[flipped], "hand", 1e-3, s[0] + 0.5 * s[1] + 0.25 * s[2], s[1] + 0.5 * s[2],
+                           s[2]);
+        }
+    }
+}
+
 /* ---- Meshes and skins ---- */
 
 #define CORNERS "0 0 0  1 0 0  0 1 0"
@@ -274,6 +292,7 @@ int main(void) {
         test_in_folder(a_clip_longer_than_its_keys_or_without_any_keeps_its_length),
         test_in_folder(shear_at_rest_splits_a_node),
         test_in_folder(shear_that_changes_is_followed),
+        test_in_folder(a_sheared_node_flips_without_a_spin),
         test_in_folder(a_skin_placed_twice_gets_copies_of_its_joints),
         test_in_folder(all_influences_a_bind_shape_and_joints_without_a_common_root_come_along),
         test_in_folder(negative_weights_are_lost_and_count_as_error),

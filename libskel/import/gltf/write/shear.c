@@ -107,10 +107,33 @@ typedef struct splitting {
     LIST(split_key) keys;
 } splitting;
 
+/* Half a turn about one axis undoes negating the other two. Where a scale passes through zero, this picks the signs
+ * with which the rotation goes on as it was, and does not spin between two keys. */
+static void continue_signs(const skel_transform *last, skel_transform *next) {
+    bool has_same_signs = true;
+    for (int i = 0; i < 3; i++) has_same_signs &= (last->scale[i] < 0) == (next->scale[i] < 0);
+    if (has_same_signs) return;
+    versor undone, back, half_turn = {0};
+    glm_quat_conjugate(next->rotation, undone);
+    glm_quat_mul(undone, in(last->rotation), back);
+    int axis = 3; /* for no turn */
+    for (int i = 0; i < 3; i++)
+        if (fabsf(back[i]) > fabsf(back[axis])) axis = i;
+    if (axis == 3) return;
+    half_turn[axis] = 1;
+    versor turned;
+    glm_quat_mul(next->rotation, half_turn, turned);
+    glm_vec4_copy(turned, next->rotation);
+    for (int i = 0; i < 3; i++) next->scale[i] *= i == axis ? 1.0f : -1.0f;
+}
+
 static split_key key_at(splitting *work, moment when) {
     const skel_transform whole = motion_at(work->lane->motion, when);
     load_tick(work->ld, 1000);
-    return (split_key){(float)when.time, split_transform(&whole, &work->keys.items[work->keys.count - 1].parts)};
+    const split *last = &work->keys.items[work->keys.count - 1].parts;
+    split parts = split_transform(&whole, last);
+    continue_signs(&last->outer, &parts.outer);
+    return (split_key){(float)when.time, parts};
 }
 
 static bool is_close_enough(const splitting *work, const split_key *a, const split_key *b, float fraction) {
