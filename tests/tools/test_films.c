@@ -147,6 +147,14 @@ TEST(a_folder_is_rendered_past_bad_files) {
     expect_success("skel render art/old --size 32x32 --frames 2 --format webp -o out && test -s out/squares.webp");
 }
 
+TEST(no_frame_or_thumbnail_replaces_a_texture) {
+    expect_success("sed -i s/paint.tga/paint2.png/ squares.dae && cp paint.tga paint2.png");
+    assert_contains(expect_status(1, SQUARES "--frames 3 -o paint#.png").err, "paint2.png: error: this is one of");
+    expect_success("cp \"$CHARACTER/run.dae\" paint2.dae");
+    assert_contains(expect_status(2, "skel render . --size 8x8 -o \"$SCRATCH\"").err, "another folder");
+    assert_string_equal(expect_success("cmp paint.tga paint2.png && ls *.png").out, "paint2.png\n");
+}
+
 TEST(wrong_choices_are_told_the_right_ones) {
     assert_contains(expect_status(2, SQUARES "--overlay axes,bones -o a.png").err, "skeleton, axes, names");
     assert_contains(expect_status(2, SQUARES "--select nobody -o a.png").err, "front");
@@ -166,6 +174,7 @@ int main(void) {
         shell_test(each_overlay_changes_the_picture_in_its_own_way),
         shell_test(weights_show_as_heat),
         shell_test(a_folder_is_rendered_past_bad_files),
+        shell_test(no_frame_or_thumbnail_replaces_a_texture),
         shell_test(wrong_choices_are_told_the_right_ones),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -46,6 +46,8 @@ static bool run(const settings *chosen, scene *subject) {
     if (chosen->import.clips_only && !skel_asset_clip_count(asset))
         return report_error(subject->path, "there is no clip to write");
     if (!output_write(chosen->output, write_asset, asset)) return false;
+    if (is_same_file(chosen->depfile, chosen->output))
+        return report_error(chosen->depfile, "--depfile needs a file of its own");
     if (chosen->depfile &&
         !output_write(chosen->depfile, write_dependencies, &(dependencies){chosen->output, subject->files}))
         return false;

@@ -44,19 +44,22 @@ static bool may_replace(const char *output) {
 
 static exit_status start(const settings *chosen) {
     if (chosen->is_folder && !may_replace(chosen->output)) return EXIT_BAD_INPUT;
-    image_codec codec = {.decoder = {.subject = &(scene){.path = chosen->model}}};
+    scene source = {.path = chosen->model, .files = json_array()};
+    image_codec codec = {.decoder = {.subject = &source}};
     const skel_convert_options options = {.as_text = strcasecmp(strrchr(chosen->output, '.'), ".gltf") == 0,
                                           .decode = image_decode,
                                           .encode_png = encode_png,
                                           .user = &codec};
-    skel_gltf *file = load_as_gltf(chosen, &options);
+    skel_gltf *file = load_as_gltf(chosen, &options, &source);
     SDL_FreeSurface(codec.decoder.latest);
     free(codec.png);
-    const bool is_written = file && output_write(chosen->output, write_file, file);
+    const bool is_allowed = !file || spares_inputs(chosen, &source, chosen->output);
+    const bool is_written = file && is_allowed && output_write(chosen->output, write_file, file);
     if (is_written)
         print_line(stdout, "%s: %zu bytes, largest error %.2g mm", chosen->output, file->size, 1e3 * file->error);
     skel_gltf_free(file);
-    return is_written ? EXIT_DONE : EXIT_BAD_INPUT;
+    json_decref(source.files);
+    return is_written ? EXIT_DONE : is_allowed ? EXIT_BAD_INPUT : EXIT_USAGE;
 }
 
 const command convert_command = {

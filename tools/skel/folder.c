@@ -70,9 +70,10 @@ void path_list_free(path_list *list) {
 typedef struct job {
     const char *model;
     char *output;
+    bool is_refused, prints_result;
     pid_t process;
     bool succeeded;
-    FILE *printed; /* takes its standard output while it runs, or is NULL */
+    FILE *printed; /* takes its standard output while it runs, if that is its result */
     json_t *result;
 } job;
 
@@ -111,6 +112,11 @@ static bool claim_output(job *next, void **claimed) {
 
 static void start(job *next, const command *subcommand, settings own,
                   exit_status (*run)(const command *, const settings *)) {
+    next->printed = next->prints_result ? tmpfile() : NULL;
+    if (next->prints_result && !next->printed) {
+        report_error(next->model, "cannot make a temporary file: %s", strerror(errno));
+        return;
+    }
     fflush(NULL);
     next->process = fork();
     if (next->process < 0) report_error(next->model, "cannot start a process: %s", strerror(errno));
@@ -147,6 +153,18 @@ static int core_count(void) {
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
+static void run_jobs(job *jobs, size_t count, const command *subcommand, const settings *chosen,
+                     exit_status (*run)(const command *, const settings *)) {
+    int running = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (jobs[i].is_refused) continue;
+        for (; running >= core_count(); running--) finish_one(jobs, i);
+        start(&jobs[i], subcommand, *chosen, run);
+        running += jobs[i].process > 0;
+    }
+    for (; running > 0; running--) finish_one(jobs, count);
+}
+
 static exit_status summarise(const job *jobs, size_t count, FILE *stream) {
     size_t failed = 0;
     for (size_t i = 0; i < count; i++) {
@@ -163,16 +181,12 @@ exit_status folder_run(const command *subcommand, const settings *chosen,
     path_list models = folder_models(chosen->model, subcommand->output_extension);
     job *jobs = NEW(job, models.count);
     void *claimed = NULL;
-    int running = 0;
     for (size_t i = 0; i < models.count; i++) {
         jobs[i] = (job){.model = models.paths[i],
                         .output = chosen->output ? output_for(subcommand, chosen, models.paths[i]) : NULL};
-        if (chosen->output && !claim_output(&jobs[i], &claimed)) continue;
-        for (; running >= core_count(); running--) finish_one(jobs, i);
-        start(&jobs[i], subcommand, *chosen, run);
-        running += jobs[i].process > 0;
+        jobs[i].is_refused = chosen->output && !claim_output(&jobs[i], &claimed);
     }
-    for (; running > 0; running--) finish_one(jobs, models.count);
+    run_jobs(jobs, models.count, subcommand, chosen, run);
 
     const exit_status status =
         models.count ? summarise(jobs, models.count, chosen->json ? stderr : stdout) : EXIT_BAD_INPUT;
@@ -186,17 +200,8 @@ exit_status folder_run(const command *subcommand, const settings *chosen,
 json_t *folder_collect(const path_list *models, const settings *chosen,
                        exit_status (*run)(const command *, const settings *)) {
     job *jobs = NEW(job, models->count);
-    int running = 0;
-    for (size_t i = 0; i < models->count; i++) {
-        for (; running >= core_count(); running--) finish_one(jobs, i);
-        jobs[i] = (job){.model = models->paths[i], .printed = tmpfile()};
-        if (jobs[i].printed)
-            start(&jobs[i], NULL, *chosen, run);
-        else
-            report_error(jobs[i].model, "cannot make a temporary file: %s", strerror(errno));
-        running += jobs[i].process > 0;
-    }
-    for (; running > 0; running--) finish_one(jobs, models->count);
+    for (size_t i = 0; i < models->count; i++) jobs[i] = (job){.model = models->paths[i], .prints_result = true};
+    run_jobs(jobs, models->count, NULL, chosen, run);
 
     json_t *results = json_array();
     for (size_t i = 0; i < models->count; i++)

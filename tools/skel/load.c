@@ -1,6 +1,7 @@
 #include "load.h"
 
 #include "json.h"
+#include "output.h"
 #include "text.h"
 
 #include <stdlib.h>
@@ -106,11 +107,20 @@ bool load_asset(const settings *chosen, scene *into) {
     return into->asset != NULL;
 }
 
-skel_gltf *load_as_gltf(const settings *chosen, const skel_convert_options *conversion) {
+skel_gltf *load_as_gltf(const settings *chosen, const skel_convert_options *conversion, scene *into) {
     loading state;
-    scene unkept = {0}; /* jansson frees what is appended to no array */
-    const skel_import_options options = begin(&state, chosen, &unkept);
-    skel_gltf *file = skel_convert(chosen->model, &options, conversion, &unkept.error);
+    const skel_import_options options = begin(&state, chosen, into);
+    skel_gltf *file = skel_convert(chosen->model, &options, conversion, &into->error);
     end(&state);
     return file;
+}
+
+bool spares_inputs(const settings *chosen, const scene *loaded, const char *output) {
+    bool is_input = is_same_file(output, chosen->height_map);
+    for (size_t i = 0; i < json_array_size(loaded->files); i++)
+        is_input |= is_same_file(output, json_string_value(json_array_get(loaded->files, i)));
+    /* A picture of hero.dae is easily given the name of its texture, hero.png. */
+    for (int i = 0; loaded->asset && i < skel_asset_image_count(loaded->asset); i++)
+        is_input |= is_same_file(output, skel_asset_image(loaded->asset, i).path);
+    return !is_input || report_error(output, "this is one of the inputs, so it is not written over");
 }

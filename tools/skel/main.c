@@ -1,6 +1,7 @@
 /* The skel command: picks a subcommand, loads its files and runs it. */
 #include "folder.h"
 #include "json.h"
+#include "load.h"
 #include "options.h"
 #include "output.h"
 #include "stage/images.h"
@@ -38,9 +39,9 @@ static exit_status load_and_run(const command *subcommand, const settings *chose
     if (subcommand->start) return subcommand->start(chosen);
     scene subject;
     exit_status status = scene_open(&subject, chosen);
-    /* A picture of hero.dae is easily given the name of its texture, hero.png. */
-    for (int i = 0; status == EXIT_DONE && i < skel_asset_image_count(subject.asset); i++)
-        if (!output_spares(chosen->output, skel_asset_image(subject.asset, i).path)) status = EXIT_USAGE;
+    if (status == EXIT_DONE &&
+        !(spares_inputs(chosen, &subject, chosen->output) && spares_inputs(chosen, &subject, chosen->depfile)))
+        status = EXIT_USAGE;
     if (status == EXIT_DONE && !subcommand->run(chosen, &subject)) status = EXIT_BAD_INPUT;
     scene_close(&subject);
     return status;

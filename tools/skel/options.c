@@ -2,8 +2,8 @@
 
 #include "film.h"
 #include "folder.h"
-#include "output.h"
 #include "text.h"
+#include "usage.h"
 #include "values.h"
 
 #include <getopt.h>
@@ -11,7 +11,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 /* ---- The table ---- */
 
@@ -312,42 +311,6 @@ static bool read_options(const command *subcommand, int argc, char **argv, setti
     return true;
 }
 
-static bool check_output(const command *subcommand, const char *output) {
-    const char *extension = subcommand->output_extension;
-    if (!output)
-        return !subcommand->needs_output || report_error(NULL, "%s needs -o OUT%s", subcommand->name, extension);
-    const char *dot = strrchr(output, '.'), *other = subcommand->other_extension;
-    return (dot && (strcasecmp(dot, extension) == 0 || (other && strcasecmp(dot, other) == 0))) ||
-           report_error(NULL, "%s writes %s%s%s files, and \"%s\" is not one", subcommand->name, extension,
-                        other ? " or " : "", other ? other : "", output);
-}
-
-static bool check_film(const settings *chosen) {
-    if (chosen->turntable && chosen->camera)
-        return report_error(NULL, "--turntable cannot turn the camera of --camera");
-    if (chosen->webp && !chosen->is_folder && !film_is_webp(chosen->output))
-        return report_error(NULL, "--format webp needs -o OUT.webp, or a folder");
-    if (!chosen->sheet_columns) return true;
-    if (chosen->frames || chosen->webp || film_is_webp(chosen->output))
-        return report_error(NULL, "--sheet makes one PNG, so it goes with neither --frames nor WebP");
-    return (chosen->sheet_columns <= chosen->width && chosen->sheet_rows <= chosen->height) ||
-           report_error(NULL, "--sheet has more cells than --size has pixels");
-}
-
-static bool spares_inputs(const settings *chosen, const char *output) {
-    const skel_import_options *import = &chosen->import;
-    bool spared = output_spares(output, chosen->model) && output_spares(output, chosen->height_map) &&
-                  output_spares(output, import->retarget.reference_file);
-    for (int i = 0; spared && i < import->clip_file_count; i++) spared = output_spares(output, import->clip_files[i]);
-    for (int i = 0; spared && i < import->part_file_count; i++) spared = output_spares(output, import->part_files[i]);
-    return spared;
-}
-
-static bool check_axes(const skel_import_options *import) {
-    bool parallel = import->up && import->facing && import->up % 3 == import->facing % 3;
-    return !parallel || report_error(NULL, "--facing must not lie along --up");
-}
-
 bool options_parse(const command *subcommand, int argc, char **argv, settings *chosen) {
     *chosen = (settings){.time = -INFINITY,
                          .width = 1024,
@@ -369,10 +332,7 @@ bool options_parse(const command *subcommand, int argc, char **argv, settings *c
     /* Pictures are drawn right-handed. */
     if (subcommand->option_groups & OPTIONS_STAGE) chosen->import.hand = SKEL_HAND_RIGHT;
     chosen->is_folder = subcommand->takes_folder && is_folder(chosen->model);
-    if (chosen->is_folder && chosen->depfile) return report_error(NULL, "--depfile is for one model, not a folder");
-    return ((chosen->is_folder && chosen->output) || check_output(subcommand, chosen->output)) &&
-           check_axes(&chosen->import) && check_film(chosen) && spares_inputs(chosen, chosen->output) &&
-           spares_inputs(chosen, chosen->depfile);
+    return usage_is_right(subcommand, chosen);
 }
 
 void options_free(settings *chosen) {

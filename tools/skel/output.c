@@ -48,11 +48,10 @@ static bool replace(const char *path, const char *target, mode_t mode, output_wr
     return replaced;
 }
 
-bool output_spares(const char *output, const char *input) {
+bool is_same_file(const char *path, const char *other) {
     struct stat ours, theirs;
-    const bool is_same = output && input && stat(output, &ours) == 0 && stat(input, &theirs) == 0 &&
-                         S_ISREG(ours.st_mode) && ours.st_dev == theirs.st_dev && ours.st_ino == theirs.st_ino;
-    return !is_same || report_error(output, "this is one of the inputs, so it is not written over");
+    return path && other && stat(path, &ours) == 0 && stat(other, &theirs) == 0 && ours.st_dev == theirs.st_dev &&
+           ours.st_ino == theirs.st_ino;
 }
 
 bool output_write(const char *path, output_writer *writer, const void *contents) {

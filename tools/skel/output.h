@@ -11,9 +11,8 @@ typedef bool output_writer(FILE *stream, const void *contents);
 /* On failure, reports why and leaves whatever was at `path` as it was. */
 bool output_write(const char *path, output_writer *writer, const void *contents);
 
-/* Fails, and reports it, if both paths lead to one file, since no output holds all that its inputs do. Either may be
- * NULL. */
-bool output_spares(const char *output, const char *input);
+/* Whether both lead to one file or folder that exists. Either may be NULL. */
+bool is_same_file(const char *path, const char *other);
 
 /* Flushes a stream, and reports under `name` if any write to it has failed. */
 bool output_flush(FILE *stream, const char *name);

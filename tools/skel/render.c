@@ -1,5 +1,6 @@
 /* skel render: a picture, numbered frames, a contact sheet or an animation, with no display. */
 #include "film.h"
+#include "load.h"
 #include "options.h"
 #include "output.h"
 #include "stage/images.h"
@@ -155,6 +156,16 @@ static bool save(shoot *self) {
     return saved;
 }
 
+static bool frames_spare_inputs(const shoot *self, const scene *subject) {
+    bool spared = true;
+    for (int frame = 0; spared && self->plan.kind == FILM_FRAMES && frame < self->plan.frame_count; frame++) {
+        char *path = film_frame_path(self->chosen->output, frame);
+        spared = spares_inputs(self->chosen, subject, path);
+        free(path);
+    }
+    return spared;
+}
+
 static bool run(const settings *chosen, scene *subject) {
     shoot self = {chosen, .plan = film_plan(chosen, scene_duration(subject)),
                   .width = chosen->width / SDL_max(chosen->sheet_columns, 1),
@@ -162,6 +173,7 @@ static bool run(const settings *chosen, scene *subject) {
     if (self.plan.frame_count > MOST_FRAMES)
         return report_error(subject->path, "that would be more than %d frames; give --frames, or a lower --fps",
                             MOST_FRAMES);
+    if (!frames_spare_inputs(&self, subject)) return false;
     window hidden;
     bool rendered = window_open_offscreen(&hidden);
     if (rendered) {
