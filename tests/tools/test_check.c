@@ -50,6 +50,15 @@ TEST(healthy_files_get_no_noise) {
     expect_silence("skel check --strict squares.dae \"$CHARACTER\"");
 }
 
+TEST(a_texture_with_a_bad_colour_profile_gets_no_noise) {
+    /* The chunk goes after the signature and the header, which take 33 bytes. */
+    expect_success("png=$CHARACTER/character.png; sed -i s/paint.tga/paint.png/ squares.dae; "
+                   "{ head -c 33 \"$png\"; printf '\\0\\0\\0\\4iCCPjunkjunk'; tail -c +34 \"$png\"; } > paint.png");
+    expect_silence("skel check --strict squares.dae");
+    assert_contains(expect_status(1, "rm paint.tga; truncate -s 60 paint.png; skel check --strict squares.dae").err,
+                    "cannot be read");
+}
+
 TEST(unweighted_and_renormalised_vertices_are_counted) {
     save_skin("arm hand", "1", "1 0 0", "0 0");
     expect_warning("", "2 of 3 vertices without weight");
@@ -197,6 +206,7 @@ TEST(a_load_reports_the_keys_of_all_of_a_joints_channels) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         shell_test(healthy_files_get_no_noise),
+        shell_test(a_texture_with_a_bad_colour_profile_gets_no_noise),
         shell_test(unweighted_and_renormalised_vertices_are_counted),
         shell_test(influences_are_held_to_a_budget),
         shell_test(missing_joints_and_idle_channels_are_named),

@@ -1,11 +1,14 @@
 /* The viewer's cameras, timeline and playback, with no window. */
-#include "support/dae.h"
+#include "support/folder.h"
 
 #include "stage/camera.h"
 #include "stage/playback.h"
 #include "viewer/curves.h"
 #include "viewer/timeline.h"
 #include "viewer/tree.h"
+#include "viewer/watch.h"
+
+#include <unistd.h>
 
 /* ---- Cameras ---- */
 
@@ -222,6 +225,23 @@ TEST(angles_turn_about_x_first_and_go_on_past_a_half_turn) {
     }
 }
 
+/* ---- Files ---- */
+
+/* An exporter writes the model and then its textures, which are known only once the model is read. */
+TEST(a_file_that_is_written_during_a_load_counts_as_changed) {
+    watch changes = {0};
+    save_bytes("early.png", "", 0);
+    watch_note_reading(&changes);
+    usleep(50000); /* the clock of files lags by a tick */
+    save_bytes("late.png", "", 0);
+    watch_add(&changes, "early.png");
+    assert_false(watch_look(&changes));
+    watch_add(&changes, "late.png");
+    assert_true(watch_look(&changes));
+    assert_false(watch_look(&changes));
+    watch_clear(&changes);
+}
+
 #define scene_test(function) cmocka_unit_test_setup_teardown(function, open_scene, close_scene)
 
 int main(void) {
@@ -240,6 +260,7 @@ int main(void) {
         scene_test(root_motion_is_taken_out_or_carried_on_across_loops_and_scrubs),
         scene_test(the_tree_folds_and_searches_in_any_case),
         scene_test(angles_turn_about_x_first_and_go_on_past_a_half_turn),
+        test_in_folder(a_file_that_is_written_during_a_load_counts_as_changed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -23,10 +23,14 @@ static void xdotool(const char *arguments) {
     expect_success(command);
 }
 
-static bool title_has(const char *part) {
+static const char *window_title(void) {
     char command[64];
     snprintf(command, sizeof command, "xdotool getwindowname %lu", window);
-    return strstr(expect_success(command).out, part) != NULL;
+    return expect_success(command).out;
+}
+
+static bool title_has(const char *part) {
+    return strstr(window_title(), part) != NULL;
 }
 
 static bool find_window(void) {
@@ -278,6 +282,29 @@ TEST(a_broken_file_leaves_the_last_model_with_the_error_on_screen) {
     quit_with("key q");
 }
 
+TEST(escape_closes_an_error_before_it_quits) {
+    expect_success("echo junk > junk.dae");
+    open_viewer("");
+    drop("SCRATCH", "junk.dae");
+    eventually(title_has("paused - error"));
+    xdotool("key Escape");
+    eventually(title_has("paused - skel"));
+    quit_with("key Escape");
+}
+
+TEST(escape_closes_a_dropdown_and_does_not_quit) {
+    enum { CHOSEN = 0x2F6299 };
+    open_viewer("--size=800x600");
+    const int closed = patch_of(CHOSEN).area;
+    xdotool("mousemove --window $WINDOW 170 152 click 1");
+    eventually(patch_of(CHOSEN).area > closed);
+    xdotool("key Escape");
+    eventually(patch_of(CHOSEN).area == closed);
+    xdotool("key Right");
+    eventually(title_has("1.033 / 3.000"));
+    quit_with("key q");
+}
+
 TEST(a_dropped_file_opens_or_adds_its_clips) {
     start_viewer("--size=240x240");
     assert_true(title_has("no model"));
@@ -287,6 +314,18 @@ TEST(a_dropped_file_opens_or_adds_its_clips) {
     eventually(title_has("character.dae - run (1/1)"));
     drop("SCRATCH", "squares.dae");
     eventually(title_has("squares.dae - slide (1/2)"));
+    quit_with("key q");
+}
+
+TEST(what_the_command_line_adds_stays_with_its_own_model) {
+    expect_success("mkdir art; cp squares.dae art/other.dae");
+    start_viewer(
+        "\"$CHARACTER/character.dae\" \"$CHARACTER/idle.dae\" --attach \"$CHARACTER/character.dae\" --size=240x240");
+    eventually(title_has("idle (1/1)"));
+    drop("CHARACTER", "run.dae");
+    eventually(title_has("character.dae - run (2/2)"));
+    drop("SCRATCH", "art");
+    eventually(title_has("other.dae - slide (1/2)"));
     quit_with("key q");
 }
 
@@ -300,6 +339,22 @@ TEST(a_folder_is_stepped_through_past_a_bad_file) {
     eventually(title_has("\303\244rger.dae - slide"));
     xdotool("key Next");
     eventually(title_has("broken.dae - error") && red_patch().area == 0);
+    quit_with("key q");
+}
+
+TEST(the_next_model_is_listed_from_the_top) {
+    expect_success("mkdir art; cp \"$CHARACTER/character.dae\" art/a.dae; cp art/a.dae art/b.dae");
+    start_viewer("art --size=800x400");
+    eventually(title_has("a.dae - no clips"));
+    /* A row of the tree is here. */
+    xdotool("mousemove --window $WINDOW 180 280 click 1");
+    eventually(title_has(" selected"));
+    char first[256];
+    snprintf(first, sizeof first, "%s", strstr(window_title(), "no clips"));
+    xdotool("click --repeat 3 5 key Next");
+    eventually(title_has("b.dae - no clips - skel"));
+    xdotool("click 1");
+    eventually(title_has(first));
     quit_with("key q");
 }
 
@@ -360,8 +415,12 @@ int main(int argc, char **argv) {
         viewer_test(an_edit_reloads_and_keeps_the_camera_and_time),
         viewer_test(a_texture_reloads_when_it_goes_and_comes_back),
         viewer_test(a_broken_file_leaves_the_last_model_with_the_error_on_screen),
+        viewer_test(escape_closes_an_error_before_it_quits),
+        viewer_test(escape_closes_a_dropdown_and_does_not_quit),
         viewer_test(a_dropped_file_opens_or_adds_its_clips),
+        viewer_test(what_the_command_line_adds_stays_with_its_own_model),
         viewer_test(a_folder_is_stepped_through_past_a_bad_file),
+        viewer_test(the_next_model_is_listed_from_the_top),
         viewer_test(a_cut_can_be_the_clip),
         viewer_test(the_spectator_flies_while_a_key_is_held),
         viewer_test(screenshots_do_not_replace_each_other),

@@ -18,9 +18,26 @@ void images_start(void) {
     SDL_SetMemoryFunctions(limited_malloc, calloc, realloc, free);
 }
 
-static SDL_Surface *read_surface(const skel_image *image) {
-    SDL_RWops *file = image->bytes ? SDL_RWFromConstMem(image->bytes, (int)SDL_min(image->size, (size_t)SDL_MAX_SINT32))
-                                   : SDL_RWFromFile(image->path, "rb");
+/* libpng prints its own complaints about the colour profiles and notes that paint programs write, none of which SDL
+ * uses. So this keeps only the chunks of a PNG that make its pixels, and returns the size that is left. */
+static size_t drop_png_notes(uint8_t *bytes, size_t size) {
+    enum { SIGNATURE = 8, CHUNK_FRAME = 12, IS_OPTIONAL = 0x20 };
+    if (size < SIGNATURE || memcmp(bytes, "\x89PNG\r\n\x1A\n", SIGNATURE) != 0) return size;
+    size_t kept = SIGNATURE;
+    for (size_t at = SIGNATURE, length; size - at >= CHUNK_FRAME; at += length) {
+        uint32_t stated;
+        memcpy(&stated, bytes + at, sizeof stated);
+        length = CHUNK_FRAME + SDL_min(SDL_SwapBE32(stated), size - at - CHUNK_FRAME);
+        const uint8_t *type = bytes + at + sizeof stated;
+        if (type[0] & IS_OPTIONAL && memcmp(type, "tRNS", 4) != 0) continue;
+        memmove(bytes + kept, bytes + at, length);
+        kept += length;
+    }
+    return kept;
+}
+
+static SDL_Surface *decode(const uint8_t *bytes, size_t size) {
+    SDL_RWops *file = SDL_RWFromConstMem(bytes, (int)SDL_min(size, (size_t)SDL_MAX_SINT32));
     if (!file) return NULL;
     /* Names lie and embedded images have none, so the bytes decide. TGA alone has no signature to know it by. */
     SDL_Surface *surface = IMG_Load_RW(file, false);
@@ -31,6 +48,17 @@ static SDL_Surface *read_surface(const skel_image *image) {
         SDL_SetError("%s", cause);
     }
     SDL_RWclose(file);
+    return surface;
+}
+
+static SDL_Surface *read_surface(const skel_image *image) {
+    SDL_RWops *file = image->bytes ? SDL_RWFromConstMem(image->bytes, (int)SDL_min(image->size, (size_t)SDL_MAX_SINT32))
+                                   : SDL_RWFromFile(image->path, "rb");
+    size_t size = 0;
+    uint8_t *bytes = file ? SDL_LoadFile_RW(file, &size, true) : NULL;
+    if (bytes && !size) SDL_SetError("the file is empty");
+    SDL_Surface *surface = bytes && size ? decode(bytes, drop_png_notes(bytes, size)) : NULL;
+    SDL_free(bytes);
     return surface;
 }
 
@@ -68,7 +96,8 @@ static SDL_Surface *load_namesake(const char *path) {
     for (size_t i = 0; dot && !strchr(dot, '/') && !surface && i < COUNT_OF(endings); i++) {
         char *other = text_format("%.*s.%s", (int)(dot - path), path, endings[i]);
         struct stat status;
-        if (lstat(other, &status) == 0 && S_ISREG(status.st_mode)) surface = image_load(&(skel_image){.path = other});
+        if (strcmp(other, path) != 0 && lstat(other, &status) == 0 && S_ISREG(status.st_mode))
+            surface = image_load(&(skel_image){.path = other});
         free(other);
     }
     return surface;
@@ -86,9 +115,9 @@ SDL_Surface *image_read(scene *subject, const skel_image *image) {
     return NULL;
 }
 
-SDL_Surface **images_read_all(scene *subject) {
+SDL_Surface **images_read_all(scene *subject, SDL_atomic_t *is_cancelled) {
     SDL_Surface **pictures = NEW(SDL_Surface *, skel_asset_image_count(subject->asset));
-    for (int i = 0; i < skel_asset_image_count(subject->asset); i++) {
+    for (int i = 0; i < skel_asset_image_count(subject->asset) && !SDL_AtomicGet(is_cancelled); i++) {
         const skel_image image = skel_asset_image(subject->asset, i);
         pictures[i] = image_read(subject, &image);
     }

@@ -17,8 +17,9 @@ SDL_Surface *image_load(const skel_image *image);
 /* One of the scene's images as RGBA32, for the caller to free; or NULL, after adding to the scene's warnings. */
 SDL_Surface *image_read(scene *subject, const skel_image *image);
 
-/* The same for all of its images, in the asset's order. It needs no context, so another thread can do it. */
-SDL_Surface **images_read_all(scene *subject);
+/* The same for all of its images, in the asset's order, until it is cancelled. It needs no context, so another thread
+ * can do it. */
+SDL_Surface **images_read_all(scene *subject, SDL_atomic_t *is_cancelled);
 void images_free_all(const scene *subject, SDL_Surface **pictures);
 
 /* The `user` of image_decode. */

@@ -29,7 +29,7 @@ static struct {
     ImVec2 pointer;
     bool is_button_down;
     int frames_until_search; /* it takes ImGui a few to move the keyboard there */
-    bool is_searching;
+    bool holds_keyboard;     /* a search or an open dropdown did, in the last frame */
 } ui;
 
 static ImVec4 floats(ui_color color) {
@@ -148,7 +148,7 @@ bool ui_has_pointer(void) {
 }
 
 bool ui_has_keyboard(void) {
-    return ui.is_searching || (ImGui::GetIO().WantTextInput && ImGui::IsAnyItemActive());
+    return ui.holds_keyboard || (ImGui::GetIO().WantTextInput && ImGui::IsAnyItemActive());
 }
 
 void ui_begin(float width, float height, float density) {
@@ -163,7 +163,7 @@ void ui_begin(float width, float height, float density) {
 #endif
     io.DisplaySize = {width, height};
     io.DisplayFramebufferScale = {density, density};
-    ui.has_moved = ui.has_pressed = ui.is_searching = false;
+    ui.has_moved = ui.has_pressed = ui.holds_keyboard = false;
     if (ui.frames_until_search) ui.frames_until_search--;
     ImGui::NewFrame();
 }
@@ -215,6 +215,10 @@ void ui_list_begin(const char *label, float height) {
 void ui_list_end(void) {
     ImGui::PopStyleVar();
     ImGui::EndChild();
+}
+
+void ui_scroll_to_top(void) {
+    ImGui::SetScrollY(0);
 }
 
 float ui_row_height(void) {
@@ -282,7 +286,7 @@ void ui_heading(const char *label) {
 void ui_caption(const char *text) {
     ImGui::AlignTextToFramePadding();
     ui_text(UI_DIM, "%s", text);
-    ImGui::SameLine(std::fmax(5.6f * ui_em(), ui_text_width(text) + 1.2f * ui_em()));
+    ImGui::SameLine(std::fmax(6.2f * ui_em(), ui_text_width(text) + 1.2f * ui_em()));
     ImGui::SetNextItemWidth(-1);
 }
 
@@ -318,7 +322,7 @@ bool ui_search(const char *label, const char *hint, char *buffer, size_t size) {
     if (ui.frames_until_search == FRAMES_TO_FOCUS - 1) ImGui::SetKeyboardFocusHere();
     ImGui::SetNextItemWidth(-1);
     const bool changed = ImGui::InputTextWithHint(label, hint, buffer, size, ImGuiInputTextFlags_AutoSelectAll);
-    ui.is_searching = ImGui::IsItemActive();
+    ui.holds_keyboard |= ImGui::IsItemActive();
     return changed;
 }
 
@@ -348,9 +352,30 @@ bool ui_segments(const char *label, int *choice, const char *const *labels, int 
     return *choice != before;
 }
 
+/* ImGui's own would take a name with "##" in it for an id, and cut it there. */
 bool ui_dropdown(const char *label, int *choice, const char *const *texts, int count) {
-    for (int i = 0; i < count; i++) ui_learn(texts[i]);
-    return ImGui::Combo(label, choice, texts, count, 16);
+    const int before = *choice;
+    const ImVec2 corner = ImGui::GetCursorScreenPos(), padding = ImGui::GetStyle().FramePadding;
+    const float height = ImGui::GetFrameHeight(), right = corner.x + ImGui::CalcItemWidth() - height;
+    if (ImGui::BeginCombo(label, nullptr, ImGuiComboFlags_HeightLarge)) {
+        for (int i = 0; i < count; i++) {
+            const ImVec2 row = ImGui::GetCursorScreenPos();
+            ImGui::PushID(i);
+            if (ImGui::Selectable("##choice", i == before)) *choice = i;
+            if (i == before) ImGui::SetItemDefaultFocus();
+            ImGui::PopID();
+            ImGui::SameLine();
+            ImGui::SetCursorScreenPos(row);
+            ui_text(UI_TEXT, "%s", texts[i]);
+        }
+        ui.holds_keyboard = true;
+        if (ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape))) ImGui::CloseCurrentPopup();
+        ImGui::EndCombo();
+    }
+    ImGui::PushClipRect(corner, {right, corner.y + height}, true);
+    ui_label({corner.x + padding.x, corner.y + padding.y}, UI_TEXT, texts[*choice]);
+    ImGui::PopClipRect();
+    return *choice != before;
 }
 
 ui_area ui_reserve(const char *label, float width, float height) {

@@ -58,6 +58,7 @@ void ui_panel_end(void);
 /* A part of a panel that scrolls by itself. A height of 0 takes what is left. */
 void ui_list_begin(const char *label, float height);
 void ui_list_end(void);
+void ui_scroll_to_top(void);
 
 /* Calls `row` for those of `count` equally high rows that show, after scrolling to `reveal` unless it is SKEL_NONE. */
 void ui_rows(int count, int reveal, void (*row)(void *user, int index), void *user);

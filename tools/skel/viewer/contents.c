@@ -7,6 +7,11 @@
 
 enum { MOST_CLIP_ROWS = 7, MOST_MORPH_ROWS = 4 };
 
+static void begin_list(const viewer *self, const char *label, float height) {
+    ui_list_begin(label, height);
+    if (!self->models->shown->was_listed) ui_scroll_to_top();
+}
+
 static void draw_file(viewer *self) {
     shelf *models = self->models;
     ui_paragraph(UI_TEXT, "%s", file_name(models->shown->subject.path));
@@ -58,7 +63,7 @@ static void draw_clips(viewer *self, stage *set) {
         return;
     }
     int *revealed = &self->models->shown->revealed_clip;
-    ui_list_begin("clips", (float)SDL_min(count, MOST_CLIP_ROWS) * ui_row_height());
+    begin_list(self, "clips", (float)SDL_min(count, MOST_CLIP_ROWS) * ui_row_height());
     ui_rows(count, *revealed == set->subject->clip ? SKEL_NONE : set->subject->clip, draw_clip, self);
     *revealed = set->subject->clip;
     ui_list_end();
@@ -99,7 +104,7 @@ static void draw_morph(void *user, int index) {
              isnan(list->play->held_tracks[track]) ? UI_DIM : UI_SELECTED, value);
 }
 
-static void draw_morphs(playback *play) {
+static void draw_morphs(const viewer *self, playback *play) {
     const skel_skeleton *skeleton = play->subject->skeleton;
     morph_list list = {play, NEW(int, skel_skeleton_track_count(skeleton))};
     int count = 0;
@@ -110,7 +115,7 @@ static void draw_morphs(playback *play) {
     }
     if (count) {
         ui_heading("Morph targets");
-        ui_list_begin("morphs", (float)SDL_min(count, MOST_MORPH_ROWS) * ui_row_height());
+        begin_list(self, "morphs", (float)SDL_min(count, MOST_MORPH_ROWS) * ui_row_height());
         ui_rows(count, SKEL_NONE, draw_morph, &list);
         ui_list_end();
     }
@@ -163,7 +168,7 @@ static void draw_nodes(viewer *self, const scene *subject) {
 
     /* A deep tree is indented less, so that its names keep their room. */
     node_list list = {self, nodes, .indent = fminf(0.7f * ui_em(), 0.4f * ui_width_left() / (float)(nodes->depth + 1))};
-    ui_list_begin("nodes", 0);
+    begin_list(self, "nodes", 0);
     ui_rows(nodes->row_count, reveal, draw_node, &list);
     ui_list_end();
     if (list.has_folded) tree_update(nodes);
@@ -172,6 +177,7 @@ static void draw_nodes(viewer *self, const scene *subject) {
 void contents_draw(viewer *self, stage *set) {
     draw_file(self);
     draw_clips(self, set);
-    draw_morphs(&set->play);
+    draw_morphs(self, &set->play);
     draw_nodes(self, set->subject);
+    self->models->shown->was_listed = true;
 }

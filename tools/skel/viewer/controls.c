@@ -210,6 +210,8 @@ static void back_out(viewer *self) {
     const stage *set = viewer_stage(self);
     if (self->shows_help)
         self->shows_help = false;
+    else if (set && self->models->error)
+        shelf_dismiss_error(self->models);
     else if (is_spectating(self))
         use_camera(self, CAMERA_ORBIT);
     else if (set && set->subject->selected != SKEL_NONE)

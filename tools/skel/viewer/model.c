@@ -15,10 +15,9 @@ static bool note_progress(void *user, float fraction) {
 static int load(void *user) {
     model *self = user;
     self->status = scene_open(&self->subject, &self->asked);
-    if (self->status == EXIT_DONE && !SDL_AtomicGet(&self->is_cancelled)) {
-        self->pictures = images_read_all(&self->subject);
-        find_faults(&self->subject, &self->asked);
-    }
+    /* The window waits for a load that it has cancelled. */
+    if (self->status == EXIT_DONE) self->pictures = images_read_all(&self->subject, &self->is_cancelled);
+    if (self->status == EXIT_DONE && !SDL_AtomicGet(&self->is_cancelled)) find_faults(&self->subject, &self->asked);
     SDL_AtomicSet(&self->is_loaded, true);
     SDL_PushEvent(&(SDL_Event){.type = SDL_USEREVENT});
     return 0;
@@ -109,6 +108,7 @@ void model_carry_on(model *self, const model *old) {
     carry_playback(&self->set.play, &old->set.play);
     now->selected = find_again(now, skel_skeleton_node_count(now->skeleton), was, was->selected, scene_node_name);
     tree_carry_on(&self->nodes, &old->nodes);
+    self->was_listed = old->was_listed;
 
     const int camera =
         find_again(now, skel_asset_camera_count(now->asset), was, scene_camera_index(was), scene_camera_name);
@@ -131,9 +131,9 @@ bool model_has_rig_of(const model *self, const model *other) {
     return votes > 0;
 }
 
-int model_vertex_count(const model *self) {
+int model_vertex_count(const model *self, int most_meshes) {
     int count = 0;
-    for (int mesh = 0; mesh < skel_asset_mesh_count(self->subject.asset); mesh++)
+    for (int mesh = 0; mesh < most_meshes && mesh < skel_asset_mesh_count(self->subject.asset); mesh++)
         count += skel_mesh_view(skel_asset_mesh(self->subject.asset, mesh)).vertex_count;
     return count;
 }

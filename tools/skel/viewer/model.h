@@ -22,6 +22,7 @@ typedef struct model {
     stage set;
     tree nodes;
     curves plot;
+    bool was_listed;   /* or the lists are still scrolled as they were for the model before */
     int revealed_clip; /* the one that its list was last scrolled to */
 } model;
 
@@ -43,7 +44,8 @@ void model_carry_on(model *self, const model *old);
 /* Whether `other` is the same character, by the names of its joints. */
 bool model_has_rig_of(const model *self, const model *other);
 
-int model_vertex_count(const model *self);
+/* In no more than its first `most_meshes` meshes. */
+int model_vertex_count(const model *self, int most_meshes);
 
 /* Cancels a load that is still going. Accepts NULL. */
 void model_free(model *self);

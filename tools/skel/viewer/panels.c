@@ -122,7 +122,7 @@ static void draw_error(const viewer *self) {
     float_over(self->picture, "error", 40 * ui_em(), models->shown ? 0 : 0.45f);
     ui_paragraph(UI_ERROR, "%s", models->error);
     if (models->shown)
-        ui_paragraph(UI_DIM, "This is the last model that loaded.");
+        ui_paragraph(UI_DIM, "This is the last model that loaded. Esc closes this.");
     else if (models->folder.count)
         ui_paragraph(UI_DIM, "This is file %zu of %zu. Page Down goes on.", models->place_in_folder + 1,
                      models->folder.count);

@@ -1,7 +1,9 @@
 #include "shelf.h"
 
+#include "../output.h"
 #include "../text.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
 static path_list joined(const char *first, char *const *further, size_t count) {
@@ -15,6 +17,11 @@ static path_list copy_of(const path_list *list) {
     return joined(list->paths[0], list->paths + 1, list->count - 1);
 }
 
+/* What the command line added to its model must not be added to another that is dropped. */
+static void forget_additions(skel_import_options *import) {
+    import->cut_count = import->part_file_count = import->clip_file_count = 0;
+}
+
 /* Takes `files`. */
 static void load(shelf *self, path_list files, load_purpose purpose) {
     settings asked = *self->chosen;
@@ -22,8 +29,9 @@ static void load(shelf *self, path_list files, load_purpose purpose) {
         asked.clip = asked.camera = asked.select = NULL;
         asked.time = -INFINITY;
     }
-    if (purpose == LOAD_DROP) asked.import.cut_count = 0;
+    if (purpose == LOAD_DROP) forget_additions(&asked.import);
     model_free(self->loading);
+    watch_note_reading(&self->changes);
     self->loading = model_load(files, &asked);
     self->purpose = purpose;
 }
@@ -43,9 +51,10 @@ static void open_model(shelf *self, const char *path, load_purpose purpose) {
     load(self, files, purpose);
 }
 
-static bool open_folder(shelf *self, const char *path) {
+static bool open_folder(shelf *self, const char *path, bool was_dropped) {
     path_list models = folder_models(path, NULL);
     if (!models.count) return false;
+    if (was_dropped) forget_additions(&self->chosen->import);
     path_list_free(&self->folder);
     self->folder = models;
     self->place_in_folder = 0;
@@ -55,7 +64,7 @@ static bool open_folder(shelf *self, const char *path) {
 
 bool shelf_open(shelf *self, settings *chosen) {
     *self = (shelf){.chosen = chosen};
-    if (chosen->model && is_folder(chosen->model)) return open_folder(self, chosen->model);
+    if (chosen->model && is_folder(chosen->model)) return open_folder(self, chosen->model, false);
     if (chosen->model) open_model(self, chosen->model, LOAD_FIRST);
     return true;
 }
@@ -99,6 +108,10 @@ static void set_error(shelf *self, char *error) {
     self->error = error;
 }
 
+void shelf_dismiss_error(shelf *self) {
+    set_error(self, NULL);
+}
+
 static void watch_sources(shelf *self, const scene *subject) {
     if (self->chosen->height_map) watch_add(&self->changes, self->chosen->height_map);
     for (size_t i = 0; i < json_array_size(subject->files); i++)
@@ -119,15 +132,9 @@ static void watch_sources(shelf *self, const scene *subject) {
 }
 
 static bool is_shown(const shelf *self, const char *path) {
-    bool found = false;
-    char *wanted = realpath(path, NULL);
-    for (size_t i = 0; wanted && i < self->files.count && !found; i++) {
-        char *each = realpath(self->files.paths[i], NULL);
-        found = each && strcmp(each, wanted) == 0;
-        free(each);
-    }
-    free(wanted);
-    return found;
+    for (size_t i = 0; i < self->files.count; i++)
+        if (is_same_file(path, self->files.paths[i])) return true;
+    return false;
 }
 
 /* Starts a load of both, if the dropped file has clips for the shown character, or is the body for the shown clips. A
@@ -135,13 +142,17 @@ static bool is_shown(const shelf *self, const char *path) {
 static bool combine(shelf *self, const model *dropped) {
     const model *shown = self->shown;
     if (!shown) return false;
-    const int vertices = model_vertex_count(dropped), shown_vertices = model_vertex_count(shown);
-    if (skel_asset_clip_count(dropped->subject.asset) && (!vertices || vertices == shown_vertices) &&
-        model_has_rig_of(shown, dropped)) {
+    const int meshes = skel_asset_mesh_count(dropped->subject.asset);
+    const int vertices = model_vertex_count(dropped, meshes);
+    /* Attached parts come after the model's own meshes. */
+    const bool brings_no_other = vertices == model_vertex_count(shown, meshes);
+    const bool fits =
+        (brings_no_other && model_has_rig_of(shown, dropped)) || (!vertices && self->chosen->import.retarget.enabled);
+    if (skel_asset_clip_count(dropped->subject.asset) && fits) {
         path_list files = copy_of(&shown->files);
         path_list_add(&files, dropped->subject.path);
         load(self, files, LOAD_ADD);
-    } else if (vertices && !shown_vertices && model_has_rig_of(dropped, shown)) {
+    } else if (vertices && !model_vertex_count(shown, INT_MAX) && model_has_rig_of(dropped, shown)) {
         load(self, joined(dropped->subject.path, shown->files.paths, shown->files.count), LOAD_ADD);
     }
     return self->loading != NULL;
@@ -153,7 +164,7 @@ static char *show(shelf *self, model *fresh) {
                          strcmp(old->subject.path, fresh->subject.path) == 0;
     if (self->purpose == LOAD_DROP) {
         path_list_free(&self->folder);
-        self->chosen->import.cut_count = 0;
+        forget_additions(&self->chosen->import);
     }
     if (self->purpose == LOAD_DROP || self->purpose == LOAD_ADD) turn_to(self, &fresh->files);
     watch_sources(self, &fresh->subject);
@@ -204,7 +215,7 @@ static void take_dropped(shelf *self) {
         shelf_reload(self);
     else if (!is_folder(path))
         load(self, joined(path, NULL, 0), LOAD_DROP);
-    else if (!open_folder(self, path))
+    else if (!open_folder(self, path, true))
         set_error(self, text_format("%s: error: no models were found in the folder", path));
     free(path);
 }

@@ -34,6 +34,7 @@ void shelf_close(shelf *self);
 void shelf_drop(shelf *self, const char *path);
 void shelf_step(shelf *self, int offset);
 void shelf_reload(shelf *self);
+void shelf_dismiss_error(shelf *self);
 
 /* Reloads if files have changed. Call it a few times a second. */
 void shelf_look(shelf *self);

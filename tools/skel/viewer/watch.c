@@ -21,11 +21,21 @@ static stamp stamp_of(const char *path) {
     return (stamp){(long long)file.st_ino, file.st_size, file.st_ctim.tv_sec, file.st_ctim.tv_nsec};
 }
 
+void watch_note_reading(watch *self) {
+    clock_gettime(CLOCK_REALTIME, &self->read_at);
+}
+
+static bool is_after(stamp file, struct timespec time) {
+    return file.seconds == time.tv_sec ? file.nanoseconds > time.tv_nsec : file.seconds > time.tv_sec;
+}
+
 void watch_add(watch *self, const char *path) {
     for (size_t i = 0; i < self->count; i++)
         if (strcmp(self->files[i].path, path) == 0) return;
     self->files = with_room(self->files, self->count, sizeof *self->files);
-    self->files[self->count++] = (watched){text_format("%s", path), stamp_of(path)};
+    const stamp now = stamp_of(path);
+    self->files[self->count++] = (watched){text_format("%s", path), now};
+    self->is_unsettled |= self->read_at.tv_sec && is_after(now, self->read_at);
 }
 
 bool watch_look(watch *self) {
@@ -42,5 +52,5 @@ bool watch_look(watch *self) {
 void watch_clear(watch *self) {
     for (size_t i = 0; i < self->count; i++) free(self->files[i].path);
     free(self->files);
-    *self = (watch){0};
+    *self = (watch){.read_at = self->read_at};
 }

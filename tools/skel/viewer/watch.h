@@ -5,13 +5,18 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <time.h>
 
 /* A zeroed one is empty. */
 typedef struct watch {
     struct watched *files;
     size_t count;
     bool is_unsettled;
+    struct timespec read_at; /* 0 before any reading */
 } watch;
+
+/* Call it before files are read. One that is added afterwards, and has changed in between, then counts as changed. */
+void watch_note_reading(watch *self);
 
 /* The file need not exist. */
 void watch_add(watch *self, const char *path);
