@@ -145,11 +145,12 @@ TEST(view_says_when_there_is_no_display) {
     assert_contains(expect_status(1, "unset DISPLAY; SDL_VIDEODRIVER=x11 skel view squares.dae").err, "skel render");
 }
 
-TEST(the_man_page_has_every_option) {
+TEST(the_man_page_and_the_manual_have_every_option) {
     const outcome missing = expect_success(
         "page=\"$DATA/../../../tools/skel/skel.1\"; for command in view render pose info check bake convert; do "
         "skel $command --help > help && grep -q '^Examples:' help && grep -q \"^\\.B $command$\" \"$page\" || exit; "
         "for option in $(grep -o '^  --[a-z-]*' help); do "
+        "grep -qE -e \"${option}[^a-z-]\" \"$DATA/../../../docs/tool.md\" && "
         "tr -d '\\\\' < \"$page\" | grep -qE -e \"^\\.BI? $option( |$)\" || echo $option; done; done");
     assert_string_equal(missing.out, "");
 }
@@ -169,7 +170,7 @@ int main(void) {
         shell_test(output_keeps_links_pipes_and_modes),
         shell_test(a_closed_pipe_is_reported),
         shell_test(view_says_when_there_is_no_display),
-        shell_test(the_man_page_has_every_option),
+        shell_test(the_man_page_and_the_manual_have_every_option),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
