@@ -102,7 +102,7 @@ static void convert(doc_channel *channel, convention written, skel_axis target_u
 
 const doc_channel *read_channel(reader *r, const element *of) {
     const char *path = attribute_of(of, "target");
-    long index;
+    long index = WHOLE;
     const target found = path ? find_target(r, of, path + (path[0] == '#' && path[1]), &index) : (target){0};
     if (!found.value) {
         load_warn(r->ld, SKEL_WARNING_CHANNEL, place_of(of),
