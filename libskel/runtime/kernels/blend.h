@@ -36,7 +36,7 @@ INLINE void blend_joints(const skel_pose *a, uint32_t a_planes, const skel_pose 
         blend_rotations(start, end, weight, lane, result[block]);
         UNROLLED
         for (uint32_t i = PLANE_TRANSLATION; i < PLANES_SHEARED; i++) {
-            if (i == plane_count) break;
+            if (i >= plane_count) continue;
             wide_store(result[block][i] + lane,
                        wide_lerp(load_plane(start, a_planes, i, lane), load_plane(end, b_planes, i, lane), weight));
         }

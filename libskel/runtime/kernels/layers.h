@@ -68,7 +68,7 @@ INLINE void combine_joints(combination how, const skel_pose *a, uint32_t a_plane
         combine_rotations(how, first, second, weight, lane, result[block]);
         UNROLLED
         for (uint32_t i = PLANE_TRANSLATION; i < PLANES_SHEARED; i++) {
-            if (i == plane_count) break;
+            if (i >= plane_count) continue;
             const wide x = load_plane(first, a_planes, i, lane), y = load_plane(second, b_planes, i, lane);
             wide_store(result[block][i] + lane, combine_values(how, x, y, weight, plane_default(i)));
         }

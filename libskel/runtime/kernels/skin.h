@@ -22,21 +22,21 @@ typedef enum normal_rule { NORMALS_NONE, NORMALS_PLAIN, NORMALS_INVERSE_TRANSPOS
 /* Narrow vectors go two at a time, so that each broadcast of a matrix serves both. */
 enum { PAIR = WIDTH < LANES ? 2 : 1 };
 
+INLINE void weigh_row(const float row[4], const float *weights, bool adds, wide out[PAIR][4]) {
+    UNROLLED
+    for (int i = 0; i < 4 * PAIR; i++) {
+        const wide weight = wide_load(weights + i % PAIR * WIDTH), number = wide_splat(row[i / PAIR]);
+        wide *sum = &out[i % PAIR][i / PAIR];
+        *sum = adds ? wide_madd(weight, number, *sum) : wide_mul(weight, number);
+    }
+}
+
 /* The lanes share a few matrices, so each is broadcast and nothing is gathered. */
 INLINE void blend_row(const skin_source *from, batch shared, uint32_t lane, int row, wide out[PAIR][4]) {
     const uint32_t *entry = from->entries + shared.first, *end = entry + shared.count;
-    const float *weights = from->weights[shared.first] + lane, *numbers = from->palette[*entry].rows[row];
-    UNROLLED
-    for (int i = 0; i < 4 * PAIR; i++)
-        out[i % PAIR][i / PAIR] = wide_mul(wide_load(weights + i % PAIR * WIDTH), wide_splat(numbers[i / PAIR]));
-    while (++entry != end) {
-        weights += LANES;
-        numbers = from->palette[*entry].rows[row];
-        UNROLLED
-        for (int i = 0; i < 4 * PAIR; i++)
-            out[i % PAIR][i / PAIR] = wide_madd(wide_load(weights + i % PAIR * WIDTH), wide_splat(numbers[i / PAIR]),
-                                                out[i % PAIR][i / PAIR]);
-    }
+    const float *weights = from->weights[shared.first] + lane;
+    weigh_row(from->palette[*entry].rows[row], weights, false, out);
+    while (++entry != end) weigh_row(from->palette[*entry].rows[row], weights += LANES, true, out);
 }
 
 /* The lanes have little in common, so each blends its own matrix, row-wise. */

@@ -13,8 +13,13 @@
 #if defined(__GNUC__) && !defined(SKEL_SANITIZED)
 #define INLINE static inline __attribute__((always_inline))
 #define NOT_INLINE static __attribute__((noinline))
-#define UNROLLED _Pragma("GCC unroll 16")
 #define LIKELY(condition) __builtin_expect_with_probability(condition, 1, 0.999)
+/* Given a count, Clang unrolls before inlining has made the bounds known, and arrays of vectors then stay in memory. */
+#if defined(__clang__)
+#define UNROLLED _Pragma("clang loop unroll(full)")
+#else
+#define UNROLLED _Pragma("GCC unroll 16")
+#endif
 #else
 #define INLINE static inline
 #define NOT_INLINE static

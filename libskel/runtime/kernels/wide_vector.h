@@ -212,8 +212,6 @@ INLINE wide wide_expand(wide packed, uint32_t mask, wide others) {
 /* Lane i of component k is float 3i + k of three vectors, which two permutations of two vectors each can reach. */
 #define FROM_FIRST_TWO(i, k) ((3 * (i) + (k)) % 32)
 #define FROM_THIRD(i, k) (3 * (i) + (k) < 32 ? (i) : 3 * (i) + (k)-16)
-#define X_OR_Y(i, k) ((16 * (k) + (i)) / 3 + ((16 * (k) + (i)) % 3 == 1) * 16)
-#define OR_Z(i, k) ((16 * (k) + (i)) % 3 == 2 ? 16 + (16 * (k) + (i)) / 3 : (i))
 #define TWO_STEPS(v, first, second, k) SHUFFLE(SHUFFLE((v)[0], (v)[1], first, k), (v)[2], second, k)
 
 INLINE void wide_load_xyz(const float *from, wide xyz[3]) {
@@ -221,13 +219,6 @@ INLINE void wide_load_xyz(const float *from, wide xyz[3]) {
     xyz[0] = TWO_STEPS(triples, FROM_FIRST_TWO, FROM_THIRD, 0);
     xyz[1] = TWO_STEPS(triples, FROM_FIRST_TWO, FROM_THIRD, 1);
     xyz[2] = TWO_STEPS(triples, FROM_FIRST_TWO, FROM_THIRD, 2);
-}
-
-INLINE void wide_store_xyz(float *to, const wide xyz[3]) {
-    wide_unaligned *triples = (wide_unaligned *)to;
-    triples[0] = TWO_STEPS(xyz, X_OR_Y, OR_Z, 0);
-    triples[1] = TWO_STEPS(xyz, X_OR_Y, OR_Z, 1);
-    triples[2] = TWO_STEPS(xyz, X_OR_Y, OR_Z, 2);
 }
 
 #else
@@ -244,6 +235,27 @@ INLINE void wide_load_xyz(const float *from, wide xyz[3]) {
     xyz[1] = PICK(y0z0y1z1, x2y2x3y3, 0x0213);
     xyz[2] = PICK(y0z0y1z1, c, 0x1303);
 }
+
+#endif
+
+#if WIDTH > 4
+
+/* Each component is permuted once, into the lanes that it has in the three stored vectors, which are then blends.
+ * Multiplying by 11 divides by 3, modulo the width. */
+#define STORED_IN(i, k) (11 * ((i) + WIDTH - (k)) % WIDTH)
+#define OR_Y(i, k) ((i) + ((WIDTH * (k) + (i)) % 3 == 1) * WIDTH)
+#define OR_Z(i, k) ((i) + ((WIDTH * (k) + (i)) % 3 == 2) * WIDTH)
+
+INLINE void wide_store_xyz(float *to, const wide xyz[3]) {
+    const wide x = SHUFFLE(xyz[0], xyz[0], STORED_IN, 0), y = SHUFFLE(xyz[1], xyz[1], STORED_IN, 1),
+               z = SHUFFLE(xyz[2], xyz[2], STORED_IN, 2);
+    wide_unaligned *triples = (wide_unaligned *)to;
+    triples[0] = SHUFFLE(SHUFFLE(x, y, OR_Y, 0), z, OR_Z, 0);
+    triples[1] = SHUFFLE(SHUFFLE(x, y, OR_Y, 1), z, OR_Z, 1);
+    triples[2] = SHUFFLE(SHUFFLE(x, y, OR_Y, 2), z, OR_Z, 2);
+}
+
+#else
 
 INLINE void wide_store_xyz(float *to, const wide xyz[3]) {
     const wide x0x2y0y2 = PICK(xyz[0], xyz[1], 0x0202), y1y3z1z3 = PICK(xyz[1], xyz[2], 0x1313),
