@@ -5,6 +5,9 @@
 /* A column shorter than this, next to the longest, has been scaled to nothing. */
 static const float negligible = 1e-6f;
 
+/* The square of a length below this loses its digits in a float. */
+static const float shortest = 1e-18f;
+
 skel_matrix skel_matrix_identity(void) {
     return (skel_matrix){{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
 }
@@ -70,15 +73,17 @@ skel_matrix skel_matrix_from_transform(const skel_transform *transform) {
 
 /* Sets axis i from what `direction` has apart from the axes that are settled. Returns false if that is too little. */
 static bool settle_axis(mat3 axes, bool settled[3], int i, vec3 direction, float least) {
-    vec3 rest;
-    glm_vec3_copy(direction, rest);
-    for (int other = 0; other < 3; other++)
-        if (settled[other]) glm_vec3_muladds(axes[other], -glm_vec3_dot(axes[other], rest), rest);
-    const float length = glm_vec3_norm(rest);
-    if (!(length > least)) return false;
-    glm_vec3_divs(rest, length, axes[i]);
+    glm_vec3_copy(direction, axes[i]);
     /* Where most of it has cancelled, rounding has left it askew, and a second pass sets that right. */
-    if (length * length < 0.1f * glm_vec3_norm2(direction)) return settle_axis(axes, settled, i, axes[i], 0);
+    for (int pass = 0; pass < 2; pass++) {
+        const float before = glm_vec3_norm2(axes[i]);
+        for (int other = 0; other < 3; other++)
+            if (settled[other]) glm_vec3_muladds(axes[other], -glm_vec3_dot(axes[other], axes[i]), axes[i]);
+        const float length = glm_vec3_norm(axes[i]);
+        if (!(length > shortest && (pass || length > least))) return false;
+        glm_vec3_divs(axes[i], length, axes[i]);
+        if (length * length >= 0.1f * before) break;
+    }
     return settled[i] = true;
 }
 

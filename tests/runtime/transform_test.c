@@ -69,6 +69,21 @@ TEST(a_matrix_times_its_inverse_is_the_identity) {
     assert_false(skel_matrix_invert(&(skel_matrix){{{1, 0, 0}, {0, 1, 0}, {0, 0, 0}}}, &inverse));
 }
 
+TEST(a_vanishing_matrix_splits_into_sound_parts) {
+    const skel_transform turn = {.rotation = {0.18257419f, 0.36514837f, 0.54772256f, 0.73029674f}, .scale = {1, 1, 1}};
+    for (int exponent = -149; exponent <= 0; exponent++) {
+        for (int kept_rows = 1; kept_rows < 8; kept_rows++) {
+            skel_matrix matrix = skel_matrix_from_transform(&turn);
+            for (int i = 0; i < 12; i++) matrix.rows[i / 4][i % 4] *= kept_rows >> i / 4 & 1 ? ldexpf(1, exponent) : 0;
+            const skel_transform parts = skel_transform_from_matrix(&matrix, NULL);
+            const skel_matrix again = skel_matrix_from_transform(&parts);
+            for (int i = 0; i < 12; i++)
+                assert_true(fabsf(again.rows[i / 4][i % 4] - matrix.rows[i / 4][i % 4]) <=
+                            1e-16f + ldexpf(1e-5f, exponent));
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_transform_scales_shears_rotates_and_then_translates),
@@ -77,6 +92,7 @@ int main(void) {
         cmocka_unit_test(a_mirror_goes_on_the_axis_that_needs_no_turn),
         cmocka_unit_test(a_zero_scale_keeps_the_rotation_that_it_is_close_to),
         cmocka_unit_test(a_matrix_times_its_inverse_is_the_identity),
+        cmocka_unit_test(a_vanishing_matrix_splits_into_sound_parts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
