@@ -82,12 +82,52 @@ TEST(a_sheared_node_scales_through_zero) {
     }
 }
 
+/* Scales y by `from` to `to` and turns about z by 30 to `degrees`, both in a second, with the scale applied last. */
+static void check_flattening(double from, double to, double degrees) {
+    text scales = {0}, angles = {0};
+    text_add(&scales, "1 %g 1 1 %g 1", from, to);
+    text_add(&angles, "30 %g", degrees);
+    dae file = {0};
+    text_add(&file.nodes, "<node id='a'><scale sid='s'>1 1 1</scale><rotate sid='r'>0 0 1 30</rotate>"
+                          "<node id='b'><translate sid='t'>1 1 1</translate></node></node>");
+    dae_add_channel(&file, (dae_channel){.target = "a/s", .times = "0 1", .values = scales.chars});
+    dae_add_channel(&file, (dae_channel){.target = "a/r.ANGLE", .times = "0 1", .values = angles.chars});
+    dae_add_channel(&file, easing("b/t.X"));
+    const skel_asset *asset = load_dae(&file, OPTIONS(.tolerance = tolerance))->asset;
+    for (int i = 0; i <= 600; i++) {
+        const double time = i / 600.0, x = eased(time), angle = (30 + (degrees - 30) * time) * acos(-1) / 180;
+        assert_node_at(asset, time, "b", tolerance, x * cos(angle) - sin(angle),
+                       (from + (to - from) * time) * (x * sin(angle) + cos(angle)), 1);
+    }
+    assert_true(skel_clip_error(skel_asset_clip(asset, 0)) <= tolerance);
+    text_free(&scales);
+    text_free(&angles);
+}
+
+TEST(a_turned_node_is_flattened) {
+    check_flattening(1, 0, 30);
+    check_flattening(0, 1, 80);
+}
+
+TEST(a_flat_node_turns) {
+    check_flattening(0, 0, 80);
+    check_flattening(0, 0, 170);
+}
+
+TEST(a_turned_node_is_flipped) {
+    check_flattening(1, -1, 30);
+    check_flattening(1, -2, 120);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_short_burst_in_a_long_compact_clip_is_measured),
         cmocka_unit_test(a_placement_that_enlarges_a_skin_does_not_enlarge_its_error),
         cmocka_unit_test(a_clip_that_enlarges_a_morph_does_not_enlarge_its_error),
         cmocka_unit_test(a_sheared_node_scales_through_zero),
+        cmocka_unit_test(a_turned_node_is_flattened),
+        cmocka_unit_test(a_flat_node_turns),
+        cmocka_unit_test(a_turned_node_is_flipped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

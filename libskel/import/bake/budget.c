@@ -16,10 +16,12 @@ static const float float_noise = 5e-7f;
 /* The most that a local transform does during a clip. */
 typedef struct extent {
     float distance, scale, shear;
+
+    float slant; /* shear times scale, which stays small when a scale nears zero and the shear grows without bound */
 } extent;
 
 static float stretch_of(extent most) {
-    return most.scale * (1 + most.shear);
+    return most.scale + most.slant;
 }
 
 /* Unlike fmaxf, keeps a NaN, so that it is noticed. */
@@ -33,6 +35,9 @@ static void extend(extent *most, const skel_transform *transform) {
     most->distance = larger(most->distance, glm_vec3_norm2(in(transform->translation)));
     most->scale = larger(larger(most->scale, fabsf(scale[0])), larger(fabsf(scale[1]), fabsf(scale[2])));
     most->shear = larger(most->shear, glm_vec3_norm2(in(transform->shear)));
+    vec3 slant;
+    glm_vec3_mul(in(transform->shear), (vec3){scale[1], scale[2], scale[2]}, slant);
+    most->slant = larger(most->slant, glm_vec3_norm2(slant));
 }
 
 static extent extent_of(load *ld, motion *moving, const skel_transform *constant, const doc_clip *clip) {
@@ -54,7 +59,7 @@ static extent extent_of(load *ld, motion *moving, const skel_transform *constant
         last = time;
     }
     load_tick(ld, 20 * breaks->count);
-    return (extent){sqrtf(most.distance), most.scale, sqrtf(most.shear)};
+    return (extent){sqrtf(most.distance), most.scale, sqrtf(most.shear), sqrtf(most.slant)};
 }
 
 static void find_motions(load *ld, const rig *joints, const doc_clip *clip, lane_set *set) {
@@ -106,7 +111,7 @@ typedef struct joint_bounds {
 static float rest_stretch(const rig *joints, uint32_t joint) {
     extent at_rest = {0};
     extend(&at_rest, &joints->doc->nodes.items[joints->sources[joint]].rest);
-    return stretch_of((extent){0, at_rest.scale, sqrtf(at_rest.shear)});
+    return stretch_of((extent){.scale = at_rest.scale, .slant = sqrtf(at_rest.slant)});
 }
 
 static void bound_joints(load *ld, const rig *joints, const doc_clip *clip, const lane_set *set, joint_bounds *bounds) {
@@ -149,9 +154,10 @@ static float growth_of(const rig *joints, const joint_bounds *bounds, bool of_pl
 
 static void set_levers(lane *of, const joint_bounds *own, float size) {
     const float arm = fmaxf(own->parent_scale * stretch_of(own->most) * own->reach, least_reach * size);
+    of->matrix_lever = own->most.scale > 1e-9f ? arm / stretch_of(own->most) : 0;
     of->levers[STREAM_ROTATION] = 2 * arm; /* a quaternion moves by half the angle */
     of->levers[STREAM_TRANSLATION] = own->parent_scale;
-    of->levers[STREAM_SCALE] = own->most.scale > 1e-9f ? arm / own->most.scale : 0;
+    of->levers[STREAM_SCALE] = of->matrix_lever * (1 + own->most.shear);
     of->levers[STREAM_SHEAR] = arm;
 }
 

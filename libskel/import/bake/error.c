@@ -23,9 +23,23 @@ skel_transform played_between(const skel_transform *a, const skel_transform *b, 
     return played;
 }
 
+static float matrix_error(const lane *of, const skel_transform *played, const skel_transform *exact) {
+    const skel_matrix a = skel_matrix_from_transform(played), b = skel_matrix_from_transform(exact);
+    float square = 0;
+    for (int row = 0; row < 3; row++) square += glm_vec3_distance2(in(a.rows[row]), in(b.rows[row]));
+    return of->matrix_lever * sqrtf(square) +
+           of->levers[STREAM_TRANSLATION] * part_distance(played, exact, STREAM_TRANSLATION);
+}
+
 float playing_error(const column *of, const skel_transform *a, const skel_transform *b, float fraction,
                     const skel_transform *exact) {
+    /* As a joint is squashed flat, its shear grows without bound, and errors of shear and scale cancel. */
+    if (squared_shear(a) > 0 || squared_shear(b) > 0 || squared_shear(exact) > 0) {
+        const skel_transform played = played_between(a, b, fraction);
+        return matrix_error(of->lane, &played, exact);
+    }
     float error = 0;
+
     if (of->moves[STREAM_ROTATION]) {
         versor played;
         play_rotation(a, b, fraction, played);
@@ -37,7 +51,8 @@ float playing_error(const column *of, const skel_transform *a, const skel_transf
         vec3 played;
         glm_vec3_lerp(part_of(a, part), part_of(b, part), fraction, played);
         const float square = glm_vec3_distance2(played, part_of(exact, part));
-        if (square != 0) error += of->lane->levers[part] * sqrtf(square);
+        if (square != 0)
+            error += (part == STREAM_SCALE ? of->lane->matrix_lever : of->lane->levers[part]) * sqrtf(square);
     }
     return error;
 }

@@ -52,6 +52,10 @@ static inline float part_distance(const skel_transform *a, const skel_transform 
                                    : glm_vec3_distance(part_of(a, part), part_of(b, part));
 }
 
+static inline float squared_shear(const skel_transform *transform) {
+    return glm_vec3_norm2(in(transform->shear));
+}
+
 /* Negates a rotation if that brings it nearer to `close_to`'s. */
 static inline void align_rotation(skel_transform *transform, const skel_transform *close_to) {
     if (glm_vec4_dot(transform->rotation, in(close_to->rotation)) < 0) glm_vec4_negate(transform->rotation);

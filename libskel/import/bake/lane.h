@@ -15,6 +15,8 @@ typedef struct lane {
 
     /* How many metres something can move for each unit by which a part is off. Errors are sums over the parts. */
     float levers[STREAM_COUNT];
+    float matrix_lever; /* the same for the 3x3 matrix that the parts make */
+
     float budget, spent; /* in metres, or for a track that is no morph weight, in its own unit */
 } lane;
 

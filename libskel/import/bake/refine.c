@@ -12,6 +12,11 @@ static const float peak_over_thirds = 1.3f;
 static const double very_short = 1e-3;
 enum { MOST_SHORT_FAILURES = 256, MOST_PIECES = 32 };
 
+/* A joint that shears more than this is nearly flat. Its shear has a pole there, which really needs that many frames.
+ */
+static const float flat_shear = 4;
+enum { MOST_FAILURES_WHEN_FLAT = 4096 };
+
 typedef struct sample {
     float time;
     skel_transform values[LANES];
@@ -34,8 +39,14 @@ static void add_frame(frames *block, const sample *next) {
     LIST_RESERVE(block->ld, block->values, block->column_count);
     block->values.count += block->column_count;
     skel_transform *row = memcpy(frames_row(block, frame), next->values, block->column_count * sizeof *row);
-    for (uint32_t i = 0; frame && i < block->column_count; i++)
-        align_rotation(&row[i], &frames_row(block, frame - 1)[i]);
+    for (uint32_t i = 0; i < block->column_count; i++) {
+        if (frame) align_rotation(&row[i], &frames_row(block, frame - 1)[i]);
+        /* Shear magnifies an error of scale, and can peak between the keys at which the levers were found. */
+        lane *of = block->columns[i].lane;
+        const float shear = squared_shear(&row[i]);
+        if (shear > 0)
+            of->levers[STREAM_SCALE] = glm_max(of->levers[STREAM_SCALE], of->matrix_lever * (1 + sqrtf(shear)));
+    }
 }
 
 static float error_between(const frames *block, const sample *a, const sample *b, uint32_t index) {
@@ -53,11 +64,16 @@ static float error_between(const frames *block, const sample *a, const sample *b
     return peak_over_thirds * error;
 }
 
+static bool gives_up(const refining *work, double length, const skel_transform *at) {
+    const bool is_flat = squared_shear(at) > flat_shear * flat_shear;
+    return length < very_short && work->short_failures > (is_flat ? MOST_FAILURES_WHEN_FLAT : MOST_SHORT_FAILURES);
+}
+
 /* Adds frames after `a` up to `b`. Columns that are not in `unproven` have passed on a stretch that holds this one. */
 static void refine(refining *work, const sample *a, const sample *b, uint32_t unproven) {
     frames *block = work->block;
     const double length = (double)b->time - a->time;
-    const bool gives_up = length < very_short && work->short_failures > MOST_SHORT_FAILURES;
+
     const float middle = (float)(a->time + length / 2);
     if (middle <= a->time || middle >= b->time || length < 1e-9) unproven = 0; /* no time lies between them */
 
@@ -66,7 +82,7 @@ static void refine(refining *work, const sample *a, const sample *b, uint32_t un
         if (!(unproven >> i & 1)) continue;
         lane *each = block->columns[i].lane;
         const float error = error_between(block, a, b, i), excess = error / (refining_share * each->budget);
-        if (excess > 1 && !gives_up) {
+        if (excess > 1 && !gives_up(work, length, &a->values[i])) {
             /* The error falls with the square of the length, and that of slerp's stand-in with its seventh power. */
             worst = glm_max(worst, motion_is_straight(each->motion) ? 2 : 1.05f * sqrtf(excess));
         } else {

@@ -146,9 +146,9 @@ static bool is_close_enough(const splitting *work, const split_key *a, const spl
     played = skel_matrix_multiply(&played, &turn);
     float squares = 0;
     for (int row = 0; row < 3; row++) squares += glm_vec3_distance2(wanted.rows[row], played.rows[row]);
-    const float *levers = work->lane->levers;
-    return sqrtf(squares) * levers[STREAM_SCALE] <=
-           fmaxf(splitting_share * work->lane->budget, rounding_noise * levers[STREAM_SHEAR]);
+    const lane *of = work->lane;
+    return sqrtf(squares) * of->matrix_lever <=
+           fmaxf(splitting_share * of->budget, rounding_noise * of->levers[STREAM_SHEAR]);
 }
 
 static void add_keys_up_to(splitting *work, moment end, int halvings) {
