@@ -120,7 +120,7 @@ size_t frames_refine(frames *block, float start, float end) {
         breaks_merge(ld, &breaks, motion_breaks(block->columns[i].lane->motion));
     LIST_RESERVE(ld, block->values, breaks.count * block->column_count);
 
-    sample ends[2], *from = &ends[0], *to = &ends[1];
+    sample ends[2] = {0}, *from = &ends[0], *to = &ends[1];
     evaluate(block, (moment){start, false}, from);
     add_frame(block, from);
     FOR_LIST (const break_point, next, breaks) {
