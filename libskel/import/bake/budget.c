@@ -16,7 +16,6 @@ static const float float_noise = 5e-7f;
 /* The most that a local transform does during a clip. */
 typedef struct extent {
     float distance, scale, shear;
-
     float slant; /* shear times scale, which stays small when a scale nears zero and the shear grows without bound */
 } extent;
 

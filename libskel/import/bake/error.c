@@ -23,12 +23,10 @@ skel_transform played_between(const skel_transform *a, const skel_transform *b, 
     return played;
 }
 
-static float matrix_error(const lane *of, const skel_transform *played, const skel_transform *exact) {
-    const skel_matrix a = skel_matrix_from_transform(played), b = skel_matrix_from_transform(exact);
+float matrix_error(const lane *of, const skel_matrix *played, const skel_matrix *exact) {
     float square = 0;
-    for (int row = 0; row < 3; row++) square += glm_vec3_distance2(in(a.rows[row]), in(b.rows[row]));
-    return of->matrix_lever * sqrtf(square) +
-           of->levers[STREAM_TRANSLATION] * part_distance(played, exact, STREAM_TRANSLATION);
+    for (int row = 0; row < 3; row++) square += glm_vec3_distance2(in(played->rows[row]), in(exact->rows[row]));
+    return of->matrix_lever * sqrtf(square);
 }
 
 float playing_error(const column *of, const skel_transform *a, const skel_transform *b, float fraction,
@@ -36,10 +34,11 @@ float playing_error(const column *of, const skel_transform *a, const skel_transf
     /* As a joint is squashed flat, its shear grows without bound, and errors of shear and scale cancel. */
     if (squared_shear(a) > 0 || squared_shear(b) > 0 || squared_shear(exact) > 0) {
         const skel_transform played = played_between(a, b, fraction);
-        return matrix_error(of->lane, &played, exact);
+        const skel_matrix found = skel_matrix_from_transform(&played), wanted = skel_matrix_from_transform(exact);
+        return matrix_error(of->lane, &found, &wanted) +
+               of->lane->levers[STREAM_TRANSLATION] * part_distance(&played, exact, STREAM_TRANSLATION);
     }
     float error = 0;
-
     if (of->moves[STREAM_ROTATION]) {
         versor played;
         play_rotation(a, b, fraction, played);

@@ -31,6 +31,9 @@ typedef struct lane_set {
 /* Finds what a clip moves, and shares the tolerance out so that no chain of joints can add up to more (budget.c). */
 lane_set lanes_of_clip(load *ld, const rig *joints, const doc_clip *clip);
 
+/* How far things move if a joint's 3x3 matrix is `played` in place of `exact` (error.c). */
+float matrix_error(const lane *of, const skel_matrix *played, const skel_matrix *exact);
+
 /* The most that the spending of the joints can add up to along a chain, and of the morph weights on a mesh, in metres.
  */
 float chain_error(load *ld, const rig *joints, const lane_set *set);

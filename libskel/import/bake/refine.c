@@ -12,8 +12,7 @@ static const float peak_over_thirds = 1.3f;
 static const double very_short = 1e-3;
 enum { MOST_SHORT_FAILURES = 256, MOST_PIECES = 32 };
 
-/* A joint that shears more than this is nearly flat. Its shear has a pole there, which really needs that many frames.
- */
+/* A joint that shears more than this is nearly flat. Its shear has a pole there, which needs many more frames. */
 static const float flat_shear = 4;
 enum { MOST_FAILURES_WHEN_FLAT = 4096 };
 
@@ -73,7 +72,6 @@ static bool gives_up(const refining *work, double length, const skel_transform *
 static void refine(refining *work, const sample *a, const sample *b, uint32_t unproven) {
     frames *block = work->block;
     const double length = (double)b->time - a->time;
-
     const float middle = (float)(a->time + length / 2);
     if (middle <= a->time || middle >= b->time || length < 1e-9) unproven = 0; /* no time lies between them */
 

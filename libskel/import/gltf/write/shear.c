@@ -144,10 +144,8 @@ static bool is_close_enough(const splitting *work, const split_key *a, const spl
     skel_matrix wanted = skel_matrix_from_transform(&exact), played = skel_matrix_from_transform(&outer);
     const skel_matrix turn = skel_matrix_from_transform(&inner);
     played = skel_matrix_multiply(&played, &turn);
-    float squares = 0;
-    for (int row = 0; row < 3; row++) squares += glm_vec3_distance2(wanted.rows[row], played.rows[row]);
     const lane *of = work->lane;
-    return sqrtf(squares) * of->matrix_lever <=
+    return matrix_error(of, &played, &wanted) <=
            fmaxf(splitting_share * of->budget, rounding_noise * of->levers[STREAM_SHEAR]);
 }
 
