@@ -88,9 +88,9 @@ static void choose_clips(hero *self, const hero_input *input, float seconds) {
     const skel_play_options change = {.fade_seconds = 0.3f},
                             wave = {.layer = LAYER_WAVE, .fade_seconds = 0.3f, .inertial = true};
     self->speed = glm_lerp(self->speed, input->speed, 1 - expf(-3 * seconds));
-    if (moves && !self->is_moving) skel_player_play_space(self->player, gaits, 2, self->speed, &change);
+    if (moves && !self->is_moving) skel_player_play_blend(self->player, gaits, 2, self->speed, &change);
     if (!moves && self->is_moving) skel_player_play(self->player, clip(self, "idle"), &change);
-    skel_player_set_position(self->player, LAYER_BODY, self->speed);
+    skel_player_set_blend_position(self->player, LAYER_BODY, self->speed);
 
     if (input->waves && !self->is_waving) skel_player_play(self->player, clip(self, "wave"), &wave);
     if (!input->waves && self->is_waving) skel_player_stop(self->player, &wave);

@@ -1,5 +1,6 @@
 #include "renderer.h"
 
+#include "allocate.h"
 #include "program.h"
 
 #include <stdarg.h>
@@ -28,7 +29,7 @@ typedef union header {
 void *skel_gl_allocate(const skel_allocator *allocator, size_t count, size_t size, skel_error *error) {
     size_t bytes = sizeof(header) + count * size;
     bool fits = count <= (SIZE_MAX - sizeof(header)) / size;
-    header *block = fits ? skel_allocator_resize(allocator, NULL, 0, bytes) : NULL;
+    header *block = fits ? reallocate(allocator, NULL, 0, bytes) : NULL;
     if (!block) {
         skel_gl_fail(error, SKEL_ERROR_MEMORY, "out of memory");
         return NULL;
@@ -41,7 +42,7 @@ void *skel_gl_allocate(const skel_allocator *allocator, size_t count, size_t siz
 void skel_gl_release(const skel_allocator *allocator, void *memory) {
     if (!memory) return;
     header *block = (header *)memory - 1;
-    skel_allocator_resize(allocator, block, block->size, 0);
+    reallocate(allocator, block, block->size, 0);
 }
 
 void skel_gl_bind_texture(int unit, GLuint texture, GLuint sampler) {

@@ -33,7 +33,7 @@ static input *open_or_fail(load *ld, const char *path) {
 /* Whether the options ask for anything that a .skel file does not already have. */
 static bool would_change(const skel_import_options *options, const skel_asset *baked) {
     const skel_hand hand = skel_asset_is_left_handed(baked) ? SKEL_HAND_LEFT : SKEL_HAND_RIGHT;
-    return options->clip_file_count || options->part_file_count || options->cut_count || options->max_influences ||
+    return options->clip_file_count || options->attached_file_count || options->cut_count || options->max_influences ||
            options->drop_unused_nodes || options->clips_only || options->compact || options->tolerance > 0 ||
            (options->hand != SKEL_HAND_DEFAULT && options->hand != hand);
 }
@@ -70,8 +70,8 @@ static document *read_clips(load *ld, const char *path, const skel_asset *baked_
 }
 
 static void add_further_files(load *ld, document *model, const skel_asset *baked_model, const float *stage_ends) {
-    for (int i = 0; i < ld->options.part_file_count; i++)
-        document_add_part(ld, model, read_whole(ld, ld->options.part_files[i]));
+    for (int i = 0; i < ld->options.attached_file_count; i++)
+        document_attach(ld, model, read_whole(ld, ld->options.attached_files[i]));
     const char *reference_file = ld->options.retarget.enabled ? ld->options.retarget.reference_file : NULL;
     const document *reference = reference_file ? read_whole(ld, reference_file) : NULL;
     /* The model's own clips ship with the model. */

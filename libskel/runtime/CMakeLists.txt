@@ -3,7 +3,7 @@ option(SKEL_PLAIN_WIDE "Build the kernels as plain C11, without vector extension
 # Only cglm's inline functions are used, so there is nothing of it to link.
 find_path(CGLM_INCLUDE_DIR cglm/cglm.h REQUIRED)
 
-# The private headers, which the importer needs to write assets.
+# The private headers, which the other two libraries share.
 add_library(skel_runtime_private INTERFACE)
 target_include_directories(skel_runtime_private INTERFACE ${CMAKE_CURRENT_SOURCE_DIR} ../include)
 target_include_directories(skel_runtime_private SYSTEM INTERFACE ${CGLM_INCLUDE_DIR})

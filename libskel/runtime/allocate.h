@@ -1,12 +1,22 @@
-/* Memory for the runtime's objects, each of which is one block. */
+/* Memory from the caller's allocator, for all three libraries. */
 #ifndef SKEL_ALLOCATE_H
 #define SKEL_ALLOCATE_H
 
 #include "failure.h"
 
+#include <stdlib.h>
+
+/* Calls `allocator`, or the C library when there is none. */
+static inline void *reallocate(const skel_allocator *allocator, void *memory, size_t old_size, size_t new_size) {
+    if (allocator && allocator->resize) return allocator->resize(allocator->user, memory, old_size, new_size);
+    if (new_size) return realloc(memory, new_size);
+    free(memory);
+    return NULL;
+}
+
 /* A zeroed block, or NULL with the reason in `error`. */
 static inline void *allocate(const skel_allocator *allocator, size_t size, skel_error *error) {
-    void *memory = skel_allocator_resize(allocator, NULL, 0, size);
+    void *memory = reallocate(allocator, NULL, 0, size);
     if (memory) return memset(memory, 0, size);
     skel_fail(error, SKEL_ERROR_MEMORY, NULL, "there is no memory for %zu bytes", size);
     return NULL;
@@ -14,7 +24,7 @@ static inline void *allocate(const skel_allocator *allocator, size_t size, skel_
 
 /* It takes the allocator by value, since that often lives in the block. */
 static inline void release(skel_allocator allocator, void *memory, size_t size) {
-    if (memory) skel_allocator_resize(&allocator, memory, size, 0);
+    if (memory) reallocate(&allocator, memory, size, 0);
 }
 
 static inline skel_allocator allocator_or_default(const skel_allocator *allocator) {

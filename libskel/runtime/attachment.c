@@ -7,29 +7,29 @@
 #include <assert.h>
 
 struct skel_attachment {
-    const skel_skeleton *part, *character;
+    const skel_skeleton *piece, *character;
     skel_allocator allocator;
     size_t allocated;
-    int32_t matches[]; /* for the part's joints, and then for its tracks */
+    int32_t matches[]; /* for the piece's joints, and then for its tracks */
 };
 
 static bool bind(skel_attachment *self, skel_error *error) {
-    const name_list joints = {self->part, skel_skeleton_joint_count(self->part), false};
+    const name_list joints = {self->piece, skel_skeleton_joint_count(self->piece), false};
     const name_list nodes = {self->character, skel_skeleton_node_count(self->character), false};
     clear_matches(self->matches, joints.count);
     if (!skel_match_names(joints, nodes, self->matches, &self->allocator, error)) return false;
     if (!any_match(self->matches, joints.count))
-        return skel_fail(error, SKEL_ERROR_DATA, NULL, "none of the part's %d joints has a namesake in the character",
+        return skel_fail(error, SKEL_ERROR_DATA, NULL, "none of the piece's %d joints has a namesake in the character",
                          joints.count);
-    return skel_match_tracks(self->part, self->character, self->matches + joints.count, &self->allocator, error);
+    return skel_match_tracks(self->piece, self->character, self->matches + joints.count, &self->allocator, error);
 }
 
-skel_attachment *skel_attachment_create(const skel_skeleton *part, const skel_skeleton *character,
+skel_attachment *skel_attachment_create(const skel_skeleton *piece, const skel_skeleton *character,
                                         const skel_allocator *allocator, skel_error *error) {
-    const size_t size = sizeof(skel_attachment) + ((size_t)part->joint_count + part->tracks.count) * sizeof(int32_t);
+    const size_t size = sizeof(skel_attachment) + ((size_t)piece->joint_count + piece->tracks.count) * sizeof(int32_t);
     skel_attachment *self = allocate(allocator, size, error);
     if (!self) return NULL;
-    *self = (skel_attachment){part, character, allocator_or_default(allocator), size};
+    *self = (skel_attachment){piece, character, allocator_or_default(allocator), size};
     if (bind(self, error)) return self;
     skel_attachment_free(self);
     return NULL;
@@ -39,27 +39,27 @@ void skel_attachment_free(skel_attachment *attachment) {
     if (attachment) release(attachment->allocator, attachment, attachment->allocated);
 }
 
-int skel_attachment_node(const skel_attachment *attachment, int part_joint) {
-    assert(part_joint >= 0 && (uint32_t)part_joint < attachment->part->joint_count);
-    return attachment->matches[part_joint];
+int skel_attachment_node(const skel_attachment *attachment, int piece_joint) {
+    assert(piece_joint >= 0 && (uint32_t)piece_joint < attachment->piece->joint_count);
+    return attachment->matches[piece_joint];
 }
 
 void skel_attachment_matrices(const skel_attachment *attachment, const skel_matrix *character_matrices,
-                              skel_matrix *part_matrices) {
-    for (int joint = 0; joint < (int)attachment->part->joint_count; joint++) {
-        const int node = attachment->matches[joint], parent = parent_of(attachment->part, joint);
-        skel_matrix *out = &part_matrices[joint];
+                              skel_matrix *piece_matrices) {
+    for (int joint = 0; joint < (int)attachment->piece->joint_count; joint++) {
+        const int node = attachment->matches[joint], parent = parent_of(attachment->piece, joint);
+        skel_matrix *out = &piece_matrices[joint];
         if (node != SKEL_NONE) {
             *out = skel_skeleton_model_from_node(attachment->character, node, character_matrices);
         } else {
-            const skel_transform rest = rest_of(attachment->part, joint);
+            const skel_transform rest = rest_of(attachment->piece, joint);
             *out = skel_matrix_from_transform(&rest);
-            if (parent != SKEL_NONE) *out = skel_matrix_multiply(&part_matrices[parent], out);
+            if (parent != SKEL_NONE) *out = skel_matrix_multiply(&piece_matrices[parent], out);
         }
     }
 }
 
-void skel_attachment_tracks(const skel_attachment *attachment, const float *character_tracks, float *part_tracks) {
-    skel_copy_matched_tracks(attachment->part, attachment->matches + attachment->part->joint_count, character_tracks,
-                             part_tracks);
+void skel_attachment_tracks(const skel_attachment *attachment, const float *character_tracks, float *piece_tracks) {
+    skel_copy_matched_tracks(attachment->piece, attachment->matches + attachment->piece->joint_count, character_tracks,
+                             piece_tracks);
 }

@@ -1,5 +1,6 @@
 #include <skel/crowd.h>
 
+#include "allocate.h"
 #include "kernels/kernels.h"
 
 #include <assert.h>
@@ -22,12 +23,12 @@ skel_crowd *skel_crowd_create(const skel_skeleton *skeleton, const skel_allocato
     const size_t bytes =
         blocks * sizeof(pose_block) + (tracks + 12 * ((size_t)skeleton->joint_count + 1)) * sizeof(plane);
     const size_t size = sizeof(skel_crowd) + ALIGNMENT + bytes;
-    skel_crowd *crowd = skel_allocator_resize(allocator, NULL, 0, size);
+    skel_crowd *crowd = allocate(allocator, size, NULL);
     if (!crowd) return NULL;
-    pose_block *firsts = memset(align_up(crowd + 1), 0, bytes);
+    pose_block *firsts = align_up(crowd + 1);
     plane *planes = (plane *)(firsts + blocks);
-    *crowd = (skel_crowd){skeleton,        skel_pose_create(skeleton, allocator),        firsts, planes,
-                          planes + tracks, allocator ? *allocator : (skel_allocator){0}, size};
+    *crowd = (skel_crowd){skeleton,        skel_pose_create(skeleton, allocator), firsts, planes,
+                          planes + tracks, allocator_or_default(allocator),       size};
     if (crowd->second) return crowd;
     skel_crowd_free(crowd);
     return NULL;
@@ -36,8 +37,7 @@ skel_crowd *skel_crowd_create(const skel_skeleton *skeleton, const skel_allocato
 void skel_crowd_free(skel_crowd *crowd) {
     if (!crowd) return;
     skel_pose_free(crowd->second);
-    skel_allocator allocator = crowd->allocator;
-    skel_allocator_resize(&allocator, crowd, crowd->allocated, 0);
+    release(crowd->allocator, crowd, crowd->allocated);
 }
 
 static skel_pose play(skel_crowd *crowd, const skel_character *character, int lane) {

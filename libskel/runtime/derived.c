@@ -6,6 +6,19 @@
 #include <skel/blend.h>
 #include <string.h>
 
+static bool is_given(const skel_clip *clip, const char *name, skel_error *error) {
+    return clip || skel_fail(error, SKEL_ERROR_DATA, NULL, "there is no clip to make \"%s\" from", name);
+}
+
+bool skel_clip_can_convert(const skel_clip *clip, const char *name, const skel_skeleton *skeleton, skel_error *error) {
+    if (!is_given(clip, name, error)) return false;
+    if (!skel_clip_fits(clip, skeleton))
+        return skel_fail(error, SKEL_ERROR_DATA, NULL, "clip \"%s\" is for another skeleton", skel_clip_name(clip));
+    return !skel_clip_is_additive(clip) ||
+           skel_fail(error, SKEL_ERROR_DATA, NULL, "clip \"%s\" is additive; use the clip that it was made from",
+                     skel_clip_name(clip));
+}
+
 derived_clip *skel_clip_derive(const skel_clip *source, const char *name, const skel_skeleton *skeleton,
                                const skel_allocator *allocator, skel_error *error) {
     const size_t name_size = strlen(name) + 1, size = sizeof(derived_clip) + name_size;
@@ -52,8 +65,8 @@ static void sample_range(const derived_clip *self, float seconds, skel_pose *out
 }
 
 skel_clip *skel_clip_create_range(const skel_clip *clip, const char *name, float from_seconds, float to_seconds,
-                                  const skel_allocator *allocator) {
-    derived_clip *made = clip ? skel_clip_derive(clip, name, NULL, allocator, NULL) : NULL;
+                                  const skel_allocator *allocator, skel_error *error) {
+    derived_clip *made = is_given(clip, name, error) ? skel_clip_derive(clip, name, NULL, allocator, error) : NULL;
     if (!made) return NULL;
     made->sample = sample_range;
     made->from_seconds = held_up_to(from_seconds, clip->duration);
@@ -69,14 +82,15 @@ static void sample_additive(const derived_clip *self, float seconds, skel_pose *
 }
 
 skel_clip *skel_clip_create_additive(const skel_clip *clip, const char *name, const skel_skeleton *skeleton,
-                                     const skel_pose *reference, const skel_allocator *allocator) {
-    if (!skel_clip_fits(clip, skeleton) || skel_clip_is_additive(clip)) return NULL;
-    derived_clip *made = skel_clip_derive(clip, name, skeleton, allocator, NULL);
+                                     const skel_pose *reference, const skel_allocator *allocator, skel_error *error) {
+    if (!skel_clip_can_convert(clip, name, skeleton, error)) return NULL;
+    derived_clip *made = skel_clip_derive(clip, name, skeleton, allocator, error);
     if (!made) return NULL;
     made->sample = sample_additive;
     made->is_additive = true;
     made->reference = skel_pose_create(skeleton, allocator);
     if (!made->reference) {
+        skel_fail(error, SKEL_ERROR_MEMORY, NULL, "there is no memory for a pose");
         skel_clip_free(&made->clip);
         return NULL;
     }

@@ -22,6 +22,9 @@ static inline const derived_clip *as_derived(const skel_clip *clip) {
 
 void skel_derived_sample(const derived_clip *self, float seconds, skel_pose *out);
 
+/* Whether there is a `clip`, which fits `skeleton` and is not additive, to make the clip `name` from. */
+bool skel_clip_can_convert(const skel_clip *clip, const char *name, const skel_skeleton *skeleton, skel_error *error);
+
 /* A clip with the times of `source`, for `skeleton` or else for the source's own. The caller sets `sample`. */
 derived_clip *skel_clip_derive(const skel_clip *source, const char *name, const skel_skeleton *skeleton,
                                const skel_allocator *allocator, skel_error *error);

@@ -1,6 +1,6 @@
 /* Opens .skel files, and frees assets. */
+#include "allocate.h"
 #include "checksum.h"
-#include "failure.h"
 #include "mapping.h"
 #include "validate.h"
 
@@ -36,14 +36,12 @@ static skel_asset *open_block(const void *bytes, size_t size, const char *path, 
                               skel_error *error) {
     if (!check_header(bytes, size, path, error)) return NULL;
     const char *fault = skel_find_fault(bytes);
-    skel_asset *asset = fault ? NULL : skel_allocator_resize(allocator, NULL, 0, sizeof *asset);
-    if (asset)
-        *asset =
-            (skel_asset){bytes, allocator ? *allocator : (skel_allocator){0}, sizeof *asset, .is_mapped = path != NULL};
-    else if (fault)
+    if (fault) {
         skel_fail(error, SKEL_ERROR_DATA, path, "the file has %s", fault);
-    else
-        skel_fail(error, SKEL_ERROR_MEMORY, path, "out of memory");
+        return NULL;
+    }
+    skel_asset *asset = allocate(allocator, sizeof *asset, error);
+    if (asset) *asset = (skel_asset){bytes, allocator_or_default(allocator), sizeof *asset, .is_mapped = path != NULL};
     return asset;
 }
 
@@ -62,6 +60,5 @@ skel_asset *skel_asset_open(const char *path, const skel_allocator *allocator, s
 void skel_asset_free(skel_asset *asset) {
     if (!asset) return;
     if (asset->is_mapped) skel_unmap_file(asset->block, asset->block->size);
-    skel_allocator allocator = asset->allocator;
-    skel_allocator_resize(&allocator, asset, asset->allocated, 0);
+    release(asset->allocator, asset, asset->allocated);
 }

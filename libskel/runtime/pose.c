@@ -1,3 +1,4 @@
+#include "allocate.h"
 #include "kernels/kernels.h"
 
 #include <assert.h>
@@ -7,24 +8,22 @@ skel_pose *skel_pose_create(const skel_skeleton *skeleton, const skel_allocator 
     const uint32_t blocks = blocks_for(skeleton->joint_count);
     const size_t planes_size = blocks * sizeof(pose_block) + blocks_for(skeleton->tracks.count) * sizeof(plane);
     const size_t size = sizeof(skel_pose) + ALIGNMENT + planes_size;
-    skel_pose *pose = skel_allocator_resize(allocator, NULL, 0, size);
+    skel_pose *pose = allocate(allocator, size, NULL);
     if (!pose) return NULL;
 
-    pose_block *planes = memset(align_up(pose + 1), 0, planes_size);
+    pose_block *planes = align_up(pose + 1);
     *pose = (skel_pose){.blocks = planes,
                         .tracks = (plane *)(planes + blocks),
                         .joint_count = skeleton->joint_count,
                         .track_count = skeleton->tracks.count,
-                        .allocator = allocator ? *allocator : (skel_allocator){0},
+                        .allocator = allocator_or_default(allocator),
                         .allocated = size};
     skel_pose_reset(pose, skeleton);
     return pose;
 }
 
 void skel_pose_free(skel_pose *pose) {
-    if (!pose) return;
-    skel_allocator allocator = pose->allocator;
-    skel_allocator_resize(&allocator, pose, pose->allocated, 0);
+    if (pose) release(pose->allocator, pose, pose->allocated);
 }
 
 void skel_pose_reset(skel_pose *pose, const skel_skeleton *skeleton) {
@@ -50,8 +49,7 @@ float *skel_pose_tracks(skel_pose *pose) {
 }
 
 void skel_pose_blend(const skel_pose *a, const skel_pose *b, float weight, skel_pose *out) {
-    assert(a->joint_count == out->joint_count && b->joint_count == out->joint_count);
-    assert(a->track_count == out->track_count && b->track_count == out->track_count);
+    assert(poses_match(a, out) && poses_match(b, out));
     kernels()->blend(a, b, held_up_to(weight, 1), out);
 }
 

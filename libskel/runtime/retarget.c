@@ -112,10 +112,6 @@ int skel_retarget_source_joint(const skel_retarget *retarget, int target_joint) 
     return retarget->matches[target_joint];
 }
 
-bool skel_retarget_is_same_rig(const skel_retarget *retarget) {
-    return retarget->plan.is_same_rig;
-}
-
 void skel_retarget_pose(const skel_retarget *retarget, const skel_pose *source_pose, skel_pose *out) {
     assert(source_pose != out && source_pose->joint_count == retarget->source->joint_count);
     assert(source_pose->track_count == retarget->source->tracks.count);
@@ -146,14 +142,7 @@ static void sample_retargeted(const derived_clip *self, float seconds, skel_pose
     skel_retarget_pose(self->retarget, &pose, out);
 }
 
-static bool can_retarget(const skel_clip *clip, const skel_skeleton *source, skel_error *error) {
-    if (!clip) return skel_fail(error, SKEL_ERROR_DATA, NULL, "there is no clip to retarget");
-    const char *name = skel_clip_name(clip);
-    if (!skel_clip_fits(clip, source))
-        return skel_fail(error, SKEL_ERROR_DATA, NULL, "clip \"%s\" is not of the source's skeleton", name);
-    if (skel_clip_is_additive(clip))
-        return skel_fail(error, SKEL_ERROR_DATA, NULL, "clip \"%s\" is additive; retarget it before making it so",
-                         name);
+static bool fits_the_stack(const skel_skeleton *source, skel_error *error) {
     if (planes_for_joints(source) + blocks_for(source->tracks.count) > STACK_PLANES)
         return skel_fail(
             error, SKEL_ERROR_LIMIT, NULL,
@@ -164,7 +153,8 @@ static bool can_retarget(const skel_clip *clip, const skel_skeleton *source, ske
 
 skel_clip *skel_clip_create_retargeted(const skel_clip *clip, const char *name, const skel_retarget *retarget,
                                        skel_error *error) {
-    if (!can_retarget(clip, retarget->source, error)) return NULL;
+    if (!skel_clip_can_convert(clip, name, retarget->source, error) || !fits_the_stack(retarget->source, error))
+        return NULL;
     derived_clip *made = skel_clip_derive(clip, name, retarget->target, &retarget->allocator, error);
     if (!made) return NULL;
     made->sample = sample_retargeted;

@@ -1,6 +1,7 @@
 /* The vertex shader against skel_mesh_skin. */
 #include "graphics.h"
 
+#include "support/ration.h"
 #include "support/rigs.h"
 
 #include <stdio.h>
@@ -198,37 +199,25 @@ TEST(the_callers_unpack_state_does_not_garble_a_palette) {
     assert_gpu_matches_cpu(&rig);
 }
 
-typedef struct budget {
-    int allocations_left;
-    size_t bytes_out;
-} budget;
-
-static void *resize_within_budget(void *user, void *memory, size_t old_size, size_t new_size) {
-    budget *left = user;
-    if (new_size && left->allocations_left-- == 0) return NULL;
-    left->bytes_out += new_size - old_size;
-    return skel_allocator_resize(NULL, memory, old_size, new_size);
-}
-
 TEST(each_allocation_can_fail_and_frames_make_none) {
     dae file = mixed_scene();
     subject scene = subject_create(&file, NULL);
     int failures = 0;
     for (bool created = false; !created; failures += !created) {
-        budget left = {.allocations_left = failures};
+        ration left = {.blocks_left = failures};
         skel_error error = {0};
-        skel_gl_renderer *renderer = skel_gl_renderer_create(&(skel_allocator){resize_within_budget, &left}, &error);
+        skel_gl_renderer *renderer = skel_gl_renderer_create(&(skel_allocator){resize_rationed, &left}, &error);
         skel_gl_model *model = renderer ? skel_gl_model_create(renderer, scene.asset, NULL, &error) : NULL;
         created = model != NULL;
         assert_int_equal(error.code, created ? SKEL_ERROR_NONE : SKEL_ERROR_MEMORY);
         if (created) {
             skel_gl_model_pose(model, scene.on_cpu.model_from_joint, skel_pose_tracks(scene.on_cpu.pose));
             skel_gl_model_draw(model, NULL, &(skel_gl_view){.view_from_world = skel_matrix_identity()});
-            assert_int_equal(left.allocations_left, 0);
+            assert_int_equal(left.blocks_left, 0);
         }
         skel_gl_model_free(model);
         skel_gl_renderer_free(renderer);
-        assert_int_equal(left.bytes_out, 0);
+        assert_int_equal(left.bytes_in_use, 0);
     }
     assert_true(failures > 10);
     subject_free(&scene);

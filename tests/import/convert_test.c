@@ -2,6 +2,7 @@
 #include "support/converted.h"
 #include "support/gltf.h"
 #include "support/joints.h"
+#include "support/ration.h"
 
 #define ARM                                                                                                            \
     "<node id='arm' name='arm'><translate sid='t'>0 0 0</translate><rotate sid='z'>0 0 1 0</rotate><node "             \
@@ -264,18 +265,15 @@ TEST(a_bit_of_everything_plays_alike_as_glb_and_as_text) {
     skel_asset_free(source);
 }
 
-static void *resize_until_spent(void *allowance, void *memory, size_t old_size, size_t new_size) {
-    return new_size && --*(int *)allowance < 0 ? NULL : skel_allocator_resize(NULL, memory, old_size, new_size);
-}
-
 TEST(any_allocation_of_a_conversion_can_fail) {
     save_sample();
     skel_gltf *file = NULL;
+    ration left;
     for (int allowed = 0; !file; allowed += 1 + allowed / 16) {
-        int left = allowed;
+        left = (ration){allowed, 0};
         skel_error error;
-        file = skel_convert("in.dae", OPTIONS(.allocator = {resize_until_spent, &left}), NULL, &error);
-        assert_int_equal(error.code, left < 0 ? SKEL_ERROR_MEMORY : SKEL_ERROR_NONE);
+        file = skel_convert("in.dae", OPTIONS(.allocator = rationed(&left)), NULL, &error);
+        assert_int_equal(error.code, left.blocks_left < 0 ? SKEL_ERROR_MEMORY : SKEL_ERROR_NONE);
     }
     skel_gltf_free(file);
 }

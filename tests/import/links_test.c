@@ -1,6 +1,7 @@
 /* Where images and linked documents are looked for, on disk and in archives, and where they are not. */
 #include "support/folder.h"
 #include "support/loaded.h"
+#include "support/ration.h"
 
 #include <stdio.h>
 #include <sys/stat.h>
@@ -180,10 +181,6 @@ TEST(an_archive_holds_its_documents_and_images) {
     text_free(&part);
 }
 
-static void *resize_until_spent(void *allowance, void *memory, size_t old_size, size_t new_size) {
-    return new_size && --*(int *)allowance < 0 ? NULL : skel_allocator_resize(NULL, memory, old_size, new_size);
-}
-
 /* LeakSanitizer sees any archive, entry or folder that a failure leaves open. */
 TEST(memory_can_run_out_while_archives_and_folders_are_open) {
     dae packed = textured("packed.png"), loose = textured("LOOSE.png");
@@ -193,13 +190,12 @@ TEST(memory_can_run_out_while_archives_and_folders_are_open) {
     save_bytes("loose.png", "pixels", 6);
     for (int is_packed = 0; is_packed < 2; is_packed++) {
         skel_asset *asset = NULL;
-        int left;
+        ration left;
         for (int allowance = 0; !asset; allowance++) {
             skel_error error;
-            left = allowance;
-            asset = skel_import(is_packed ? "made.zae" : "model.dae", OPTIONS(.allocator = {resize_until_spent, &left}),
-                                &error);
-            assert_int_equal(error.code, left < 0 ? SKEL_ERROR_MEMORY : SKEL_ERROR_NONE);
+            left = (ration){allowance, 0};
+            asset = skel_import(is_packed ? "made.zae" : "model.dae", OPTIONS(.allocator = rationed(&left)), &error);
+            assert_int_equal(error.code, left.blocks_left < 0 ? SKEL_ERROR_MEMORY : SKEL_ERROR_NONE);
         }
         assert_true(skel_asset_image(asset, 0).path || skel_asset_image(asset, 0).bytes);
         skel_asset_free(asset);

@@ -82,9 +82,9 @@ TEST(a_clip_that_fades_out_reports_until_it_is_gone) {
 
 TEST(a_blend_space_reports_its_heaviest_clip) {
     begin(SKEL_REPEAT_LOOP, 1);
-    skel_player_play_space(player, (skel_blend_point[]){{walk, 0, 0}, {run, 1, 0.25f}}, 2, 0.75f, NULL);
+    skel_player_play_blend(player, (skel_blend_point[]){{walk, 0, 0}, {run, 1, 0.25f}}, 2, 0.75f, NULL);
     assert_events(0.2f, "R");
-    skel_player_set_position(player, 0, 0);
+    skel_player_set_blend_position(player, 0, 0);
     assert_events(0.7f, "da");
 }
 

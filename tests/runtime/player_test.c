@@ -1,4 +1,5 @@
 /* Clocks, transitions, layers and blend spaces. */
+#include "support/ration.h"
 #include "walker.h"
 
 #include <skel/crowd.h>
@@ -46,9 +47,9 @@ TEST(seeking_pausing_and_keeping_the_phase) {
 }
 
 TEST(a_range_is_a_clip_of_its_own) {
-    skel_clip *middle = skel_clip_create_range(walk, "middle", 0.25f, 0.75f, NULL);
-    skel_clip *inner = skel_clip_create_range(middle, "inner", 0.1f, 99, NULL);
-    skel_clip *empty = skel_clip_create_range(walk, "empty", 0.5f, NAN, NULL);
+    skel_clip *middle = skel_clip_create_range(walk, "middle", 0.25f, 0.75f, NULL, NULL);
+    skel_clip *inner = skel_clip_create_range(middle, "inner", 0.1f, 99, NULL, NULL);
+    skel_clip *empty = skel_clip_create_range(walk, "empty", 0.5f, NAN, NULL, NULL);
     assert_string_equal(skel_clip_name(middle), "middle");
     assert_floats_near(((float[]){skel_clip_start(inner), skel_clip_duration(inner), skel_clip_duration(empty)}), 1e-6,
                        0.35, 0.4, 0);
@@ -101,7 +102,7 @@ TEST(an_inertial_transition_starts_from_the_games_pose) {
 
 /* Nothing here moves faster than 9 units a second, and a fade over 7 units takes at least 0.2 seconds. */
 TEST(no_run_of_transitions_makes_the_pose_jump) {
-    skel_clip *additive = skel_clip_create_additive(turn, "additive", skeleton, NULL, NULL);
+    skel_clip *additive = skel_clip_create_additive(turn, "additive", skeleton, NULL, NULL, NULL);
     const skel_clip *const clips[] = {walk, run, turn, still, additive};
     skel_pose *before = skel_pose_create(skeleton, NULL);
     for (uint64_t seed = 0, random = 0; seed < 20; random = ++seed) {
@@ -125,7 +126,7 @@ TEST(no_run_of_transitions_makes_the_pose_jump) {
 TEST(layers_override_and_add_under_their_masks) {
     skel_mask *arm = skel_mask_create(skeleton, 0, NULL);
     skel_mask_set_branch(arm, skeleton, ARM, 1);
-    skel_clip *stride = skel_clip_create_additive(run, "stride", skeleton, NULL, NULL);
+    skel_clip *stride = skel_clip_create_additive(run, "stride", skeleton, NULL, NULL, NULL);
     renew_player();
     skel_player_play(player, walk, NULL);
     skel_player_set_mask(player, 1, arm);
@@ -154,19 +155,19 @@ TEST(a_blend_space_stays_in_phase_as_its_position_moves) {
     uint64_t random = 1;
     double phase = 0;
     renew_player();
-    assert_true(skel_player_play_space(player, points, 3, 0, NULL));
+    assert_true(skel_player_play_blend(player, points, 3, 0, NULL));
     for (int step = 0; step < 200; step++) {
         const double position = random_between(&random, 0.5, 3), share = fmax(0, (position - 1) / 2);
-        skel_player_set_position(player, 0, (float)position);
+        skel_player_set_blend_position(player, 0, (float)position);
         phase = fmod(phase + 0.02 / (1 - share / 2), 1);
         assert_near(leg_after(0.02f), phase * (1 + 2 * share), 1e-4);
     }
-    skel_player_set_position(player, 0, 9);
+    skel_player_set_blend_position(player, 0, 9);
     assert_near(leg_after(0), 5, 1e-4);
 
-    skel_player_play_space(player, (skel_blend_point[]){{walk, 0, 0}, {run, 1, 0.75f}}, 2, 0.5f, NULL);
+    skel_player_play_blend(player, (skel_blend_point[]){{walk, 0, 0}, {run, 1, 0.75f}}, 2, 0.5f, NULL);
     assert_near(leg_after(0.375f), (0.5 + 3 * 0.25) / 2, 1e-4);
-    skel_player_play_space(player, (skel_blend_point[]){{still, 0, 0}, {walk, 1, 0}}, 2, 0.5f, NULL);
+    skel_player_play_blend(player, (skel_blend_point[]){{still, 0, 0}, {walk, 1, 0}}, 2, 0.5f, NULL);
     assert_near(leg_after(0.25f), (7 + 0.25) / 2, 1e-4);
 }
 
@@ -176,8 +177,8 @@ TEST(what_cannot_play_is_refused_and_changes_nothing) {
     skel_player_play(player, walk, NULL);
     assert_false(skel_player_play(player, NULL, NULL));
     assert_false(skel_player_play(player, skel_asset_clip(other, 0), NULL));
-    assert_false(skel_player_play_space(player, (skel_blend_point[]){{walk, 1, 0}, {run, 1, 0}}, 2, 0, NULL));
-    assert_false(skel_player_play_space(player, NULL, 0, 0, NULL));
+    assert_false(skel_player_play_blend(player, (skel_blend_point[]){{walk, 1, 0}, {run, 1, 0}}, 2, 0, NULL));
+    assert_false(skel_player_play_blend(player, NULL, 0, 0, NULL));
     assert_near(leg_after(0.5f), 0.5, 1e-4);
     assert_false(skel_player_update(player, -1) || skel_player_update(player, NAN) ||
                  skel_player_update(player, INFINITY));
@@ -201,7 +202,7 @@ TEST(no_number_gives_an_unsound_pose) {
                                            .fade_seconds = n[2],
                                            .inertial = round % 5 == 0};
         const skel_blend_point points[] = {{clips[round / 3 % 3], -3e38f, 0}, {clips[round / 9 % 3], 3e38f, 1}};
-        assert_true(skel_player_play_space(player, points, 1 + round / 2 % 2, n[3], &options));
+        assert_true(skel_player_play_blend(player, points, 1 + round / 2 % 2, n[3], &options));
         skel_player_set_weight(player, 1, n[4]);
         skel_player_set_speed(player, 0, n[5]);
         skel_player_seek(player, 1, n[6]);
@@ -238,24 +239,12 @@ TEST(palettes_follow_the_pose_and_changes_to_it) {
     skel_asset_free(hero);
 }
 
-typedef struct ration {
-    int blocks_left;
-    size_t bytes_in_use;
-} ration;
-
-static void *rationed(void *user, void *memory, size_t old_size, size_t new_size) {
-    ration *of = user;
-    if (new_size && of->blocks_left-- <= 0) return NULL;
-    of->bytes_in_use += new_size - old_size;
-    return skel_allocator_resize(NULL, memory, old_size, new_size);
-}
-
 TEST(a_refused_allocation_leaves_nothing_behind) {
     for (int blocks = 0, done = false; !done; blocks++) {
         ration left = {blocks, 0};
-        const skel_allocator allocator = {rationed, &left};
+        const skel_allocator allocator = rationed(&left);
         skel_player *made = skel_player_create(asset, &(skel_player_options){.allocator = allocator});
-        skel_clip *additive = skel_clip_create_additive(walk, "", skeleton, NULL, &allocator);
+        skel_clip *additive = skel_clip_create_additive(walk, "", skeleton, NULL, &allocator, NULL);
         done = made && additive;
         assert_int_equal(done, left.blocks_left >= 0);
         skel_player_free(made);
@@ -307,7 +296,7 @@ TEST(clips_made_for_a_skeleton_without_tracks_leave_tracks_alone) {
     skel_asset *plain = import_box(false), *full = import_box(true);
     skel_retarget *retarget = skel_retarget_create(full, plain, NULL, NULL);
     skel_clip *moved = skel_clip_create_retargeted(skel_asset_clip(full, 0), "moved", retarget, NULL);
-    skel_clip *added = skel_clip_create_additive(moved, "added", skel_asset_skeleton(plain), NULL, NULL);
+    skel_clip *added = skel_clip_create_additive(moved, "added", skel_asset_skeleton(plain), NULL, NULL, NULL);
     skel_player *own = skel_player_create(full, NULL);
     skel_player_play(own, skel_asset_clip(full, 0), NULL);
     assert_true(skel_player_play(own, moved, &(skel_play_options){.layer = 1, .speed = 2}));
@@ -316,10 +305,14 @@ TEST(clips_made_for_a_skeleton_without_tracks_leave_tracks_alone) {
     assert_near(skel_player_matrices(own)->rows[0][3], 0.5 + 0.25, 1e-3);
     assert_near(skel_player_tracks(own)[0], 0.25, 1e-3);
 
-    assert_null(skel_clip_create_additive(added, "twice", skel_asset_skeleton(plain), NULL, NULL));
-    assert_null(skel_clip_create_additive(moved, "misfit", skeleton, NULL, NULL));
-    assert_null(skel_clip_create_additive(NULL, "none", skeleton, NULL, NULL));
-    assert_null(skel_clip_create_range(NULL, "none", 0, 1, NULL));
+    skel_error error;
+    assert_null(skel_clip_create_additive(added, "twice", skel_asset_skeleton(plain), NULL, NULL, &error));
+    assert_contains(error.message, "\"added\" is additive");
+    assert_null(skel_clip_create_additive(moved, "misfit", skeleton, NULL, NULL, &error));
+    assert_contains(error.message, "\"moved\" is for another skeleton");
+    assert_null(skel_clip_create_additive(NULL, "none", skeleton, NULL, NULL, NULL));
+    assert_null(skel_clip_create_range(NULL, "none", 0, 1, NULL, &error));
+    assert_contains(error.message, "no clip to make \"none\" from");
     assert_null(skel_clip_create_retargeted(NULL, "none", retarget, NULL));
     skel_player_free(own);
     skel_clip_free(added), skel_clip_free(moved);
@@ -329,8 +322,8 @@ TEST(clips_made_for_a_skeleton_without_tracks_leave_tracks_alone) {
 
 TEST(a_crowd_plays_a_range_and_adds_an_additive_clip) {
     enum { CHARACTERS = 19 };
-    skel_clip *late = skel_clip_create_range(walk, "late", 0.5f, 1, NULL);
-    skel_clip *stride = skel_clip_create_additive(run, "stride", skeleton, NULL, NULL);
+    skel_clip *late = skel_clip_create_range(walk, "late", 0.5f, 1, NULL, NULL);
+    skel_clip *stride = skel_clip_create_additive(run, "stride", skeleton, NULL, NULL, NULL);
     skel_crowd *crowd = skel_crowd_create(skeleton, NULL);
     skel_character characters[CHARACTERS];
     skel_matrix found[CHARACTERS][4];

@@ -35,10 +35,9 @@ static void assert_dances(const skel_asset *asset, const skel_clip *clip, figure
 }
 
 /* Both ways must give the dance as the target would have done it. */
-static void check_retargeting(figure from, figure to, skel_retarget_options options, bool is_same_rig) {
+static void check_retargeting(figure from, figure to, skel_retarget_options options) {
     skel_asset *source = figure_import(from), *target = figure_import(to);
     skel_retarget *retarget = skel_retarget_create(source, target, &options, NULL);
-    assert_int_equal(skel_retarget_is_same_rig(retarget), is_same_rig);
     skel_clip *clip = skel_clip_create_retargeted(skel_asset_clip(source, 0), "dance", retarget, NULL);
     assert_dances(target, clip, to);
     skel_clip_free(clip);
@@ -66,7 +65,7 @@ TEST(a_dance_carries_over_to_other_proportions_axes_and_headings) {
         from.quarter_turns = random_below(&random, 4);
         to.quarter_turns = random_below(&random, 4);
         from.z_up = seed & 4;
-        check_retargeting(from, to, (skel_retarget_options){0}, false);
+        check_retargeting(from, to, (skel_retarget_options){0});
     }
 }
 
@@ -74,18 +73,18 @@ TEST(one_rig_is_not_retargeted_though_a_first_key_is_all_it_has) {
     const figure target = {.legs = 1, .arms = 0.5f, .axes = 3};
     figure source = target;
     source.dances = source.no_skin = true;
-    check_retargeting(source, target, (skel_retarget_options){0}, true);
+    check_retargeting(source, target, (skel_retarget_options){0});
     figure scaled = target;
     scaled.in_centimetres = true;
-    check_retargeting(source, scaled, (skel_retarget_options){0}, true);
+    check_retargeting(source, scaled, (skel_retarget_options){0});
     source.no_skin = false;
     source.arm_droop = 0.8f;
-    check_retargeting(source, target, (skel_retarget_options){0}, true);
+    check_retargeting(source, target, (skel_retarget_options){0});
 }
 
 TEST(aligning_bones_bridges_a_t_pose_and_an_a_pose) {
     check_retargeting(dancer, (figure){.legs = 2, .arms = 1, .axes = 1, .arm_droop = 0.8f},
-                      (skel_retarget_options){.align_bones = true}, false);
+                      (skel_retarget_options){.align_bones = true});
 }
 
 TEST(pairs_match_what_names_do_not) {
@@ -93,7 +92,7 @@ TEST(pairs_match_what_names_do_not) {
                                      {"upper_arm", "Xupper_arm"}, {"hand", "Xhand"},   {"thigh", "Xthigh"},
                                      {"foot", "Xfoot"},           {"tail", "Xhips"}};
     const figure renamed = {.prefix = "X", .legs = 2, .arms = 1};
-    check_retargeting(dancer, renamed, (skel_retarget_options){.pairs = pairs, .pair_count = 7}, false);
+    check_retargeting(dancer, renamed, (skel_retarget_options){.pairs = pairs, .pair_count = 7});
 
     skel_asset *source = figure_import(dancer), *target = figure_import(renamed);
     skel_error error;
@@ -109,7 +108,7 @@ TEST(pairs_match_what_names_do_not) {
     skel_retarget_free(partial);
     partial = skel_retarget_create(target, target, NULL, NULL);
     assert_null(skel_clip_create_retargeted(skel_asset_clip(source, 0), "", partial, &error));
-    assert_contains(error.message, "not of the source's skeleton");
+    assert_contains(error.message, "is for another skeleton");
     skel_retarget_free(partial);
     skel_asset_free(source), skel_asset_free(target);
 }
@@ -177,8 +176,8 @@ static void assert_has_joints_as_vertices(const posed *skinned, figure of, doubl
 TEST(a_part_shares_the_characters_pose) {
     const figure hero = {.prefix = "rig:", .legs = 1, .arms = 0.5f, .axes = 2, .dances = true};
     const figure armour = {.legs = 1, .arms = 0.5f, .axes = 2, .no_chest = true, .z_up = true};
-    skel_asset *character = figure_import(hero), *part = figure_import(armour);
-    posed body = posed_create(character), worn = posed_create(part);
+    skel_asset *character = figure_import(hero), *piece = figure_import(armour);
+    posed body = posed_create(character), worn = posed_create(piece);
     skel_attachment *attachment = skel_attachment_create(worn.skeleton, body.skeleton, NULL, NULL);
     posed_play(&body, 0, 0.6);
     skel_attachment_matrices(attachment, body.model_from_joint, worn.model_from_joint);
@@ -186,10 +185,10 @@ TEST(a_part_shares_the_characters_pose) {
     assert_has_joints_as_vertices(&worn, hero, 0.6);
     skel_attachment_free(attachment);
     posed_free(&body), posed_free(&worn);
-    skel_asset_free(character), skel_asset_free(part);
+    skel_asset_free(character), skel_asset_free(piece);
 
     skel_asset *dressed = figure_import_with(
-        hero, &armour, (skel_import_options){.part_files = first_file, .part_file_count = 1}, NULL, NULL);
+        hero, &armour, (skel_import_options){.attached_files = first_file, .attached_file_count = 1}, NULL, NULL);
     body = posed_create(dressed);
     assert_int_equal(skel_skeleton_joint_count(body.skeleton), FIGURE_JOINTS);
     posed_play(&body, 0, 0.6);
@@ -227,7 +226,7 @@ TEST(a_parts_own_joints_follow_their_parents_and_tracks_go_by_name) {
 
     skel_error error;
     assert_null(skel_attachment_create(worn.skeleton, skel_asset_skeleton(stranger), NULL, &error));
-    assert_contains(error.message, "none of the part's 2 joints");
+    assert_contains(error.message, "none of the piece's 2 joints");
     skel_attachment_free(attachment);
     posed_free(&body), posed_free(&worn);
     skel_asset_free(character), skel_asset_free(hat), skel_asset_free(stranger);

@@ -90,14 +90,14 @@ TEST(blends_travel_at_the_blended_speed) {
 
     /* A stride of 1.5 in 0.75 seconds: as far as the blended legs go, so the feet do not slide. */
     begin(walk, (skel_play_options){0});
-    skel_player_play_space(player, (skel_blend_point[]){{walk, 0, 0}, {run, 1, 0.5f}}, 2, 0.5f, NULL);
+    skel_player_play_blend(player, (skel_blend_point[]){{walk, 0, 0}, {run, 1, 0.5f}}, 2, 0.5f, NULL);
     step(3.3f);
     assert_near(world.rows[2][3], 6.6, 1e-3);
 }
 
 TEST(a_layer_moves_the_character_only_if_it_has_the_root) {
     skel_mask *mask = skel_mask_create(skeleton, 1, NULL);
-    skel_clip *additive = skel_clip_create_additive(run, "additive", skeleton, NULL, NULL);
+    skel_clip *additive = skel_clip_create_additive(run, "additive", skeleton, NULL, NULL, NULL);
     begin(walk, (skel_play_options){0});
     skel_player_play(player, run, &(skel_play_options){.layer = 1});
     skel_player_play(player, additive, &(skel_play_options){.layer = 2});
@@ -153,7 +153,7 @@ TEST(a_root_far_from_the_origin_is_found_and_rests_above_it) {
     text_add(&file.nodes, "<node id='hips'><translate sid='t'>2 1 0</translate></node>");
     dae_add_channel(&file, (dae_channel){.target = "hips/t.X", .times = "0 50", .values = "2 52"});
     skel_asset *take = dae_import(&file, NULL);
-    skel_clip *stride = skel_clip_create_range(skel_asset_clip(take, 0), "stride", 49, 50, NULL);
+    skel_clip *stride = skel_clip_create_range(skel_asset_clip(take, 0), "stride", 49, 50, NULL, NULL);
     skel_player *own = skel_player_create(take, NULL);
     assert_int_equal(skel_player_find_root(own, stride), 0);
     skel_player_set_root(own, 0, SKEL_ROOT_GROUND);

@@ -34,7 +34,7 @@ static void make_busy(uint64_t random, const skel_clip *const *clips, int count)
 }
 
 TEST(a_restored_player_goes_on_exactly_as_the_saved_one) {
-    skel_clip *range = skel_clip_create_range(turn, "walk", 0.5f, 1, NULL);
+    skel_clip *range = skel_clip_create_range(turn, "walk", 0.5f, 1, NULL, NULL);
     const skel_clip *const clips[] = {walk, run, turn, range};
     const skel_event events[] = {{walk, 0, 0}, {run, 0.2f, 1}, {range, 0.1f, 2}};
     skel_player *copy = skel_player_create(asset, NULL);
@@ -86,7 +86,7 @@ TEST(too_little_room_is_left_untouched) {
 }
 
 TEST(a_missing_clip_is_named) {
-    skel_clip *range = skel_clip_create_range(turn, "swerve", 0, 1, NULL);
+    skel_clip *range = skel_clip_create_range(turn, "swerve", 0, 1, NULL, NULL);
     skel_error error;
     renew_player();
     skel_player_play(player, range, NULL);

@@ -90,6 +90,6 @@ void random_transition(skel_player *to, uint64_t *random, const skel_clip *const
     const int choice = random_below(random, count + 2);
     const skel_blend_point points[] = {{clips[0], 0, 0}, {clips[1], 1, 0.25f}};
     if (choice < count) assert_true(skel_player_play(to, clips[choice], &options));
-    if (choice == count) assert_true(skel_player_play_space(to, points, 2, 0.3f, &options));
+    if (choice == count) assert_true(skel_player_play_blend(to, points, 2, 0.3f, &options));
     if (choice > count) skel_player_stop(to, &options);
 }

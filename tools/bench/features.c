@@ -59,7 +59,7 @@ static void start_layers(bench *self) {
 }
 
 static void start_space(bench *self) {
-    skel_player_play_space(self->player, (skel_blend_point[]){{self->clips[0], 0, 0}, {self->clips[1], 1, 0}}, 2, 0.4f,
+    skel_player_play_blend(self->player, (skel_blend_point[]){{self->clips[0], 0, 0}, {self->clips[1], 1, 0}}, 2, 0.4f,
                            NULL);
 }
 
@@ -260,7 +260,7 @@ static bench bench_create(const peer_rig *data) {
         self.poses[i] = checked(skel_pose_create(self.skeleton, NULL));
     }
     for (int i = 0; i < EVENT_COUNT; i++) self.events[i] = (skel_event){self.clips[i % 2], 0.1f * (float)i, i};
-    self.additive = checked(skel_clip_create_additive(self.clips[1], "additive", self.skeleton, NULL, NULL));
+    self.additive = checked(skel_clip_create_additive(self.clips[1], "additive", self.skeleton, NULL, NULL, NULL));
     self.mask = checked(skel_mask_create(self.skeleton, 0.5f, NULL));
     self.retarget = retarget_to_taller(&self);
     self.attachment = checked(skel_attachment_create(self.skeleton, self.skeleton, NULL, NULL));

@@ -172,7 +172,7 @@ static const struct option_spec {
 };
 
 /* Each of these options implies --retarget. */
-static bool apply_retargeting(option_id id, char *value, skel_retarget_settings *retarget) {
+static bool apply_retargeting(option_id id, char *value, skel_import_retargeting *retarget) {
     retarget->enabled = true;
     retarget->align_bones |= id == OPTION_ALIGN_BONES;
     if (id == OPTION_REFERENCE) retarget->reference_file = value;
@@ -226,7 +226,7 @@ static bool apply(option_id id, char *value, settings *chosen) {
     case OPTION_LEFT_HANDED: import->hand = SKEL_HAND_LEFT; return true;
     case OPTION_DEPFILE: chosen->depfile = value; return true;
     case OPTION_CUT: return read_cut(value, (skel_cut *)&import->cuts[import->cut_count++]);
-    case OPTION_ATTACH: ((const char **)import->part_files)[import->part_file_count++] = value; return true;
+    case OPTION_ATTACH: ((const char **)import->attached_files)[import->attached_file_count++] = value; return true;
     case OPTION_RETARGET:
     case OPTION_PAIR:
     case OPTION_REFERENCE:
@@ -298,7 +298,7 @@ static bool read_options(const command *subcommand, int argc, char **argv, setti
     const char *letters = takes(subcommand, OPTION_OUTPUT) ? ":ho:" : ":h";
     chosen->import.image_folders = NEW(const char *, argc);
     chosen->import.kept_nodes = NEW(const char *, argc);
-    chosen->import.part_files = NEW(const char *, argc);
+    chosen->import.attached_files = NEW(const char *, argc);
     chosen->import.retarget.pairs = NEW(skel_joint_pair, argc);
     chosen->import.cuts = NEW(skel_cut, argc);
 
@@ -338,7 +338,7 @@ bool options_parse(const command *subcommand, int argc, char **argv, settings *c
 void options_free(settings *chosen) {
     free((void *)chosen->import.image_folders);
     free((void *)chosen->import.kept_nodes);
-    free((void *)chosen->import.part_files);
+    free((void *)chosen->import.attached_files);
     free((void *)chosen->import.retarget.pairs);
     free((void *)chosen->import.cuts);
 }

@@ -104,8 +104,10 @@ bool read_cut(char *text, skel_cut *out) {
     char *equals = strchr(text, '='), *end;
     if (!equals || equals == text) return false;
     char *at = strrchr(equals, '@'), *range = (at ? at : equals) + 1;
-    *out = (skel_cut){.name = text, .start = (float)strtod(range, &end), .take = at ? equals + 1 : NULL};
-    if (end == range || *end != ':' || !read_float(end + 1, &out->end) || !(out->start <= out->end)) return false;
+    *out = (skel_cut){.name = text, .from_seconds = (float)strtod(range, &end), .take = at ? equals + 1 : NULL};
+    if (end == range || *end != ':' || !read_float(end + 1, &out->to_seconds) ||
+        !(out->from_seconds <= out->to_seconds))
+        return false;
     *equals = range[-1] = '\0';
     return true;
 }

@@ -138,7 +138,7 @@ typedef struct further_file {
 void document_add_clips(load *ld, document *model, const further_file *file);
 
 /* Adds the meshes of a part, on the model's joints. The model must not have clips of further files yet (parts.c). */
-void document_add_part(load *ld, document *model, const document *part);
+void document_attach(load *ld, document *model, const document *piece);
 
 /* Applies the load's options that change a whole document: cuts, influences, images, unused nodes and hand (edit.c). */
 void document_edit(load *ld, document *doc);

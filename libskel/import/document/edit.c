@@ -15,10 +15,10 @@ static const doc_clip *take_of(load *ld, const document *doc, const skel_cut *cu
     if (!take)
         load_fail(ld, SKEL_ERROR_DATA, file, "there is no clip%s%s to cut \"%s\" from", cut->take ? " " : "",
                   cut->take ? cut->take : "", cut->name);
-    if (!(cut->start <= cut->end && cut->start <= take->end && cut->end >= take->start))
+    if (!(cut->from_seconds <= cut->to_seconds && cut->from_seconds <= take->end && cut->to_seconds >= take->start))
         load_fail(ld, SKEL_ERROR_DATA, file,
                   "the cut \"%s\", from %g to %g s, is not within clip \"%s\", which runs from %g to %g s", cut->name,
-                  cut->start, cut->end, take->name, take->start, take->end);
+                  cut->from_seconds, cut->to_seconds, take->name, take->start, take->end);
     return take;
 }
 
@@ -35,8 +35,8 @@ static void cut_clips(load *ld, document *doc) {
             if (takes[i] != clip) continue;
             doc_clip piece = *clip;
             piece.name = cuts[i].name;
-            piece.start = fmaxf(cuts[i].start, clip->start);
-            piece.end = fminf(cuts[i].end, clip->end);
+            piece.start = fmaxf(cuts[i].from_seconds, clip->start);
+            piece.end = fminf(cuts[i].to_seconds, clip->end);
             piece.baked = NULL;
             LIST_ADD(ld, doc->clips, piece);
         }

@@ -189,7 +189,7 @@ static int32_t find_node(load *ld, const document *doc, const char *name) {
 
 /* The pairs are for every further file, and those may be of several rigs. */
 static void match_pairs(load *ld, side *model, side *source) {
-    const skel_retarget_settings *settings = &ld->options.retarget;
+    const skel_import_retargeting *settings = &ld->options.retarget;
     for (int i = 0; i < settings->pair_count; i++) {
         const skel_joint_pair pair = settings->pairs[i];
         const int32_t ours = find_node(ld, model->doc, pair.target), theirs = find_node(ld, source->doc, pair.source);

@@ -1,4 +1,5 @@
 /* The load's memory. Small allocations are cut from shared blocks, and each large one is a block of its own. */
+#include "allocate.h"
 #include "load/load.h"
 
 #include <stdarg.h>
@@ -33,7 +34,7 @@ static size_t bytes_for(load *ld, size_t count, size_t size) {
 
 static void *resize_counted(load *ld, void *memory, size_t old_size, size_t new_size) {
     if (new_size > ld->options.memory_limit - (ld->memory_used - old_size)) fail_limit(ld);
-    void *result = skel_allocator_resize(&ld->options.allocator, memory, old_size, new_size);
+    void *result = reallocate(&ld->options.allocator, memory, old_size, new_size);
     if (!result && new_size) load_fail(ld, SKEL_ERROR_MEMORY, (place){ld->path, 0}, "out of memory");
     ld->memory_used += new_size - old_size;
     return result;

@@ -1,4 +1,11 @@
-/* What every other header builds on: errors, memory and the choice of instruction set. */
+/* What every other header builds on: errors, memory and the choice of instruction set.
+ *
+ * Throughout the library:
+ *   - Arguments go object, inputs, options, outputs, error. A name such as `model_from_joint` says which space a matrix
+ *     takes a point to, and from.
+ *   - What a _create, _open or _import function returns is the caller's to _free. Other pointers are borrowed.
+ *   - Failure is NULL or false. A call that sets something up also takes a skel_error, unless only memory can fail it.
+ *   - An index out of range, or a pose of another hierarchy, is a fault of the program, and asserts. */
 #ifndef SKEL_BASE_H
 #define SKEL_BASE_H
 
@@ -52,9 +59,6 @@ typedef struct skel_allocator {
     void *(*resize)(void *user, void *memory, size_t old_size, size_t new_size);
     void *user;
 } skel_allocator;
-
-/* Calls `allocator`, or the C library when there is none. */
-SKEL_API void *skel_allocator_resize(const skel_allocator *allocator, void *memory, size_t old_size, size_t new_size);
 
 /* The instruction set that the kernels use: "baseline", "avx2" or "avx512". At first it is the widest that the
  * processor has. */

@@ -34,16 +34,17 @@ SKEL_API void skel_clip_sample(const skel_clip *clip, float seconds, skel_pose *
 /* ---- Clips made from others ----
  *
  * Each plays through `clip`, which must outlive it, and holds no keys of its own. `name` is copied; a player saves
- * clips by their names. `allocator` may be NULL. Each returns NULL if `clip` is NULL or there is no memory. */
+ * clips by their names. `allocator` may be NULL. Each fails if `clip` is NULL, as from skel_asset_find_clip. */
 
 /* The part of `clip` between two of its times, which are held at its ends. */
 SKEL_API skel_clip *skel_clip_create_range(const skel_clip *clip, const char *name, float from_seconds,
-                                           float to_seconds, const skel_allocator *allocator);
+                                           float to_seconds, const skel_allocator *allocator, skel_error *error);
 
 /* A clip whose samples are additive poses, for skel_pose_add. `reference` is copied; NULL means the clip's first pose.
- * Also returns NULL if `clip` does not fit or is additive already. */
+ * Also fails if `clip` does not fit or is additive already. */
 SKEL_API skel_clip *skel_clip_create_additive(const skel_clip *clip, const char *name, const skel_skeleton *skeleton,
-                                              const skel_pose *reference, const skel_allocator *allocator);
+                                              const skel_pose *reference, const skel_allocator *allocator,
+                                              skel_error *error);
 
 SKEL_API bool skel_clip_is_additive(const skel_clip *clip);
 

@@ -63,8 +63,8 @@ typedef enum skel_hand {
 /* A stretch of a long take that is to be a clip of its own. */
 typedef struct skel_cut {
     const char *name;
-    float start, end; /* in seconds on the file's timeline */
-    const char *take; /* the name of the clip to cut; NULL: the longest */
+    float from_seconds, to_seconds; /* on the file's timeline */
+    const char *take;               /* the name of the clip to cut; NULL: the longest */
 } skel_cut;
 
 /* The keys that a source file has for one joint in one clip. Times are in seconds from the clip's start, in order, and
@@ -79,25 +79,25 @@ typedef struct skel_keys {
 } skel_keys;
 
 /* How the clips of further files come to the model's rig; see skel/retarget.h. */
-typedef struct skel_retarget_settings {
+typedef struct skel_import_retargeting {
     bool enabled; /* convert those of another rig, and list the joints that found no match in a warning */
     const skel_joint_pair *pairs; /* matched before names are, also without `enabled` */
     int pair_count;
-    const char
-        *reference_file; /* has their rig's reference pose, in its skin or else its nodes; NULL: each file's own */
+    /* Has their rig's reference pose, in its skin or else its nodes. NULL: each file's own. */
+    const char *reference_file;
     bool align_bones;
-} skel_retarget_settings;
+} skel_import_retargeting;
 
 /* NULL and a zeroed struct both mean the defaults. */
 typedef struct skel_import_options {
     /* Further files, whose clips are added to the model's. Their nodes are matched to the model's by name. */
     const char *const *clip_files;
     int clip_file_count;
-    skel_retarget_settings retarget;
+    skel_import_retargeting retarget;
 
     /* Files whose skinned meshes, such as armour, are added to the model, on its joints of the same names. */
-    const char *const *part_files;
-    int part_file_count;
+    const char *const *attached_files;
+    int attached_file_count;
 
     /* Folders in which to look for images, besides the model's own and that folder's parent. */
     const char *const *image_folders;

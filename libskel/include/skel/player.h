@@ -71,10 +71,10 @@ typedef struct skel_blend_point {
     float phase;    /* when looping: the fraction of the clip at which its cycle starts, say with the left foot down */
 } skel_blend_point;
 
-/* Plays a blend of the two points on either side of `position`. They stay in phase, in a cycle whose length is blended
- * too. Returns false unless there are 1 to SKEL_MAX_BLEND_POINTS, at ascending positions, with clips that fit and that
- * are all additive or all not. The points are copied. */
-SKEL_API bool skel_player_play_space(skel_player *player, const skel_blend_point *points, int count, float position,
+/* Plays a blend space: the two points on either side of `position`. They stay in phase, in a cycle whose length is
+ * blended too. Returns false unless there are 1 to SKEL_MAX_BLEND_POINTS, at ascending positions, with clips that fit
+ * and that are all additive or all not. The points are copied. */
+SKEL_API bool skel_player_play_blend(skel_player *player, const skel_blend_point *points, int count, float position,
                                      const skel_play_options *options);
 
 /* Makes a transition to what is below the layer. */
@@ -84,7 +84,7 @@ SKEL_API void skel_player_stop(skel_player *player, const skel_play_options *opt
  * clip's ends, and passes no events and no ground. */
 SKEL_API void skel_player_seek(skel_player *player, int layer, float seconds);
 SKEL_API void skel_player_set_speed(skel_player *player, int layer, float speed);
-SKEL_API void skel_player_set_position(skel_player *player, int layer, float position);
+SKEL_API void skel_player_set_blend_position(skel_player *player, int layer, float position);
 
 /* A layer starts with weight 1 and no mask. The mask is copied, and may be NULL. */
 SKEL_API void skel_player_set_weight(skel_player *player, int layer, float weight);
@@ -146,9 +146,10 @@ SKEL_API bool skel_player_next_event(skel_player *player, skel_passed_event *out
 
 enum { SKEL_ROOT_GROUND = 1, SKEL_ROOT_YAW = 2, SKEL_ROOT_HEIGHT = 4 };
 
-/* From now on, takes those `parts` of a joint's motion out of the pose: it stays above the model's origin, faces as at
- * rest, and keeps its height at rest. Leave out the yaw for hips that sway. SKEL_NONE turns this off. */
-SKEL_API void skel_player_set_root(skel_player *player, int joint, unsigned parts);
+/* From now on, takes the chosen SKEL_ROOT_ `flags` of a joint's motion out of the pose: it stays above the model's
+ * origin, faces as at rest, and keeps its height at rest. Leave out the yaw for hips that sway. SKEL_NONE turns this
+ * off. */
+SKEL_API void skel_player_set_root(skel_player *player, int joint, unsigned flags);
 
 /* The highest joint in the hierarchy that `clip` leaves somewhere else than it found it. SKEL_NONE if there is none,
  * or if the clip is NULL or does not fit. */

@@ -47,9 +47,6 @@ SKEL_API void skel_retarget_free(skel_retarget *retarget);
 /* The source joint that a joint of the target follows, or SKEL_NONE. */
 SKEL_API int skel_retarget_source_joint(const skel_retarget *retarget, int target_joint);
 
-/* Whether the two have the same bones, so that there is nothing to convert. */
-SKEL_API bool skel_retarget_is_same_rig(const skel_retarget *retarget);
-
 /* Converts a local pose. Tracks are matched by name. Does not allocate. */
 SKEL_API void skel_retarget_pose(const skel_retarget *retarget, const skel_pose *source_pose, skel_pose *out);
 

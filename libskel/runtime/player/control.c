@@ -61,7 +61,7 @@ static void start(skel_player *player, const skel_blend_point *points, int count
     make_transition(player, &next, &chosen);
 }
 
-bool skel_player_play_space(skel_player *player, const skel_blend_point *points, int count, float position,
+bool skel_player_play_blend(skel_player *player, const skel_blend_point *points, int count, float position,
                             const skel_play_options *options) {
     if (count < 1 || count > SKEL_MAX_BLEND_POINTS || !skel_points_are_sound(points, count, player->skeleton))
         return false;
@@ -70,7 +70,7 @@ bool skel_player_play_space(skel_player *player, const skel_blend_point *points,
 }
 
 bool skel_player_play(skel_player *player, const skel_clip *clip, const skel_play_options *options) {
-    return skel_player_play_space(player, &(skel_blend_point){.clip = clip}, 1, 0, options);
+    return skel_player_play_blend(player, &(skel_blend_point){.clip = clip}, 1, 0, options);
 }
 
 void skel_player_stop(skel_player *player, const skel_play_options *options) {
@@ -94,7 +94,7 @@ void skel_player_set_speed(skel_player *player, int layer, float speed) {
     skel_voice_tune(self, player->skeleton);
 }
 
-void skel_player_set_position(skel_player *player, int layer, float position) {
+void skel_player_set_blend_position(skel_player *player, int layer, float position) {
     voice *self = newest_voice(player, layer);
     if (!self || !isfinite(position)) return;
     self->position = position;

@@ -46,7 +46,7 @@ typedef struct event_queue {
 
 typedef struct root_settings {
     int joint; /* SKEL_NONE if there is no root motion */
-    unsigned parts;
+    unsigned flags;
     skel_matrix joint_from_rest;
     float rest_height;
 } root_settings;

@@ -5,9 +5,9 @@
 /* Moves are blended in pieces, so that a long step goes where short ones would. */
 enum { PIECES_PER_LAP = 32, PIECES_PER_SECOND = 55, MOST_PIECES = 256 };
 
-void skel_player_set_root(skel_player *player, int joint, unsigned parts) {
+void skel_player_set_root(skel_player *player, int joint, unsigned flags) {
     assert(joint >= SKEL_NONE && joint < skel_skeleton_joint_count(player->skeleton));
-    player->root = (root_settings){.joint = joint, .parts = parts};
+    player->root = (root_settings){.joint = joint, .flags = flags};
     player->motion = (skel_root_motion){0};
     for (int i = 0; i < player->layer_count * MAX_VOICES; i++)
         memset(player->layers[i / MAX_VOICES].voices[i % MAX_VOICES].notes, 0, sizeof player->layers->voices->notes);
@@ -53,11 +53,11 @@ static ground_frame take_out(const skel_player *player, skel_pose *pose) {
     own = skel_matrix_multiply(&above, &own);
     if (!skel_matrix_invert(&above, &above)) return (ground_frame){0};
 
-    const bool on_ground = root->parts & SKEL_ROOT_GROUND;
-    const float yaw = root->parts & SKEL_ROOT_YAW ? yaw_from_rest(root, &own) : 0;
+    const bool on_ground = root->flags & SKEL_ROOT_GROUND;
+    const float yaw = root->flags & SKEL_ROOT_YAW ? yaw_from_rest(root, &own) : 0;
     const ground_frame place = {own.rows[0][3], own.rows[1][3], own.rows[2][3], 0};
     const ground_frame taken = {on_ground ? place.x : 0,
-                                root->parts & SKEL_ROOT_HEIGHT ? place.y - root->rest_height : 0,
+                                root->flags & SKEL_ROOT_HEIGHT ? place.y - root->rest_height : 0,
                                 on_ground ? place.z : 0, yaw};
     /* The game turns the model about its origin, so a joint that stays away from there goes the other way round it. */
     const ground_frame left = on_ground ? (ground_frame){0} : ground_turned(place, -yaw);

@@ -25,7 +25,7 @@ static void start(playback *self, skel_play_options options) {
     if (blends(self)) {
         const skel_blend_point points[] = {{scene_clip(subject), 0, 0},
                                            {skel_asset_clip(subject->asset, self->controls.partner), 1, 0}};
-        skel_player_play_space(self->player, points, 2, self->controls.partner_weight, &options);
+        skel_player_play_blend(self->player, points, 2, self->controls.partner_weight, &options);
     } else {
         skel_player_play(self->player, scene_clip(subject), &options);
     }

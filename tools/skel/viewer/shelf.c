@@ -19,7 +19,7 @@ static path_list copy_of(const path_list *list) {
 
 /* What the command line added to its model must not be added to another that is dropped. */
 static void forget_additions(skel_import_options *import) {
-    import->cut_count = import->part_file_count = import->clip_file_count = 0;
+    import->cut_count = import->attached_file_count = import->clip_file_count = 0;
 }
 
 /* Takes `files`. */

@@ -1,5 +1,6 @@
 #include "gltf/gltf.h"
 
+#include "allocate.h"
 #include "bake/mesh.h"
 #include "gltf/write/shear.h"
 
@@ -45,6 +46,5 @@ skel_gltf *gltf_write(load *ld, const document *doc, const skel_convert_options 
 
 void skel_gltf_free(skel_gltf *file) {
     if (!file) return;
-    const owned_gltf owned = *(owned_gltf *)file;
-    skel_allocator_resize(&owned.allocator, file, sizeof owned + file->size, 0);
+    release(((owned_gltf *)file)->allocator, file, sizeof(owned_gltf) + file->size);
 }

@@ -1,17 +1,17 @@
-/* Adds the meshes of a part, such as armour, to a model, with its skins on the model's joints of the same names. */
+/* Adds the meshes of a piece, such as armour, to a model, with its skins on the model's joints of the same names. */
 #include "document/match.h"
 
-/* Returns the model's node for each of the part's. Those with no namesake are added, and follow their parents. */
-static const int32_t *merge_nodes(load *ld, document *model, const document *part) {
-    const int32_t *matches = match_by_names(ld, part, model);
-    int32_t *nodes = NEW_RAW(ld, int32_t, part->nodes.count);
-    bool *holds_bones = NEW(ld, bool, part->nodes.count), is_bound = false;
-    for (size_t i = part->nodes.count; i-- > 0;) {
-        holds_bones[i] |= part->nodes.items[i].is_bone;
-        if (part->nodes.items[i].parent != SKEL_NONE) holds_bones[part->nodes.items[i].parent] |= holds_bones[i];
+/* Returns the model's node for each of the piece's. Those with no namesake are added, and follow their parents. */
+static const int32_t *merge_nodes(load *ld, document *model, const document *piece) {
+    const int32_t *matches = match_by_names(ld, piece, model);
+    int32_t *nodes = NEW_RAW(ld, int32_t, piece->nodes.count);
+    bool *holds_bones = NEW(ld, bool, piece->nodes.count), is_bound = false;
+    for (size_t i = piece->nodes.count; i-- > 0;) {
+        holds_bones[i] |= piece->nodes.items[i].is_bone;
+        if (piece->nodes.items[i].parent != SKEL_NONE) holds_bones[piece->nodes.items[i].parent] |= holds_bones[i];
     }
-    for (size_t i = 0; i < part->nodes.count; i++) {
-        doc_node node = part->nodes.items[i];
+    for (size_t i = 0; i < piece->nodes.count; i++) {
+        doc_node node = piece->nodes.items[i];
         if (holds_bones[i] && matches[i] != SKEL_NONE) {
             nodes[i] = matches[i];
             model->nodes.items[nodes[i]].is_bone |= node.is_bone;
@@ -25,18 +25,18 @@ static const int32_t *merge_nodes(load *ld, document *model, const document *par
         nodes[i] = document_add_node(ld, model, node);
     }
     if (!is_bound)
-        load_fail(ld, SKEL_ERROR_DATA, (place){part->path, 0}, "none of its joints has a namesake in %s", model->path);
+        load_fail(ld, SKEL_ERROR_DATA, (place){piece->path, 0}, "none of its joints has a namesake in %s", model->path);
     return nodes;
 }
 
-static void add_materials(load *ld, document *model, const document *part) {
-    FOR_LIST (const doc_material, source, part->materials) {
+static void add_materials(load *ld, document *model, const document *piece) {
+    FOR_LIST (const doc_material, source, piece->materials) {
         doc_material material = *source;
         for (skel_map *each = material.material.maps; each < material.material.maps + SKEL_MAP_COUNT; each++)
             if (each->image != SKEL_NONE) each->image += (int32_t)model->images.count;
         LIST_ADD(ld, model->materials, material);
     }
-    FOR_LIST (const skel_image, image, part->images) LIST_ADD(ld, model->images, *image);
+    FOR_LIST (const skel_image, image, piece->images) LIST_ADD(ld, model->images, *image);
 }
 
 static const doc_entry *moved_entries(load *ld, const doc_entry *entries, size_t count, const int32_t *nodes) {
@@ -47,11 +47,12 @@ static const doc_entry *moved_entries(load *ld, const doc_entry *entries, size_t
 }
 
 /* A morph weight with a namesake in the model follows that one's channels. */
-static int32_t add_morph_tracks(load *ld, document *model, const document *part, const doc_instance *of,
+static int32_t add_morph_tracks(load *ld, document *model, const document *piece, const doc_instance *of,
                                 const doc_track **namesakes) {
     const int32_t first = (int32_t)model->tracks.count;
-    for (size_t i = (size_t)of->first_morph_track, end = i + part->meshes.items[of->mesh]->morphs.count; i < end; i++) {
-        doc_track track = namesakes[i] ? *namesakes[i] : part->tracks.items[i];
+    for (size_t i = (size_t)of->first_morph_track, end = i + piece->meshes.items[of->mesh]->morphs.count; i < end;
+         i++) {
+        doc_track track = namesakes[i] ? *namesakes[i] : piece->tracks.items[i];
         track.track.kind = SKEL_TRACK_MORPH;
         track.track.owner = (int)model->instances.count;
         LIST_ADD(ld, model->tracks, track);
@@ -59,13 +60,13 @@ static int32_t add_morph_tracks(load *ld, document *model, const document *part,
     return first;
 }
 
-void document_add_part(load *ld, document *model, const document *part) {
-    const int32_t *nodes = merge_nodes(ld, model, part);
+void document_attach(load *ld, document *model, const document *piece) {
+    const int32_t *nodes = merge_nodes(ld, model, piece);
     document before = *model; /* its tracks must stay where they are while the model's grow */
     before.tracks.items = load_copy(ld, model->tracks.items, model->tracks.count, sizeof(doc_track));
-    const doc_track **namesakes = match_tracks(ld, part, &before);
-    FOR_LIST (const doc_instance, source, part->instances) {
-        const doc_mesh *mesh = part->meshes.items[source->mesh];
+    const doc_track **namesakes = match_tracks(ld, piece, &before);
+    FOR_LIST (const doc_instance, source, piece->instances) {
+        const doc_mesh *mesh = piece->meshes.items[source->mesh];
         doc_instance instance = *source;
         skel_binding *bindings = load_copy(ld, source->bindings, mesh->parts.count, sizeof *bindings);
         for (size_t i = 0; i < mesh->parts.count; i++) bindings[i].material += (int32_t)model->materials.count;
@@ -74,9 +75,9 @@ void document_add_part(load *ld, document *model, const document *part) {
         instance.bindings = bindings;
         instance.entries = moved_entries(ld, source->entries, mesh->entry_count, nodes);
         if (source->placement) instance.placement = moved_entries(ld, source->placement, 1, nodes);
-        if (mesh->morphs.count) instance.first_morph_track = add_morph_tracks(ld, model, part, source, namesakes);
+        if (mesh->morphs.count) instance.first_morph_track = add_morph_tracks(ld, model, piece, source, namesakes);
         LIST_ADD(ld, model->instances, instance);
     }
-    for (size_t i = 0; i < part->meshes.count; i++) LIST_ADD(ld, model->meshes, part->meshes.items[i]);
-    add_materials(ld, model, part);
+    for (size_t i = 0; i < piece->meshes.count; i++) LIST_ADD(ld, model->meshes, piece->meshes.items[i]);
+    add_materials(ld, model, piece);
 }
