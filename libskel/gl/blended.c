@@ -33,7 +33,7 @@ static void queue_panes(const pass *seen) {
     model->pane_count = model->panes_drawn = 0;
     for (const surface *each = model->surfaces; each < model->surfaces + model->surface_count; each++) {
         if (skel_gl_surface_coverage(each) != COVERAGE_BLENDED) continue;
-        const run copies = skel_gl_batch_copies(each->batch);
+        const run copies = batch_copies(each->batch);
         for (size_t i = copies.first; i < copies.first + copies.count; i++) {
             const copy *shown = model->visible[i];
             vec3s center = glms_vec3_center(shown->box.corners[0], shown->box.corners[1]);

@@ -24,15 +24,6 @@ pass skel_gl_pass_begin_culled(const skel_gl_object *object, const eye *from, in
     return self;
 }
 
-run skel_gl_batch_copies(const batch *self) {
-    const run first = self->runs[0], last = self->runs[WINDING_COUNT - 1];
-    return (run){first.first, last.first + last.count - first.first};
-}
-
-bool skel_gl_batch_is_seen(const batch *self) {
-    return skel_gl_batch_copies(self).count > 0;
-}
-
 void skel_gl_pass_bind(pass *self, const program *variant, const batch *group) {
     if (self->bound != variant) {
         self->bound = variant;
@@ -46,27 +37,21 @@ void skel_gl_pass_bind(pass *self, const program *variant, const batch *group) {
     skel_gl_bind_texture(UNIT_PALETTE, palettes->texture, 0);
 }
 
-void skel_gl_pass_point(const pass *self, const batch *group, size_t first) {
-    glBindBuffer(GL_ARRAY_BUFFER, self->model->record_buffer);
+/* Points the bound geometry at the records from `first` on, and at the first one's vertices if the CPU skinned them. */
+static void point_at_copies(const skel_gl_model *model, const placement *placed, size_t first) {
+    glBindBuffer(GL_ARRAY_BUFFER, model->record_buffer);
     glVertexAttribIPointer(ATTRIBUTE_RECORD, 4, GL_INT, 0, buffer_offset(first * sizeof(record)));
-
-    const placement *placed = group->placements[0];
-    const geometry *mesh = placed->geometry;
-    if (self->bound->features & FEATURE_SKINNED_ON_CPU) {
-        size_t size = skinned_size(mesh), start = size * (size_t)self->model->records[first].character;
-        skel_gl_point_attribute(ATTRIBUTE_POSITION, 3, placed->skinned_vertices, start);
-        skel_gl_point_attribute(ATTRIBUTE_NORMAL, 3, placed->skinned_vertices, start + size / 2);
-    } else if (mesh->skinned_on_cpu) {
-        skel_gl_point_attribute(ATTRIBUTE_POSITION, 3, mesh->buffers[BUFFER_POSITIONS], 0);
-        skel_gl_point_attribute(ATTRIBUTE_NORMAL, 3, mesh->buffers[BUFFER_NORMALS], 0);
-    }
+    if (!placed->skinned_vertices) return;
+    const size_t size = skinned_size(placed->geometry), start = size * (size_t)model->records[first].character;
+    skel_gl_point_attribute(ATTRIBUTE_POSITION, 3, placed->skinned_vertices, start);
+    skel_gl_point_attribute(ATTRIBUTE_NORMAL, 3, placed->skinned_vertices, start + size / 2);
 }
 
 static void draw_copies(const pass *self, const batch *group, skel_part part, run copies, size_t times) {
     const bool lines = part.primitive == SKEL_PRIMITIVE_LINES;
-    const size_t at_once = self->bound->features & FEATURE_SKINNED_ON_CPU ? 1 : copies.count;
+    const size_t at_once = group->placements[0]->skinned_vertices ? 1 : copies.count;
     for (size_t done = 0; done < copies.count; done += at_once) {
-        skel_gl_pass_point(self, group, copies.first + done);
+        point_at_copies(self->model, group->placements[0], copies.first + done);
         glDrawElementsInstanced(lines ? GL_LINES : GL_TRIANGLES, (GLsizei)part.index_count, GL_UNSIGNED_INT,
                                 buffer_offset(part.first_index * sizeof(uint32_t)), (GLsizei)(times * at_once));
         self->stats->draw_calls++;

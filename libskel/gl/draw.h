@@ -27,15 +27,8 @@ pass skel_gl_pass_begin(const skel_gl_object *object, const eye *from, skel_gl_s
 /* The same, and culls the model. `instance` may be SKEL_NONE. */
 pass skel_gl_pass_begin_culled(const skel_gl_object *object, const eye *from, int instance, skel_gl_stats *stats);
 
-/* What the latest culling kept, of every winding. */
-run skel_gl_batch_copies(const batch *self);
-bool skel_gl_batch_is_seen(const batch *self);
-
 /* Binds a program and a batch's geometry and palettes. */
 void skel_gl_pass_bind(pass *self, const program *variant, const batch *group);
-
-/* Points the bound geometry at the records from `first` on, and at the first one's vertices if the CPU skinned them. */
-void skel_gl_pass_point(const pass *self, const batch *group, size_t first);
 
 /* Draws a part of the bound batch for a run of records. */
 void skel_gl_pass_draw(const pass *self, const batch *group, skel_part part, run copies);

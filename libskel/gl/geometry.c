@@ -148,11 +148,13 @@ bool skel_gl_geometry_create(geometry *self, const skel_gl_renderer *renderer, c
     glEnableVertexAttribArray(ATTRIBUTE_RECORD);
     glVertexAttribDivisor(ATTRIBUTE_RECORD, 1);
 
-    /* A paint poses on the GPU even where materials do not. */
-    upload_attribute(self, BUFFER_POSITIONS, ATTRIBUTE_POSITION, data.positions, 3);
-    upload_attribute(self, BUFFER_NORMALS, ATTRIBUTE_NORMAL, data.normals, 3);
+    if (!self->skinned_on_cpu) {
+        upload_attribute(self, BUFFER_POSITIONS, ATTRIBUTE_POSITION, data.positions, 3);
+        upload_attribute(self, BUFFER_NORMALS, ATTRIBUTE_NORMAL, data.normals, 3);
+    }
+    /* A paint can show the influences, wherever the vertices are skinned. */
     return (!data.influences || upload_influences(self, renderer, error)) &&
-           (!data.morph_count || upload_deltas(self, renderer, error));
+           (!data.morph_count || self->skinned_on_cpu || upload_deltas(self, renderer, error));
 }
 
 void skel_gl_geometry_free(geometry *self, const skel_gl_renderer *renderer) {

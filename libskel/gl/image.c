@@ -1,7 +1,6 @@
 #include "image.h"
 
 #include <assert.h>
-#include <stdlib.h>
 
 static GLuint upload(const skel_pixels *pixels, const uint8_t *rgba, GLint format) {
     GLuint name;

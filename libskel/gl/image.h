@@ -2,7 +2,7 @@
 #ifndef SKEL_GL_IMAGE_H
 #define SKEL_GL_IMAGE_H
 
-#include "../runtime/pixels.h"
+#include "pixels.h"
 #include "renderer.h"
 
 /* What an image's bytes stand for. One image can serve as several. */

@@ -3,12 +3,6 @@
 
 typedef struct packed_lamp packed_lamp;
 
-/* The cone of a lamp that shines every way. */
-#define NO_CONE                                                                                                        \
-    {                                                                                                                  \
-        { -2, 1, 0, 0 }                                                                                                \
-    }
-
 /* ---- The studio. Its lamps are infinitely far away, so they suit a model of any size. ---- */
 
 typedef struct studio_lamp {
@@ -46,8 +40,9 @@ static vec3s turned(mat4s by, vec3s direction) {
 }
 
 static packed_lamp directional_lamp(vec3s towards, vec3s color) {
-    return (packed_lamp){
-        glms_vec4(towards, 0), glms_vec4(color, 0), {{1, 0, 0, 0}}, glms_vec4(glms_vec3_negate(towards), 0), NO_CONE};
+    const vec4s no_attenuation = {{1, 0, 0, 0}}, no_cone = {{-2, 1, 0, 0}};
+    return (packed_lamp){glms_vec4(towards, 0), glms_vec4(color, 0), no_attenuation,
+                         glms_vec4(glms_vec3_negate(towards), 0), no_cone};
 }
 
 static void gather_studio(const skel_gl_view *view, lighting *out) {

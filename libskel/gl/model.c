@@ -86,7 +86,7 @@ static bool check_gpu_memory(skel_error *error) {
     /* A lost context reports an error for ever. */
     for (GLenum code = glGetError(); code != GL_NO_ERROR && code != GL_CONTEXT_LOST; code = glGetError())
         exhausted |= code == GL_OUT_OF_MEMORY;
-    return !exhausted || skel_gl_fail(error, SKEL_ERROR_GRAPHICS, "the model does not fit in the GPU's memory");
+    return !exhausted || skel_fail(error, SKEL_ERROR_GRAPHICS, NULL, "the model does not fit in the GPU's memory");
 }
 
 skel_gl_model *skel_gl_model_create(skel_gl_renderer *renderer, const skel_asset *asset,

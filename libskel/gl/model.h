@@ -56,6 +56,16 @@ typedef struct batch {
     run runs[WINDING_COUNT]; /* what the latest skel_gl_cull kept */
 } batch;
 
+/* What the latest culling kept, of every winding. */
+static inline run batch_copies(const batch *self) {
+    const run first = self->runs[0], last = self->runs[WINDING_COUNT - 1];
+    return (run){first.first, last.first + last.count - first.first};
+}
+
+static inline bool batch_is_seen(const batch *self) {
+    return batch_copies(self).count > 0;
+}
+
 typedef struct layer {
     const skel_map *map;  /* NULL for black */
     const texture *image; /* NULL for the map's plain colour */

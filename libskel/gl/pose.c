@@ -90,7 +90,7 @@ static bool is_same_place(const skel_matrix *a, const skel_matrix *b) {
 
 void skel_gl_model_set_character(skel_gl_model *model, int character, const skel_matrix *model_from_character,
                                  const skel_matrix *character_from_joint, const float *tracks) {
-    assert(character >= 0 && character < model->max_characters);
+    assert(character >= 0 && character < model->max_characters && (tracks || !model->track_count));
     const skel_matrix given = model_from_character ? *model_from_character : skel_matrix_identity();
     skel_matrix *place = (skel_matrix *)model->places.values + character;
     /* A place is all zeros until it is first set. */
@@ -148,7 +148,7 @@ static bool make_room(skel_gl_model *model, skel_error *error) {
         size_t *used = placed->moves ? &model->moving_entries : &fixed_entries;
         placed->first_entry = (int)*used;
         *used += (size_t)skel_skin_entry_count(placed->instance.skin);
-        model->morphs |= placed->geometry->data.morph_count > 0;
+        model->morphs |= (placed->geometry->features & FEATURE_MORPHED) != 0;
         if (placed->skinned_vertices && skinned_size(placed->geometry) > cpu_size)
             cpu_size = skinned_size(placed->geometry);
     }
@@ -176,7 +176,7 @@ static bool pose_at_rest(skel_gl_model *model, skel_error *error) {
     const skel_allocator *allocator = &model->renderer->allocator;
     const skel_skeleton *skeleton = skel_asset_skeleton(model->asset);
     skel_pose *rest = skel_pose_create(skeleton, allocator);
-    if (!rest) return skel_gl_fail(error, SKEL_ERROR_MEMORY, "out of memory");
+    if (!rest) return skel_fail(error, SKEL_ERROR_MEMORY, NULL, "there is no memory for a pose");
     skel_matrix *model_from_joint =
         skel_gl_allocate(allocator, (size_t)skel_skeleton_joint_count(skeleton), sizeof(skel_matrix), error);
     bool posed = model_from_joint != NULL;

@@ -1,5 +1,11 @@
 #include "program.h"
 
+/* A driver's log has several lines, and an error has one. */
+static const char *on_one_line(char *log) {
+    for (char *end = log; (end = strchr(end, '\n'));) *end = ' ';
+    return log;
+}
+
 static bool attach_shader(GLuint name, GLenum stage, const shader_text *text, skel_error *error) {
     enum { PIECES = sizeof text->pieces / sizeof *text->pieces };
     const char *strings[1 + 2 * PIECES] = {skel_gl_shader_preamble(!epoxy_is_desktop_gl())};
@@ -18,11 +24,9 @@ static bool attach_shader(GLuint name, GLenum stage, const shader_text *text, sk
     glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
     glGetShaderInfoLog(shader, sizeof log, NULL, log);
     glDeleteShader(shader); /* it lasts for as long as the program does */
-    return compiled || skel_gl_fail(error, SKEL_ERROR_GRAPHICS, "a %s shader does not compile: %s",
-                                    stage == GL_VERTEX_SHADER     ? "vertex"
-                                    : stage == GL_FRAGMENT_SHADER ? "fragment"
-                                                                  : "geometry",
-                                    log);
+    const char *kind = stage == GL_VERTEX_SHADER ? "vertex" : stage == GL_FRAGMENT_SHADER ? "fragment" : "geometry";
+    return compiled ||
+           skel_fail(error, SKEL_ERROR_GRAPHICS, NULL, "a %s shader does not compile: %s", kind, on_one_line(log));
 }
 
 static bool link_program(GLuint name, skel_error *error) {
@@ -31,18 +35,15 @@ static bool link_program(GLuint name, skel_error *error) {
     glLinkProgram(name);
     glGetProgramiv(name, GL_LINK_STATUS, &linked);
     glGetProgramInfoLog(name, sizeof log, NULL, log);
-    return linked || skel_gl_fail(error, SKEL_ERROR_GRAPHICS, "shaders do not link: %s", log);
+    return linked || skel_fail(error, SKEL_ERROR_GRAPHICS, NULL, "shaders do not link: %s", on_one_line(log));
 }
 
 typedef struct stages {
     shader_text vertex, geometry, fragment;
-    bool feedback;
 } stages;
 
 static GLuint build_program(const stages *texts, skel_error *error) {
     GLuint name = glCreateProgram();
-    if (texts->feedback)
-        glTransformFeedbackVaryings(name, 2, (const char *[]){"view_position", "view_normal"}, GL_SEPARATE_ATTRIBS);
     if (attach_shader(name, GL_VERTEX_SHADER, &texts->vertex, error) &&
         (!texts->geometry.pieces[0] || attach_shader(name, GL_GEOMETRY_SHADER, &texts->geometry, error)) &&
         attach_shader(name, GL_FRAGMENT_SHADER, &texts->fragment, error) && link_program(name, error))
@@ -91,7 +92,6 @@ static GLuint build_variant(const skel_gl_paint *paint, unsigned features, skel_
         *last = paint->sources.vertex ? paint->sources.vertex : "void skel_paint() {}";
         texts.geometry.pieces[0] = paint->sources.geometry;
         texts.fragment.pieces[0] = paint->sources.fragment;
-        texts.feedback = paint->feedback;
     }
     return build_program(&texts, error);
 }

@@ -3,23 +3,6 @@
 #include "allocate.h"
 #include "program.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-#include <string.h>
-
-bool skel_gl_fail(skel_error *error, skel_error_code code, const char *format, ...) {
-    if (!error) return false;
-    *error = (skel_error){.code = code};
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(error->message, sizeof error->message, format, arguments);
-    va_end(arguments);
-    /* A driver's log has several lines. */
-    for (char *c = error->message; *c; c++)
-        if ((unsigned char)*c < ' ') *c = ' ';
-    return false;
-}
-
 /* Comes before each allocation, since an allocator must be told the size of what it frees. */
 typedef union header {
     size_t size;
@@ -27,14 +10,10 @@ typedef union header {
 } header;
 
 void *skel_gl_allocate(const skel_allocator *allocator, size_t count, size_t size, skel_error *error) {
-    size_t bytes = sizeof(header) + count * size;
-    bool fits = count <= (SIZE_MAX - sizeof(header)) / size;
-    header *block = fits ? reallocate(allocator, NULL, 0, bytes) : NULL;
-    if (!block) {
-        skel_gl_fail(error, SKEL_ERROR_MEMORY, "out of memory");
-        return NULL;
-    }
-    memset(block, 0, bytes);
+    /* A size that overflows becomes one that no allocator has. */
+    const size_t bytes = count <= (SIZE_MAX - sizeof(header)) / size ? sizeof(header) + count * size : SIZE_MAX;
+    header *block = allocate(allocator, bytes, error);
+    if (!block) return NULL;
     block->size = bytes;
     return block + 1;
 }
@@ -78,8 +57,9 @@ static GLuint create_depth_framebuffer(void) {
 skel_gl_renderer *skel_gl_renderer_create(const skel_allocator *allocator, skel_error *error) {
     const char *version = (const char *)glGetString(GL_VERSION);
     if (!version || epoxy_gl_version() < (epoxy_is_desktop_gl() ? 33 : 30)) {
-        skel_gl_fail(error, SKEL_ERROR_GRAPHICS, "OpenGL 3.3 or OpenGL ES 3.0 is needed, but the current context is %s",
-                     version ? version : "missing");
+        skel_fail(error, SKEL_ERROR_GRAPHICS, NULL,
+                  "OpenGL 3.3 or OpenGL ES 3.0 is needed, but the current context is %s",
+                  version ? version : "missing");
         return NULL;
     }
     skel_gl_renderer *renderer = skel_gl_allocate(allocator, 1, sizeof *renderer, error);
@@ -88,7 +68,6 @@ skel_gl_renderer *skel_gl_renderer_create(const skel_allocator *allocator, skel_
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &renderer->max_texture_size);
     if (epoxy_has_gl_extension("GL_EXT_texture_filter_anisotropic"))
         glGetFloatv(GL_MAX_TEXTURE_MAX_ANISOTROPY_EXT, &renderer->max_anisotropy);
-    renderer->reader = (skel_gl_paint){.renderer = renderer, .sources.fragment = "void main() {}", .feedback = true};
     glGenBuffers(1, &renderer->lighting);
     glGenTextures(1, &renderer->shadows.texture);
     renderer->shadows.framebuffer = create_depth_framebuffer();
@@ -98,7 +77,6 @@ skel_gl_renderer *skel_gl_renderer_create(const skel_allocator *allocator, skel_
 void skel_gl_renderer_free(skel_gl_renderer *renderer) {
     if (!renderer) return;
     skel_gl_variants_free(renderer, renderer->programs);
-    skel_gl_variants_free(renderer, renderer->reader.programs);
     glDeleteSamplers(sizeof renderer->samplers / sizeof(GLuint), (const GLuint *)renderer->samplers);
     glDeleteBuffers(1, &renderer->lighting);
     glDeleteTextures(1, &renderer->shadows.texture);

@@ -1,7 +1,8 @@
-/* What the files of skel::gl share: the renderer, its memory and its errors. */
+/* What the files of skel::gl share: the renderer and its memory. */
 #ifndef SKEL_GL_RENDERER_H
 #define SKEL_GL_RENDERER_H
 
+#include "failure.h"
 #include "variant.h"
 
 #include <skel/gl.h>
@@ -45,7 +46,6 @@ typedef struct shadow_maps {
 struct skel_gl_paint {
     skel_gl_renderer *renderer;
     skel_gl_paint_sources sources;
-    bool feedback; /* view_position and view_normal go to transform feedback buffers 0 and 1 */
     struct program *programs;
 };
 
@@ -56,16 +56,9 @@ struct skel_gl_renderer {
     struct program *programs; /* the variants compiled so far */
     GLuint lighting;          /* the uniform buffer of lighting.glsl */
     shadow_maps shadows;
-    skel_gl_paint reader; /* for skel_gl_model_read_back */
     /* By the wrap of u and of v, and the min, mag and mip filters; 0 until it is needed. */
     GLuint samplers[WRAP_COUNT][WRAP_COUNT][FILTER_COUNT][FILTER_COUNT][FILTER_COUNT];
 };
-
-/* Fills in `error`, if there is one, and returns false. */
-#if defined(__GNUC__)
-__attribute__((format(printf, 3, 4)))
-#endif
-bool skel_gl_fail(skel_error *error, skel_error_code code, const char *format, ...);
 
 /* Returns a zeroed array, even for a count of 0, or NULL with the reason in `error`. */
 void *skel_gl_allocate(const skel_allocator *allocator, size_t count, size_t size, skel_error *error);

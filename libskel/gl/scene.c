@@ -37,7 +37,7 @@ static void light_scene(const skel_gl_scene *scene, const skel_gl_view *view, sk
 static void draw_solids(pass *self, coverage wanted, bool back_faces, bool alpha_to_coverage) {
     const skel_gl_model *model = self->model;
     for (const surface *each = model->surfaces; each < model->surfaces + model->surface_count; each++) {
-        if (!skel_gl_batch_is_seen(each->batch) || skel_gl_surface_coverage(each) != wanted) continue;
+        if (!batch_is_seen(each->batch) || skel_gl_surface_coverage(each) != wanted) continue;
         skel_gl_pass_bind(self, each->color, each->batch);
         skel_gl_surface_bind(each, each->color);
         if (wanted == COVERAGE_CUT_OUT) glUniform1i(each->color->alpha_to_coverage, alpha_to_coverage);

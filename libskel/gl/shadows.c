@@ -88,10 +88,10 @@ static void draw_casters(const skel_gl_object *object, const eye *light, skel_gl
     pass seen = skel_gl_pass_begin_culled(object, light, SKEL_NONE, stats);
     const skel_gl_model *model = object->model;
     for (const surface *each = model->surfaces; each < model->surfaces + model->surface_count; each++) {
-        if (!each->depth || !skel_gl_batch_is_seen(each->batch)) continue;
+        if (!each->depth || !batch_is_seen(each->batch)) continue;
         skel_gl_pass_bind(&seen, each->depth, each->batch);
         if (each->cover != COVERAGE_OPAQUE) skel_gl_surface_bind(each, each->depth);
-        skel_gl_pass_draw(&seen, each->batch, each->part, skel_gl_batch_copies(each->batch));
+        skel_gl_pass_draw(&seen, each->batch, each->part, batch_copies(each->batch));
     }
 }
 

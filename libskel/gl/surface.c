@@ -193,10 +193,6 @@ static unsigned image_features(const surface *self, unsigned wanted) {
     return features & wanted;
 }
 
-static unsigned posing_features(const surface *self) {
-    return geometry_of(self)->skinned_on_cpu ? FEATURE_SKINNED_ON_CPU : geometry_of(self)->features;
-}
-
 static unsigned base_features(const surface *self) {
     return image_features(self, image_feature(LAYER_BASE)) | (geometry_of(self)->data.colors ? FEATURE_COLORED : 0U);
 }
@@ -225,7 +221,7 @@ static unsigned lighting_features(const surface *self, skel_gl_shading shading) 
 
 static unsigned color_features(const surface *self, skel_gl_shading shading) {
     const reflection_model model = model_of(self, shading);
-    unsigned features = (unsigned)model << FEATURE_BITS | posing_features(self) | base_features(self) |
+    unsigned features = (unsigned)model << FEATURE_BITS | posing_features(geometry_of(self)) | base_features(self) |
                         image_features(self, image_feature(LAYER_GLOW));
     if (self->part.primitive == SKEL_PRIMITIVE_LINES) features |= FEATURE_LINES;
     if (model != MODEL_UNLIT) features |= lighting_features(self, shading);
@@ -234,7 +230,7 @@ static unsigned color_features(const surface *self, skel_gl_shading shading) {
 }
 
 static unsigned depth_features(const surface *self) {
-    unsigned features = posing_features(self) | FEATURE_SHADOW;
+    unsigned features = posing_features(geometry_of(self)) | FEATURE_SHADOW;
     return self->cover == COVERAGE_OPAQUE ? features : features | opacity_features(self) | FEATURE_CUT_OUT;
 }
 

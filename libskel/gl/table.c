@@ -12,8 +12,8 @@ bool skel_gl_table_create(table *self, const skel_gl_renderer *renderer, size_t 
                           const char *contents, skel_error *error) {
     size_t capacity = (size_t)renderer->max_texture_size * ROW_TEXELS;
     if (texel_count > capacity)
-        return skel_gl_fail(error, SKEL_ERROR_GRAPHICS, "%s take %zu texels, but this GPU has room for %zu", contents,
-                            texel_count, capacity);
+        return skel_fail(error, SKEL_ERROR_GRAPHICS, NULL, "%s take %zu texels, but this GPU has room for %zu",
+                         contents, texel_count, capacity);
     if (texel_count == 0) texel_count = 1;
     *self = (table){.channels = channels,
                     .width = texel_count < ROW_TEXELS ? (int)texel_count : ROW_TEXELS,

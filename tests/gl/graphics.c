@@ -5,7 +5,7 @@
 static SDL_Window *window;
 static SDL_GLContext context;
 
-static void attach(GLenum attachment, GLenum format) {
+void graphics_attach(GLenum attachment, GLenum format) {
     GLuint renderbuffer;
     glGenRenderbuffers(1, &renderbuffer);
     glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
@@ -40,8 +40,8 @@ int graphics_start(void **state) {
     GLuint framebuffer;
     glGenFramebuffers(1, &framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    attach(GL_COLOR_ATTACHMENT0, GL_RGBA8);
-    attach(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24);
+    graphics_attach(GL_COLOR_ATTACHMENT0, GL_RGBA8);
+    graphics_attach(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24);
     glViewport(0, 0, PICTURE_SIZE, PICTURE_SIZE);
     return 0;
 }

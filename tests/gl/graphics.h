@@ -17,6 +17,9 @@ enum { PICTURE_SIZE = 80 };
 int graphics_start(void **state);
 int graphics_stop(void **state);
 
+/* Gives the framebuffer a further buffer, or another in place of one. */
+void graphics_attach(GLenum attachment, GLenum format);
+
 typedef struct subject {
     skel_asset *asset;
     posed on_cpu;

@@ -10,7 +10,7 @@ enum { BACKGROUND = 0xFF00FF, BLACK = 0, WHITE = 0xFFFFFF, RED = 0xFF0000, GREEN
 #define UNLIT(color) "<constant><emission><color>" color " 1</color></emission></constant>"
 #define UNLIT_IMAGE(uv_set, inside)                                                                                    \
     "<constant><emission><texture texture='quadrants' texcoord='" uv_set "'>" inside "</texture></emission></"         \
-    "constant>"
+                                                                                     "constant>"
 
 #define LEFT "<translate>-2 0 0</translate>"
 #define RIGHT "<translate>2 0 0</translate>"

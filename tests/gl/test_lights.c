@@ -158,6 +158,40 @@ TEST(cut_outs_cast_their_shape_and_glass_casts_nothing) {
     assert_red(-1, 0, sqrt(0.5));
 }
 
+static void draw_three_vertices(void *program) {
+    GLuint vertex_array;
+    glGenVertexArrays(1, &vertex_array);
+    glBindVertexArray(vertex_array);
+    glUseProgram(*(const GLuint *)program);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    glDeleteVertexArrays(1, &vertex_array);
+}
+
+/* It is a green sheet 1 m before the wall, which has the shadow 1 m to the left of the caster. */
+TEST(a_lit_program_takes_the_scenes_light_and_shadows) {
+    dae file = wall_with_caster(MATT("0 0 0"));
+    subject model = studio_subject(&file);
+    GLuint program = skel_gl_lit_program_create(
+        "out vec3 at; void main() {"
+        "    at = vec3(16.0 * vec2(gl_VertexID & 1, gl_VertexID >> 1) - 4.0, 1.0);"
+        "    gl_Position = vec4(at * vec3(0.25, 0.25, -0.1), 1.0); }",
+        "in vec3 at; out vec4 pixel; void main() {"
+        "    vec3 n = vec3(0.0, 0.0, 1.0), light = skel_matt_light(at, n, skel_shadows(at, n));"
+        "    pixel = vec4(skel_finish(vec3(0.0, 0.8, 0.0) * light, at), 1.0); }",
+        NULL);
+    assert_int_not_equal(program, 0);
+    skel_gl_view view = lit_view();
+    view.shadow_size = 256;
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    skel_gl_scene_draw(&(skel_gl_scene){&(skel_gl_object){.model = model.model}, 1, draw_three_vertices, &program},
+                       &view);
+    glDeleteProgram(program);
+    subject_free(&model);
+    assert_color(-0.5, 0, BLACK);
+    assert_red(-1.5, 0, 0);
+    assert_near(green_at(-1.5, 0), 0.8 * sqrt(0.5), 0.008);
+}
+
 TEST(a_spots_shadow_spreads_and_spares_other_lights) {
     dae file = white_wall();
     studio_square(&file, "caster", "white", MOVED("0 0 3"));
@@ -220,6 +254,7 @@ int main(void) {
         cmocka_unit_test(the_studios_sky_turns_with_the_rig_and_leaves_no_side_dark),
         cmocka_unit_test(a_sun_casts_the_animated_pose_with_a_soft_edge),
         cmocka_unit_test(cut_outs_cast_their_shape_and_glass_casts_nothing),
+        cmocka_unit_test(a_lit_program_takes_the_scenes_light_and_shadows),
         cmocka_unit_test(a_spots_shadow_spreads_and_spares_other_lights),
         cmocka_unit_test(no_surface_shadows_itself_at_any_angle_or_size),
         cmocka_unit_test(fog_thickens_with_the_square_of_the_distance),

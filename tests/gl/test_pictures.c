@@ -206,6 +206,10 @@ TEST(a_static_mesh_follows_its_joint_beside_a_skinned_one) {
 
 #define HIDDEN "<extra><technique profile='FCOLLADA'><visibility sid='visibility'>0</visibility></technique></extra>"
 
+static bool shows(const subject *model, const char *node) {
+    return skel_gl_model_shows(model->model, skel_skeleton_find_node(model->on_cpu.skeleton, node));
+}
+
 TEST(a_hidden_node_hides_its_descendants_until_a_track_shows_it) {
     dae file = studio_file("");
     studio_material(&file, "red", UNLIT("1 0 0"), "");
@@ -223,6 +227,10 @@ TEST(a_hidden_node_hides_its_descendants_until_a_track_shows_it) {
         assert_color(-2, 0, BACKGROUND);
         assert_color(0, 0, RED);
         assert_color(2, 0, frame == 1 ? RED : BACKGROUND);
+        assert_false(shows(&model, "never"));
+        assert_true(shows(&model, "always"));
+        assert_int_equal(shows(&model, "later"), frame == 1);
+        assert_int_equal(shows(&model, "child"), frame == 1);
     }
     subject_free(&model);
 }

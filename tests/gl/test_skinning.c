@@ -28,42 +28,92 @@ static double distance(const float a[3], const float b[3]) {
     return hypot(hypot((double)a[0] - b[0], (double)a[1] - b[1]), (double)a[2] - b[2]);
 }
 
-static void compare_instance(subject *rig, int instance, difference *worst) {
+/* ---- Reading the shader's results: a paint gives each vertex a pixel, which keeps the bits of its floats ---- */
+
+_Static_assert(PICTURE_SIZE == 80, "as the shader has it");
+static const skel_gl_paint_sources to_pixels = {
+    .vertex = "flat out uvec4 position_bits, normal_bits;"
+              "void skel_paint() {"
+              "    position_bits = uvec4(floatBitsToUint(view_position), 1u);"
+              "    normal_bits = uvec4(floatBitsToUint(view_normal), 1u);"
+              "    gl_Position = vec4((vec2(gl_VertexID % 80, gl_VertexID / 80) + 0.5) / 40.0 - 1.0, 0.0, 1.0);"
+              "    gl_PointSize = 1.0;"
+              "}",
+    .fragment = "flat in uvec4 position_bits, normal_bits;"
+                "layout(location = 0) out uvec4 position; layout(location = 1) out uvec4 normal;"
+                "void main() { position = position_bits; normal = normal_bits; }"};
+
+static int start_with_integer_pixels(void **state) {
+    graphics_start(state);
+    graphics_attach(GL_COLOR_ATTACHMENT0, GL_RGBA32UI);
+    graphics_attach(GL_COLOR_ATTACHMENT1, GL_RGBA32UI);
+    glDrawBuffers(2, (GLenum[]){GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1});
+    return 0;
+}
+
+static void note_vertex_array(void *name, unsigned program) {
+    (void)program;
+    glGetIntegerv(GL_VERTEX_ARRAY_BINDING, name);
+}
+
+typedef float pixels[PICTURE_SIZE * PICTURE_SIZE][4];
+
+/* A paint draws triangles, so its program and vertex array are then used again for points. */
+static void read_back(const subject *rig, skel_gl_paint *paint, int instance, int count, pixels out[2]) {
+    const skel_gl_view sees_all = {skel_matrix_identity(), .clip_from_view = {[15] = 1}};
+    GLint vertex_array = 0;
+    assert_in_range(count, 1, COUNT(out[0]));
+    glDisable(GL_DEPTH_TEST);
+    assert_true(skel_gl_model_paint(rig->model, NULL, &sees_all,
+                                    &(skel_gl_stroke){paint, instance, note_vertex_array, &vertex_array}, NULL));
+    for (int i = 0; i < 2; i++) glClearBufferuiv(GL_COLOR, i, (GLuint[]){~0U, ~0U, ~0U, ~0U}); /* NaN */
+    glBindVertexArray((GLuint)vertex_array);
+    glDrawArrays(GL_POINTS, 0, count);
+    for (GLenum i = 0; i < 2; i++) {
+        glReadBuffer(GL_COLOR_ATTACHMENT0 + i);
+        glReadPixels(0, 0, PICTURE_SIZE, PICTURE_SIZE, GL_RGBA_INTEGER, GL_UNSIGNED_INT, out[i]);
+    }
+}
+
+/* ---- Comparing ---- */
+
+static void compare_instance(subject *rig, skel_gl_paint *paint, int instance, difference *worst) {
     const posed *expected = &rig->on_cpu;
     posed_skin(&rig->on_cpu, instance);
     int count = expected->mesh.vertex_count;
-    float(*positions)[3] = calloc(2 * (size_t)count, sizeof *positions), (*normals)[3] = positions + count;
-    assert_true(skel_gl_model_read_back(rig->model, instance, *positions, *normals, NULL));
+    static pixels on_gpu[2];
+    read_back(rig, paint, instance, count, on_gpu);
 
     double size = size_of(expected);
     for (int v = 0; v < count; v++) {
-        difference found = {distance(positions[v], expected->positions[v]) / size,
-                            distance(normals[v], expected->normals[v])};
+        difference found = {distance(on_gpu[0][v], expected->positions[v]) / size,
+                            distance(on_gpu[1][v], expected->normals[v])};
         assert_near(found.position, 0, 1e-4);
         assert_near(found.normal, 0, 1e-4);
         *worst = (difference){fmax(worst->position, found.position), fmax(worst->normal, found.normal)};
     }
-    free(positions);
 }
 
-static void compare(subject *rig, difference *worst) {
+static void compare(subject *rig, skel_gl_paint *paint, difference *worst) {
     assert_true(skel_asset_instance_count(rig->asset) > 0);
-    for (int i = 0; i < skel_asset_instance_count(rig->asset); i++) compare_instance(rig, i, worst);
+    for (int i = 0; i < skel_asset_instance_count(rig->asset); i++) compare_instance(rig, paint, i, worst);
 }
 
 /* Compares every instance at rest and through the clip, with random morph weights, and frees `rig`. */
 static void assert_gpu_matches_cpu(subject *rig) {
     difference worst = {0};
     uint64_t random = 1;
-    compare(rig, &worst);
+    skel_gl_paint *paint = skel_gl_paint_create(rig->renderer, &to_pixels, NULL);
+    compare(rig, paint, &worst);
     for (int step = 0; step < 4; step++) {
         posed_play(&rig->on_cpu, 0, 0.6 * step);
         for (int i = 0; i < skel_skeleton_track_count(rig->on_cpu.skeleton); i++)
             skel_pose_tracks(rig->on_cpu.pose)[i] = (float)random_between(&random, -0.5, 1);
         subject_upload_pose(rig);
-        compare(rig, &worst);
+        compare(rig, paint, &worst);
     }
     print_message("positions differ by up to %.1e of the size, normals by %.1e\n", worst.position, worst.normal);
+    skel_gl_paint_free(paint);
     subject_free(rig);
 }
 
@@ -228,7 +278,7 @@ TEST(a_shader_that_does_not_compile_says_why) {
     assert_int_equal(skel_gl_program_create("void main() { gl_Position = unheard_of; }", "void main() {}", &error), 0);
     assert_int_equal(error.code, SKEL_ERROR_GRAPHICS);
     assert_contains(error.message, "unheard_of");
-    assert_null(strchr(error.message, '\n'));
+    assert_null(strpbrk(error.message, "\n?"));
 }
 
 int main(void) {
@@ -243,5 +293,5 @@ int main(void) {
         cmocka_unit_test(each_allocation_can_fail_and_frames_make_none),
         cmocka_unit_test(a_shader_that_does_not_compile_says_why),
     };
-    return cmocka_run_group_tests(tests, graphics_start, graphics_stop);
+    return cmocka_run_group_tests(tests, start_with_integer_pixels, graphics_stop);
 }

@@ -100,3 +100,8 @@ bool report_error(const char *place, const char *format, ...) {
     free(cause);
     return false;
 }
+
+bool report_failure(const char *place, const skel_error *error) {
+    print_line(stderr, "%s: %s", place ? place : "skel", error->message);
+    return false;
+}

@@ -4,7 +4,8 @@
 
 #include "allocate.h"
 
-#include <stdbool.h>
+#include <skel/base.h>
+
 #include <stdio.h>
 
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
@@ -36,5 +37,8 @@ void print_line(FILE *stream, const char *format, ...) PRINTF_LIKE(2);
 
 /* Prints "place: error: ..." to standard error, and returns false. `place` is a path, or NULL for the command. */
 bool report_error(const char *place, const char *format, ...) PRINTF_LIKE(2);
+
+/* The same for an error of the library's that names no place. */
+bool report_failure(const char *place, const skel_error *error);
 
 #endif

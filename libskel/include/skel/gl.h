@@ -4,16 +4,16 @@
  * context to be current. Posing and drawing do not allocate.
  *
  * State is set as needed and is not restored. Any call may change:
- *   - the program, the vertex array, and the array, uniform, pixel unpack and transform feedback buffers that are
- * bound;
+ *   - the program, the vertex array, and the array, uniform and pixel unpack buffers that are bound;
  *   - uniform buffer binding 0;
  *   - the active texture unit, and the textures and samplers of the first SKEL_GL_TEXTURE_UNITS units;
  *   - the unpack alignment, row length and skips, which are left at their defaults.
+ * Creating a model also clears the error flags of glGetError.
+ *
  * Drawing also changes the blend equation, function and colour, the polygon offset and the face to cull. It leaves the
- * depth test on, with GL_LESS and depth writes, and front faces counter-clockwise; and it leaves blending, face
- * culling, polygon offset and alpha to coverage and to one off. The framebuffer, viewport, scissor, stencil, colour
- * mask and clear values stay the caller's, and so does multisampling. Creating a model clears the error flags of
- * glGetError. */
+ * depth test on, with GL_LESS and depth writes, and front faces counter-clockwise. It leaves blending, face culling,
+ * polygon offset, alpha to coverage and alpha to one off. The framebuffer, viewport, scissor, stencil, colour mask,
+ * clear values and multisampling stay the caller's. */
 #ifndef SKEL_GL_H
 #define SKEL_GL_H
 
@@ -81,7 +81,8 @@ SKEL_API void skel_gl_model_free(skel_gl_model *model);
 /* Compiles what another shading needs. After a failure the model keeps the one that it had. */
 SKEL_API bool skel_gl_model_set_shading(skel_gl_model *model, skel_gl_shading shading, skel_error *error);
 
-/* Makes the model one character, given the results of skel_pose_to_model and skel_pose_tracks. */
+/* Makes the model one character, given the results of skel_pose_to_model and skel_pose_tracks. Here and below, `tracks`
+ * may be NULL if the skeleton has none. */
 SKEL_API void skel_gl_model_pose(skel_gl_model *model, const skel_matrix *model_from_joint, const float *tracks);
 
 /* Poses one character of a crowd, and says where it stands; `model_from_character` may be NULL. It makes no OpenGL
@@ -152,8 +153,9 @@ SKEL_API skel_gl_stats skel_gl_scene_draw(const skel_gl_scene *scene, const skel
 SKEL_API skel_gl_stats skel_gl_model_draw(skel_gl_model *model, const skel_matrix *world_from_model,
                                           const skel_gl_view *view);
 
-/* ---- The caller's own shaders. Their sources have no #version line or default precision: they get the context's, and
- * highp. ---- */
+/* ---- The caller's own shaders ----
+ *
+ * Their sources have no #version line or default precision: they get the context's, and highp. */
 
 /* Builds a program for overlays and the like. Returns a name for glUseProgram and glDeleteProgram, or 0 on failure. */
 SKEL_API unsigned skel_gl_program_create(const char *vertex_source, const char *fragment_source, skel_error *error);
@@ -193,11 +195,6 @@ typedef struct skel_gl_stroke {
  * mode are as the caller has set them. It may compile, allocate and fail. */
 SKEL_API bool skel_gl_model_paint(skel_gl_model *model, const skel_matrix *world_from_model, const skel_gl_view *view,
                                   const skel_gl_stroke *stroke, skel_error *error);
-
-/* Runs the vertex shader over one instance of character 0 and waits for the result, which should be that of
- * skel_mesh_skin. Both arrays take three floats a vertex. This is slow, and meant for checking a driver. */
-SKEL_API bool skel_gl_model_read_back(skel_gl_model *model, int instance, float *positions, float *normals,
-                                      skel_error *error);
 
 SKEL_END_C
 

@@ -8,7 +8,7 @@ static bool adopt(overlay *self, GLuint program, const skel_error *error) {
     self->program = program;
     glGenVertexArrays(1, &self->vertex_array);
     glBindVertexArray(self->vertex_array);
-    return program || report_error(NULL, "%s", error->message);
+    return program || report_failure(NULL, error);
 }
 
 bool overlay_create(overlay *self, const char *vertex_source, const char *fragment_source) {

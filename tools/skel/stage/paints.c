@@ -28,7 +28,7 @@ bool paints_create(paints *self, skel_gl_renderer *renderer) {
     skel_error error;
     for (int kind = 0; kind < PAINT_COUNT; kind++) {
         self->each[kind] = skel_gl_paint_create(renderer, &sources[kind], &error);
-        if (!self->each[kind]) return report_error(NULL, "%s", error.message);
+        if (!self->each[kind]) return report_failure(NULL, &error);
     }
     return true;
 }
@@ -50,7 +50,7 @@ static void set_uniforms(void *user, unsigned program) {
 static bool stroke(const painting *with, paint_kind kind, int instance, brush values) {
     skel_error error;
     const skel_gl_stroke how = {with->kit->each[kind], instance, set_uniforms, &values};
-    return skel_gl_model_paint(with->model, NULL, &with->view, &how, &error) || report_error(NULL, "%s", error.message);
+    return skel_gl_model_paint(with->model, NULL, &with->view, &how, &error) || report_failure(NULL, &error);
 }
 
 /* Blends premultiplied colour over what has been drawn, at the same depth. */

@@ -9,7 +9,7 @@ static bool upload_model(stage *self, SDL_Surface *const *pictures) {
     const settings *chosen = self->chosen;
     skel_error error;
     self->renderer = skel_gl_renderer_create(NULL, &error);
-    if (!self->renderer) return report_error(NULL, "%s", error.message);
+    if (!self->renderer) return report_failure(NULL, &error);
 
     image_decoder decoder = {.subject = self->subject, .read_ahead = pictures};
     skel_gl_model_options options = {.decode = image_decode,
@@ -20,7 +20,7 @@ static bool upload_model(stage *self, SDL_Surface *const *pictures) {
                                      .cpu_skinning = chosen->cpu_skinning};
     self->model = skel_gl_model_create(self->renderer, self->subject->asset, &options, &error);
     SDL_FreeSurface(decoder.latest);
-    return self->model || report_error(self->subject->path, "%s", error.message);
+    return self->model || report_failure(self->subject->path, &error);
 }
 
 static bool has_something_to_draw(const skel_asset *asset) {

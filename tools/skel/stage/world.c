@@ -105,7 +105,7 @@ bool world_draw(world *self, scene *subject, const skel_gl_object *objects, int 
     skel_error error;
     for (int i = 0; self->shading != self->applied_shading && i < object_count; i++)
         if (!skel_gl_model_set_shading(objects[i].model, self->shading, &error))
-            return report_error(subject->path, "%s", error.message);
+            return report_failure(subject->path, &error);
     self->applied_shading = self->shading;
 
     const bool on_terrain = taken->show_ground && has_terrain(self);
