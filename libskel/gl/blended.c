@@ -97,7 +97,6 @@ static void upload_panes(skel_gl_model *model) {
 void skel_gl_blended_draw(const skel_gl_scene *scene, const eye *camera, bool back_faces, skel_gl_stats *stats) {
     for (int i = 0; i < scene->object_count; i++) upload_panes(scene->objects[i].model);
     glEnable(GL_BLEND);
-    glBlendEquation(GL_FUNC_ADD);
     glDepthMask(GL_FALSE);
     glDepthFunc(GL_LEQUAL); /* for decals that lie in a solid surface */
     pass seen = {0};

@@ -19,7 +19,7 @@ enum {
 /* A zeroed one can be freed. */
 typedef struct geometry {
     skel_mesh_data data;
-    unsigned features;   /* of its influences and morphs, and how they blend */
+    unsigned features;   /* of its influences and morphs */
     bool skinned_on_cpu; /* each instance then brings its own positions and normals */
     GLuint vertex_array;
     GLuint buffers[BUFFER_COUNT];
@@ -33,11 +33,6 @@ bool skel_gl_geometry_create(geometry *self, const skel_gl_renderer *renderer, c
 void skel_gl_geometry_free(geometry *self, const skel_gl_renderer *renderer);
 
 void skel_gl_geometry_bind(const geometry *self);
-
-/* Those that a program needs to place the vertices. */
-static inline unsigned posing_features(const geometry *self) {
-    return self->skinned_on_cpu ? FEATURE_SKINNED_ON_CPU : self->features;
-}
 
 /* Points an attribute of the bound geometry at tightly packed floats, from byte `offset` of `buffer` on. */
 void skel_gl_point_attribute(int attribute, int size, GLuint buffer, size_t offset);

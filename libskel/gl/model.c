@@ -1,15 +1,12 @@
 #include "model.h"
 
-static bool create_geometries(skel_gl_model *model, const skel_gl_model_options *options, skel_error *error) {
+static bool create_geometries(skel_gl_model *model, bool cpu_skinning, skel_error *error) {
     int count = skel_asset_mesh_count(model->asset);
     if (!MODEL_NEW(model, geometries, count, error)) return false;
-    for (int mesh = 0; mesh < count; mesh++) {
-        geometry *made = &model->geometries[mesh];
-        if (!skel_gl_geometry_create(made, model->renderer, skel_asset_mesh(model->asset, mesh), options->cpu_skinning,
-                                     error))
+    for (int mesh = 0; mesh < count; mesh++)
+        if (!skel_gl_geometry_create(&model->geometries[mesh], model->renderer, skel_asset_mesh(model->asset, mesh),
+                                     cpu_skinning, error))
             return false;
-        if (options->dual_quaternions && made->data.max_influences > 1) made->features |= FEATURE_DUAL;
-    }
     return true;
 }
 
@@ -20,8 +17,8 @@ static bool create_placements(skel_gl_model *model, skel_error *error) {
         placed->index = i;
         placed->instance = skel_asset_instance(model->asset, i);
         placed->geometry = &model->geometries[placed->instance.mesh];
-        placed->moves = skel_skin_moves(placed->instance.skin) || placed->geometry->data.morph_count > 0 ||
-                        placed->geometry->skinned_on_cpu;
+        const skel_mesh_data *mesh = &placed->geometry->data;
+        placed->moves = skel_skin_moves(placed->instance.skin) || mesh->influences || mesh->morph_count > 0;
         if (placed->geometry->skinned_on_cpu) glGenBuffers(1, &placed->skinned_vertices);
     }
     return true;
@@ -100,11 +97,13 @@ skel_gl_model *skel_gl_model_create(skel_gl_renderer *renderer, const skel_asset
     model->instance_count = skel_asset_instance_count(asset);
     model->track_count = skel_skeleton_track_count(skel_asset_skeleton(asset));
     model->max_characters = options->max_characters > 0 ? options->max_characters : 1;
+    model->look = (style){options->shading, options->dual_quaternions};
 
-    bool created = create_geometries(model, options, error) && create_placements(model, error) &&
+    bool created = create_geometries(model, options->cpu_skinning, error) && create_placements(model, error) &&
                    copy_materials_and_lights(model, error) && connect_tracks(model, error) &&
                    skel_gl_batches_create(model, error) && skel_gl_posing_create(model, error) &&
-                   skel_gl_surfaces_create(model, options, error) && check_gpu_memory(error);
+                   skel_gl_surfaces_create(model, options, error) && skel_gl_style_apply(model, model->look, error) &&
+                   check_gpu_memory(error);
     glBindVertexArray(0); /* or the caller's next index buffer would replace one of ours */
     if (created) return model;
     skel_gl_model_free(model);

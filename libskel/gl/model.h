@@ -1,5 +1,5 @@
-/* An asset on the GPU. model.c builds it, batch.c groups what can be drawn together, surface.c gives it materials and
- * pose.c moves it. */
+/* An asset on the GPU. model.c builds it, batch.c groups what can be drawn together, surface.c gives it materials,
+ * style.c picks its programs and pose.c moves it. */
 #ifndef SKEL_GL_MODEL_H
 #define SKEL_GL_MODEL_H
 
@@ -87,6 +87,19 @@ typedef struct surface {
     const program *color, *depth; /* lines have no `depth`, and cast no shadow */
 } surface;
 
+static inline const geometry *geometry_of(const surface *self) {
+    return self->batch->placements[0]->geometry;
+}
+
+static inline bool is_metallic(const skel_material *material) {
+    return material->shading == SKEL_SHADING_METALLIC_ROUGHNESS;
+}
+
+/* Whether opacity is the alpha of the base layer. */
+static inline bool goes_by_base(const skel_material *material) {
+    return material->opacity == SKEL_OPACITY_BLEND || material->opacity == SKEL_OPACITY_MASK;
+}
+
 /* One copy of a blended surface, waiting for its turn. */
 typedef struct pane {
     float depth; /* along the view's Z, so the farthest is the least */
@@ -112,11 +125,18 @@ typedef struct lamp {
     skel_matrix model_from_light;
 } lamp;
 
+/* The options that can change, and that pick the programs. */
+typedef struct style {
+    skel_gl_shading shading;
+    bool dual_quaternions;
+} style;
+
 struct skel_gl_model {
     skel_gl_renderer *renderer;
     const skel_asset *asset;
     int instance_count, track_count;
     int max_characters, character_count;
+    style look;
 
     geometry *geometries;  /* one for each mesh */
     placement *placements; /* one for each instance */
@@ -163,10 +183,24 @@ static inline size_t skinned_size(const geometry *mesh) {
     return (size_t)mesh->data.vertex_count * sizeof(float[2][3]);
 }
 
+/* With one influence, both kinds of skinning give the same. */
+static inline bool blends_dual(style look, const geometry *mesh) {
+    return look.dual_quaternions && mesh->data.max_influences > 1;
+}
+
+/* Those that a program needs to place a mesh's vertices. */
+static inline unsigned posing_features(style look, const geometry *mesh) {
+    if (mesh->skinned_on_cpu) return FEATURE_SKINNED_ON_CPU;
+    return mesh->features | (blends_dual(look, mesh) ? FEATURE_DUAL : 0U);
+}
+
 /* Each of these needs the ones before it, and the first needs the placements. */
 bool skel_gl_batches_create(skel_gl_model *model, skel_error *error);
 bool skel_gl_posing_create(skel_gl_model *model, skel_error *error);
 bool skel_gl_surfaces_create(skel_gl_model *model, const skel_gl_model_options *options, skel_error *error);
+
+/* Gives each surface its programs. */
+bool skel_gl_style_apply(skel_gl_model *model, style look, skel_error *error);
 
 /* Finds each batch's copies that reach into clip space, and uploads their records. `instance` may be SKEL_NONE. */
 void skel_gl_cull(skel_gl_model *model, mat4s clip_from_model, int instance);

@@ -26,7 +26,7 @@ static bool paint_surface(pass *seen, const surface *shown, const skel_gl_stroke
     if (!batch_is_seen(shown->batch) || (lines && stroke->paint->sources.geometry)) return true;
     const geometry *mesh = shown->batch->placements[0]->geometry;
     const unsigned weights = mesh->features & (FEATURE_SKINNED | FEATURE_FURTHER_INFLUENCES); /* for skel_weight */
-    const unsigned features = posing_features(mesh) | weights | (lines ? FEATURE_LINES : 0U);
+    const unsigned features = posing_features(seen->model->look, mesh) | weights | (lines ? FEATURE_LINES : 0U);
     const program *variant = skel_gl_painted_variant(stroke->paint, features, error), *before = seen->bound;
     if (!variant) return false;
     skel_gl_pass_bind(seen, variant, shown->batch);

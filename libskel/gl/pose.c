@@ -40,7 +40,7 @@ static shape write_palette(const skel_gl_model *model, const placement *placed, 
     skel_bounds box = skel_mesh_bounds(skel_asset_mesh(model->asset, placed->instance.mesh), palette,
                                        morph_weights_of(model, placed, character));
     /* Dual quaternions put a vertex on an arc, where linear blending has it on the chord. */
-    const float bulge = placed->geometry->features & FEATURE_DUAL ? glm_vec3_distance(box.min, box.max) / 4 : 0;
+    const float bulge = blends_dual(model->look, placed->geometry) ? glm_vec3_distance(box.min, box.max) / 4 : 0;
     glm_vec3_subs(box.min, bulge, posed.box.corners[0].raw);
     glm_vec3_adds(box.max, bulge, posed.box.corners[1].raw);
     return posed;
@@ -110,7 +110,7 @@ static void skin_on_cpu(const skel_gl_model *model, const placement *placed) {
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(size * (size_t)model->character_count), NULL, GL_STREAM_DRAW);
     for (int i = 0; i < model->character_count; i++) {
         const skel_matrix *palette = palette_of(model, placed, i);
-        if (placed->geometry->features & FEATURE_DUAL) {
+        if (blends_dual(model->look, placed->geometry)) {
             skel_palette_to_dual(palette, skel_skin_entry_count(placed->instance.skin), model->cpu_duals);
             skel_mesh_skin_dual(mesh, model->cpu_duals, morph_weights_of(model, placed, i), model->cpu_vertices,
                                 normals);

@@ -9,6 +9,7 @@ static void reset_state(void) {
     glDepthFunc(GL_LESS);
     glDepthMask(GL_TRUE);
     glDisable(GL_BLEND);
+    glBlendEquation(GL_FUNC_ADD);
     glDisable(GL_CULL_FACE);
     glDisable(GL_POLYGON_OFFSET_FILL);
     glDisable(GL_SAMPLE_ALPHA_TO_COVERAGE);
@@ -49,15 +50,28 @@ static void draw_solids(pass *self, coverage wanted, bool back_faces, bool alpha
     }
 }
 
-static void draw_cut_outs(const skel_gl_scene *scene, const eye *camera, bool back_faces, skel_gl_stats *stats) {
-    /* OpenGL ES has no alpha to one, so there the coverage would also end up in the picture's alpha. */
+static bool is_multisampled(void) {
     GLint samples = 0;
-    if (epoxy_is_desktop_gl() && glIsEnabled(GL_MULTISAMPLE)) glGetIntegerv(GL_SAMPLES, &samples);
-    const bool smooth = samples > 1;
-    if (smooth) {
-        glEnable(GL_SAMPLE_ALPHA_TO_COVERAGE);
+    glGetIntegerv(GL_SAMPLES, &samples);
+    return samples > 1 && (!epoxy_is_desktop_gl() || glIsEnabled(GL_MULTISAMPLE));
+}
+
+/* The samples that a cut-out covers are solid, so its coverage must stay out of their alpha. */
+static void begin_alpha_to_coverage(void) {
+    glEnable(GL_SAMPLE_ALPHA_TO_COVERAGE);
+    if (epoxy_is_desktop_gl()) {
         glEnable(GL_SAMPLE_ALPHA_TO_ONE);
+        return;
     }
+    /* OpenGL ES has no such switch. This does the same wherever the picture was solid already. */
+    glEnable(GL_BLEND);
+    glBlendEquationSeparate(GL_FUNC_ADD, GL_MAX);
+    glBlendFunc(GL_ONE, GL_ZERO);
+}
+
+static void draw_cut_outs(const skel_gl_scene *scene, const eye *camera, bool back_faces, skel_gl_stats *stats) {
+    const bool smooth = is_multisampled();
+    if (smooth) begin_alpha_to_coverage();
     for (int i = 0; i < scene->object_count; i++) {
         pass seen = skel_gl_pass_begin(&scene->objects[i], camera, stats);
         draw_solids(&seen, COVERAGE_CUT_OUT, back_faces, smooth);

@@ -1,21 +1,7 @@
 /* Turns materials into what the shaders take. */
 #include "model.h"
 
-#include <assert.h>
-
-static const geometry *geometry_of(const surface *self) {
-    return self->batch->placements[0]->geometry;
-}
-
-static bool is_metallic(const skel_material *material) {
-    return material->shading == SKEL_SHADING_METALLIC_ROUGHNESS;
-}
-
 /* ---- Opacity ---- */
-
-static bool goes_by_base(const skel_material *material) {
-    return material->opacity == SKEL_OPACITY_BLEND || material->opacity == SKEL_OPACITY_MASK;
-}
 
 static bool goes_by_color(const skel_material *material) {
     return material->opacity == SKEL_OPACITY_COLOR || material->opacity == SKEL_OPACITY_INVERSE_COLOR;
@@ -170,80 +156,6 @@ void skel_gl_surface_bind(const surface *self, const program *variant) {
     glUniform4fv(variant->material, sizeof rows / sizeof *rows, rows[0].raw);
 }
 
-/* ---- Programs ---- */
-
-static reflection_model model_of(const surface *self, skel_gl_shading shading) {
-    static const reflection_model of_material[] = {[SKEL_SHADING_LAMBERT] = MODEL_LAMBERT,
-                                                   [SKEL_SHADING_PHONG] = MODEL_PHONG,
-                                                   [SKEL_SHADING_BLINN] = MODEL_BLINN,
-                                                   [SKEL_SHADING_METALLIC_ROUGHNESS] = MODEL_COOK_TORRANCE,
-                                                   [SKEL_SHADING_UNLIT] = MODEL_UNLIT};
-    if (self->part.primitive == SKEL_PRIMITIVE_LINES || self->material->shading == SKEL_SHADING_CONSTANT)
-        return MODEL_UNLIT;
-    bool overrides = shading >= SKEL_GL_SHADING_CONSTANT && shading <= SKEL_GL_SHADING_OREN_NAYAR;
-    if (overrides) return (reflection_model)(shading - SKEL_GL_SHADING_CONSTANT);
-    /* Cook-Torrance colours its highlights by textures, which a vertex does not have. */
-    bool per_vertex = shading == SKEL_GL_SHADING_GOURAUD && is_metallic(self->material);
-    return per_vertex ? MODEL_BLINN : of_material[self->material->shading];
-}
-
-static unsigned image_features(const surface *self, unsigned wanted) {
-    unsigned features = 0;
-    for (int i = 0; i < LAYER_COUNT; i++) features |= self->layers[i].image ? image_feature(i) : 0;
-    return features & wanted;
-}
-
-static unsigned base_features(const surface *self) {
-    return image_features(self, image_feature(LAYER_BASE)) | (geometry_of(self)->data.colors ? FEATURE_COLORED : 0U);
-}
-
-static unsigned opacity_features(const surface *self) {
-    return goes_by_base(self->material) ? FEATURE_BASE_ALPHA | base_features(self)
-                                        : image_features(self, image_feature(LAYER_OPACITY));
-}
-
-/* A mesh's tangents follow its UVs, and so do not fit a map that is turned or mirrored on them. */
-static bool keeps_axes(const skel_map *map) {
-    const float(*rows)[3] = map->uv_transform;
-    return rows[0][0] > 0 && rows[1][1] > 0 && rows[0][1] == 0 && rows[1][0] == 0;
-}
-
-static unsigned lighting_features(const surface *self, skel_gl_shading shading) {
-    unsigned features = image_features(self, image_feature(LAYER_AMBIENT) | image_feature(LAYER_SPECULAR));
-    if (is_metallic(self->material)) features |= FEATURE_METALLIC;
-    if (shading == SKEL_GL_SHADING_GOURAUD) return features | FEATURE_GOURAUD;
-    if (shading == SKEL_GL_SHADING_FLAT) return features | FEATURE_FLAT;
-    if (!self->layers[LAYER_BUMP].image) return features;
-    bool has_tangents = geometry_of(self)->data.tangents && !geometry_of(self)->skinned_on_cpu &&
-                        keeps_axes(self->layers[LAYER_BUMP].map);
-    return features | image_feature(LAYER_BUMP) | (has_tangents ? FEATURE_TANGENTS : 0U);
-}
-
-static unsigned color_features(const surface *self, skel_gl_shading shading) {
-    const reflection_model model = model_of(self, shading);
-    unsigned features = (unsigned)model << FEATURE_BITS | posing_features(geometry_of(self)) | base_features(self) |
-                        image_features(self, image_feature(LAYER_GLOW));
-    if (self->part.primitive == SKEL_PRIMITIVE_LINES) features |= FEATURE_LINES;
-    if (model != MODEL_UNLIT) features |= lighting_features(self, shading);
-    if (self->cover == COVERAGE_OPAQUE) return features;
-    return features | opacity_features(self) | (self->cover == COVERAGE_BLENDED ? FEATURE_BLENDED : FEATURE_CUT_OUT);
-}
-
-static unsigned depth_features(const surface *self) {
-    unsigned features = posing_features(geometry_of(self)) | FEATURE_SHADOW;
-    return self->cover == COVERAGE_OPAQUE ? features : features | opacity_features(self) | FEATURE_CUT_OUT;
-}
-
-bool skel_gl_model_set_shading(skel_gl_model *model, skel_gl_shading shading, skel_error *error) {
-    assert((unsigned)shading < SKEL_GL_SHADING_COUNT);
-    surface *const end = model->surfaces + model->surface_count;
-    for (const surface *each = model->surfaces; each < end; each++)
-        if (!skel_gl_variant(model->renderer, color_features(each, shading), error)) return false;
-    for (surface *each = model->surfaces; each < end; each++)
-        each->color = skel_gl_variant(model->renderer, color_features(each, shading), error);
-    return true;
-}
-
 /* ---- Creation ---- */
 
 static bool add_surface(skel_gl_model *model, const batch *of, int part, const skel_gl_model_options *options,
@@ -260,9 +172,7 @@ static bool add_surface(skel_gl_model *model, const batch *of, int part, const s
     bool fades = model->fades[binding->material] && added->material->opacity != SKEL_OPACITY_SOLID &&
                  added->material->opacity != SKEL_OPACITY_MASK;
     added->cover = fades ? COVERAGE_BLENDED : coverage_of(added);
-    if (added->part.primitive == SKEL_PRIMITIVE_LINES) return true;
-    added->depth = skel_gl_variant(model->renderer, depth_features(added), error);
-    return added->depth != NULL;
+    return true;
 }
 
 /* Makes room for the longest list of copies that a pass can have. */
@@ -287,5 +197,5 @@ bool skel_gl_surfaces_create(skel_gl_model *model, const skel_gl_model_options *
     for (const batch *each = model->batches; each < end; each++)
         for (int part = 0; part < each->placements[0]->geometry->data.part_count; part++)
             if (!add_surface(model, each, part, options, error)) return false;
-    return make_lists(model, error) && skel_gl_model_set_shading(model, options->shading, error);
+    return make_lists(model, error);
 }

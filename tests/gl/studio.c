@@ -138,11 +138,20 @@ void studio_shoot(dae *file) {
     subject_free(&model);
 }
 
-uint32_t color_at(double x, double y) {
+/* 0xAARRGGBB */
+static uint32_t pixel_at(double x, double y) {
     uint8_t rgba[4];
     glReadPixels((int)((x + 4) * PIXELS_PER_METRE), (int)((y + 4) * PIXELS_PER_METRE), 1, 1, GL_RGBA, GL_UNSIGNED_BYTE,
                  rgba);
-    return (uint32_t)(rgba[0] << 16 | rgba[1] << 8 | rgba[2]);
+    return (uint32_t)rgba[3] << 24 | (uint32_t)(rgba[0] << 16 | rgba[1] << 8 | rgba[2]);
+}
+
+uint32_t color_at(double x, double y) {
+    return pixel_at(x, y) & WHITE;
+}
+
+double alpha_at(double x, double y) {
+    return (pixel_at(x, y) >> 24) / 255.0;
 }
 
 void check_color(uint32_t found, uint32_t expected, const char *file, int line) {

@@ -10,7 +10,7 @@ enum { BACKGROUND = 0xFF00FF, BLACK = 0, WHITE = 0xFFFFFF, RED = 0xFF0000, GREEN
 #define UNLIT(color) "<constant><emission><color>" color " 1</color></emission></constant>"
 #define UNLIT_IMAGE(uv_set, inside)                                                                                    \
     "<constant><emission><texture texture='quadrants' texcoord='" uv_set "'>" inside "</texture></emission></"         \
-                                                                                     "constant>"
+    "constant>"
 
 #define LEFT "<translate>-2 0 0</translate>"
 #define RIGHT "<translate>2 0 0</translate>"
@@ -70,6 +70,7 @@ void lit_shoot(dae *file);
 /* From 0 to 1. The middles of pixels are at odd multiples of 0.05 m. */
 double red_at(double x, double y);
 double green_at(double x, double y);
+double alpha_at(double x, double y);
 
 #define assert_red(x, y, expected) assert_near(red_at(x, y), expected, 0.008)
 

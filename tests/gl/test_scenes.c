@@ -38,9 +38,7 @@ TEST(models_of_one_scene_are_sorted_together) {
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     skel_gl_scene_draw(&(skel_gl_scene){.objects = objects, .object_count = 2}, &view);
     assert_near(green_at(0, 0), 0.5 * 0.25, 0.008);
-    uint8_t rgba[4];
-    glReadPixels(PICTURE_SIZE / 2, PICTURE_SIZE / 2, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
-    assert_near(rgba[3] / 255.0, 1 - 0.5 * 0.75 * 0.5, 0.008);
+    assert_near(alpha_at(0, 0), 1 - 0.5 * 0.75 * 0.5, 0.008);
     skel_gl_model_free(objects[1].model);
     skel_asset_free(asset);
     subject_free(&first);
@@ -89,7 +87,7 @@ TEST(cut_outs_write_depth_and_blended_meshes_do_not) {
     subject_free(&wall);
 }
 
-TEST(the_edge_of_a_cut_out_is_multisampled_on_the_desktop) {
+TEST(the_edge_of_a_cut_out_is_multisampled_and_stays_solid) {
     GLint plain;
     GLuint sampled, storage;
     glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &plain);
@@ -111,7 +109,8 @@ TEST(the_edge_of_a_cut_out_is_multisampled_on_the_desktop) {
     glBindFramebuffer(GL_FRAMEBUFFER, (GLuint)plain);
     glDeleteFramebuffers(1, &sampled);
     glDeleteRenderbuffers(1, &storage);
-    assert_near(green_at(0.05, 0), epoxy_is_desktop_gl() ? 0.6 : 1, 0.2);
+    assert_near(green_at(0.05, 0), 0.6, 0.2);
+    assert_near(alpha_at(0.05, 0), 1, 0);
     assert_color(-0.05, 0, BACKGROUND);
     assert_color(0.15, 0, GREEN);
 }
@@ -314,7 +313,7 @@ int main(void) {
         cmocka_unit_test(models_of_one_scene_are_sorted_together),
         cmocka_unit_test(double_sided_glass_shows_each_copys_back_and_then_its_front_in_one_draw),
         cmocka_unit_test(cut_outs_write_depth_and_blended_meshes_do_not),
-        cmocka_unit_test(the_edge_of_a_cut_out_is_multisampled_on_the_desktop),
+        cmocka_unit_test(the_edge_of_a_cut_out_is_multisampled_and_stays_solid),
         cmocka_unit_test(each_opaque_mode_mixes_as_collada_says),
         cmocka_unit_test(material_tracks_change_colour_and_opacity),
         cmocka_unit_test(only_double_sided_backs_show_and_mirrors_keep_their_fronts),

@@ -241,6 +241,17 @@ TEST(dual_quaternions_with_any_influences_scale_and_morphs) {
     check_mixed_scene(&options);
 }
 
+TEST(the_kind_of_skinning_can_change) {
+    for (int i = 0; i < 4; i++) {
+        dae file = random_rig((rig_recipe){.seed = 7, .joint_count = 30, .triangle_count = 50, .influences = 3});
+        subject rig = subject_create(&file, &(skel_gl_model_options){.dual_quaternions = i & 1, .cpu_skinning = i & 2});
+        rig.on_cpu.is_dual = !(i & 1);
+        assert_true(skel_gl_model_set_dual_quaternions(rig.model, rig.on_cpu.is_dual, NULL));
+        subject_upload_pose(&rig);
+        assert_gpu_matches_cpu(&rig);
+    }
+}
+
 TEST(the_callers_unpack_state_does_not_garble_a_palette) {
     subject rig = random_subject(
         (rig_recipe){.seed = 5, .joint_count = 400, .triangle_count = 400, .influences = 2, .scatters = true});
@@ -289,6 +300,7 @@ int main(void) {
         cmocka_unit_test(morphs_skins_and_static_meshes_in_one_model),
         cmocka_unit_test(cpu_skinning_hands_its_vertices_to_the_shader),
         cmocka_unit_test(dual_quaternions_with_any_influences_scale_and_morphs),
+        cmocka_unit_test(the_kind_of_skinning_can_change),
         cmocka_unit_test(the_callers_unpack_state_does_not_garble_a_palette),
         cmocka_unit_test(each_allocation_can_fail_and_frames_make_none),
         cmocka_unit_test(a_shader_that_does_not_compile_says_why),

@@ -1,5 +1,6 @@
 /* `skel view` in a real window, on an X server of the test's own, driven by xdotool. */
 #include "shell.h"
+#include "support/folder.h"
 
 #include <X11/Xlib.h>
 #include <X11/Xutil.h>
@@ -175,6 +176,30 @@ TEST(s_toggles_the_skeleton) {
     eventually(red_patch().area < 900);
     xdotool("key s");
     eventually(red_patch().area == 900);
+    quit_with("key q");
+}
+
+/* The triangle is shared evenly between a joint at rest and one that is turned by 90 degrees, so linear blending halves
+ * its area. Each load warns of the missing light. */
+TEST(d_changes_the_skinning_with_no_reload) {
+    dae file = {0};
+    dae_triangles(&file, "sheet", "-1 -1 0 1 -1 0 0 1 0", NULL);
+    dae_add_skin(&file,
+                 (dae_skin){"skin", "sheet", "still turned", NULL, NULL, "0.5", "2 2 2", "0 0 1 0 0 0 1 0 0 0 1 0"});
+    text_add(&file.libraries, "<library_effects><effect id='e'><profile_COMMON><technique><constant><emission>"
+                              "<color>1 0 0 1</color></emission></constant></technique></profile_COMMON></effect>"
+                              "</library_effects><library_materials><material id='surface'>"
+                              "<instance_effect url='#e'/></material></library_materials>");
+    text_add(&file.nodes, "<node id='still' name='still' type='JOINT'><node id='turned' name='turned' type='JOINT'>"
+                          "<rotate>0 0 1 90</rotate></node></node><node><instance_controller url='#skin'/></node>"
+                          "<node><instance_light url='#absent'/></node>");
+    save_dae("twist.dae", &file);
+    start_viewer("twist.dae --size=240x240");
+    eventually(title_has("no clips - skel") && red_patch().area > 0);
+    const int linear = red_patch().area;
+    xdotool("key d");
+    eventually(red_patch().area > 1.5 * linear);
+    assert_string_equal(expect_success("grep -c absent messages").out, "1\n");
     quit_with("key q");
 }
 
@@ -406,6 +431,7 @@ int main(int argc, char **argv) {
         viewer_test(arrows_step_by_frames_and_wrap),
         viewer_test(down_and_up_change_the_clip),
         viewer_test(s_toggles_the_skeleton),
+        viewer_test(d_changes_the_skinning_with_no_reload),
         viewer_test(the_picture_follows_a_resize),
         viewer_test(the_mouse_zooms_pans_and_orbits),
         viewer_test(a_drag_on_the_timeline_scrubs),

@@ -316,7 +316,7 @@ bool options_parse(const command *subcommand, int argc, char **argv, settings *c
                          .width = 1024,
                          .height = 768,
                          .background = {0x34, 0x39, 0x42},
-                         .grid = true,
+                         .shows_ground = true,
                          .overlays = OVERLAY_TRAIL | OVERLAY_WEIGHTS,
                          .frames_per_second = 30};
     const bool has_window = subcommand->option_groups & OPTIONS_WINDOW;

@@ -44,7 +44,7 @@ typedef struct settings {
 
     /* For the stage. */
     uint8_t background[3]; /* sRGB */
-    bool scene_lights, back_faces, cpu_skinning, dual_quaternions, grid, follow;
+    bool scene_lights, back_faces, cpu_skinning, dual_quaternions, shows_ground, follow;
     int width, height;
     int shading; /* a skel_gl_shading */
     int crowd;   /* 0 for one character */

@@ -121,8 +121,8 @@ bool read_count(const char *text, int most, int *out) {
 
 /* A word that cannot be a file's name is more likely a slip. */
 bool read_ground(const char *text, settings *chosen) {
-    chosen->height_map = read_either(text, "none", "grid", &chosen->grid) ? NULL : text;
-    chosen->grid |= chosen->height_map != NULL;
+    chosen->height_map = read_either(text, "none", "grid", &chosen->shows_ground) ? NULL : text;
+    chosen->shows_ground |= chosen->height_map != NULL;
     return !chosen->height_map || strpbrk(text, "./");
 }
 

@@ -78,8 +78,10 @@ SKEL_API skel_gl_model *skel_gl_model_create(skel_gl_renderer *renderer, const s
 /* Accepts NULL. */
 SKEL_API void skel_gl_model_free(skel_gl_model *model);
 
-/* Compiles what another shading needs. After a failure the model keeps the one that it had. */
+/* These change an option, and compile what that needs. After a failure the model stays as it was. Pose it again before
+ * drawing it with another kind of skinning. */
 SKEL_API bool skel_gl_model_set_shading(skel_gl_model *model, skel_gl_shading shading, skel_error *error);
+SKEL_API bool skel_gl_model_set_dual_quaternions(skel_gl_model *model, bool dual_quaternions, skel_error *error);
 
 /* Makes the model one character, given the results of skel_pose_to_model and skel_pose_tracks. Here and below, `tracks`
  * may be NULL if the skeleton has none. */

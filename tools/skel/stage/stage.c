@@ -32,7 +32,6 @@ static bool has_something_to_draw(const skel_asset *asset) {
 bool stage_open(stage *self, scene *subject, const settings *chosen, SDL_Surface *const *pictures) {
     *self = (stage){.subject = subject, .chosen = chosen, .has_no_mesh = !has_something_to_draw(subject->asset)};
     playback_open(&self->play, subject, chosen->motion);
-    for (int i = 0; i < 3; i++) self->background.raw[i] = linear_from_srgb(chosen->background[i]);
     if (!upload_model(self, pictures) || !world_open(&self->place, subject, chosen) ||
         !paints_create(&self->kit, self->renderer) || !bones_create(&self->rig, subject->skeleton))
         return false;
@@ -94,15 +93,14 @@ static box fit_world(stage *self) {
 
 bool stage_draw(stage *self, int width, int height) {
     const settings *chosen = self->chosen;
-    const vec4s clear = chosen->transparent ? GLMS_VEC4_ZERO : glms_vec4(self->background, 1);
+    skel_error error;
+    if (!skel_gl_model_set_shading(self->model, (skel_gl_shading)chosen->shading, &error) ||
+        !skel_gl_model_set_dual_quaternions(self->model, chosen->dual_quaternions, &error))
+        return report_failure(self->subject->path, &error);
+    const vec4s clear = chosen->transparent ? GLMS_VEC4_ZERO : glms_vec4(self->place.background, 1);
     if (!canvas_begin(&self->target, width, height, clear.raw)) return false;
-    self->place.lights = chosen->scene_lights ? SKEL_GL_LIGHTS_SCENE : SKEL_GL_LIGHTS_STUDIO;
-    self->place.shading = (skel_gl_shading)chosen->shading;
-    self->place.back_faces = chosen->back_faces;
-    self->place.held_root = self->play.controls.motion == MOTION_KEYED ? SKEL_NONE : self->play.root;
     orbit_follow(&self->camera, fit_world(self));
     const viewpoint eye = stage_viewpoint(self, (float)width / (float)height);
-    return world_draw(&self->place, self->subject, &(skel_gl_object){.model = self->model}, 1,
-                      &(shot){eye, self->background, chosen->grid}) &&
-           overlays_draw(self, &eye);
+    world_draw(&self->place, &self->play, self->model, &eye);
+    return overlays_draw(self, &eye);
 }

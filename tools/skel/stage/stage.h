@@ -16,7 +16,6 @@ typedef struct stage {
     scene *subject;
     const settings *chosen; /* read again for each picture, so that the viewer can change them */
     playback play;
-    vec3s background; /* linear */
     bool has_no_mesh;
 
     camera_kind camera_kind; /* the file's is the scene's `camera` */

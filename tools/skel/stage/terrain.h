@@ -7,7 +7,7 @@
 
 /* A zeroed one can be freed. */
 typedef struct terrain {
-    heights land; /* `values` is NULL if there is no terrain */
+    heights land;
     overlay shader;
     GLuint buffers[2];
 } terrain;

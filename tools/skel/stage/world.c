@@ -1,28 +1,22 @@
 #include "world.h"
 
-#include "../allocate.h"
 #include "../text.h"
+#include "canvas.h"
 #include "grid.h"
-
-#include <SDL.h>
 
 /* A map that has to cover a crowd or a lit scene needs more texels than one around a character. */
 enum { LARGE_SHADOW_SIZE = 2048 };
 
 bool world_open(world *self, const scene *subject, const settings *chosen) {
-    *self = (world){.lights = chosen->scene_lights ? SKEL_GL_LIGHTS_SCENE : SKEL_GL_LIGHTS_STUDIO,
-                    .shading = (skel_gl_shading)chosen->shading,
-                    .applied_shading = (skel_gl_shading)chosen->shading,
-                    .back_faces = chosen->back_faces,
-                    .held_root = SKEL_NONE,
-                    .character_count = SDL_max(chosen->crowd, 1)};
+    *self = (world){.chosen = chosen, .character_count = SDL_max(chosen->crowd, 1)};
+    for (int i = 0; i < 3; i++) self->background.raw[i] = linear_from_srgb(chosen->background[i]);
     if (chosen->scene_lights && !skel_asset_light_count(subject->asset))
         print_line(stderr, "%s: warning: there are no lights, so under --lights scene only emission shows",
                    subject->path);
     glGenQueries(1, &self->timer);
     self->others = crowd_create(subject->skeleton, self->character_count);
     if (!chosen->height_map) return grid_create(&self->grid);
-    self->planter = feet_find(subject->skeleton, NULL);
+    self->planter = feet_find(subject->skeleton, &self->hills.land);
     self->planted = allocated(skel_pose_create(subject->skeleton, NULL));
     return terrain_create(&self->hills, chosen->height_map);
 }
@@ -36,7 +30,7 @@ void world_close(world *self) {
 }
 
 static bool has_terrain(const world *self) {
-    return self->hills.land.values != NULL;
+    return self->chosen->height_map != NULL;
 }
 
 box world_fit(world *self, box extent) {
@@ -45,7 +39,6 @@ box world_fit(world *self, box extent) {
     if (!has_terrain(self)) return self->extent;
     const vec3s center = box_center(extent);
     terrain_fit(&self->hills, self->extent, (vec3s){{center.x, self->planter.floor, center.z}});
-    self->planter.land = &self->hills.land;
     self->extent = crowd_arrange(self->others, extent, &self->planter);
     return self->extent;
 }
@@ -58,8 +51,8 @@ skel_gl_view world_view(const viewpoint *eye) {
     return view;
 }
 
-static void pose_characters(world *self, scene *subject, skel_gl_model *model, bool on_terrain) {
-    self->planter.land = &self->hills.land; /* here, so that a world can be moved in memory */
+static void pose_characters(world *self, const playback *play, skel_gl_model *model, bool on_terrain) {
+    scene *subject = play->subject;
     if (has_terrain(self)) {
         /* A paused pose is drawn again and again, so the legs are bent in a copy. */
         skel_pose_copy(subject->pose, self->planted);
@@ -67,22 +60,23 @@ static void pose_characters(world *self, scene *subject, skel_gl_model *model, b
         if (on_terrain) feet_plant(&self->planter, GLMS_VEC3_ZERO, self->planted, subject->model_from_joint);
     }
     skel_gl_model_set_character(model, 0, NULL, subject->model_from_joint, skel_pose_tracks(subject->pose));
-    crowd_update(self->others, subject, self->held_root, on_terrain ? &self->planter : NULL, model);
+    const int held_root = play->controls.motion == MOTION_KEYED ? SKEL_NONE : play->root;
+    crowd_update(self->others, subject, held_root, on_terrain ? &self->planter : NULL, model);
     skel_gl_model_upload(model, self->character_count);
 }
 
 typedef struct ground_job {
     const world *place;
-    const shot *taken;
+    const viewpoint *eye;
 } ground_job;
 
 static void draw_ground(void *user) {
     const ground_job *job = user;
     const world *self = job->place;
     if (has_terrain(self))
-        terrain_draw(&self->hills, &job->taken->eye);
+        terrain_draw(&self->hills, job->eye);
     else
-        grid_draw(&self->grid, &job->taken->eye, self->extent, self->planter.floor, job->taken->background);
+        grid_draw(&self->grid, job->eye, self->extent, self->planter.floor, self->background);
 }
 
 /* Starts timing the GPU, unless it is still busy with the frame that was timed before. Asking would wait for it. */
@@ -101,34 +95,28 @@ static float milliseconds_since(Uint64 counter) {
     return 1e3f * (float)(SDL_GetPerformanceCounter() - counter) / (float)SDL_GetPerformanceFrequency();
 }
 
-bool world_draw(world *self, scene *subject, const skel_gl_object *objects, int object_count, const shot *taken) {
-    skel_error error;
-    for (int i = 0; self->shading != self->applied_shading && i < object_count; i++)
-        if (!skel_gl_model_set_shading(objects[i].model, self->shading, &error))
-            return report_failure(subject->path, &error);
-    self->applied_shading = self->shading;
-
-    const bool on_terrain = taken->show_ground && has_terrain(self);
+void world_draw(world *self, const playback *play, skel_gl_model *model, const viewpoint *eye) {
+    const settings *chosen = self->chosen;
+    const bool on_terrain = chosen->shows_ground && has_terrain(self);
     const Uint64 start = SDL_GetPerformanceCounter();
-    pose_characters(self, subject, objects[0].model, on_terrain);
+    pose_characters(self, play, model, on_terrain);
     self->cost.update_ms = milliseconds_since(start);
 
     const skel_matrix fixed_sun = skel_matrix_identity();
-    skel_gl_view view = world_view(&taken->eye);
-    view.lights = self->lights;
-    view.back_faces = self->back_faces;
-    if (self->character_count > 1 || self->lights == SKEL_GL_LIGHTS_SCENE) view.shadow_size = LARGE_SHADOW_SIZE;
+    skel_gl_view view = world_view(eye);
+    view.lights = chosen->scene_lights ? SKEL_GL_LIGHTS_SCENE : SKEL_GL_LIGHTS_STUDIO;
+    view.back_faces = chosen->back_faces;
+    if (self->character_count > 1 || chosen->scene_lights) view.shadow_size = LARGE_SHADOW_SIZE;
     if (on_terrain) {
         view.world_from_studio = &fixed_sun;
-        view.fog_start = glms_vec3_norm(glms_mat4_mulv3(taken->eye.view_from_model, box_center(self->extent), 1));
+        view.fog_start = glms_vec3_norm(glms_mat4_mulv3(eye->view_from_model, box_center(self->extent), 1));
         view.fog_density = 2.4f / terrain_width(&self->hills);
-        memcpy(view.fog_color, taken->background.raw, sizeof view.fog_color);
+        memcpy(view.fog_color, self->background.raw, sizeof view.fog_color);
     }
-    ground_job job = {self, taken};
+    ground_job job = {self, eye};
     const bool timed = start_timer(self);
     self->cost.drawn = skel_gl_scene_draw(
-        &(skel_gl_scene){objects, object_count, taken->show_ground ? draw_ground : NULL, &job}, &view);
+        &(skel_gl_scene){&(skel_gl_object){.model = model}, 1, chosen->shows_ground ? draw_ground : NULL, &job}, &view);
     if (timed) glEndQuery(GL_TIME_ELAPSED);
     self->cost.cpu_ms = milliseconds_since(start);
-    return true;
 }

@@ -3,6 +3,7 @@
 #define SKEL_TOOL_WORLD_H
 
 #include "crowd.h"
+#include "playback.h"
 #include "terrain.h"
 
 /* Of the latest frame. The GPU's figure is of the latest that it has finished. */
@@ -15,17 +16,12 @@ typedef struct frame_cost {
 
 /* A zeroed one can be closed. */
 typedef struct world {
-    /* These may change between frames. */
-    skel_gl_lights lights;
-    skel_gl_shading shading;
-    bool back_faces;
-    int held_root; /* as for crowd_update */
-
+    const settings *chosen;
     int character_count;
     frame_cost cost;
 
-    skel_gl_shading applied_shading;
-    box extent; /* of all the characters */
+    vec3s background; /* linear */
+    box extent;       /* of all the characters */
     overlay grid;
     terrain hills;
     feet planter;
@@ -35,7 +31,7 @@ typedef struct world {
     bool timing;
 } world;
 
-/* Reports its own failure. The model must have been created with the settings' crowd and shading. */
+/* Reports its own failure. `chosen` must outlive it, and is read again for each picture. */
 bool world_open(world *self, const scene *subject, const settings *chosen);
 
 void world_close(world *self);
@@ -46,14 +42,8 @@ box world_fit(world *self, box extent);
 /* What skel::gl is told of a camera, for drawing on a canvas. */
 skel_gl_view world_view(const viewpoint *eye);
 
-typedef struct shot {
-    viewpoint eye;
-    vec3s background; /* linear */
-    bool show_ground;
-} shot;
-
-/* Poses and draws the first of `objects` as the scene's model and its crowd; the others are drawn as they are. On a
- * terrain, the scene's `model_from_joint` becomes that of its pose with the feet planted. Reports its own failure. */
-bool world_draw(world *self, scene *subject, const skel_gl_object *objects, int object_count, const shot *taken);
+/* Poses and draws `model`, which needs room for the crowd, as the scene that is playing. On a terrain, the scene's
+ * `model_from_joint` becomes that of its pose with the feet planted. */
+void world_draw(world *self, const playback *play, skel_gl_model *model, const viewpoint *eye);
 
 #endif

@@ -145,10 +145,8 @@ static bool toggle_overlay(settings *chosen, SDL_Keycode key) {
     return found;
 }
 
-/* For the settings that are baked into a model or its shaders. */
-static void toggle_and_reload(viewer *self, bool *setting, const char *off, const char *on) {
+static void toggle(viewer *self, bool *setting, const char *off, const char *on) {
     *setting = !*setting;
-    shelf_reload(self->models);
     viewer_notice(self, text_format("%s", *setting ? on : off));
 }
 
@@ -194,9 +192,12 @@ static void press_key(viewer *self, stage *set, SDL_Keysym key) {
     case SDLK_t: action_follow(self, !chosen->follow); break;
     case SDLK_c: next_camera(self, set); break;
     case SDLK_y: use_camera(self, is_spectating(self) ? CAMERA_ORBIT : CAMERA_SPECTATOR); break;
-    case SDLK_g: chosen->grid = !chosen->grid; break;
-    case SDLK_e: toggle_and_reload(self, &chosen->import.angles_as_written, "Slerp", "Angles as written"); break;
-    case SDLK_d: toggle_and_reload(self, &chosen->dual_quaternions, "Linear skinning", "Dual quaternions"); break;
+    case SDLK_g: chosen->shows_ground = !chosen->shows_ground; break;
+    case SDLK_e:
+        toggle(self, &chosen->import.angles_as_written, "Slerp", "Angles as written");
+        shelf_reload(self->models); /* it is baked into the clips */
+        break;
+    case SDLK_d: toggle(self, &chosen->dual_quaternions, "Linear skinning", "Dual quaternions"); break;
     case SDLK_SLASH:
         self->hides_panels = false;
         ui_start_search();

@@ -41,7 +41,7 @@ static void draw_animation(viewer *self, const stage *set) {
         action_set_motion(self, (motion_choice)motion);
     if (motion != MOTION_KEYED && set->play.root == SKEL_NONE) ui_paragraph(UI_DIM, "No clip moves the root.");
     if (either("Angles", "Slerp", "As written", &self->chosen->import.angles_as_written)) shelf_reload(self->models);
-    if (either("Skinning", "Linear", "Dual quaternion", &self->chosen->dual_quaternions)) shelf_reload(self->models);
+    either("Skinning", "Linear", "Dual quaternion", &self->chosen->dual_quaternions);
 }
 
 static void draw_camera(viewer *self, stage *set) {
@@ -70,7 +70,7 @@ static void draw_looks(viewer *self, const stage *set) {
         ui_paragraph(UI_WARNING, "This file has no lights.");
     ui_caption("Shading");
     ui_dropdown("##shading", &chosen->shading, shading_names, SKEL_GL_SHADING_COUNT);
-    either("Ground", "None", chosen->height_map ? "Hills" : "Grid", &chosen->grid);
+    either("Ground", "None", chosen->height_map ? "Hills" : "Grid", &chosen->shows_ground);
     either("Back faces", "By material", "Always", &chosen->back_faces);
 }
 
