@@ -122,9 +122,9 @@ typedef struct stream {
     uint16_t lanes; /* a bit for each moving lane */
     uint8_t lane_count, width;
     uint16_t run_shift;
-    uint16_t frame_bits; /* of packed keys: see packed.h */
-    span ranges;         /* float, for each run: a step for each lane, then a frame of bases */
-    span keys;           /* bytes */
+    uint16_t frame_bytes;
+    span ranges; /* float, for each run: a step for each lane, then a frame of bases */
+    span keys;   /* bytes */
 } stream;
 
 /* Frame times, from 0 to the clip's duration. A jump is two frames at one time. A block may point to the same arrays as

@@ -16,15 +16,11 @@ static bool timeline_is_sound(territory *within, const timeline *line, float dur
     return is_sound && cells[line->cells.count - 1] <= count - 2;
 }
 
-static bool packed_keys_are_sound(territory *within, const stream *part, uint32_t values, uint64_t frames) {
-    if (part->keys.count < values + (frames * part->frame_bits + 7) / 8 || !claim(within, &part->keys, 1, 1))
-        return false;
-    uint32_t total = 0;
-    for (const uint8_t *bits = ITEMS(uint8_t, part->keys); bits < ITEMS(uint8_t, part->keys) + values; bits++) {
-        if (*bits > MOST_PACKED_BITS && *bits != DERIVED) return false;
-        total += *bits % DERIVED;
-    }
-    return total == part->frame_bits;
+static bool fields_are_sound(const stream *part, uint32_t values) {
+    const uint16_t *starts = ITEMS(uint16_t, part->keys);
+    for (uint32_t i = 0; i < values; i++)
+        if ((uint32_t)(starts[i + 1] % FIELD_STARTS - starts[i] % FIELD_STARTS) > MOST_FIELD_BITS) return false;
+    return (starts[values] + 7) / 8 == part->frame_bytes;
 }
 
 static bool stream_is_sound(territory *within, const skel_clip *clip, const stream *part, uint32_t size,
@@ -34,9 +30,12 @@ static bool stream_is_sound(territory *within, const skel_clip *clip, const stre
     const uint32_t values = size * part->lane_count;
     const uint64_t runs = ((frame_count - 2) >> part->run_shift) + 1, frames = frame_count + runs - 1;
     if (part->ranges.count < runs * (values + part->lane_count) || !CLAIM(within, float, part->ranges)) return false;
-    if (part->width == KEY_PACKED) return clip->has_packed_keys && packed_keys_are_sound(within, part, values, frames);
-    return part->width <= KEY_FLOAT && part->keys.count >= frames * values << part->width &&
-           claim(within, &part->keys, 1, (size_t)1 << part->width);
+    const bool is_packed = part->width == KEY_PACKED;
+    if (part->width > KEY_PACKED || (is_packed ? !clip->has_packed_keys : part->frame_bytes != values << part->width))
+        return false;
+    return part->keys.count >= frame_offset(part->width, values, 0, 0) + frames * part->frame_bytes &&
+           claim(within, &part->keys, 1, is_packed ? sizeof(uint16_t) : (size_t)1 << part->width) &&
+           (!is_packed || fields_are_sound(part, values));
 }
 
 static bool is_same_array(const span *a, const span *b) {

@@ -15,6 +15,7 @@ typedef struct clip_writer {
     skel_clip *clip;
     const timeline *last; /* the last timeline that was written, and its times */
     const float *last_times;
+    range_list ranges;
 } clip_writer;
 
 /* A sample takes a slower path where two frames share a cell. Evenly spaced frames never do with the fewest cells, and
@@ -71,10 +72,10 @@ static uint32_t bake_block(clip_writer *work, size_t first, uint32_t count, bool
         for (uint32_t i = 0; i < block.column_count; i++)
             if (block.columns[i].moves[part]) planes = stream_first_plane(part) + stream_size(part);
     if (planes) bake_timeline(work, &block, &baked->timeline);
-    if (of_tracks) bake_stream(out, &block, STREAM_TRANSLATION, 1, baked->streams);
+    if (of_tracks) bake_stream(out, &block, STREAM_TRANSLATION, 1, baked->streams, &work->ranges);
     /* Rotations go last, since they have most use for what the other parts leave of the budgets. */
     for (int part = STREAM_COUNT; !of_tracks && part-- > 0;)
-        bake_stream(out, &block, part, stream_size(part), &baked->streams[part]);
+        bake_stream(out, &block, part, stream_size(part), &baked->streams[part], &work->ranges);
     for (int part = 0; part < STREAM_COUNT; part++)
         work->clip->has_packed_keys |= baked->streams[part].width == KEY_PACKED;
     LIST_RELEASE(out->ld, block.times);
@@ -109,6 +110,8 @@ static skel_clip *encode(load *ld, const rig *joints, const doc_clip *clip, cons
     const size_t joint_planes = (size_t)joint_blocks * baked->plane_count;
     for (uint32_t i = 0; i < track_count; i++)
         constants[joint_planes + i / LANES][i % LANES] = set->constants[joint_count + i].translation[0];
+    /* Ranges are read a vector at a time. Only floats follow them, since keys would pass for slow denormals. */
+    FOR_LIST (const stream_ranges, each, work.ranges) BLOB_LINK(out, each->of->ranges, each->items, each->count);
     BLOB_LINK(out, baked->constants, constants, joint_planes + track_blocks);
     blob_link_string(out, &baked->name, clip->name);
     baked->size = (uint32_t)out->size;

@@ -2,6 +2,8 @@
 
 #include "packed.h"
 
+#include <math.h>
+
 const clip_block *moving_block(const skel_clip *clip, uint32_t lane_index) {
     const clip_block *block = &ITEMS(clip_block, clip->blocks)[lane_index / LANES];
     for (int part = 0; part < STREAM_COUNT; part++)
@@ -9,26 +11,29 @@ const clip_block *moving_block(const skel_clip *clip, uint32_t lane_index) {
     return NULL;
 }
 
-static float key_at(const stream *from, size_t index) {
-    if (from->width == KEY_8_BITS) return ITEMS(uint8_t, from->keys)[index];
-    if (from->width == KEY_16_BITS) return ITEMS(uint16_t, from->keys)[index];
-    return ITEMS(float, from->keys)[index];
+/* One of the `values` of a stored frame. */
+static float key_at(const stream *from, size_t values, size_t stored_frame, size_t value) {
+    const void *frame = ITEMS(uint8_t, from->keys) + frame_offset(from->width, values, from->frame_bytes, stored_frame);
+    if (from->width == KEY_8_BITS) return ((const uint8_t *)frame)[value];
+    if (from->width == KEY_16_BITS) return ((const uint16_t *)frame)[value];
+    if (from->width == KEY_FLOAT) return ((const float *)frame)[value];
+    return field_value(frame, ITEMS(uint16_t, from->keys) + value, 0);
 }
 
 static void decode_stream(const stream *from, uint32_t size, uint32_t position, uint32_t frame, uint32_t end,
                           float *out) {
     if (!(from->lanes >> position & 1)) return;
     const size_t stride = from->lane_count, run = frame >> from->run_shift;
-    const size_t packed = count_bits(from->lanes & ((1u << position) - 1));
-    if (from->width == KEY_PACKED) {
-        packed_reader reader = packed_frame(from, size, frame, end);
-        for (size_t i = 0; i <= packed; i++) packed_read(&reader, size, stride, out, 1);
-        return;
-    }
-    const float *ranges = ITEMS(float, from->ranges) + run * (1 + size) * stride + packed;
-    for (uint32_t i = 0; i < size; i++)
+    const size_t lane = count_bits(from->lanes & ((1u << position) - 1));
+    const float *ranges = ITEMS(float, from->ranges) + run * (1 + size) * stride + lane;
+    float squares = 0;
+    for (uint32_t i = 0; i < size; i++) {
         out[i] =
-            ranges[(1 + i) * stride] + ranges[0] * key_at(from, ((frame + run + end) * size + i) * stride + packed);
+            ranges[(1 + i) * stride] + ranges[0] * key_at(from, size * stride, frame + run + end, i * stride + lane);
+        squares += out[i] * out[i];
+    }
+    for (uint32_t i = 0; from->width == KEY_PACKED && size == 4 && i < size; i++)
+        if (ITEMS(uint16_t, from->keys)[i * stride + lane] & DERIVED) out[i] += sqrtf(fabsf(1 - squares));
 }
 
 skel_transform decode_lane(const skel_clip *clip, uint32_t lane_index, uint32_t frame, uint32_t end) {

@@ -32,9 +32,17 @@ size_t frames_refine(frames *block, float start, float end);
  */
 void frames_thin(frames *block, bool drops_frames);
 
+typedef struct stream_ranges {
+    stream *of;
+    const float *items;
+    size_t count;
+} stream_ranges;
+
+typedef LIST(stream_ranges) range_list;
+
 /* Writes one part of the columns in which it moves, as narrow as their budgets allow. Parts go from the last to the
- * first (stream.c). */
-void bake_stream(blob *out, frames *block, int part, uint32_t size, stream *baked);
+ * first. The ranges are left for the caller to link (stream.c). */
+void bake_stream(blob *out, frames *block, int part, uint32_t size, stream *baked, range_list *unlinked);
 
 /* What the runtime plays `fraction` of the way from `a` to `b` (error.c). */
 skel_transform played_between(const skel_transform *a, const skel_transform *b, float fraction);

@@ -38,11 +38,17 @@ static size_t range_count(const part_view *view, const encoding *how) {
     return run_count(view, how) * (1 + view->size) * view->count;
 }
 
+static size_t frame_bytes(const part_view *view, const encoding *how) {
+    return how->width == KEY_PACKED ? (how->frame_bits + 7u) / 8 : (size_t)view->size * view->count << how->width;
+}
+
+static size_t offset_of_frame(const part_view *view, const encoding *how, size_t stored_frame) {
+    return frame_offset(how->width, (size_t)view->size * view->count, frame_bytes(view, how), stored_frame);
+}
+
 /* With the frames that neighbouring runs repeat. */
 static size_t key_bytes(const part_view *view, const encoding *how) {
-    const size_t stored = view->block->times.count + run_count(view, how) - 1,
-                 values = (size_t)view->size * view->count;
-    return how->width == KEY_PACKED ? values + (stored * how->frame_bits + 7) / 8 : stored * values << how->width;
+    return offset_of_frame(view, how, view->block->times.count + run_count(view, how) - 1);
 }
 
 static size_t stream_bytes(const part_view *view, const encoding *how) {
@@ -73,6 +79,15 @@ static void run_range(const part_view *view, const encoding *how, size_t run, co
     glm_vec4_sub(high, low, extent);
 }
 
+static bool is_derived(const encoding *how, const mover *of, uint32_t component) {
+    return how->width == KEY_PACKED && component == of->derived;
+}
+
+/* How many steps a key of so many bits spans. One with no bits may be off by half a step. */
+static float steps_of(uint8_t bits) {
+    return bits ? (float)((1u << bits) - 1) : 0.5f;
+}
+
 /* Rounding moves each stored component by half a step at most. */
 static float error_per_step(const part_view *view, const encoding *how, const mover *of) {
     const bool derives = how->width == KEY_PACKED && of->derived < view->size;
@@ -81,7 +96,7 @@ static float error_per_step(const part_view *view, const encoding *how, const mo
 
 /* Works out how many bits each component needs. Returns false if the width has too few. */
 static bool plan_bits(const part_view *view, encoding *how) {
-    const uint8_t most = how->width == KEY_PACKED ? MOST_PACKED_BITS : how->width == KEY_8_BITS ? 8 : 16;
+    const uint8_t most = how->width == KEY_PACKED ? MOST_FIELD_BITS : how->width == KEY_8_BITS ? 8 : 16;
     for (uint32_t lane_index = 0; lane_index < view->count; lane_index++) {
         const mover *each = &view->movers[lane_index];
         const float step = each->allowed / error_per_step(view, how, each);
@@ -92,11 +107,10 @@ static bool plan_bits(const part_view *view, encoding *how) {
         }
         for (uint32_t i = 0; i < view->size; i++) {
             uint8_t bits = how->width == KEY_PACKED ? 0 : most;
-            if (how->width == KEY_PACKED && i == each->derived) bits = DERIVED;
-            for (; bits <= most && !(widest[i] <= step * (bits ? (float)((1u << bits) - 1) : 0.5f)); bits++) continue;
-            if (bits > most && bits != DERIVED) return false;
+            while (!is_derived(how, each, i) && !(widest[i] <= step * steps_of(bits)))
+                if (++bits > most) return false;
             how->bits[lane_index][i] = bits;
-            how->frame_bits = (uint16_t)(how->frame_bits + (how->width == KEY_PACKED ? bits % DERIVED : 0));
+            if (how->width == KEY_PACKED) how->frame_bits = (uint16_t)(how->frame_bits + bits);
         }
     }
     return true;
@@ -118,7 +132,7 @@ static encoding choose_encoding(const part_view *view, bool may_pack) {
     return best;
 }
 
-/* Picks the component of a rotation that stays farthest from zero. */
+/* Picks the component of a rotation that stays farthest from zero, and makes it positive. */
 static void choose_derived(const part_view *view, mover *of) {
     vec4 least, extent;
     run_range(view, &(encoding){.run_shift = ONE_RUN}, 0, of, least, extent);
@@ -130,6 +144,8 @@ static void choose_derived(const part_view *view, mover *of) {
         of->derived = i;
         of->derived_growth = 1 / (nearest - of->allowed);
     }
+    for (size_t frame = 0; of->derived < 4 && least[of->derived] < 0 && frame < view->block->times.count; frame++)
+        glm_vec4_negate(frames_row(view->block, frame)[of->index].rotation);
 }
 
 /* What a lane has left is shared equally among this part and the earlier ones that move. */
@@ -151,23 +167,36 @@ static part_view view_of(frames *block, int part, uint32_t size) {
 /* Where one lane's keys go. */
 typedef struct key_place {
     uint8_t *bytes;
-    size_t lane_index, first_bit;
+    size_t lane_index;
 } key_place;
+
+static void write_packed_table(const part_view *view, const encoding *how, uint16_t *starts) {
+    uint16_t bit = 0;
+    for (uint32_t i = 0; i < view->size; i++) {
+        for (uint32_t lane_index = 0; lane_index < view->count; lane_index++) {
+            *starts++ = (uint16_t)(bit | (is_derived(how, &view->movers[lane_index], i) ? DERIVED : 0));
+            bit = (uint16_t)(bit + how->bits[lane_index][i]);
+        }
+    }
+    *starts = bit;
+}
 
 static void write_keys(const part_view *view, const encoding *how, key_place to, size_t stored_frame,
                        const float *value, const uint32_t *keys) {
-    size_t bit = 8 * (size_t)view->size * view->count + stored_frame * how->frame_bits + to.first_bit;
+    uint8_t *frame = to.bytes + offset_of_frame(view, how, stored_frame);
     for (uint32_t i = 0; i < view->size; i++) {
-        const size_t at = (stored_frame * view->size + i) * view->count + to.lane_index;
-        if (how->width == KEY_FLOAT)
-            ((float *)to.bytes)[at] = value[i];
-        else if (how->width == KEY_16_BITS)
-            ((uint16_t *)to.bytes)[at] = (uint16_t)keys[i];
-        else if (how->width == KEY_8_BITS)
-            to.bytes[at] = (uint8_t)keys[i];
-        else
-            for (uint32_t k = 0; k < how->bits[to.lane_index][i] % DERIVED; k++, bit++)
-                to.bytes[bit / 8] |= (uint8_t)((keys[i] >> k & 1) << bit % 8);
+        const size_t at = (size_t)i * view->count + to.lane_index;
+        if (how->width == KEY_FLOAT) {
+            ((float *)frame)[at] = value[i];
+        } else if (how->width == KEY_16_BITS) {
+            ((uint16_t *)frame)[at] = (uint16_t)keys[i];
+        } else if (how->width == KEY_8_BITS) {
+            frame[at] = (uint8_t)keys[i];
+        } else {
+            const uint32_t bit = ((const uint16_t *)to.bytes)[at] % FIELD_STARTS;
+            uint8_t *byte = frame + bit / 8;
+            for (uint32_t rest = keys[i] << bit % 8; rest; rest >>= 8) *byte++ |= (uint8_t)rest;
+        }
     }
 }
 
@@ -179,10 +208,10 @@ static float write_run(const part_view *view, const encoding *how, size_t run, k
     float step = 0;
     if (how->width != KEY_FLOAT) run_range(view, how, run, of, base, extent);
     for (uint32_t i = 0; i < view->size; i++) {
-        if (bits[i] == DERIVED)
-            base[i] = base[i] < 0 ? -1 : 1;
+        if (is_derived(how, of, i))
+            base[i] = 0;
         else
-            step = glm_max(step, extent[i] / (bits[i] ? (float)((1u << bits[i]) - 1) : 0.5f));
+            step = glm_max(step, extent[i] / steps_of(bits[i]));
     }
     ranges += run * (1 + view->size) * view->count + to.lane_index;
     ranges[0] = how->width == KEY_FLOAT ? 1 : step;
@@ -193,28 +222,27 @@ static float write_run(const part_view *view, const encoding *how, size_t run, k
         const float *value = value_at(view, frame, of);
         uint32_t keys[4];
         for (uint32_t i = 0; i < view->size; i++)
-            keys[i] =
-                (uint32_t)glm_clamp((value[i] - base[i]) * per_step + 0.5f, 0, (float)((1u << bits[i] % DERIVED) - 1));
+            keys[i] = (uint32_t)glm_clamp((value[i] - base[i]) * per_step + 0.5f, 0, (float)((1u << bits[i]) - 1));
         write_keys(view, how, to, frame + run, value, keys);
     }
     return step;
 }
 
-void bake_stream(blob *out, frames *block, int part, uint32_t size, stream *baked) {
+void bake_stream(blob *out, frames *block, int part, uint32_t size, stream *baked, range_list *unlinked) {
     const part_view view = view_of(block, part, size);
     if (!view.count) return;
     const encoding how = choose_encoding(&view, out->ld->options.compact);
     /* Floats are padded: read as floats, what follows them might be denormal, and slow on some processors. */
-    const size_t padding = how.width == KEY_PACKED ? 0 : LANES - view.count;
-    const size_t floats = range_count(&view, &how) + padding,
-                 bytes = key_bytes(&view, &how) + (how.width == KEY_FLOAT ? padding * sizeof(float) : 0);
+    const size_t floats = range_count(&view, &how),
+                 bytes = key_bytes(&view, &how) + (how.width == KEY_FLOAT ? (LANES - view.count) * sizeof(float) : 0);
     float *ranges = NEW(out->ld, float, floats);
-    key_place to = {NEW(out->ld, uint8_t, bytes), 0, 0};
+    key_place to = {NEW(out->ld, uint8_t, bytes), 0};
+    if (how.width == KEY_PACKED) write_packed_table(&view, &how, (uint16_t *)to.bytes);
 
     *baked = (stream){.lane_count = (uint8_t)view.count,
                       .width = (uint8_t)how.width,
                       .run_shift = how.run_shift,
-                      .frame_bits = how.frame_bits};
+                      .frame_bytes = (uint16_t)frame_bytes(&view, &how)};
     for (; to.lane_index < view.count; to.lane_index++) {
         const mover *each = &view.movers[to.lane_index];
         float longest = 0;
@@ -222,10 +250,8 @@ void bake_stream(blob *out, frames *block, int part, uint32_t size, stream *bake
             longest = glm_max(longest, write_run(&view, &how, run, to, ranges));
         each->column->lane->spent += longest * error_per_step(&view, &how, each) * each->column->lane->levers[part];
         baked->lanes |= (uint16_t)(1u << each->column->position);
-        for (uint32_t i = 0; how.width == KEY_PACKED && i < size; i++)
-            to.first_bit += (to.bytes[to.lane_index * size + i] = how.bits[to.lane_index][i]) % DERIVED;
     }
-    BLOB_LINK(out, baked->ranges, ranges, floats);
+    LIST_ADD(out->ld, *unlinked, (stream_ranges){baked, ranges, floats});
     BLOB_LINK(out, baked->keys, to.bytes, bytes);
     load_tick(out->ld, 10 * bytes);
 }

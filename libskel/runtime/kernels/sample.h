@@ -57,28 +57,63 @@ INLINE void locate(const timeline *line, instant now, cursor *at) {
     *at = (cursor){times, frame, fraction, slerp_terms_at(fraction)};
 }
 
-INLINE wide load_keys(const void *keys, size_t index, key_width width) {
-    if (width == KEY_8_BITS) return wide_load_u8((const uint8_t *)keys + index);
-    if (width == KEY_16_BITS) return wide_load_u16((const uint16_t *)keys + index);
-    return wide_load((const float *)keys + index);
+/* Where the next vector of a stream's moving lanes finds its data. Components are `stride` apart. */
+typedef struct lane_source {
+    const uint16_t *starts;   /* of packed keys */
+    const uint8_t *frames[2]; /* at either end of the interval */
+    const float *ranges;
+    size_t stride, lane;
+} lane_source;
+
+INLINE const uint16_t *starts_of(lane_source from, int component) {
+    return from.starts + (size_t)component * from.stride + from.lane;
 }
 
-/* Where one vector of packed lanes finds its data. Components are `stride` apart, in keys and in ranges. */
-typedef struct packed_lanes {
-    const void *keys;
-    size_t key, stride;
-    const float *ranges;
-} packed_lanes;
+INLINE wide load_keys(lane_source from, key_width width, int end, int component) {
+    const void *frame = from.frames[end];
+    const size_t index = (size_t)component * from.stride + from.lane;
+    if (width == KEY_8_BITS) return wide_load_u8((const uint8_t *)frame + index);
+    if (width == KEY_16_BITS) return wide_load_u16((const uint16_t *)frame + index);
+    if (width == KEY_FLOAT) return wide_load((const float *)frame + index);
+    return wide_load_fields(frame, starts_of(from, component));
+}
+
+INLINE wide load_base(lane_source from, int component) {
+    return wide_load(from.ranges + (size_t)(1 + component) * from.stride + from.lane);
+}
+
+/* Turns the packed keys at both ends of an interval into rotations. */
+INLINE void decode_rotations(lane_source from, wide step, wide ends[2][4]) {
+    wide roots[2];
+    UNROLLED
+    for (int end = 0; end < 2; end++) {
+        UNROLLED
+        for (int i = 0; i < 4; i++) ends[end][i] = wide_madd(ends[end][i], step, load_base(from, i));
+        const wide rest = wide_sub(wide_splat(1), wide_dot(ends[end], ends[end], 4));
+        const wide square = wide_add(wide_flip_sign(rest, rest), wide_splat(1e-12f));
+        roots[end] = wide_mul(square, wide_rsqrt(square));
+    }
+    UNROLLED
+    for (int i = 0; i < 4; i++) {
+        const wide side = wide_sub(wide_load_u16(starts_of(from, i)), wide_splat(DERIVED - 0.5f));
+        const wide is_derived = wide_add(wide_splat(0.5f), wide_flip_sign(wide_splat(0.5f), side));
+        UNROLLED
+        for (int end = 0; end < 2; end++) ends[end][i] = wide_madd(is_derived, roots[end], ends[end][i]);
+    }
+}
 
 /* Four components are a rotation. */
-INLINE void interpolate(packed_lanes from, key_width width, int size, cursor at, wide *values) {
-    wide start[4], change[4];
+INLINE void interpolate(lane_source from, key_width width, int size, cursor at, wide *values) {
+    const bool is_decoded = width == KEY_PACKED && size == 4;
+    wide ends[2][4], *start = ends[0], *change = ends[1], step = wide_load(from.ranges + from.lane);
     UNROLLED
-    for (int i = 0; i < size; i++) {
-        start[i] = load_keys(from.keys, from.key + (size_t)i * from.stride, width);
-        change[i] = wide_sub(load_keys(from.keys, from.key + (size_t)(size + i) * from.stride, width), start[i]);
+    for (int i = 0; i < 2 * size; i++) ends[i % 2][i / 2] = load_keys(from, width, i % 2, i / 2);
+    if (is_decoded) {
+        decode_rotations(from, step, ends);
+        step = wide_splat(1);
     }
-    const wide step = wide_load(from.ranges);
+    UNROLLED
+    for (int i = 0; i < size; i++) change[i] = wide_sub(change[i], start[i]);
     wide along = wide_splat(at.fraction);
     if (size == 4) {
         const wide distance = wide_dot(change, change, 4), square = wide_mul(step, step);
@@ -88,10 +123,8 @@ INLINE void interpolate(packed_lanes from, key_width width, int size, cursor at,
     }
     along = wide_mul(along, step);
     UNROLLED
-    for (int i = 0; i < size; i++) {
-        const wide base = wide_load(from.ranges + (size_t)(1 + i) * from.stride);
-        values[i] = wide_madd(change[i], along, wide_madd(start[i], step, base));
-    }
+    for (int i = 0; i < size; i++)
+        values[i] = wide_madd(change[i], along, is_decoded ? start[i] : wide_madd(start[i], step, load_base(from, i)));
     if (size == 4) wide_normalize(values, 4);
 }
 
@@ -100,15 +133,20 @@ INLINE void copy_lanes(const plane *from, int size, uint32_t lane, plane *to) {
     for (int i = 0; i < size; i++) wide_store(to[i] + lane, wide_load(from[i] + lane));
 }
 
-INLINE packed_lanes lanes_at(const stream *part, int size, uint32_t frame) {
-    const size_t stride = part->lane_count, run = frame >> part->run_shift;
-    return (packed_lanes){span_items(&part->keys), (frame + run) * (size_t)size * stride, stride,
-                          ITEMS(float, part->ranges) + run * (size_t)(1 + size) * stride};
+INLINE lane_source lanes_at(const stream *part, key_width width, int size, uint32_t frame) {
+    const size_t stride = part->lane_count, run = frame >> part->run_shift, values = (size_t)size * stride;
+    const size_t frame_bytes = width == KEY_PACKED ? part->frame_bytes : values << width;
+    const uint8_t *first = ITEMS(uint8_t, part->keys) + frame_offset(width, values, frame_bytes, frame + run);
+    return (lane_source){span_items(&part->keys),
+                         {first, first + frame_bytes},
+                         ITEMS(float, part->ranges) + run * (values + stride),
+                         stride,
+                         0};
 }
 
-INLINE void sample_keys(packed_lanes from, uint32_t lanes, key_width width, int size, cursor at, const plane *constants,
-                        plane *out) {
-
+INLINE void sample_keys(const stream *part, key_width width, int size, cursor at, const plane *constants, plane *out) {
+    const uint32_t lanes = part->lanes;
+    lane_source from = lanes_at(part, width, size, at.frame);
     for (uint32_t lane = 0; lane < LANES; lane += WIDTH) {
         const uint32_t all = (1u << WIDTH) - 1, moving = lanes >> lane & all;
         if (WIDTH < LANES && !moving) {
@@ -123,34 +161,8 @@ INLINE void sample_keys(packed_lanes from, uint32_t lanes, key_width width, int 
         }
         UNROLLED
         for (int i = 0; i < size; i++) wide_store(out[i] + lane, values[i]);
-        from.key += wide_count_lanes(moving);
-        from.ranges += wide_count_lanes(moving);
+        from.lane += wide_count_lanes(moving);
     }
-}
-
-/* Unpacks the two frames, which are then sampled as floats. */
-INLINE void unpack_and_sample(const stream *part, int size, cursor at, const plane *constants, plane *out) {
-    plane ranges[6] = {{0}}, keys[9] = {{0}};
-    for (int lane = 0; lane < LANES; lane++) ranges[0][lane] = 1;
-    for (uint32_t end = 0; end < 2; end++) {
-        packed_reader reader = packed_frame(part, (uint32_t)size, at.frame, end);
-        for (uint32_t lane = 0; lane < part->lane_count; lane++)
-            packed_read(&reader, (uint32_t)size, part->lane_count, (float *)keys + end * (uint32_t)size * LANES + lane,
-                        LANES);
-    }
-    sample_keys((packed_lanes){keys, 0, LANES, (const float *)ranges}, part->lanes, KEY_FLOAT, size, at, constants,
-                out);
-}
-
-NOT_INLINE void sample_packed(const stream *part, int size, uint32_t frame, float fraction, const plane *constants,
-                              plane *out) {
-    const cursor at = {NULL, frame, fraction, slerp_terms_at(fraction)};
-    if (size == 4)
-        unpack_and_sample(part, 4, at, constants, out);
-    else if (size == 3)
-        unpack_and_sample(part, 3, at, constants, out);
-    else
-        unpack_and_sample(part, 1, at, constants, out);
 }
 
 INLINE void sample_stream(const stream *part, bool may_be_packed, int size, cursor at, const plane *constants,
@@ -159,13 +171,13 @@ INLINE void sample_stream(const stream *part, bool may_be_packed, int size, curs
         UNROLLED
         for (uint32_t lane = 0; lane < LANES; lane += WIDTH) copy_lanes(constants, size, lane, out);
     } else if (part->width == KEY_16_BITS) {
-        sample_keys(lanes_at(part, size, at.frame), part->lanes, KEY_16_BITS, size, at, constants, out);
+        sample_keys(part, KEY_16_BITS, size, at, constants, out);
     } else if (part->width == KEY_8_BITS) {
-        sample_keys(lanes_at(part, size, at.frame), part->lanes, KEY_8_BITS, size, at, constants, out);
+        sample_keys(part, KEY_8_BITS, size, at, constants, out);
     } else if (!may_be_packed || part->width == KEY_FLOAT) {
-        sample_keys(lanes_at(part, size, at.frame), part->lanes, KEY_FLOAT, size, at, constants, out);
+        sample_keys(part, KEY_FLOAT, size, at, constants, out);
     } else {
-        sample_packed(part, size, at.frame, at.fraction, constants, out);
+        sample_keys(part, KEY_PACKED, size, at, constants, out);
     }
 }
 
@@ -196,7 +208,7 @@ INLINE void sample_blocks(const skel_clip *clip, bool may_be_packed, float secon
     }
 }
 
-/* A call in the loop would cost every clip its vector registers, so clips with packed keys have a loop of their own. */
+/* Unpacking would cost every clip registers, so clips with packed keys have a loop of their own. */
 NOT_INLINE void sample_packed_clip(const skel_clip *clip, float seconds, skel_pose *out) {
     sample_blocks(clip, true, seconds, out);
 }

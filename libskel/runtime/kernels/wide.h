@@ -5,6 +5,8 @@
 #ifndef SKEL_WIDE_H
 #define SKEL_WIDE_H
 
+#include "bits.h"
+
 #include <math.h>
 #include <stdint.h>
 #include <string.h>

@@ -37,6 +37,10 @@ INLINE wide wide_join_low(wide a, wide b) { RETURN_LANES((i / 2 ? b : a).lane[i 
 INLINE wide wide_join_high(wide a, wide b) { RETURN_LANES((i / 2 ? b : a).lane[2 + i % 2]); }
 // clang-format on
 
+INLINE wide wide_load_fields(const uint8_t *bits, const uint16_t *starts) {
+    RETURN_LANES(field_value(bits, starts, i));
+}
+
 INLINE void wide_store_first(float *to, wide value, int count) {
     for (int i = 0; i < count; i++) to[i] = value.lane[i];
 }

@@ -205,6 +205,54 @@ INLINE wide wide_expand(wide packed, uint32_t mask, wide others) {
 
 #endif
 
+/* ---- Fields of bits ---- */
+
+typedef uint32_t wide_bits __attribute__((vector_size(4 * WIDTH)));
+
+#if WIDTH > 4
+
+// clang-format off
+#if WIDTH == 16
+INLINE wide_bits widen(const uint16_t *from) { return (wide_bits)_mm512_cvtepu16_epi32(_mm256_loadu_si256((const void *)from)); }
+INLINE wide_bits pick(wide_bits words, wide_bits at) { return (wide_bits)_mm512_permutexvar_epi32((__m512i)at, (__m512i)words); }
+#else
+INLINE wide_bits widen(const uint16_t *from) { return (wide_bits)_mm256_cvtepu16_epi32(_mm_loadu_si128((const void *)from)); }
+INLINE wide_bits pick(wide_bits words, wide_bits at) { return (wide_bits)_mm256_permutevar8x32_epi32((__m256i)words, (__m256i)at); }
+#endif
+// clang-format on
+
+/* The fields fit in one vector, from which each lane picks the words that its own starts and ends in. */
+INLINE wide wide_load_fields(const uint8_t *bits, const uint16_t *starts) {
+    const wide_bits at = widen(starts) - (starts[0] & ~7u), counts = (widen(starts + 1) - widen(starts)) % 32;
+    wide_bits words;
+    memcpy(&words, fields_bytes(bits, starts), sizeof words);
+    const wide_bits low = pick(words, at / 32) >> at % 32, high = pick(words, at / 32 + 1) << 1 << ~at % 32;
+    return __builtin_convertvector((wide_int)((low | high) & ((1 << counts) - 1)), wide);
+}
+
+#else
+
+#define FIELD_WORD(i, k) field_word(bits, starts, i)
+
+INLINE wide_bits widen(const uint16_t *from) {
+    return (wide_bits) __builtin_convertvector(wide_load_u16(from), wide_int);
+}
+
+INLINE wide power_of_two(wide_bits exponent) {
+    return (wide)((127 + exponent) << 23);
+}
+
+/* SSE2 and WebAssembly cannot shift each lane by its own count, but multiplying floats does that. */
+INLINE wide wide_load_fields(const uint8_t *bits, const uint16_t *starts) {
+    const wide_bits shift = widen(starts) % 8, any_count = (widen(starts + 1) - widen(starts)) % 32;
+    const wide_bits count = any_count & ~(any_count >> 1 & 8); /* below 24 in lanes past the table's end, too */
+    const wide_int mask = __builtin_convertvector(power_of_two(shift + count) - power_of_two(shift), wide_int);
+    const wide_int words = (wide_int)(wide_bits){EACH_LANE(FIELD_WORD, 0)};
+    return __builtin_convertvector(words & mask, wide) * power_of_two(-shift);
+}
+
+#endif
+
 /* ---- x, y, z triples ---- */
 
 #if WIDTH == 16
