@@ -1,7 +1,7 @@
 pkg_check_modules(SDL REQUIRED IMPORTED_TARGET GLOBAL sdl2>=2.0.18 SDL2_image)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
 pkg_check_modules(WEBP REQUIRED IMPORTED_TARGET libwebp libwebpmux)
-pkg_check_modules(IMGUI REQUIRED IMPORTED_TARGET imgui fontconfig)
+pkg_check_modules(IMGUI REQUIRED IMPORTED_TARGET imgui fontconfig freetype2)
 enable_language(CXX)
 
 # For every program that makes an OpenGL context through SDL.

@@ -3,6 +3,8 @@
 #include "../allocate.h"
 
 #include <fontconfig/fontconfig.h>
+#include <ft2build.h>
+#include FT_FREETYPE_H
 #include <string.h>
 #include <strings.h>
 
@@ -17,6 +19,17 @@ static const char *readable_file(const FcPattern *font) {
     return is_plain ? (const char *)file : NULL;
 }
 
+/* ImGui sizes a font by its line, which in CJK fonts is much taller than the letters. */
+static float line_in_ems(const char *path, int index) {
+    FT_Library library;
+    FT_Face face;
+    if (FT_Init_FreeType(&library) != 0) return 1;
+    const bool is_read = FT_New_Face(library, path, index, &face) == 0 && face->ascender > face->descender;
+    const float ems = is_read ? (float)(face->ascender - face->descender) / (float)face->units_per_EM : 1;
+    FT_Done_FreeType(library);
+    return ems;
+}
+
 void fonts_covering(const uint32_t *characters, size_t count, font_user *use, void *user) {
     FcCharSet *missing = allocated(FcCharSetCreate());
     for (size_t i = 0; i < count; i++) FcCharSetAddChar(missing, characters[i]);
@@ -27,6 +40,7 @@ void fonts_covering(const uint32_t *characters, size_t count, font_user *use, vo
     FcDefaultSubstitute(wanted);
     FcResult result;
     FcFontSet *fonts = FcFontSort(config, wanted, FcFalse, NULL, &result);
+    float first_line = 0;
     for (int i = 0; fonts && i < fonts->nfont && FcCharSetCount(missing); i++) {
         const char *file = readable_file(fonts->fonts[i]);
         FcCharSet *held;
@@ -35,7 +49,10 @@ void fonts_covering(const uint32_t *characters, size_t count, font_user *use, vo
             continue;
         int face = 0;
         FcPatternGetInteger(fonts->fonts[i], FC_INDEX, 0, &face);
-        use(file, face & 0xFFFF, user); /* the upper bits name an instance of a variable font */
+        face &= 0xFFFF; /* the upper bits name an instance of a variable font */
+        const float line = line_in_ems(file, face);
+        if (first_line == 0) first_line = line;
+        use(file, face, line / first_line, user);
         FcCharSet *rest = allocated(FcCharSetSubtract(missing, held));
         FcCharSetDestroy(missing);
         missing = rest;

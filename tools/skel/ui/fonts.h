@@ -6,7 +6,8 @@
 
 SKEL_BEGIN_C
 
-typedef void font_user(const char *path, int face, void *user);
+/* `scale` times the first font's line height gives this one letters of the same size. */
+typedef void font_user(const char *path, int face, float scale, void *user);
 
 /* Calls `use` for the desktop's sans-serif font, and then for each further one that it takes to have all `count`
  * characters. */

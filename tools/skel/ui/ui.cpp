@@ -99,13 +99,13 @@ void ui_learn(const char *text) {
     if (memcmp(before.Data, ui.characters->UsedChars.Data, (size_t)before.size_in_bytes()) != 0) ui.font_density = 0;
 }
 
-static void add_font(const char *path, int face, void *size) {
+static void add_font(const char *path, int face, float scale, void *size) {
     ImFontAtlas *atlas = ImGui::GetIO().Fonts;
     ImFontConfig config;
     config.FontNo = face;
     config.MergeMode = !atlas->Fonts.empty();
     config.OversampleH = 2;
-    atlas->AddFontFromFileTTF(path, *static_cast<float *>(size), &config, ui.ranges->Data);
+    atlas->AddFontFromFileTTF(path, scale * *static_cast<float *>(size), &config, ui.ranges->Data);
 }
 
 static void build_font(float density) {

@@ -170,6 +170,7 @@ static void draw_nodes(viewer *self, const scene *subject) {
     node_list list = {self, nodes, .indent = fminf(0.7f * ui_em(), 0.4f * ui_width_left() / (float)(nodes->depth + 1))};
     begin_list(self, "nodes", 0);
     ui_rows(nodes->row_count, reveal, draw_node, &list);
+    if (!nodes->row_count && *nodes->search) ui_text(UI_DIM, "No node matches");
     ui_list_end();
     if (list.has_folded) tree_update(nodes);
 }
