@@ -152,14 +152,18 @@ TEST(cpu_and_gpu_skinning_draw_the_same) {
 }
 
 TEST(an_image_that_is_missing_or_unreadable_falls_back_on_its_namesake) {
-    const char *changes[] = {"sed -i s/paint.tga/paint.psd/ squares.dae", "echo 8BPS > paint.psd",
-                             "echo damaged > paint.png; sed -i s/paint.psd/paint.png/ squares.dae"};
+    const char *changes[] = {"sed -i s/paint.tga/paint.psd/ squares.dae", "echo 8BPS > paint.psd"};
     for (size_t i = 0; i < COUNT(changes); i++) {
         expect_success(changes[i]);
         render("squares.dae" FRONT);
         assert_int_equal(pixel(20, 37), GREEN);
         assert_string_equal(messages, "");
     }
+    expect_success("echo damaged > paint.png; sed -i s/paint.psd/paint.png/ squares.dae");
+    render("squares.dae" FRONT);
+    assert_int_equal(pixel(20, 37), GREEN);
+    assert_contains(messages, "\"paint.png\" cannot be read");
+    assert_contains(expect_status(1, "skel check --strict squares.dae").err, "so \"paint.tga\" shows");
 }
 
 TEST(a_cameras_tracks_take_effect) {

@@ -87,17 +87,17 @@ SDL_Surface *image_load(const skel_image *image) {
     return to_rgba(read_surface(image));
 }
 
-/* Importing goes by a file's name, so only here does a damaged one show. A link could lead out of the model's folder.
- */
-static SDL_Surface *load_namesake(const char *path) {
+/* Importing goes by a file's name, so only here does a damaged one show. Says which file it took, in `message`. */
+static SDL_Surface *load_namesake(const char *path, char **message) {
     static const char *const endings[] = {"png", "tga", "jpg", "jpeg"};
     const char *dot = path ? strrchr(path, '.') : NULL;
     SDL_Surface *surface = NULL;
     for (size_t i = 0; dot && !strchr(dot, '/') && !surface && i < COUNT_OF(endings); i++) {
         char *other = text_format("%.*s.%s", (int)(dot - path), path, endings[i]);
-        struct stat status;
+        struct stat status; /* a link could lead out of the model's folder */
         if (strcmp(other, path) != 0 && lstat(other, &status) == 0 && S_ISREG(status.st_mode))
             surface = image_load(&(skel_image){.path = other});
+        if (surface) text_append(message, ", so \"%s\" shows, though a bake would not take it", other);
         free(other);
     }
     return surface;
@@ -106,13 +106,14 @@ static SDL_Surface *load_namesake(const char *path) {
 SDL_Surface *image_read(scene *subject, const skel_image *image) {
     if (!image->path && !image->bytes) return NULL; /* loading has already warned of it */
     SDL_Surface *surface = image_load(image);
-    if (!surface) surface = load_namesake(image->path);
     if (surface) return surface;
-    char *message = text_format("the image \"%s\" cannot be read, so the plain material shows: %s",
-                                image->path ? image->path : image->name, SDL_GetError());
+    char *message =
+        text_format("the image \"%s\" cannot be read (%s)", image->path ? image->path : image->name, SDL_GetError());
+    surface = load_namesake(image->path, &message);
+    if (!surface) text_append(&message, ", so the plain material shows");
     add_warning(subject->warnings, "image", &(skel_warning){SKEL_WARNING_IMAGE, subject->path, 0, message, 1});
     free(message);
-    return NULL;
+    return surface;
 }
 
 SDL_Surface **images_read_all(scene *subject, SDL_atomic_t *is_cancelled) {
