@@ -2,6 +2,8 @@
 #include "bake/bake.h"
 #include "baked/baked.h"
 #include "gltf/gltf.h"
+#include "load/path.h"
+#include "load/table.h"
 #include "source.h"
 
 #include <assert.h>
@@ -35,7 +37,7 @@ static bool would_change(const skel_import_options *options, const skel_asset *b
     const skel_hand hand = skel_asset_is_left_handed(baked) ? SKEL_HAND_LEFT : SKEL_HAND_RIGHT;
     return options->clip_file_count || options->attached_file_count || options->cut_count || options->max_influences ||
            options->drop_unused_nodes || options->clips_only || options->compact || options->tolerance > 0 ||
-           (options->hand != SKEL_HAND_DEFAULT && options->hand != hand);
+           options->keyed || (options->hand != SKEL_HAND_DEFAULT && options->hand != hand);
 }
 
 static void warn_of_corrections(load *ld) {
@@ -69,6 +71,21 @@ static document *read_clips(load *ld, const char *path, const skel_asset *baked_
     return is_baked(from) ? read_baked_clips(ld, from, baked_model) : source_read(from, true);
 }
 
+/* Games find clips by name, and exporters often give every file's clip the same one. */
+static void name_apart(load *ld, document *model, size_t first, const char *path, map *taken) {
+    const char *stem = path_stem(ld, path);
+    for (size_t i = first; i < model->clips.count; i++) {
+        doc_clip *clip = &model->clips.items[i];
+        const char *name = map_get(taken, NULL, clip->name) ? stem : clip->name;
+        for (size_t number = i; map_get(taken, NULL, name); number++) name = load_format(ld, "%s-%zu", stem, number);
+        if (name != clip->name)
+            load_warn(ld, SKEL_WARNING_VALUE, (place){path, 0},
+                      "there is a clip \"%s\" already, so this one is named \"%s\"", clip->name, name);
+        clip->name = name;
+        map_add(ld, taken, NULL, name, name);
+    }
+}
+
 static void add_further_files(load *ld, document *model, const skel_asset *baked_model, const float *stage_ends) {
     for (int i = 0; i < ld->options.attached_file_count; i++)
         document_attach(ld, model, read_whole(ld, ld->options.attached_files[i]));
@@ -76,11 +93,14 @@ static void add_further_files(load *ld, document *model, const skel_asset *baked
     const document *reference = reference_file ? read_whole(ld, reference_file) : NULL;
     /* The model's own clips ship with the model. */
     if (ld->options.clips_only && ld->options.clip_file_count) document_drop_clips(model);
+    map clip_names = {0};
+    FOR_LIST (const doc_clip, clip, model->clips) map_add(ld, &clip_names, NULL, clip->name, clip->name);
     for (int i = 0; i < ld->options.clip_file_count; i++) {
         load_stage(ld, stage_ends[1 + i]);
         const size_t first = model->clips.count;
         document_add_clips(ld, model,
                            &(further_file){read_clips(ld, ld->options.clip_files[i], baked_model), reference});
+        name_apart(ld, model, first, ld->options.clip_files[i], &clip_names);
         if (ld->options.clips_only && first < model->clips.count)
             document_keep_skeleton(ld, model, model->clips.items[first].stand_ins);
     }

@@ -133,6 +133,20 @@ TEST(what_the_model_lacks_is_a_warning) {
     assert_warned("\"Tail.visibility\" is animated, but the model has no such track");
 }
 
+TEST(a_clip_whose_name_is_taken_gets_its_files_name_or_its_number) {
+    dae model = skeleton_of(plain, NULL), walk = skeleton_of(plain, NULL);
+    text_add(&walk.libraries, "<library_animation_clips><animation_clip name='Take'>"
+                              "<instance_animation url='#animation0'/></animation_clip></library_animation_clips>");
+    save_walk(&walk);
+    const char *const thrice[] = {clip_files[0], clip_files[0], clip_files[0]};
+    const skel_asset *asset =
+        load_dae(&model, &(skel_import_options){.clip_files = thrice, .clip_file_count = 3})->asset;
+    assert_string_equal(skel_clip_name(skel_asset_clip(asset, 0)), "Take");
+    assert_string_equal(skel_clip_name(skel_asset_clip(asset, 1)), "walk");
+    assert_string_equal(skel_clip_name(skel_asset_clip(asset, 2)), "walk-2");
+    assert_warned("there is a clip \"Take\" already, so this one is named \"walk\"");
+}
+
 TEST(a_file_without_animation_adds_nothing) {
     dae model = skeleton_of(plain, NULL), still = skeleton_of(plain, NULL);
     save_dae(clip_files[0], &still);
@@ -157,6 +171,7 @@ int main(void) {
         test_in_folder(clips_keep_their_order_names_and_times_and_do_not_mix),
         test_in_folder(morph_weights_and_colours_are_matched_too),
         test_in_folder(what_the_model_lacks_is_a_warning),
+        test_in_folder(a_clip_whose_name_is_taken_gets_its_files_name_or_its_number),
         test_in_folder(a_file_without_animation_adds_nothing),
         test_in_folder(a_missing_file_or_one_for_another_rig_is_refused),
     };

@@ -138,6 +138,33 @@ TEST(one_stray_key_is_one_pop_and_fast_motion_is_none) {
     expect_silence("skel check test.dae");
 }
 
+static void save_steps(const char *times, const char *values, const char *interpolations) {
+    dae file = arm();
+    dae_add_channel(&file, (dae_channel){"arm/z.ANGLE", times, values, .interpolations = interpolations});
+    save_dae("test.dae", &file);
+}
+
+TEST(a_jump_that_the_file_asks_for_is_no_pop) {
+    uint64_t seed = 11;
+    for (int i = 0; i < 6; i++) {
+        char times[64];
+        snprintf(times, sizeof times, "0 0.5 %f 2", random_between(&seed, 1, 1.6));
+        save_steps(times, "0 60 120 120", "STEP STEP STEP STEP");
+        expect_silence("skel check test.dae");
+    }
+    expect_silence(
+        "skel bake test.dae -o test.skel && skel convert test.dae -o test.glb && skel check test.skel test.glb");
+    save_keys("arm/z.ANGLE", "0 1 1 2", "0 5 85 90");
+    expect_silence("skel check test.dae");
+}
+
+TEST(a_glitch_is_found_beside_a_step_and_among_stepped_samples) {
+    save_steps("0 0.5 1.5 1.533333 2", "0 60 60 120 120", "STEP LINEAR LINEAR LINEAR LINEAR");
+    expect_warning("", "1 sudden pop in 1 joint (\"arm\") at 1.52 s");
+    save_steps("0 0.96 1 1.04 2", "0 0 80 0 0", "STEP STEP STEP STEP STEP");
+    expect_warning("--loops none", "1 sudden pop");
+}
+
 TEST(a_loop_whose_ends_do_not_meet_is_measured) {
     save_keys("arm/z.ANGLE", "0 2 4", "0 80 10");
     expect_warning("", "\"arm\" is off by 10 degrees");
@@ -216,6 +243,8 @@ int main(void) {
         shell_test(a_spin_that_was_meant_is_no_fault),
         shell_test(a_pop_is_found_wherever_it_falls_between_frames),
         shell_test(one_stray_key_is_one_pop_and_fast_motion_is_none),
+        shell_test(a_jump_that_the_file_asks_for_is_no_pop),
+        shell_test(a_glitch_is_found_beside_a_step_and_among_stepped_samples),
         shell_test(a_loop_whose_ends_do_not_meet_is_measured),
         shell_test(a_clip_that_goes_one_way_is_a_loop_only_by_name_or_by_option),
         shell_test(a_loop_may_travel_and_may_leave_out_its_last_frame),

@@ -78,6 +78,19 @@ TEST(images_are_found_in_the_folders_given) {
     assert_string_equal(expect_success("skel info models/hero/squares.dae --images empty --images art").err, "");
 }
 
+TEST(a_missing_image_gets_its_file_name_and_its_effect) {
+    const char *said = expect_success("sed -i 's/paint.tga/wet%20paint.tga/' squares.dae; skel info squares.dae").err;
+    assert_contains(said, "\"wet paint.tga\" was not found beside the model");
+    assert_contains(said, "so the plain material shows");
+    assert_string_equal(expect_success("mv paint.tga 'wet paint.tga'; skel info squares.dae").err, "");
+}
+
+TEST(a_clip_of_another_rig_points_to_retargeting) {
+    expect_success("sed 's/_r\" sid/_right\" sid/' \"$CHARACTER/walk.dae\" > other.dae");
+    assert_contains(expect_success("skel info \"$CHARACTER/character.dae\" other.dae").err, "give --retarget");
+    assert_string_equal(expect_success("skel info \"$CHARACTER/character.dae\" \"$CHARACTER/walk.dae\"").err, "");
+}
+
 TEST(the_memory_limit_refuses_a_load) {
     assert_contains(expect_status(1, "skel info \"$CHARACTER/character.dae\" --memory-limit 64K").err, "memory");
     expect_success("skel info \"$CHARACTER/character.dae\" --memory-limit 0.5G");
@@ -163,6 +176,8 @@ int main(void) {
         shell_test(a_broken_file_gets_its_name_line_and_cause),
         shell_test(a_warning_gets_its_file_and_line),
         shell_test(images_are_found_in_the_folders_given),
+        shell_test(a_missing_image_gets_its_file_name_and_its_effect),
+        shell_test(a_clip_of_another_rig_points_to_retargeting),
         shell_test(the_memory_limit_refuses_a_load),
         shell_test(control_characters_never_get_out),
         shell_test(a_failed_run_leaves_the_old_output_whole),

@@ -15,6 +15,7 @@ void key_list_add(key_list *self, const skel_keys *keys) {
     *added = *keys;
     added->times = copy(keys->times, keys->count);
     added->flips = copy(keys->flips, keys->flip_count);
+    added->jumps = copy(keys->jumps, keys->jump_count);
 }
 
 static int in_order(const void *left, const void *right) {
@@ -32,6 +33,7 @@ void key_list_free(key_list *self) {
     for (size_t i = 0; i < self->count; i++) {
         free((void *)self->items[i].times);
         free((void *)self->items[i].flips);
+        free((void *)self->items[i].jumps);
     }
     free(self->items);
 }

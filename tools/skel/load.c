@@ -5,6 +5,7 @@
 #include "text.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -16,6 +17,7 @@ typedef struct loading {
     const skel_import_options *asked;
     double start_seconds;
     int shown_percent; /* -1 while there is no bar */
+    bool clip_lacks_joint;
 } loading;
 
 static double now(void) {
@@ -65,6 +67,8 @@ static void show_warning(void *user, const skel_warning *warning) {
     loading *state = user;
     erase_progress(state);
     add_warning(state->into->warnings, kinds[warning->code], warning);
+    for (int i = 0; warning->code == SKEL_WARNING_JOINT && i < state->asked->clip_file_count; i++)
+        state->clip_lacks_joint |= strcmp(warning->file, state->asked->clip_files[i]) == 0;
 }
 
 /* A path need not be UTF-8, and is never printed as JSON. */
@@ -97,6 +101,10 @@ static void end(loading *state) {
     const skel_error *error = &state->into->error;
     erase_progress(state);
     if (error->code != SKEL_ERROR_NONE && error->code != SKEL_ERROR_CANCELLED) print_line(stderr, "%s", error->message);
+    /* The library's messages cannot name the command's options. */
+    if (state->clip_lacks_joint)
+        print_line(stderr, "skel: note: for a clip of another rig, %s--pair FROM=TO matches joints whose names differ",
+                   state->asked->retarget.enabled ? "" : "give --retarget; ");
 }
 
 bool load_asset(const settings *chosen, scene *into) {

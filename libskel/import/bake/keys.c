@@ -3,6 +3,8 @@
 #include "document/motion.h"
 #include "document/stack.h"
 
+#include <string.h>
+
 enum { ANGLE = 3 };
 
 /* An angle has to change this much for a flip to be suspected, and this much more than the joint really turns. */
@@ -80,36 +82,55 @@ static void find_flips(const playback *play, const doc_stack *stack, time_list *
     LIST_RELEASE(ld, keys);
 }
 
-static void find_keys(const playback *play, const doc_stack *stack, time_list *times) {
-    const doc_clip *clip = play->clip;
+/* STEP keys that are only samples can hide a glitch like any others, so they do not count. */
+static bool means_to_jump(const curve *keys, uint32_t key) {
+    if (!curve_jumps_at(keys, key)) return false;
+    const float gap = keys->times[key] - keys->times[key - 1], *values = &keys->values[(size_t)key * keys->size];
+    return (gap == 0 || gap >= sample_gap) && memcmp(values - keys->size, values, keys->size * sizeof *values) != 0;
+}
+
+/* Adds a curve's keys within a clip. A break jumps only where that is meant. */
+static void add_keys(load *ld, break_list *all, const curve *keys, const doc_clip *clip) {
+    break_list own = {0};
+    for (uint32_t key = (uint32_t)(find_key(keys->times, keys->key_count, (moment){clip->start, true}, 0) + 1);
+         key < keys->key_count && keys->times[key] <= clip->end; key++)
+        breaks_append(ld, &own, (break_point){keys->times[key], means_to_jump(keys, key)});
+    breaks_merge(ld, all, &own);
+    LIST_RELEASE(ld, own);
+}
+
+static void find_keys(const playback *play, const doc_stack *stack, time_list *times, time_list *jumps) {
     break_list keys = {0};
     for (size_t i = 0; i < stack->count; i++) {
         const doc_channel *last = NULL;
         for (uint32_t number = 0; number < stack->values[i]->count; number++) {
             const doc_channel *channel = playback_channel(play, stack->values[i], number);
-            if (channel && channel != last) breaks_add_keys(play->ld, &keys, &channel->curve, clip->start, clip->end);
+            if (channel && channel != last) add_keys(play->ld, &keys, &channel->curve, play->clip);
             last = channel;
         }
     }
-    FOR_LIST (const break_point, key, keys)
-        if (key->time >= clip->start && key->time <= clip->end) LIST_ADD(play->ld, *times, key->time - clip->start);
+    FOR_LIST (const break_point, key, keys) {
+        LIST_ADD(play->ld, *times, key->time - play->clip->start);
+        if (key->jumps) LIST_ADD(play->ld, *jumps, key->time - play->clip->start);
+    }
     LIST_RELEASE(play->ld, keys);
 }
 
 void report_keys(load *ld, const rig *joints) {
     if (!ld->options.keyed) return;
     const document *doc = joints->doc;
-    time_list times = {0}, flips = {0};
+    time_list times = {0}, flips = {0}, jumps = {0};
     for (size_t c = 0; c < doc->clips.count; c++) {
         const playback play = playback_of(ld, doc, &doc->clips.items[c]);
         for (uint32_t joint = 0; joint < joints->joint_count; joint++) {
             const doc_stack *stack = clip_stack(doc, play.clip, joints->sources[joint]);
-            times.count = flips.count = 0;
-            find_keys(&play, stack, &times);
+            times.count = flips.count = jumps.count = 0;
+            find_keys(&play, stack, &times, &jumps);
             if (!times.count) continue;
             find_flips(&play, stack, &flips);
-            ld->options.keyed(ld->options.user, &(skel_keys){(int)c, (int)joint, times.items, (int)times.count,
-                                                             flips.items, (int)flips.count});
+            ld->options.keyed(ld->options.user,
+                              &(skel_keys){(int)c, (int)joint, times.items, (int)times.count, flips.items,
+                                           (int)flips.count, jumps.items, (int)jumps.count});
         }
     }
 }

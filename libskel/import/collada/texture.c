@@ -51,7 +51,9 @@ static int32_t image_of(reader *r, const element *of) {
 
     const skel_image image = hex ? embedded_image(r, of, hex) : links_find_image(&r->around, of->file->link, uri);
     if (!hex && !image.path && !image.bytes)
-        load_warn(r->ld, SKEL_WARNING_IMAGE, place_of(of), "<image> \"%s\" was not found", uri);
+        load_warn(r->ld, SKEL_WARNING_IMAGE, place_of(of),
+                  "<image> \"%s\" was not found beside the model or in an image folder, so the plain material shows",
+                  uri_decode(r->ld, uri, strlen(uri)));
     const int32_t index = (int32_t)r->doc->images.count;
     LIST_ADD(r->ld, r->doc->images, image);
     map_add(r->ld, &r->images, scope, uri, load_copy(r->ld, &index, 1, sizeof index));

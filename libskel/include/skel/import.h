@@ -76,6 +76,9 @@ typedef struct skel_keys {
     /* The keys after which Euler angles jump although the joint hardly turns. Played as written, these twist. */
     const float *flips;
     int flip_count;
+    /* The keys at which the file means the joint to jump: a STEP key that ends a hold, or two keys at one time. */
+    const float *jumps;
+    int jump_count;
 } skel_keys;
 
 /* How the clips of further files come to the model's rig; see skel/retarget.h. */
@@ -142,7 +145,8 @@ typedef struct skel_import_options {
     bool (*progress)(void *user, float fraction);
     /* Called with the path of each file that the load opens, so that a build or a viewer knows what to watch. */
     void (*opened)(void *user, const char *path);
-    /* Called for each joint that a clip has keys for, in order of clip and joint, since an asset does not keep them. */
+    /* Called for each joint that a clip has keys for, in order of clip and joint, since an asset does not keep them.
+     * The keys of a .skel file are its frames. */
     void (*keyed)(void *user, const skel_keys *keys);
     void *user;
 } skel_import_options;

@@ -121,8 +121,7 @@ static bool is_named_as_a_loop(const char *name) {
 static void find_jumps(scene *subject, int clip, loop_choice loops) {
     const skel_clip *played = skel_asset_clip(subject->asset, clip);
     joint_faults *faults = NEW(joint_faults, skel_skeleton_joint_count(subject->skeleton));
-    const bool seems_to_loop =
-        motion_survey(played, subject->skeleton, faults) || is_named_as_a_loop(skel_clip_name(played));
+    const bool seems_to_loop = motion_survey(subject, clip, faults) || is_named_as_a_loop(skel_clip_name(played));
     report_pops(subject, clip, faults);
     if (loops == LOOPS_ALL || (loops == LOOPS_AUTO && seems_to_loop)) report_seams(subject, clip, faults);
     free(faults);

@@ -4,7 +4,8 @@
 
 #include "../scene.h"
 
-/* Prints each fault and adds it to the scene's warnings. Euler flips are found only if the scene has its keys. */
+/* Prints each fault and adds it to the scene's warnings. The scene needs its keys, to find Euler flips and to tell a
+ * jump that is meant from a pop. */
 void find_faults(scene *subject, const settings *chosen);
 
 #endif

@@ -36,6 +36,8 @@ typedef struct trace {
     bool has_moving_ancestor, moves;
     change steps[WINDOW]; /* the latest, as a ring */
     change first_step, last_step, farthest;
+    skel_keys keys;
+    int next_jump; /* the first of the keys' jumps that is not yet behind */
     int calm_from; /* the first step that is not part of the last pop */
 } trace;
 
@@ -58,6 +60,13 @@ static change change_between(const trace *of, skel_transform a, skel_transform b
 
 static jump jump_of(int way, float size, float least, float seconds) {
     return (jump){seconds, way == TURN ? size : 0, way == MOVE ? size : 0, size / least};
+}
+
+/* Whether the source file asks for a jump within a step. One that falls on a frame may show on either side of it. */
+static bool is_meant(const survey *self, trace *each, int step) {
+    const float from = ((float)step - 0.1f) * self->step_seconds, to = ((float)step + 1.1f) * self->step_seconds;
+    while (each->next_jump < each->keys.jump_count && each->keys.jumps[each->next_jump] < from) each->next_jump++;
+    return each->next_jump < each->keys.jump_count && each->keys.jumps[each->next_jump] <= to;
 }
 
 /* Judges the steps in the middle of the window that ends with step `newest`. Steps outside the clip are zero. */
@@ -86,8 +95,9 @@ static void look_for_pop(const survey *self, int joint, int newest) {
     }
 }
 
-static void follow(trace *each, int step, skel_transform now) {
-    each->last_step = each->steps[step % WINDOW] = change_between(each, each->last, now);
+static void follow(const survey *self, trace *each, int step, skel_transform now) {
+    each->last_step = change_between(each, each->last, now);
+    each->steps[step % WINDOW] = is_meant(self, each, step) ? (change){0} : each->last_step;
     if (step == 0) each->first_step = each->last_step;
     const change strayed = change_between(each, each->first, now);
     for (int way = 0; way < WAYS; way++) each->farthest.by[way] = fmaxf(each->farthest.by[way], strayed.by[way]);
@@ -133,7 +143,9 @@ static bool find_seams(const survey *self, const skel_skeleton *skeleton) {
     return gaps < LOOP_LIKENESS * ranges;
 }
 
-bool motion_survey(const skel_clip *clip, const skel_skeleton *skeleton, joint_faults *out) {
+bool motion_survey(const scene *subject, int clip_index, joint_faults *out) {
+    const skel_clip *clip = skel_asset_clip(subject->asset, clip_index);
+    const skel_skeleton *skeleton = subject->skeleton;
     survey self = {.joint_count = skel_skeleton_joint_count(skeleton), .out = out};
     self.step_count = (int)glm_clamp(roundf(skel_clip_duration(clip) * FRAMES_PER_SECOND), 1, MOST_FRAMES);
     self.step_seconds = skel_clip_duration(clip) / (float)self.step_count;
@@ -141,6 +153,8 @@ bool motion_survey(const skel_clip *clip, const skel_skeleton *skeleton, joint_f
     skel_pose *pose = allocated(skel_pose_create(skeleton, NULL));
     skel_clip_sample(clip, 0, pose);
     begin(&self, pose, skeleton);
+    for (int joint = 0; joint < self.joint_count; joint++)
+        self.traces[joint].keys = key_list_find(&subject->keys, clip_index, joint);
 
     /* A clip that is hardly longer than a pop has no calm to set one against. */
     const bool can_pop = self.step_count >= WINDOW;
@@ -148,7 +162,7 @@ bool motion_survey(const skel_clip *clip, const skel_skeleton *skeleton, joint_f
         skel_clip_sample(clip, (float)(step + 1) * self.step_seconds, pose);
         for (int joint = 0; joint < self.joint_count; joint++) {
             if (step < self.step_count)
-                follow(&self.traces[joint], step, skel_pose_joint(pose, joint));
+                follow(&self, &self.traces[joint], step, skel_pose_joint(pose, joint));
             else
                 self.traces[joint].steps[step % WINDOW] = (change){0};
             if (can_pop) look_for_pop(&self, joint, step);

@@ -2,7 +2,7 @@
 #ifndef SKEL_TOOL_MOTION_H
 #define SKEL_TOOL_MOTION_H
 
-#include <skel/clip.h>
+#include "../scene.h"
 
 /* A joint that jumps, by a turn or else by a move. */
 typedef struct jump {
@@ -18,6 +18,6 @@ typedef struct joint_faults {
 } joint_faults;
 
 /* Fills in `out` for each joint. Returns whether the clip's ends are so alike that it seems meant to loop. */
-bool motion_survey(const skel_clip *clip, const skel_skeleton *skeleton, joint_faults *out);
+bool motion_survey(const scene *subject, int clip_index, joint_faults *out);
 
 #endif

@@ -1,6 +1,7 @@
 /* Reads materials, with their textures and images. */
 #include "gltf/read/reader.h"
 
+#include "load/path.h"
 #include "maths.h"
 
 /* ---- Images ---- */
@@ -37,7 +38,8 @@ static int32_t image_of(gltf_reader *r, item source) {
     }
     const skel_image image = work.image;
     if (!image.path && !image.bytes)
-        WARN(r, SKEL_WARNING_IMAGE, source, "\"%s\" was not found, or is damaged", image.name);
+        WARN(r, SKEL_WARNING_IMAGE, source, "\"%s\" was not found, or is damaged, so the plain material shows",
+             uri_decode(r->ld, image.name, strlen(image.name)));
 
     const int32_t next = (int32_t)r->doc->images.count;
     known = load_copy(r->ld, &next, 1, sizeof next);
