@@ -75,6 +75,17 @@ TEST(yaw_is_about_the_worlds_up_whatever_the_pitch_and_roll) {
     }
 }
 
+TEST(a_files_camera_sees_ahead_whatever_its_planes) {
+    const float planes[][2] = {{0.1f, 100}, {0.1f, 0}, {0, 100}, {0, 0}, {1, 1}};
+    const skel_matrix at_origin = skel_matrix_identity();
+    for (size_t i = 0; i < COUNT(planes); i++) {
+        const skel_camera camera = {.y = GLM_PI_2f, .z_near = planes[i][0], .z_far = planes[i][1]};
+        const vec3s seen = on_screen(camera_viewpoint(&camera, &at_origin, 1), (vec3s){{1, 2, -4}});
+        assert_floats_near(seen.raw, 1e-5, 0.25, 0.5);
+        assert_true(fabsf(seen.z) < 1);
+    }
+}
+
 /* ---- The timeline ---- */
 
 TEST(the_ruler_snaps_to_near_keys_and_holds_at_its_ends) {
@@ -246,12 +257,13 @@ TEST(a_file_that_is_written_during_a_load_counts_as_changed) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        scene_test(a_turntable_keeps_the_whole_extent_in_view),
-        scene_test(the_target_stays_in_the_middle_of_an_orbit_and_keeps_up_with_a_pan),
-        scene_test(the_spectator_starts_with_the_same_picture),
-        scene_test(the_spectator_moves_along_its_own_axes),
-        scene_test(yaw_is_about_the_worlds_up_whatever_the_pitch_and_roll),
-        scene_test(the_ruler_snaps_to_near_keys_and_holds_at_its_ends),
+        cmocka_unit_test(a_turntable_keeps_the_whole_extent_in_view),
+        cmocka_unit_test(the_target_stays_in_the_middle_of_an_orbit_and_keeps_up_with_a_pan),
+        cmocka_unit_test(the_spectator_starts_with_the_same_picture),
+        cmocka_unit_test(the_spectator_moves_along_its_own_axes),
+        cmocka_unit_test(yaw_is_about_the_worlds_up_whatever_the_pitch_and_roll),
+        cmocka_unit_test(a_files_camera_sees_ahead_whatever_its_planes),
+        cmocka_unit_test(the_ruler_snaps_to_near_keys_and_holds_at_its_ends),
         scene_test(time_loops_at_any_speed_and_backwards),
         scene_test(ping_pong_turns_round_and_once_stops_until_it_is_played_again),
         scene_test(steps_pause_land_on_frames_and_go_round),
@@ -259,7 +271,7 @@ int main(void) {
         scene_test(a_blend_keeps_both_clips_in_phase),
         scene_test(root_motion_is_taken_out_or_carried_on_across_loops_and_scrubs),
         scene_test(the_tree_folds_and_searches_in_any_case),
-        scene_test(angles_turn_about_x_first_and_go_on_past_a_half_turn),
+        cmocka_unit_test(angles_turn_about_x_first_and_go_on_past_a_half_turn),
         test_in_folder(a_file_that_is_written_during_a_load_counts_as_changed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

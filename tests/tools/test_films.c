@@ -1,8 +1,8 @@
 /* `skel render` beyond one plain picture: frames, sheets, animations, folders and overlays. */
+#include "picture.h"
 #include "shell.h"
 #include "support/folder.h"
 
-#include <SDL_image.h>
 #include <webp/demux.h>
 
 /* A metre is 10 pixels. The red square is 1 m wide, and slides 2 m to the right from the middle in 2 s. */
@@ -10,23 +10,9 @@
 
 static const uint32_t BLACK = 0xFF000000, RED = 0xFFFF0000;
 
-static SDL_Surface *picture;
-
-static void look_at(const char *path) {
-    SDL_Surface *loaded = IMG_Load(path);
-    assert_non_null(loaded);
-    SDL_FreeSurface(picture);
-    picture = SDL_ConvertSurfaceFormat(loaded, SDL_PIXELFORMAT_ARGB8888, 0);
-    SDL_FreeSurface(loaded);
-}
-
-static uint32_t pixel(int x, int y) {
-    return ((const uint32_t *)picture->pixels)[y * picture->w + x];
-}
-
 static void assert_square_starts_at(int x, int y) {
-    assert_int_equal(pixel(x - 1, y), BLACK);
-    assert_int_equal(pixel(x, y), RED);
+    assert_int_equal(argb_at(x - 1, y), BLACK);
+    assert_int_equal(argb_at(x, y), RED);
 }
 
 TEST(numbered_frames_are_evenly_spaced_and_leave_out_the_end) {
@@ -70,18 +56,18 @@ TEST(a_webp_loops_for_ever_in_the_time_of_its_clip) {
 TEST(a_transparent_edge_keeps_its_colour) {
     expect_success(SQUARES "--time 1.05 --transparent -o clear.png");
     look_at("clear.png");
-    assert_int_equal(pixel(0, 0) >> 24, 0);
-    assert_int_equal(pixel(40, 40), RED);
-    assert_in_range(pixel(45, 40) >> 24, 127, 128);
-    assert_in_range(pixel(45, 40) & 0xFFFFFF, 0xFD0000, 0xFF0000);
+    assert_int_equal(argb_at(0, 0) >> 24, 0);
+    assert_int_equal(argb_at(40, 40), RED);
+    assert_in_range(argb_at(45, 40) >> 24, 127, 128);
+    assert_in_range(argb_at(45, 40) & 0xFFFFFF, 0xFD0000, 0xFF0000);
 }
 
 static double red_centre(void) {
     double sum = 0, count = 0;
     for (int y = 0; y < picture->h; y++)
         for (int x = 0; x < picture->w; x++) {
-            sum += pixel(x, y) == RED ? x : 0;
-            count += pixel(x, y) == RED;
+            sum += argb_at(x, y) == RED ? x : 0;
+            count += argb_at(x, y) == RED;
         }
     return sum / count;
 }
@@ -136,7 +122,7 @@ TEST(weights_show_as_heat) {
     const int columns[] = {59, 40, 22}; /* at weights of about 1, 0.5 and 0.06: red, green and blue */
     for (int i = 0; i < 3; i++)
         for (int channel = 0; channel < 3; channel++)
-            assert_int_equal((pixel(columns[i], 40) >> (16 - 8 * channel) & 255) > 160, channel == i);
+            assert_int_equal((argb_at(columns[i], 40) >> (16 - 8 * channel) & 255) > 160, channel == i);
 }
 
 TEST(a_folder_is_rendered_past_bad_files) {

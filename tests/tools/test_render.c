@@ -1,29 +1,23 @@
 /* The pictures of `skel render`. */
+#include "picture.h"
 #include "shell.h"
-
-#include <SDL_image.h>
 
 /* Through the file's camera, a metre is 10 pixels and the origin is at the corner of pixel (40, 40). */
 #define FRONT " --camera front --size 80x80 --ground none --background 000000"
 
 enum { BLACK = 0x000000, WHITE = 0xFFFFFF, RED = 0xFF0000, GREEN = 0x00FF00, BLUE = 0x0000FF };
 
-static SDL_Surface *picture;
 static const char *messages;
 
 static void render(const char *arguments) {
     char command[512];
     snprintf(command, sizeof command, "unset DISPLAY WAYLAND_DISPLAY; skel render %s -o picture.png", arguments);
     messages = expect_success(command).err;
-    SDL_Surface *loaded = IMG_Load("picture.png");
-    assert_non_null(loaded);
-    SDL_FreeSurface(picture);
-    picture = SDL_ConvertSurfaceFormat(loaded, SDL_PIXELFORMAT_ARGB8888, 0);
-    SDL_FreeSurface(loaded);
+    look_at("picture.png");
 }
 
 static uint32_t pixel(int x, int y) {
-    return ((const uint32_t *)picture->pixels)[y * picture->w + x] & WHITE;
+    return argb_at(x, y) & WHITE;
 }
 
 /* The smallest rectangle around all that differs from `background`. */

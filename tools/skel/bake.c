@@ -5,11 +5,6 @@
 
 #include <string.h>
 
-static bool write_asset(FILE *stream, const void *asset) {
-    fwrite(skel_asset_bytes(asset), 1, skel_asset_size(asset), stream);
-    return true;
-}
-
 /* In the form that make and ninja share, which has no way to write a line break. */
 static bool write_path(FILE *stream, const char *path) {
     if (strpbrk(path, "\r\n")) return report_error(path, "a dependency file cannot hold a path with a line break");
@@ -22,16 +17,16 @@ static bool write_path(FILE *stream, const char *path) {
 
 typedef struct dependencies {
     const char *target;
-    json_t *files;
+    path_list files;
 } dependencies;
 
 static bool write_dependencies(FILE *stream, const void *contents) {
     const dependencies *rule = contents;
     bool written = write_path(stream, rule->target);
     fputc(':', stream);
-    for (size_t i = 0; written && i < json_array_size(rule->files); i++) {
+    for (size_t i = 0; written && i < rule->files.count; i++) {
         fputs(" \\\n  ", stream);
-        written = write_path(stream, json_string_value(json_array_get(rule->files, i)));
+        written = write_path(stream, rule->files.paths[i]);
     }
     fputc('\n', stream);
     return written;
@@ -45,7 +40,7 @@ static bool run(const settings *chosen, scene *subject) {
     const skel_asset *asset = subject->asset;
     if (chosen->import.clips_only && !skel_asset_clip_count(asset))
         return report_error(subject->path, "there is no clip to write");
-    if (!output_write(chosen->output, write_asset, asset)) return false;
+    if (!output_write_bytes(chosen->output, skel_asset_bytes(asset), skel_asset_size(asset))) return false;
     if (is_same_file(chosen->depfile, chosen->output))
         return report_error(chosen->depfile, "--depfile needs a file of its own");
     if (chosen->depfile &&

@@ -34,8 +34,7 @@ static json_t *check_file(const settings *chosen) {
     return result;
 }
 
-static exit_status print_verdict(const command *subcommand, const settings *chosen) {
-    (void)subcommand;
+static exit_status print_verdict(const settings *chosen) {
     json_t *result = check_file(chosen);
     json_print(result);
     json_decref(result);

@@ -24,12 +24,6 @@ static bool encode_png(void *user, const skel_pixels *pixels, const void **bytes
     return is_written && is_closed;
 }
 
-static bool write_file(FILE *stream, const void *contents) {
-    const skel_gltf *file = contents;
-    fwrite(file->bytes, 1, file->size, stream);
-    return true;
-}
-
 /* The user did not name a folder's outputs, and hero.glb beside hero.dae may well be an artist's own export. */
 static bool may_replace(const char *output) {
     static const char mark[] = "\"generator\":\"libskel ";
@@ -44,9 +38,9 @@ static bool may_replace(const char *output) {
 
 static exit_status start(const settings *chosen) {
     if (chosen->is_folder && !may_replace(chosen->output)) return EXIT_BAD_INPUT;
-    scene source = {.path = chosen->model, .files = json_array()};
+    scene source;
     image_codec codec = {.decoder = {.subject = &source}};
-    const skel_convert_options options = {.as_text = strcasecmp(strrchr(chosen->output, '.'), ".gltf") == 0,
+    const skel_convert_options options = {.as_text = has_extension(chosen->output, ".gltf"),
                                           .decode = image_decode,
                                           .encode_png = encode_png,
                                           .user = &codec};
@@ -54,11 +48,11 @@ static exit_status start(const settings *chosen) {
     SDL_FreeSurface(codec.decoder.latest);
     free(codec.png);
     const bool is_allowed = !file || spares_inputs(chosen, &source, chosen->output);
-    const bool is_written = file && is_allowed && output_write(chosen->output, write_file, file);
+    const bool is_written = file && is_allowed && output_write_bytes(chosen->output, file->bytes, file->size);
     if (is_written)
         print_line(stdout, "%s: %zu bytes, largest error %.2g mm", chosen->output, file->size, 1e3 * file->error);
     skel_gltf_free(file);
-    json_decref(source.files);
+    scene_close(&source);
     return is_written ? EXIT_DONE : is_allowed ? EXIT_BAD_INPUT : EXIT_USAGE;
 }
 

@@ -1,11 +1,11 @@
 #include "film.h"
 
+#include "paths.h"
 #include "text.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 /* A turntable goes round in as many whole loops as last about this long. */
 static const double TURN_SECONDS = 4;
@@ -17,7 +17,7 @@ typedef struct number_place {
 
 static number_place find_number(const char *path) {
     number_place found = {0};
-    for (const char *at = file_name(path); *at; at++) {
+    for (const char *at = basename(path); *at; at++) {
         const size_t hashes = strspn(at, "#"), digits = *at == '%' ? strspn(at + 1, "0123456789") : 0;
         if (hashes)
             found = (number_place){at, at + hashes, (int)hashes};
@@ -36,13 +36,8 @@ char *film_frame_path(const char *pattern, int frame) {
     return text_format("%.*s-%04d%s", (int)(dot - pattern), pattern, frame + 1, dot);
 }
 
-bool film_is_webp(const char *path) {
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, ".webp") == 0;
-}
-
 static film_kind kind_of(const settings *chosen) {
-    if (film_is_webp(chosen->output)) return FILM_WEBP;
+    if (has_extension(chosen->output, ".webp")) return FILM_WEBP;
     if (chosen->sheet_columns) return FILM_SHEET;
     /* In a folder, outputs are named after models, whose names mean nothing. */
     const bool is_numbered = !chosen->is_folder && find_number(chosen->output).start;

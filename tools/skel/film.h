@@ -16,8 +16,6 @@ typedef struct film {
     bool holds_pose;  /* only the turntable moves */
 } film;
 
-bool film_is_webp(const char *path);
-
 /* `duration` is the clip's. */
 film film_plan(const settings *chosen, float duration);
 

@@ -4,7 +4,6 @@
 #include "text.h"
 
 #include <errno.h>
-#include <fts.h>
 #include <sched.h>
 #include <search.h>
 #include <stdlib.h>
@@ -12,60 +11,6 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-bool is_folder(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
-/* ---- Finding the models ---- */
-
-static bool is_model(const FTSENT *entry, const char *left_out) {
-    static const char *const extensions[] = {".dae", ".zae", ".gltf", ".glb", ".skel"};
-    const char *dot = strrchr(entry->fts_name, '.');
-    if (!dot || (entry->fts_info != FTS_F && entry->fts_info != FTS_SL) || (left_out && strcasecmp(dot, left_out) == 0))
-        return false;
-    for (size_t i = 0; i < COUNT_OF(extensions); i++)
-        if (strcasecmp(dot, extensions[i]) == 0) return true;
-    return false;
-}
-
-static int by_name(const FTSENT **a, const FTSENT **b) {
-    return strcmp((*a)->fts_name, (*b)->fts_name);
-}
-
-path_list folder_models(const char *folder, const char *left_out) {
-    path_list list = {0};
-    bool is_readable = true;
-    FTS *walk =
-        allocated(fts_open((char *[]){(char *)folder, NULL}, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, by_name));
-    for (FTSENT *entry; (entry = fts_read(walk));) {
-        if (entry->fts_level > 0 && entry->fts_name[0] == '.') {
-            fts_set(walk, entry, FTS_SKIP);
-        } else if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR) {
-            is_readable = report_error(entry->fts_path, "cannot read the folder: %s", strerror(entry->fts_errno));
-        } else if (is_model(entry, left_out)) {
-            path_list_add(&list, entry->fts_path);
-        }
-    }
-    fts_close(walk);
-    if (is_readable && !list.count) report_error(folder, "the folder has no models");
-    if (!is_readable) path_list_free(&list);
-    return list;
-}
-
-void path_list_add(path_list *list, const char *path) {
-    list->paths = with_room(list->paths, list->count, sizeof *list->paths);
-    list->paths[list->count++] = text_format("%s", path);
-}
-
-void path_list_free(path_list *list) {
-    for (size_t i = 0; i < list->count; i++) free(list->paths[i]);
-    free(list->paths);
-    *list = (path_list){0};
-}
-
-/* ---- Running ---- */
 
 typedef struct job {
     const char *model;
@@ -77,11 +22,11 @@ typedef struct job {
     json_t *result;
 } job;
 
-static char *output_for(const command *subcommand, const settings *chosen, const char *model) {
+static char *output_for(const settings *chosen, const char *model) {
     const char *relative = model + strlen(chosen->model);
     relative += strspn(relative, "/");
     return text_format("%s/%.*s%s", chosen->output, (int)(strrchr(relative, '.') - relative), relative,
-                       chosen->webp ? subcommand->other_extension : subcommand->output_extension);
+                       chosen->webp ? chosen->subcommand->other_extension : chosen->subcommand->output_extension);
 }
 
 static bool make_folders_for(char *path) {
@@ -110,8 +55,7 @@ static bool claim_output(job *next, void **claimed) {
                          : report_error(next->model, "its output %s is already that of %s", next->output, owner->model);
 }
 
-static void start(job *next, const command *subcommand, settings own,
-                  exit_status (*run)(const command *, const settings *)) {
+static void start(job *next, settings own, model_task *run) {
     next->printed = next->prints_result ? tmpfile() : NULL;
     if (next->prints_result && !next->printed) {
         report_error(next->model, "cannot make a temporary file: %s", strerror(errno));
@@ -129,7 +73,7 @@ static void start(job *next, const command *subcommand, settings own,
     setvbuf(stderr, buffers[1], _IOFBF, sizeof buffers[1]);
     own.model = next->model;
     own.output = next->output;
-    const bool succeeded = run(subcommand, &own) == EXIT_DONE && output_flush(stdout, "standard output");
+    const bool succeeded = run(&own) == EXIT_DONE && output_flush(stdout, "standard output");
     fflush(NULL);
     _exit(succeeded ? EXIT_DONE : EXIT_BAD_INPUT);
 }
@@ -153,13 +97,12 @@ static int core_count(void) {
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
-static void run_jobs(job *jobs, size_t count, const command *subcommand, const settings *chosen,
-                     exit_status (*run)(const command *, const settings *)) {
+static void run_jobs(job *jobs, size_t count, const settings *chosen, model_task *run) {
     int running = 0;
     for (size_t i = 0; i < count; i++) {
         if (jobs[i].is_refused) continue;
         for (; running >= core_count(); running--) finish_one(jobs, i);
-        start(&jobs[i], subcommand, *chosen, run);
+        start(&jobs[i], *chosen, run);
         running += jobs[i].process > 0;
     }
     for (; running > 0; running--) finish_one(jobs, count);
@@ -175,18 +118,17 @@ static exit_status summarise(const job *jobs, size_t count, FILE *stream) {
     return failed ? EXIT_BAD_INPUT : EXIT_DONE;
 }
 
-exit_status folder_run(const command *subcommand, const settings *chosen,
-                       exit_status (*run)(const command *, const settings *)) {
+exit_status folder_run(const settings *chosen, model_task *run) {
     /* A command does not take in what it writes, in case both folders are the same. */
-    path_list models = folder_models(chosen->model, subcommand->output_extension);
+    path_list models = folder_models(chosen->model, chosen->subcommand->output_extension);
     job *jobs = NEW(job, models.count);
     void *claimed = NULL;
     for (size_t i = 0; i < models.count; i++) {
-        jobs[i] = (job){.model = models.paths[i],
-                        .output = chosen->output ? output_for(subcommand, chosen, models.paths[i]) : NULL};
+        jobs[i] =
+            (job){.model = models.paths[i], .output = chosen->output ? output_for(chosen, models.paths[i]) : NULL};
         jobs[i].is_refused = chosen->output && !claim_output(&jobs[i], &claimed);
     }
-    run_jobs(jobs, models.count, subcommand, chosen, run);
+    run_jobs(jobs, models.count, chosen, run);
 
     const exit_status status =
         models.count ? summarise(jobs, models.count, chosen->json ? stderr : stdout) : EXIT_BAD_INPUT;
@@ -197,11 +139,10 @@ exit_status folder_run(const command *subcommand, const settings *chosen,
     return status;
 }
 
-json_t *folder_collect(const path_list *models, const settings *chosen,
-                       exit_status (*run)(const command *, const settings *)) {
+json_t *folder_collect(const path_list *models, const settings *chosen, model_task *run) {
     job *jobs = NEW(job, models->count);
     for (size_t i = 0; i < models->count; i++) jobs[i] = (job){.model = models->paths[i], .prints_result = true};
-    run_jobs(jobs, models->count, NULL, chosen, run);
+    run_jobs(jobs, models->count, chosen, run);
 
     json_t *results = json_array();
     for (size_t i = 0; i < models->count; i++)

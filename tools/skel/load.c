@@ -1,37 +1,28 @@
 #include "load.h"
 
 #include "json.h"
-#include "output.h"
 #include "text.h"
 
-#include <stdlib.h>
-#include <string.h>
-#include <time.h>
+#include <SDL.h>
 #include <unistd.h>
 
 /* A load that ends sooner than this shows no bar, which would only flicker. */
-static const double QUIET_SECONDS = 0.25;
+enum { QUIET_MILLISECONDS = 250 };
 
 typedef struct loading {
     scene *into;
     const skel_import_options *asked;
-    double start_seconds;
+    Uint64 start;
     int shown_percent; /* -1 while there is no bar */
     bool clip_lacks_joint;
 } loading;
-
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
 
 static bool show_progress(void *user, float fraction) {
     static const char full[] = "##############################";
     const int width = sizeof full - 1;
     loading *state = user;
     int percent = (int)(100 * fraction);
-    if (percent != state->shown_percent && now() - state->start_seconds >= QUIET_SECONDS) {
+    if (percent != state->shown_percent && SDL_GetTicks64() - state->start >= QUIET_MILLISECONDS) {
         fprintf(stderr, "\rLoading [%-*.*s] %3d%%", width, width * percent / 100, full, percent);
         state->shown_percent = percent;
     }
@@ -71,9 +62,8 @@ static void show_warning(void *user, const skel_warning *warning) {
         state->clip_lacks_joint |= strcmp(warning->file, state->asked->clip_files[i]) == 0;
 }
 
-/* A path need not be UTF-8, and is never printed as JSON. */
 static void note_file(void *user, const char *path) {
-    json_array_append_new(((loading *)user)->into->files, json_string_nocheck(path));
+    path_list_add(&((loading *)user)->into->files, path);
 }
 
 static void note_keys(void *user, const skel_keys *keys) {
@@ -86,7 +76,8 @@ static bool pass_on_progress(void *user, float fraction) {
 }
 
 static skel_import_options begin(loading *state, const settings *chosen, scene *into) {
-    *state = (loading){.into = into, .asked = &chosen->import, .start_seconds = now(), .shown_percent = -1};
+    *into = (scene){.path = chosen->model, .warnings = json_array()};
+    *state = (loading){.into = into, .asked = &chosen->import, .start = SDL_GetTicks64(), .shown_percent = -1};
     skel_import_options options = chosen->import;
     options.warn = show_warning;
     options.progress = isatty(STDERR_FILENO) && !chosen->is_folder ? show_progress : NULL;
@@ -125,8 +116,7 @@ skel_gltf *load_as_gltf(const settings *chosen, const skel_convert_options *conv
 
 bool spares_inputs(const settings *chosen, const scene *loaded, const char *output) {
     bool is_input = is_same_file(output, chosen->height_map);
-    for (size_t i = 0; i < json_array_size(loaded->files); i++)
-        is_input |= is_same_file(output, json_string_value(json_array_get(loaded->files, i)));
+    for (size_t i = 0; i < loaded->files.count; i++) is_input |= is_same_file(output, loaded->files.paths[i]);
     /* A picture of hero.dae is easily given the name of its texture, hero.png. */
     for (int i = 0; loaded->asset && i < skel_asset_image_count(loaded->asset); i++)
         is_input |= is_same_file(output, skel_asset_image(loaded->asset, i).path);

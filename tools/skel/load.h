@@ -6,7 +6,8 @@
 
 #include <skel/convert.h>
 
-/* Fills in the scene's asset, warnings, files and keys, or its error. Prints the warnings and the error. */
+/* Starts a scene with its asset, warnings, files and keys, or its error. Prints the warnings and the error. Close the
+ * scene in either case. */
 bool load_asset(const settings *chosen, scene *into);
 
 /* The same, but the scene gets no asset. Returns NULL on failure. */

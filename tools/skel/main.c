@@ -35,7 +35,8 @@ static bool select_instruction_set(void) {
            report_error(NULL, "SKEL_ISA takes baseline, avx2 or avx512, not \"%s\"", name);
 }
 
-static exit_status load_and_run(const command *subcommand, const settings *chosen) {
+static exit_status load_and_run(const settings *chosen) {
+    const command *subcommand = chosen->subcommand;
     if (subcommand->start) return subcommand->start(chosen);
     scene subject;
     exit_status status = scene_open(&subject, chosen);
@@ -55,9 +56,9 @@ static exit_status run(const command *subcommand, int argc, char **argv) {
     else if (chosen.help)
         options_print_help(subcommand);
     else if (chosen.is_folder)
-        status = folder_run(subcommand, &chosen, load_and_run);
+        status = folder_run(&chosen, load_and_run);
     else
-        status = load_and_run(subcommand, &chosen);
+        status = load_and_run(&chosen);
     options_free(&chosen);
     return status;
 }

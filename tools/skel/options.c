@@ -1,7 +1,6 @@
 #include "options.h"
 
 #include "film.h"
-#include "folder.h"
 #include "text.h"
 #include "usage.h"
 #include "values.h"
@@ -171,6 +170,12 @@ static const struct option_spec {
     [OPTION_HELP] = {OPTIONS_COMMON, "help", NULL, "print this; -h for short", NULL},
 };
 
+/* In the order of their enums. */
+static const char *const loop_names[] = {"auto", "all", "none", NULL};
+static const char *const motion_names[] = {"keyed", "in-place", "travel", NULL};
+const char *const shading_names[SKEL_GL_SHADING_COUNT + 1] = {
+    "material", "constant", "lambert", "phong", "blinn", "cook-torrance", "oren-nayar", "gouraud", "flat"};
+
 /* Each of these options implies --retarget. */
 static bool apply_retargeting(option_id id, char *value, skel_import_retargeting *retarget) {
     retarget->enabled = true;
@@ -192,7 +197,7 @@ static bool apply(option_id id, char *value, settings *chosen) {
     case OPTION_JSON: chosen->json = true; return true;
     case OPTION_STRICT: chosen->strict = true; return true;
     case OPTION_INFLUENCE_BUDGET: return read_count(value, INT_MAX, &chosen->influence_budget);
-    case OPTION_LOOPS: return read_loops(value, &chosen->loops);
+    case OPTION_LOOPS: return read_choice(value, loop_names, &chosen->loops);
     case OPTION_CLIP: chosen->clip = value; return true;
     case OPTION_TIME: return read_float(value, &chosen->time);
     case OPTION_SIZE: return read_size(value, &chosen->width, &chosen->height);
@@ -200,14 +205,14 @@ static bool apply(option_id id, char *value, settings *chosen) {
     case OPTION_BACKGROUND: return read_color(value, chosen->background);
     case OPTION_GROUND: return read_ground(value, chosen);
     case OPTION_LIGHTS: return read_either(value, "studio", "scene", &chosen->scene_lights);
-    case OPTION_SHADING: return read_shading(value, &chosen->shading);
+    case OPTION_SHADING: return read_choice(value, shading_names, &chosen->shading);
     case OPTION_BACK_FACES: chosen->back_faces = true; return true;
-    case OPTION_CROWD: return read_crowd(value, &chosen->crowd);
+    case OPTION_CROWD: return read_count(value, 100000, &chosen->crowd);
     case OPTION_DUAL_QUATERNIONS: chosen->dual_quaternions = true; return true;
     case OPTION_SKELETON: chosen->overlays |= OVERLAY_SKELETON; return true;
     case OPTION_OVERLAY: return read_overlays(value, &chosen->overlays);
     case OPTION_SELECT: chosen->select = value; return true;
-    case OPTION_MOTION: return read_motion(value, &chosen->motion);
+    case OPTION_MOTION: return read_choice(value, motion_names, &chosen->motion);
     case OPTION_FOLLOW: chosen->follow = true; return true;
     case OPTION_SKINNING: return read_either(value, "gpu", "cpu", &chosen->cpu_skinning);
     case OPTION_UI_SCALE:
@@ -312,7 +317,8 @@ static bool read_options(const command *subcommand, int argc, char **argv, setti
 }
 
 bool options_parse(const command *subcommand, int argc, char **argv, settings *chosen) {
-    *chosen = (settings){.time = -INFINITY,
+    *chosen = (settings){.subcommand = subcommand,
+                         .time = -INFINITY,
                          .width = 1024,
                          .height = 768,
                          .background = {0x34, 0x39, 0x42},

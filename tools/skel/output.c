@@ -34,8 +34,7 @@ static mode_t new_file_mode(void) {
 
 /* `path` is the user's name for `target`. */
 static bool replace(const char *path, const char *target, mode_t mode, output_writer *writer, const void *contents) {
-    const char *slash = strrchr(target, '/');
-    char *draft = text_format("%.*s.skel-XXXXXX", slash ? (int)(slash + 1 - target) : 0, target);
+    char *draft = text_format("%.*s.skel-XXXXXX", (int)(basename(target) - target), target);
     int descriptor = mkstemp(draft);
     bool replaced = descriptor >= 0 || cannot_write(path);
     if (replaced) {
@@ -46,12 +45,6 @@ static bool replace(const char *path, const char *target, mode_t mode, output_wr
     }
     free(draft);
     return replaced;
-}
-
-bool is_same_file(const char *path, const char *other) {
-    struct stat ours, theirs;
-    return path && other && stat(path, &ours) == 0 && stat(other, &theirs) == 0 && ours.st_dev == theirs.st_dev &&
-           ours.st_ino == theirs.st_ino;
 }
 
 bool output_write(const char *path, output_writer *writer, const void *contents) {
@@ -65,4 +58,19 @@ bool output_write(const char *path, output_writer *writer, const void *contents)
     bool replaced = target ? replace(path, target, old.st_mode & 0777, writer, contents) : cannot_write(path);
     free(target);
     return replaced;
+}
+
+typedef struct block {
+    const void *bytes;
+    size_t size;
+} block;
+
+static bool write_block(FILE *stream, const void *contents) {
+    const block *whole = contents;
+    fwrite(whole->bytes, 1, whole->size, stream);
+    return true;
+}
+
+bool output_write_bytes(const char *path, const void *bytes, size_t size) {
+    return output_write(path, write_block, &(block){bytes, size});
 }

@@ -10,9 +10,7 @@ typedef bool output_writer(FILE *stream, const void *contents);
 
 /* On failure, reports why and leaves whatever was at `path` as it was. */
 bool output_write(const char *path, output_writer *writer, const void *contents);
-
-/* Whether both lead to one file or folder that exists. Either may be NULL. */
-bool is_same_file(const char *path, const char *other);
+bool output_write_bytes(const char *path, const void *bytes, size_t size);
 
 /* Flushes a stream, and reports under `name` if any write to it has failed. */
 bool output_flush(FILE *stream, const char *name);

@@ -113,12 +113,6 @@ static bool add_frame(WebPAnimEncoder *encoder, const SDL_Surface *picture, int 
     return added || cannot_encode(encoder);
 }
 
-static bool write_webp(FILE *stream, const void *contents) {
-    const WebPData *data = contents;
-    fwrite(data->bytes, 1, data->size, stream);
-    return true;
-}
-
 static bool save_webp(shoot *self) {
     WebPAnimEncoder *encoder = allocated(WebPAnimEncoderNew(self->width, self->height, NULL)); /* loops for ever */
     bool saved = true;
@@ -131,7 +125,7 @@ static bool save_webp(shoot *self) {
     if (saved && !(WebPAnimEncoderAdd(encoder, NULL, milliseconds_at(&self->plan, self->plan.frame_count), NULL) &&
                    WebPAnimEncoderAssemble(encoder, &data)))
         saved = cannot_encode(encoder);
-    saved = saved && output_write(self->chosen->output, write_webp, &data);
+    saved = saved && output_write_bytes(self->chosen->output, data.bytes, data.size);
     WebPDataClear(&data);
     WebPAnimEncoderDelete(encoder);
     return saved;

@@ -76,7 +76,6 @@ static void make_pose(scene *self) {
 }
 
 exit_status scene_open(scene *self, const settings *chosen) {
-    *self = (scene){.path = chosen->model, .warnings = json_array(), .files = json_array()};
     if (!load_asset(chosen, self)) return EXIT_BAD_INPUT;
     self->skeleton = skel_asset_skeleton(self->asset);
     if (!choose_clip(self, chosen->clip) || !choose_camera(self, chosen->camera) || !choose_node(self, chosen->select))
@@ -103,7 +102,7 @@ void scene_close(scene *self) {
     scene_return(self);
     skel_asset_free(self->asset);
     json_decref(self->warnings);
-    json_decref(self->files);
+    path_list_free(&self->files);
     key_list_free(&self->keys);
 }
 

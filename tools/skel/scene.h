@@ -4,6 +4,7 @@
 
 #include "box.h"
 #include "keys.h"
+#include "paths.h"
 #include "settings.h"
 
 #include <jansson.h>
@@ -12,7 +13,8 @@ typedef struct scene {
     const char *path;
     skel_asset *asset;
     const skel_skeleton *skeleton;
-    json_t *warnings, *files;
+    json_t *warnings;
+    path_list files;           /* all that the load opened */
     key_list keys;             /* empty unless the settings ask for them */
     skel_error error;          /* why there is no asset */
     const skel_camera *camera; /* the one of --camera, or NULL */

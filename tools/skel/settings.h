@@ -27,8 +27,9 @@ enum {
 };
 
 typedef struct settings {
+    const struct command *subcommand;
     const char *model;
-    skel_import_options import; /* with the further files; its lists of folders, cuts and nodes are allocated */
+    skel_import_options import; /* with the further files; options_free frees its other lists */
     const char *output, *depfile;
     bool help, json;
     bool is_folder;  /* `model` and `output` are folders */
@@ -38,7 +39,7 @@ typedef struct settings {
     const char *clip; /* a name or an index; NULL for the first */
 
     /* For checking. */
-    loop_choice loops;
+    int loops;            /* a loop_choice */
     int influence_budget; /* 0 for none */
     bool strict;
 
@@ -49,7 +50,7 @@ typedef struct settings {
     int shading; /* a skel_gl_shading */
     int crowd;   /* 0 for one character */
     unsigned overlays;
-    motion_choice motion;
+    int motion;     /* a motion_choice */
     float ui_scale; /* 0: the screen's */
     const char *camera, *select;
     const char *height_map; /* the ground in place of the grid, or NULL */
@@ -62,7 +63,7 @@ typedef struct settings {
     bool webp; /* is the format of a folder's outputs */
 } settings;
 
-/* As --shading takes them. */
-extern const char *const shading_names[SKEL_GL_SHADING_COUNT];
+/* As --shading takes them, and then NULL. */
+extern const char *const shading_names[SKEL_GL_SHADING_COUNT + 1];
 
 #endif

@@ -3,7 +3,6 @@
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdlib.h>
-#include <string.h>
 
 __attribute__((format(printf, 1, 0))) static char *format_list(const char *format, va_list arguments) {
     char *text = NULL;
@@ -26,11 +25,6 @@ void text_append(char **text, const char *format, ...) {
     *text = text_format("%s%s", head, tail);
     free(head);
     free(tail);
-}
-
-const char *file_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
 }
 
 static bool is_continuation(char byte) {

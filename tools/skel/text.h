@@ -16,9 +16,6 @@ char *text_format(const char *format, ...) PRINTF_LIKE(1);
 /* Lengthens a result of text_format. */
 void text_append(char **text, const char *format, ...) PRINTF_LIKE(2);
 
-/* What follows a path's last '/'. */
-const char *file_name(const char *path);
-
 static inline const char *plural(int count) {
     return count == 1 ? "" : "s";
 }

@@ -1,19 +1,14 @@
 #include "usage.h"
 
-#include "film.h"
 #include "options.h"
-#include "output.h"
 #include "text.h"
-
-#include <string.h>
-#include <strings.h>
 
 static bool check_output(const command *subcommand, const char *output) {
     const char *extension = subcommand->output_extension;
     if (!output)
         return !subcommand->needs_output || report_error(NULL, "%s needs -o OUT%s", subcommand->name, extension);
-    const char *dot = strrchr(output, '.'), *other = subcommand->other_extension;
-    return (dot && (strcasecmp(dot, extension) == 0 || (other && strcasecmp(dot, other) == 0))) ||
+    const char *other = subcommand->other_extension;
+    return has_extension(output, extension) || has_extension(output, other) ||
            report_error(NULL, "%s writes %s%s%s files, and \"%s\" is not one", subcommand->name, extension,
                         other ? " or " : "", other ? other : "", output);
 }
@@ -21,10 +16,10 @@ static bool check_output(const command *subcommand, const char *output) {
 static bool check_film(const settings *chosen) {
     if (chosen->turntable && chosen->camera)
         return report_error(NULL, "--turntable cannot turn the camera of --camera");
-    if (chosen->webp && !chosen->is_folder && !film_is_webp(chosen->output))
+    if (chosen->webp && !chosen->is_folder && !has_extension(chosen->output, ".webp"))
         return report_error(NULL, "--format webp needs -o OUT.webp, or a folder");
     if (!chosen->sheet_columns) return true;
-    if (chosen->frames || chosen->webp || film_is_webp(chosen->output))
+    if (chosen->frames || chosen->webp || has_extension(chosen->output, ".webp"))
         return report_error(NULL, "--sheet makes one PNG, so it goes with neither --frames nor WebP");
     return (chosen->sheet_columns <= chosen->width && chosen->sheet_rows <= chosen->height) ||
            report_error(NULL, "--sheet has more cells than --size has pixels");

@@ -6,13 +6,12 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum { LARGEST_PICTURE = 8192 };
 
 bool read_float(const char *text, float *out) {
     char *end;
-    *out = (float)strtod(text, &end);
+    *out = strtof(text, &end);
     return end != text && !*end && isfinite(*out);
 }
 
@@ -32,16 +31,9 @@ static int find_name(const char *text, size_t length, const char *const *names) 
     return -1;
 }
 
-bool read_loops(const char *text, loop_choice *out) {
-    const int found = find_name(text, strlen(text), (const char *const[]){"auto", "all", "none", NULL});
-    *out = (loop_choice)found;
-    return found >= 0;
-}
-
-bool read_motion(const char *text, motion_choice *out) {
-    const int found = find_name(text, strlen(text), (const char *const[]){"keyed", "in-place", "travel", NULL});
-    *out = (motion_choice)found;
-    return found >= 0;
+bool read_choice(const char *text, const char *const *names, int *out) {
+    *out = find_name(text, strlen(text), names);
+    return *out >= 0;
 }
 
 bool read_overlays(const char *text, unsigned *overlays) {
@@ -104,7 +96,7 @@ bool read_cut(char *text, skel_cut *out) {
     char *equals = strchr(text, '='), *end;
     if (!equals || equals == text) return false;
     char *at = strrchr(equals, '@'), *range = (at ? at : equals) + 1;
-    *out = (skel_cut){.name = text, .from_seconds = (float)strtod(range, &end), .take = at ? equals + 1 : NULL};
+    *out = (skel_cut){.name = text, .from_seconds = strtof(range, &end), .take = at ? equals + 1 : NULL};
     if (end == range || *end != ':' || !read_float(end + 1, &out->to_seconds) ||
         !(out->from_seconds <= out->to_seconds))
         return false;
@@ -124,20 +116,4 @@ bool read_ground(const char *text, settings *chosen) {
     chosen->height_map = read_either(text, "none", "grid", &chosen->shows_ground) ? NULL : text;
     chosen->shows_ground |= chosen->height_map != NULL;
     return !chosen->height_map || strpbrk(text, "./");
-}
-
-const char *const shading_names[SKEL_GL_SHADING_COUNT] = {"material",      "constant",   "lambert", "phong", "blinn",
-                                                          "cook-torrance", "oren-nayar", "gouraud", "flat"};
-
-bool read_shading(const char *text, int *out) {
-    for (*out = 0; *out < SKEL_GL_SHADING_COUNT; ++*out)
-        if (strcmp(text, shading_names[*out]) == 0) return true;
-    return false;
-}
-
-bool read_crowd(const char *text, int *out) {
-    char *end;
-    long count = strtol(text, &end, 10);
-    *out = (int)count;
-    return !*end && count >= 1 && count <= 100000;
 }

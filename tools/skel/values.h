@@ -7,8 +7,7 @@
 bool read_float(const char *text, float *out);
 bool read_positive(const char *text, float *out);
 bool read_either(const char *text, const char *no, const char *yes, bool *out);
-bool read_loops(const char *text, loop_choice *out);
-bool read_motion(const char *text, motion_choice *out);
+bool read_choice(const char *text, const char *const *names, int *out); /* `names` end with NULL */
 bool read_overlays(const char *text, unsigned *overlays);
 bool read_axis(const char *text, skel_axis *out);
 bool read_size(const char *text, int *out_width, int *out_height);
@@ -18,7 +17,5 @@ bool read_crease(const char *text, float *out);
 bool read_cut(char *text, skel_cut *out);
 bool read_count(const char *text, int most, int *out);
 bool read_ground(const char *text, settings *chosen);
-bool read_shading(const char *text, int *out);
-bool read_crowd(const char *text, int *out);
 
 #endif

@@ -143,6 +143,6 @@ void find_faults(scene *subject, const settings *chosen) {
         find_heavy_vertices(subject, skel_mesh_view(skel_asset_mesh(subject->asset, mesh)), chosen->influence_budget);
     for (int clip = 0; clip < skel_asset_clip_count(subject->asset); clip++) {
         find_flips(subject, clip);
-        find_jumps(subject, clip, chosen->loops);
+        find_jumps(subject, clip, (loop_choice)chosen->loops);
     }
 }

@@ -37,7 +37,7 @@ static void find_bones(bones *self, const skel_skeleton *skeleton) {
 bool bones_create(bones *self, const skel_skeleton *skeleton) {
     find_bones(self, skeleton);
     self->shapes = NEW(octahedron, 2 * self->count);
-    if (!overlay_create(&self->shader, bones_vert, bones_frag)) return false;
+    if (!shader_create(&self->program, bones_vert, bones_frag)) return false;
     glGenBuffers(1, &self->buffer);
     glBindBuffer(GL_ARRAY_BUFFER, self->buffer);
     glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, sizeof(octahedron), NULL);
@@ -78,7 +78,7 @@ static int make_shapes(const bones *self, const scene *subject, float rig_size, 
 
 static int upload(const bones *self, const scene *subject, const viewpoint *eye, float rig_size, int only) {
     int count = make_shapes(self, subject, rig_size, only);
-    overlay_bind(&self->shader, eye);
+    shader_bind(&self->program, eye);
     glBindBuffer(GL_ARRAY_BUFFER, self->buffer);
     glBufferData(GL_ARRAY_BUFFER, count * (GLsizeiptr)sizeof(octahedron), self->shapes, GL_STREAM_DRAW);
     glClear(GL_DEPTH_BUFFER_BIT);
@@ -87,8 +87,8 @@ static int upload(const bones *self, const scene *subject, const viewpoint *eye,
 
 /* `tint` replaces as much of the colour as its alpha says. `shift` is in clip space. */
 static void draw(const bones *self, int count, vec4s tint, vec2s shift) {
-    glUniform4fv(overlay_uniform(&self->shader, "tint"), 1, tint.raw);
-    glUniform2fv(overlay_uniform(&self->shader, "shift"), 1, shift.raw);
+    glUniform4fv(shader_uniform(&self->program, "tint"), 1, tint.raw);
+    glUniform2fv(shader_uniform(&self->program, "shift"), 1, shift.raw);
     glDrawArraysInstanced(GL_TRIANGLES, 0, OCTAHEDRON_VERTICES, count);
 }
 
@@ -115,7 +115,7 @@ void bones_draw_selected(const bones *self, const scene *subject, const viewpoin
 }
 
 void bones_free(bones *self) {
-    overlay_free(&self->shader);
+    shader_free(&self->program);
     glDeleteBuffers(1, &self->buffer);
     free(self->list);
     free(self->shapes);

@@ -3,7 +3,7 @@
 #define SKEL_TOOL_BONES_H
 
 #include "../scene.h"
-#include "overlay.h"
+#include "shader.h"
 
 typedef struct bone {
     int node;
@@ -12,7 +12,7 @@ typedef struct bone {
 
 /* A zeroed one can be freed. */
 typedef struct bones {
-    overlay shader;
+    shader program;
     GLuint buffer;
     int count;
     bone *list;

@@ -116,7 +116,7 @@ viewpoint camera_viewpoint(const skel_camera *camera, const skel_matrix *model_f
     if (camera->projection == SKEL_PROJECTION_ORTHOGRAPHIC)
         return (viewpoint){view, glms_ortho(-x, x, -y, y, camera->z_near, camera->z_far)};
     /* A near plane at 0 would leave the depth buffer no precision at all. */
-    float z_near = camera->z_near > 0 ? camera->z_near : camera->z_far * 1e-5f;
-    float z_far = camera->z_far > 0 ? camera->z_far : z_near * 1e6f; /* as far as a depth buffer can tell */
+    float z_near = camera->z_near > 0 ? camera->z_near : camera->z_far > 0 ? camera->z_far * 1e-5f : 0.01f;
+    float z_far = camera->z_far > z_near ? camera->z_far : z_near * 1e6f; /* as far as a depth buffer can tell */
     return (viewpoint){view, glms_perspective(2 * atanf(y), aspect, z_near, z_far)};
 }

@@ -1,11 +1,10 @@
-/* Where the stage is seen from: a camera that orbits the model, or one of the file's own. */
+/* Where the stage is seen from: a camera that orbits the model, one that flies freely, or one of the file's own. */
 #ifndef SKEL_TOOL_CAMERA_H
 #define SKEL_TOOL_CAMERA_H
 
 #include "../box.h"
 
 #include <skel/scene.h>
-#include <skel/transform.h>
 
 typedef struct viewpoint {
     mat4s view_from_model, clip_from_view;

@@ -3,8 +3,8 @@
 #include "grid.frag.h"
 #include "grid.vert.h"
 
-bool grid_create(overlay *self) {
-    return overlay_create_lit(self, grid_vert, grid_frag);
+bool grid_create(shader *self) {
+    return shader_create_lit(self, grid_vert, grid_frag);
 }
 
 float grid_height(box extent) {
@@ -18,14 +18,14 @@ static vec3s line_color(vec3s background) {
     return dark ? glms_vec3_adds(glms_vec3_scale(background, 2), 0.09f) : glms_vec3_scale(background, 0.35f);
 }
 
-void grid_draw(const overlay *self, const viewpoint *eye, box extent, float height, vec3s background) {
+void grid_draw(const shader *self, const viewpoint *eye, box extent, float height, vec3s background) {
     vec3s center = box_center(extent), color = line_color(background);
     float radius = box_radius(extent), cell = powf(10, floorf(log10f(0.4f * radius)));
-    overlay_bind(self, eye);
-    glUniform3f(overlay_uniform(self, "center"), center.x, height, center.z);
-    glUniform1f(overlay_uniform(self, "reach"), 2.2f * radius);
-    glUniform1f(overlay_uniform(self, "cell"), cell);
-    glUniform3fv(overlay_uniform(self, "color"), 1, color.raw);
+    shader_bind(self, eye);
+    glUniform3f(shader_uniform(self, "center"), center.x, height, center.z);
+    glUniform1f(shader_uniform(self, "reach"), 2.2f * radius);
+    glUniform1f(shader_uniform(self, "cell"), cell);
+    glUniform3fv(shader_uniform(self, "color"), 1, color.raw);
 
     glEnable(GL_BLEND);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);

@@ -2,10 +2,10 @@
 
 #include "../allocate.h"
 
-#include <stdlib.h>
+#include <SDL.h>
 
 static int within(int index, int count) {
-    return index < 0 ? 0 : index < count ? index : count - 1;
+    return SDL_clamp(index, 0, count - 1);
 }
 
 vec3s heights_vertex(const heights *self, int column, int row) {

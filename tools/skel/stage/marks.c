@@ -1,40 +1,10 @@
 #include "marks.h"
 
-#include "../allocate.h"
 #include "../posed_mesh.h"
-#include "overlays.h"
-
-#include <stdlib.h>
+#include "lens.h"
 
 /* More than this many names could not be read, and would take long to keep apart. */
 enum { MOST_NAMES = 400, MOST_TRAIL_STEPS = 600 };
-
-typedef struct lens {
-    mat4s clip_from_model;
-    ui_rect picture;
-} lens;
-
-static lens lens_of(const stage *set, ui_rect picture) {
-    const viewpoint eye = stage_viewpoint(set, picture.w / picture.h);
-    return (lens){glms_mat4_mul(eye.clip_from_view, eye.view_from_model), picture};
-}
-
-static vec4s to_clip(const lens *through, vec3s point) {
-    return glms_mat4_mulv(through->clip_from_model, glms_vec4(point, 1));
-}
-
-static ui_point to_picture(const lens *through, vec4s clip) {
-    const ui_rect picture = through->picture;
-    return (ui_point){picture.x + picture.w * (1 + clip.x / clip.w) / 2,
-                      picture.y + picture.h * (1 - clip.y / clip.w) / 2};
-}
-
-/* False for a point behind the camera's near plane. */
-static bool project(const lens *through, vec3s point, ui_point *out) {
-    const vec4s clip = to_clip(through, point);
-    *out = to_picture(through, clip);
-    return clip.z + clip.w > 0;
-}
 
 static void draw_line(const lens *through, vec3s from, vec3s to, ui_color color, float thickness) {
     vec4s a = to_clip(through, from), b = to_clip(through, to);
@@ -153,45 +123,4 @@ void marks_draw(const stage *set, ui_rect picture) {
     }
     for (int i = 0; i < set->rig.count && overlays & OVERLAY_NAMES; i++)
         draw_name(set, &through, set->rig.list[i].node, &tags);
-}
-
-/* ---- Picking ---- */
-
-static float distance_to_segment(ui_point point, ui_point from, ui_point to) {
-    const vec2s along = {{to.x - from.x, to.y - from.y}}, away = {{point.x - from.x, point.y - from.y}};
-    const float length2 = glms_vec2_norm2(along);
-    const float share = length2 > 0 ? glm_clamp_zo(glms_vec2_dot(away, along) / length2) : 0;
-    return glms_vec2_distance(away, glms_vec2_scale(along, share));
-}
-
-/* A spike stands for the joint at its head, which is the one that turns it. A joint's own gem wins over a spike. */
-static int pick_bone(const stage *set, const lens *through, ui_point point) {
-    const float reach = 0.5f * ui_em();
-    float best = 2 * reach;
-    int picked = SKEL_NONE;
-    for (const bone *each = set->rig.list; each < set->rig.list + set->rig.count; each++) {
-        ui_point tail, head;
-        if (!project(through, scene_node_origin(set->subject, each->node), &tail)) continue;
-        const float to_gem = distance_to_segment(point, tail, tail);
-        if (to_gem < fminf(best, reach)) {
-            best = to_gem;
-            picked = each->node;
-        }
-        if (each->above == SKEL_NONE || !project(through, scene_node_origin(set->subject, each->above), &head))
-            continue;
-        const float to_spike = reach + distance_to_segment(point, head, tail);
-        if (to_spike < best) {
-            best = to_spike;
-            picked = each->above;
-        }
-    }
-    return picked;
-}
-
-int marks_pick(stage *set, ui_rect picture, ui_point point) {
-    const lens through = lens_of(set, picture);
-    const int node = stage_shows_bones(set) ? pick_bone(set, &through, point) : SKEL_NONE;
-    if (node != SKEL_NONE) return node;
-    return overlays_pick(
-        set, (vec2s){{2 * (point.x - picture.x) / picture.w - 1, 1 - 2 * (point.y - picture.y) / picture.h}});
 }

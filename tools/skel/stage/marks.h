@@ -10,7 +10,4 @@ bool marks_are_wanted(const stage *set);
 /* Call it between ui_begin and ui_end. `picture` is where the stage is shown. */
 void marks_draw(const stage *set, ui_rect picture);
 
-/* The node whose bone, or else whose mesh, is at a point of the picture, or SKEL_NONE. */
-int marks_pick(stage *set, ui_rect picture, ui_point point);
-
 #endif

@@ -2,7 +2,7 @@
 #ifndef SKEL_TOOL_OUTLINE_H
 #define SKEL_TOOL_OUTLINE_H
 
-#include "../box.h"
+#include <cglm/struct.h>
 
 /* Draws the shape in the outline's colour, moved by `shift` in clip space. */
 typedef bool shape_drawer(const void *user, vec2s shift);

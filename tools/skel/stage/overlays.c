@@ -2,10 +2,6 @@
 
 #include "bind_pose.h"
 
-static painting painting_for(stage *set, const viewpoint *eye) {
-    return (painting){&set->kit, set->model, set->subject, world_view(eye)};
-}
-
 static void pose_as(const stage *set, const scene *subject) {
     skel_gl_model_pose(set->model, subject->model_from_joint, skel_pose_tracks(subject->pose));
 }
@@ -21,7 +17,7 @@ static bool draw_bind_pose(const stage *set, const painting *with, const viewpoi
 }
 
 bool overlays_draw(stage *set, const viewpoint *eye) {
-    const painting with = painting_for(set, eye);
+    const painting with = {&set->kit, set->model, set->subject, world_view(eye)};
     const unsigned shown = set->chosen->overlays;
     const bool has_selection = set->subject->selected != SKEL_NONE;
     const float size = stage_model_size(set), pixels = fmaxf(1.5f, (float)set->target.height / 400);
@@ -35,12 +31,4 @@ bool overlays_draw(stage *set, const viewpoint *eye) {
     if (stage_shows_bones(set)) bones_draw(&set->rig, set->subject, eye, size, false);
     if (has_selection) bones_draw_selected(&set->rig, set->subject, eye, size, outline);
     return true;
-}
-
-int overlays_pick(stage *set, vec2s place) {
-    if (!set->target.width) return SKEL_NONE;
-    const viewpoint eye = stage_viewpoint(set, (float)set->target.width / (float)set->target.height);
-    const painting with = painting_for(set, &eye);
-    const int instance = paint_pick(&with, place);
-    return instance == SKEL_NONE ? SKEL_NONE : skel_asset_instance(set->subject->asset, instance).node;
 }

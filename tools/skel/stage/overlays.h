@@ -7,7 +7,4 @@
 /* Draws those that are switched on over a finished scene. Reports its own failure. */
 bool overlays_draw(stage *set, const viewpoint *eye);
 
-/* The node of the mesh at a place in the clip space of the last picture, or SKEL_NONE. */
-int overlays_pick(stage *set, vec2s place);
-
 #endif

@@ -30,8 +30,7 @@ void paints_free(paints *self);
 bool paint_wireframe(const painting *with);
 bool paint_normals(const painting *with, float length);
 
-/* A selected joint's weights, from blue at 0 to red at 1; or a selected mesh's, as a blend of a colour for each joint.
- */
+/* A selected joint's weights, from blue at 0 to red at 1; or a selected mesh's, with a colour for each joint. */
 bool paint_weights(const painting *with);
 
 /* Around the selected node's meshes. `outline` is its width and height in clip space. */

@@ -2,7 +2,6 @@
 #ifndef SKEL_TOOL_PLAYBACK_H
 #define SKEL_TOOL_PLAYBACK_H
 
-#include "../box.h"
 #include "../scene.h"
 
 #include <skel/player.h>

@@ -31,7 +31,7 @@ static bool has_something_to_draw(const skel_asset *asset) {
 
 bool stage_open(stage *self, scene *subject, const settings *chosen, SDL_Surface *const *pictures) {
     *self = (stage){.subject = subject, .chosen = chosen, .has_no_mesh = !has_something_to_draw(subject->asset)};
-    playback_open(&self->play, subject, chosen->motion);
+    playback_open(&self->play, subject, (motion_choice)chosen->motion);
     if (!upload_model(self, pictures) || !world_open(&self->place, subject, chosen) ||
         !paints_create(&self->kit, self->renderer) || !bones_create(&self->rig, subject->skeleton))
         return false;

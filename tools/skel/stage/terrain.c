@@ -26,7 +26,7 @@ typedef struct vertex {
 static heights heights_of(const SDL_Surface *image) {
     const int step = (SDL_max(image->w, image->h) + MOST_VERTICES_A_SIDE - 1) / MOST_VERTICES_A_SIDE;
     heights land = {.columns = SDL_max(image->w / step, 2), .rows = SDL_max(image->h / step, 2)};
-    land.values = NEW(float, land.columns *land.rows);
+    land.values = NEW(float, (land.columns * land.rows));
     for (int y = 0; y < land.rows * step; y++)
         for (int x = 0; x < land.columns * step; x++) {
             const uint8_t *pixel = (const uint8_t *)image->pixels +
@@ -59,7 +59,7 @@ bool terrain_create(terrain *self, const char *path) {
                             SDL_GetError());
     self->land = heights_of(image);
     SDL_FreeSurface(image);
-    if (!overlay_create_lit(&self->shader, terrain_vert, terrain_frag)) return false;
+    if (!shader_create_lit(&self->program, terrain_vert, terrain_frag)) return false;
 
     glGenBuffers(2, self->buffers);
     upload_indices(self);
@@ -74,7 +74,7 @@ bool terrain_create(terrain *self, const char *path) {
 }
 
 void terrain_free(terrain *self) {
-    overlay_free(&self->shader);
+    shader_free(&self->program);
     glDeleteBuffers(2, self->buffers);
     free(self->land.values);
 }
@@ -107,8 +107,8 @@ void terrain_fit(terrain *self, box extent, vec3s anchor) {
 }
 
 void terrain_draw(const terrain *self, const viewpoint *eye) {
-    overlay_bind(&self->shader, eye);
-    glUniform1f(overlay_uniform(&self->shader, "width"), terrain_width(self));
+    shader_bind(&self->program, eye);
+    glUniform1f(shader_uniform(&self->program, "width"), terrain_width(self));
     /* A camera that ends up inside a hill still sees the model. */
     glEnable(GL_CULL_FACE);
     glCullFace(GL_BACK);

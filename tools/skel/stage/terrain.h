@@ -3,12 +3,12 @@
 #define SKEL_TOOL_TERRAIN_H
 
 #include "heights.h"
-#include "overlay.h"
+#include "shader.h"
 
 /* A zeroed one can be freed. */
 typedef struct terrain {
     heights land;
-    overlay shader;
+    shader program;
     GLuint buffers[2];
 } terrain;
 

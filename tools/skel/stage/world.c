@@ -25,7 +25,7 @@ void world_close(world *self) {
     crowd_free(self->others);
     skel_pose_free(self->planted);
     terrain_free(&self->hills);
-    overlay_free(&self->grid);
+    shader_free(&self->grid);
     glDeleteQueries(1, &self->timer);
 }
 

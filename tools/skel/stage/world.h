@@ -22,7 +22,7 @@ typedef struct world {
 
     vec3s background; /* linear */
     box extent;       /* of all the characters */
-    overlay grid;
+    shader grid;
     terrain hills;
     feet planter;
     skel_pose *planted;

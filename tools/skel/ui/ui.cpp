@@ -49,12 +49,12 @@ static void set_style(float scale) {
     } palette[] = {
         {UI_TEXT, {ImGuiCol_Text}},
         {UI_DIM, {ImGuiCol_TextDisabled}},
-        {0x22252BFF, {ImGuiCol_WindowBg, ImGuiCol_PopupBg}},
+        {UI_PANEL, {ImGuiCol_WindowBg, ImGuiCol_PopupBg}},
         {UI_WELL, {ImGuiCol_ChildBg}},
         {0x00000000, {ImGuiCol_ScrollbarBg}},
-        {0x353A44FF, {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_HeaderHovered, ImGuiCol_Border, ImGuiCol_Separator}},
+        {UI_BUTTON, {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_HeaderHovered, ImGuiCol_Border, ImGuiCol_Separator}},
         {UI_FAINT, {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered, ImGuiCol_ScrollbarGrab}},
-        {0x2F6299FF, {ImGuiCol_Header, ImGuiCol_HeaderActive, ImGuiCol_ButtonActive, ImGuiCol_SliderGrab}},
+        {UI_CHOSEN, {ImGuiCol_Header, ImGuiCol_HeaderActive, ImGuiCol_ButtonActive, ImGuiCol_SliderGrab}},
         {UI_ACCENT, {ImGuiCol_CheckMark, ImGuiCol_SliderGrabActive, ImGuiCol_PlotHistogram}}};
     ImGuiStyle &style = ImGui::GetStyle();
     for (const auto &entry : palette)
@@ -392,7 +392,7 @@ ui_area ui_reserve(const char *label, float width, float height) {
 ui_click ui_row(const ui_item *item) {
     const ui_area row = ui_reserve("row", ui_width_left(), ui_row_height());
     const float em = ui_em(), left = row.place.x + item->indent, middle = row.place.y + row.place.h / 2;
-    if (item->is_selected || row.is_hovered) ui_fill(row.place, item->is_selected ? 0x2F6299FF : 0x2A2E36FF, 0.2f * em);
+    if (item->is_selected || row.is_hovered) ui_fill(row.place, item->is_selected ? UI_CHOSEN : 0x2A2E36FF, 0.2f * em);
     const float x = left - 0.55f * em, r = 0.22f * em;
     if (item->branch == UI_OPEN) ui_triangle({x - r, middle - r}, {x + r, middle - r}, {x, middle + r}, UI_DIM);
     if (item->branch == UI_CLOSED) ui_triangle({x - r, middle - r}, {x + r, middle}, {x - r, middle + r}, UI_DIM);

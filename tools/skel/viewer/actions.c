@@ -25,7 +25,8 @@ void action_follow(viewer *self, bool follows) {
 
 void action_set_motion(viewer *self, motion_choice motion) {
     playback *play = &viewer_stage(self)->play;
-    self->chosen->motion = play->controls.motion = motion;
+    play->controls.motion = motion;
+    self->chosen->motion = (int)motion;
     playback_apply(play);
     action_follow(self, self->chosen->follow || motion == MOTION_TRAVEL); /* or it would soon be out of sight */
 }

@@ -14,7 +14,7 @@ static void begin_list(const viewer *self, const char *label, float height) {
 
 static void draw_file(viewer *self) {
     shelf *models = self->models;
-    ui_paragraph(UI_TEXT, "%s", file_name(models->shown->subject.path));
+    ui_paragraph(UI_TEXT, "%s", basename(models->shown->subject.path));
     if (!models->folder.count) return;
     if (ui_button("Previous", 0, false)) shelf_step(models, -1);
     ui_beside(0);
@@ -90,9 +90,9 @@ static void draw_morph(void *user, int index) {
     const float weight = skel_pose_tracks(subject->pose)[track], em = ui_em(),
                 top = bar.place.y + (bar.place.h - em) / 2;
     ui_fill((ui_rect){bar.place.x, bar.place.y + 1, bar.place.w, bar.place.h - 2},
-            bar.is_hovered ? UI_FAINT : 0x353A44FF, 3);
+            bar.is_hovered ? UI_FAINT : UI_BUTTON, 3);
     ui_fill((ui_rect){bar.place.x, bar.place.y + 1, fmaxf(bar.place.w * glm_clamp_zo(weight), 3), bar.place.h - 2},
-            0x2F6299FF, 3);
+            UI_CHOSEN, 3);
     char value[32];
     snprintf(value, sizeof value, "%.2f", (double)weight);
     /* A track is named "mesh.target", and the mesh is left out where there is no room for it. */

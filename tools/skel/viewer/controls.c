@@ -1,6 +1,6 @@
 #include "controls.h"
 
-#include "../stage/marks.h"
+#include "../stage/pick.h"
 #include "../text.h"
 #include "actions.h"
 #include "timeline.h"
@@ -268,7 +268,7 @@ static void handle_button(viewer *self, stage *set, const SDL_MouseButtonEvent *
         return;
     }
     if (self->held_buttons == SDL_BUTTON_LMASK && mask == SDL_BUTTON_LMASK && !has_dragged(self))
-        action_select(self, marks_pick(set, self->picture, (ui_point){(float)button->x, (float)button->y}));
+        action_select(self, pick_node(set, self->picture, (ui_point){(float)button->x, (float)button->y}));
     self->held_buttons &= ~mask;
 }
 

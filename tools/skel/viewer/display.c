@@ -5,11 +5,9 @@
 
 #include <stdlib.h>
 
-bool overlay_checkbox(viewer *self, const char *label, unsigned bit) {
+void overlay_checkbox(viewer *self, const char *label, unsigned bit) {
     bool is_on = self->chosen->overlays & bit;
-    const bool changed = ui_checkbox(label, &is_on);
-    if (changed) self->chosen->overlays ^= bit;
-    return changed;
+    if (ui_checkbox(label, &is_on)) self->chosen->overlays ^= bit;
 }
 
 static void draw_overlays(viewer *self, const stage *set) {

@@ -7,10 +7,11 @@ static const char *const part_names[PART_COUNT] = {"Position", "Rotation", "Scal
 static const ui_color axis_tints[3] = {0xFF9C9FFF, 0xAEE58CFF, 0x9BBEFFFF};
 
 static void format_value(char text[32], int part, float value) {
-    const int digits = part == PART_ROTATION ? 1 : 3;
-    if (fabsf(value) < 0.5f * powf(10, (float)-digits)) value = 0; /* and not -0.000 */
-    snprintf(text, 32, fabsf(value) < 100 || part == PART_ROTATION ? "%.*f%s" : "%#.*g%s",
-             fabsf(value) < 100 || part == PART_ROTATION ? digits : 4, (double)value, part == PART_ROTATION ? "°" : "");
+    if (fabsf(value) < (part == PART_ROTATION ? 0.05f : 0.0005f)) value = 0; /* and not -0.000 */
+    if (part == PART_ROTATION)
+        snprintf(text, 32, "%.1f°", (double)value);
+    else
+        snprintf(text, 32, fabsf(value) < 100 ? "%.3f" : "%#.4g", (double)value);
 }
 
 static void draw_readout(const char *heading, readout values) {

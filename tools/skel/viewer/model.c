@@ -1,8 +1,8 @@
 #include "model.h"
 
+#include "../allocate.h"
 #include "../faults/faults.h"
 #include "../stage/images.h"
-#include "../text.h"
 
 #include <stdlib.h>
 

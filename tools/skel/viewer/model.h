@@ -2,7 +2,6 @@
 #ifndef SKEL_TOOL_MODEL_H
 #define SKEL_TOOL_MODEL_H
 
-#include "../folder.h"
 #include "../stage/stage.h"
 #include "curves.h"
 #include "tree.h"

@@ -26,7 +26,7 @@ static void draw_warning(viewer *self, stage *set, const json_t *warning, size_t
     ui_text(UI_WARNING, "%s", json_string_value(json_object_get(warning, "kind")));
     if (number_in(warning, "line")) {
         ui_beside(0);
-        ui_text(UI_DIM, "%s:%d", file_name(json_string_value(json_object_get(warning, "file"))),
+        ui_text(UI_DIM, "%s:%d", basename(json_string_value(json_object_get(warning, "file"))),
                 number_in(warning, "line"));
     }
     ui_paragraph(UI_TEXT, "%s", json_string_value(json_object_get(warning, "message")));
@@ -112,7 +112,7 @@ static void draw_help(ui_rect over) {
 static void draw_progress(const viewer *self) {
     model *loading = self->models->loading;
     float_over(self->picture, "progress", 20 * ui_em(), self->models->shown ? 1 : 0.5f);
-    ui_text(UI_TEXT, "Loading %s", file_name(loading->files.paths[0]));
+    ui_text(UI_TEXT, "Loading %s", basename(loading->files.paths[0]));
     ui_progress(model_progress(loading));
     ui_panel_end();
 }
@@ -136,7 +136,7 @@ static void centre_label(ui_rect over, float ems_down, ui_color color, const cha
 
 static void draw_invitation(ui_rect over) {
     const float em = ui_em();
-    ui_fill((ui_rect){over.x + over.w / 2 - 15 * em, over.y + over.h / 2 - 4.5f * em, 30 * em, 9 * em}, 0x22252BFF, em);
+    ui_fill((ui_rect){over.x + over.w / 2 - 15 * em, over.y + over.h / 2 - 4.5f * em, 30 * em, 9 * em}, UI_PANEL, em);
     centre_label(over, -2.2f, UI_TEXT, "Drop a model or a folder here");
     centre_label(over, -0.3f, UI_DIM, ".dae  .zae  .gltf  .glb  .skel");
     centre_label(over, 1.3f, UI_DIM, "Then drop more files to add their clips. H shows the keys.");

@@ -13,6 +13,6 @@ void transport_draw(viewer *self, stage *set);
 void inspector_draw(viewer *self, stage *set);
 void display_draw(viewer *self, stage *set);
 
-bool overlay_checkbox(viewer *self, const char *label, unsigned bit);
+void overlay_checkbox(viewer *self, const char *label, unsigned bit);
 
 #endif

@@ -1,6 +1,5 @@
 #include "shelf.h"
 
-#include "../output.h"
 #include "../text.h"
 
 #include <limits.h>
@@ -114,17 +113,15 @@ void shelf_dismiss_error(shelf *self) {
 
 static void watch_sources(shelf *self, const scene *subject) {
     if (self->chosen->height_map) watch_add(&self->changes, self->chosen->height_map);
-    for (size_t i = 0; i < json_array_size(subject->files); i++)
-        watch_add(&self->changes, json_string_value(json_array_get(subject->files, i)));
+    for (size_t i = 0; i < subject->files.count; i++) watch_add(&self->changes, subject->files.paths[i]);
     for (int i = 0; subject->asset && i < skel_asset_image_count(subject->asset); i++) {
         const skel_image image = skel_asset_image(subject->asset, i);
         if (image.path) watch_add(&self->changes, image.path);
         if (image.path || image.bytes) continue;
         /* A missing image is most likely to turn up where the file says, or beside the model. */
-        const char *names[] = {image.name, file_name(image.name)};
+        const char *names[] = {image.name, basename(image.name)};
         for (size_t n = 0; n < COUNT_OF(names); n++) {
-            char *path =
-                text_format("%.*s%s", (int)(file_name(subject->path) - subject->path), subject->path, names[n]);
+            char *path = text_format("%.*s%s", (int)(basename(subject->path) - subject->path), subject->path, names[n]);
             watch_add(&self->changes, path);
             free(path);
         }

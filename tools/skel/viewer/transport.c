@@ -1,4 +1,5 @@
 /* The bottom panel: the timeline, and the buttons that play it. */
+#include "../allocate.h"
 #include "actions.h"
 #include "panels.h"
 #include "timeline.h"
@@ -58,7 +59,7 @@ static bool icon_button(const char *label, const char *icon, bool is_main) {
     const float em = ui_em(), half = 0.33f * em, head = roundf(0.55f * em), bar = roundf(0.2f * em);
     const ui_area button = ui_reserve(label, (is_main ? 3.0f : 1.9f) * em, 0);
     ui_tooltip(label);
-    ui_fill(button.place, is_main ? 0x2F6299FF : button.is_hovered ? UI_FAINT : 0x353A44FF, 0.25f * em);
+    ui_fill(button.place, is_main ? UI_CHOSEN : button.is_hovered ? UI_FAINT : UI_BUTTON, 0.25f * em);
     float width = 0;
     for (const char *part = icon; *part; part++) width += *part == '<' || *part == '>' ? head : bar;
     float x = roundf(button.place.x + (button.place.w - width) / 2);
@@ -103,7 +104,7 @@ static void draw_modes(playback *play) {
     ui_beside(0);
     int repeat = (int)controls->repeat;
     ui_next_width(-1);
-    changed |= ui_segments("repeat", &repeat, repeat_names, SDL_arraysize(repeat_names));
+    changed |= ui_segments("repeat", &repeat, repeat_names, COUNT_OF(repeat_names));
     controls->repeat = (skel_repeat)repeat;
     if (changed) playback_apply(play);
 }

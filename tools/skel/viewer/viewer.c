@@ -52,7 +52,7 @@ static void describe_playback(const stage *set, char **title) {
 
 static void update_title(const viewer *self) {
     const shelf *models = self->models;
-    char *title = text_format("%s - ", models->files.count ? file_name(models->files.paths[0]) : "no model");
+    char *title = text_format("%s - ", models->files.count ? basename(models->files.paths[0]) : "no model");
     if (models->shown) describe_playback(&models->shown->set, &title);
     text_append(&title, "%sskel", models->loading ? "loading - " : models->error ? "error - " : "");
     text_make_printable(title);
@@ -61,7 +61,7 @@ static void update_title(const viewer *self) {
 }
 
 static void save_screenshot(viewer *self, int width, int height) {
-    const char *name = self->models->files.count ? file_name(self->models->files.paths[0]) : "skel";
+    const char *name = self->models->files.count ? basename(self->models->files.paths[0]) : "skel";
     const int stem = (int)(strrchr(name, '.') ? strrchr(name, '.') - name : (ptrdiff_t)strlen(name));
     char *path = NULL;
     for (int number = 1; !path || access(path, F_OK) == 0; number++) {

@@ -1,0 +1,11 @@
+/* What a click on the stage's picture selects. */
+#ifndef SKEL_TOOL_PICK_H
+#define SKEL_TOOL_PICK_H
+
+#include "../ui/ui.h"
+#include "stage.h"
+
+/* The node whose bone, or else whose mesh, is at a point of the picture, or SKEL_NONE. */
+int pick_node(stage *set, ui_rect picture, ui_point point);
+
+#endif
