@@ -1,9 +1,9 @@
 /* skel check: what is wrong with each of some files. */
 #include "faults/faults.h"
 #include "folder.h"
+#include "images.h"
 #include "json.h"
 #include "options.h"
-#include "stage/images.h"
 #include "text.h"
 
 #include <stdlib.h>

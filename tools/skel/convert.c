@@ -1,8 +1,9 @@
 /* skel convert: writes glTF. */
+#include "images.h"
 #include "load.h"
 #include "options.h"
 #include "output.h"
-#include "stage/images.h"
+#include "picture.h"
 #include "text.h"
 
 #include <errno.h>
@@ -18,7 +19,7 @@ static bool encode_png(void *user, const skel_pixels *pixels, const void **bytes
     image_codec *codec = user;
     free(codec->png);
     FILE *stream = allocated(open_memstream(&codec->png, size));
-    const bool is_written = image_write_png(stream, pixels) && !ferror(stream);
+    const bool is_written = picture_write_png(stream, pixels) && !ferror(stream);
     const bool is_closed = fclose(stream) == 0;
     *bytes = codec->png;
     return is_written && is_closed;
@@ -47,7 +48,7 @@ static exit_status start(const settings *chosen) {
     skel_gltf *file = load_as_gltf(chosen, &options, &source);
     SDL_FreeSurface(codec.decoder.latest);
     free(codec.png);
-    const bool is_allowed = !file || spares_inputs(chosen, &source, chosen->output);
+    const bool is_allowed = !file || scene_spares_inputs(&source, chosen, chosen->output);
     const bool is_written = file && is_allowed && output_write_bytes(chosen->output, file->bytes, file->size);
     if (is_written)
         print_line(stdout, "%s: %zu bytes, largest error %.2g mm", chosen->output, file->size, 1e3 * file->error);

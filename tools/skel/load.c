@@ -1,6 +1,5 @@
 #include "load.h"
 
-#include "json.h"
 #include "text.h"
 
 #include <SDL.h>
@@ -34,17 +33,6 @@ static void erase_progress(loading *state) {
     state->shown_percent = -1;
 }
 
-json_t *add_warning(json_t *warnings, const char *kind, const skel_warning *warning) {
-    char line[16] = "", further[48] = "";
-    if (warning->line) snprintf(line, sizeof line, ":%d", warning->line);
-    if (warning->count > 1) snprintf(further, sizeof further, " (and %d more like it)", warning->count - 1);
-    print_line(stderr, "%s%s: warning: %s%s", warning->file, line, warning->message, further);
-    json_t *added = json_pack("{so si ss si so}", "file", json_text(warning->file), "line", warning->line, "kind", kind,
-                              "count", warning->count, "message", json_text(warning->message));
-    json_array_append_new(warnings, added);
-    return added;
-}
-
 static void show_warning(void *user, const skel_warning *warning) {
     static const char *const kinds[] = {[SKEL_WARNING_REFERENCE] = "reference",
                                         [SKEL_WARNING_VALUE] = "value",
@@ -57,7 +45,7 @@ static void show_warning(void *user, const skel_warning *warning) {
                                         [SKEL_WARNING_LOST] = "lost"};
     loading *state = user;
     erase_progress(state);
-    add_warning(state->into->warnings, kinds[warning->code], warning);
+    scene_add_warning(state->into, kinds[warning->code], warning);
     for (int i = 0; warning->code == SKEL_WARNING_JOINT && i < state->asked->clip_file_count; i++)
         state->clip_lacks_joint |= strcmp(warning->file, state->asked->clip_files[i]) == 0;
 }
@@ -112,13 +100,4 @@ skel_gltf *load_as_gltf(const settings *chosen, const skel_convert_options *conv
     skel_gltf *file = skel_convert(chosen->model, &options, conversion, &into->error);
     end(&state);
     return file;
-}
-
-bool spares_inputs(const settings *chosen, const scene *loaded, const char *output) {
-    bool is_input = is_same_file(output, chosen->height_map);
-    for (size_t i = 0; i < loaded->files.count; i++) is_input |= is_same_file(output, loaded->files.paths[i]);
-    /* A picture of hero.dae is easily given the name of its texture, hero.png. */
-    for (int i = 0; loaded->asset && i < skel_asset_image_count(loaded->asset); i++)
-        is_input |= is_same_file(output, skel_asset_image(loaded->asset, i).path);
-    return !is_input || report_error(output, "this is one of the inputs, so it is not written over");
 }

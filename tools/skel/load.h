@@ -13,11 +13,4 @@ bool load_asset(const settings *chosen, scene *into);
 /* The same, but the scene gets no asset. Returns NULL on failure. */
 skel_gltf *load_as_gltf(const settings *chosen, const skel_convert_options *conversion, scene *into);
 
-/* Fails, and reports it, if `output` is a file that `loaded` was made from, since no output holds all that its inputs
- * do. `output` may be NULL. */
-bool spares_inputs(const settings *chosen, const scene *loaded, const char *output);
-
-/* Prints a warning, and appends it to the array `warnings` as the object that it returns. */
-json_t *add_warning(json_t *warnings, const char *kind, const skel_warning *warning);
-
 #endif

@@ -1,9 +1,8 @@
 /* skel render: a picture, numbered frames, a contact sheet or an animation, with no display. */
 #include "film.h"
-#include "load.h"
 #include "options.h"
 #include "output.h"
-#include "stage/images.h"
+#include "picture.h"
 #include "stage/marks.h"
 #include "stage/window.h"
 #include "text.h"
@@ -62,7 +61,7 @@ static bool save_frames(shoot *self) {
         const char *output = self->chosen->output;
         char *numbered = self->plan.kind == FILM_FRAMES ? film_frame_path(output, frame) : NULL;
         SDL_Surface *picture = take(self, frame);
-        saved = picture && image_save_png(numbered ? numbered : output, picture);
+        saved = picture && picture_save_png(numbered ? numbered : output, picture);
         SDL_FreeSurface(picture);
         free(numbered);
     }
@@ -71,7 +70,7 @@ static bool save_frames(shoot *self) {
 
 static bool save_sheet(shoot *self) {
     const settings *chosen = self->chosen;
-    SDL_Surface *sheet = image_create(chosen->width, chosen->height, chosen->transparent);
+    SDL_Surface *sheet = picture_create(chosen->width, chosen->height, chosen->transparent);
     const uint8_t *color = chosen->background;
     SDL_FillRect(sheet, NULL, SDL_MapRGBA(sheet->format, color[0], color[1], color[2], 0));
     bool taken = true;
@@ -83,7 +82,7 @@ static bool save_sheet(shoot *self) {
                 SDL_BlitSurface(picture, NULL, sheet, &cell) == 0;
         SDL_FreeSurface(picture);
     }
-    const bool saved = taken && image_save_png(chosen->output, sheet);
+    const bool saved = taken && picture_save_png(chosen->output, sheet);
     SDL_FreeSurface(sheet);
     return saved;
 }
@@ -154,7 +153,7 @@ static bool frames_spare_inputs(const shoot *self, const scene *subject) {
     bool spared = true;
     for (int frame = 0; spared && self->plan.kind == FILM_FRAMES && frame < self->plan.frame_count; frame++) {
         char *path = film_frame_path(self->chosen->output, frame);
-        spared = spares_inputs(self->chosen, subject, path);
+        spared = scene_spares_inputs(subject, self->chosen, path);
         free(path);
     }
     return spared;

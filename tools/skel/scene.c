@@ -1,5 +1,6 @@
 #include "scene.h"
 
+#include "json.h"
 #include "load.h"
 #include "text.h"
 
@@ -104,6 +105,32 @@ void scene_close(scene *self) {
     json_decref(self->warnings);
     path_list_free(&self->files);
     key_list_free(&self->keys);
+}
+
+json_t *scene_add_warning(scene *self, const char *kind, const skel_warning *warning) {
+    char line[16] = "", further[48] = "";
+    if (warning->line) snprintf(line, sizeof line, ":%d", warning->line);
+    if (warning->count > 1) snprintf(further, sizeof further, " (and %d more like it)", warning->count - 1);
+    print_line(stderr, "%s%s: warning: %s%s", warning->file, line, warning->message, further);
+    json_t *added = json_pack("{so si ss si so}", "file", json_text(warning->file), "line", warning->line, "kind", kind,
+                              "count", warning->count, "message", json_text(warning->message));
+    json_array_append_new(self->warnings, added);
+    return added;
+}
+
+json_t *scene_warn(scene *self, const char *kind, char *message) {
+    json_t *added = scene_add_warning(self, kind, &(skel_warning){.file = self->path, .message = message, .count = 1});
+    free(message);
+    return added;
+}
+
+bool scene_spares_inputs(const scene *self, const settings *chosen, const char *output) {
+    bool is_input = is_same_file(output, chosen->height_map);
+    for (size_t i = 0; i < self->files.count; i++) is_input |= is_same_file(output, self->files.paths[i]);
+    /* A picture of hero.dae is easily given the name of its texture, hero.png. */
+    for (int i = 0; self->asset && i < skel_asset_image_count(self->asset); i++)
+        is_input |= is_same_file(output, skel_asset_image(self->asset, i).path);
+    return !is_input || report_error(output, "this is one of the inputs, so it is not written over");
 }
 
 void scene_seek(scene *self, float seconds) {

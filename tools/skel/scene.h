@@ -35,6 +35,16 @@ void scene_close(scene *self);
 scene scene_borrow(const scene *self);
 void scene_return(scene *copy);
 
+/* Prints a warning, and adds it to `warnings` as the object that it returns. */
+json_t *scene_add_warning(scene *self, const char *kind, const skel_warning *warning);
+
+/* The same for one about the whole model. Takes `message`. */
+json_t *scene_warn(scene *self, const char *kind, char *message);
+
+/* Fails, and reports it, if `output` is a file that the scene was made from, since no output holds all that its inputs
+ * do. `output` may be NULL. */
+bool scene_spares_inputs(const scene *self, const settings *chosen, const char *output);
+
 /* Poses the model at `seconds` from the clip's start, held at its ends. */
 void scene_seek(scene *self, float seconds);
 

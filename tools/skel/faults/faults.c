@@ -1,7 +1,6 @@
 #include "faults.h"
 
 #include "../json.h"
-#include "../load.h"
 #include "../text.h"
 #include "motion.h"
 
@@ -46,11 +45,10 @@ static void append_size(char **message, jump fault) {
 /* Takes `message`. The clip, node and time let a program, or a click in the viewer, go to the fault. */
 static void report(scene *subject, const char *kind, int clip, const culprits *found, char *message) {
     const skel_clip *played = skel_asset_clip(subject->asset, clip);
-    json_t *warning = add_warning(subject->warnings, kind, &(skel_warning){0, subject->path, 0, message, 1});
+    json_t *warning = scene_warn(subject, kind, message);
     json_object_set_new(warning, "clip", json_integer(clip));
     json_object_set_new(warning, "node", json_integer(found->worst));
     json_object_set_new(warning, "time", json_float(skel_clip_start(played) + found->worst_jump.seconds));
-    free(message);
 }
 
 /* As in: clip "run" has 2 pops at 1 joint ("hip"); the worst is "hip" at 0.52 s */
@@ -134,8 +132,7 @@ static void find_heavy_vertices(scene *subject, skel_mesh_data mesh, int budget)
         count += mesh.first_influence[v + 1] - mesh.first_influence[v] > (uint32_t)budget;
     char *message = text_format("mesh \"%s\" has more than %d influence%s at %d of %d vertices, and up to %d",
                                 mesh.name, budget, plural(budget), count, mesh.vertex_count, mesh.max_influences);
-    add_warning(subject->warnings, "influences", &(skel_warning){0, subject->path, 0, message, 1});
-    free(message);
+    scene_warn(subject, "influences", message);
 }
 
 void find_faults(scene *subject, const settings *chosen) {

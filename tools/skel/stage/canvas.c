@@ -1,7 +1,7 @@
 #include "canvas.h"
 
+#include "../picture.h"
 #include "../text.h"
-#include "images.h"
 
 enum { SAMPLES = 4 };
 
@@ -84,7 +84,7 @@ static void divide_by_alpha(uint8_t *row, int width) {
 }
 
 SDL_Surface *canvas_read(int width, int height, bool with_alpha) {
-    SDL_Surface *picture = image_create(width, height, with_alpha);
+    SDL_Surface *picture = picture_create(width, height, with_alpha);
     for (int y = 0; y < height; y++) {
         uint8_t *row = (uint8_t *)picture->pixels + (size_t)y * (size_t)picture->pitch;
         glReadPixels(0, height - 1 - y, width, 1, with_alpha ? GL_RGBA : GL_RGB, GL_UNSIGNED_BYTE, row);

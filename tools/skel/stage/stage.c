@@ -1,8 +1,8 @@
 #include "stage.h"
 
+#include "../images.h"
 #include "../text.h"
 #include "extent.h"
-#include "images.h"
 #include "overlays.h"
 
 static bool upload_model(stage *self, SDL_Surface *const *pictures) {

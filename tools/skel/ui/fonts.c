@@ -1,12 +1,11 @@
 #include "fonts.h"
 
 #include "../allocate.h"
+#include "../paths.h"
 
 #include <fontconfig/fontconfig.h>
 #include <ft2build.h>
 #include FT_FREETYPE_H
-#include <string.h>
-#include <strings.h>
 
 /* ImGui reads outlines from plain TrueType and OpenType files only. */
 static const char *readable_file(const FcPattern *font) {
@@ -14,9 +13,8 @@ static const char *readable_file(const FcPattern *font) {
     FcBool has_colors = FcFalse;
     FcPatternGetBool(font, FC_COLOR, 0, &has_colors);
     if (has_colors || FcPatternGetString(font, FC_FILE, 0, &file) != FcResultMatch) return NULL;
-    const char *dot = strrchr((const char *)file, '.');
-    bool is_plain = dot && (!strcasecmp(dot, ".ttf") || !strcasecmp(dot, ".ttc") || !strcasecmp(dot, ".otf"));
-    return is_plain ? (const char *)file : NULL;
+    const char *path = (const char *)file;
+    return has_extension(path, ".ttf") || has_extension(path, ".ttc") || has_extension(path, ".otf") ? path : NULL;
 }
 
 /* ImGui sizes a font by its line, which in CJK fonts is much taller than the letters. */

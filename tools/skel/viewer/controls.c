@@ -228,7 +228,7 @@ static bool press_window_key(viewer *self, SDL_Keycode key) {
     case SDLK_F1: self->shows_help = !self->shows_help; return true;
     case SDLK_TAB: self->hides_panels = !self->hides_panels; return true;
     case SDLK_F5: shelf_reload(self->models); return true;
-    case SDLK_F12: self->wants_screenshot = true; return true;
+    case SDLK_F12: self->frames_until_screenshot = SETTLING_FRAMES; return true;
     case SDLK_PAGEUP: shelf_step(self->models, -1); return true;
     case SDLK_PAGEDOWN: shelf_step(self->models, 1); return true;
     case SDLK_ESCAPE: back_out(self); return true;

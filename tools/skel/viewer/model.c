@@ -2,7 +2,7 @@
 
 #include "../allocate.h"
 #include "../faults/faults.h"
-#include "../stage/images.h"
+#include "../images.h"
 
 #include <stdlib.h>
 

@@ -185,6 +185,6 @@ void panels_draw(viewer *self, float width, float height) {
     else if (!models->shown)
         draw_invitation(whole);
     if (self->shows_help) draw_help(whole);
-    if (self->notice && !self->wants_screenshot)
+    if (self->notice && !self->frames_until_screenshot)
         draw_tag((ui_point){self->picture.x + 0.8f * ui_em(), self->picture.h - 2.6f * ui_em()}, UI_TEXT, self->notice);
 }

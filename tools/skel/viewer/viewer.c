@@ -1,6 +1,6 @@
 #include "viewer.h"
 
-#include "../stage/images.h"
+#include "../picture.h"
 #include "../stage/marks.h"
 #include "../text.h"
 #include "controls.h"
@@ -12,9 +12,6 @@
 /* In milliseconds. Where swapping buffers does not wait for the screen, the shortest frame keeps playback from taking a
  * whole core. */
 enum { SHORTEST_FRAME = 8, LOADING_FRAME = 30, BETWEEN_LOOKS = 250, NOTICE_LASTS = 2000 };
-
-/* ImGui lays out a frame by what it measured in the one before. */
-enum { SETTLING_FRAMES = 3 };
 
 typedef struct loop {
     viewer view;
@@ -69,10 +66,9 @@ static void save_screenshot(viewer *self, int width, int height) {
         path = text_format("%.*s-%d.png", stem, name, number);
     }
     SDL_Surface *picture = canvas_read(width, height, false);
-    viewer_notice(self, text_format("%s %s", image_save_png(path, picture) ? "Saved" : "Could not save", path));
+    viewer_notice(self, text_format("%s %s", picture_save_png(path, picture) ? "Saved" : "Could not save", path));
     SDL_FreeSurface(picture);
     free(path);
-    self->wants_screenshot = false;
 }
 
 static bool draw_stage(loop *self, stage *set, int window_height, float density) {
@@ -105,7 +101,8 @@ static bool draw(loop *self) {
     if (set && set->play.controls.is_paused) stage_ease(set, 1);
     const bool is_drawn = !set || draw_stage(self, set, pixel_height, density);
     ui_end();
-    if (view->wants_screenshot) save_screenshot(view, pixel_width, pixel_height);
+    if (view->frames_until_screenshot && !--view->frames_until_screenshot)
+        save_screenshot(view, pixel_width, pixel_height);
     SDL_GL_SwapWindow(view->handle);
     update_title(view);
     return is_drawn;

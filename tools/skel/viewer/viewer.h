@@ -6,6 +6,9 @@
 #include "../ui/ui.h"
 #include "shelf.h"
 
+/* ImGui lays out a frame by what it measured in the one before. */
+enum { SETTLING_FRAMES = 3 };
+
 typedef enum side_tab { TAB_DISPLAY, TAB_SELECTION, TAB_WARNINGS, TAB_COUNT } side_tab;
 
 typedef struct viewer {
@@ -15,7 +18,8 @@ typedef struct viewer {
     bool is_quitting;
 
     ui_rect picture; /* where the stage is */
-    bool hides_panels, shows_help, wants_screenshot;
+    bool hides_panels, shows_help;
+    int frames_until_screenshot; /* 0 if none is wanted */
     int tab, plotted_part;
 
     char *notice; /* a passing word over the picture, or NULL */

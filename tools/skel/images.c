@@ -1,8 +1,6 @@
 #include "images.h"
 
-#include "../load.h"
-#include "../output.h"
-#include "../text.h"
+#include "text.h"
 
 #include <SDL_image.h>
 #include <sys/stat.h>
@@ -111,8 +109,7 @@ SDL_Surface *image_read(scene *subject, const skel_image *image) {
         text_format("the image \"%s\" cannot be read (%s)", image->path ? image->path : image->name, SDL_GetError());
     surface = load_namesake(image->path, &message);
     if (!surface) text_append(&message, ", so the plain material shows");
-    add_warning(subject->warnings, "image", &(skel_warning){SKEL_WARNING_IMAGE, subject->path, 0, message, 1});
-    free(message);
+    scene_warn(subject, "image", message);
     return surface;
 }
 
@@ -146,27 +143,4 @@ bool image_decode(void *user, const skel_image *image, int max_size, skel_pixels
     if (!surface) return false;
     *out = (skel_pixels){.width = surface->w, .height = surface->h, .rgba = surface->pixels};
     return true;
-}
-
-static bool write_png(FILE *stream, const void *surface) {
-    /* A failure of the stream is left for output_write, which knows its cause. */
-    return IMG_SavePNG_RW((SDL_Surface *)surface, allocated(SDL_RWFromFP(stream, SDL_FALSE)), true) == 0 ||
-           ferror(stream) || report_error(NULL, "cannot encode a PNG: %s", SDL_GetError());
-}
-
-bool image_write_png(FILE *stream, const skel_pixels *pixels) {
-    SDL_Surface *surface = allocated(SDL_CreateRGBSurfaceWithFormatFrom(
-        (void *)pixels->rgba, pixels->width, pixels->height, 32, 4 * pixels->width, SDL_PIXELFORMAT_RGBA32));
-    bool written = write_png(stream, surface);
-    SDL_FreeSurface(surface);
-    return written;
-}
-
-SDL_Surface *image_create(int width, int height, bool with_alpha) {
-    Uint32 format = with_alpha ? SDL_PIXELFORMAT_RGBA32 : SDL_PIXELFORMAT_RGB24;
-    return allocated(SDL_CreateRGBSurfaceWithFormat(0, width, height, SDL_BITSPERPIXEL(format), format));
-}
-
-bool image_save_png(const char *path, const SDL_Surface *picture) {
-    return output_write(path, write_png, picture);
 }

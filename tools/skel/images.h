@@ -1,10 +1,8 @@
-/* Reads and writes image files. */
+/* Reads image files. */
 #ifndef SKEL_TOOL_IMAGES_H
 #define SKEL_TOOL_IMAGES_H
 
-#include "../scene.h"
-
-#include <skel/gl.h>
+#include "scene.h"
 
 #include <SDL.h>
 
@@ -31,14 +29,5 @@ typedef struct image_decoder {
 
 /* The `decode` of skel_gl_model_options. It warns of an image that it cannot read. */
 bool image_decode(void *user, const skel_image *image, int max_size, skel_pixels *out);
-
-/* A failure of the stream is the caller's to find. */
-bool image_write_png(FILE *stream, const skel_pixels *pixels);
-
-/* A black or clear picture, as RGB24 or RGBA32. */
-SDL_Surface *image_create(int width, int height, bool with_alpha);
-
-/* Reports its own failure. */
-bool image_save_png(const char *path, const SDL_Surface *picture);
 
 #endif
