@@ -54,12 +54,12 @@ static document *read_baked_clips(load *ld, input *from, const skel_asset *baked
         skel_error error;
         if (!skel_asset_find_clip_for(asset, skel_clip_name(skel_asset_clip(asset, i)),
                                       skel_asset_skeleton(baked_model), &error))
-            load_fail(ld, error.code, (place){from->path, 0}, "%s", error.message + strlen("error: "));
+            load_fail_with(ld, from->path, &error);
     }
     return baked_document(ld, asset, from->path);
 }
 
-/* With its meshes, for a part or for the bind pose of a skin. */
+/* With its meshes, for a piece or for the bind pose of a skin. */
 static document *read_whole(load *ld, const char *path) {
     input *from = open_or_fail(ld, path);
     return is_baked(from) ? baked_document(ld, baked_open(from, &(void **){NULL}), path) : source_read(from, false);

@@ -21,24 +21,17 @@ static const struct other_format {
     {{"version https://git-lfs"}, "a Git LFS pointer", "fetch the file itself with `git lfs pull`"},
     {{"#", "mtllib ", "usemtl ", "o ", "g ", "v "}, "an OBJ file", "OBJ holds no animation, so " FROM_ITS_PROGRAM}};
 
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 /* Its first 80 bytes may be anything, and are followed by the number of its triangles, which take 50 bytes each. */
 static bool is_binary_stl(const input *from) {
-    uint64_t count = 0;
-    for (int i = 0; i < 4; i++) count |= (uint64_t)from->head[80 + i] << 8 * i;
+    const uint64_t count = unsigned_at(from->head + 80, 4);
     return count && from->size == 84 + 50 * count;
 }
 
 document *source_read(input *from, bool clips_only) {
-    const char *head = load_string(from->ld, (const char *)from->head, from->head_size);
-    if (starts_with(head, "glTF")) return gltf_read(from, clips_only, NULL);
-    if (starts_with(head, BYTE_ORDER_MARK)) head += strlen(BYTE_ORDER_MARK);
-    head += strspn(head, " \t\r\n");
-    if (*head == '{') return gltf_read(from, clips_only, NULL);
-    if (is_binary_stl(from)) head = "solid"; /* as the text form starts */
+    byte_range head = without_mark((byte_range){from->head, from->head_size});
+    for (; head.size && *head.bytes && strchr(" \t\r\n", *head.bytes); head.size--) head.bytes++;
+    if (starts_with(head, "glTF") || starts_with(head, "{")) return gltf_read(from, clips_only, NULL);
+    if (is_binary_stl(from)) head = (byte_range){(const unsigned char *)"solid", 5}; /* as the text form starts */
 
     for (const struct other_format *each = other_formats; each < other_formats + COUNT_OF(other_formats); each++)
         for (const char *const *start = each->starts; *start; start++)

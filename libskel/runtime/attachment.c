@@ -1,7 +1,7 @@
 #include <skel/attachment.h>
 
 #include "allocate.h"
-#include "names.h"
+#include "matches.h"
 #include "pose_layout.h"
 
 #include <assert.h>
@@ -13,24 +13,15 @@ struct skel_attachment {
     int32_t matches[]; /* for the piece's joints, and then for its tracks */
 };
 
-static bool bind(skel_attachment *self, skel_error *error) {
-    const name_list joints = {self->piece, skel_skeleton_joint_count(self->piece), false};
-    const name_list nodes = {self->character, skel_skeleton_node_count(self->character), false};
-    clear_matches(self->matches, joints.count);
-    if (!skel_match_names(joints, nodes, self->matches, &self->allocator, error)) return false;
-    if (!any_match(self->matches, joints.count))
-        return skel_fail(error, SKEL_ERROR_DATA, NULL, "none of the piece's %d joints has a namesake in the character",
-                         joints.count);
-    return skel_match_tracks(self->piece, self->character, self->matches + joints.count, &self->allocator, error);
-}
-
 skel_attachment *skel_attachment_create(const skel_skeleton *piece, const skel_skeleton *character,
                                         const skel_allocator *allocator, skel_error *error) {
     const size_t size = sizeof(skel_attachment) + ((size_t)piece->joint_count + piece->tracks.count) * sizeof(int32_t);
     skel_attachment *self = allocate(allocator, size, error);
     if (!self) return NULL;
     *self = (skel_attachment){piece, character, allocator_or_default(allocator), size};
-    if (bind(self, error)) return self;
+    clear_matches(self->matches, skel_skeleton_joint_count(piece));
+    if (skel_match_skeletons(piece, character, skel_skeleton_node_count(character), allocator, self->matches, error))
+        return self;
     skel_attachment_free(self);
     return NULL;
 }
@@ -60,6 +51,5 @@ void skel_attachment_matrices(const skel_attachment *attachment, const skel_matr
 }
 
 void skel_attachment_tracks(const skel_attachment *attachment, const float *character_tracks, float *piece_tracks) {
-    skel_copy_matched_tracks(attachment->piece, attachment->matches + attachment->piece->joint_count, character_tracks,
-                             piece_tracks);
+    skel_copy_matched_tracks(attachment->piece, attachment->matches, character_tracks, piece_tracks);
 }

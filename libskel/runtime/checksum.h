@@ -8,9 +8,10 @@
 
 /* FNV-1a, a byte at a time. */
 #define HASH_START 0xcbf29ce484222325u
+#define HASH_PRIME 0x100000001b3u
 
 static inline uint64_t hash_byte(uint64_t hash, uint8_t byte) {
-    return (hash ^ byte) * 0x100000001b3u;
+    return (hash ^ byte) * HASH_PRIME;
 }
 
 /* Of a block: Fletcher's two running sums, in 64 bits, for each of the eight words of a 64-byte line, which runs at the

@@ -1,48 +1,95 @@
 #include "names.h"
 
-#include "allocate.h"
 #include "checksum.h"
 
 #include <stdlib.h>
 
-typedef struct keyed {
-    uint64_t key;
-    int32_t index; /* SKEL_NONE once it is taken */
-} keyed;
+/* Exporters swap these for one another. */
+#define SEPARATORS "_-. :|"
+
+typedef enum looseness { NAME_EXACT, NAME_PLAIN, NAME_WITHOUT_PREFIX, LOOSENESS_COUNT } looseness;
+
+/* The first word of a name, with its separator. It is empty if the name is all one word. */
+typedef struct word {
+    const char *start;
+    size_t length;
+} word;
+
+static word first_word(const char *name) {
+    const size_t length = strcspn(name, SEPARATORS);
+    return (word){name, name[length] && name[length + 1] ? length + 1 : 0};
+}
+
+static bool starts_with(const char *name, word first) {
+    return first_word(name).length == first.length && memcmp(name, first.start, first.length) == 0;
+}
+
+/* The first word that more than two in three of the bones share, such as "mixamorig_" or "Bip01 ". */
+static word common_prefix(name_list list) {
+    word leader = {"", 0};
+    size_t lead = 0, votes = 0, voters = 0;
+    for (int i = 0; i < list.count; i++) {
+        const named each = list.at(list.context, i);
+        if (!each.is_bone) continue;
+        if (!lead) leader = first_word(each.name);
+        lead = starts_with(each.name, leader) ? lead + 1 : lead - 1;
+    }
+    for (int i = 0; i < list.count; i++) {
+        const named each = list.at(list.context, i);
+        voters += each.is_bone;
+        votes += each.is_bone && starts_with(each.name, leader);
+    }
+    return 3 * votes > 2 * voters ? leader : (word){"", 0};
+}
+
+static const char *without_prefix(const char *name, word prefix) {
+    if (starts_with(name, prefix)) name += prefix.length;
+    for (const char *c = name; *c; c++)
+        if ((*c == ':' || *c == '|') && c[1]) name = c + 1;
+    /* Some programs drop the colon of Mixamo's "mixamorig:" or "mixamorig1:". */
+    if (strncmp(name, "mixamorig", 9) == 0) name += 9 + strspn(name + 9, "0123456789");
+    return name;
+}
 
 /* Case is folded by hand, since tolower depends on the locale. */
-static uint64_t key_of(name_list list, int index, bool loosely) {
-    const char *name =
-        list.of_tracks ? skel_skeleton_track(list.skeleton, index).name : skel_skeleton_node(list.skeleton, index).name;
+static uint64_t key_of(const char *name, looseness how) {
     uint64_t key = HASH_START;
-    for (const char *c = loosely ? without_namespace(name) : name; *c; c++) {
-        if (loosely && strchr(NAME_SEPARATORS, *c)) continue;
-        key = hash_byte(key, (uint8_t)(loosely && *c >= 'A' && *c <= 'Z' ? *c - 'A' + 'a' : *c));
+    for (const char *c = name; *c; c++) {
+        if (how != NAME_EXACT && strchr(SEPARATORS, *c)) continue;
+        key = hash_byte(key, (uint8_t)(how != NAME_EXACT && *c >= 'A' && *c <= 'Z' ? *c - 'A' + 'a' : *c));
     }
     return key;
 }
 
-static int compare_keyed(const void *first, const void *second) {
-    const keyed *a = first, *b = second;
+uint64_t skel_plain_name(const char *name) {
+    return key_of(name, NAME_PLAIN);
+}
+
+static int compare_keys(const void *first, const void *second) {
+    const name_key *a = first, *b = second;
     return a->key != b->key ? (a->key < b->key ? -1 : 1) : a->index - b->index;
 }
 
 /* Sorts those of a list that are not taken, and returns how many they are. */
-static size_t sort_free(name_list list, bool loosely, keyed *items) {
+static size_t sort_free(name_list list, looseness how, name_key *keys) {
+    const word prefix = how == NAME_WITHOUT_PREFIX ? common_prefix(list) : (word){"", 0};
     size_t count = 0;
-    for (int i = 0; i < list.count; i++)
-        if (items[i].index != SKEL_NONE) items[count++] = (keyed){key_of(list, i, loosely), i};
-    qsort(items, count, sizeof *items, compare_keyed);
+    for (int i = 0; i < list.count; i++) {
+        if (keys[i].index == SKEL_NONE) continue;
+        const char *name = list.at(list.context, i).name;
+        keys[count++] = (name_key){key_of(how == NAME_WITHOUT_PREFIX ? without_prefix(name, prefix) : name, how), i};
+    }
+    qsort(keys, count, sizeof *keys, compare_keys);
     return count;
 }
 
-static void match_free(name_list wanted, name_list offered, bool loosely, keyed *ours, int32_t *matches) {
-    keyed *theirs = ours + wanted.count;
+static void match_free(name_list wanted, name_list offered, looseness how, name_key *ours, int32_t *matches) {
+    name_key *theirs = ours + wanted.count;
     memset(ours, 0, (size_t)(wanted.count + offered.count) * sizeof *ours);
     for (int i = 0; i < wanted.count; i++)
         if (matches[i] != SKEL_NONE) ours[i].index = theirs[matches[i]].index = SKEL_NONE;
-    const keyed *our_end = ours + sort_free(wanted, loosely, ours);
-    const keyed *their_end = theirs + sort_free(offered, loosely, theirs);
+    const name_key *our_end = ours + sort_free(wanted, how, ours);
+    const name_key *their_end = theirs + sort_free(offered, how, theirs);
     while (ours < our_end && theirs < their_end) {
         const uint64_t a = ours->key, b = theirs->key;
         if (a == b) matches[ours->index] = theirs->index;
@@ -51,27 +98,6 @@ static void match_free(name_list wanted, name_list offered, bool loosely, keyed 
     }
 }
 
-bool skel_match_names(name_list wanted, name_list offered, int32_t *matches, const skel_allocator *allocator,
-                      skel_error *error) {
-    if (!wanted.count) return true;
-    const size_t size = (size_t)(wanted.count + offered.count) * sizeof(keyed);
-    keyed *items = allocate(allocator, size, error);
-    if (!items) return false;
-    match_free(wanted, offered, false, items, matches);
-    match_free(wanted, offered, true, items, matches);
-    release(allocator_or_default(allocator), items, size);
-    return true;
-}
-
-bool skel_match_tracks(const skel_skeleton *wanted, const skel_skeleton *offered, int32_t *matches,
-                       const skel_allocator *allocator, skel_error *error) {
-    const name_list ours = {wanted, skel_skeleton_track_count(wanted), true};
-    clear_matches(matches, ours.count);
-    return skel_match_names(ours, (name_list){offered, skel_skeleton_track_count(offered), true}, matches, allocator,
-                            error);
-}
-
-void skel_copy_matched_tracks(const skel_skeleton *wanted, const int32_t *matches, const float *offered, float *out) {
-    for (int i = 0; i < skel_skeleton_track_count(wanted); i++)
-        out[i] = matches[i] == SKEL_NONE ? skel_skeleton_track(wanted, i).rest : offered[matches[i]];
+void skel_match_names(name_list wanted, name_list offered, name_key *scratch, int32_t *matches) {
+    for (int how = 0; how < LOOSENESS_COUNT; how++) match_free(wanted, offered, (looseness)how, scratch, matches);
 }

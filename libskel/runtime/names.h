@@ -1,46 +1,35 @@
-/* Matches the names of two skeletons. */
+/* Matches the names of two hierarchies, for the runtime and the importer alike. */
 #ifndef SKEL_NAMES_H
 #define SKEL_NAMES_H
 
 #include <skel/skeleton.h>
 
-#include <string.h>
+typedef struct named {
+    const char *name;
+    bool is_bone;
+} named;
 
-/* Exporters swap these for one another. */
-#define NAME_SEPARATORS "_-. :|"
-
-static inline const char *without_namespace(const char *name) {
-    for (const char *c = name; *c; c++)
-        if ((*c == ':' || *c == '|') && c[1]) name = c + 1;
-    /* Some programs drop the colon of Mixamo's "mixamorig:" or "mixamorig1:". */
-    if (strncmp(name, "mixamorig", 9) == 0) name += 9 + strspn(name + 9, "0123456789");
-    return name;
-}
-
-/* The first `count` nodes, or tracks, of a skeleton. */
 typedef struct name_list {
-    const skel_skeleton *skeleton;
+    named (*at)(const void *context, int index);
+    const void *context;
     int count;
-    bool of_tracks;
 } name_list;
 
-/* For each of `wanted` whose match is SKEL_NONE, finds one of `offered` that is not yet taken. Namesakes pair up in
- * order. Returns false if there is no memory. */
-bool skel_match_names(name_list wanted, name_list offered, int32_t *matches, const skel_allocator *allocator,
-                      skel_error *error);
+typedef struct name_key {
+    uint64_t key;
+    int32_t index; /* SKEL_NONE once it is taken */
+} name_key;
+
+/* A hash of a name without its case and separators. */
+SKEL_API uint64_t skel_plain_name(const char *name);
+
+/* For each of `wanted` whose match is SKEL_NONE, finds one of `offered` that is not yet taken: by its exact name, else
+ * by its plain one, else by that without a namespace and the prefix that most bones share. Namesakes pair up in order.
+ * `scratch` has room for both lists. */
+SKEL_API void skel_match_names(name_list wanted, name_list offered, name_key *scratch, int32_t *matches);
 
 static inline void clear_matches(int32_t *matches, int count) {
     for (int i = 0; i < count; i++) matches[i] = SKEL_NONE;
 }
-
-static inline bool any_match(const int32_t *matches, int count) {
-    while (count > 0 && matches[count - 1] == SKEL_NONE) count--;
-    return count > 0;
-}
-
-/* Matches tracks, for a retarget and an attachment alike. */
-bool skel_match_tracks(const skel_skeleton *wanted, const skel_skeleton *offered, int32_t *matches,
-                       const skel_allocator *allocator, skel_error *error);
-void skel_copy_matched_tracks(const skel_skeleton *wanted, const int32_t *matches, const float *offered, float *out);
 
 #endif

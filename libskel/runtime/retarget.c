@@ -2,7 +2,7 @@
 
 #include "allocate.h"
 #include "derived.h"
-#include "names.h"
+#include "matches.h"
 #include "retarget_plan.h"
 
 #include <assert.h>
@@ -60,19 +60,15 @@ static bool find_joint(const skel_skeleton *skeleton, const char *side, const ch
 }
 
 static bool match(skel_retarget *self, const skel_retarget_options *options, skel_error *error) {
-    const name_list ours = {self->target, skel_skeleton_joint_count(self->target), false};
-    const name_list theirs = {self->source, skel_skeleton_joint_count(self->source), false};
-    clear_matches(self->matches, ours.count);
+    clear_matches(self->matches, skel_skeleton_joint_count(self->target));
     for (int i = 0, from, to; i < options->pair_count; i++) {
         if (!find_joint(self->source, "source", options->pairs[i].source, &from, error) ||
             !find_joint(self->target, "target", options->pairs[i].target, &to, error))
             return false;
         self->matches[to] = from;
     }
-    if (!skel_match_names(ours, theirs, self->matches, &self->allocator, error)) return false;
-    if (!any_match(self->matches, ours.count))
-        return skel_fail(error, SKEL_ERROR_DATA, NULL, "no joint has a namesake in the source, and no pairs are given");
-    return skel_match_tracks(self->target, self->source, self->matches + ours.count, &self->allocator, error);
+    return skel_match_skeletons(self->target, self->source, skel_skeleton_joint_count(self->source), &self->allocator,
+                                self->matches, error);
 }
 
 skel_retarget *skel_retarget_create(const skel_asset *source, const skel_asset *target,
@@ -120,7 +116,7 @@ void skel_retarget_pose(const skel_retarget *retarget, const skel_pose *source_p
         const skel_transform local = skel_plan_apply(&retarget->plan, joint, (plan_input){joint_of_pose, source_pose});
         skel_pose_set_joint(out, joint, &local);
     }
-    skel_copy_matched_tracks(retarget->target, retarget->matches + out->joint_count, (const float *)source_pose->tracks,
+    skel_copy_matched_tracks(retarget->target, retarget->matches, (const float *)source_pose->tracks,
                              skel_pose_tracks(out));
 }
 

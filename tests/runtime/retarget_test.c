@@ -87,6 +87,11 @@ TEST(aligning_bones_bridges_a_t_pose_and_an_a_pose) {
                       (skel_retarget_options){.align_bones = true});
 }
 
+TEST(a_prefix_that_the_joints_share_does_not_count) {
+    check_retargeting(dancer, (figure){.prefix = "Bip01 ", .legs = 2, .arms = 1, .axes = 5},
+                      (skel_retarget_options){0});
+}
+
 TEST(pairs_match_what_names_do_not) {
     const skel_joint_pair pairs[] = {{"hips", "Xhips"},           {"spine", "Xspine"}, {"chest", "Xchest"},
                                      {"upper_arm", "Xupper_arm"}, {"hand", "Xhand"},   {"thigh", "Xthigh"},
@@ -97,7 +102,7 @@ TEST(pairs_match_what_names_do_not) {
     skel_asset *source = figure_import(dancer), *target = figure_import(renamed);
     skel_error error;
     assert_null(skel_retarget_create(source, target, NULL, &error));
-    assert_contains(error.message, "no joint has a namesake");
+    assert_contains(error.message, "none of the 7 joints has a namesake");
     assert_null(
         skel_retarget_create(source, target, &(skel_retarget_options){.pairs = pairs, .pair_count = 8}, &error));
     assert_contains(error.message, "the source has no joint \"tail\"");
@@ -206,7 +211,7 @@ static skel_asset *import_nodes(const char *nodes, const char *track) {
     return dae_import(&file, NULL);
 }
 
-TEST(a_parts_own_joints_follow_their_parents_and_tracks_go_by_name) {
+TEST(a_pieces_own_joints_follow_their_parents_and_tracks_go_by_name) {
     skel_asset *character = import_nodes(
         "<node id='other'/><node id='Head' type='JOINT'><translate>0 2 0</translate></node>", "Head/visibility");
     skel_asset *hat =
@@ -226,7 +231,7 @@ TEST(a_parts_own_joints_follow_their_parents_and_tracks_go_by_name) {
 
     skel_error error;
     assert_null(skel_attachment_create(worn.skeleton, skel_asset_skeleton(stranger), NULL, &error));
-    assert_contains(error.message, "none of the piece's 2 joints");
+    assert_contains(error.message, "none of the 2 joints");
     skel_attachment_free(attachment);
     posed_free(&body), posed_free(&worn);
     skel_asset_free(character), skel_asset_free(hat), skel_asset_free(stranger);
@@ -267,12 +272,13 @@ int main(void) {
         cmocka_unit_test(a_dance_carries_over_to_other_proportions_axes_and_headings),
         cmocka_unit_test(one_rig_is_not_retargeted_though_a_first_key_is_all_it_has),
         cmocka_unit_test(aligning_bones_bridges_a_t_pose_and_an_a_pose),
+        cmocka_unit_test(a_prefix_that_the_joints_share_does_not_count),
         cmocka_unit_test(pairs_match_what_names_do_not),
         cmocka_unit_test(a_reference_stands_in_for_a_missing_bind_pose),
         cmocka_unit_test(steps_stay_steps),
         cmocka_unit_test(baking_lists_the_joints_with_no_match),
         cmocka_unit_test(a_part_shares_the_characters_pose),
-        cmocka_unit_test(a_parts_own_joints_follow_their_parents_and_tracks_go_by_name),
+        cmocka_unit_test(a_pieces_own_joints_follow_their_parents_and_tracks_go_by_name),
         cmocka_unit_test(a_rig_bound_with_its_hips_at_the_origin_keeps_its_feet_on_the_ground),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

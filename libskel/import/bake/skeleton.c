@@ -1,4 +1,5 @@
 #include "bake/rig.h"
+#include "checksum.h"
 
 typedef LIST(char) name_pool;
 
@@ -27,12 +28,10 @@ static uint32_t add_name(load *ld, name_pool *names, const char *name) {
     return (uint32_t)(names->count - size);
 }
 
-/* FNV-1a, which does not depend on the byte order. */
 static uint64_t sign(uint64_t hash, const char *name, uint32_t number) {
-    const uint64_t prime = 0x100000001b3u;
-    do hash = (hash ^ (unsigned char)*name) * prime;
+    do hash = hash_byte(hash, (uint8_t)*name);
     while (*name++);
-    return (hash ^ number) * prime;
+    return (hash ^ number) * HASH_PRIME;
 }
 
 static void bake_nodes(blob *out, rig *from, name_pool *names, skel_skeleton *skeleton) {

@@ -27,7 +27,7 @@ skel_asset *baked_open(input *file, void ***holder) {
 
     skel_error error;
     skel_asset *checked = skel_asset_open_memory(asset->block, size, &ld->options.allocator, &error);
-    if (!checked) load_fail(ld, error.code, (place){file->path, 0}, "%s", error.message + strlen("error: "));
+    if (!checked) load_fail_with(ld, file->path, &error);
     skel_asset_free(checked);
     return asset;
 }

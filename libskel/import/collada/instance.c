@@ -71,11 +71,11 @@ static doc_entry as_in_file(reader *r, int32_t node) {
 
 /* Where several nodes instance one skin on the same joints, each of them places its copy after skinning. */
 static void place_if_shared(reader *r, const shape *of, const int32_t *joints, doc_instance *added) {
-    const size_t *first =
-        map_add(r->ld, &r->skin_uses, of, hash_name(r->ld, joints, of->skin->joint_count * sizeof *joints),
-                load_copy(r->ld, &r->doc->instances.count, 1, sizeof(size_t)));
-    if (*first == r->doc->instances.count || r->doc->instances.items[*first].node == added->node) return;
-    doc_instance *both[] = {&r->doc->instances.items[*first], added};
+    const int32_t own = (int32_t)r->doc->instances.count;
+    const char *name = hash_name(r->ld, joints, of->skin->joint_count * sizeof *joints);
+    const int32_t first = map_add_index(r->ld, &r->skin_uses, of, name, own);
+    if (first == own || r->doc->instances.items[first].node == added->node) return;
+    doc_instance *both[] = {&r->doc->instances.items[first], added};
     for (int i = 0; i < 2; i++) {
         const doc_entry entry = as_in_file(r, both[i]->node);
         if (!both[i]->placement) both[i]->placement = load_copy(r->ld, &entry, 1, sizeof entry);

@@ -22,9 +22,6 @@ static bool is_digit(char c) {
 static inline int read_eight_digits(const char *text, uint32_t *value) {
     uint64_t bytes;
     memcpy(&bytes, text, sizeof bytes);
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    bytes = __builtin_bswap64(bytes);
-#endif
     bytes ^= 0x3030303030303030u;
     const uint64_t others = (bytes | (bytes + 0x7676767676767676u)) & 0x8080808080808080u;
     const int count = others ? __builtin_ctzll(others) / 8 : 8;

@@ -125,7 +125,7 @@ static const doc_stack *stack_of_copy(reader *r, const placed_node *copy) {
     if (parent ? up != parent->convention.up : up != SKEL_AXIS_Y || r->ld->options.facing != SKEL_AXIS_DEFAULT) {
         const skel_matrix axes = parent ? axes_between(up, parent->convention.up) : axes_to_result(r, up);
         const doc_value **values = NEW_RAW(r->ld, const doc_value *, stack.count + 1);
-        values[0] = document_new_value(r->ld, VALUE_MATRIX, load_copy(r->ld, &axes, 1, sizeof axes), 12);
+        values[0] = document_matrix_value(r->ld, axes);
         for (size_t i = 0; i < stack.count; i++) values[i + 1] = stack.values[i];
         stack.values = values;
         stack.count++;

@@ -46,17 +46,15 @@ static int32_t image_of(reader *r, const element *of) {
     const element *from = child(of, "init_from"), *hex = child(of, "data") ? child(of, "data") : child(from, "hex");
     const char *uri = hex ? NULL : text_of(child(from, "ref") ? child(from, "ref") : from);
     const void *scope = hex ? (const void *)of : of->file;
-    const int32_t *known = map_get(&r->images, scope, uri);
-    if (known) return *known;
+    const int32_t index = map_add_index(r->ld, &r->images, scope, uri, (int32_t)r->doc->images.count);
+    if (index < (int32_t)r->doc->images.count) return index;
 
     const skel_image image = hex ? embedded_image(r, of, hex) : links_find_image(&r->around, of->file->link, uri);
     if (!hex && !image.path && !image.bytes)
         load_warn(r->ld, SKEL_WARNING_IMAGE, place_of(of),
                   "<image> \"%s\" was not found beside the model or in an image folder, so the plain material shows",
                   uri_decode(r->ld, uri, strlen(uri)));
-    const int32_t index = (int32_t)r->doc->images.count;
     LIST_ADD(r->ld, r->doc->images, image);
-    map_add(r->ld, &r->images, scope, uri, load_copy(r->ld, &index, 1, sizeof index));
     return index;
 }
 

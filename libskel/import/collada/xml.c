@@ -12,7 +12,7 @@
 #include <pthread.h>
 #include <stdio.h>
 
-enum { DEEPEST_NESTING = 1024, CHUNK_SIZE = 32 << 10, NAME_CACHE_SIZE = 256, LONGEST_CHARACTER = 4 };
+enum { CHUNK_SIZE = 32 << 10, NAME_CACHE_SIZE = 256, LONGEST_CHARACTER = 4 };
 
 #if LIBXML_VERSION >= 21200
 typedef const xmlError *xml_error;
@@ -308,7 +308,7 @@ static _Noreturn void fail_on_syntax(const parser *self) {
 
 /* XML forbids space before its declaration, but editors and templates leave some. */
 static size_t skip_leading_space(parser *self, const char *bytes, size_t size) {
-    const size_t mark = size >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    const size_t mark = size - without_mark((byte_range){(const unsigned char *)bytes, size}).size;
     size_t skipped = mark;
     for (; skipped < size && is_space(bytes[skipped]); skipped++) self->skipped_lines += bytes[skipped] == '\n';
     return skipped > mark ? skipped : 0;

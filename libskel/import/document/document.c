@@ -24,6 +24,10 @@ doc_value *document_new_value(load *ld, value_kind kind, const float *numbers, u
     return value;
 }
 
+doc_value *document_matrix_value(load *ld, skel_matrix matrix) {
+    return document_new_value(ld, VALUE_MATRIX, load_copy(ld, &matrix, 1, sizeof matrix), 12);
+}
+
 static float distance_between(const skel_matrix *a, const skel_matrix *b) {
     float sum = 0;
     for (int row = 0; row < 3; row++) sum += glm_vec4_distance(in(a->rows[row]), in(b->rows[row]));

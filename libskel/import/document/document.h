@@ -101,8 +101,8 @@ typedef struct doc_material {
 
 typedef struct document {
     const char *path;
-    bool
-        is_left_handed; /* all is then mirrored, except the values of stacks and their channels: see transform_mirror */
+    /* If so, all is mirrored, except the values of stacks and their channels: see transform_mirror. */
+    bool is_left_handed;
     LIST(doc_node) nodes;
     LIST(doc_track) tracks;
     LIST(doc_clip) clips;
@@ -119,6 +119,7 @@ int32_t document_add_node(load *ld, document *doc, doc_node node);
 
 /* `numbers` must live as long as the load. */
 doc_value *document_new_value(load *ld, value_kind kind, const float *numbers, uint32_t count);
+doc_value *document_matrix_value(load *ld, skel_matrix matrix);
 
 /* A solid, light grey Lambert material without textures. */
 void material_set_defaults(skel_material *material);
@@ -134,10 +135,10 @@ typedef struct further_file {
     const document *reference; /* for retargeting: the same rig in its reference pose, or NULL */
 } further_file;
 
-/* Adds the clips of a further file, matching its nodes and tracks to the model's by name (match.c). */
+/* Adds the clips of a further file, matching its nodes and tracks to the model's by name (further_clips.c). */
 void document_add_clips(load *ld, document *model, const further_file *file);
 
-/* Adds the meshes of a part, on the model's joints. The model must not have clips of further files yet (parts.c). */
+/* Adds the meshes of a piece, on the model's joints. The model must not have clips of further files yet (attach.c). */
 void document_attach(load *ld, document *model, const document *piece);
 
 /* Applies the load's options that change a whole document: cuts, influences, images, unused nodes and hand (edit.c). */

@@ -148,9 +148,9 @@ static void report(load *ld, const retarget_plan *plan, const document *model, c
  * before and after keep a slerp one; two that move do not. */
 static bool breaks_for(load *ld, const retarget_plan *plan, int32_t node, const played_clip *from, break_list *breaks) {
     const plan_joint *joint = &plan->target.joints[node];
-    bool is_straight = true, side;
+    bool is_straight = true;
     for (int32_t a = joint->base, b = joint->match, next;
-         (next = plan_next_between(&plan->source, &a, &b, &side)) != SKEL_NONE;) {
+         (next = plan_next_between(&plan->source, &a, &b, &(bool){false})) != SKEL_NONE;) {
         load_tick(ld, 10);
         if (!from->motions[next]) continue;
         is_straight &= next == joint->match && motion_is_straight(from->motions[next]);
@@ -221,8 +221,7 @@ static void add_clip(load *ld, document *model, const retarget_plan *plan, playe
 }
 
 static const doc_stack *stack_for(load *ld, const plan_joint *joint) {
-    const skel_matrix matrix = skel_matrix_from_transform(&joint->local);
-    doc_value *value = document_new_value(ld, VALUE_MATRIX, load_copy(ld, &matrix, 1, sizeof matrix), MATRIX_NUMBERS);
+    doc_value *value = document_matrix_value(ld, skel_matrix_from_transform(&joint->local));
     value->is_driven = joint->match != SKEL_NONE;
     return load_copy(ld, &(doc_stack){load_copy(ld, &value, 1, sizeof(doc_value *)), 1, NULL}, 1, sizeof(doc_stack));
 }

@@ -3,6 +3,7 @@
 #define SKEL_GLTF_FORMAT_H
 
 #include "document/document.h"
+#include "load/input.h"
 
 #include <jansson.h>
 
@@ -72,10 +73,11 @@ static const int filter_codes[3][2] = {{9728, 9729}, {9984, 9985}, {9986, 9987}}
 
 static const char base64_digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
-typedef struct byte_range {
-    const unsigned char *bytes;
-    size_t size;
-} byte_range;
+/* What jansson allocates, roughly, for an object, and for any other value with its key and its slot. */
+enum { JSON_OBJECT_BYTES = 256, JSON_VALUE_BYTES = 128 };
+
+/* For a camera that does not say: 45 degrees. */
+#define USUAL_FIELD_OF_VIEW 0.78539816f
 
 /* For load_defer. */
 static inline void release_json(load *ld, void *json) {

@@ -7,8 +7,6 @@
 
 #include <skel/convert.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 /* With `clips_only`, the document gets nodes, tracks and clips, but no meshes or images. Unless `node_numbers` is NULL,
  * it gets the document's node, or SKEL_NONE, for each of the file's. */
 document *gltf_read(input *from, bool clips_only, const int32_t **node_numbers);

@@ -7,6 +7,33 @@
 /* Of one file, and of all that is unpacked from one archive. */
 #define FILE_SIZE_LIMIT ((uint64_t)1 << 31)
 
+/* Of XML elements, and of JSON arrays and objects. */
+enum { DEEPEST_NESTING = 1024 };
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+typedef struct byte_range {
+    const unsigned char *bytes;
+    size_t size;
+} byte_range;
+
+static inline bool starts_with(byte_range range, const char *start) {
+    return range.size >= strlen(start) && memcmp(range.bytes, start, strlen(start)) == 0;
+}
+
+/* What follows UTF-8's byte order mark, if the text has one. */
+static inline byte_range without_mark(byte_range range) {
+    const size_t skipped = starts_with(range, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    return (byte_range){range.bytes + skipped, range.size - skipped};
+}
+
+/* A little-endian number of 1, 2 or 4 bytes. Compilers make it one load. */
+static inline uint32_t unsigned_at(const unsigned char *bytes, size_t width) {
+    if (width == 1) return bytes[0];
+    if (width == 2) return bytes[0] | (uint32_t)bytes[1] << 8;
+    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+}
+
 typedef struct input {
     load *ld;
     const char *path;

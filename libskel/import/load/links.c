@@ -140,9 +140,7 @@ static void unpack_image(void *argument) {
 
 /* A damaged image counts as a missing one, which never refuses a model. */
 static void unpack_if_sound(load *ld, unpacking job) {
-    if (load_try(ld, unpack_image, &job)) return;
-    if (ld->error.code != SKEL_ERROR_FILE && ld->error.code != SKEL_ERROR_FORMAT) load_fail_again(ld);
-    ld->error = (skel_error){0};
+    if (load_if_sound(ld, unpack_image, &job)) return;
     load_warn(ld, SKEL_WARNING_IMAGE, (place){ld->path, 0}, "\"%s\" cannot be unpacked from the archive", job.entry);
 }
 

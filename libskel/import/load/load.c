@@ -54,6 +54,18 @@ void load_fail(load *ld, skel_error_code code, place where, const char *format, 
     load_fail_again(ld);
 }
 
+bool load_if_sound(load *ld, void (*work)(void *argument), void *argument) {
+    if (load_try(ld, work, argument)) return true;
+    const skel_error_code code = ld->error.code;
+    if (code != SKEL_ERROR_FILE && code != SKEL_ERROR_FORMAT && code != SKEL_ERROR_DATA) load_fail_again(ld);
+    ld->error = (skel_error){0};
+    return false;
+}
+
+void load_fail_with(load *ld, const char *path, const skel_error *error) {
+    load_fail(ld, error->code, (place){path, 0}, "%s", error->message + strlen("error: "));
+}
+
 void **load_defer(load *ld, void (*release)(load *ld, void *resource)) {
     deferred *call = NEW(ld, deferred, 1);
     *call = (deferred){ld->deferred, release, NULL};

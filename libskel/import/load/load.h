@@ -49,6 +49,13 @@ bool load_try(load *ld, void (*work)(void *argument), void *argument);
 
 _Noreturn void load_fail(load *ld, skel_error_code code, place where, const char *format, ...) PRINTF_LIKE(4);
 
+/* Runs `work` on a file that may be missing or damaged without harm, and returns whether it succeeded. Failures of
+ * other kinds still end the load. */
+bool load_if_sound(load *ld, void (*work)(void *argument), void *argument);
+
+/* Fails with an error of the runtime's, which names no file. */
+_Noreturn void load_fail_with(load *ld, const char *path, const skel_error *error);
+
 /* Carries on with a failure that load_try caught. */
 _Noreturn void load_fail_again(load *ld);
 

@@ -61,3 +61,14 @@ void *map_add(load *ld, map *into, const void *scope, const char *name, const vo
     if (!*slot) *slot = (void *)value;
     return *slot;
 }
+
+int32_t map_index(const map *from, const void *scope, const char *name) {
+    const int32_t *index = map_get(from, scope, name);
+    return index ? *index : SKEL_NONE;
+}
+
+int32_t map_add_index(load *ld, map *into, const void *scope, const char *name, int32_t index) {
+    void **slot = map_slot(ld, into, scope, name);
+    if (!*slot) *slot = load_copy(ld, &index, 1, sizeof index);
+    return *(int32_t *)*slot;
+}

@@ -77,4 +77,8 @@ void **map_slot(load *ld, map *into, const void *scope, const char *name);
 /* Sets the value unless the key has one. Returns the value that the key then has. */
 void *map_add(load *ld, map *into, const void *scope, const char *name, const void *value);
 
+/* The same for values that are indices. map_index gives SKEL_NONE for a key that has none. */
+int32_t map_index(const map *from, const void *scope, const char *name);
+int32_t map_add_index(load *ld, map *into, const void *scope, const char *name, int32_t index);
+
 #endif

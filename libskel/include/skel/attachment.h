@@ -12,8 +12,8 @@ SKEL_BEGIN_C
 /* It never changes, so threads may share it. */
 typedef struct skel_attachment skel_attachment;
 
-/* Matches joints and tracks by name: exactly, or else without case, separators and a "namespace:". Both skeletons must
- * outlive the result. Returns NULL if no joint matches or there is no memory. `allocator` may be NULL. */
+/* Matches joints and tracks by name: exactly, or else without case, separators, a "namespace:" and a prefix that most
+ * joints share. Both skeletons must outlive the result. Fails if no joint matches. `allocator` may be NULL. */
 SKEL_API skel_attachment *skel_attachment_create(const skel_skeleton *piece, const skel_skeleton *character,
                                                  const skel_allocator *allocator, skel_error *error);
 

@@ -23,7 +23,7 @@ typedef struct skel_joint_pair {
 
 /* NULL and a zeroed struct both mean the defaults. */
 typedef struct skel_retarget_options {
-    /* These are matched first, and the rest by name: exactly, or else without case, separators and a "namespace:". */
+    /* These are matched first, and the rest by name, as skel_attachment_create does. */
     const skel_joint_pair *pairs;
     int pair_count;
 

@@ -87,16 +87,10 @@ const accessor *accessor_of(gltf_reader *r, item user, const char *key, uint32_t
     return map_add(r->ld, &r->made, source.json, NULL, load_copy(r->ld, &made, 1, sizeof made));
 }
 
-/* ---- Elements. Compilers turn these little-endian reads into single loads. ---- */
+/* ---- Elements ---- */
 
 static inline const unsigned char *element_of(const accessor *from, selection which, size_t i) {
     return from->bytes + (which.indices ? which.indices[i] : i) * from->stride;
-}
-
-static inline uint32_t unsigned_at(const unsigned char *bytes, size_t width) {
-    if (width == 1) return bytes[0];
-    if (width == 2) return bytes[0] | (uint32_t)bytes[1] << 8;
-    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
 }
 
 static void integers_as_floats(const accessor *from, selection which, float factor, float *out, size_t stride) {

@@ -3,9 +3,6 @@
 
 #include "maths.h"
 
-/* For a camera that does not say. */
-static const float usual_field_of_view = GLM_PI_4f;
-
 void attach_light(gltf_reader *r, item node, int32_t number) {
     const item source = referent(r, member(extension(node, LIGHTS_EXTENSION), "light"), "lights");
     const int kind = choice_of(source, "type", light_names, COUNT_OF(light_names), SKEL_NONE);
@@ -45,7 +42,7 @@ void attach_camera(gltf_reader *r, item node, int32_t number) {
     const skel_camera camera = {.node = number,
                                 .projection = (skel_projection)kind,
                                 .x = is_perspective ? 0 : number_or(r, lens, "xmag", 0) * r->meter,
-                                .y = is_perspective ? number_or(r, lens, "yfov", usual_field_of_view)
+                                .y = is_perspective ? number_or(r, lens, "yfov", USUAL_FIELD_OF_VIEW)
                                                     : number_or(r, lens, "ymag", 1) * r->meter,
                                 .aspect = number_or(r, lens, "aspectRatio", 0),
                                 .z_near = number_or(r, lens, "znear", 0.1f) * r->meter,

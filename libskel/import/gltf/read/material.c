@@ -28,26 +28,20 @@ static void find_image(void *argument) {
 
 /* Images with the same file or bytes are one image. */
 static int32_t image_of(gltf_reader *r, item source) {
-    const int32_t *known = map_get(&r->made, source.json, NULL);
-    if (known) return *known;
+    int32_t index = map_index(&r->made, source.json, NULL);
+    if (index != SKEL_NONE) return index;
     image_reading work = {r, source, {.name = item_name(r, source)}};
-    if (!load_try(r->ld, find_image, &work)) {
-        /* A missing texture never refuses a file. */
-        if (r->ld->error.code != SKEL_ERROR_DATA && r->ld->error.code != SKEL_ERROR_FILE) load_fail_again(r->ld);
-        r->ld->error = (skel_error){0};
-    }
+    load_if_sound(r->ld, find_image, &work);
     const skel_image image = work.image;
     if (!image.path && !image.bytes)
         WARN(r, SKEL_WARNING_IMAGE, source, "\"%s\" was not found, or is damaged, so the plain material shows",
              uri_decode(r->ld, image.name, strlen(image.name)));
 
-    const int32_t next = (int32_t)r->doc->images.count;
-    known = load_copy(r->ld, &next, 1, sizeof next);
-    if (image.path) known = map_add(r->ld, &r->made, &r->doc->images, image.path, known);
-    if (image.bytes) known = map_add(r->ld, &r->made, image.bytes, "image", known);
-    if (*known == next) LIST_ADD(r->ld, r->doc->images, image);
-    map_add(r->ld, &r->made, source.json, NULL, known);
-    return *known;
+    index = (int32_t)r->doc->images.count;
+    if (image.path) index = map_add_index(r->ld, &r->made, &r->doc->images, image.path, index);
+    if (image.bytes) index = map_add_index(r->ld, &r->made, image.bytes, "image", index);
+    if (index == (int32_t)r->doc->images.count) LIST_ADD(r->ld, r->doc->images, image);
+    return map_add_index(r->ld, &r->made, source.json, NULL, index);
 }
 
 /* ---- Textures ---- */

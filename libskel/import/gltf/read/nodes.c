@@ -115,10 +115,6 @@ static skel_transform read_transform(gltf_reader *r, item node) {
     return local;
 }
 
-static const doc_value *matrix_value(load *ld, skel_matrix matrix) {
-    return document_new_value(ld, VALUE_MATRIX, load_copy(ld, &matrix, 1, sizeof matrix), 12);
-}
-
 static doc_stack *read_stack(gltf_reader *r, item node, bool is_root) {
     load *ld = r->ld;
     skel_transform *local = NEW_RAW(ld, skel_transform, 1), shear = skel_transform_identity();
@@ -132,10 +128,11 @@ static doc_stack *read_stack(gltf_reader *r, item node, bool is_root) {
     const doc_value **values = NEW_RAW(ld, const doc_value *, 5);
     doc_stack stack = {values, 0, NULL};
     if (is_root && (ld->options.up != SKEL_AXIS_DEFAULT || ld->options.facing != SKEL_AXIS_DEFAULT))
-        values[stack.count++] = matrix_value(ld, r->axes);
+        values[stack.count++] = document_matrix_value(ld, r->axes);
     values[stack.count++] = targets[PROPERTY_TRANSLATION];
     values[stack.count++] = targets[PROPERTY_ROTATION];
-    if (!glm_vec3_eq(shear.shear, 0)) values[stack.count++] = matrix_value(ld, skel_matrix_from_transform(&shear));
+    if (!glm_vec3_eq(shear.shear, 0))
+        values[stack.count++] = document_matrix_value(ld, skel_matrix_from_transform(&shear));
     values[stack.count++] = targets[PROPERTY_SCALE];
     return load_copy(ld, &stack, 1, sizeof stack);
 }

@@ -87,6 +87,14 @@ int choice_of(item of, const char *key, const char *const *words, size_t count, 
 /* Parses the JSON, and finds a GLB's binary chunk. */
 void read_container(gltf_reader *r, input *from);
 
+/* ---- buffer.c ---- */
+
+/* Stands in for a data URI that has been lifted out of the text, and is followed by its number. */
+#define LIFTED_URI "data:#"
+
+/* Reads a whole file, and holds it until release_buffers. */
+byte_range read_file(gltf_reader *r, input *from);
+
 /* Gives back the memory of the file and its buffers. Embedded images move out first. */
 void release_buffers(gltf_reader *r);
 

@@ -148,8 +148,9 @@ static int32_t write_times(gltf_writer *w, const curve *keys, float start) {
     for (size_t i = 1; i < count; i++)
         if (times[i] <= times[i - 1]) times[i] = nextafterf(times[i - 1], INFINITY);
     const char *name = hash_name(w->ld, times, count * sizeof *times);
-    int32_t index = recall_index(w, &w->buffer, name);
-    if (index == SKEL_NONE) index = remember_index(w, &w->buffer, name, add_floats(w, times, count, 1, FOR_TIMES));
+    int32_t index = map_index(&w->made, &w->buffer, name);
+    if (index == SKEL_NONE)
+        index = map_add_index(w->ld, &w->made, &w->buffer, name, add_floats(w, times, count, 1, FOR_TIMES));
     RELEASE(w->ld, times, count);
     return index;
 }

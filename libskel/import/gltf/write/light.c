@@ -5,14 +5,14 @@
 static const float inner_brightness = 0.9f, outer_brightness = 0.02f;
 
 /* For a camera that gives too little to go by. */
-static const float usual_aspect = 16.0f / 9, usual_field_of_view = GLM_PI_4f, least_near = 1e-3f;
+static const float usual_aspect = 16.0f / 9, least_near = 1e-3f;
 
 /* A node has one light and one camera, so any other gets a child. */
 static json_t *free_node(gltf_writer *w, int32_t source, const char *purpose) {
     int32_t node = w->followers.items[source].node;
-    if (recall_index(w, w->nodes.items[node].json, purpose) != SKEL_NONE)
+    if (map_index(&w->made, w->nodes.items[node].json, purpose) != SKEL_NONE)
         node = add_fixed_node(w, load_format(w->ld, "%s.%s", w->doc->nodes.items[source].name, purpose), node, NULL);
-    remember_index(w, w->nodes.items[node].json, purpose, node);
+    map_add_index(w->ld, &w->made, w->nodes.items[node].json, purpose, node);
     return w->nodes.items[node].json;
 }
 
@@ -68,7 +68,7 @@ static void write_camera(gltf_writer *w, const skel_camera *camera) {
     const float x = is_perspective ? tanf(camera->x / 2) : camera->x;
     float y = is_perspective ? tanf(camera->y / 2) : camera->y;
     const float aspect = x > 0 && y > 0 ? x / y : camera->aspect, assumed = aspect > 0 ? aspect : usual_aspect;
-    if (!(y > 0)) y = x > 0 ? x / assumed : tanf(usual_field_of_view / 2);
+    if (!(y > 0)) y = x > 0 ? x / assumed : tanf(USUAL_FIELD_OF_VIEW / 2);
     const float z_near = camera->z_near > 0 ? camera->z_near : is_perspective ? least_near : 0;
 
     int32_t index;

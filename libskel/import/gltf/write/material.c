@@ -24,13 +24,13 @@ static int32_t sampler_for(material_writing *work, const skel_map *from) {
             codes[axis] = wrap_codes[has_border ? SKEL_WRAP_CLAMP : from->wrap[axis]];
     }
     const char *content = hash_name(w->ld, codes, sizeof codes);
-    int32_t index = recall_index(w, &w->doc->images, content);
+    int32_t index = map_index(&w->made, &w->doc->images, content);
     if (index != SKEL_NONE) return index;
     static const char *const keys[] = {"wrapS", "wrapT", "magFilter", "minFilter"};
     json_t *sampler = add_object(w, w->root, "samplers", NULL, &index);
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         if (codes[i]) put_index(w, sampler, keys[i], (size_t)codes[i]);
-    return remember_index(w, &w->doc->images, content, index);
+    return map_add_index(w->ld, &w->made, &w->doc->images, content, index);
 }
 
 /* glTF scales and then turns, so the matrix's columns must be perpendicular. */
@@ -53,14 +53,14 @@ static json_t *put_texture(material_writing *work, json_t *holder, const char *k
     const skel_map *from = &work->source->maps[slot];
     const int32_t sampler = sampler_for(work, from);
     const char *content = load_format(w->ld, "%d %d", image, sampler);
-    int32_t index = recall_index(w, &w->doc->images, content);
+    int32_t index = map_index(&w->made, &w->doc->images, content);
     if (index == SKEL_NONE) {
         json_t *texture = add_object(w, w->root, "textures", NULL, &index);
         put_index(w, texture, "source", (size_t)image);
         put_index(w, texture, "sampler", (size_t)sampler);
     }
     json_t *use = object_in(w, holder, key);
-    put_index(w, use, "index", (size_t)remember_index(w, &w->doc->images, content, index));
+    put_index(w, use, "index", (size_t)map_add_index(w->ld, &w->made, &w->doc->images, content, index));
     if (work->binding->uv_sets[slot]) put_index(w, use, "texCoord", (size_t)work->binding->uv_sets[slot]);
     put_uv_transform(work, use, from->uv_transform);
     return use;
@@ -180,7 +180,7 @@ int32_t material_for_binding(gltf_writer *w, const skel_binding *binding) {
     for (int slot = 0; slot < SKEL_MAP_COUNT; slot++)
         if (source->material.maps[slot].image != SKEL_NONE) sets[slot] = binding->uv_sets[slot];
     const char *choice = hash_name(w->ld, sets, sizeof sets);
-    int32_t index = recall_index(w, source, choice);
+    int32_t index = map_index(&w->made, source, choice);
     if (index != SKEL_NONE) return index;
 
     material_writing work = {
@@ -195,5 +195,5 @@ int32_t material_for_binding(gltf_writer *w, const skel_binding *binding) {
         put_lighting(&work);
     }
     if (source->material.double_sided) put_value(w, work.json, "doubleSided", json_true());
-    return remember_index(w, source, choice, index);
+    return map_add_index(w->ld, &w->made, source, choice, index);
 }

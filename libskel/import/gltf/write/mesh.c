@@ -148,7 +148,7 @@ static void put_target_names(gltf_writer *w, json_t *object, const doc_mesh *mes
 int32_t mesh_for_instance(gltf_writer *w, const doc_instance *instance) {
     const doc_mesh *mesh = w->doc->meshes.items[instance->mesh];
     const char *choice = hash_name(w->ld, instance->bindings, mesh->parts.count * sizeof(skel_binding));
-    int32_t index = recall_index(w, mesh, choice);
+    int32_t index = map_index(&w->made, mesh, choice);
     if (index != SKEL_NONE) return index;
 
     json_t *object = add_object(w, w->root, "meshes", mesh->name, &index);
@@ -158,5 +158,5 @@ int32_t mesh_for_instance(gltf_writer *w, const doc_instance *instance) {
         put_index(w, primitive, "material", (size_t)material_for_binding(w, &instance->bindings[i]));
     }
     if (mesh->morphs.count) put_target_names(w, object, mesh, &w->doc->tracks.items[instance->first_morph_track]);
-    return remember_index(w, mesh, choice, index);
+    return map_add_index(w->ld, &w->made, mesh, choice, index);
 }

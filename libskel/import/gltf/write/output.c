@@ -1,85 +1,9 @@
-/* Builds the JSON and the buffer, and joins them into a file. */
+/* Builds the buffer, and joins it and the JSON into a file. */
 #include "gltf/write/writer.h"
 
 #include "load/input.h"
 
 enum { ARRAY_BUFFER = 34962, ELEMENT_ARRAY_BUFFER = 34963 };
-
-/* What jansson allocates for a value, roughly. */
-enum { VALUE_BYTES = 128 };
-
-/* ---- JSON ---- */
-
-static json_t *checked(gltf_writer *w, int status, json_t *value) {
-    if (status != 0) load_fail(w->ld, SKEL_ERROR_MEMORY, w->file, "out of memory");
-    load_charge(w->ld, VALUE_BYTES);
-    load_tick(w->ld, 50);
-    return value;
-}
-
-json_t *put_value(gltf_writer *w, json_t *object, const char *key, json_t *value) {
-    return checked(w, json_object_set_new(object, key, value), value);
-}
-
-json_t *append_value(gltf_writer *w, json_t *object, const char *list, json_t *value) {
-    if (!json_object_get(object, list)) json_object_set_new(object, list, json_array());
-    return checked(w, json_array_append_new(json_object_get(object, list), value), value);
-}
-
-void put_index(gltf_writer *w, json_t *object, const char *key, size_t index) {
-    put_value(w, object, key, json_integer((json_int_t)index));
-}
-
-void put_number(gltf_writer *w, json_t *object, const char *key, double number) {
-    if (!isfinite((float)number))
-        load_fail(w->ld, SKEL_ERROR_DATA, w->file, "the \"%s\" to be written is too large for a float", key);
-    put_value(w, object, key, json_real(number));
-}
-
-void put_numbers(gltf_writer *w, json_t *object, const char *key, const float *numbers, size_t count,
-                 const float *usual) {
-    bool is_usual = usual != NULL;
-    for (size_t i = 0; is_usual && i < count; i++) is_usual = numbers[i] == usual[i];
-    for (size_t i = 0; !is_usual && i < count; i++) append_value(w, object, key, json_real(numbers[i] + 0.0f));
-}
-
-json_t *new_text(gltf_writer *w, const char *text) {
-    json_t *string = json_string(text);
-    if (string) return string;
-    char *plain = load_string(w->ld, text, strlen(text));
-    for (char *c = plain; *c; c++)
-        if (*c & 0x80) *c = '?';
-    return json_string(plain);
-}
-
-json_t *object_in(gltf_writer *w, json_t *object, const char *key) {
-    json_t *found = json_object_get(object, key);
-    return found ? found : put_value(w, object, key, json_object());
-}
-
-json_t *extension_in(gltf_writer *w, json_t *object, const char *name) {
-    if (recall_index(w, w->root, name) == SKEL_NONE) append_value(w, w->root, "extensionsUsed", json_string(name));
-    remember_index(w, w->root, name, 0);
-    return object_in(w, object_in(w, object, "extensions"), name);
-}
-
-json_t *add_object(gltf_writer *w, json_t *holder, const char *list, const char *name, int32_t *index) {
-    *index = (int32_t)json_array_size(json_object_get(holder, list));
-    json_t *object = append_value(w, holder, list, json_object());
-    if (name) put_value(w, object, "name", new_text(w, name));
-    return object;
-}
-
-int32_t recall_index(const gltf_writer *w, const void *scope, const char *purpose) {
-    const int32_t *index = map_get(&w->made, scope, purpose);
-    return index ? *index : SKEL_NONE;
-}
-
-int32_t remember_index(gltf_writer *w, const void *scope, const char *purpose, int32_t index) {
-    void **slot = map_slot(w->ld, &w->made, scope, purpose);
-    if (!*slot) *slot = NEW_RAW(w->ld, int32_t, 1);
-    return *(int32_t *)*slot = index;
-}
 
 /* ---- The buffer ---- */
 
@@ -189,7 +113,8 @@ byte_range finish_file(gltf_writer *w) {
         load_fail(w->ld, SKEL_ERROR_LIMIT, w->file, "the glTF file would be larger than the limit of 2 GiB");
 
     unsigned char *bytes = NEW_RAW(w->ld, unsigned char, size);
-    if (!length || json_dumpb(w->root, (char *)bytes + start, length, flags) != length) checked(w, -1, NULL);
+    if (!length || json_dumpb(w->root, (char *)bytes + start, length, flags) != length)
+        load_fail(w->ld, SKEL_ERROR_MEMORY, w->file, "out of memory");
     memset(bytes + start + length, is_glb ? ' ' : '\n', room - length);
     if (is_glb) open_chunk(store(store(store(bytes, GLB_MAGIC, 4), 2, 4), (uint32_t)size, 4), room, GLB_JSON);
     if (has_chunk) memcpy(open_chunk(bytes + start + room, w->buffer.count, GLB_BIN), w->buffer.items, w->buffer.count);

@@ -15,16 +15,15 @@ static int32_t copy_of(skin_writing *work, int32_t source) {
     gltf_writer *w = work->w;
     const doc_node *nodes = w->doc->nodes.items;
     LIST(int32_t) missing = {0};
-    const int32_t *known = NULL;
-    for (; source != SKEL_NONE && !(known = map_get(&work->copies, &nodes[source], NULL));
+    for (; source != SKEL_NONE && map_index(&work->copies, &nodes[source], NULL) == SKEL_NONE;
          source = nodes[source].parent)
         LIST_ADD(w->ld, missing, source);
-    int32_t copy = known ? *known : work->base;
+    int32_t copy = source == SKEL_NONE ? work->base : map_index(&work->copies, &nodes[source], NULL);
     while (missing.count) {
         source = missing.items[--missing.count];
         copy = add_follower(w, load_format(w->ld, "%s.%s", nodes[work->instance->node].name, nodes[source].name), copy,
                             source);
-        map_add(w->ld, &work->copies, &nodes[source], NULL, load_copy(w->ld, &copy, 1, sizeof copy));
+        map_add_index(w->ld, &work->copies, &nodes[source], NULL, copy);
     }
     return copy;
 }
@@ -54,7 +53,7 @@ static int32_t write_skin(skin_writing *work, const doc_entry *entries, size_t c
     for (size_t i = 0; i < count; i++) {
         const int32_t joint = joint_for(work, entries[i].node), root = w->nodes.items[joint].root;
         append_value(w, skin, "joints", json_integer(joint));
-        remember_index(w, w->nodes.items[root].json, "has a skin", index);
+        map_add_index(w->ld, &w->made, w->nodes.items[root].json, "has a skin", index);
         if (i == 0) first_root = root;
         w->needs_one_root |= root != first_root;
         for (size_t at = 0; at < 12; at++)
@@ -73,11 +72,11 @@ int32_t skin_for_instance(gltf_writer *w, const doc_instance *instance) {
     for (size_t i = 0; i < count; i++) entries[i] = instance->entries[mesh->entries.items[i]];
     const void *scope = instance->placement ? (const void *)instance->placement : &w->followers;
     const char *content = hash_name(w->ld, entries, count * sizeof *entries);
-    int32_t index = recall_index(w, scope, content);
+    int32_t index = map_index(&w->made, scope, content);
     if (index == SKEL_NONE)
-        index = remember_index(
-            w, scope, content,
-            write_skin(&(skin_writing){.w = w, .instance = instance, .base = SKEL_NONE}, entries, count));
+        index =
+            map_add_index(w->ld, &w->made, scope, content,
+                          write_skin(&(skin_writing){.w = w, .instance = instance, .base = SKEL_NONE}, entries, count));
     RELEASE(w->ld, entries, count);
     return index;
 }
@@ -86,10 +85,10 @@ void write_bare_skins(gltf_writer *w) {
     for (size_t i = 0; i < w->doc->nodes.count; i++) {
         const int32_t node = w->followers.items[i].node;
         const json_t *root = w->nodes.items[w->nodes.items[node].root].json;
-        if (!w->doc->nodes.items[i].is_bone || recall_index(w, root, "has a skin") != SKEL_NONE) continue;
-        int32_t index = recall_index(w, root, "has a bare skin");
+        if (!w->doc->nodes.items[i].is_bone || map_index(&w->made, root, "has a skin") != SKEL_NONE) continue;
+        int32_t index = map_index(&w->made, root, "has a bare skin");
         if (index == SKEL_NONE) add_object(w, w->root, "skins", w->doc->nodes.items[i].name, &index);
-        remember_index(w, root, "has a bare skin", index);
+        map_add_index(w->ld, &w->made, root, "has a bare skin", index);
         append_value(w, json_array_get(json_object_get(w->root, "skins"), (size_t)index), "joints", json_integer(node));
     }
 }

@@ -41,7 +41,7 @@ typedef struct gltf_writer {
 /* Reports something that glTF cannot hold. */
 #define LOSE(w, ...) load_warn((w)->ld, SKEL_WARNING_LOST, (w)->file, __VA_ARGS__)
 
-/* ---- output.c. A new JSON value may be NULL, and must be handed over before anything else can fail. ---- */
+/* ---- json.c. A new JSON value may be NULL, and must be handed over before anything else can fail. ---- */
 
 /* Both take over `value`, and return it. */
 json_t *put_value(gltf_writer *w, json_t *object, const char *key, json_t *value);
@@ -64,9 +64,7 @@ json_t *extension_in(gltf_writer *w, json_t *object, const char *name);
 /* Appends an object to one of the arrays of `holder`, and writes its index. `name` may be NULL. */
 json_t *add_object(gltf_writer *w, json_t *holder, const char *list, const char *name, int32_t *index);
 
-/* Remembers an index for a key of `made`. recall_index gives SKEL_NONE for a key that has none. */
-int32_t remember_index(gltf_writer *w, const void *scope, const char *purpose, int32_t index);
-int32_t recall_index(const gltf_writer *w, const void *scope, const char *purpose);
+/* ---- output.c ---- */
 
 /* Appends bytes to the buffer, and returns their view. */
 int32_t add_view(gltf_writer *w, byte_range bytes);

@@ -1,0 +1,98 @@
+/* Finds the bytes behind the JSON: in data URIs, in files of their own, or in a GLB chunk. */
+#include "gltf/read/reader.h"
+
+#include <stdlib.h>
+
+byte_range read_file(gltf_reader *r, input *from) {
+    byte_range whole;
+    whole.bytes = input_read_all(from, &whole.size);
+    r->bytes_seen += whole.size;
+    LIST_ADD(r->ld, r->held, whole);
+    return whole;
+}
+
+/* ---- Data URIs ---- */
+
+static byte_range decode_base64(gltf_reader *r, item owner, byte_range text) {
+    int32_t values[256];
+    for (int i = 0; i < 256; i++) values[i] = -1;
+    for (int i = 0; i < 64; i++) values[(unsigned char)base64_digits[i]] = i;
+    while (text.size && text.bytes[text.size - 1] == '=') text.size--;
+
+    unsigned char *bytes = NEW_RAW(r->ld, unsigned char, text.size / 4 * 3 + 3), *next = bytes;
+    LIST_ADD(r->ld, r->held, (byte_range){bytes, text.size / 4 * 3 + 3});
+    unsigned char last[4] = {'A', 'A', 'A', 'A'};
+    memcpy(last, text.bytes + text.size / 4 * 4, text.size % 4);
+    for (size_t at = 0; at < text.size; at += 4) {
+        const unsigned char *digits = at + 4 <= text.size ? text.bytes + at : last;
+        const int32_t bits = values[digits[0]] * (1 << 18) | values[digits[1]] * (1 << 12) |
+                             values[digits[2]] * (1 << 6) | values[digits[3]];
+        if (bits < 0) FAIL(r, owner, "has a data URI that is not base64, near digit %zu", at);
+        *next++ = (unsigned char)(bits >> 16);
+        *next++ = (unsigned char)(bits >> 8);
+        *next++ = (unsigned char)bits;
+    }
+    load_tick(r->ld, text.size);
+    return (byte_range){bytes, text.size / 4 * 3 + text.size % 4 * 3 / 4};
+}
+
+bool read_data_uri(gltf_reader *r, item owner, const char *uri, byte_range *out) {
+    static const char encoding[] = ";base64";
+    byte_range text = {(const unsigned char *)uri, strlen(uri)};
+    if (!starts_with(text, "data:")) return false;
+    const size_t lifted = starts_with(text, LIFTED_URI) ? strtoul(uri + strlen(LIFTED_URI), NULL, 10) : SIZE_MAX;
+    if (lifted < r->data_uris.count) text = r->data_uris.items[lifted];
+
+    const unsigned char *comma = memchr(text.bytes, ',', text.size);
+    const size_t length = comma ? (size_t)(comma - text.bytes) : 0;
+    if (length < strlen(encoding) || memcmp(comma - strlen(encoding), encoding, strlen(encoding)) != 0)
+        FAIL(r, owner, "has a data URI without \"%s,\"", encoding);
+    *out = decode_base64(r, owner, (byte_range){comma + 1, text.size - length - 1});
+    return true;
+}
+
+/* ---- Buffers ---- */
+
+static byte_range read_buffer_file(gltf_reader *r, item buffer, const char *uri) {
+    const char *found = links_find_document(&r->around, "", uri);
+    const byte_range *known = found ? map_get(&r->made, &r->around, found) : NULL;
+    if (known) return *known;
+    input *from = found ? links_open_document(&r->around, found) : NULL;
+    if (!from)
+        load_fail(r->ld, SKEL_ERROR_FILE, r->file,
+                  "buffers[%zu] is the file \"%s\", which is not in the model's folder", buffer.index, uri);
+    const byte_range whole = read_file(r, from);
+    map_add(r->ld, &r->made, &r->around, found, load_copy(r->ld, &whole, 1, sizeof whole));
+    return whole;
+}
+
+/* Its "byteLength" is of no use, since views are checked against the bytes themselves. */
+static byte_range buffer_bytes(gltf_reader *r, item buffer) {
+    const byte_range *known = map_get(&r->made, buffer.json, NULL);
+    if (known) return *known;
+    const char *uri = string_or(buffer, "uri", NULL);
+    byte_range whole = r->binary_chunk;
+    if (!uri && (buffer.index > 0 || !whole.bytes)) FAIL(r, buffer, "has no \"%s\", and no GLB chunk holds it", "uri");
+    if (uri && !read_data_uri(r, buffer, uri, &whole)) whole = read_buffer_file(r, buffer, uri);
+    map_add(r->ld, &r->made, buffer.json, NULL, load_copy(r->ld, &whole, 1, sizeof whole));
+    return whole;
+}
+
+byte_range view_bytes(gltf_reader *r, item user, size_t *stride) {
+    const item view = referent(r, member(user, "bufferView"), "bufferViews");
+    const item buffer = referent(r, member(view, "buffer"), "buffers");
+    if (!buffer.json) FAIL(r, user, "has no bytes, for want of a %s", view.json ? "buffer" : "buffer view");
+    const byte_range whole = buffer_bytes(r, buffer);
+    const size_t offset = size_or(r, view, "byteOffset", 0), size = size_or(r, view, "byteLength", 0);
+    if (offset > whole.size || size > whole.size - offset)
+        FAIL(r, view, "needs %zu bytes from byte %zu, but its buffer has %zu", size, offset, whole.size);
+    *stride = size_or(r, view, "byteStride", 0);
+    return (byte_range){whole.bytes + offset, size};
+}
+
+void release_buffers(gltf_reader *r) {
+    FOR_LIST (skel_image, image, r->doc->images)
+        if (image->bytes) image->bytes = load_copy(r->ld, image->bytes, image->size, 1);
+    FOR_LIST (const byte_range, each, r->held) load_release(r->ld, (void *)each->bytes, each->size, 1);
+    LIST_RELEASE(r->ld, r->vertex_numbers);
+}
