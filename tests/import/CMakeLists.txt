@@ -1,7 +1,7 @@
 find_package(Threads REQUIRED)
 pkg_check_modules(LIBZIP REQUIRED IMPORTED_TARGET libzip)
 
-foreach(name animation clip_files controllers geometry gltf gltf_files materials nodes refusals text)
+foreach(name animation baked clip_files controllers geometry gltf gltf_files materials nodes refusals text)
     skel_add_test(${name} SOURCES ${name}_test.c)
 endforeach()
 
