@@ -44,8 +44,7 @@ static void queue_panes(const pass *seen) {
     sort_panes(model->panes, model->pane_count);
 }
 
-/* Returns the object whose next pane is the farthest, or NULL when all are drawn. `limit` is where another's turn
- * comes. */
+/* The object whose next pane is the farthest, or NULL when all are drawn. `limit` is where another's turn comes. */
 static const skel_gl_object *next_object(const skel_gl_scene *scene, float *limit) {
     const skel_gl_object *chosen = NULL;
     float farthest = *limit = INFINITY;

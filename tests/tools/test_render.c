@@ -132,17 +132,23 @@ TEST(a_file_with_no_mesh_shows_its_skeleton) {
     assert_int_not_equal(pixel(400, 390), BLACK);
 }
 
-TEST(cpu_and_gpu_skinning_draw_the_same) {
-#define RUNNING "\"$CHARACTER/character.dae\" \"$CHARACTER/run.dae\" --time 0.2 --size 160x160 --skinning "
-    render(RUNNING "cpu");
+static void assert_drawn_alike(const char *by_cpu, const char *by_gpu) {
+    render(by_cpu);
     SDL_Surface *on_cpu = picture;
     picture = NULL;
-    render(RUNNING "gpu");
+    render(by_gpu);
     int differing = 0;
     for (int i = 0; i < picture->h * picture->pitch; i++)
         differing += abs(((uint8_t *)picture->pixels)[i] - ((uint8_t *)on_cpu->pixels)[i]) > 2;
     SDL_FreeSurface(on_cpu);
     assert_in_range(differing, 0, 30); /* rounding may move an edge across a sample */
+}
+
+TEST(cpu_and_gpu_skinning_draw_the_same) {
+#define RUNNING "\"$CHARACTER/character.dae\" \"$CHARACTER/run.dae\" --time 0.2 --size 160x160 --skinning "
+    assert_drawn_alike(RUNNING "cpu", RUNNING "gpu");
+    /* Weights are painted at the skin's own depth, and would be speckled if the two differed by rounding. */
+    assert_drawn_alike(RUNNING "cpu --select foot_l", RUNNING "gpu --select foot_l");
 }
 
 TEST(an_image_that_is_missing_or_unreadable_falls_back_on_its_namesake) {

@@ -19,8 +19,7 @@ static const float SEAM_DEGREES = 3, SEAM_SHARE_OF_RIG = 0.01f, SEAM_CONTRAST = 
 /* The joints of a loop end within this share of how far they stray from their start, taken together. */
 static const float LOOP_LIKENESS = 0.25f;
 
-/* Keys do not fall on our frames, so one bad key can spoil POP_STEPS steps. They are held against CALM_STEPS on each
- * side. */
+/* Keys do not fall on our frames, so one bad key can spoil POP_STEPS steps. Each side has CALM_STEPS. */
 enum { POP_STEPS = 3, CALM_STEPS = 3, WINDOW = POP_STEPS + 2 * CALM_STEPS };
 
 /* The two ways in which a joint is measured to change, in degrees and in metres. */

@@ -1,5 +1,5 @@
 /* The left panel: the file, its clips, its morph targets and its nodes. */
-#include "../text.h"
+#include "../allocate.h"
 #include "actions.h"
 #include "panels.h"
 
