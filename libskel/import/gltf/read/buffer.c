@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-byte_range read_file(gltf_reader *r, input *from) {
+byte_range read_whole_input(gltf_reader *r, input *from) {
     byte_range whole;
     whole.bytes = input_read_all(from, &whole.size);
     r->bytes_seen += whole.size;
@@ -61,7 +61,7 @@ static byte_range read_buffer_file(gltf_reader *r, item buffer, const char *uri)
     if (!from)
         load_fail(r->ld, SKEL_ERROR_FILE, r->file,
                   "buffers[%zu] is the file \"%s\", which is not in the model's folder", buffer.index, uri);
-    const byte_range whole = read_file(r, from);
+    const byte_range whole = read_whole_input(r, from);
     map_add(r->ld, &r->made, &r->around, found, load_copy(r->ld, &whole, 1, sizeof whole));
     return whole;
 }

@@ -110,7 +110,7 @@ static size_t next_text(void *buffer, size_t size, void *context) {
 }
 
 void read_container(gltf_reader *r, input *from) {
-    byte_range text = read_file(r, from);
+    byte_range text = read_whole_input(r, from);
     if (starts_with(text, "glTF")) text = split_glb(r, text);
     parsing work = {.r = r};
     prepare_text(&work, without_mark(text));

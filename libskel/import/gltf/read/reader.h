@@ -93,7 +93,7 @@ void read_container(gltf_reader *r, input *from);
 #define LIFTED_URI "data:#"
 
 /* Reads a whole file, and holds it until release_buffers. */
-byte_range read_file(gltf_reader *r, input *from);
+byte_range read_whole_input(gltf_reader *r, input *from);
 
 /* Gives back the memory of the file and its buffers. Embedded images move out first. */
 void release_buffers(gltf_reader *r);
