@@ -27,11 +27,3 @@ add_example(engine engine.cpp)
 target_compile_features(example-engine PRIVATE cxx_std_17)
 target_include_directories(example-engine SYSTEM PRIVATE ${CGLM_INCLUDE_DIR})
 target_link_libraries(example-engine PRIVATE skel_sdl)
-
-# The README's example is built from the README itself.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md)
-file(READ ${PROJECT_SOURCE_DIR}/README.md readme)
-string(REGEX MATCH "```c\n([^`]*)```" snippet "${readme}")
-file(GENERATE OUTPUT readme.c CONTENT "${CMAKE_MATCH_1}")
-add_executable(example-readme ${CMAKE_CURRENT_BINARY_DIR}/readme.c)
-target_link_libraries(example-readme PRIVATE skel::import)

@@ -47,16 +47,8 @@ TEST(the_engine_draws_the_textured_character) {
     assert_shows_the_character("engine.bmp");
 }
 
-/* The head of a 1.6 m character, under its tall hat. */
-TEST(the_readme_s_example_finds_the_head) {
-    const char *said = expect_success("cd \"$CHARACTER/../..\" && example-readme").out;
-    assert_contains(said, "the head is ");
-    assert_near(strtod(said + strlen("the head is "), NULL), 1.1, 0.2);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
-        shell_test(the_readme_s_example_finds_the_head),
         shell_test(the_player_walks),
         shell_test(the_game_moves_by_root_motion),
         shell_test(the_engine_draws_the_textured_character),

@@ -1,3 +1,4 @@
+# CONTRIBUTING.md says how to run these.
 function(skel_add_import_fuzzer name mutator)
     add_executable(${name} import_fuzzer.c ${mutator})
     target_compile_definitions(${name} PRIVATE _GNU_SOURCE)
@@ -8,13 +9,9 @@ function(skel_add_import_fuzzer name mutator)
     target_compile_options(${name} PRIVATE -fno-sanitize=fuzzer-no-link)
 endfunction()
 
-# Run it as: import_fuzzer -dict=tests/fuzz/collada.dict -max_len=20000 FOLDER_OF_SMALL_FILES
 skel_add_import_fuzzer(import_fuzzer xml_mutator.c)
-
-# Run it as: gltf_fuzzer -max_len=20000 FOLDER_OF_SMALL_GLB_FILES, with a newline added to the end of each
 skel_add_import_fuzzer(gltf_fuzzer gltf_mutator.c PkgConfig::JANSSON)
 
-# Run it as: skel_fuzzer FOLDER_OF_SMALL_SKEL_FILES
 add_executable(skel_fuzzer skel_fuzzer.c ../support/exercise.c)
 target_include_directories(skel_fuzzer PRIVATE ..)
 target_link_libraries(skel_fuzzer PRIVATE skel::import skel_runtime_private)
