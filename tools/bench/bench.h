@@ -2,6 +2,7 @@
 #ifndef BENCH_H
 #define BENCH_H
 
+#include "generated/generated.h"
 #include "peer.h"
 
 #include <jansson.h>
@@ -41,7 +42,8 @@ typedef struct result {
 typedef struct model {
     const char *name;
     const char *const *paths; /* the model, then further clip files */
-    int path_count;           /* 0 for the generated rig */
+    int path_count;           /* 0 for a generated one */
+    dimensions generated;
     result results[CASE_COUNT];
 } model;
 

@@ -2,6 +2,7 @@
 #include "bench.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <getopt.h>
 #include <math.h>
 #include <stdio.h>
@@ -13,8 +14,13 @@ static const char help[] =
     "\n"
     "Times libskel and its peers in turns on the same data, and fails if their results differ.\n"
     "\n"
-    "  MODEL          a model file; `character`, the bundled one with its clips; or `generated`, a rig of\n"
-    "                 320 joints in which every channel moves (default: those two)\n"
+    "  MODEL          a model file; `character`, the bundled one with its clips; or `generated`, a rig in which\n"
+    "                 every channel moves (default: those two). `generated:joints=64,keys=900` sets its size:\n"
+    "                   joints=320 legs=3      a spine, with that many legs of 5 joints on each of its own\n"
+    "                   clips=1 keys=61        at 30 a second; with moving=N, each clip moves only N joints\n"
+    "                   meshes=1 vertices=0    skinned, each with a material and morphs=0 targets\n"
+    "                   props=0                static nodes that share a mesh\n"
+    "  --write FILE   writes the generated MODEL before it as COLLADA, and times nothing\n"
     "  --clips FILE   adds the clips of a further file to the MODEL before it\n"
     "  --peer PLUGIN  a shared library to compare with (default: a plain cglm loop)\n"
     "  --case NAME    sample_forward, sample_seek, blend2, palette, frame, frame_crowd, skin or load (default: all)\n"
@@ -35,15 +41,12 @@ static const char *const character_paths[] = {CHARACTER_FOLDER "/character.dae",
                                               CHARACTER_FOLDER "/walk.dae", CHARACTER_FOLDER "/run.dae",
                                               CHARACTER_FOLDER "/wave.dae"};
 
-static const model built_in_models[] = {
-    {.name = "character", .paths = character_paths, .path_count = sizeof character_paths / sizeof *character_paths},
-    {.name = "generated"},
-};
-enum { BUILT_IN_COUNT = sizeof built_in_models / sizeof *built_in_models };
+static const char *const default_models[] = {"character", "generated"};
+enum { DEFAULT_COUNT = sizeof default_models / sizeof *default_models };
 
 typedef struct command {
     settings options;
-    bool json;
+    bool json, has_written;
     model *models;
     int model_count;
     const char **paths; /* of all the models, one after the other */
@@ -60,13 +63,27 @@ static void add_file(command *line, const char *path) {
 
 static void add_model(command *line, const char *name) {
     model *added = &line->models[line->model_count++];
-    for (int i = 0; i < BUILT_IN_COUNT; i++) {
-        if (strcmp(name, built_in_models[i].name) != 0) continue;
-        *added = built_in_models[i];
-        return;
+    *added = (model){.name = name};
+    const size_t stem = strlen("generated");
+    if (strcmp(name, "character") == 0) {
+        added->paths = character_paths;
+        added->path_count = sizeof character_paths / sizeof *character_paths;
+    } else if (strncmp(name, "generated", stem) == 0 && (!name[stem] || name[stem] == ':')) {
+        if (!dimensions_parse(name[stem] ? name + stem + 1 : "", &added->generated))
+            WRONG_USAGE("%s is no size of a model; see --help", name);
+    } else {
+        added->paths = line->paths + line->path_count;
+        add_file(line, name);
     }
-    *added = (model){.name = name, .paths = line->paths + line->path_count};
-    add_file(line, name);
+}
+
+static void write_model(command *line, const char *path) {
+    if (line->model_count == 0 || line->models[line->model_count - 1].path_count > 0)
+        WRONG_USAGE("--write %s must follow a generated model", path);
+    FILE *out = fopen(path, "w");
+    if (out) generate_model(&line->models[line->model_count - 1].generated, out);
+    if (!out || ferror(out) || fclose(out) != 0) FAIL("cannot write %s: %s", path, strerror(errno));
+    line->has_written = true;
 }
 
 static void add_side(settings *options, peer side) {
@@ -107,18 +124,17 @@ static double parse_seconds(const char *text) {
 }
 
 static void parse(command *line, int argc, char **argv) {
-    static const struct option known[] = {{"clips", required_argument, NULL, 'l'},
-                                          {"peer", required_argument, NULL, 'p'},
-                                          {"case", required_argument, NULL, 'c'},
-                                          {"seconds", required_argument, NULL, 's'},
-                                          {"json", no_argument, NULL, 'j'},
-                                          {"help", no_argument, NULL, 'h'},
-                                          {0}};
+    static const struct option known[] = {
+        {"clips", required_argument, NULL, 'l'},   {"write", required_argument, NULL, 'w'},
+        {"peer", required_argument, NULL, 'p'},    {"case", required_argument, NULL, 'c'},
+        {"seconds", required_argument, NULL, 's'}, {"json", no_argument, NULL, 'j'},
+        {"help", no_argument, NULL, 'h'},          {0}};
     /* The leading '-' delivers each MODEL in its place, as option 1. */
     for (int option; (option = getopt_long(argc, argv, "-h", known, NULL)) != -1;) {
         switch (option) {
         case 1: add_model(line, optarg); break;
         case 'l': add_file(line, optarg); break;
+        case 'w': write_model(line, optarg); break;
         case 'p': add_side(&line->options, open_plugin(&line->options, optarg)); break;
         case 'c': add_case(&line->options, optarg); break;
         case 's': line->options.seconds = parse_seconds(optarg); break;
@@ -133,7 +149,7 @@ static void parse(command *line, int argc, char **argv) {
 static void fill_in_defaults(command *line) {
     settings *options = &line->options;
     if (line->model_count == 0)
-        for (int i = 0; i < BUILT_IN_COUNT; i++) add_model(line, built_in_models[i].name);
+        for (int i = 0; i < DEFAULT_COUNT; i++) add_model(line, default_models[i]);
 
     bool any_case = options->studies, any_player = false;
     for (case_id id = 0; id < CASE_COUNT; id++) any_case |= options->cases[id];
@@ -144,10 +160,11 @@ static void fill_in_defaults(command *line) {
 
 int main(int argc, char **argv) {
     command line = {.options = {.seconds = 0.3, .features = {&libskel_features}},
-                    .models = NEW(model, argc + BUILT_IN_COUNT),
+                    .models = NEW(model, argc + DEFAULT_COUNT),
                     .paths = NEW(const char *, argc)};
     add_side(&line.options, libskel_peer);
     parse(&line, argc, argv);
+    if (line.has_written) exit(EXIT_SUCCESS);
     fill_in_defaults(&line);
     const char *isa = getenv("SKEL_ISA");
     if (isa && *isa && !skel_isa_select(isa)) WRONG_USAGE("SKEL_ISA is %s, not baseline, avx2 or avx512", isa);

@@ -1,7 +1,5 @@
 #include "rig.h"
 
-#include "generated_rig.h"
-
 #include <cglm/cglm.h>
 #include <skel/import.h>
 #include <stdlib.h>
@@ -20,7 +18,10 @@ skel_asset *import_model(const model *subject, skel_import_options options) {
         asset = skel_import(subject->paths[0], &options, &error);
     } else {
         size_t size;
-        char *text = generate_rig(&size);
+        char *text;
+        FILE *out = open_memstream(&text, &size);
+        if (out) generate_model(&subject->generated, out);
+        if (!out || fclose(out) != 0) FAIL("out of memory");
         asset = skel_import_memory(subject->name, text, size, &options, &error);
         free(text);
     }
