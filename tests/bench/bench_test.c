@@ -1,4 +1,6 @@
 /* Runs skel-bench as a user would. What it reports is checked for its shape, and never for how fast anything was. */
+#include <skel/import.h>
+
 #include <jansson.h>
 #include <setjmp.h>
 #include <stdarg.h>
@@ -73,6 +75,25 @@ static void the_generated_rig_has_no_skin_and_no_file(void **state) {
     json_decref(list);
 }
 
+static void a_generated_model_has_the_size_that_is_asked_for(void **state) {
+    (void)state;
+    char path[] = "generated.dae";
+    assert_says(
+        "generated:joints=21,legs=1,clips=3,keys=16,meshes=2,vertices=64,morphs=5,props=7 --write generated.dae", 0,
+        "");
+    skel_asset *asset = skel_import(path, NULL, NULL);
+    assert_non_null(asset);
+    assert_int_equal(remove(path), 0);
+    assert_int_equal(skel_skeleton_joint_count(skel_asset_skeleton(asset)), 21);
+    assert_int_equal(skel_asset_clip_count(asset), 3);
+    assert_float_equal(skel_clip_duration(skel_asset_clip(asset, 2)), 15 / 30.0, 1e-6);
+    assert_int_equal(skel_asset_instance_count(asset), 2 + 7);
+    const skel_mesh_data mesh = skel_mesh_view(skel_asset_mesh(asset, skel_asset_instance(asset, 1).mesh));
+    assert_int_equal(mesh.vertex_count, 64);
+    assert_int_equal(mesh.morph_count, 5);
+    skel_asset_free(asset);
+}
+
 static void layers_and_features_each_get_a_time(void **state) {
     (void)state;
     json_t *list = run_for_json("", "--json --case layers --case features " WALKER);
@@ -116,6 +137,8 @@ static void bad_arguments_are_named(void **state) {
     (void)state;
     assert_says("--case warp", 2, "warp");
     assert_says("generated --clips walk.dae", 2, "--clips");
+    assert_says("generated:joints=0", 2, "joints=0");
+    assert_says("character --write model.dae", 2, "--write");
     assert_says("--peer missing.so", 1, "missing.so");
     assert_says("missing.dae", 1, "missing.dae");
 }
@@ -124,6 +147,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_skinned_model_runs_every_case_beside_cglm),
         cmocka_unit_test(the_generated_rig_has_no_skin_and_no_file),
+        cmocka_unit_test(a_generated_model_has_the_size_that_is_asked_for),
         cmocka_unit_test(layers_and_features_each_get_a_time),
         cmocka_unit_test(draw_calls_grow_neither_with_a_crowd_nor_with_scenery),
         cmocka_unit_test(the_table_has_a_mean_over_the_default_models),

@@ -11,8 +11,9 @@ find_package(Threads REQUIRED)
 add_library(skel_bench_peer INTERFACE)
 target_include_directories(skel_bench_peer INTERFACE . ${PROJECT_SOURCE_DIR}/libskel/include)
 
-add_executable(skel-bench bench.c draw.c features.c layers.c loading.c main.c playback.c probes.c race.c report.c rig.c
-                          studies.c generated/generated.c generated/meshes.c generated/rig.c peers/cglm.c peers/libskel.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c features/*.c generated/*.c)
+list(FILTER sources EXCLUDE REGEX "/startup.c$")
+add_executable(skel-bench ${sources} peers/cglm.c peers/libskel.c)
 target_include_directories(skel-bench SYSTEM PRIVATE ${CGLM_INCLUDE_DIR})
 target_compile_definitions(skel-bench PRIVATE _DEFAULT_SOURCE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 target_link_libraries(skel-bench PRIVATE skel_bench_peer skel::import skel::runtime PkgConfig::JANSSON Threads::Threads ${CMAKE_DL_LIBS})

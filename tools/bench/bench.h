@@ -83,7 +83,7 @@ void run_studies(const settings *options, const model *subject, json_t *findings
 /* Adds a finding of this case, with the members of `figures`, which it takes. */
 void add_finding(json_t *findings, const char *study, const model *subject, json_t *figures);
 
-/* Layers and IK against the peers (layers.c), and the player and all else that peers lack (features.c). */
+/* Layers and IK against the peers (layers.c), and the player and all else that peers lack (features/). */
 void study_layers(const settings *options, const model *subject, json_t *findings);
 void study_features(const settings *options, const model *subject, json_t *findings);
 
