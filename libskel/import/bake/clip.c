@@ -121,6 +121,7 @@ static skel_clip *encode(load *ld, const rig *joints, const doc_clip *clip, cons
 /* Encodes with the joints' budgets multiplied by `looseness`, and leaves the lanes as they were. */
 static skel_clip *attempt(load *ld, const rig *joints, const doc_clip *clip, const lane_set *planned, float looseness) {
     const size_t count = joints->joint_count + joints->tracks.count;
+    const scratch_mark begun = load_begin_scratch(ld);
     lane_set set = *planned;
     set.lanes = load_copy(ld, set.lanes, count, sizeof *set.lanes);
     set.constants = load_copy(ld, set.constants, count, sizeof *set.constants);
@@ -128,12 +129,12 @@ static skel_clip *attempt(load *ld, const rig *joints, const doc_clip *clip, con
 
     skel_clip *baked = encode(ld, joints, clip, &set);
     const bool measures = ld->options.measure || ld->options.compact;
-    const float measured = measures ? measure_error(ld, joints, clip, planned, baked) : INFINITY;
+    /* A looser attempt that misses the tolerance is thrown away, however far off it is. */
+    const float enough = looseness > 1 ? measured_share * set.tolerance : INFINITY;
+    const float measured = measures ? measure_error(ld, joints, clip, planned, baked, enough) : INFINITY;
     baked->error =
         morph_error(joints, &set) + set.magnification * (isfinite(measured) ? measured : chain_error(ld, joints, &set));
-    RELEASE(ld, set.lanes, count);
-    RELEASE(ld, set.constants, count);
-    return baked;
+    return load_end_scratch(ld, begun, baked, baked->size);
 }
 
 /* The budgets assume that every joint of a chain errs the same way at once, which hardly happens. This bisects for how

@@ -40,7 +40,8 @@ float chain_error(load *ld, const rig *joints, const lane_set *set);
 float morph_error(const rig *joints, const lane_set *set);
 
 /* Plays a baked clip against the exact motion, and returns the farthest that a joint's burden is off, or
- * INFINITY if finding that out would take more than linear time (measure.c). */
-float measure_error(load *ld, const rig *joints, const doc_clip *clip, const lane_set *set, const skel_clip *baked);
+ * INFINITY if finding that out would take more than linear time. It stops once that is above `enough` (measure.c). */
+float measure_error(load *ld, const rig *joints, const doc_clip *clip, const lane_set *set, const skel_clip *baked,
+                    float enough);
 
 #endif

@@ -5,20 +5,11 @@
 /* A joint that carries nothing is measured at this share of the clip's size: 3 cm on a person. */
 static const float least_box = 0.017f;
 
-/* Every sample poses every joint, so their number is held to a multiple of what the busiest block needs. */
+/* Every sample poses every joint that moves, so their number is held to a multiple of what the busiest block needs. */
 enum { SAMPLES_PER_FRAME = 7, FEWEST_SAMPLES = 256, MOST_SAMPLES_PER_FRAME = 20 };
 
 typedef LIST(float) time_list;
-
-static skel_transform played_at(const skel_clip *clip, uint32_t joint, float seconds) {
-    const clip_block *block = moving_block(clip, joint);
-    if (!block) return decode_lane(clip, joint, 0, 0);
-    const float *times = ITEMS(float, block->timeline.times);
-    const uint32_t frame = (uint32_t)find_key(times, block->timeline.times.count - 1, (moment){seconds, false}, 0);
-    const skel_transform a = decode_lane(clip, joint, frame, 0), b = decode_lane(clip, joint, frame, 1);
-    return played_between(&a, &b,
-                          seconds < clip->duration ? (seconds - times[frame]) / (times[frame + 1] - times[frame]) : 1);
-}
+typedef LIST(uint32_t) joint_list;
 
 /* The frames of a block and the keys of its joints, in seconds from the clip's start. */
 static time_list marks_of_block(load *ld, const lane_set *set, const skel_clip *baked, uint32_t block) {
@@ -43,7 +34,7 @@ static time_list marks_of_block(load *ld, const lane_set *set, const skel_clip *
 /* The first of the points that divide the gaps between marks evenly, leaving out one that `after` is close to. */
 static double next_sample(const time_list *marks, double after) {
     const int32_t reached = find_key(marks->items, (uint32_t)marks->count, (moment){after, false}, 0);
-    if (reached < 0) return marks->count ? marks->items[0] : INFINITY;
+    if (reached < 0) return marks->items[0];
     for (size_t i = (size_t)reached; i + 1 < marks->count; i++) {
         const double step = ((double)marks->items[i + 1] - marks->items[i]) / SAMPLES_PER_FRAME;
         const double steps = fmax(ceil((after - marks->items[i]) / step + 0.5), 0);
@@ -55,34 +46,42 @@ static double next_sample(const time_list *marks, double after) {
 /* Times that fall several times between any two frames or keys, however unevenly those are spread. There are none if
  * that takes too many, as when hundreds of joints each move at a time of their own. */
 static time_list sample_times(load *ld, const lane_set *set, const skel_clip *baked) {
-    const uint32_t block_count = blocks_for(baked->joint_count);
-    time_list *marks = NEW(ld, time_list, block_count), times = {0};
+    LIST(time_list) marks = {0}; /* of each block that has any */
+    time_list times = {0};
     size_t busiest = FEWEST_SAMPLES;
-    for (uint32_t i = 0; i < block_count; i++) {
-        marks[i] = marks_of_block(ld, set, baked, i);
-        if (marks[i].count > busiest) busiest = marks[i].count;
+    for (uint32_t i = 0; i < blocks_for(baked->joint_count); i++) {
+        const time_list own = marks_of_block(ld, set, baked, i);
+        if (own.count) LIST_ADD(ld, marks, own);
+        if (own.count > busiest) busiest = own.count;
     }
     double time = 0;
     while (time < baked->duration && times.count < MOST_SAMPLES_PER_FRAME * busiest) {
         /* Rounding must not put a sample before the jump that it is meant to follow. */
         LIST_ADD(ld, times, baked->start + nextafterf((float)time, INFINITY));
         double next = time + (double)baked->duration / FEWEST_SAMPLES;
-        for (uint32_t i = 0; i < block_count; i++) next = fmin(next, next_sample(&marks[i], time));
+        FOR_LIST (const time_list, each, marks) next = fmin(next, next_sample(each, time));
         time = next;
-        load_tick(ld, 20 * (size_t)block_count);
+        load_tick(ld, 20 * marks.count);
     }
     LIST_ADD(ld, times, INFINITY);
     if (time < baked->duration) times.count = 0;
-    for (uint32_t i = 0; i < block_count; i++) LIST_RELEASE(ld, marks[i]);
-    RELEASE(ld, marks, block_count);
+    FOR_LIST (const time_list, each, marks) LIST_RELEASE(ld, *each);
+    LIST_RELEASE(ld, marks);
     return times;
 }
 
-/* A joint in model space: exactly, and as it is played. */
-typedef struct joint_pair {
-    skel_matrix matrices[2];
-    box probed;
-} joint_pair;
+/* A joint that is being measured. */
+typedef struct probe {
+    skel_matrix exact, played; /* in model space */
+    bool can_err;              /* it or an ancestor moves */
+    box carried;
+    float radius; /* of that box, from the joint */
+
+    /* The two frames that were decoded last; several samples fall between them. */
+    const clip_block *block;
+    int32_t frame;
+    skel_transform ends[2];
+} probe;
 
 static box box_to_probe(const rig *joints, uint32_t joint, float size) {
     const skel_matrix *at_rest = &joints->doc->nodes.items[joints->sources[joint]].model_from_rest;
@@ -93,29 +92,85 @@ static box box_to_probe(const rig *joints, uint32_t joint, float size) {
     return result;
 }
 
-float measure_error(load *ld, const rig *joints, const doc_clip *clip, const lane_set *set, const skel_clip *baked) {
-    joint_pair *pairs = NEW_RAW(ld, joint_pair, joints->joint_count);
-    for (uint32_t i = 0; i < joints->joint_count; i++) pairs[i].probed = box_to_probe(joints, i, set->size);
-    time_list times = sample_times(ld, set, baked);
-    float worst = times.count ? 0 : INFINITY;
-    FOR_LIST (const float, sample, times) {
-        const float time = fminf(*sample, clip->end);
-        for (uint32_t i = 0; i < joints->joint_count; i++) {
-            motion *moving = set->lanes[i].motion;
-            const skel_transform locals[2] = {moving ? motion_at(moving, (moment){time, false}) : set->constants[i],
-                                              played_at(baked, i, time - clip->start)};
-            skel_matrix *own = pairs[i].matrices, difference;
-            for (int side = 0; side < 2; side++) {
-                own[side] = skel_matrix_from_transform(&locals[side]);
-                if (joints->parents[i] != SKEL_NONE)
-                    own[side] = skel_matrix_multiply(&pairs[joints->parents[i]].matrices[side], &own[side]);
-            }
-            for (int row = 0; row < 3; row++) glm_vec4_sub(own[1].rows[row], own[0].rows[row], difference.rows[row]);
-            worst = glm_max(worst, box_add_moved(&(box){0}, &pairs[i].probed, &difference));
+static skel_transform played_at(const skel_clip *clip, uint32_t joint, float seconds, probe *own) {
+    if (!own->block) return own->ends[0];
+    const float *times = ITEMS(float, own->block->timeline.times);
+    const int32_t frame = find_key(times, own->block->timeline.times.count - 1, (moment){seconds, false}, own->frame);
+    for (uint32_t end = 0; end < 2 && frame != own->frame; end++)
+        own->ends[end] = decode_lane(clip, joint, (uint32_t)frame, end);
+    own->frame = frame;
+    return played_between(&own->ends[0], &own->ends[1],
+                          seconds < clip->duration ? (seconds - times[frame]) / (times[frame + 1] - times[frame]) : 1);
+}
+
+/* `parent` is NULL for a root. */
+static void place_probe(const probe *parent, const skel_transform *exact, const skel_transform *played, probe *own) {
+    own->exact = skel_matrix_from_transform(exact);
+    own->played = skel_matrix_from_transform(played);
+    if (!parent) return;
+    own->exact = skel_matrix_multiply(&parent->exact, &own->exact);
+    own->played = skel_matrix_multiply(&parent->played, &own->played);
+}
+
+/* The larger of `worst` and how far a corner is off. Most samples fall short by a bound that needs no corners. */
+static float worse_of(const probe *own, float worst) {
+    skel_matrix difference;
+    float turned = 0, moved = 0;
+    for (int row = 0; row < 3; row++) {
+        glm_vec4_sub(in(own->played.rows[row]), in(own->exact.rows[row]), difference.rows[row]);
+        turned += glm_vec3_norm2(difference.rows[row]);
+        moved += glm_pow2(difference.rows[row][3]);
+    }
+    if (sqrtf(turned) * own->radius + sqrtf(moved) <= worst) return worst;
+    return glm_max(worst, box_add_moved(&(box){0}, &own->carried, &difference));
+}
+
+static const probe *parent_of_probe(const rig *joints, const probe *probes, uint32_t joint) {
+    return joints->parents[joint] == SKEL_NONE ? NULL : &probes[joints->parents[joint]];
+}
+
+/* Constants are stored exactly, so a joint that nothing moves is placed here once. Returns the others. */
+static joint_list start_probes(load *ld, const rig *joints, const lane_set *set, const skel_clip *baked,
+                               probe *probes) {
+    joint_list others = {0};
+    const skel_matrix identity = skel_matrix_identity();
+    for (uint32_t i = 0; i < joints->joint_count; i++) {
+        const probe *parent = parent_of_probe(joints, probes, i);
+        probe *own = &probes[i];
+        own->can_err = set->lanes[i].motion || (parent && parent->can_err);
+        if (!own->can_err) {
+            place_probe(parent, &set->constants[i], &set->constants[i], own);
+            continue;
         }
-        load_tick(ld, 300 * (size_t)joints->joint_count);
+        own->carried = box_to_probe(joints, i, set->size);
+        own->radius = box_add_moved(&(box){0}, &own->carried, &identity);
+        own->block = moving_block(baked, i);
+        own->frame = SKEL_NONE;
+        own->ends[0] = decode_lane(baked, i, 0, 0);
+        LIST_ADD(ld, others, i);
+    }
+    return others;
+}
+
+float measure_error(load *ld, const rig *joints, const doc_clip *clip, const lane_set *set, const skel_clip *baked,
+                    float enough) {
+    probe *probes = NEW_RAW(ld, probe, joints->joint_count);
+    const joint_list moved = start_probes(ld, joints, set, baked, probes);
+    const time_list times = sample_times(ld, set, baked);
+    float worst = times.count ? 0 : INFINITY;
+    for (size_t sample = 0; sample < times.count && !(worst > enough); sample++) {
+        const float time = fminf(times.items[sample], clip->end);
+        FOR_LIST (const uint32_t, joint, moved) {
+            motion *moving = set->lanes[*joint].motion;
+            const skel_transform exact = moving ? motion_at(moving, (moment){time, false}) : set->constants[*joint];
+            const skel_transform played = played_at(baked, *joint, time - clip->start, &probes[*joint]);
+            place_probe(parent_of_probe(joints, probes, *joint), &exact, &played, &probes[*joint]);
+            worst = worse_of(&probes[*joint], worst);
+        }
+        load_tick(ld, 300 * moved.count);
     }
     LIST_RELEASE(ld, times);
-    RELEASE(ld, pairs, joints->joint_count);
+    LIST_RELEASE(ld, moved);
+    RELEASE(ld, probes, joints->joint_count);
     return worst;
 }

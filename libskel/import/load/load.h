@@ -101,6 +101,17 @@ void load_charge(load *ld, uint64_t size);
 
 void load_free_all(load *ld);
 
+/* Between these two calls, memory is scratch: nothing made before may grow, and nothing may warn or be deferred. The
+ * second frees it all, and returns a copy of `result` that lasts. */
+typedef struct scratch_mark {
+    void *start;
+    char *spare;
+    size_t spare_size;
+} scratch_mark;
+
+scratch_mark load_begin_scratch(load *ld);
+void *load_end_scratch(load *ld, scratch_mark begun, const void *result, size_t size);
+
 void *load_copy(load *ld, const void *memory, size_t count, size_t size);
 char *load_string(load *ld, const char *text, size_t length);
 char *load_format(load *ld, const char *format, ...) PRINTF_LIKE(2);

@@ -106,6 +106,24 @@ void load_free_all(load *ld) {
     while (ld->blocks) free_block(ld, ld->blocks);
 }
 
+scratch_mark load_begin_scratch(load *ld) {
+    const scratch_mark begun = {new_block(ld, 0), ld->spare, ld->spare_size};
+    ld->spare_size = 0;
+    return begun;
+}
+
+void *load_end_scratch(load *ld, scratch_mark begun, const void *result, size_t size) {
+    memory_block *block = ld->blocks, *const outside = ((memory_block *)begun.start - 1)->next;
+    ld->spare = begun.spare;
+    ld->spare_size = begun.spare_size;
+    void *copy = load_copy(ld, result, size, 1);
+    for (memory_block *next; block != outside; block = next) {
+        next = block->next;
+        free_block(ld, block);
+    }
+    return copy;
+}
+
 void *load_grow(load *ld, void *items, size_t *capacity, size_t needed, size_t size) {
     size_t grown = *capacity + *capacity / 2 + 4;
     if (grown < needed) grown = needed;
