@@ -4,6 +4,12 @@
 
 #if defined(__SSE2__)
 #include <immintrin.h>
+#elif defined(__aarch64__) && defined(__ARM_NEON)
+#include <arm_neon.h>
+#define WIDE_NEON
+#elif defined(__wasm_simd128__)
+#include <wasm_simd128.h>
+#define WIDE_WASM
 #endif
 
 /* EACH_LANE(f, k) lists f(lane, k) for every lane. */
@@ -173,6 +179,45 @@ INLINE wide wide_load_u16(const uint16_t *from) {
     return _mm_cvtepi32_ps(_mm_unpacklo_epi16(_mm_loadl_epi64((const void *)from), _mm_setzero_si128()));
 }
 
+#elif defined(WIDE_NEON)
+
+/* NEON's estimate has only 8 bits, so it takes a step of its own. */
+INLINE wide wide_rough_rsqrt(wide a) {
+    const wide estimate = vrsqrteq_f32(a);
+    return estimate * vrsqrtsq_f32(a * estimate, estimate);
+}
+
+INLINE wide wide_load_u8(const uint8_t *from) {
+    uint32_t bytes;
+    memcpy(&bytes, from, sizeof bytes);
+    const uint8x16_t spread = {0, 16, 16, 16, 1, 16, 16, 16, 2, 16, 16, 16, 3, 16, 16, 16};
+    return vcvtq_f32_u32((uint32x4_t)vqtbl1q_u8((uint8x16_t)vdupq_n_u32(bytes), spread));
+}
+
+INLINE wide wide_load_u16(const uint16_t *from) {
+    return vcvtq_f32_u32(vmovl_u16(vld1_u16(from)));
+}
+
+#elif defined(WIDE_WASM)
+
+INLINE wide wide_rough_rsqrt(wide a) {
+    return 1.0f / (wide)wasm_f32x4_sqrt((v128_t)a);
+}
+
+/* Clang 14 converts widened integers one lane at a time, so they are put into the mantissa of 2^23 instead. */
+INLINE wide wide_from_small_integers(wide_int integers) {
+    return (wide)(integers | (wide_int)wide_splat(0x1p23f)) - 0x1p23f;
+}
+
+INLINE wide wide_load_u8(const uint8_t *from) {
+    return wide_from_small_integers(
+        wasm_u32x4_extend_low_u16x8(wasm_u16x8_extend_low_u8x16(wasm_v128_load32_zero(from))));
+}
+
+INLINE wide wide_load_u16(const uint16_t *from) {
+    return wide_from_small_integers(wasm_u32x4_load16x4(from));
+}
+
 #else
 
 // clang-format off
@@ -183,9 +228,30 @@ INLINE wide wide_load_u16(const uint16_t *from) { return (wide){from[0], from[1]
 
 #endif
 
+#define GAPS_BELOW(mask, i) (((i) > 0 && !((mask)&1)) + ((i) > 1 && !((mask)&2)) + ((i) > 2 && !((mask)&4)))
+
+#if defined(WIDE_NEON) || defined(WIDE_WASM)
+
+/* The four bytes of the packed value that lane i takes, or -1, which is out of range, if it takes none. */
+#define BYTES_FOR(i, mask) ((mask) >> (i)&1 ? 0x03020100 + 0x04040404 * ((i)-GAPS_BELOW(mask, i)) : -1)
+#define ORDER(m)                                                                                                       \
+    { EACH_LANE(BYTES_FOR, m) }
+#define ORDERS_4(m) ORDER(m), ORDER((m) + 1), ORDER((m) + 2), ORDER((m) + 3)
+
+INLINE wide wide_expand(wide packed, uint32_t mask, wide others) {
+    static const wide_int orders[16] = {ORDERS_4(0), ORDERS_4(4), ORDERS_4(8), ORDERS_4(12)};
+    const wide_int order = orders[mask];
+#if defined(WIDE_NEON)
+    return (wide)vqtbx1q_u8((uint8x16_t)others, (uint8x16_t)packed, (uint8x16_t)order);
+#else
+    return (wide)(wasm_i8x16_swizzle((v128_t)packed, order) | ((wide_int)others & order >> 31));
+#endif
+}
+
+#else
+
 /* SSE2 has no variable permutation, so each lane chooses among the packed value shifted up by 0 to 3 lanes. Row `mask`
  * has all bits set in [shift][lane] where that lane is in the mask and `shift` lanes below it are not. */
-#define GAPS_BELOW(mask, i) (((i) > 0 && !((mask)&1)) + ((i) > 1 && !((mask)&2)) + ((i) > 2 && !((mask)&4)))
 #define TAKES(i, mask, shift) (-(((mask) >> (i)&1) && GAPS_BELOW(mask, i) == (shift)))
 #define CHOICE(m, s)                                                                                                   \
     { TAKES(0, m, s), TAKES(1, m, s), TAKES(2, m, s), TAKES(3, m, s) }
@@ -202,6 +268,8 @@ INLINE wide wide_expand(wide packed, uint32_t mask, wide others) {
                   (SHUFFLE(bits, bits, SHIFTED_UP, 2) & takes[2]) | (SHUFFLE(bits, bits, SHIFTED_UP, 3) & takes[3]) |
                   ((wide_int)others & ~(takes[0] | takes[1] | takes[2] | takes[3])));
 }
+
+#endif
 
 #endif
 
@@ -269,6 +337,14 @@ INLINE void wide_load_xyz(const float *from, wide xyz[3]) {
     xyz[2] = TWO_STEPS(triples, FROM_FIRST_TWO, FROM_THIRD, 2);
 }
 
+#elif defined(WIDE_NEON)
+
+INLINE void wide_load_xyz(const float *from, wide xyz[3]) {
+    const float32x4x3_t split = vld3q_f32(from);
+    UNROLLED
+    for (int i = 0; i < 3; i++) xyz[i] = split.val[i];
+}
+
 #else
 
 /* In each quad, two lanes of `a` and then two of `b`, named by the digits of `k`. */
@@ -301,6 +377,12 @@ INLINE void wide_store_xyz(float *to, const wide xyz[3]) {
     triples[0] = SHUFFLE(SHUFFLE(x, y, OR_Y, 0), z, OR_Z, 0);
     triples[1] = SHUFFLE(SHUFFLE(x, y, OR_Y, 1), z, OR_Z, 1);
     triples[2] = SHUFFLE(SHUFFLE(x, y, OR_Y, 2), z, OR_Z, 2);
+}
+
+#elif defined(WIDE_NEON)
+
+INLINE void wide_store_xyz(float *to, const wide xyz[3]) {
+    vst3q_f32(to, (float32x4x3_t){{xyz[0], xyz[1], xyz[2]}});
 }
 
 #else
