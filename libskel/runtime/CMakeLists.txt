@@ -1,12 +1,18 @@
 option(SKEL_PLAIN_WIDE "Build the kernels as plain C11, without vector extensions" OFF)
 
 # Only cglm's inline functions are used, so there is nothing of it to link.
-find_path(CGLM_INCLUDE_DIR cglm/cglm.h REQUIRED)
+find_path(CGLM_INCLUDE_DIR cglm/cglm.h PATHS /usr/local/include /usr/include CMAKE_FIND_ROOT_PATH_BOTH REQUIRED)
+set(cglm_folder ${CGLM_INCLUDE_DIR})
+if(CMAKE_CROSSCOMPILING)
+    # The host's copy serves any target, but the headers beside it do not.
+    set(cglm_folder ${CMAKE_CURRENT_BINARY_DIR}/include)
+    file(COPY ${CGLM_INCLUDE_DIR}/cglm DESTINATION ${cglm_folder})
+endif()
 
 # The private headers, which the other two libraries share.
 add_library(skel_runtime_private INTERFACE)
 target_include_directories(skel_runtime_private INTERFACE ${CMAKE_CURRENT_SOURCE_DIR} ../include)
-target_include_directories(skel_runtime_private SYSTEM INTERFACE ${CGLM_INCLUDE_DIR})
+target_include_directories(skel_runtime_private SYSTEM INTERFACE ${cglm_folder})
 
 file(GLOB sources CONFIGURE_DEPENDS *.c player/*.c)
 add_library(skel_runtime ${sources})
@@ -14,7 +20,14 @@ add_library(skel::runtime ALIAS skel_runtime)
 target_include_directories(skel_runtime PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/libskel/include>)
 target_link_libraries(skel_runtime PRIVATE $<BUILD_INTERFACE:skel_runtime_private> PUBLIC $<$<BOOL:${UNIX}>:m>)
 
-set_source_files_properties(mapping.c PROPERTIES COMPILE_DEFINITIONS _DEFAULT_SOURCE)
+if(WIN32)
+    target_sources(skel_runtime PRIVATE mapping/windows.c)
+elseif(UNIX AND NOT EMSCRIPTEN)
+    target_sources(skel_runtime PRIVATE mapping/posix.c)
+    set_source_files_properties(mapping/posix.c PROPERTIES COMPILE_DEFINITIONS _DEFAULT_SOURCE)
+else()
+    target_sources(skel_runtime PRIVATE mapping/standard.c)
+endif()
 
 # Compiles the one source of the kernels for an instruction set, given the flags that enable it.
 function(skel_add_kernels isa)
@@ -25,10 +38,22 @@ function(skel_add_kernels isa)
     target_sources(skel_runtime PRIVATE $<TARGET_OBJECTS:skel_kernels_${isa}>)
 endfunction()
 
-skel_add_kernels(baseline)
-if(SKEL_GNU_LIKE AND NOT SKEL_PLAIN_WIDE AND CMAKE_SIZEOF_VOID_P EQUAL 8 AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+if(EMSCRIPTEN AND NOT SKEL_PLAIN_WIDE)
+    skel_add_kernels(baseline -msimd128)
+else()
+    skel_add_kernels(baseline)
+endif()
+
+# Clang has only the plain form where it stands in for MSVC.
+if(SKEL_GNU_LIKE AND NOT CMAKE_C_SIMULATE_ID STREQUAL "MSVC" AND NOT SKEL_PLAIN_WIDE AND CMAKE_SIZEOF_VOID_P EQUAL 8
+   AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     # isa.c checks the processor for these same features.
     set(avx2_flags -mavx2 -mfma -mbmi2 -mpopcnt)
+    # On Windows, GCC aligns the stack to only 16 bytes, yet spills wider vectors with moves that fault unless they are
+    # aligned (its bug 54412). The assembler, from binutils 2.38, can encode each as the unaligned move.
+    if((WIN32 OR CYGWIN) AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
+        list(APPEND avx2_flags -Wa,-muse-unaligned-vector-move)
+    endif()
     skel_add_kernels(avx2 ${avx2_flags})
     skel_add_kernels(avx512 ${avx2_flags} -mavx512f -mavx512vl -mavx512dq -mavx512bw)
     target_compile_definitions(skel_runtime PRIVATE SKEL_X86_KERNELS)

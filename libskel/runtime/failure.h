@@ -8,9 +8,16 @@
 #include <stdio.h>
 #include <string.h>
 
-#if defined(__GNUC__)
-#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, format_index + 1)))
-#define VA_PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, 0)))
+/* To MinGW, "printf" means the formats of Microsoft's old library, which lack %zu. */
+#if defined(__MINGW_PRINTF_FORMAT)
+#define PRINTF_FORMAT __MINGW_PRINTF_FORMAT
+#else
+#define PRINTF_FORMAT printf
+#endif
+
+#if defined(__GNUC__) || defined(__clang__)
+#define PRINTF_LIKE(format_index) __attribute__((format(PRINTF_FORMAT, format_index, format_index + 1)))
+#define VA_PRINTF_LIKE(format_index) __attribute__((format(PRINTF_FORMAT, format_index, 0)))
 #else
 #define PRINTF_LIKE(format_index)
 #define VA_PRINTF_LIKE(format_index)

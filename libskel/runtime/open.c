@@ -1,7 +1,7 @@
 /* Opens .skel files, and frees assets. */
 #include "allocate.h"
 #include "checksum.h"
-#include "mapping.h"
+#include "mapping/mapping.h"
 #include "validate.h"
 
 /* A change to any of these is a change of the file format. */
@@ -51,14 +51,14 @@ skel_asset *skel_asset_open_memory(const void *bytes, size_t size, const skel_al
 
 skel_asset *skel_asset_open(const char *path, const skel_allocator *allocator, skel_error *error) {
     size_t size = 0;
-    const void *bytes = skel_map_file(path, &size, error);
+    const void *bytes = skel_map_file(path, allocator, &size, error);
     skel_asset *asset = bytes ? open_block(bytes, size, path, allocator, error) : NULL;
-    if (bytes && !asset) skel_unmap_file(bytes, size);
+    if (bytes && !asset) skel_unmap_file(bytes, size, allocator);
     return asset;
 }
 
 void skel_asset_free(skel_asset *asset) {
     if (!asset) return;
-    if (asset->is_mapped) skel_unmap_file(asset->block, asset->block->size);
+    if (asset->is_mapped) skel_unmap_file(asset->block, asset->block->size, &asset->allocator);
     release(asset->allocator, asset, asset->allocated);
 }

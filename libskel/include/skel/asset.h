@@ -15,7 +15,8 @@ typedef struct skel_asset skel_asset;
 
 /* Opens a .skel file by mapping it into memory, or returns NULL with the reason in `error`. The file is checked whole:
  * a damaged one is refused, and one that opens cannot make playback read out of bounds. It may be replaced or deleted
- * while it is open, but not written over. `path` is UTF-8, and `allocator` may be NULL. */
+ * while it is open, where the system allows that, but not written over. A system that maps no files reads a copy.
+ * `path` is UTF-8, and `allocator` may be NULL. */
 SKEL_API skel_asset *skel_asset_open(const char *path, const skel_allocator *allocator, skel_error *error);
 
 /* The same for a file in the caller's memory, which is not copied and must stay unchanged until skel_asset_free.

@@ -15,7 +15,10 @@
 
 #define SKEL_VERSION "0.1.0"
 
-#if defined(__GNUC__) && !defined(_WIN32)
+/* A program calls into a DLL through its import library, so it defines nothing. */
+#if defined(_WIN32) && defined(SKEL_BUILDING_SHARED)
+#define SKEL_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define SKEL_API __attribute__((visibility("default")))
 #else
 #define SKEL_API

@@ -8,8 +8,6 @@
 #include <skel/crowd.h>
 #include <skel/dual.h>
 
-#include <stdatomic.h>
-
 /* The arrays that skinning reads and writes, which may be the same ones. */
 typedef struct skin_job {
     const skel_mesh *mesh;
@@ -51,6 +49,10 @@ typedef struct kernel_table {
 
 extern const kernel_table skel_kernels_baseline, skel_kernels_avx2, skel_kernels_avx512;
 
+#if defined(SKEL_X86_KERNELS)
+
+#include <stdatomic.h>
+
 extern _Atomic(const kernel_table *) skel_kernels_in_use;
 
 /* Chooses the widest table, unless one has been chosen. */
@@ -60,5 +62,14 @@ static inline const kernel_table *kernels(void) {
     const kernel_table *table = atomic_load_explicit(&skel_kernels_in_use, memory_order_relaxed);
     return table ? table : skel_kernels_first_use();
 }
+
+#else
+
+/* With one table there is nothing to choose, and no need of atomics, which C11 leaves optional. */
+static inline const kernel_table *kernels(void) {
+    return &skel_kernels_baseline;
+}
+
+#endif
 
 #endif

@@ -1,6 +1,4 @@
-#include "mapping.h"
-
-#include "failure.h"
+#include "mapping/mapping.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -16,22 +14,18 @@
 static bool fail_with_errno(const char *path, skel_error *error) {
     char cause[128] = "";
     strerror_r(errno, cause, sizeof cause);
-    return skel_fail(error, SKEL_ERROR_FILE, path, "cannot open the file: %s", cause);
+    return fail_to_open(path, cause, error);
 }
 
 static bool find_size(int file, const char *path, size_t *size, skel_error *error) {
     struct stat status;
     if (file < 0 || fstat(file, &status) != 0) return fail_with_errno(path, error);
-    if (!S_ISREG(status.st_mode))
-        return skel_fail(error, SKEL_ERROR_FILE, path, "cannot open the file: it is not a regular file");
-    if (status.st_size == 0) return skel_fail(error, SKEL_ERROR_FORMAT, path, "the file is empty");
-    if (status.st_size > INT32_MAX)
-        return skel_fail(error, SKEL_ERROR_LIMIT, path, "the file is larger than the limit of 2 GiB");
-    *size = (size_t)status.st_size;
-    return true;
+    if (!S_ISREG(status.st_mode)) return fail_to_open(path, NOT_A_REGULAR_FILE, error);
+    return accept_size(status.st_size, path, size, error);
 }
 
-const void *skel_map_file(const char *path, size_t *size, skel_error *error) {
+const void *skel_map_file(const char *path, const skel_allocator *allocator, size_t *size, skel_error *error) {
+    (void)allocator;
     const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     void *bytes = NULL;
     if (find_size(file, path, size, error)) bytes = mmap(NULL, *size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file, 0);
@@ -43,6 +37,7 @@ const void *skel_map_file(const char *path, size_t *size, skel_error *error) {
     return bytes;
 }
 
-void skel_unmap_file(const void *bytes, size_t size) {
+void skel_unmap_file(const void *bytes, size_t size, const skel_allocator *allocator) {
+    (void)allocator;
     munmap((void *)bytes, size);
 }
