@@ -1,8 +1,11 @@
-pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
-
-find_package(Threads REQUIRED)
-
-add_subdirectory(support)
+# Without the importer only the runtime is tested, on models that another build has baked: see support/recording.h.
+set(SKEL_RECORDINGS "" CACHE PATH "Where the host's build of the target `recordings` has left them")
+if(SKEL_BUILD_IMPORT)
+    pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+elseif(NOT SKEL_RECORDINGS)
+    message(FATAL_ERROR "The tests need SKEL_BUILD_IMPORT, or else SKEL_RECORDINGS; see docs/platforms.md.")
+endif()
+find_package(Threads)
 
 # skel_add_test(NAME SOURCES file... [LIBRARIES target...]) builds one cmocka program and registers it with CTest.
 function(skel_add_test name)
@@ -14,9 +17,14 @@ function(skel_add_test name)
     set_tests_properties(${name} PROPERTIES TIMEOUT 300)
 endfunction()
 
+add_subdirectory(support)
 add_subdirectory(runtime)
-add_subdirectory(import)
-add_subdirectory(gl)
-add_subdirectory(tools)
-add_subdirectory(bench)
-add_subdirectory(examples)
+if(SKEL_BUILD_IMPORT)
+    add_subdirectory(import)
+endif()
+if(SKEL_BUILD_TOOLS)
+    add_subdirectory(gl)
+    add_subdirectory(tools)
+    add_subdirectory(bench)
+    add_subdirectory(examples)
+endif()

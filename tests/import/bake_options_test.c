@@ -192,6 +192,22 @@ TEST(pairs_apply_to_a_baked_clip_of_the_same_skeleton) {
     assert_origin(now, "root", 0, 0, 0);
 }
 
+TEST(baking_gives_the_same_bytes_on_every_instruction_set) {
+    for (int compact = 0; compact < 2; compact++) {
+        text first = {0};
+        for (int isa = 0; next_isa(&isa);) {
+            dae source = random_rig(
+                (rig_recipe){.seed = 3, .joint_count = 18, .scales = true, .triangle_count = 20, .influences = 5});
+            const skel_asset *asset =
+                load_dae(&source, OPTIONS(.tolerance = 0.005f, .measure = true, .compact = compact))->asset;
+            if (!first.length) text_add_bytes(&first, skel_asset_bytes(asset), skel_asset_size(asset));
+            assert_int_equal(skel_asset_size(asset), first.length);
+            assert_memory_equal(skel_asset_bytes(asset), first.chars, first.length);
+        }
+        text_free(&first);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cuts_replace_their_take_and_keep_its_times),
@@ -204,6 +220,7 @@ int main(void) {
         cmocka_unit_test(images_are_embedded_and_a_file_s_paths_are_never_followed),
         cmocka_unit_test(clips_alone_fit_a_model_that_is_baked_by_itself),
         cmocka_unit_test(pairs_apply_to_a_baked_clip_of_the_same_skeleton),
+        cmocka_unit_test(baking_gives_the_same_bytes_on_every_instruction_set),
     };
     return cmocka_run_group_tests(tests, enter_folder, leave_folder);
 }

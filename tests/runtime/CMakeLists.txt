@@ -1,18 +1,41 @@
-foreach(name interpolation pose skinning transform)
+foreach(name agreement blend exactness ik interpolation mesh pose skinning transform)
     skel_add_test(${name} SOURCES ${name}_test.c)
 endforeach()
-
-skel_add_test(exactness SOURCES exactness_test.c $<TARGET_OBJECTS:skel_import> LIBRARIES skel_import_private)
-
-foreach(name blend ik mesh)
-    skel_add_test(${name} SOURCES ${name}_test.c)
-endforeach()
+if(SKEL_BUILD_IMPORT)
+    target_sources(test_exactness PRIVATE exact.c $<TARGET_OBJECTS:skel_import>)
+    target_link_libraries(test_exactness PRIVATE skel_import_private)
+endif()
 
 foreach(name player events root_motion saving)
     skel_add_test(${name} SOURCES ${name}_test.c walker.c)
 endforeach()
 skel_add_test(retarget SOURCES retarget_test.c figure.c)
-
 skel_add_test(file SOURCES file_test.c ../support/exercise.c LIBRARIES skel_runtime_private)
-skel_add_test(crowd SOURCES crowd_test.c LIBRARIES Threads::Threads)
-target_link_options(test_crowd PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
+
+skel_add_test(crowd SOURCES crowd_test.c)
+if(Threads_FOUND AND NOT EMSCRIPTEN)
+    target_link_libraries(test_crowd PRIVATE Threads::Threads)
+    target_compile_definitions(test_crowd PRIVATE TEST_THREADS)
+endif()
+if(SKEL_GNU_LIKE AND NOT BUILD_SHARED_LIBS)
+    target_link_options(test_crowd PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
+    target_compile_definitions(test_crowd PRIVATE TEST_WRAPS_MALLOC)
+endif()
+
+# The host runs each test to record it, and a cross build runs it in that recording.
+get_directory_property(names TESTS)
+if(SKEL_BUILD_IMPORT)
+    add_custom_target(recordings)
+    foreach(name IN LISTS names)
+        set(folder ${PROJECT_BINARY_DIR}/recordings/${name})
+        add_custom_target(record_${name} VERBATIM
+            COMMAND ${CMAKE_COMMAND} -E rm -rf ${folder}
+            COMMAND ${CMAKE_COMMAND} -E make_directory ${folder}
+            COMMAND ${CMAKE_COMMAND} -E env SKEL_RECORDING=${folder} $<TARGET_FILE:test_${name}>)
+        add_dependencies(recordings record_${name})
+    endforeach()
+else()
+    foreach(name IN LISTS names)
+        set_tests_properties(${name} PROPERTIES WORKING_DIRECTORY ${SKEL_RECORDINGS}/${name})
+    endforeach()
+endif()

@@ -5,32 +5,7 @@
 #include <skel/crowd.h>
 #include <skel/player.h>
 
-#include <pthread.h>
-#include <stdatomic.h>
-
 enum { CHARACTERS = 53, JOINTS = 21, THREADS = 3 };
-
-/* The test is linked so that every allocation by the library comes through here. */
-static atomic_int allocations;
-// NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names
-void *__real_malloc(size_t size), *__real_calloc(size_t count, size_t size), *__real_realloc(void *memory, size_t size);
-void *__wrap_malloc(size_t size), *__wrap_calloc(size_t count, size_t size), *__wrap_realloc(void *memory, size_t size);
-
-void *__wrap_malloc(size_t size) {
-    allocations++;
-    return __real_malloc(size);
-}
-
-void *__wrap_calloc(size_t count, size_t size) {
-    allocations++;
-    return __real_calloc(count, size);
-}
-
-void *__wrap_realloc(void *memory, size_t size) {
-    allocations++;
-    return __real_realloc(memory, size);
-}
-// NOLINTEND(bugprone-reserved-identifier)
 
 typedef struct results {
     skel_matrix joints[CHARACTERS][JOINTS + 1], palettes[CHARACTERS][JOINTS + 1];
@@ -117,6 +92,10 @@ TEST(a_batch_gives_what_the_single_calls_give) {
     skel_asset_free(scaled);
 }
 
+#if defined(TEST_THREADS)
+
+#include <pthread.h>
+
 static void *update_and_play(void *argument) {
     const skel_asset *asset = ((job *)argument)->of->asset;
     skel_player *player = skel_player_create(asset, NULL);
@@ -143,6 +122,34 @@ TEST(threads_share_an_asset) {
     assert_as_expected(of);
     skel_asset_free(asset);
 }
+
+#endif
+
+#if defined(TEST_WRAPS_MALLOC)
+
+#include <stdatomic.h>
+
+/* The test is linked so that every allocation by the library comes through here. */
+static atomic_int allocations;
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names
+void *__real_malloc(size_t size), *__real_calloc(size_t count, size_t size), *__real_realloc(void *memory, size_t size);
+void *__wrap_malloc(size_t size), *__wrap_calloc(size_t count, size_t size), *__wrap_realloc(void *memory, size_t size);
+
+void *__wrap_malloc(size_t size) {
+    allocations++;
+    return __real_malloc(size);
+}
+
+void *__wrap_calloc(size_t count, size_t size) {
+    allocations++;
+    return __real_calloc(count, size);
+}
+
+void *__wrap_realloc(void *memory, size_t size) {
+    allocations++;
+    return __real_realloc(memory, size);
+}
+// NOLINTEND(bugprone-reserved-identifier)
 
 TEST(no_call_of_a_frame_allocates) {
     skel_asset *asset = rig(true, "");
@@ -177,11 +184,17 @@ TEST(no_call_of_a_frame_allocates) {
     skel_asset_free(asset);
 }
 
+#endif
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_batch_gives_what_the_single_calls_give),
+#if defined(TEST_THREADS)
         cmocka_unit_test(threads_share_an_asset),
+#endif
+#if defined(TEST_WRAPS_MALLOC)
         cmocka_unit_test(no_call_of_a_frame_allocates),
+#endif
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,41 +1,14 @@
 /* Baked clips, played by every instruction set, against the document's exact evaluation. */
+#include "exact.h"
 #include "support/posed.h"
+#include "support/recording.h"
 #include "support/rigs.h"
 
-#include "collada/collada.h"
-#include "document/motion.h"
-#include "document/stack.h"
-
-enum { MOST_JOINTS = 70, TIMES = 40 };
-
-typedef struct exact {
-    load ld;
-    text file;
-    const document *doc;
-    motion *motions[MOST_JOINTS + 1];
-} exact;
-
-static void read_exactly(void *argument) {
-    exact *self = argument;
-    self->doc = collada_read(input_from_memory(&self->ld, "rig.dae", self->file.chars, self->file.length), false);
-    playback play = playback_of(&self->ld, self->doc, self->doc->clips.items);
-    for (size_t i = 0; i < self->doc->nodes.count; i++) self->motions[i] = motion_of_node(&play, i);
-}
-
-static void pose_exactly(exact *self, float time, skel_matrix *world) {
-    for (size_t i = 0; i < self->doc->nodes.count; i++) {
-        const doc_node *node = &self->doc->nodes.items[i];
-        const skel_transform local = self->motions[i] ? motion_at(self->motions[i], (moment){time, false}) : node->rest;
-        world[i] = skel_matrix_from_transform(&local);
-        if (node->parent != SKEL_NONE) world[i] = skel_matrix_multiply(&world[node->parent], &world[i]);
-    }
-}
-
 /* The farthest that a joint, or a point 2 cm from it along one of its axes, is from where it should be. */
-static double error_of(const posed *played, const document *doc, const skel_matrix *world) {
+static double error_of(const posed *played, const exact_poses *exact, const skel_matrix *world) {
     double worst = 0;
-    for (size_t i = 0; i < doc->nodes.count; i++) {
-        const skel_matrix found = posed_node(played, doc->nodes.items[i].name);
+    for (int i = 0; i < exact->node_count; i++) {
+        const skel_matrix found = posed_node(played, exact->names[i]);
         for (int axis = 0; axis < 4; axis++) {
             float probe[4] = {0}, a[3], b[3];
             probe[axis] = 0.02f;
@@ -51,32 +24,26 @@ static double error_of(const posed *played, const document *doc, const skel_matr
 static void check_baking(rig_recipe recipe, skel_import_options options) {
     const float tolerance = options.tolerance;
     dae file = random_rig(recipe);
-    exact reference = {.file = dae_finish(&file)};
-    load_begin(&reference.ld, "rig.dae", NULL);
-    assert_true(load_try(&reference.ld, read_exactly, &reference));
-    skel_asset *asset = skel_import_memory("rig.dae", reference.file.chars, reference.file.length, &options, NULL);
+    text whole = dae_finish(&file);
+    static exact_poses exact;
+#if !defined(TEST_CROSS)
+    find_exact_poses(&whole, recipe.seed, &exact);
+#endif
+    take_from_host(whole.chars, &exact, sizeof exact);
+    skel_asset *asset = import_model("rig.dae", &whole, &options, NULL, NULL);
     assert_non_null(asset);
     assert_true(skel_clip_error(skel_asset_clip(asset, 0)) <= tolerance);
 
     posed played = posed_create(asset);
     for (int i = 0; i < TIMES; i++) {
-        /* Both ends, keys and jumps, and times between them. */
-        const break_list *breaks = motion_breaks(reference.motions[(size_t)i % reference.doc->nodes.count]
-                                                     ? reference.motions[(size_t)i % reference.doc->nodes.count]
-                                                     : reference.motions[0]);
-        const float time = i % 3 ? (float)random_between(&recipe.seed, 0, 2)
-                                 : breaks->items[random_below(&recipe.seed, (int)breaks->count)].time;
-        skel_matrix world[MOST_JOINTS + 1];
-        pose_exactly(&reference, time, world);
         for (int isa = 0; next_isa(&isa);) {
-            posed_play(&played, 0, time);
-            assert_near(error_of(&played, reference.doc, world), 0, tolerance);
+            posed_play(&played, 0, exact.times[i]);
+            assert_near(error_of(&played, &exact, exact.world[i]), 0, tolerance);
         }
     }
     posed_free(&played);
     skel_asset_free(asset);
-    load_end(&reference.ld);
-    text_free(&reference.file);
+    text_free(&whole);
 }
 
 static void check_rig(rig_recipe recipe, float tolerance) {

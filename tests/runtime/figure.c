@@ -1,5 +1,7 @@
 #include "figure.h"
 
+#include "support/recording.h"
+
 static const int parents[] = {SKEL_NONE, HIPS, SPINE, CHEST, UPPER_ARM, HIPS, THIGH};
 
 const char *figure_joint_name(int joint) {
@@ -48,8 +50,13 @@ static skel_matrix in_file(figure of, int joint, double time) {
                     figure_joint(of, joint, time));
 }
 
+/* C libraries differ in the cosine of a right angle, and every platform must write the same file. */
+static void add_number(text *to, double number) {
+    text_add(to, "%.9g ", fabs(number) < 1e-12 ? 0 : number);
+}
+
 static void add_matrix(text *to, skel_matrix matrix) {
-    for (int i = 0; i < 12; i++) text_add(to, "%.9g ", matrix.rows[i / 4][i % 4]);
+    for (int i = 0; i < 12; i++) add_number(to, matrix.rows[i / 4][i % 4]);
     text_add(to, "0 0 0 1 ");
 }
 
@@ -82,8 +89,7 @@ static void add_skin(dae *file, figure of) {
     for (int i = 0; i < 9; i++) {
         const int joint = i >= FIGURE_JOINTS || (of.no_chest && i == CHEST) ? HIPS : i;
         const skel_matrix bind = in_file(of, joint, -1);
-        text_add(&positions, "%.9g %.9g %.9g ", bind.rows[0][3], bind.rows[1][3] + (joint == i ? 0 : 0.01 * i),
-                 bind.rows[2][3]);
+        for (int k = 0; k < 3; k++) add_number(&positions, bind.rows[k][3] + (k == 1 && joint != i ? 0.01 * i : 0));
         text_add(&names, "j%d ", joint);
         add_matrix(&inverses, relative(bind, skel_matrix_identity()));
         text_add(&v, "%d 0 ", i);
@@ -142,9 +148,7 @@ skel_asset *figure_import_with(figure model, const figure *others, skel_import_o
     dae file = figure_file(model);
     text whole = dae_finish(&file);
     options.files = (skel_files){open_figure, read_figure, close_figure, (void *)others};
-    options.warn = warnings ? collect_warning : NULL;
-    options.user = warnings;
-    skel_asset *asset = skel_import_memory("model.dae", whole.chars, whole.length, &options, error);
+    skel_asset *asset = import_model("model.dae", &whole, &options, warnings, error);
     text_free(&whole);
     return asset;
 }

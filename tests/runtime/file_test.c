@@ -3,6 +3,7 @@
 #include "support/exercise.h"
 #include "support/folder.h"
 #include "support/loaded.h"
+#include "support/ration.h"
 #include "support/rigs.h"
 
 /* A copy of a .skel file, in memory of just its size. */
@@ -13,7 +14,7 @@ typedef struct copy {
 
 static copy copy_of(const skel_asset *asset) {
     const size_t size = skel_asset_size(asset);
-    return (copy){memcpy(aligned_alloc(64, size), skel_asset_bytes(asset), size), size};
+    return (copy){memcpy(malloc(size), skel_asset_bytes(asset), size), size};
 }
 
 static copy baked_sample(void) {
@@ -41,15 +42,23 @@ TEST(a_saved_file_plays_as_the_import_did) {
     dae source =
         random_rig((rig_recipe){.seed = 1, .joint_count = 20, .scales = true, .triangle_count = 9, .influences = 3});
     const skel_asset *imported = load_dae(&source, NULL)->asset;
-    save_bytes("r\xc3\xafg.skel", skel_asset_bytes(imported), skel_asset_size(imported));
-    skel_asset *opened = skel_asset_open("r\xc3\xafg.skel", NULL, NULL);
+    /* No code page of Windows has all of these characters. */
+    const char *const name = "r\xc3\xafg \xe9\xaa\xa8 \xf0\x9f\xa6\xb4.skel";
+    save_bytes(name, skel_asset_bytes(imported), skel_asset_size(imported));
+    skel_asset *opened = skel_asset_open(name, NULL, NULL);
     assert_non_null(opened);
     assert_true(exercise_asset(opened) == exercise_asset(imported));
     skel_asset_free(opened);
 }
 
+#if defined(_WIN32)
+#define NO_SUCH_FILE "File not found" /* in Wine's words */
+#else
+#define NO_SUCH_FILE "No such file"
+#endif
+
 TEST(a_path_that_cannot_be_opened_is_named) {
-    const char *const cases[][2] = {{"absent.skel", "absent.skel: error: cannot open the file: No such file"},
+    const char *const cases[][2] = {{"absent.skel", "absent.skel: error: cannot open the file: " NO_SUCH_FILE},
                                     {".", "not a regular file"},
                                     {"empty.skel", "the file is empty"},
                                     {"text.skel", "text.skel: error: not a .skel file"}};
@@ -59,6 +68,20 @@ TEST(a_path_that_cannot_be_opened_is_named) {
         skel_error error;
         assert_null(skel_asset_open(cases[i][0], NULL, &error));
         assert_contains(error.message, cases[i][1]);
+    }
+}
+
+TEST(opening_leaves_nothing_allocated_whether_or_not_memory_runs_out) {
+    for (int blocks = 0, opened = false; !opened; blocks++) {
+        ration left = {blocks, 0};
+        const skel_allocator allocator = rationed(&left);
+        skel_error error;
+        skel_asset *asset = skel_asset_open(FIXTURES "/format/lamp-v1.skel", &allocator, &error);
+        opened = asset != NULL;
+        assert_true(opened ? blocks > 0 && (uintptr_t)skel_asset_bytes(asset) % 64 == 0
+                           : error.code == SKEL_ERROR_MEMORY);
+        skel_asset_free(asset);
+        assert_int_equal(left.bytes_in_use, 0);
     }
 }
 
@@ -91,7 +114,7 @@ TEST(a_later_version_and_misaligned_memory_are_explained) {
 TEST(an_unknown_section_is_skipped_unless_it_is_required) {
     const copy old = baked_sample();
     const size_t size = old.size + 64, at = old.size - 64;
-    unsigned char *bytes = memcpy(memset(aligned_alloc(64, size), 0, size), old.bytes, old.size);
+    unsigned char *bytes = memcpy(calloc(1, size), old.bytes, old.size);
     section *added = (section *)(bytes + at);
     ((asset_block *)bytes)->sections = (span){(int32_t)(at - offsetof(asset_block, sections)), 1};
     *added = (section){{'N', 'E', 'X', 'T'}, 0, {8, 16}};
@@ -132,22 +155,6 @@ TEST(a_forged_file_is_refused_or_plays_in_bounds) {
     for (int compact = 0; compact < 2; compact++) {
         dae source = random_rig((rig_recipe){.seed = 2, .joint_count = 4, .triangle_count = 6, .influences = 2});
         forge_each_word(copy_of(load_dae(&source, OPTIONS(.tolerance = 0.05f, .compact = compact))->asset));
-    }
-}
-
-TEST(baking_gives_the_same_bytes_on_every_instruction_set) {
-    for (int compact = 0; compact < 2; compact++) {
-        copy first = {0};
-        for (int isa = 0; next_isa(&isa);) {
-            dae source = random_rig(
-                (rig_recipe){.seed = 3, .joint_count = 18, .scales = true, .triangle_count = 20, .influences = 5});
-            const skel_asset *asset =
-                load_dae(&source, OPTIONS(.tolerance = 0.005f, .measure = true, .compact = compact))->asset;
-            if (!first.bytes) first = copy_of(asset);
-            assert_int_equal(skel_asset_size(asset), first.size);
-            assert_memory_equal(skel_asset_bytes(asset), first.bytes, first.size);
-        }
-        free(first.bytes);
     }
 }
 
@@ -236,12 +243,12 @@ int main(void) {
         cmocka_unit_test(memory_is_played_in_place),
         cmocka_unit_test(a_saved_file_plays_as_the_import_did),
         cmocka_unit_test(a_path_that_cannot_be_opened_is_named),
+        cmocka_unit_test(opening_leaves_nothing_allocated_whether_or_not_memory_runs_out),
         cmocka_unit_test(any_flipped_bit_is_refused),
         cmocka_unit_test(a_file_cut_at_any_length_is_refused),
         cmocka_unit_test(a_later_version_and_misaligned_memory_are_explained),
         cmocka_unit_test(an_unknown_section_is_skipped_unless_it_is_required),
         cmocka_unit_test(a_forged_file_is_refused_or_plays_in_bounds),
-        cmocka_unit_test(baking_gives_the_same_bytes_on_every_instruction_set),
         cmocka_unit_test(a_clip_for_another_skeleton_is_refused_by_name),
         cmocka_unit_test(version_1_files_open_and_play),
         cmocka_unit_test(timelines_at_one_address_must_have_one_length),

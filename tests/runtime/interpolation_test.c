@@ -25,7 +25,7 @@ static skel_asset *turning_matrices(const double *degrees, size_t count) {
     text times = {0}, values = {0};
     for (size_t i = 0; i < count; i++) {
         const double c = cos(degrees[i] * PI / 180), s = sin(degrees[i] * PI / 180);
-        text_add(&times, "%zu ", i);
+        text_add(&times, "%d ", (int)i);
         text_add(&values, "%.9f %.9f 0 0 %.9f %.9f 0 0 0 0 1 0 0 0 0 1 ", c, -s, s, c);
     }
     text_add(&file.nodes, "<node id='arm'><matrix sid='m'>1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1</matrix></node>");

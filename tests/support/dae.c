@@ -1,5 +1,7 @@
 #include "support/dae.h"
 
+#include "support/recording.h"
+
 #include <stdio.h>
 
 void text_add(text *to, const char *format, ...) {
@@ -145,7 +147,7 @@ void collect_warning(void *warnings, const skel_warning *warning) {
 
 static skel_asset *try_import(dae *file, const skel_import_options *options, skel_error *error) {
     text whole = dae_finish(file);
-    skel_asset *asset = skel_import_memory("test.dae", whole.chars, whole.length, options, error);
+    skel_asset *asset = import_model("test.dae", &whole, options, NULL, error);
     text_free(&whole);
     return asset;
 }

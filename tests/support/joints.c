@@ -1,5 +1,7 @@
 #include "support/joints.h"
 
+#include "support/recording.h"
+
 skel_transform turned_about(int axis, double radians) {
     skel_transform result = skel_transform_identity();
     result.rotation[axis] = (float)sin(radians / 2);
@@ -36,7 +38,7 @@ double distance_between(point a, point b) {
 double matrix_difference(const skel_matrix *a, const skel_matrix *b) {
     double largest = 0;
     for (int i = 0; i < 12; i++) {
-        const double difference = fabsf(a->rows[i / 4][i % 4] - b->rows[i / 4][i % 4]);
+        const float difference = fabsf(a->rows[i / 4][i % 4] - b->rows[i / 4][i % 4]);
         largest = isnan(difference) ? INFINITY : fmax(largest, difference);
     }
     return largest;
@@ -57,8 +59,8 @@ double pose_difference(const skel_pose *a, const skel_pose *b, const skel_skelet
 skel_asset *import_character(void) {
     const char *const clips[] = {FIXTURES "/character/idle.dae", FIXTURES "/character/walk.dae",
                                  FIXTURES "/character/run.dae", FIXTURES "/character/wave.dae"};
-    skel_asset *asset = skel_import(FIXTURES "/character/character.dae",
-                                    &(skel_import_options){.clip_files = clips, .clip_file_count = 4}, NULL);
+    skel_asset *asset = import_model(FIXTURES "/character/character.dae", NULL,
+                                     &(skel_import_options){.clip_files = clips, .clip_file_count = 4}, NULL, NULL);
     assert_non_null(asset);
     return asset;
 }

@@ -1,5 +1,7 @@
 #include "support/loaded.h"
 
+#include "support/recording.h"
+
 static skel_asset *asset;
 static posed current;
 static text warnings;
@@ -9,12 +11,8 @@ static skel_error import(const char *path, text *whole, const skel_import_option
     if (asset) posed_free(&current);
     skel_asset_free(asset);
     text_free(&warnings);
-    skel_import_options own = options ? *options : (skel_import_options){0};
-    own.warn = collect_warning;
-    own.user = &warnings;
     skel_error error;
-    asset =
-        whole ? skel_import_memory(path, whole->chars, whole->length, &own, &error) : skel_import(path, &own, &error);
+    asset = import_model(path, whole, options, &warnings, &error);
     if (whole) text_free(whole);
     if (asset) current = posed_create(asset);
     return error;
