@@ -65,13 +65,18 @@ uint64_t skel_plain_name(const char *name) {
     return key_of(name, NAME_PLAIN);
 }
 
-static int compare_keys(const void *first, const void *second) {
-    const name_key *a = first, *b = second;
-    return a->key != b->key ? (a->key < b->key ? -1 : 1) : a->index - b->index;
+static int compare_names(const void *first, const void *second) {
+    const uint64_t a = ((const name_key *)first)->key, b = ((const name_key *)second)->key;
+    return (a > b) - (a < b);
 }
 
-/* Sorts those of a list that are not taken, and returns how many they are. */
-static size_t sort_free(name_list list, looseness how, name_key *keys) {
+static int compare_keys(const void *first, const void *second) {
+    const int order = compare_names(first, second);
+    return order ? order : ((const name_key *)first)->index - ((const name_key *)second)->index;
+}
+
+/* Gathers those of a list that are not taken, and returns how many they are. */
+static size_t gather_free(name_list list, looseness how, name_key *keys) {
     const word prefix = how == NAME_WITHOUT_PREFIX ? common_prefix(list) : (word){"", 0};
     size_t count = 0;
     for (int i = 0; i < list.count; i++) {
@@ -79,7 +84,6 @@ static size_t sort_free(name_list list, looseness how, name_key *keys) {
         const char *name = list.at(list.context, i).name;
         keys[count++] = (name_key){key_of(how == NAME_WITHOUT_PREFIX ? without_prefix(name, prefix) : name, how), i};
     }
-    qsort(keys, count, sizeof *keys, compare_keys);
     return count;
 }
 
@@ -88,8 +92,13 @@ static void match_free(name_list wanted, name_list offered, looseness how, name_
     memset(ours, 0, (size_t)(wanted.count + offered.count) * sizeof *ours);
     for (int i = 0; i < wanted.count; i++)
         if (matches[i] != SKEL_NONE) ours[i].index = theirs[matches[i]].index = SKEL_NONE;
-    const name_key *our_end = ours + sort_free(wanted, how, ours);
-    const name_key *their_end = theirs + sort_free(offered, how, theirs);
+    const size_t their_count = gather_free(offered, how, theirs);
+    qsort(theirs, their_count, sizeof *theirs, compare_keys);
+    /* A clip file names few of a large scene's nodes, and only those are sorted. */
+    name_key *our_end = ours, *their_end = theirs + their_count;
+    for (size_t i = 0, count = their_count ? gather_free(wanted, how, ours) : 0; i < count; i++)
+        if (bsearch(&ours[i], theirs, their_count, sizeof *theirs, compare_names)) *our_end++ = ours[i];
+    qsort(ours, (size_t)(our_end - ours), sizeof *ours, compare_keys);
     while (ours < our_end && theirs < their_end) {
         const uint64_t a = ours->key, b = theirs->key;
         if (a == b) matches[ours->index] = theirs->index;
