@@ -1,5 +1,6 @@
 /* skel-bench-startup: how long the skel command keeps its user waiting, and what a paused viewer costs. It needs an X
- * display, such as that of xvfb-run, and exits 1 if a median misses its target. */
+ * display, such as that of xvfb-run, and exits 1 if a median misses its target. Given arguments for `skel view`, it
+ * times only the first picture of those, which has no target. */
 #include <X11/Xlib.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -13,10 +14,17 @@
 
 #define CHARACTER SOURCE_FOLDER "/fixtures/character/"
 
-enum { RUNS = 9 };
+enum { RUNS = 9, POSE_TARGET_MS = 30, VIEW_TARGET_MS = 500 };
 static const double PATIENCE_MS = 30e3;
 
 static Display *display;
+static char *const *viewed = (char *[]){"skel",
+                                        CHARACTER "character.dae",
+                                        CHARACTER "idle.dae",
+                                        CHARACTER "walk.dae",
+                                        CHARACTER "run.dae",
+                                        CHARACTER "wave.dae",
+                                        NULL};
 
 static double milliseconds_on(clockid_t clock) {
     struct timespec time;
@@ -51,23 +59,24 @@ static double time_pose(void) {
 }
 
 /* A window manager puts a window inside a frame of its own. */
-static bool has_title(Window window, const char *part, int depth) {
+static bool shows_a_model(Window window, int depth) {
     char *title = NULL;
-    bool found = XFetchName(display, window, &title) && strstr(title, part);
+    bool found = XFetchName(display, window, &title) &&
+                 (strstr(title, " - playing - skel") || strstr(title, " - no clips - skel"));
     XFree(title);
     Window root, parent, *children = NULL;
     unsigned count = 0;
     if (depth > 0) XQueryTree(display, window, &root, &parent, &children, &count);
-    for (unsigned i = 0; i < count && !found; i++) found = has_title(children[i], part, depth - 1);
+    for (unsigned i = 0; i < count && !found; i++) found = shows_a_model(children[i], depth - 1);
     XFree(children);
     return found;
 }
 
 /* The viewer names its clip in the title once it has swapped a picture of the model onto the screen. */
-static pid_t open_viewer(char *const *arguments, const char *title) {
+static pid_t open_viewer(char *const *arguments) {
     const double begin = milliseconds_on(CLOCK_MONOTONIC);
     const pid_t child = start(arguments);
-    while (!has_title(DefaultRootWindow(display), title, 2)) {
+    while (!shows_a_model(DefaultRootWindow(display), 2)) {
         if (waitpid(child, NULL, WNOHANG) == child) fail("the viewer ended");
         if (milliseconds_on(CLOCK_MONOTONIC) - begin > PATIENCE_MS && kill(child, SIGTERM) == 0)
             fail("no model showed");
@@ -78,9 +87,7 @@ static pid_t open_viewer(char *const *arguments, const char *title) {
 
 static double time_view(void) {
     const double begin = milliseconds_on(CLOCK_MONOTONIC);
-    const pid_t child = open_viewer((char *[]){"skel", CHARACTER "character.dae", CHARACTER "idle.dae",
-                                               CHARACTER "walk.dae", CHARACTER "run.dae", CHARACTER "wave.dae", NULL},
-                                    "character.dae - idle");
+    const pid_t child = open_viewer(viewed);
     const double took = milliseconds_on(CLOCK_MONOTONIC) - begin;
     kill(child, SIGTERM);
     finish(child);
@@ -89,7 +96,7 @@ static double time_view(void) {
 
 /* A model with no clips is as still as a paused one. */
 static double percent_of_a_core_at_rest(void) {
-    const pid_t child = open_viewer((char *[]){"skel", CHARACTER "character.dae", NULL}, "character.dae - no clips");
+    const pid_t child = open_viewer((char *[]){"skel", CHARACTER "character.dae", NULL});
     clockid_t clock;
     if (clock_getcpuclockid(child, &clock) != 0) fail("cannot read the viewer's clock");
     sleep(1);
@@ -105,14 +112,15 @@ static int ascending(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static bool report(const char *what, double (*measure)(void), double target) {
+/* Returns the median. */
+static double report(const char *what, double (*measure)(void)) {
     const double first = measure();
     double times[RUNS];
     for (int i = 0; i < RUNS; i++) times[i] = measure();
     qsort(times, RUNS, sizeof *times, ascending);
-    printf("%-36s median %6.1f ms  (%.1f to %.1f; first run %.1f; target %.0f)\n", what, times[RUNS / 2], times[0],
-           times[RUNS - 1], first, target);
-    return times[RUNS / 2] < target;
+    printf("%-36s median %6.1f ms  (%.1f to %.1f; first run %.1f)\n", what, times[RUNS / 2], times[0], times[RUNS - 1],
+           first);
+    return times[RUNS / 2];
 }
 
 /* A window can close between being listed and being asked for its title. */
@@ -122,14 +130,21 @@ static int ignore_error(Display *source, XErrorEvent *error) {
     return 0;
 }
 
-int main(void) {
+int main(int argc, char **argv) {
     display = XOpenDisplay(NULL);
     if (!display) fail("there is no X display; try `xvfb-run -a -s '-screen 0 1280x800x24' skel-bench-startup`");
     XSetErrorHandler(ignore_error);
     setenv("SDL_VIDEODRIVER", "x11", true);
-    bool is_fast = report("skel pose, the character's run", time_pose, 30);
-    is_fast &= report("skel view, the character and 4 clips", time_view, 500);
-    printf("%-36s %.2f%% of a core\n", "skel view, while nothing moves", percent_of_a_core_at_rest());
+    bool is_fast = true;
+    if (argc > 1) {
+        viewed = argv;
+        report("skel view", time_view);
+    } else {
+        is_fast &= report("skel pose, the character's run", time_pose) < POSE_TARGET_MS;
+        is_fast &= report("skel view, the character and 4 clips", time_view) < VIEW_TARGET_MS;
+        printf("%-36s %.2f%% of a core\n", "skel view, while nothing moves", percent_of_a_core_at_rest());
+        printf("The targets are %d ms and %d ms.\n", POSE_TARGET_MS, VIEW_TARGET_MS);
+    }
     XCloseDisplay(display);
     return is_fast ? EXIT_SUCCESS : EXIT_FAILURE;
 }
