@@ -61,5 +61,5 @@ endif()
 
 # Packing three-float vectors into registers makes these slower, by a tenth for IK.
 if(SKEL_GNU_LIKE)
-    set_source_files_properties(dual.c ik.c PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
+    set_source_files_properties(ik.c PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
 endif()

@@ -30,13 +30,15 @@ static inline float *pose_float(const skel_pose *pose, int joint, uint32_t index
     return &pose->blocks[(uint32_t)joint / LANES][index][(uint32_t)joint % LANES];
 }
 
-/* A joint's transform, from planes that are `stride` to a block, of which `plane_count` count. */
+/* A joint's transform, from planes that are `stride` to a block, of which `plane_count` count. Filled in by a loop, it
+ * would stall whatever reads it next. */
 static inline skel_transform transform_in_planes(const plane *planes, uint32_t stride, uint32_t plane_count,
                                                  int joint) {
-    skel_transform result = {.scale = {1, 1, 1}};
-    planes += (uint32_t)joint / LANES * stride;
-    for (uint32_t i = 0; i < plane_count; i++) ((float *)&result)[i] = planes[i][(uint32_t)joint % LANES];
-    return result;
+    const plane *own = planes + (uint32_t)joint / LANES * stride;
+#define AT(i) ((i) < PLANES_RIGID || (i) < plane_count ? own[i][(uint32_t)joint % LANES] : plane_default(i))
+    return (skel_transform){
+        {AT(0), AT(1), AT(2), AT(3)}, {AT(4), AT(5), AT(6)}, {AT(7), AT(8), AT(9)}, {AT(10), AT(11), AT(12)}};
+#undef AT
 }
 
 static inline skel_transform rest_of(const skel_skeleton *skeleton, int joint) {

@@ -44,7 +44,7 @@ skel_track skel_skeleton_track(const skel_skeleton *skeleton, int track) {
 
 int skel_skeleton_find_node(const skel_skeleton *skeleton, const char *name) {
     for (int i = 0; i < skel_skeleton_node_count(skeleton); i++)
-        if (strcmp(skel_skeleton_node(skeleton, i).name, name) == 0) return i;
+        if (strcmp(name_at(skeleton, ITEMS(stored_node, skeleton->nodes)[i].name), name) == 0) return i;
     return SKEL_NONE;
 }
 

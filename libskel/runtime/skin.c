@@ -31,3 +31,8 @@ void skel_skin_palette(const skel_skin *skin, const skel_matrix *model_from_join
 bool skel_palette_keeps_angles(const skel_matrix *palette, int count) {
     return kernels()->keeps_angles(palette, (uint32_t)count);
 }
+
+void skel_palette_to_dual(const skel_matrix *palette, int count, skel_dual_quat *out) {
+    assert(count >= 0);
+    kernels()->to_dual(palette, (uint32_t)count, out);
+}

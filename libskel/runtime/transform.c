@@ -2,6 +2,8 @@
 
 #include "maths.h"
 
+#include <string.h>
+
 /* A column shorter than this, next to the longest, has been scaled to nothing. */
 static const float negligible = 1e-6f;
 
@@ -27,11 +29,15 @@ static skel_matrix matrix_of(mat3 columns, const float translation[3]) {
     return result;
 }
 
+/* This and skel_matrix_from_transform go a whole row at a time. One that is stored in pieces stalls its reader. */
 skel_matrix skel_matrix_multiply(const skel_matrix *a, const skel_matrix *b) {
-    skel_matrix result = {0};
+    skel_matrix result;
     for (int row = 0; row < 3; row++) {
-        result.rows[row][3] = a->rows[row][3];
-        for (int i = 0; i < 3; i++) glm_vec4_muladds(in(b->rows[i]), a->rows[row][i], result.rows[row]);
+        const float *by = a->rows[row];
+        vec4 sum = {0, 0, 0, by[3]};
+        for (int i = 0; i < 4; i++)
+            sum[i] = sum[i] + by[0] * b->rows[0][i] + by[1] * b->rows[1][i] + by[2] * b->rows[2][i];
+        memcpy(result.rows[row], sum, sizeof sum);
     }
     return result;
 }
@@ -62,13 +68,17 @@ void skel_matrix_apply(const skel_matrix *matrix, const float point[3], float ou
 }
 
 skel_matrix skel_matrix_from_transform(const skel_transform *transform) {
-    mat3 columns;
-    glm_quat_mat3(in(transform->rotation), columns);
-    glm_vec3_muladds(columns[0], transform->shear[1], columns[2]);
-    glm_vec3_muladds(columns[1], transform->shear[2], columns[2]);
-    glm_vec3_muladds(columns[0], transform->shear[0], columns[1]);
-    for (int i = 0; i < 3; i++) glm_vec3_scale(columns[i], transform->scale[i], columns[i]);
-    return matrix_of(columns, transform->translation);
+    const float *scale = transform->scale, *shear = transform->shear;
+    mat4 rows;
+    glm_quat_mat4t(in(transform->rotation), rows);
+    skel_matrix result;
+    for (int row = 0; row < 3; row++) {
+        const float x = rows[row][0], y = rows[row][1], z = rows[row][2];
+        const vec4 whole = {x * scale[0], (y + x * shear[0]) * scale[1], (z + x * shear[1] + y * shear[2]) * scale[2],
+                            transform->translation[row]};
+        memcpy(result.rows[row], whole, sizeof whole);
+    }
+    return result;
 }
 
 /* Sets axis i from what `direction` has apart from the axes that are settled. Returns false if that is too little. */

@@ -1,10 +1,9 @@
 #include <skel/vertices.h>
 
 #include "failure.h"
-#include "layout.h"
+#include "pose_layout.h"
 
 #include <assert.h>
-#include <math.h>
 #include <string.h>
 
 static const size_t component_counts[] = {3, 3, 4, 4, 2, 4, 4}, component_sizes[] = {4, 1, 2};
@@ -33,16 +32,18 @@ static void read_attribute(const skel_mesh_data *mesh, const skel_attribute *att
         read_influences(mesh, vertex, kind == SKEL_ATTRIBUTE_WEIGHTS, values);
 }
 
-static void write_integers(const skel_attribute *attribute, float values[4], char *to) {
+static void write_integers(const skel_attribute *attribute, const float values[4], char *to) {
     const float one = largest_values[attribute->component];
-    for (int i = 0; i < 4 && attribute->kind != SKEL_ATTRIBUTE_ENTRIES; i++)
-        values[i] = roundf(fminf(fmaxf(values[i], 0), 1) * one);
-    if (attribute->kind == SKEL_ATTRIBUTE_WEIGHTS) values[0] = fmaxf(one - values[1] - values[2] - values[3], 0);
+    const bool is_fraction = attribute->kind != SKEL_ATTRIBUTE_ENTRIES;
+    int whole[4];
+    for (int i = 0; i < 4; i++) whole[i] = (int)(is_fraction ? held_up_to(values[i], 1) * one + 0.5f : values[i]);
+    const int rest = (int)one - whole[1] - whole[2] - whole[3];
+    if (attribute->kind == SKEL_ATTRIBUTE_WEIGHTS) whole[0] = rest > 0 ? rest : 0;
     for (int i = 0; i < 4; i++) {
         if (attribute->component == SKEL_COMPONENT_UINT8)
-            memcpy(to + i, &(uint8_t){(uint8_t)values[i]}, 1);
+            memcpy(to + i, &(uint8_t){(uint8_t)whole[i]}, 1);
         else
-            memcpy(to + 2 * i, &(uint16_t){(uint16_t)values[i]}, 2);
+            memcpy(to + 2 * i, &(uint16_t){(uint16_t)whole[i]}, 2);
     }
 }
 

@@ -11,6 +11,77 @@
 
 enum { DUAL_FLOATS = sizeof(skel_dual_quat) / sizeof(float) };
 
+/* ---- The palette ---- */
+
+/* Replaces `best` in the lanes where `other` has the larger component number `i`. The products are exact. */
+INLINE void keep_larger(const wide other[4], int i, wide best[4], wide *largest) {
+    const wide sign = wide_flip_sign(wide_splat(0.5f), wide_sub(*largest, other[i]));
+    const wide kept = wide_add(wide_splat(0.5f), sign), taken = wide_sub(wide_splat(0.5f), sign);
+    *largest = wide_madd(other[i], taken, wide_mul(*largest, kept));
+    UNROLLED
+    for (int k = 0; k < 4; k++) best[k] = wide_madd(other[k], taken, wide_mul(best[k], kept));
+}
+
+/* The rotation of a matrix's normalised columns; of their opposites, if it mirrors. skinning.glsl does the same. */
+INLINE void rotation_of(wide matrix[3][4], wide out[4]) {
+    wide m[3][3], across[3];
+    UNROLLED
+    for (int i = 0; i < 9; i++) m[i / 3][i % 3] = matrix[i % 3][i / 3];
+    UNROLLED
+    for (int i = 0; i < 3; i++) wide_normalize(m[i], 3);
+    cross_product(m[1], m[2], across);
+    const wide volume = wide_add(wide_dot(m[0], across, 3), wide_splat(0)); /* never -0 */
+    UNROLLED
+    for (int i = 0; i < 9; i++) m[i / 3][i % 3] = wide_flip_sign(m[i / 3][i % 3], volume);
+
+    /* Each row is a multiple of the quaternion, and the one with the largest diagonal is the most exact. */
+    wide multiples[3][4], largest = wide_add(wide_add(wide_splat(1), m[0][0]), wide_add(m[1][1], m[2][2]));
+    out[3] = largest;
+    UNROLLED
+    for (int i = 0; i < 3; i++) {
+        const int p = (i + 1) % 3, q = (i + 2) % 3;
+        multiples[i][i] = wide_sub(wide_add(wide_splat(1), m[i][i]), wide_add(m[p][p], m[q][q]));
+        multiples[p][q] = multiples[q][p] = wide_add(m[p][q], m[q][p]);
+        multiples[i][3] = out[i] = wide_sub(m[p][q], m[q][p]);
+    }
+    UNROLLED
+    for (int i = 0; i < 3; i++) keep_larger(multiples[i], i, out, &largest);
+    wide_normalize(out, 4);
+}
+
+INLINE void store_dual_part(skel_dual_quat *to, int part, wide values[4]) {
+    wide_transpose_quads(values);
+    UNROLLED
+    for (int i = 0; i < 4; i++) wide_store_quads((float *)&to[i] + 4 * part, 4 * DUAL_FLOATS, values[i]);
+}
+
+NOT_INLINE void convert_to_duals(const skel_matrix *matrices, skel_dual_quat *out) {
+    wide m[3][4], real[4], product[4];
+    load_matrices(matrices, m);
+    rotation_of(m, real);
+    UNROLLED
+    for (int i = 0; i < 4; i++) {
+        wide half[4] = {[3] = wide_splat(0)};
+        UNROLLED
+        for (int row = 0; row < 3; row++) half[row] = wide_mul(m[row][(i + 3) % 4], wide_splat(0.5f));
+        quat_product(half, real, product);
+        store_dual_part(out, 1 + i, product);
+    }
+    store_dual_part(out, 0, real);
+}
+
+static void palette_to_dual(const skel_matrix *palette, uint32_t count, skel_dual_quat *out) {
+    for (; count >= WIDTH; count -= WIDTH, palette += WIDTH, out += WIDTH) convert_to_duals(palette, out);
+    if (!count) return;
+    skel_matrix matrices[WIDTH];
+    skel_dual_quat duals[WIDTH];
+    for (uint32_t i = 0; i < WIDTH; i++) matrices[i] = palette[i < count ? i : 0];
+    convert_to_duals(matrices, duals);
+    memcpy(out, duals, count * sizeof *out);
+}
+
+/* ---- Skinning ---- */
+
 /* A rotation has two signs. Each influence takes the one that is nearer to the heaviest. */
 INLINE void sum_influences(const skel_mesh *mesh, const skel_dual_quat *palette, uint32_t vertex, float *restrict sum) {
     if (!mesh->influences.count) {

@@ -24,6 +24,7 @@ const kernel_table TABLE(KERNEL_ISA) = {
     .pose_group = pose_group,
     .keeps_angles = palette_keeps_angles,
     .skin = skin_mesh,
+    .to_dual = palette_to_dual,
     .skin_dual = skin_mesh_dual,
     .mix = mix_poses,
     .override = override_pose,

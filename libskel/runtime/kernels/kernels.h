@@ -40,6 +40,7 @@ typedef struct kernel_table {
     void (*pose_group)(const crowd_group *group);
     bool (*keeps_angles)(const skel_matrix *palette, uint32_t count);
     void (*skin)(const skin_job *job);
+    void (*to_dual)(const skel_matrix *palette, uint32_t count, skel_dual_quat *out);
     void (*skin_dual)(const skin_job *job, const skel_dual_quat *palette);
     void (*mix)(const skel_layer *layers, int count, const skel_skeleton *skeleton, skel_pose *out);
     void (*override)(const skel_pose *base, const skel_layer *layer, skel_pose *out);

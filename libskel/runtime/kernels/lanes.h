@@ -42,16 +42,20 @@ INLINE void multiply_matrices(wide a[3][4], wide b[3][4], wide out[3][4]) {
     }
 }
 
+INLINE void cross_product(const wide a[3], const wide b[3], wide out[3]) {
+    UNROLLED
+    for (int i = 0; i < 3; i++) {
+        const int p = (i + 1) % 3, q = (i + 2) % 3;
+        out[i] = wide_sub(wide_mul(a[p], b[q]), wide_mul(a[q], b[p]));
+    }
+}
+
 /* Turns the 3x3 part into a positive multiple of its inverse transpose: its cofactors, negated for a mirror. Dividing
  * by the matrix's size keeps their squares within a float's range. */
 INLINE void to_normal_matrix(wide m[3][4]) {
     wide cofactors[3][3];
     UNROLLED
-    for (int i = 0; i < 9; i++) {
-        const wide *a = m[(i / 3 + 1) % 3], *b = m[(i / 3 + 2) % 3];
-        const int p = (i + 1) % 3, q = (i + 2) % 3;
-        cofactors[i / 3][i % 3] = wide_sub(wide_mul(a[p], b[q]), wide_mul(a[q], b[p]));
-    }
+    for (int row = 0; row < 3; row++) cross_product(m[(row + 1) % 3], m[(row + 2) % 3], cofactors[row]);
     wide squares = wide_splat(1e-36f);
     UNROLLED
     for (int row = 0; row < 3; row++) squares = wide_add(squares, wide_dot(m[row], m[row], 3));
@@ -66,12 +70,9 @@ INLINE wide angle_slack(wide m[3][4]) {
     const wide square = wide_add(wide_dot(m[2], m[2], 3), wide_splat(1e-30f)), inverse = wide_rsqrt(square);
     wide misses[6] = {wide_sub(wide_dot(m[0], m[0], 3), square), wide_sub(wide_dot(m[1], m[1], 3), square),
                       wide_dot(m[0], m[1], 3)};
+    cross_product(m[0], m[1], misses + 3);
     UNROLLED
-    for (int i = 0; i < 3; i++) {
-        const int p = (i + 1) % 3, q = (i + 2) % 3;
-        const wide cross = wide_sub(wide_mul(m[0][p], m[1][q]), wide_mul(m[0][q], m[1][p]));
-        misses[3 + i] = wide_sub(cross, wide_mul(wide_mul(square, inverse), m[2][i]));
-    }
+    for (int i = 0; i < 3; i++) misses[3 + i] = wide_sub(misses[3 + i], wide_mul(wide_mul(square, inverse), m[2][i]));
     UNROLLED
     for (int i = 0; i < 6; i++) misses[i] = wide_mul(wide_mul(misses[i], inverse), inverse);
 

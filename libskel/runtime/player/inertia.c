@@ -1,23 +1,35 @@
 /* Measures the offset and the drift with which an inertial transition starts. */
-#include "maths.h"
 #include "player/player_layout.h"
 
-static void keep_smaller(float *kept, float other, float identity) {
-    if (fabsf(other - identity) < fabsf(*kept - identity)) *kept = other;
+#include <math.h>
+
+static void keep_smaller(float *restrict kept, const float *restrict other, uint32_t count, float identity) {
+    for (uint32_t i = 0; i < count; i++)
+        kept[i] = fabsf(other[i] - identity) < fabsf(kept[i] - identity) ? other[i] : kept[i];
+}
+
+static void keep_smaller_turns(plane *restrict kept, plane *restrict other) {
+    plane excess = {0};
+    for (int i = 0; i < 3; i++)
+        for (int lane = 0; lane < LANES; lane++)
+            excess[lane] += kept[i][lane] * kept[i][lane] - other[i][lane] * other[i][lane];
+    for (int i = 0; i < 4; i++) {
+        for (int lane = 0; lane < LANES; lane++) {
+            const float ours = kept[i][lane], theirs = other[i][lane];
+            kept[i][lane] = excess[lane] > 0 ? theirs : ours;
+        }
+    }
 }
 
 /* Of two additive poses, keeps in each rotation and each other number the one that changes less. */
-static void keep_smaller_changes(skel_pose *kept, skel_pose *other) {
-    for (int joint = 0; joint < (int)kept->joint_count; joint++) {
-        skel_transform ours = skel_pose_joint(kept, joint), theirs = skel_pose_joint(other, joint);
-        if (glm_vec3_norm2(theirs.rotation) < glm_vec3_norm2(ours.rotation))
-            glm_quat_copy(theirs.rotation, ours.rotation);
-        for (uint32_t i = PLANE_TRANSLATION; i < PLANES_SHEARED; i++)
-            keep_smaller((float *)&ours + i, ((float *)&theirs)[i], plane_default(i));
-        skel_pose_set_joint(kept, joint, &ours);
+static void keep_smaller_changes(skel_pose *kept, const skel_pose *other) {
+    if (other->plane_count < kept->plane_count) kept->plane_count = other->plane_count;
+    for (uint32_t block = 0; block < blocks_for(kept->joint_count); block++) {
+        keep_smaller_turns(kept->blocks[block], other->blocks[block]);
+        for (uint32_t i = PLANE_TRANSLATION; i < kept->plane_count; i++)
+            keep_smaller(kept->blocks[block][i], other->blocks[block][i], LANES, plane_default(i));
     }
-    for (uint32_t i = 0; i < kept->track_count; i++)
-        keep_smaller(&skel_pose_tracks(kept)[i], skel_pose_tracks(other)[i], 0);
+    keep_smaller((float *)kept->tracks, (const float *)other->tracks, kept->track_count, 0);
 }
 
 /* Writes a layer's pose, and where its velocity takes it in a moment. The jump at a step key or at the end of a loop is
