@@ -119,6 +119,33 @@ TEST(a_turned_node_is_flipped) {
     check_flattening(1, -2, 120);
 }
 
+/* Each axis passes through zero at a time of its own, so the moments around those are looked at closely. */
+TEST(a_turned_node_is_flattened_along_any_axes) {
+    for (uint64_t seed = 0, random = 0; seed < 32; random = ++seed) {
+        double scales[6];
+        text keys = {0};
+        for (int i = 0; i < 6; i++)
+            text_add(&keys, "%g ", scales[i] = random_below(&random, 3) ? (random_below(&random, 31) - 15) / 10.0 : 0);
+        dae file = {0};
+        text_add(&file.nodes, "<node id='a'><scale sid='s'>1 1 1</scale><rotate sid='r'>1 0 0 0</rotate>"
+                              "<node id='b'><translate>1 1 1</translate></node></node>");
+        dae_add_channel(&file, (dae_channel){.target = "a/s", .times = "0 1", .values = keys.chars});
+        dae_add_channel(&file, (dae_channel){.target = "a/r.ANGLE", .times = "0 1", .values = "0 90"});
+        posed *now = load_dae(&file, OPTIONS(.tolerance = 1e-4f, .measure = true));
+        assert_no_warning();
+        for (int i = 0; i < 3 * 401; i++) {
+            const double from = scales[i % 3], to = scales[3 + i % 3], flat = from == to ? 0.5 : from / (from - to);
+            const int step = i / 3 - 200;
+            const double time = fmin(fmax(flat + step * 1e-5, 0), 1), angle = time * acos(0);
+            double at[3] = {1, cos(angle) - sin(angle), sin(angle) + cos(angle)};
+            for (int axis = 0; axis < 3; axis++) at[axis] *= scales[axis] + (scales[3 + axis] - scales[axis]) * time;
+            play(now, 0, time);
+            assert_floats_near(point_of(now, "b", 0, 0, 0).xyz, 1e-4, at[0], at[1], at[2]);
+        }
+        text_free(&keys);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_short_burst_in_a_long_compact_clip_is_measured),
@@ -128,6 +155,7 @@ int main(void) {
         cmocka_unit_test(a_turned_node_is_flattened),
         cmocka_unit_test(a_flat_node_turns),
         cmocka_unit_test(a_turned_node_is_flipped),
+        cmocka_unit_test(a_turned_node_is_flattened_along_any_axes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

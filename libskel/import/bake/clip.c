@@ -57,7 +57,7 @@ static uint32_t bake_block(clip_writer *work, size_t first, uint32_t count, bool
     blob *out = &work->out;
     const doc_clip *clip = work->source;
     const lane_set *set = work->set;
-    frames block = {.ld = out->ld};
+    frames block = {.ld = out->ld, .may_hold = true};
     for (uint32_t i = 0; i < count; i++)
         if (set->lanes[first + i].motion && motion_breaks(set->lanes[first + i].motion)->count)
             block.columns[block.column_count++] =

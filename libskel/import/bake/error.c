@@ -29,14 +29,18 @@ float matrix_error(const lane *of, const skel_matrix *played, const skel_matrix 
     return of->matrix_lever * sqrtf(square);
 }
 
+float whole_error(const lane *of, const skel_transform *played, const skel_transform *exact) {
+    const skel_matrix found = skel_matrix_from_transform(played), wanted = skel_matrix_from_transform(exact);
+    return matrix_error(of, &found, &wanted) +
+           of->levers[STREAM_TRANSLATION] * part_distance(played, exact, STREAM_TRANSLATION);
+}
+
 float playing_error(const column *of, const skel_transform *a, const skel_transform *b, float fraction,
                     const skel_transform *exact) {
     /* As a joint is squashed flat, its shear grows without bound, and errors of shear and scale cancel. */
     if (squared_shear(a) > 0 || squared_shear(b) > 0 || squared_shear(exact) > 0) {
         const skel_transform played = played_between(a, b, fraction);
-        const skel_matrix found = skel_matrix_from_transform(&played), wanted = skel_matrix_from_transform(exact);
-        return matrix_error(of->lane, &found, &wanted) +
-               of->lane->levers[STREAM_TRANSLATION] * part_distance(&played, exact, STREAM_TRANSLATION);
+        return whole_error(of->lane, &played, exact);
     }
     float error = 0;
     if (of->moves[STREAM_ROTATION]) {

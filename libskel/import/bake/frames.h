@@ -16,7 +16,8 @@ typedef struct frames {
     load *ld;
     column columns[LANES];
     uint32_t column_count;
-    LIST(float) times;           /* on the file's timeline */
+    bool may_hold;     /* a frame may keep the value of the one before, in place of the exact one, and then jump */
+    LIST(float) times; /* on the file's timeline */
     LIST(skel_transform) values; /* a row of columns for each time; neighbouring rotations have the same sign */
 } frames;
 
@@ -50,6 +51,9 @@ skel_transform played_between(const skel_transform *a, const skel_transform *b, 
 /* How far things move if that is played in place of `exact`. */
 float playing_error(const column *of, const skel_transform *a, const skel_transform *b, float fraction,
                     const skel_transform *exact);
+
+/* The same for any two transforms, judged by their matrices and not part by part. */
+float whole_error(const lane *of, const skel_transform *played, const skel_transform *exact);
 
 /* A bound on what the runtime's stand-in for slerp adds between two frames. */
 float slerp_error(const lane *of, const skel_transform *a, const skel_transform *b);

@@ -12,9 +12,8 @@ static const float peak_over_thirds = 1.3f;
 static const double very_short = 1e-3;
 enum { MOST_SHORT_FAILURES = 256, MOST_PIECES = 32 };
 
-/* A joint that shears more than this is nearly flat. Its shear has a pole there, which needs many more frames. */
-static const float flat_shear = 4;
-enum { MOST_FAILURES_WHEN_FLAT = 4096 };
+/* Shear has a pole wherever a joint is squashed flat, and each of those needs many more frames. */
+enum { MOST_FAILURES_WITH_SHEAR = 4096 };
 
 typedef struct sample {
     float time;
@@ -64,8 +63,28 @@ static float error_between(const frames *block, const sample *a, const sample *b
 }
 
 static bool gives_up(const refining *work, double length, const skel_transform *at) {
-    const bool is_flat = squared_shear(at) > flat_shear * flat_shear;
-    return length < very_short && work->short_failures > (is_flat ? MOST_FAILURES_WHEN_FLAT : MOST_SHORT_FAILURES);
+    return length < very_short &&
+           work->short_failures > (squared_shear(at) > 0 ? MOST_FAILURES_WITH_SHEAR : MOST_SHORT_FAILURES);
+}
+
+/* Where a joint is squashed flat, its rotation and shear leap although its matrix hardly changes. Nothing between two
+ * such frames is near the truth, but over a very short stretch the first of them is. */
+static float error_of_holding(const frames *block, const sample *a, const sample *b, uint32_t index) {
+    const lane *of = block->columns[index].lane;
+    if (!block->may_hold || (double)b->time - a->time >= very_short || motion_is_straight(of->motion)) return INFINITY;
+    const skel_transform middle = motion_at(of->motion, (moment){((double)a->time + b->time) / 2, false});
+    return glm_max(whole_error(of, &a->values[index], &middle), whole_error(of, &a->values[index], &b->values[index]));
+}
+
+/* The columns in `held` stay as they are at `a`, and then jump. */
+static void end_stretch(frames *block, const sample *a, const sample *b, uint32_t held) {
+    if (held) {
+        sample before = *b;
+        for (uint32_t i = 0; i < block->column_count; i++)
+            if (held >> i & 1) before.values[i] = a->values[i];
+        add_frame(block, &before);
+    }
+    add_frame(block, b);
 }
 
 /* Adds frames after `a` up to `b`. Columns that are not in `unproven` have passed on a stretch that holds this one. */
@@ -76,23 +95,27 @@ static void refine(refining *work, const sample *a, const sample *b, uint32_t un
     if (middle <= a->time || middle >= b->time || length < 1e-9) unproven = 0; /* no time lies between them */
 
     float worst = 0;
+    uint32_t held = 0;
     for (uint32_t i = 0; i < block->column_count; i++) {
         if (!(unproven >> i & 1)) continue;
         lane *each = block->columns[i].lane;
-        const float error = error_between(block, a, b, i), excess = error / (refining_share * each->budget);
-        if (excess > 1 && !gives_up(work, length, &a->values[i])) {
+        const float allowed = refining_share * each->budget, error = error_between(block, a, b, i);
+        const float of_holding = error > allowed ? error_of_holding(block, a, b, i) : INFINITY;
+        if (glm_min(error, of_holding) > allowed && !gives_up(work, length, &a->values[i])) {
             /* The error falls with the square of the length, and that of slerp's stand-in with its seventh power. */
-            worst = glm_max(worst, motion_is_straight(each->motion) ? 2 : 1.05f * sqrtf(excess));
+            worst = glm_max(worst, motion_is_straight(each->motion) ? 2 : 1.05f * sqrtf(error / allowed));
         } else {
-            each->spent = glm_max(each->spent, error);
+            each->spent = glm_max(each->spent, glm_min(error, of_holding));
+            held |= (uint32_t)(of_holding < error) << i;
             unproven &= ~(1u << i);
         }
     }
     if (!unproven) {
-        add_frame(block, b);
+        end_stretch(block, a, b, held);
         return;
     }
 
+    unproven |= held;
     work->short_failures += length < very_short;
     /* Long stretches are cut coarsely first, so that their quiet parts get fewer frames. */
     const int pieces = worst > MOST_PIECES ? 4 : (int)ceilf(worst);

@@ -51,6 +51,13 @@ static bool can_bridge(const frames *block, size_t first, size_t last, float err
             const float fraction = length > 0 ? (times[frame] - times[first]) / length : 0;
             found[i] = glm_max(
                 found[i], of_slerp + playing_error(&block->columns[i], a, b, fraction, &frames_row(block, frame)[i]));
+            /* A stretch that ends in a jump may be held because nothing else plays well, which its ends do not show. */
+            if (times[frame] == times[frame + 1] && length > 0) {
+                const skel_transform middle =
+                    played_between(&frames_row(block, frame - 1)[i], &frames_row(block, frame)[i], 0.5f);
+                const float halfway = ((times[frame - 1] + times[frame]) / 2 - times[first]) / length;
+                found[i] = glm_max(found[i], playing_error(&block->columns[i], a, b, halfway, &middle));
+            }
             if (!(found[i] <= allowed)) return false;
         }
     }
