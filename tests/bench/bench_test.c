@@ -122,6 +122,13 @@ static void draw_calls_grow_neither_with_a_crowd_nor_with_scenery(void **state) 
     json_decref(list);
 }
 
+static void the_crowd_can_be_of_any_size(void **state) {
+    (void)state;
+    json_t *list = run_for_json("", "generated:joints=4 --json --case threads --crowd 37");
+    assert_int_equal(integer_of(list, 0, "characters"), 37);
+    json_decref(list);
+}
+
 static void the_table_has_a_mean_over_the_default_models(void **state) {
     (void)state;
     assert_says("--case blend2", 0, "geometric mean");
@@ -137,6 +144,7 @@ static void bad_arguments_are_named(void **state) {
     (void)state;
     assert_says("--case warp", 2, "warp");
     assert_says("generated --clips walk.dae", 2, "--clips");
+    assert_says("--crowd many", 2, "many");
     assert_says("generated:joints=0", 2, "joints=0");
     assert_says("character --write model.dae", 2, "--write");
     assert_says("--peer missing.so", 1, "missing.so");
@@ -150,6 +158,7 @@ int main(void) {
         cmocka_unit_test(a_generated_model_has_the_size_that_is_asked_for),
         cmocka_unit_test(layers_and_features_each_get_a_time),
         cmocka_unit_test(draw_calls_grow_neither_with_a_crowd_nor_with_scenery),
+        cmocka_unit_test(the_crowd_can_be_of_any_size),
         cmocka_unit_test(the_table_has_a_mean_over_the_default_models),
         cmocka_unit_test(a_peer_with_wrong_results_fails_the_run),
         cmocka_unit_test(bad_arguments_are_named),

@@ -27,6 +27,7 @@ typedef struct settings {
     bool cases[CASE_COUNT];
     unsigned studies; /* a bit for each */
     double seconds;   /* to spend on each case of each model */
+    int crowd;        /* how many characters, or 0 for each case's own number */
     int side_count;
     peer sides[MAX_SIDES];                    /* libskel comes first */
     const peer_features *features[MAX_SIDES]; /* of each side, or NULL */

@@ -54,6 +54,7 @@ typedef struct crowd {
     bool cpu_skinning;
 
     skel_gl_model *model;
+    skel_gl_paint *paint;
     skel_pose *pose;
     skel_matrix *joints;
     float size; /* of one character */
@@ -101,8 +102,13 @@ static void APIENTRY skip_draw(GLenum mode, GLsizei count, GLenum type, const vo
     (void)mode, (void)count, (void)type, (void)indices, (void)instances;
 }
 
-/* The fastest of at least `least` frames, in milliseconds. */
-static double time_frames(const crowd *self, double seconds, int least, bool drawn, skel_gl_stats *stats) {
+typedef enum frame_kind { FRAME_WHOLE, FRAME_CPU, FRAME_PAINT_CPU } frame_kind;
+
+/* The fastest frame, in milliseconds. */
+static double time_frames(const crowd *self, double seconds, frame_kind kind, skel_gl_stats *stats) {
+    const bool drawn = kind == FRAME_WHOLE;
+    const int least = drawn ? 1 : 3;
+    skel_error error;
     const skel_gl_view view = {.view_from_world = skel_matrix_identity(),
                                .clip_from_view = {[0] = 1, [5] = 1, [10] = -0.5f, [15] = 1}};
     const PFNGLDRAWELEMENTSINSTANCEDPROC real_draw = epoxy_glDrawElementsInstanced;
@@ -112,8 +118,13 @@ static double time_frames(const crowd *self, double seconds, int least, bool dra
         glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
         glFinish();
         const double start = now_ns();
-        pose_crowd(self, frame);
-        *stats = skel_gl_model_draw(self->model, NULL, &view);
+        if (kind != FRAME_PAINT_CPU) {
+            pose_crowd(self, frame);
+            *stats = skel_gl_model_draw(self->model, NULL, &view);
+        } else if (!skel_gl_model_paint(self->model, NULL, &view,
+                                        &(skel_gl_stroke){.paint = self->paint, .instance = SKEL_NONE}, &error)) {
+            FAIL("draw: %s", error.message);
+        }
         if (drawn) glFinish();
         fastest = fmin(fastest, now_ns() - start);
     }
@@ -128,30 +139,39 @@ static json_t *measure(crowd self, skel_gl_renderer *renderer, const char *scene
     self.model = skel_gl_model_create(renderer, self.asset, &options, &error);
     self.pose = skel_pose_create(skeleton, NULL);
     if (!self.model || !self.pose) FAIL("draw: %s", self.model ? "out of memory" : error.message);
+    const skel_gl_paint_sources white = {.fragment = "out vec4 color; void main() { color = vec4(1.0); }"};
+    self.paint = skel_gl_paint_create(renderer, &white, &error);
+    if (!self.paint) FAIL("draw: %s", error.message);
     self.joints = NEW(skel_matrix, skel_skeleton_joint_count(skeleton));
     self.size = size_of(&self);
 
     skel_gl_stats stats;
-    const double cpu_ms = time_frames(&self, seconds, 3, false, &stats);
-    const double frame_ms = time_frames(&self, seconds, 1, true, &stats);
+    const double cpu_ms = time_frames(&self, seconds, FRAME_CPU, &stats);
+    const double frame_ms = time_frames(&self, seconds, FRAME_WHOLE, &stats);
+    const double paint_ms = time_frames(&self, seconds, FRAME_PAINT_CPU, &stats);
+    skel_gl_paint_free(self.paint);
     free(self.joints);
     skel_pose_free(self.pose);
     skel_gl_model_free(self.model);
-    return json_pack("{ss si ss sI sI sf sf ss}", "scene", scene, "characters", self.count, "skinning",
+    return json_pack("{ss si ss sI sI sf sf sf ss}", "scene", scene, "characters", self.count, "skinning",
                      self.cpu_skinning ? "cpu" : "gpu", "draw_calls", (json_int_t)stats.draw_calls, "triangles",
-                     (json_int_t)stats.triangles, "cpu_ms", cpu_ms, "frame_ms", frame_ms, "renderer",
-                     (const char *)glGetString(GL_RENDERER));
+                     (json_int_t)stats.triangles, "cpu_ms", cpu_ms, "paint_cpu_ms", paint_ms, "frame_ms", frame_ms,
+                     "renderer", (const char *)glGetString(GL_RENDERER));
 }
 
 void study_draw(const settings *options, const model *subject, json_t *findings) {
-    if (subject->path_count == 0) return; /* the generated rig has no mesh */
+    if (subject->path_count == 0 && !subject->generated.meshes && !subject->generated.props) return;
     SDL_Window *window = open_context();
     skel_error error;
     skel_gl_renderer *renderer = skel_gl_renderer_create(NULL, &error);
     if (!renderer) FAIL("draw: %s", error.message);
     skel_asset *character = import_model(subject, (skel_import_options){0}), *scenery = import_scenery();
     for (int i = 0; i < 4; i++) {
-        const crowd all = {.asset = character, .count = i / 2 ? CROWD : 1, .cpu_skinning = i % 2};
+        const crowd all = {.asset = character,
+                           .count = i < 2            ? 1
+                                    : options->crowd ? options->crowd
+                                                     : CROWD,
+                           .cpu_skinning = i % 2};
         add_finding(findings, "draw", subject, measure(all, renderer, "model", options->seconds));
     }
     add_finding(findings, "draw", subject,

@@ -10,7 +10,7 @@
 #include <string.h>
 
 static const char help[] =
-    "usage: skel-bench [MODEL [--clips FILE]...]... [--peer PLUGIN]... [--case NAME]... [--seconds S] [--json]\n"
+    "usage: skel-bench [MODEL [--clips FILE]...]... [--peer PLUGIN]... [--case NAME]... [OPTION]...\n"
     "\n"
     "Times libskel and its peers in turns on the same data, and fails if their results differ.\n"
     "\n"
@@ -28,6 +28,7 @@ static const char help[] =
     "                 importing it; threads, 10,000 characters on one thread and on two; layers, for masks,\n"
     "                 additive layers and IK; features, for the player and the rest, each in ns a call; or draw,\n"
     "                 for frames of 1 and 1,000 characters and of 10,000 static nodes\n"
+    "  --crowd N      how many characters threads and draw take\n"
     "  --seconds S    how long to repeat each case of each model (default: 0.3)\n"
     "  --json         prints a list of {\"case\", \"model\", \"isa\", \"ns\", \"peers\"} in place of the tables\n"
     "\n"
@@ -42,7 +43,7 @@ static const char *const character_paths[] = {CHARACTER_FOLDER "/character.dae",
                                               CHARACTER_FOLDER "/wave.dae"};
 
 static const char *const default_models[] = {"character", "generated"};
-enum { DEFAULT_COUNT = sizeof default_models / sizeof *default_models };
+enum { DEFAULT_COUNT = sizeof default_models / sizeof *default_models, LARGEST_CROWD = 10 * 1000 * 1000 };
 
 typedef struct command {
     settings options;
@@ -123,12 +124,24 @@ static double parse_seconds(const char *text) {
     return seconds;
 }
 
+static int parse_crowd(const char *text) {
+    char *end;
+    const long count = strtol(text, &end, 10);
+    if (*end || count < 2 || count > LARGEST_CROWD)
+        WRONG_USAGE("a crowd has 2 to %d characters, not %s", LARGEST_CROWD, text);
+    return (int)count;
+}
+
 static void parse(command *line, int argc, char **argv) {
-    static const struct option known[] = {
-        {"clips", required_argument, NULL, 'l'},   {"write", required_argument, NULL, 'w'},
-        {"peer", required_argument, NULL, 'p'},    {"case", required_argument, NULL, 'c'},
-        {"seconds", required_argument, NULL, 's'}, {"json", no_argument, NULL, 'j'},
-        {"help", no_argument, NULL, 'h'},          {0}};
+    static const struct option known[] = {{"clips", required_argument, NULL, 'l'},
+                                          {"write", required_argument, NULL, 'w'},
+                                          {"peer", required_argument, NULL, 'p'},
+                                          {"case", required_argument, NULL, 'c'},
+                                          {"crowd", required_argument, NULL, 'n'},
+                                          {"seconds", required_argument, NULL, 's'},
+                                          {"json", no_argument, NULL, 'j'},
+                                          {"help", no_argument, NULL, 'h'},
+                                          {0}};
     /* The leading '-' delivers each MODEL in its place, as option 1. */
     for (int option; (option = getopt_long(argc, argv, "-h", known, NULL)) != -1;) {
         switch (option) {
@@ -137,6 +150,7 @@ static void parse(command *line, int argc, char **argv) {
         case 'w': write_model(line, optarg); break;
         case 'p': add_side(&line->options, open_plugin(&line->options, optarg)); break;
         case 'c': add_case(&line->options, optarg); break;
+        case 'n': line->options.crowd = parse_crowd(optarg); break;
         case 's': line->options.seconds = parse_seconds(optarg); break;
         case 'j': line->json = true; break;
         case 'h': fputs(help, stdout); exit(EXIT_SUCCESS);

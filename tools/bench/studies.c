@@ -129,8 +129,9 @@ static void *work(void *argument) {
 static double time_threads(void *context, int side, int pass) {
     (void)pass;
     worker *workers = context;
-    workers[0].count = workers[1].first = LARGE_CROWD / (1 + side);
-    workers[1].count = LARGE_CROWD - workers[1].first;
+    const int count = workers[1].first + workers[1].count;
+    workers[0].count = workers[1].first = count / (1 + side);
+    workers[1].count = count - workers[1].first;
     pthread_t second;
     const double start = now_ns();
     if (side && pthread_create(&second, NULL, work, &workers[1]) != 0) FAIL("cannot start a thread");
@@ -142,27 +143,29 @@ static double time_threads(void *context, int side, int pass) {
 static void study_threads(const settings *options, const model *subject, json_t *findings) {
     rig source = rig_create(subject, 1);
     const peer_rig *data = &source.data;
-    skel_character *characters = NEW(skel_character, LARGE_CROWD);
+    const int count = options->crowd ? options->crowd : LARGE_CROWD;
+    skel_character *characters = NEW(skel_character, count);
     unsigned short seed[3] = {0};
-    for (int i = 0; data->clip_count && i < 2 * LARGE_CROWD; i++) {
+    for (int i = 0; data->clip_count && i < 2 * count; i++) {
         const peer_clip *clip = &data->clips[(i + i / 2) % data->clip_count];
         characters[i / 2].clips[i % 2] = clip->baked;
         characters[i / 2].seconds[i % 2] = (float)erand48(seed) * clip->duration;
         characters[i / 2].weight = (float)erand48(seed);
     }
     const size_t stride = (size_t)peer_palette_size(data);
-    const skel_crowd_output palettes = {data->instance.skin, NEW(skel_matrix, stride * LARGE_CROWD), stride};
+    const skel_crowd_output palettes = {data->instance.skin, NEW(skel_matrix, stride * (size_t)count), stride};
     worker workers[MOST_THREADS];
     for (int i = 0; i < MOST_THREADS; i++) {
-        workers[i] = (worker){skel_crowd_create(skel_asset_skeleton(data->asset), NULL), characters, palettes, 0, 0};
+        workers[i] =
+            (worker){skel_crowd_create(skel_asset_skeleton(data->asset), NULL), characters, palettes, 0, count};
         if (!workers[i].crowd) FAIL("out of memory");
     }
     if (data->clip_count) {
         double ns[MAX_SIDES];
         race_run(&(race){{true, true}, 2, time_threads, workers}, options->seconds, ns);
         add_finding(findings, "threads", subject,
-                    json_pack("{si sf sf sf}", "joints", data->joint_count, "one_thread_ms", ns[0] / 1e6,
-                              "two_threads_ms", ns[1] / 1e6, "ratio", ns[0] / ns[1]));
+                    json_pack("{si si sf sf sf}", "characters", count, "joints", data->joint_count, "one_thread_ms",
+                              ns[0] / 1e6, "two_threads_ms", ns[1] / 1e6, "ratio", ns[0] / ns[1]));
     }
     for (int i = 0; i < MOST_THREADS; i++) skel_crowd_free(workers[i].crowd);
     free(palettes.matrices);
