@@ -278,6 +278,30 @@ TEST(any_allocation_of_a_conversion_can_fail) {
     skel_gltf_free(file);
 }
 
+TEST(a_morph_target_that_moves_few_vertices_is_written_sparse) {
+    gltf file = {0};
+    gltf_floats(&file, 3, "0 0 0  1 0 0  0 1 0");
+    gltf_floats(&file, 3, "0 0 1  0 0 1  0 0 1");
+    gltf_floats(&file, 3, "0 0 0  0 0 0  0 2 0");
+    gltf_floats(&file, 3, "4 0 0  4 0 0  0 0 0");
+    save_glb("in.glb", &file,
+             "'nodes':[{'mesh':0}],'meshes':[{'weights':[1,1,1],'primitives':[{'attributes':{'POSITION':0,'NORMAL':1},"
+             "'targets':[{'POSITION':2},{'POSITION':3},{}]}]}]");
+    const converted *result = convert_path("in.glb", NULL, NULL);
+    const int sparse_counts[] = {1, 0, 0};
+    for (size_t i = 0; i < 3; i++) {
+        const json_t *target = json_array_get(value_at(result->json, "meshes/0/primitives/0/targets"), i);
+        const json_t *accessor =
+            json_array_get(value_at(result->json, "accessors"), (size_t)number_at(target, "POSITION"));
+        assert_int_equal((int)number_at(accessor, "sparse/count"), sparse_counts[i]);
+        assert_int_equal(value_at(accessor, "bufferView") != NULL, i == 1);
+        assert_int_equal((int)number_at(accessor, "min/1"), 0);
+        assert_int_equal((int)number_at(accessor, "max/1"), i == 0 ? 2 : 0);
+    }
+    assert_vertex(result->now, 0, 3, 0);
+    assert_vertex(result->now, 5, 0, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         test_in_folder(linear_keys_are_kept_and_start_at_zero_but_play_where_they_were),
@@ -297,6 +321,7 @@ int main(void) {
         test_in_folder(bones_without_a_mesh_stay_bones),
         test_in_folder(a_bit_of_everything_plays_alike_as_glb_and_as_text),
         test_in_folder(any_allocation_of_a_conversion_can_fail),
+        cmocka_unit_test(a_morph_target_that_moves_few_vertices_is_written_sparse),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,6 +2,8 @@
 #include "support/gltf.h"
 #include "support/joints.h"
 
+#include <stdio.h>
+
 #define CORNERS "0 0 0  1 0 0  0 1 0"
 #define ONE_MESH(primitives) "'nodes':[{'mesh':0}],'meshes':[{'primitives':[" primitives "]}]"
 #define ONE_CHANNEL(path, sampler)                                                                                     \
@@ -69,6 +71,40 @@ TEST(sparse_accessors_replace_elements_of_a_view_or_of_zeros) {
                            NULL);
     assert_vertex(now, 1, 0, 0);
     assert_vertex(now, 0, 6, 0);
+}
+
+/* Were each target kept whole, they would need 72 MB. Target t lifts the first corner of triangle t. */
+TEST(sparse_morph_targets_take_memory_only_for_what_they_move) {
+    enum { TRIANGLES = 2000, TARGETS = 1000 };
+    gltf file = {0};
+    text corners = {0}, places = {0}, members = {0};
+    for (int i = 0; i < TRIANGLES; i++) text_add(&corners, "%d 0 0  %d.5 0 0  %d 1 0 ", i, i, i);
+    for (int i = 0; i < TARGETS; i++) text_add(&places, "%d ", 3 * i);
+    gltf_view(&file, UNSIGNED_INT, places.chars, "");
+    gltf_view(&file, FLOAT, "0 0 2", "");
+    gltf_floats(&file, 3, corners.chars);
+    text_add(&members, "'nodes':[{'mesh':0}],'meshes':[{'primitives':[{'attributes':{'POSITION':0},'targets':[");
+    for (int i = 0; i < TARGETS; i++) {
+        char json[256];
+        snprintf(json, sizeof json,
+                 "{'componentType':5126,'count':%d,'type':'VEC3','sparse':{'count':1,'values':{'bufferView':1},"
+                 "'indices':{'bufferView':0,'byteOffset':%d,'componentType':5125}}}",
+                 3 * TRIANGLES, 4 * i);
+        gltf_accessor(&file, json);
+        text_add(&members, "%s{'POSITION':%d}", i ? "," : "", 1 + i);
+    }
+    text_add(&members, "]}],'weights':[");
+    for (int i = 0; i < TARGETS; i++) text_add(&members, "%s%d", i ? "," : "", i == 700);
+    text_add(&members, "]}]");
+    posed *now = load_gltf(&file, members.chars, &(skel_import_options){.memory_limit = 16 << 20});
+    assert_vertex(now, 699, 0, 0);
+    assert_vertex(now, 700, 0, 2);
+    /* Its flat normal turns too: (0.5, 0, -2) cross (0, 1, -2). */
+    const double length = sqrt(2 * 2 + 1 + 0.5 * 0.5);
+    assert_floats_near(now->normals[vertex_at(now, 700.5, 0, 0)], 1e-5, 2 / length, 1 / length, 0.5 / length);
+    text_free(&corners);
+    text_free(&places);
+    text_free(&members);
 }
 
 TEST(strips_and_fans_keep_their_winding_and_get_flat_normals) {
@@ -282,6 +318,7 @@ int main(void) {
         cmocka_unit_test(only_the_chosen_scene_is_read_with_the_joints_of_its_skins),
         cmocka_unit_test(interleaved_and_normalised_attributes_are_decoded),
         cmocka_unit_test(sparse_accessors_replace_elements_of_a_view_or_of_zeros),
+        cmocka_unit_test(sparse_morph_targets_take_memory_only_for_what_they_move),
         cmocka_unit_test(strips_and_fans_keep_their_winding_and_get_flat_normals),
         cmocka_unit_test(lines_are_read_and_points_are_skipped),
         cmocka_unit_test(every_joint_set_counts_and_the_skinned_node_does_not),

@@ -13,12 +13,8 @@ static int by_joint(const void *left, const void *right) {
 static box box_of_point(const doc_mesh *mesh, size_t point) {
     box result;
     for (int i = 0; i < 2; i++) glm_vec3_copy(mesh->points[point], result.corners[i]);
-    FOR_LIST (const doc_morph, morph, mesh->morphs) {
-        for (int axis = 0; axis < 3; axis++) {
-            const float delta = morph->positions[point][axis];
-            result.corners[delta > 0][axis] += delta;
-        }
-    }
+    FOR_SHIFTS (shift, mesh, point)
+        for (int axis = 0; axis < 3; axis++) result.corners[shift->position[axis] > 0][axis] += shift->position[axis];
     return result;
 }
 

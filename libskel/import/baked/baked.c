@@ -103,13 +103,9 @@ static void add_skeleton(load *ld, const skel_asset *asset, document *doc) {
 
 static void add_morphs(load *ld, const skel_mesh_data *from, doc_mesh *mesh) {
     for (int target = 0; target < from->morph_count; target++) {
-        const doc_morph morph = {load_alloc(ld, mesh->point_count, sizeof(float[3])),
-                                 load_alloc(ld, mesh->point_count, sizeof(float[3]))};
-        for (uint32_t i = from->first_delta[target]; i < from->first_delta[target + 1]; i++) {
-            memcpy(morph.positions[from->deltas[i].vertex], from->deltas[i].position, sizeof(float[3]));
-            memcpy(morph.normals[from->deltas[i].vertex], from->deltas[i].normal, sizeof(float[3]));
-        }
-        LIST_ADD(ld, mesh->morphs, morph);
+        mesh_add_morph(ld, mesh, true);
+        for (uint32_t i = from->first_delta[target]; i < from->first_delta[target + 1]; i++)
+            mesh_add_shifts(ld, mesh, from->deltas[i].vertex, 1, from->deltas[i].position, from->deltas[i].normal);
     }
 }
 

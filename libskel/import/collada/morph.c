@@ -72,9 +72,13 @@ void add_morph_targets(reader *r, shape *to) {
                           "<geometry> \"%s\" morphs only %zu of the %zu vertices", name_of(stage->targets[i]),
                           positions->count, mesh->point_count);
             const float meter = positions ? convention_of(r, positions->element, NULL).meter : 1;
-            doc_morph morph = {differences(r, stage, positions, meter, mesh->points, mesh->point_count, share), NULL};
-            if (own_normals) morph.normals = differences(r, stage, own_normals, 1, normals, mesh->point_count, share);
-            LIST_ADD(r->ld, mesh->morphs, morph);
+            const size_t count = mesh->point_count;
+            vec3 *moves = differences(r, stage, positions, meter, mesh->points, count, share);
+            vec3 *turns = own_normals ? differences(r, stage, own_normals, 1, normals, count, share) : NULL;
+            mesh_add_morph(r->ld, mesh, turns != NULL);
+            mesh_add_shifts(r->ld, mesh, 0, count, (float *)moves, (float *)turns);
+            RELEASE(r->ld, moves, count);
+            RELEASE(r->ld, turns, count);
         }
         /* Weights multiply in a normalised morph over a morph, which a sum of targets can follow only at rest. */
         share *= share_of_base(stage);

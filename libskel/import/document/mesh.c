@@ -36,19 +36,26 @@ static size_t influence_bytes(const doc_mesh *mesh, uint32_t point) {
 
 static uint64_t hash_point(const doc_mesh *mesh, uint32_t point) {
     uint64_t hash = hash_floats(0, mesh->points[point], 3);
-    FOR_LIST (const doc_morph, morph, mesh->morphs) hash = hash_floats(hash, morph->positions[point], 3);
+    FOR_SHIFTS (shift, mesh, point) hash = hash_floats(hash + shift->target, shift->position, 3);
     if (!mesh->first_influence) return hash;
     return hash_bytes(hash, &mesh->influences[mesh->first_influence[point]], influence_bytes(mesh, point));
+}
+
+static bool same_shifts(const doc_mesh *mesh, uint32_t point, uint32_t other) {
+    const doc_shift *theirs = mesh_last_shift(mesh, other);
+    FOR_SHIFTS (ours, mesh, point) {
+        if (!theirs || ours->target != theirs->target || !same_floats(ours->position, theirs->position, 3) ||
+            !same_floats(ours->normal, theirs->normal, 3))
+            return false;
+        theirs = mesh_shift(mesh, theirs->earlier);
+    }
+    return !theirs;
 }
 
 static bool is_same_point(const void *context, uint32_t other) {
     const doc_mesh *mesh = ((const point_key *)context)->mesh;
     const uint32_t point = ((const point_key *)context)->point, *first = mesh->first_influence;
-    if (!same_floats(mesh->points[point], mesh->points[other], 3)) return false;
-    FOR_LIST (const doc_morph, morph, mesh->morphs) {
-        if (!same_floats(morph->positions[point], morph->positions[other], 3)) return false;
-        if (morph->normals && !same_floats(morph->normals[point], morph->normals[other], 3)) return false;
-    }
+    if (!same_floats(mesh->points[point], mesh->points[other], 3) || !same_shifts(mesh, point, other)) return false;
     return !first ||
            (influence_bytes(mesh, point) == influence_bytes(mesh, other) &&
             !memcmp(&mesh->influences[first[point]], &mesh->influences[first[other]], influence_bytes(mesh, point)));

@@ -11,10 +11,15 @@ typedef struct vertex_layout {
     uint32_t uvs, uv_set_count, color, tangent, size;
 } vertex_layout;
 
-/* What a morph target adds to each point at weight 1. */
+/* What a morph target adds to one point at weight 1. Most targets move few points, and only those have a shift. */
+typedef struct doc_shift {
+    uint32_t target, point;
+    uint32_t earlier; /* the point's shift before this one, plus one */
+    float position[3], normal[3];
+} doc_shift;
+
 typedef struct doc_morph {
-    float (*positions)[3];
-    float (*normals)[3]; /* NULL if they are to follow from the faces */
+    bool has_normals; /* or else they are to follow from the faces */
 } doc_morph;
 
 typedef struct doc_mesh {
@@ -27,6 +32,8 @@ typedef struct doc_mesh {
     skel_influence *influences;
     uint32_t entry_count;
     LIST(doc_morph) morphs;
+    LIST(doc_shift) shifts; /* target by target */
+    uint32_t *last_shift;   /* for each point, plus one; NULL without morphs */
 
     /* A normal or tangent that is all zero has yet to be made. */
     vertex_layout layout;
@@ -46,6 +53,17 @@ static inline float *mesh_attributes(const doc_mesh *mesh, uint32_t vertex) {
 static inline float *mesh_position(const doc_mesh *mesh, uint32_t vertex) {
     return mesh->points[mesh->vertex_points.items[vertex]];
 }
+
+static inline const doc_shift *mesh_shift(const doc_mesh *mesh, uint32_t index_plus_one) {
+    return index_plus_one ? &mesh->shifts.items[index_plus_one - 1] : NULL;
+}
+
+static inline const doc_shift *mesh_last_shift(const doc_mesh *mesh, size_t point) {
+    return mesh->last_shift ? mesh_shift(mesh, mesh->last_shift[point]) : NULL;
+}
+
+#define FOR_SHIFTS(shift, mesh, point)                                                                                 \
+    for (const doc_shift *shift = mesh_last_shift(mesh, point); shift; shift = mesh_shift(mesh, shift->earlier))
 
 /* Gives a mesh one vertex for each distinct combination of position, influences and attributes. */
 typedef struct indexer {
@@ -86,6 +104,14 @@ void mesh_complete_normals(load *ld, doc_mesh *mesh, float crease_degrees);
 
 /* Makes missing tangents from a UV set, or from the first if it is SKEL_NONE. Needs the normals. */
 void mesh_complete_tangents(load *ld, doc_mesh *mesh, int uv_set);
+
+/* Adds a morph target that moves nothing yet. The mesh's points must be final. */
+void mesh_add_morph(load *ld, doc_mesh *mesh, bool has_normals);
+
+/* Makes the last morph target shift `count` points, from `first` on. Each array has three floats a point, or is NULL.
+ */
+void mesh_add_shifts(load *ld, doc_mesh *mesh, size_t first, size_t count, const float *positions,
+                     const float *normals);
 
 typedef LIST(skel_morph_delta) delta_list;
 

@@ -14,15 +14,11 @@ static const doc_entry *mirrored_entries(load *ld, const doc_entry *entries, siz
     return copies;
 }
 
-static void mirror_points(float (*points)[3], size_t count) {
-    for (size_t i = 0; points && i < count; i++) points[i][2] *= -1;
-}
-
 static void mirror_mesh(doc_mesh *mesh) {
-    mirror_points(mesh->points, mesh->point_count);
-    FOR_LIST (doc_morph, morph, mesh->morphs) {
-        mirror_points(morph->positions, mesh->point_count);
-        mirror_points(morph->normals, mesh->point_count);
+    for (size_t i = 0; i < mesh->point_count; i++) mesh->points[i][2] *= -1;
+    FOR_LIST (doc_shift, shift, mesh->shifts) {
+        shift->position[2] *= -1;
+        shift->normal[2] *= -1;
     }
     for (uint32_t i = 0; i < mesh->vertex_points.count; i++) {
         float *attributes = mesh_attributes(mesh, i);

@@ -1,57 +1,143 @@
-/* Turns morph targets, which move points, into deltas of vertices. A target without normals of its own turns each
- * normal as far as the faces around it turn, so hard and soft edges stay as the base mesh has them. */
+/* Keeps morph targets, which move points, and turns them into deltas of vertices. A target without normals of its own
+ * turns each normal as far as the faces around it turn, so hard and soft edges stay as the base mesh has them. */
 #include "document/faces.h"
 #include "document/mesh.h"
 
-/* Vertices that differ only in UVs or colour share a patch of faces, or a seam would show. */
-typedef struct patches {
+void mesh_add_morph(load *ld, doc_mesh *mesh, bool has_normals) {
+    if (!mesh->last_shift) mesh->last_shift = NEW(ld, uint32_t, mesh->point_count);
+    LIST_ADD(ld, mesh->morphs, (doc_morph){has_normals});
+}
+
+static bool is_nothing(const float *vectors, size_t index) {
+    return !vectors || glm_vec3_eq(in(vectors + 3 * index), 0);
+}
+
+void mesh_add_shifts(load *ld, doc_mesh *mesh, size_t first, size_t count, const float *positions,
+                     const float *normals) {
+    for (size_t i = 0; i < count; i++) {
+        if (is_nothing(positions, i) && is_nothing(normals, i)) continue;
+        doc_shift shift = {
+            (uint32_t)mesh->morphs.count - 1, (uint32_t)(first + i), mesh->last_shift[first + i], {0}, {0}};
+        if (positions) glm_vec3_copy(in(positions + 3 * i), shift.position);
+        if (normals) glm_vec3_copy(in(normals + 3 * i), shift.normal);
+        LIST_ADD(ld, mesh->shifts, shift);
+        mesh->last_shift[first + i] = (uint32_t)mesh->shifts.count;
+    }
+    load_tick(ld, count);
+}
+
+/* ---- Deltas ---- */
+
+/* The vertices, or the corners of triangles, at each point. Indices are plus one. */
+typedef struct chains {
+    uint32_t *last, *earlier;
+} chains;
+
+static void chain_add(chains *to, uint32_t point, size_t index) {
+    to->earlier[index] = to->last[point];
+    to->last[point] = (uint32_t)index + 1;
+}
+
+/* Working space, in which a target touches only what is near its shifts. */
+typedef struct morphing {
     const doc_mesh *mesh;
-    uint32_t *of_vertex;
-    uint32_t vertex; /* the one being looked up */
     const uint32_t *triangles;
     size_t triangle_count;
-} patches;
+    chains vertices, corners;
+
+    /* Vertices that differ only in UVs or colour share a patch of faces, or a seam would show. */
+    uint32_t *patches; /* for each vertex, the first of its patch */
+    uint32_t vertex;   /* the one being looked up */
+    vec3 *sums;        /* for each patch, of its faces' normals */
+
+    /* Of the current target, and clear again after it. */
+    const doc_shift **shifts; /* for each point, or NULL */
+    vec3 *changes;            /* of the sums */
+    bool *is_face_moved, *is_vertex_touched;
+} morphing;
 
 static bool is_same_patch(const void *context, uint32_t other) {
-    const patches *all = context;
-    const doc_mesh *mesh = all->mesh;
-    return mesh->vertex_points.items[other] == mesh->vertex_points.items[all->vertex] &&
-           glm_vec3_eqv(mesh_attributes(mesh, other), mesh_attributes(mesh, all->vertex));
+    const morphing *work = context;
+    const doc_mesh *mesh = work->mesh;
+    return mesh->vertex_points.items[other] == mesh->vertex_points.items[work->vertex] &&
+           glm_vec3_eqv(mesh_attributes(mesh, other), mesh_attributes(mesh, work->vertex));
 }
 
-static patches find_patches(load *ld, const doc_mesh *mesh) {
-    patches all = {.mesh = mesh, .of_vertex = NEW_RAW(ld, uint32_t, mesh->vertex_points.count)};
-    all.triangles = mesh_triangles(ld, mesh, &all.triangle_count);
+static void find_patches(load *ld, morphing *work) {
+    const doc_mesh *mesh = work->mesh;
     table seen = {0};
-    for (; all.vertex < mesh->vertex_points.count; all.vertex++) {
-        uint64_t hash =
-            hash_bytes(mesh->vertex_points.items[all.vertex], mesh_attributes(mesh, all.vertex), sizeof(vec3));
-        all.of_vertex[all.vertex] = table_intern(ld, &seen, hash, all.vertex, is_same_patch, &all);
+    for (; work->vertex < mesh->vertex_points.count; work->vertex++) {
+        const uint64_t hash =
+            hash_bytes(mesh->vertex_points.items[work->vertex], mesh_attributes(mesh, work->vertex), sizeof(vec3));
+        work->patches[work->vertex] = table_intern(ld, &seen, hash, work->vertex, is_same_patch, work);
     }
     table_release(ld, &seen);
-    return all;
 }
 
-/* Adds each face's normal to its patches. With a `morph`, adds how it changes, and so skips the faces that stay. */
-static void add_faces(const patches *all, const doc_morph *morph, vec3 *sums) {
-    const doc_mesh *mesh = all->mesh;
-    for (size_t i = 0; i < all->triangle_count; i++) {
-        const uint32_t *vertices = &mesh->indices.items[all->triangles[i]];
-        vec3 moved[3];
-        bool moves = false;
-        for (int c = 0; morph && c < 3; c++) {
-            float *delta = morph->positions[mesh->vertex_points.items[vertices[c]]];
-            glm_vec3_add(mesh_position(mesh, vertices[c]), delta, moved[c]);
-            moves |= !glm_vec3_eq(delta, 0);
-        }
-        if (morph && !moves) continue;
-        face base = face_of(mesh_position(mesh, vertices[0]), mesh_position(mesh, vertices[1]),
-                            mesh_position(mesh, vertices[2]));
-        face target = morph ? face_of(moved[0], moved[1], moved[2]) : (face){0};
-        for (int c = 0; c < 3; c++) {
-            glm_vec3_muladds(target.normal, target.angles[c], sums[all->of_vertex[vertices[c]]]);
-            glm_vec3_muladds(base.normal, morph ? -base.angles[c] : base.angles[c], sums[all->of_vertex[vertices[c]]]);
-        }
+/* Adds `sign` times the normal of a triangle, with its points shifted or not, to the sums of its patches. */
+static void add_face(const morphing *work, size_t triangle, bool is_shifted, float sign, vec3 *sums) {
+    const uint32_t *vertices = &work->mesh->indices.items[work->triangles[triangle]];
+    vec3 corners[3];
+    for (int c = 0; c < 3; c++) {
+        const doc_shift *shift = work->shifts[work->mesh->vertex_points.items[vertices[c]]];
+        glm_vec3_copy(mesh_position(work->mesh, vertices[c]), corners[c]);
+        if (is_shifted && shift) glm_vec3_add(corners[c], in(shift->position), corners[c]);
+    }
+    face found = face_of(corners[0], corners[1], corners[2]);
+    for (int c = 0; c < 3; c++)
+        glm_vec3_muladds(found.normal, sign * found.angles[c], sums[work->patches[vertices[c]]]);
+}
+
+static uint32_t point_of_corner(const morphing *work, size_t corner) {
+    return work->mesh->vertex_points.items[work->mesh->indices.items[work->triangles[corner / 3] + corner % 3]];
+}
+
+static morphing morphing_of(load *ld, const doc_mesh *mesh) {
+    const size_t count = mesh->vertex_points.count;
+    morphing work = {.mesh = mesh,
+                     .vertices = {NEW(ld, uint32_t, mesh->point_count), NEW_RAW(ld, uint32_t, count)},
+                     .patches = NEW_RAW(ld, uint32_t, count),
+                     .sums = NEW(ld, vec3, count),
+                     .shifts = NEW(ld, const doc_shift *, mesh->point_count),
+                     .changes = NEW(ld, vec3, count),
+                     .is_vertex_touched = NEW(ld, bool, count)};
+    bool needs_faces = false;
+    FOR_LIST (const doc_morph, morph, mesh->morphs) needs_faces |= !morph->has_normals;
+    if (needs_faces) work.triangles = mesh_triangles(ld, mesh, &work.triangle_count);
+    work.is_face_moved = NEW(ld, bool, work.triangle_count);
+    work.corners = (chains){NEW(ld, uint32_t, mesh->point_count), NEW_RAW(ld, uint32_t, 3 * work.triangle_count)};
+    find_patches(ld, &work);
+    for (size_t i = 0; i < count; i++) chain_add(&work.vertices, mesh->vertex_points.items[i], i);
+    for (size_t i = 0; i < 3 * work.triangle_count; i++) chain_add(&work.corners, point_of_corner(&work, i), i);
+    for (size_t i = 0; i < work.triangle_count; i++) add_face(&work, i, false, 1, work.sums);
+    load_tick(ld, 20 * mesh->indices.count);
+    return work;
+}
+
+/* The first set flag from `from` on, or `count`. Flags are far faster to search than a list is to sort. */
+static size_t next_flag(const bool *flags, size_t from, size_t count) {
+    const bool *found = memchr(flags + from, true, count - from);
+    return found ? (size_t)(found - flags) : count;
+}
+
+#define FOR_FLAGS(i, flags, count) for (size_t i = 0; (i = next_flag(flags, i, count)) < (count); i++)
+
+static void touch_point(morphing *work, uint32_t point) {
+    if (!work->vertices.last[point] || work->is_vertex_touched[work->vertices.last[point] - 1]) return;
+    for (uint32_t i = work->vertices.last[point]; i; i = work->vertices.earlier[i - 1])
+        work->is_vertex_touched[i - 1] = true;
+}
+
+static void move_faces(morphing *work, size_t first_shift, size_t end) {
+    for (size_t shift = first_shift; shift < end; shift++)
+        for (uint32_t i = work->corners.last[work->mesh->shifts.items[shift].point]; i;
+             i = work->corners.earlier[i - 1])
+            work->is_face_moved[(i - 1) / 3] = true;
+    FOR_FLAGS (triangle, work->is_face_moved, work->triangle_count) {
+        work->is_face_moved[triangle] = false;
+        add_face(work, triangle, true, 1, work->changes);
+        add_face(work, triangle, false, -1, work->changes);
+        for (size_t c = 3 * triangle; c < 3 * triangle + 3; c++) touch_point(work, point_of_corner(work, c));
     }
 }
 
@@ -62,31 +148,40 @@ static void normal_change(vec3 sum, vec3 change, vec3 out) {
     if (glm_vec3_norm2(change) > 1e-10f && make_unit(before) && make_unit(after)) glm_vec3_sub(after, before, out);
 }
 
-uint32_t *mesh_morph_deltas(load *ld, const doc_mesh *mesh, delta_list *deltas) {
-    const size_t vertex_count = mesh->vertex_points.count;
-    const patches all = find_patches(ld, mesh);
-    vec3 *sums = NEW(ld, vec3, vertex_count), *changes = NEW_RAW(ld, vec3, vertex_count);
-    add_faces(&all, NULL, sums);
-
-    uint32_t *firsts = NEW(ld, uint32_t, mesh->morphs.count + 1);
-    for (size_t target = 0; target < mesh->morphs.count; target++) {
-        const doc_morph *morph = &mesh->morphs.items[target];
-        memset(changes, 0, vertex_count * sizeof *changes);
-        if (!morph->normals) add_faces(&all, morph, changes);
-        for (uint32_t vertex = 0; vertex < vertex_count; vertex++) {
-            const uint32_t point = mesh->vertex_points.items[vertex], patch = all.of_vertex[vertex];
-            skel_morph_delta delta = {.vertex = vertex};
-            glm_vec3_copy(morph->positions[point], delta.position);
-            if (morph->normals)
-                glm_vec3_copy(morph->normals[point], delta.normal);
-            else
-                normal_change(sums[patch], changes[patch], delta.normal);
-            if (!glm_vec3_eq(delta.position, 0) || !glm_vec3_eq(delta.normal, 0)) LIST_ADD(ld, *deltas, delta);
-        }
-        firsts[target + 1] = (uint32_t)deltas->count;
-        load_tick(ld, 20 * mesh->indices.count);
+static void add_deltas(load *ld, morphing *work, delta_list *deltas) {
+    const size_t count = work->mesh->vertex_points.count;
+    FOR_FLAGS (vertex, work->is_vertex_touched, count) {
+        const doc_shift *shift = work->shifts[work->mesh->vertex_points.items[vertex]];
+        skel_morph_delta delta = {.vertex = (uint32_t)vertex};
+        if (shift) glm_vec3_copy(in(shift->position), delta.position);
+        if (shift) glm_vec3_copy(in(shift->normal), delta.normal);
+        normal_change(work->sums[work->patches[vertex]], work->changes[work->patches[vertex]], delta.normal);
+        if (!glm_vec3_eq(delta.position, 0) || !glm_vec3_eq(delta.normal, 0)) LIST_ADD(ld, *deltas, delta);
     }
-    RELEASE(ld, sums, vertex_count);
-    RELEASE(ld, changes, vertex_count);
+    FOR_FLAGS (vertex, work->is_vertex_touched, count) {
+        work->is_vertex_touched[vertex] = false;
+        glm_vec3_zero(work->changes[vertex]);
+    }
+}
+
+uint32_t *mesh_morph_deltas(load *ld, const doc_mesh *mesh, delta_list *deltas) {
+    uint32_t *firsts = NEW(ld, uint32_t, mesh->morphs.count + 1);
+    const scratch_mark begun = load_begin_scratch(ld);
+    morphing work = morphing_of(ld, mesh);
+    delta_list found = {0};
+    for (size_t target = 0, end = 0; target < mesh->morphs.count; target++) {
+        const size_t first = end;
+        for (; end < mesh->shifts.count && mesh->shifts.items[end].target == target; end++) {
+            work.shifts[mesh->shifts.items[end].point] = &mesh->shifts.items[end];
+            touch_point(&work, mesh->shifts.items[end].point);
+        }
+        if (!mesh->morphs.items[target].has_normals) move_faces(&work, first, end);
+        add_deltas(ld, &work, &found);
+        for (size_t i = first; i < end; i++) work.shifts[mesh->shifts.items[i].point] = NULL;
+        firsts[target + 1] = (uint32_t)found.count;
+        load_tick(ld, 100 * (end - first) + mesh->indices.count / 32);
+    }
+    *deltas = (delta_list){load_end_scratch(ld, begun, found.items, found.count * sizeof *found.items), found.count,
+                           found.count};
     return firsts;
 }

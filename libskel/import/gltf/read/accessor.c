@@ -51,7 +51,7 @@ static void apply_sparse(gltf_reader *r, item sparse, accessor *to) {
     }
     RELEASE(r->ld, indices, count);
     load_tick(r->ld, to->count);
-    to->bytes = dense;
+    to->bytes = to->own_bytes = dense;
     to->stride = size;
 }
 
@@ -63,7 +63,8 @@ static accessor read_accessor(gltf_reader *r, item source, uint32_t size) {
                      0,
                      component_of(r, source),
                      size,
-                     json_is_true(member(source, "normalized").json)};
+                     json_is_true(member(source, "normalized").json),
+                     NULL};
     if (member(source, "bufferView").json)
         locate(r, source, &made);
     else if (made.count > r->bytes_seen + FREE_ZEROS)
@@ -72,7 +73,8 @@ static accessor read_accessor(gltf_reader *r, item source, uint32_t size) {
     return made;
 }
 
-const accessor *accessor_of(gltf_reader *r, item user, const char *key, uint32_t least, uint32_t most) {
+static const accessor *find_accessor(gltf_reader *r, item user, const char *key, uint32_t least, uint32_t most,
+                                     accessor *passing) {
     const item source = referent(r, member(user, key), "accessors");
     if (!source.json) return NULL;
     const int size = choice_of(source, "type", accessor_types, COUNT_OF(accessor_types), SKEL_NONE);
@@ -81,10 +83,27 @@ const accessor *accessor_of(gltf_reader *r, item user, const char *key, uint32_t
              string_or(source, "type", ""), key, accessor_types[least]);
         return NULL;
     }
+    if (passing) {
+        *passing = read_accessor(r, source, (uint32_t)size);
+        return passing;
+    }
     const accessor *known = map_get(&r->made, source.json, NULL);
     if (known) return known;
     const accessor made = read_accessor(r, source, (uint32_t)size);
     return map_add(r->ld, &r->made, source.json, NULL, load_copy(r->ld, &made, 1, sizeof made));
+}
+
+const accessor *accessor_of(gltf_reader *r, item user, const char *key, uint32_t least, uint32_t most) {
+    return find_accessor(r, user, key, least, most, NULL);
+}
+
+const accessor *accessor_open(gltf_reader *r, item user, const char *key, uint32_t size, accessor *out) {
+    *out = (accessor){0};
+    return find_accessor(r, user, key, size, size, out);
+}
+
+void accessor_close(gltf_reader *r, accessor *opened) {
+    load_release(r->ld, opened->own_bytes, opened->count, element_size(opened));
 }
 
 /* ---- Elements ---- */

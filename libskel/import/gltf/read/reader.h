@@ -114,10 +114,15 @@ typedef struct accessor {
     component type;
     uint32_t size; /* components in an element */
     bool is_normalized;
+    unsigned char *own_bytes; /* of a sparse one */
 } accessor;
 
 /* NULL if the key is absent, or with a warning if it names no accessor of `least` to `most` components. */
 const accessor *accessor_of(gltf_reader *r, item user, const char *key, uint32_t least, uint32_t most);
+
+/* The same for one that is not kept, as the many sparse ones of morph targets must not be. Close `out` in any case. */
+const accessor *accessor_open(gltf_reader *r, item user, const char *key, uint32_t size, accessor *out);
+void accessor_close(gltf_reader *r, accessor *opened);
 
 /* Which elements to read: these, or if `indices` is NULL, the first `count`. They must exist. */
 typedef struct selection {

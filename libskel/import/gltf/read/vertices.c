@@ -24,19 +24,24 @@ static selection picks_of(const batch *of) {
     return (selection){of->picks.items, of->picks.count};
 }
 
-/* An attribute of the batch or of one of its morph targets, or NULL. Only colours have a choice of sizes. */
-static const accessor *attribute(gltf_reader *r, const batch *of, item holder, const char *name, uint32_t size) {
-    const accessor *found = accessor_of(r, holder, name, size, strcmp(name, "COLOR_0") == 0 ? 4 : size);
+/* `found`, unless it is too short for the batch. */
+static const accessor *if_whole(gltf_reader *r, const batch *of, item holder, const char *name, const accessor *found) {
     if (!found || found->count >= of->positions->count) return found;
     WARN(r, SKEL_WARNING_VALUE, holder, "has %zu positions but %zu of %s, which is ignored", of->positions->count,
          found->count, name);
     return NULL;
 }
 
-/* `out` is for the whole mesh, and `from` may be NULL. */
+/* An attribute of the batch, or NULL. Only colours have a choice of sizes. */
+static const accessor *attribute(gltf_reader *r, const batch *of, const char *name, uint32_t size) {
+    const uint32_t most = strcmp(name, "COLOR_0") == 0 ? 4 : size;
+    return if_whole(r, of, of->attributes, name, accessor_of(r, of->attributes, name, size, most));
+}
+
+/* `from` may be NULL. */
 static void read_floats(gltf_reader *r, const batch *of, const accessor *from, float factor, float *out,
                         size_t stride) {
-    if (from && !accessor_floats(r, from, picks_of(of), factor, out + of->first_vertex * stride, stride))
+    if (from && !accessor_floats(r, from, picks_of(of), factor, out, stride))
         WARN(r, SKEL_WARNING_VALUE, from->source, "has numbers that are huge or not finite; they become %d", 0);
 }
 
@@ -59,7 +64,7 @@ static vertex_layout layout_of(gltf_reader *r, const batch_list *batches) {
 
 static void read_attribute(gltf_reader *r, const batch *of, const char *name, uint32_t size, doc_mesh *mesh,
                            uint32_t offset) {
-    read_floats(r, of, attribute(r, of, of->attributes, name, size), 1, mesh->attributes.items + offset,
+    read_floats(r, of, attribute(r, of, name, size), 1, mesh_attributes(mesh, (uint32_t)of->first_vertex) + offset,
                 mesh->layout.size);
 }
 
@@ -91,6 +96,16 @@ void read_vertices(gltf_reader *r, const batch_list *batches, doc_mesh *mesh) {
 
 /* ---- Morph targets ---- */
 
+/* Writes what a target adds to an attribute of the batch's vertices. Returns `out`, or NULL if it adds nothing. */
+static const float *read_target(gltf_reader *r, const batch *of, item target, const char *name, float factor,
+                                float *out) {
+    accessor opened;
+    const accessor *found = if_whole(r, of, target, name, accessor_open(r, target, name, 3, &opened));
+    read_floats(r, of, found, factor, out, 3);
+    accessor_close(r, &opened);
+    return found ? out : NULL;
+}
+
 void read_morphs(gltf_reader *r, const batch_list *batches, size_t count, doc_mesh *mesh) {
     /* Normals that a target leaves out stay as they are, but flat ones follow their faces. */
     bool has_normals = false;
@@ -101,20 +116,20 @@ void read_morphs(gltf_reader *r, const batch_list *batches, size_t count, doc_me
                  "has primitives with %zu and %zu morph targets; the first number counts", count,
                  length_of(each->targets));
     }
-    vec3 *unchanged = has_normals && count ? NEW(r->ld, vec3, mesh->point_count) : NULL;
+    const size_t room = count ? 3 * mesh->point_count : 0;
+    float *moves = NEW_RAW(r->ld, float, 2 * room), *turns = moves + room;
     for (size_t i = 0; i < count; i++) {
-        doc_morph morph = {NEW(r->ld, vec3, mesh->point_count), unchanged};
+        mesh_add_morph(r->ld, mesh, has_normals);
         FOR_LIST (const batch, each, *batches) {
             const item target = element_at(each->targets, i);
-            read_floats(r, each, attribute(r, each, target, "POSITION", 3), r->meter, *morph.positions, 3);
-            const accessor *normals = has_normals ? attribute(r, each, target, "NORMAL", 3) : NULL;
-            if (normals && morph.normals == unchanged) morph.normals = NEW(r->ld, vec3, mesh->point_count);
-            if (normals) read_floats(r, each, normals, 1, *morph.normals, 3);
+            const float *positions = read_target(r, each, target, "POSITION", r->meter, moves);
+            const float *normals = has_normals ? read_target(r, each, target, "NORMAL", 1, turns) : NULL;
+            if (positions || normals)
+                mesh_add_shifts(r->ld, mesh, each->first_vertex, each->picks.count, positions, normals);
             load_tick(r->ld, 20);
         }
-        LIST_ADD(r->ld, mesh->morphs, morph);
-        load_tick(r->ld, mesh->point_count);
     }
+    RELEASE(r->ld, moves, 2 * room);
 }
 
 /* ---- Influences ---- */
@@ -125,8 +140,8 @@ enum { VERTICES_AT_ONCE = 256 };
 /* Writes four influences for each of the batch's vertices, `stride` apart. */
 static void read_set(gltf_reader *r, const batch *of, uint32_t set, size_t joint_count, skel_influence *out,
                      size_t stride) {
-    const accessor *joints = attribute(r, of, of->attributes, name_of_set("JOINTS", set).text, 4);
-    const accessor *weights = attribute(r, of, of->attributes, name_of_set("WEIGHTS", set).text, 4);
+    const accessor *joints = attribute(r, of, name_of_set("JOINTS", set).text, 4);
+    const accessor *weights = attribute(r, of, name_of_set("WEIGHTS", set).text, 4);
     for (size_t first = 0; joints && weights && first < of->picks.count; first += VERTICES_AT_ONCE) {
         const size_t left = of->picks.count - first;
         const selection some = {of->picks.items + first, left < VERTICES_AT_ONCE ? left : VERTICES_AT_ONCE};

@@ -74,9 +74,9 @@ static void place_corner(const side *of, const doc_instance *instance, size_t co
     const uint32_t point = mesh->vertex_points.items[mesh->indices.items[corner]], *first = mesh->first_influence;
     vec3 morphed, moved;
     glm_vec3_copy(mesh->points[point], morphed);
-    for (size_t i = 0; i < mesh->morphs.count; i++) {
-        const float weight = of->locals[of->doc->nodes.count + (size_t)instance->first_morph_track + i].translation[0];
-        glm_vec3_muladds(mesh->morphs.items[i].positions[point], weight, morphed);
+    FOR_SHIFTS (shift, mesh, point) {
+        const size_t track = (size_t)instance->first_morph_track + shift->target;
+        glm_vec3_muladds(in(shift->position), of->locals[of->doc->nodes.count + track].translation[0], morphed);
     }
     glm_vec3_zero(out);
     for (uint32_t i = first ? first[point] : 0; i < (first ? first[point + 1] : 1); i++) {
@@ -152,7 +152,7 @@ static void share_out_work(comparison *work) {
     double corners = 0;
     FOR_LIST (const doc_instance, instance, doc->instances) {
         const doc_mesh *mesh = doc->meshes.items[instance->mesh];
-        corners += (double)mesh->indices.count * (1 + (double)mesh->morphs.count / 16);
+        corners += (double)mesh->indices.count * (1 + (double)mesh->shifts.count / (double)mesh->point_count / 16);
     }
     work->corner_step = 1 + (size_t)(corners * (double)(1 + doc->clips.count * work->sample_count) / VERTEX_WORK);
 }

@@ -85,22 +85,36 @@ static void write_influences(mesh_writing *work, json_t *attributes, const uint3
 
 /* ---- Morph targets ---- */
 
-static void write_targets(mesh_writing *work) {
-    gltf_writer *w = work->w;
-    delta_list deltas = {0};
-    const uint32_t *firsts = mesh_morph_deltas(w->ld, work->mesh, &deltas);
-    for (size_t target = 0; target < work->mesh->morphs.count; target++) {
-        json_t *holder = append_value(w, work->shared, "targets", json_object());
-        for (int of_normals = 0; of_normals < 2; of_normals++) {
-            memset(work->numbers, 0, work->count * sizeof(vec3));
-            for (uint32_t i = firsts[target]; i < firsts[target + 1]; i++) {
-                skel_morph_delta *delta = &deltas.items[i];
-                glm_vec3_copy(of_normals ? delta->normal : delta->position, work->numbers + 3 * (size_t)delta->vertex);
-            }
-            put_floats(work, holder, of_normals ? "NORMAL" : "POSITION", 3);
+/* A target that moves fewer than half of the vertices is sparse. `places` has room for every vertex. */
+static void write_target(mesh_writing *work, const delta_list *all, uint32_t first, size_t count, uint32_t *places) {
+    json_t *holder = append_value(work->w, work->shared, "targets", json_object());
+    const bool is_sparse = 2 * count < work->count;
+    for (int of_normals = 0; of_normals < 2; of_normals++) {
+        const char *name = of_normals ? "NORMAL" : "POSITION";
+        if (!is_sparse) memset(work->numbers, 0, work->count * sizeof(vec3));
+        for (size_t i = 0; i < count; i++) {
+            skel_morph_delta *delta = &all->items[first + i];
+            places[i] = delta->vertex;
+            glm_vec3_copy(of_normals ? delta->normal : delta->position,
+                          work->numbers + 3 * (is_sparse ? i : places[i]));
         }
+        if (is_sparse)
+            put_index(work->w, holder, name,
+                      (size_t)add_sparse_vectors(work->w, work->numbers, places, count, work->count));
+        else
+            put_floats(work, holder, name, 3);
     }
-    LIST_RELEASE(w->ld, deltas);
+}
+
+static void write_targets(mesh_writing *work) {
+    load *ld = work->w->ld;
+    delta_list deltas;
+    const uint32_t *firsts = mesh_morph_deltas(ld, work->mesh, &deltas);
+    uint32_t *places = NEW_RAW(ld, uint32_t, work->count);
+    for (size_t target = 0; target < work->mesh->morphs.count; target++)
+        write_target(work, &deltas, firsts[target], firsts[target + 1] - firsts[target], places);
+    RELEASE(ld, places, work->count);
+    LIST_RELEASE(ld, deltas);
 }
 
 /* ---- Meshes ---- */

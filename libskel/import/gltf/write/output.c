@@ -37,32 +37,56 @@ int32_t add_view(gltf_writer *w, byte_range bytes) {
     return view;
 }
 
-static json_t *add_accessor(gltf_writer *w, const void *numbers, size_t count, uint32_t size, component type,
-                            accessor_use use, int32_t *index) {
+/* Stores numbers of 32 bits each in a view of their own, and points `holder` at that. */
+static void put_view(gltf_writer *w, json_t *holder, const void *numbers, size_t count, component type,
+                     accessor_use use) {
     int32_t view;
     const size_t width = component_size(type);
-    unsigned char *next = open_view(w, count * size * width, use, &view);
-    for (size_t i = 0; i < count * size; i++) {
+    unsigned char *next = open_view(w, count * width, use, &view);
+    for (size_t i = 0; i < count; i++) {
         uint32_t bits;
         memcpy(&bits, (const char *)numbers + i * sizeof bits, sizeof bits);
         next = store(next, bits, width);
     }
+    put_index(w, holder, "bufferView", (size_t)view);
+}
+
+/* Without `numbers` it is all zeros. */
+static json_t *add_accessor(gltf_writer *w, const void *numbers, size_t count, uint32_t size, component type,
+                            accessor_use use, int32_t *index) {
     json_t *accessor = add_object(w, w->root, "accessors", NULL, index);
-    put_index(w, accessor, "bufferView", (size_t)view);
+    if (numbers) put_view(w, accessor, numbers, count * size, type, use);
     put_index(w, accessor, "componentType", type);
     put_index(w, accessor, "count", count);
     put_value(w, accessor, "type", json_string(accessor_types[size]));
     return accessor;
 }
 
-int32_t add_floats(gltf_writer *w, const float *numbers, size_t count, uint32_t size, accessor_use use) {
-    int32_t index;
-    json_t *accessor = add_accessor(w, numbers, count, size, COMPONENT_FLOAT, use, &index);
-    if (use != FOR_POSITIONS && use != FOR_TIMES) return index;
-    box bounds = box_empty();
+/* Of the numbers together with `bounds`. */
+static void put_bounds(gltf_writer *w, json_t *accessor, const float *numbers, size_t count, uint32_t size,
+                       box bounds) {
     for (size_t i = 0; i < count; i++) box_add(&bounds, size == 3 ? numbers + 3 * i : (vec3){numbers[i]});
     put_numbers(w, accessor, "min", bounds.corners[0], size, NULL);
     put_numbers(w, accessor, "max", bounds.corners[1], size, NULL);
+}
+
+int32_t add_floats(gltf_writer *w, const float *numbers, size_t count, uint32_t size, accessor_use use) {
+    int32_t index;
+    json_t *accessor = add_accessor(w, numbers, count, size, COMPONENT_FLOAT, use, &index);
+    if (use == FOR_POSITIONS || use == FOR_TIMES) put_bounds(w, accessor, numbers, count, size, box_empty());
+    return index;
+}
+
+int32_t add_sparse_vectors(gltf_writer *w, const float *vectors, const uint32_t *places, size_t count, size_t length) {
+    int32_t index;
+    json_t *accessor = add_accessor(w, NULL, length, 3, COMPONENT_FLOAT, FOR_OTHER, &index);
+    put_bounds(w, accessor, vectors, count, 3, (box){0});
+    if (!count) return index;
+    json_t *sparse = object_in(w, accessor, "sparse"), *indices = object_in(w, sparse, "indices");
+    put_index(w, sparse, "count", count);
+    put_view(w, indices, places, count, COMPONENT_UNSIGNED_INT, FOR_OTHER);
+    put_index(w, indices, "componentType", COMPONENT_UNSIGNED_INT);
+    put_view(w, object_in(w, sparse, "values"), vectors, 3 * count, COMPONENT_FLOAT, FOR_OTHER);
     return index;
 }
 

@@ -75,6 +75,9 @@ typedef enum accessor_use { FOR_ATTRIBUTE, FOR_POSITIONS, FOR_INDICES, FOR_TIMES
 int32_t add_floats(gltf_writer *w, const float *numbers, size_t count, uint32_t size, accessor_use use);
 int32_t add_integers(gltf_writer *w, const uint32_t *numbers, size_t count, uint32_t size, accessor_use use);
 
+/* `length` vectors of three floats, which are zero but for the `count` at `places`. Those are fewer, and ascend. */
+int32_t add_sparse_vectors(gltf_writer *w, const float *vectors, const uint32_t *places, size_t count, size_t length);
+
 /* The whole file, in the load's memory. */
 byte_range finish_file(gltf_writer *w);
 
