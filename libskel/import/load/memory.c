@@ -102,8 +102,15 @@ void load_charge(load *ld, uint64_t size) {
     ld->memory_used += (size_t)size;
 }
 
+static void free_blocks(load *ld, memory_block *block, const memory_block *end) {
+    for (memory_block *next; block != end; block = next) {
+        next = block->next;
+        free_block(ld, block);
+    }
+}
+
 void load_free_all(load *ld) {
-    while (ld->blocks) free_block(ld, ld->blocks);
+    free_blocks(ld, ld->blocks, NULL);
 }
 
 scratch_mark load_begin_scratch(load *ld) {
@@ -113,14 +120,11 @@ scratch_mark load_begin_scratch(load *ld) {
 }
 
 void *load_end_scratch(load *ld, scratch_mark begun, const void *result, size_t size) {
-    memory_block *block = ld->blocks, *const outside = ((memory_block *)begun.start - 1)->next;
+    memory_block *const newest = ld->blocks, *const outside = ((memory_block *)begun.start - 1)->next;
     ld->spare = begun.spare;
     ld->spare_size = begun.spare_size;
     void *copy = load_copy(ld, result, size, 1);
-    for (memory_block *next; block != outside; block = next) {
-        next = block->next;
-        free_block(ld, block);
-    }
+    free_blocks(ld, newest, outside);
     return copy;
 }
 
