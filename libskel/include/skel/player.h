@@ -139,7 +139,7 @@ typedef struct skel_passed_event {
 /* Writes the next event that the last update passed, or returns false. Each is reported once each time that its clip
  * starts at it or arrives at it, in either direction and in that order: a loop ends one lap before it starts the next,
  * and other events of one moment come as in the array. A blend space reports those of its heaviest clip. Playing and
- * seeking between these calls is safe. */
+ * seeking between these calls is safe. Each call looks through the whole array. */
 SKEL_API bool skel_player_next_event(skel_player *player, skel_passed_event *out);
 
 /* ---- Root motion ---- */
