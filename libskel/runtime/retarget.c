@@ -95,8 +95,10 @@ skel_retarget *skel_retarget_create(const skel_asset *source, const skel_asset *
         return NULL;
     }
     for (uint32_t i = 0; i < to->joint_count; i++) self->plan.target.joints[i].match = self->matches[i];
-    skel_plan_complete(&self->plan);
-    return self;
+    if (skel_plan_complete(&self->plan)) return self;
+    skel_fail(error, SKEL_ERROR_LIMIT, NULL, PLAN_IS_TOO_UNLIKE);
+    skel_retarget_free(self);
+    return NULL;
 }
 
 void skel_retarget_free(skel_retarget *retarget) {

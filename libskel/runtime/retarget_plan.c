@@ -283,7 +283,20 @@ static void plan_translation(const retarget_plan *plan, plan_joint *joint, build
     if (joint == sizes.hips) plan_rise(plan, joint, ratio);
 }
 
-void skel_plan_complete(retarget_plan *plan) {
+/* Each joint of the target walks the source from its base to its match. One may go far, but not all of them. */
+static bool has_short_spans(const retarget_plan *plan) {
+    int64_t steps_left = PLAN_MOST_SPANNED *
+                         (int64_t)(plan->source.count > plan->target.count ? plan->source.count : plan->target.count);
+    bool side;
+    FOR_MATCHED(joint, plan) {
+        for (int32_t from = joint->base, to = joint->match;
+             plan_next_between(&plan->source, &from, &to, &side) != SKEL_NONE;)
+            if (--steps_left < 0) return false;
+    }
+    return true;
+}
+
+bool skel_plan_complete(retarget_plan *plan) {
     complete_reference(&plan->source);
     complete_reference(&plan->target);
     link_matches(plan);
@@ -302,6 +315,7 @@ void skel_plan_complete(retarget_plan *plan) {
             plan_translation(plan, joint, sizes);
         }
     }
+    return has_short_spans(plan);
 }
 
 /* ---- At one moment ---- */

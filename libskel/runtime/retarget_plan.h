@@ -64,7 +64,13 @@ typedef struct plan_input {
 enum { PLAN_MOMENTS = 9 };
 SKEL_API void skel_plan_play(plan_rig *rig, plan_input input);
 
-SKEL_API void skel_plan_complete(retarget_plan *plan);
+/* Returns false, which PLAN_IS_TOO_UNLIKE explains, if applying the plan would take more than linear time. */
+SKEL_API bool skel_plan_complete(retarget_plan *plan);
+
+#define PLAN_MOST_SPANNED 128
+#define PLAN_IS_TOO_UNLIKE                                                                                             \
+    "the rigs are too unlike to retarget: on average, a bone spans more than the limit of %d of the source's",         \
+        PLAN_MOST_SPANNED
 
 /* The local transform of a target joint, at one moment of the source. */
 SKEL_API skel_transform skel_plan_apply(const retarget_plan *plan, int32_t joint, plan_input input);

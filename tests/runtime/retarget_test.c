@@ -267,6 +267,28 @@ TEST(a_rig_bound_with_its_hips_at_the_origin_keeps_its_feet_on_the_ground) {
     }
 }
 
+/* Joint i has the place in model space that it has in a chain. In a fan, it hangs from the first and so spans i. */
+static skel_asset *rope(int count, bool is_fan) {
+    dae file = {0};
+    for (int i = 0; i < count; i++)
+        text_add(&file.nodes, "<node id='j%d' type='JOINT'><translate sid='t'>0 %d 0</translate>%s", i,
+                 is_fan ? i : i > 0, is_fan && i ? "</node>" : "");
+    for (int i = 0; i < (is_fan ? 1 : count); i++) text_add(&file.nodes, "</node>");
+    return dae_import(&file, NULL);
+}
+
+TEST(rigs_so_unlike_that_a_pose_would_take_quadratic_time_are_refused) {
+    for (int count = 250; count <= 260; count += 10) {
+        skel_asset *const rigs[] = {rope(count, false), rope(count, true)};
+        skel_error error = {0};
+        skel_retarget *retarget = skel_retarget_create(rigs[0], rigs[1], NULL, &error);
+        assert_int_equal(retarget != NULL, count / 2 <= 128);
+        assert_int_equal(error.code, retarget ? SKEL_ERROR_NONE : SKEL_ERROR_LIMIT);
+        skel_retarget_free(retarget);
+        skel_asset_free(rigs[0]), skel_asset_free(rigs[1]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_dance_carries_over_to_other_proportions_axes_and_headings),
@@ -280,6 +302,7 @@ int main(void) {
         cmocka_unit_test(a_part_shares_the_characters_pose),
         cmocka_unit_test(a_pieces_own_joints_follow_their_parents_and_tracks_go_by_name),
         cmocka_unit_test(a_rig_bound_with_its_hips_at_the_origin_keeps_its_feet_on_the_ground),
+        cmocka_unit_test(rigs_so_unlike_that_a_pose_would_take_quadratic_time_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -98,7 +98,7 @@ static retarget_plan plan_of(load *ld, const document *model, const further_file
     const bool *is_in_rig = rig_nodes(ld, source->doc);
     for (int32_t i = 0; i < plan.target.count; i++)
         plan.target.joints[i].match = matches[i] != SKEL_NONE && is_in_rig[matches[i]] ? matches[i] : SKEL_NONE;
-    skel_plan_complete(&plan);
+    if (!skel_plan_complete(&plan)) load_fail(ld, SKEL_ERROR_LIMIT, (place){source->doc->path, 0}, PLAN_IS_TOO_UNLIKE);
     return plan;
 }
 

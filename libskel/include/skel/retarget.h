@@ -37,7 +37,8 @@ typedef struct skel_retarget_options {
     skel_allocator allocator;
 } skel_retarget_options;
 
-/* Both assets must outlive the result. Returns NULL if a pair names no joint, nothing matches or there is no memory. */
+/* Both assets must outlive the result. Returns NULL if a pair names no joint, nothing matches, there is no memory, or
+ * the hierarchies are so unlike that a bone of the target spans more than 128 of the source's on average. */
 SKEL_API skel_retarget *skel_retarget_create(const skel_asset *source, const skel_asset *target,
                                              const skel_retarget_options *options, skel_error *error);
 
