@@ -46,7 +46,7 @@ TEST(utf16_is_read_in_both_byte_orders) {
 }
 
 TEST(a_fault_near_the_end_is_not_taken_for_a_cut) {
-    text file = named_in("windows-1252", "\x81");
+    text file = named_in("ISO-8859-3", "\xa5");
     assert_refused(refuse_text(&file, NULL), SKEL_ERROR_FORMAT, "its bytes do not fit its encoding");
     file = named_in("utf-8", "a");
     text_replace(&file, "</COLLADA>", "</COLLAD>");

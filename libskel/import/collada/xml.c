@@ -36,7 +36,7 @@ typedef struct parser {
 
     input *from;
     char *chunk; /* the bytes that were read last, of which libxml2 has had `given` */
-    size_t chunk_size, given, total_given;
+    size_t chunk_size, given;
 
     element *open, *last_closed; /* the element that is open, and its last child so far */
     int depth;
@@ -244,13 +244,15 @@ static void on_default(void *user, const xmlChar *owner, const xmlChar *name, in
 static void on_error(void *user, xml_error error) {
     parser *self = user;
     if (error->level != XML_ERR_FATAL || self->is_finished || self->error[0] || !error->message) return;
+    if (error->code == XML_ERR_INVALID_ENCODING) self->has_bad_bytes = true;
+    const xmlParserInput *unread = self->context ? self->context->input : NULL;
     self->is_cut_short = !self->chunk_size && !self->has_bad_bytes && error->code != XML_ERR_TAG_NAME_MISMATCH &&
-                         xmlByteConsumed(self->context) >= (long)self->total_given - LONGEST_CHARACTER;
+                         unread && unread->end - unread->cur <= LONGEST_CHARACTER;
     self->error_line = error->line + self->skipped_lines;
     snprintf(self->error, sizeof self->error, "%.*s", (int)strcspn(error->message, "\n"), error->message);
 }
 
-/* Encoding errors come this way, and would otherwise be printed. */
+/* In older versions encoding errors come this way, and would otherwise be printed. */
 static void on_generic_error(void *user, const char *format, ...) {
     (void)format;
     ((parser *)user)->has_bad_bytes = true;
@@ -278,7 +280,6 @@ static int on_read(void *user, char *buffer, int room) {
     const size_t left = self->chunk_size - self->given, size = left < (size_t)room ? left : (size_t)room;
     memcpy(buffer, self->chunk + self->given, size);
     self->given += size;
-    self->total_given += size;
     return (int)size;
 }
 
@@ -295,7 +296,9 @@ static void parse(parser *self) {
 
 static _Noreturn void fail_on_syntax(const parser *self) {
     const place where = self->error_line ? (place){self->file->path, self->error_line} : here(self);
-    const char *cause = self->error[0] && !self->has_bad_bytes ? self->error : "its bytes do not fit its encoding";
+    const char *cause = self->error[0] && !self->has_bad_bytes
+                            ? self->error
+                            : "its bytes do not fit its encoding, which is UTF-8 unless it names another";
     if (!self->file->size) load_fail(self->ld, SKEL_ERROR_FORMAT, (place){where.file, 0}, "the file is empty");
     if (!self->open)
         load_fail(self->ld, SKEL_ERROR_FORMAT, where, "not a COLLADA file, or broken before <%s>: %s", self->root_tag,
