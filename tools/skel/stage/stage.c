@@ -97,7 +97,7 @@ bool stage_draw(stage *self, int width, int height) {
     if (!skel_gl_model_set_shading(self->model, (skel_gl_shading)chosen->shading, &error) ||
         !skel_gl_model_set_dual_quaternions(self->model, chosen->dual_quaternions, &error))
         return report_failure(self->subject->path, &error);
-    const vec4s clear = chosen->transparent ? GLMS_VEC4_ZERO : glms_vec4(self->place.background, 1);
+    const vec4s clear = chosen->transparent ? glms_vec4_zero() : glms_vec4(self->place.background, 1);
     if (!canvas_begin(&self->target, width, height, clear.raw)) return false;
     orbit_follow(&self->camera, fit_world(self));
     const viewpoint eye = stage_viewpoint(self, (float)width / (float)height);

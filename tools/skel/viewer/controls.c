@@ -58,7 +58,7 @@ static bool is_spectating(const viewer *self) {
 
 static vec4s flying_way(const viewer *self) {
     const Uint8 *is_held = SDL_GetKeyboardState(NULL);
-    vec4s way = GLMS_VEC4_ZERO;
+    vec4s way = glms_vec4_zero();
     for (int i = 0; i < 4 && is_spectating(self) && !ui_has_keyboard(); i++)
         way.raw[i] = (float)(is_held[flying_keys[2 * i + 1]] - is_held[flying_keys[2 * i]]);
     return way;
