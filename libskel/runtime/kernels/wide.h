@@ -30,6 +30,7 @@
 #endif
 
 #if defined(__GNUC__) && !defined(SKEL_PLAIN_WIDE)
+#include "kernels/wide_triples.h"
 #include "kernels/wide_vector.h"
 #else
 #include "kernels/wide_plain.h"
