@@ -42,7 +42,7 @@ static const skel_pose *layer_pose(const skel_player *player, layer_state *self,
                                    skel_pose *out) {
     const int opaque = layer_opaque_voice(self);
     const skel_pose *pose = opaque < 0 ? below : voice_pose(player, &self->voices[opaque], ahead, below, out);
-    for (voice *each = self->voices + opaque + 1; each < self->voices + self->voice_count; each++) {
+    for (voice *each = &self->voices[opaque + 1]; each < self->voices + self->voice_count; each++) {
         const skel_pose *next = voice_pose(player, each, ahead, below, player->poses[POSE_VOICE]);
         skel_pose_blend(pose, next, fade_weight(timer_after(each->fade, ahead)), out);
         pose = out;
