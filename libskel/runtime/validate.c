@@ -2,10 +2,13 @@
 
 #include <string.h>
 
+/* Twice what a source file may have. It keeps every size of a pose or a crowd within 32 bits. */
+enum { MOST_JOINTS = 1 << 21 };
+
 static bool nodes_are_sound(territory *within, const skel_skeleton *skeleton) {
     const uint32_t count = skeleton->nodes.count, joint_count = skeleton->joint_count;
-    if (!CLAIM(within, stored_node, skeleton->nodes) || joint_count > count || !is_plane_count(skeleton->plane_count) ||
-        !CLAIM_EXACTLY(within, int32_t, skeleton->parents, count) ||
+    if (!CLAIM(within, stored_node, skeleton->nodes) || joint_count > count || joint_count > MOST_JOINTS ||
+        !is_plane_count(skeleton->plane_count) || !CLAIM_EXACTLY(within, int32_t, skeleton->parents, count) ||
         !CLAIM_EXACTLY(within, fixed_node, skeleton->fixed, count - joint_count) ||
         !CLAIM_EXACTLY(within, plane, skeleton->rest, (uint64_t)blocks_for(joint_count) * skeleton->plane_count))
         return false;
