@@ -63,8 +63,8 @@ typedef struct skel_allocator {
     void *user;
 } skel_allocator;
 
-/* The instruction set that the kernels use: "baseline", "avx2" or "avx512". At first it is the widest that the
- * processor has. */
+/* The instruction set that the kernels use: "baseline", which is SSE2, NEON, SIMD128 or plain C, or on x86-64 "avx2"
+ * or "avx512". At first it is the widest that the processor has. */
 SKEL_API const char *skel_isa_name(void);
 
 /* Makes the whole process use the named instruction set, or the widest below it that the processor has; NULL names the
