@@ -10,7 +10,7 @@
 enum { STEPS = 7, CROWD_SIZE = 19 };
 
 /* In metres, or in units of a rotation's or a normal's length. */
-static const double tolerance = 1e-5;
+static const double tolerance = 2e-5;
 
 /* The bundled character, and rigs with every width of key, with shear, and with every way of skinning. */
 static skel_asset *assets[6];

@@ -34,6 +34,7 @@ void find_exact_poses(const text *file, uint64_t seed, exact_poses *out) {
     load_begin(&self.ld, "rig.dae", NULL);
     assert_true(load_try(&self.ld, read_exactly, &self));
     const size_t count = self.doc->nodes.count;
+    if (!count) abort();
     out->node_count = (int32_t)count;
     for (size_t i = 0; i < count; i++)
         snprintf(out->names[i], sizeof out->names[i], "%s", self.doc->nodes.items[i].name);
