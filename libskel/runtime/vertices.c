@@ -11,11 +11,13 @@ static const float largest_values[] = {1 << 24, UINT8_MAX, UINT16_MAX};
 
 static void read_influences(const skel_mesh_data *mesh, size_t vertex, bool as_weights, float values[4]) {
     const skel_influence *influences = mesh->influences + mesh->first_influence[vertex];
-    const uint32_t all = mesh->first_influence[vertex + 1] - mesh->first_influence[vertex], count = all < 4 ? all : 4;
-    float total = 0;
-    for (uint32_t i = 0; i < count; i++) total += influences[i].weight;
-    for (uint32_t i = 0; i < count; i++)
-        values[i] = as_weights ? influences[i].weight / total : (float)influences[i].entry;
+    const uint32_t count = mesh->first_influence[vertex + 1] - mesh->first_influence[vertex];
+    const skel_influence none = {0}, a = influences[0], b = count > 1 ? influences[1] : none,
+                         c = count > 2 ? influences[2] : none, d = count > 3 ? influences[3] : none;
+    const float total = a.weight + b.weight + c.weight + d.weight;
+    const float weights[] = {a.weight / total, b.weight / total, c.weight / total, d.weight / total};
+    const float entries[] = {(float)a.entry, (float)b.entry, (float)c.entry, (float)d.entry};
+    memcpy(values, as_weights ? weights : entries, sizeof weights);
 }
 
 static void read_attribute(const skel_mesh_data *mesh, const skel_attribute *attribute, size_t vertex,

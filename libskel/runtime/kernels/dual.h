@@ -82,6 +82,13 @@ static void palette_to_dual(const skel_matrix *palette, uint32_t count, skel_dua
 
 /* ---- Skinning ---- */
 
+enum { DUAL_VECTORS = (DUAL_FLOATS + WIDTH - 1) / WIDTH };
+
+/* The last vector of an entry overlaps the one before it. */
+INLINE int dual_vector_start(int vector) {
+    return vector + 1 < DUAL_VECTORS ? vector * WIDTH : DUAL_FLOATS - WIDTH;
+}
+
 /* A rotation has two signs. Each influence takes the one that is nearer to the heaviest. */
 INLINE void sum_influences(const skel_mesh *mesh, const skel_dual_quat *palette, uint32_t vertex, float *restrict sum) {
     if (!mesh->influences.count) {
@@ -91,13 +98,20 @@ INLINE void sum_influences(const skel_mesh *mesh, const skel_dual_quat *palette,
     const uint32_t *range = ITEMS(uint32_t, mesh->first_influence) + vertex;
     const skel_influence *influences = ITEMS(skel_influence, mesh->influences);
     const float *first = (const float *)&palette[influences[range[0]].entry];
-    for (int k = 0; k < DUAL_FLOATS; k++) sum[k] = influences[range[0]].weight * first[k];
+    wide sums[DUAL_VECTORS];
+    UNROLLED
+    for (int k = 0; k < DUAL_VECTORS; k++)
+        sums[k] = wide_mul(wide_splat(influences[range[0]].weight), wide_load(first + dual_vector_start(k)));
     for (uint32_t i = range[0] + 1; i < range[1]; i++) {
         const float *entry = (const float *)&palette[influences[i].entry];
         const float side = (first[0] * entry[0] + first[1] * entry[1]) + (first[2] * entry[2] + first[3] * entry[3]);
-        const float weight = copysignf(influences[i].weight, side);
-        for (int k = 0; k < DUAL_FLOATS; k++) sum[k] += weight * entry[k];
+        const wide weight = wide_splat(copysignf(influences[i].weight, side));
+        UNROLLED
+        for (int k = 0; k < DUAL_VECTORS; k++)
+            sums[k] = wide_madd(weight, wide_load(entry + dual_vector_start(k)), sums[k]);
     }
+    UNROLLED
+    for (int k = 0; k < DUAL_VECTORS; k++) wide_store(sum + dual_vector_start(k), sums[k]);
 }
 
 INLINE void load_dual_part(const float *sums, int part, wide out[4]) {
