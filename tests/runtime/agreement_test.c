@@ -17,18 +17,17 @@ static skel_asset *assets[6];
 
 static int import_assets(void **state) {
     (void)state;
-    const skel_import_options options[] = {
-        {.tolerance = 2e-5f}, {.tolerance = 1e-3f}, {.tolerance = 0.1f}, {.tolerance = 2e-3f, .compact = true}, {0}};
-    for (size_t i = 0; i < COUNT(options); i++) {
+    const float tolerances[] = {2e-5f, 1e-3f, 0.1f, 2e-3f, 0};
+    for (size_t i = 0; i < COUNT(tolerances); i++) {
         dae file = random_rig((rig_recipe){.seed = i,
                                            .joint_count = i ? 21 : 5,
                                            .scales = i % 2,
                                            .triangle_count = 30,
                                            .influences = 1 + (int)i,
                                            .scatters = i > 2});
-        assets[i] = dae_import(&file, &options[i]);
+        assets[i] = dae_import(&file, OPTIONS(.tolerance = tolerances[i], .compact = i == 3));
     }
-    assets[COUNT(options)] = import_character();
+    assets[COUNT(tolerances)] = import_character();
     return 0;
 }
 
