@@ -37,7 +37,7 @@ static bool would_change(const skel_import_options *options, const skel_asset *b
     const skel_hand hand = skel_asset_is_left_handed(baked) ? SKEL_HAND_LEFT : SKEL_HAND_RIGHT;
     return options->clip_file_count || options->attached_file_count || options->cut_count || options->max_influences ||
            options->drop_unused_nodes || options->clips_only || options->compact || options->tolerance > 0 ||
-           options->keyed || (options->hand != SKEL_HAND_DEFAULT && options->hand != hand);
+           (options->hand != SKEL_HAND_DEFAULT && options->hand != hand);
 }
 
 static void warn_of_corrections(load *ld) {
@@ -74,15 +74,18 @@ static document *read_clips(load *ld, const char *path, const skel_asset *baked_
 /* Games find clips by name, and exporters often give every file's clip the same one. */
 static void name_apart(load *ld, document *model, size_t first, const char *path, map *taken) {
     const char *stem = path_stem(ld, path);
+    /* Names that are free go to their owners first. */
+    for (size_t i = first; i < model->clips.count; i++)
+        map_add_index(ld, taken, NULL, model->clips.items[i].name, (int32_t)i);
     for (size_t i = first; i < model->clips.count; i++) {
         doc_clip *clip = &model->clips.items[i];
-        const char *name = map_get(taken, NULL, clip->name) ? stem : clip->name;
+        if (map_index(taken, NULL, clip->name) == (int32_t)i) continue;
+        const char *name = stem;
         for (size_t number = i; map_get(taken, NULL, name); number++) name = load_format(ld, "%s-%zu", stem, number);
-        if (name != clip->name)
-            load_warn(ld, SKEL_WARNING_VALUE, (place){path, 0},
-                      "there is a clip \"%s\" already, so this one is named \"%s\"", clip->name, name);
+        load_warn(ld, SKEL_WARNING_VALUE, (place){path, 0},
+                  "there is a clip \"%s\" already, so this one is named \"%s\"", clip->name, name);
         clip->name = name;
-        map_add(ld, taken, NULL, name, name);
+        map_add_index(ld, taken, NULL, name, (int32_t)i);
     }
 }
 
@@ -94,7 +97,8 @@ static void add_further_files(load *ld, document *model, const skel_asset *baked
     /* The model's own clips ship with the model. */
     if (ld->options.clips_only && ld->options.clip_file_count) document_drop_clips(model);
     map clip_names = {0};
-    FOR_LIST (const doc_clip, clip, model->clips) map_add(ld, &clip_names, NULL, clip->name, clip->name);
+    FOR_LIST (const doc_clip, clip, model->clips)
+        map_add_index(ld, &clip_names, NULL, clip->name, (int32_t)(clip - model->clips.items));
     for (int i = 0; i < ld->options.clip_file_count; i++) {
         load_stage(ld, stage_ends[1 + i]);
         const size_t first = model->clips.count;
@@ -135,7 +139,9 @@ static void import(void *argument) {
     skel_asset *baked = is_baked(from) ? baked_open(from, &holder) : NULL;
     if (baked) warn_of_corrections(ld);
     if (baked && !job->conversion && !would_change(&ld->options, baked)) {
-        for (int i = 0; i < 2; i++) load_stage(ld, 1);
+        load_stage(ld, 1);
+        report_baked_keys(ld, baked);
+        load_stage(ld, 1);
         job->asset = baked;
         *holder = NULL;
         return;

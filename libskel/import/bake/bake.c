@@ -30,6 +30,15 @@ static void bake_lights_and_cameras(blob *out, const rig *joints, asset_block *b
     BLOB_LINK(out, block->cameras, cameras, doc->cameras.count);
 }
 
+/* A copy of a clip, with a name that is added at its end. */
+static const skel_clip *renamed(load *ld, const skel_clip *clip, const char *name) {
+    blob out;
+    skel_clip *copy = memcpy(blob_begin(ld, &out, clip->size), clip, clip->size);
+    blob_link_string(&out, &copy->name, name);
+    copy->size = (uint32_t)out.size;
+    return blob_finish(&out, NEW_RAW(ld, char, out.size), out.size);
+}
+
 static void bake_clips(blob *out, const rig *joints, asset_block *block) {
     const document *doc = joints->doc;
     span *clips = BLOB_OPEN(out, block->clips, span, doc->clips.count);
@@ -40,6 +49,8 @@ static void bake_clips(blob *out, const rig *joints, asset_block *block) {
         const skel_clip *clip = options->compact || options->tolerance > 0 ? NULL : doc->clips.items[i].baked;
         if (!clip || !skel_clip_fits(clip, &block->skeleton) || clip->track_count != block->skeleton.tracks.count)
             clip = bake_clip(out->ld, joints, &doc->clips.items[i]);
+        else if (strcmp(skel_clip_name(clip), doc->clips.items[i].name) != 0)
+            clip = renamed(out->ld, clip, doc->clips.items[i].name);
         blob_link_block(out, &clips[i], clip, clip->size);
     }
 }

@@ -17,6 +17,9 @@ document *baked_document(load *ld, const skel_asset *asset, const char *path);
 /* Adds the asset's clips to a document of its nodes and tracks (clips.c). */
 void add_baked_clips(load *ld, const skel_asset *asset, document *doc);
 
+/* Calls skel_import_options.keyed, if there is one, with the frames of each joint that moves (clips.c). */
+void report_baked_keys(load *ld, const skel_asset *asset);
+
 /* The stack of a baked node has these values, in this order. */
 enum { BAKED_TRANSLATION, BAKED_ROTATION, BAKED_SHEAR, BAKED_SCALE, BAKED_VALUE_COUNT, MOST_BAKED_NUMBERS = 12 };
 

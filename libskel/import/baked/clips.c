@@ -1,4 +1,4 @@
-/* Turns a baked clip's frames back into channels with linear keys. */
+/* Turns a baked clip's frames back into channels with linear keys, or lists them as keys. */
 #include "baked/baked.h"
 
 #include "bake/decode.h"
@@ -41,7 +41,6 @@ static void add_channel(decoding *work, uint32_t lane_index, int value, int part
 }
 
 void add_baked_clips(load *ld, const skel_asset *asset, document *doc) {
-
     for (int i = 0; i < skel_asset_clip_count(asset); i++) {
         const skel_clip *baked = skel_asset_clip(asset, i);
         decoding work = {ld,
@@ -61,5 +60,33 @@ void add_baked_clips(load *ld, const skel_asset *asset, document *doc) {
         for (uint32_t track = 0; track < baked->track_count; track++)
             add_channel(&work, lane_of_track(baked, track), BAKED_TRANSLATION, 0, doc->tracks.items[track].value);
         LIST_ADD(ld, doc->clips, work.clip);
+    }
+}
+
+/* The joints of a block share their frames, so two frames at one time are a jump only for those that change there. */
+static bool jumps_after(const skel_clip *clip, uint32_t joint, uint32_t frame) {
+    const skel_transform before = decode_lane(clip, joint, frame, 0), after = decode_lane(clip, joint, frame, 1);
+    return memcmp(&before, &after, sizeof before) != 0; // NOLINT: equal keys decode to equal bits
+}
+
+void report_baked_keys(load *ld, const skel_asset *asset) {
+    LIST(float) times = {0}, jumps = {0};
+    for (int i = 0; ld->options.keyed && i < skel_asset_clip_count(asset); i++) {
+        const skel_clip *clip = skel_asset_clip(asset, i);
+        for (uint32_t joint = 0; joint < clip->joint_count; joint++, times.count = jumps.count = 0) {
+            const clip_block *block = moving_block(clip, joint);
+            if (!block) continue;
+            const float *frames = ITEMS(float, block->timeline.times);
+            for (uint32_t frame = 0; frame < block->timeline.times.count; frame++) {
+                if (!frame || frames[frame] > frames[frame - 1])
+                    LIST_ADD(ld, times, frames[frame]);
+                else if (jumps_after(clip, joint, frame - 1) &&
+                         (!jumps.count || jumps.items[jumps.count - 1] < frames[frame]))
+                    LIST_ADD(ld, jumps, frames[frame]);
+            }
+            load_tick(ld, block->timeline.times.count);
+            ld->options.keyed(ld->options.user, &(skel_keys){i, (int)joint, times.items, (int)times.count, NULL, 0,
+                                                             jumps.items, (int)jumps.count});
+        }
     }
 }
