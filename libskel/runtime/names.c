@@ -61,10 +61,6 @@ static uint64_t key_of(const char *name, looseness how) {
     return key;
 }
 
-uint64_t skel_plain_name(const char *name) {
-    return key_of(name, NAME_PLAIN);
-}
-
 static int compare_names(const void *first, const void *second) {
     const uint64_t a = ((const name_key *)first)->key, b = ((const name_key *)second)->key;
     return (a > b) - (a < b);

@@ -20,12 +20,9 @@ typedef struct name_key {
     int32_t index; /* SKEL_NONE once it is taken */
 } name_key;
 
-/* A hash of a name without its case and separators. */
-SKEL_API uint64_t skel_plain_name(const char *name);
-
 /* For each of `wanted` whose match is SKEL_NONE, finds one of `offered` that is not yet taken: by its exact name, else
- * by its plain one, else by that without a namespace and the prefix that most bones share. Namesakes pair up in order.
- * `scratch` has room for both lists. */
+ * without case and separators, else also without a namespace and the prefix that most bones share. Namesakes pair up in
+ * order. `scratch` has room for both lists. */
 SKEL_API void skel_match_names(name_list wanted, name_list offered, name_key *scratch, int32_t *matches);
 
 static inline void clear_matches(int32_t *matches, int count) {

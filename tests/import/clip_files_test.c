@@ -147,6 +147,36 @@ TEST(a_clip_whose_name_is_taken_gets_its_files_name_or_its_number) {
     assert_warned("there is a clip \"Take\" already, so this one is named \"walk\"");
 }
 
+TEST(a_renamed_clip_takes_no_name_that_a_later_one_has) {
+    dae model = skeleton_of(plain, NULL), walk = skeleton_of(plain, NULL);
+    dae_add_channel(&model, (dae_channel){.target = "j0/t.Z", "0", "9"});
+    text_add(&walk.libraries, "<library_animation_clips><animation_clip name='test'>"
+                              "<instance_animation url='#animation0'/></animation_clip><animation_clip name='walk'>"
+                              "<instance_animation url='#animation1'/></animation_clip></library_animation_clips>");
+    save_walk(&walk);
+    const skel_asset *asset = load_dae(&model, &with_walk)->asset;
+    assert_string_equal(skel_clip_name(skel_asset_clip(asset, 1)), "walk-1");
+    assert_string_equal(skel_clip_name(skel_asset_clip(asset, 2)), "walk");
+}
+
+TEST(tracks_whose_names_differ_only_in_case_stay_apart) {
+    static const char lamps[] = "<node id='E'/><node id='e'/>";
+    for (int both = 0; both < 2; both++) {
+        dae model = skeleton_of(plain, NULL), walk = skeleton_of(plain, NULL);
+        text_add(&model.nodes, lamps);
+        text_add(&walk.nodes, lamps);
+        dae_add_channel(&model, (dae_channel){.target = "E/visibility", "0", "1"});
+        dae_add_channel(&model, (dae_channel){.target = "e/visibility", "0", "1"});
+        if (both) dae_add_channel(&walk, (dae_channel){.target = "E/visibility", "1", "1"});
+        dae_add_channel(&walk, (dae_channel){.target = "e/visibility", "1", "0"});
+        save_walk(&walk);
+        posed *now = load_dae(&model, &with_walk);
+        play(now, 1, 2);
+        assert_near(track_value(now, "E.visibility"), 1, 0);
+        assert_near(track_value(now, "e.visibility"), 0, 0);
+    }
+}
+
 TEST(a_file_without_animation_adds_nothing) {
     dae model = skeleton_of(plain, NULL), still = skeleton_of(plain, NULL);
     save_dae(clip_files[0], &still);
@@ -172,6 +202,8 @@ int main(void) {
         test_in_folder(morph_weights_and_colours_are_matched_too),
         test_in_folder(what_the_model_lacks_is_a_warning),
         test_in_folder(a_clip_whose_name_is_taken_gets_its_files_name_or_its_number),
+        test_in_folder(a_renamed_clip_takes_no_name_that_a_later_one_has),
+        test_in_folder(tracks_whose_names_differ_only_in_case_stay_apart),
         test_in_folder(a_file_without_animation_adds_nothing),
         test_in_folder(a_missing_file_or_one_for_another_rig_is_refused),
     };

@@ -7,17 +7,21 @@ static named node_at(const void *doc, int index) {
     return (named){node->name, node->is_bone || stack_is_driven(node->stack)};
 }
 
+static void match_lists(load *ld, name_list ours, name_list theirs, int32_t *matches) {
+    const size_t count = (size_t)ours.count + (size_t)theirs.count;
+    name_key *scratch = NEW_RAW(ld, name_key, count);
+    skel_match_names(ours, theirs, scratch, matches);
+    RELEASE(ld, scratch, count);
+    load_tick(ld, 100 * count);
+}
+
 static void match_names(load *ld, side *model, side *source) {
     const name_list ours = {node_at, model->doc, (int)model->doc->nodes.count},
                     theirs = {node_at, source->doc, (int)source->doc->nodes.count};
-    const size_t count = model->doc->nodes.count + source->doc->nodes.count;
-    name_key *scratch = NEW_RAW(ld, name_key, count);
-    skel_match_names(ours, theirs, scratch, model->match);
-    RELEASE(ld, scratch, count);
+    match_lists(ld, ours, theirs, model->match);
     for (int32_t i = 0; i < ours.count; i++)
         if (model->match[i] != SKEL_NONE && source->match[model->match[i]] == SKEL_NONE)
             source->match[model->match[i]] = i;
-    load_tick(ld, 100 * count);
 }
 
 /* Parents of matched nodes are the same node under two names, such as "Armature" and "Armature.001". */
@@ -75,15 +79,22 @@ const int32_t *match_by_names(load *ld, const document *wanted, const document *
     return ours.match;
 }
 
-static const char *key_of_track(load *ld, const doc_track *track) {
-    return load_format(ld, "%llx", (unsigned long long)skel_plain_name(track->track.name));
+static named track_at(const void *doc, int index) {
+    return (named){((const document *)doc)->tracks.items[index].track.name, false};
 }
 
 const doc_track **match_tracks(load *ld, const document *wanted, const document *offered) {
-    map by_name = {0};
-    FOR_LIST (const doc_track, track, offered->tracks) map_add(ld, &by_name, NULL, key_of_track(ld, track), track);
+    const name_list ours = {track_at, wanted, (int)wanted->tracks.count},
+                    theirs = {track_at, offered, (int)offered->tracks.count};
+    int32_t *matches = NEW_RAW(ld, int32_t, wanted->tracks.count);
+    clear_matches(matches, ours.count);
+    match_lists(ld, ours, theirs, matches);
+    /* The morph weight of an attached piece shares the name of the one that it follows. */
+    map first_of_name = {0};
     const doc_track **tracks = NEW(ld, const doc_track *, wanted->tracks.count);
-    for (size_t i = 0; i < wanted->tracks.count; i++)
-        tracks[i] = map_get(&by_name, NULL, key_of_track(ld, &wanted->tracks.items[i]));
+    for (int32_t i = 0; i < ours.count; i++) {
+        const int32_t first = map_add_index(ld, &first_of_name, NULL, wanted->tracks.items[i].track.name, i);
+        tracks[i] = matches[i] == SKEL_NONE ? tracks[first] : &offered->tracks.items[matches[i]];
+    }
     return tracks;
 }
