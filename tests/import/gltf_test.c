@@ -107,6 +107,20 @@ TEST(sparse_morph_targets_take_memory_only_for_what_they_move) {
     text_free(&members);
 }
 
+TEST(morph_targets_that_would_take_quadratic_time_are_refused) {
+    enum { TARGETS = 15000 };
+    gltf file = {0};
+    gltf_floats(&file, 3, CORNERS);
+    gltf_accessor(&file, "{'componentType':5126,'count':30000,'type':'VEC3'}");
+    text members = {0};
+    text_add(&members, "'nodes':[{'mesh':0}],'meshes':[{'primitives':[{'attributes':{'POSITION':1},'targets':[");
+    for (int i = 0; i < TARGETS; i++) text_add(&members, "%s{'POSITION':1}", i ? "," : "");
+    text_add(&members, "]}]}]");
+    text whole = gltf_glb(&file, members.chars);
+    assert_refused(refuse_text(&whole, NULL), SKEL_ERROR_LIMIT, "morph targets times their vertices");
+    text_free(&members);
+}
+
 TEST(strips_and_fans_keep_their_winding_and_get_flat_normals) {
     gltf file = {0};
     gltf_floats(&file, 3, "0 0 0  1 0 0  0 1 0  1 1 0");
@@ -319,6 +333,7 @@ int main(void) {
         cmocka_unit_test(interleaved_and_normalised_attributes_are_decoded),
         cmocka_unit_test(sparse_accessors_replace_elements_of_a_view_or_of_zeros),
         cmocka_unit_test(sparse_morph_targets_take_memory_only_for_what_they_move),
+        cmocka_unit_test(morph_targets_that_would_take_quadratic_time_are_refused),
         cmocka_unit_test(strips_and_fans_keep_their_winding_and_get_flat_normals),
         cmocka_unit_test(lines_are_read_and_points_are_skipped),
         cmocka_unit_test(every_joint_set_counts_and_the_skinned_node_does_not),

@@ -24,6 +24,7 @@ typedef struct gltf_reader {
     LIST(byte_range) data_uris; /* lifted out of the text */
     LIST(byte_range) held;      /* files and decoded URIs */
     size_t bytes_seen;          /* of the file and of the buffers that have been opened */
+    uint64_t morphed_vertices;  /* the vertices of the meshes so far, once for each morph target */
     map made;                   /* what has been made of each JSON value or accessor, by a name for the purpose */
 
     float meter;

@@ -106,7 +106,19 @@ static const float *read_target(gltf_reader *r, const batch *of, item target, co
     return found ? out : NULL;
 }
 
+/* Each target is read for every vertex, however little of the file it takes. */
+static void count_morphed_vertices(gltf_reader *r, uint64_t count) {
+    enum { FREE_MILLIONS = 250, MOST_PER_BYTE = 100 };
+    r->morphed_vertices += count;
+    if (r->morphed_vertices > FREE_MILLIONS * UINT64_C(1000000) + MOST_PER_BYTE * (uint64_t)r->bytes_seen)
+        load_fail(
+            r->ld, SKEL_ERROR_LIMIT, r->file,
+            "morph targets times their vertices are past the limit of %d million and %d for each byte of the file",
+            FREE_MILLIONS, MOST_PER_BYTE);
+}
+
 void read_morphs(gltf_reader *r, const batch_list *batches, size_t count, doc_mesh *mesh) {
+    count_morphed_vertices(r, (uint64_t)count * mesh->point_count);
     /* Normals that a target leaves out stay as they are, but flat ones follow their faces. */
     bool has_normals = false;
     FOR_LIST (const batch, each, *batches) {
