@@ -120,8 +120,8 @@ TEST(a_turned_node_is_flipped) {
 }
 
 /* Each axis passes through zero at a time of its own, so the moments around those are looked at closely. */
-TEST(a_turned_node_is_flattened_along_any_axes) {
-    for (uint64_t seed = 0, random = 0; seed < 32; random = ++seed) {
+static void check_any_flattening(float allowed, bool compact) {
+    for (uint64_t seed = 0, random = 0; seed < 128; random = ++seed) {
         double scales[6];
         text keys = {0};
         for (int i = 0; i < 6; i++)
@@ -131,7 +131,7 @@ TEST(a_turned_node_is_flattened_along_any_axes) {
                               "<node id='b'><translate>1 1 1</translate></node></node>");
         dae_add_channel(&file, (dae_channel){.target = "a/s", .times = "0 1", .values = keys.chars});
         dae_add_channel(&file, (dae_channel){.target = "a/r.ANGLE", .times = "0 1", .values = "0 90"});
-        posed *now = load_dae(&file, OPTIONS(.tolerance = 1e-4f, .measure = true));
+        posed *now = load_dae(&file, OPTIONS(.tolerance = allowed, .measure = true, .compact = compact));
         assert_no_warning();
         for (int i = 0; i < 3 * 401; i++) {
             const double from = scales[i % 3], to = scales[3 + i % 3], flat = from == to ? 0.5 : from / (from - to);
@@ -140,10 +140,19 @@ TEST(a_turned_node_is_flattened_along_any_axes) {
             double at[3] = {1, cos(angle) - sin(angle), sin(angle) + cos(angle)};
             for (int axis = 0; axis < 3; axis++) at[axis] *= scales[axis] + (scales[3 + axis] - scales[axis]) * time;
             play(now, 0, time);
-            assert_floats_near(point_of(now, "b", 0, 0, 0).xyz, 1e-4, at[0], at[1], at[2]);
+            const point found = point_of(now, "b", 0, 0, 0);
+            assert_near(hypot(hypot(found.xyz[0] - at[0], found.xyz[1] - at[1]), found.xyz[2] - at[2]), 0, allowed);
         }
         text_free(&keys);
     }
+}
+
+TEST(a_turned_node_is_flattened_along_any_axes) {
+    check_any_flattening(1e-4f, false);
+}
+
+TEST(a_turned_node_is_flattened_in_a_compact_clip) {
+    check_any_flattening(1e-3f, true);
 }
 
 int main(void) {
@@ -156,6 +165,7 @@ int main(void) {
         cmocka_unit_test(a_flat_node_turns),
         cmocka_unit_test(a_turned_node_is_flipped),
         cmocka_unit_test(a_turned_node_is_flattened_along_any_axes),
+        cmocka_unit_test(a_turned_node_is_flattened_in_a_compact_clip),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

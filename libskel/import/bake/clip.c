@@ -3,8 +3,9 @@
 #include "bake/frames.h"
 #include "interpolation.h"
 
-/* A compact clip's measured error stays within this share of the tolerance. The rest is for peaks between samples. */
-static const float measured_share = 0.9f, most_looseness = 64;
+/* A compact clip's measured error stays within this share of the tolerance. The rest is for peaks between samples,
+ * which are sharper with shear. */
+static const float measured_share = 0.9f, measured_share_with_shear = 0.8f, most_looseness = 64;
 enum { LOOSENESS_TRIALS = 6 };
 
 /* A clip that is being written. */
@@ -144,7 +145,8 @@ static skel_clip *smallest(load *ld, const rig *joints, const doc_clip *clip, co
     for (int i = 0; i < LOOSENESS_TRIALS; i++) {
         const float looseness = sqrtf(good * bad);
         skel_clip *tried = attempt(ld, joints, clip, set, looseness), *worse = tried;
-        const bool is_close_enough = tried->error <= measured_share * set->tolerance;
+        const float share = tried->plane_count == PLANES_SHEARED ? measured_share_with_shear : measured_share;
+        const bool is_close_enough = tried->error <= share * set->tolerance;
         *(is_close_enough ? &good : &bad) = looseness;
         if (is_close_enough && tried->size < best->size) {
             worse = best;
