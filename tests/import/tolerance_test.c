@@ -153,6 +153,7 @@ TEST(a_turned_node_is_flattened_along_any_axes) {
 
 TEST(a_turned_node_is_flattened_in_a_compact_clip) {
     check_any_flattening(1e-3f, true);
+    check_any_flattening(1e-2f, true);
 }
 
 int main(void) {

@@ -51,11 +51,13 @@ static bool can_bridge(const frames *block, size_t first, size_t last, float err
             const float fraction = length > 0 ? (times[frame] - times[first]) / length : 0;
             found[i] = glm_max(
                 found[i], of_slerp + playing_error(&block->columns[i], a, b, fraction, &frames_row(block, frame)[i]));
-            /* A stretch that ends in a jump may be held because nothing else plays well, which its ends do not show. */
-            if (times[frame] == times[frame + 1] && length > 0) {
+            /* A jump may hide a leap of rotation and shear that leaves the matrix as it is. Only the middles of the
+             * stretches on either side of it show that. */
+            for (size_t from = frame - 1; from <= frame && length > 0; from++) {
+                if (times[frame] != times[from == frame ? frame - 1 : frame + 1]) continue;
                 const skel_transform middle =
-                    played_between(&frames_row(block, frame - 1)[i], &frames_row(block, frame)[i], 0.5f);
-                const float halfway = ((times[frame - 1] + times[frame]) / 2 - times[first]) / length;
+                    played_between(&frames_row(block, from)[i], &frames_row(block, from + 1)[i], 0.5f);
+                const float halfway = ((times[from] + times[from + 1]) / 2 - times[first]) / length;
                 found[i] = glm_max(found[i], playing_error(&block->columns[i], a, b, halfway, &middle));
             }
             if (!(found[i] <= allowed)) return false;
