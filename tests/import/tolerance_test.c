@@ -156,6 +156,20 @@ TEST(a_turned_node_is_flattened_in_a_compact_clip) {
     check_any_flattening(1e-2f, true);
 }
 
+TEST(a_turned_node_ends_its_clip_flat) {
+    dae file = {0};
+    text_add(&file.nodes, "<node id='a'><scale sid='s'>1 1 1</scale><rotate sid='r'>1 0 2 0</rotate>"
+                          "<node id='b'><translate>1 1 1</translate></node></node>");
+    dae_add_channel(&file, (dae_channel){.target = "a/s", .times = "0 1", .values = "-1 1 0  0 0.2 -0.2"});
+    dae_add_channel(&file, (dae_channel){.target = "a/r.ANGLE", .times = "0 1", .values = "3 3"});
+    posed *now = load_dae(&file, OPTIONS(.tolerance = tolerance, .compact = true));
+    assert_no_warning();
+    play(now, 0, 1);
+    /* Rodrigues' formula, for (1, 1, 1) about (1, 0, 2). */
+    const double angle = acos(0) / 30, c = cos(angle), s = sin(angle) / sqrt(5);
+    assert_floats_near(point_of(now, "b", 0, 0, 0).xyz, tolerance, 0, 0.2 * (c + s), -0.2 * (c + s + 1.2 * (1 - c)));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_short_burst_in_a_long_compact_clip_is_measured),
@@ -167,6 +181,7 @@ int main(void) {
         cmocka_unit_test(a_turned_node_is_flipped),
         cmocka_unit_test(a_turned_node_is_flattened_along_any_axes),
         cmocka_unit_test(a_turned_node_is_flattened_in_a_compact_clip),
+        cmocka_unit_test(a_turned_node_ends_its_clip_flat),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

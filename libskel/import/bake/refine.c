@@ -22,6 +22,7 @@ typedef struct sample {
 
 typedef struct refining {
     frames *block;
+    float end; /* of the clip */
     int short_failures;
 } refining;
 
@@ -76,15 +77,17 @@ static float error_of_holding(const frames *block, const sample *a, const sample
     return glm_max(whole_error(of, &a->values[index], &middle), whole_error(of, &a->values[index], &b->values[index]));
 }
 
-/* The columns in `held` stay as they are at `a`, and then jump. */
-static void end_stretch(frames *block, const sample *a, const sample *b, uint32_t held) {
+/* The columns in `held` stay as they are at `a`, and then jump. They stay for good at the clip's end, whose frame is
+ * reached by a lerp: its rounding would be magnified by the shear of a flat joint. */
+static void end_stretch(const refining *work, const sample *a, const sample *b, uint32_t held) {
+    frames *block = work->block;
     if (held) {
         sample before = *b;
         for (uint32_t i = 0; i < block->column_count; i++)
             if (held >> i & 1) before.values[i] = a->values[i];
         add_frame(block, &before);
     }
-    add_frame(block, b);
+    if (!held || b->time < work->end) add_frame(block, b);
 }
 
 /* Adds frames after `a` up to `b`. Columns that are not in `unproven` have passed on a stretch that holds this one. */
@@ -111,7 +114,7 @@ static void refine(refining *work, const sample *a, const sample *b, uint32_t un
         }
     }
     if (!unproven) {
-        end_stretch(block, a, b, held);
+        end_stretch(work, a, b, held);
         return;
     }
 
@@ -147,7 +150,7 @@ size_t frames_refine(frames *block, float start, float end) {
     FOR_LIST (const break_point, next, breaks) {
         if (next->time <= start || next->time > end) continue;
         evaluate(block, (moment){next->time, next->jumps}, to);
-        refine(&(refining){block, 0}, from, to, (1u << block->column_count) - 1);
+        refine(&(refining){block, end, 0}, from, to, (1u << block->column_count) - 1);
         if (next->jumps) {
             evaluate(block, (moment){next->time, false}, to);
             add_frame(block, to);
