@@ -66,7 +66,9 @@ void add_baked_clips(load *ld, const skel_asset *asset, document *doc) {
 /* The joints of a block share their frames, so two frames at one time are a jump only for those that change there. */
 static bool jumps_after(const skel_clip *clip, uint32_t joint, uint32_t frame) {
     const skel_transform before = decode_lane(clip, joint, frame, 0), after = decode_lane(clip, joint, frame, 1);
-    return memcmp(&before, &after, sizeof before) != 0; // NOLINT: equal keys decode to equal bits
+    for (int i = 0; i < PLANES_SHEARED; i++)
+        if (((const float *)&before)[i] != ((const float *)&after)[i]) return true;
+    return false;
 }
 
 void report_baked_keys(load *ld, const skel_asset *asset) {
