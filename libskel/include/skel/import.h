@@ -93,7 +93,8 @@ typedef struct skel_import_retargeting {
 
 /* NULL and a zeroed struct both mean the defaults. */
 typedef struct skel_import_options {
-    /* Further files, whose clips are added to the model's. Their nodes are matched to the model's by name. */
+    /* Further files, whose clips are added to the model's. Their nodes and tracks are matched to the model's by
+     * name. A clip whose name is taken is named after its file, with a warning. */
     const char *const *clip_files;
     int clip_file_count;
     skel_import_retargeting retarget;

@@ -53,7 +53,8 @@ SKEL_API void skel_retarget_pose(const skel_retarget *retarget, const skel_pose 
 
 /* A clip for the target, to be freed with skel_clip_free. It converts each sample of `clip`, which like `retarget` must
  * outlive it. Returns NULL if the clip is NULL or additive or does not fit the source, if there is no memory, or if a
- * pose of the source takes more than 32 KiB of the stack, which is about 600 joints. */
+ * pose of the source takes more than 32 KiB of the stack, which is about 600 joints. Its memory comes from the
+ * retarget's allocator. */
 SKEL_API skel_clip *skel_clip_create_retargeted(const skel_clip *clip, const char *name, const skel_retarget *retarget,
                                                 skel_error *error);
 
