@@ -143,7 +143,7 @@ static const struct option_spec {
     [OPTION_DEPFILE] = {OPTIONS_BAKE, "depfile", "FILE", "list the files that were read, for make or ninja", NULL},
     [OPTION_CUT] = {OPTIONS_COMMON, "cut", "NAME=FROM:TO", "make a clip of part of the longest take; may be repeated",
                     "a name and times in seconds, such as walk=0:1.2 or walk=TAKE@0:1.2"},
-    [OPTION_ATTACH] = {OPTIONS_COMMON, "attach", "FILE", "add a skinned part, such as armour; may be repeated", NULL},
+    [OPTION_ATTACH] = {OPTIONS_COMMON, "attach", "FILE", "add a skinned piece, such as armour; may be repeated", NULL},
     [OPTION_RETARGET] = {OPTIONS_COMMON, "retarget", NULL, "convert the further files' clips to the model's rig", NULL},
     [OPTION_PAIR] = {OPTIONS_COMMON, "pair", "FROM=TO",
                      "retarget a clip's joint to one of the model's; may be repeated",
