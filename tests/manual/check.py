@@ -37,6 +37,7 @@ STAND_INS = {
     "mocap.dae": "walk.dae",
     "character generated MODEL... --peer ozz.so --peer acl.so": "character --case blend2 --seconds 0.01",
     "build/bin/skel-bench-startup": "sh -c 'build/bin/skel-bench-startup | grep \"of a core\"'",
+    "commands.py build/bin": "commands.py build/bin 0.001",
     "-max_total_time=900": "-runs=1",
     "sudo apt install": "apt-get install --simulate",
 }

@@ -118,14 +118,15 @@ void *input_read_all(input *from, size_t *size) {
     const size_t piece = 1 << 18;
     LIST(char) bytes = {0};
     /* The size that a file states is reserved, and only touched as far as its bytes go. */
-    LIST_RESERVE(from->ld, bytes, from->size == UINT64_MAX ? piece : (size_t)from->size + 1);
-    for (size_t got = 1; got; bytes.count += got) {
+    LIST_RESERVE(from->ld, bytes, from->size == UINT64_MAX ? piece : (size_t)from->size);
+    for (size_t got = 1; got && bytes.count < from->size; bytes.count += got) {
         LIST_RESERVE(from->ld, bytes, 1);
         got = input_read(from, bytes.items + bytes.count,
                          bytes.capacity - bytes.count < piece ? bytes.capacity - bytes.count : piece);
     }
     input_close(from);
     *size = bytes.count;
+    if (bytes.items && bytes.count == bytes.capacity) return bytes.items;
     return load_resize(from->ld, bytes.items, bytes.capacity, bytes.count, 1);
 }
 
