@@ -119,6 +119,10 @@ static skel_clip *encode(load *ld, const rig *joints, const doc_clip *clip, cons
     return blob_finish(out, NEW_RAW(ld, char, out->size), out->size);
 }
 
+static float compact_error_limit(const lane_set *set, const skel_clip *baked) {
+    return (baked->plane_count == PLANES_SHEARED ? measured_share_with_shear : measured_share) * set->tolerance;
+}
+
 /* Encodes with the joints' budgets multiplied by `looseness`, and leaves the lanes as they were. */
 static skel_clip *attempt(load *ld, const rig *joints, const doc_clip *clip, const lane_set *planned, float looseness) {
     const size_t count = joints->joint_count + joints->tracks.count;
@@ -131,7 +135,7 @@ static skel_clip *attempt(load *ld, const rig *joints, const doc_clip *clip, con
     skel_clip *baked = encode(ld, joints, clip, &set);
     const bool measures = ld->options.measure || ld->options.compact;
     /* A looser attempt that misses the tolerance is thrown away, however far off it is. */
-    const float enough = looseness > 1 ? measured_share * set.tolerance : INFINITY;
+    const float enough = looseness > 1 ? compact_error_limit(&set, baked) : INFINITY;
     const float measured = measures ? measure_error(ld, joints, clip, planned, baked, enough) : INFINITY;
     baked->error =
         morph_error(joints, &set) + set.magnification * (isfinite(measured) ? measured : chain_error(ld, joints, &set));
@@ -145,8 +149,7 @@ static skel_clip *smallest(load *ld, const rig *joints, const doc_clip *clip, co
     for (int i = 0; i < LOOSENESS_TRIALS; i++) {
         const float looseness = sqrtf(good * bad);
         skel_clip *tried = attempt(ld, joints, clip, set, looseness), *worse = tried;
-        const float share = tried->plane_count == PLANES_SHEARED ? measured_share_with_shear : measured_share;
-        const bool is_close_enough = tried->error <= share * set->tolerance;
+        const bool is_close_enough = tried->error <= compact_error_limit(set, tried);
         *(is_close_enough ? &good : &bad) = looseness;
         if (is_close_enough && tried->size < best->size) {
             worse = best;

@@ -37,6 +37,16 @@ static void find_constant(frames *block, uint32_t index, int part) {
         memcpy(part_of(&frames_row(block, frame)[index], part), part_of(value, part), bytes);
 }
 
+/* What playing straight from `first` to `last` changes in a column, halfway from `frame` to the next. */
+static float error_halfway(const frames *block, uint32_t index, size_t first, size_t last, size_t frame) {
+    const float *times = block->times.items;
+    const skel_transform middle =
+        played_between(&frames_row(block, frame)[index], &frames_row(block, frame + 1)[index], 0.5f);
+    const float fraction = ((times[frame] + times[frame + 1]) / 2 - times[first]) / (times[last] - times[first]);
+    return playing_error(&block->columns[index], &frames_row(block, first)[index], &frames_row(block, last)[index],
+                         fraction, &middle);
+}
+
 /* Whether playing straight from `first` to `last` stays in budget. If so, writes each column's error. */
 static bool can_bridge(const frames *block, size_t first, size_t last, float errors[LANES]) {
     const float *times = block->times.items, length = times[last] - times[first];
@@ -53,13 +63,10 @@ static bool can_bridge(const frames *block, size_t first, size_t last, float err
                 found[i], of_slerp + playing_error(&block->columns[i], a, b, fraction, &frames_row(block, frame)[i]));
             /* A jump may hide a leap of rotation and shear that leaves the matrix as it is. Only the middles of the
              * stretches on either side of it show that. */
-            for (size_t from = frame - 1; from <= frame && length > 0; from++) {
-                if (times[frame] != times[from == frame ? frame - 1 : frame + 1]) continue;
-                const skel_transform middle =
-                    played_between(&frames_row(block, from)[i], &frames_row(block, from + 1)[i], 0.5f);
-                const float halfway = ((times[from] + times[from + 1]) / 2 - times[first]) / length;
-                found[i] = glm_max(found[i], playing_error(&block->columns[i], a, b, halfway, &middle));
-            }
+            if (length > 0 && times[frame] == times[frame + 1])
+                found[i] = glm_max(found[i], error_halfway(block, i, first, last, frame - 1));
+            if (length > 0 && times[frame] == times[frame - 1])
+                found[i] = glm_max(found[i], error_halfway(block, i, first, last, frame));
             if (!(found[i] <= allowed)) return false;
         }
     }

@@ -126,7 +126,6 @@ void *input_read_all(input *from, size_t *size) {
     }
     input_close(from);
     *size = bytes.count;
-    if (bytes.items && bytes.count == bytes.capacity) return bytes.items;
     return load_resize(from->ld, bytes.items, bytes.capacity, bytes.count, 1);
 }
 

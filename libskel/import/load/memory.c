@@ -80,6 +80,7 @@ void *load_alloc(load *ld, size_t count, size_t size) {
 void *load_resize(load *ld, void *memory, size_t old_count, size_t new_count, size_t size) {
     const size_t old_bytes = old_count * size, new_bytes = bytes_for(ld, new_count, size);
     if (!memory) return load_alloc_raw(ld, new_count, size);
+    if (new_count == old_count) return memory;
     if (IS_LARGE(old_bytes) && IS_LARGE(new_bytes)) {
         memory_block *block = (memory_block *)memory - 1;
         return relink(resize_counted(ld, block, block->size, sizeof *block + new_bytes), new_bytes);

@@ -15,8 +15,7 @@ enum { DUAL_FLOATS = sizeof(skel_dual_quat) / sizeof(float) };
 
 /* Replaces `best` in the lanes where `other` has the larger component number `i`. The products are exact. */
 INLINE void keep_larger(const wide other[4], int i, wide best[4], wide *largest) {
-    const wide sign = wide_flip_sign(wide_splat(0.5f), wide_sub(*largest, other[i]));
-    const wide kept = wide_add(wide_splat(0.5f), sign), taken = wide_sub(wide_splat(0.5f), sign);
+    const wide kept = wide_step(wide_sub(*largest, other[i])), taken = wide_sub(wide_splat(1), kept);
     *largest = wide_madd(other[i], taken, wide_mul(*largest, kept));
     UNROLLED
     for (int k = 0; k < 4; k++) best[k] = wide_madd(other[k], taken, wide_mul(best[k], kept));

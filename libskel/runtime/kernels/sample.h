@@ -95,8 +95,7 @@ INLINE void decode_rotations(lane_source from, wide step, wide ends[2][4]) {
     }
     UNROLLED
     for (int i = 0; i < 4; i++) {
-        const wide side = wide_sub(wide_load_u16(starts_of(from, i)), wide_splat(DERIVED - 0.5f));
-        const wide is_derived = wide_add(wide_splat(0.5f), wide_flip_sign(wide_splat(0.5f), side));
+        const wide is_derived = wide_step(wide_sub(wide_load_u16(starts_of(from, i)), wide_splat(DERIVED - 0.5f)));
         UNROLLED
         for (int end = 0; end < 2; end++) ends[end][i] = wide_madd(is_derived, roots[end], ends[end][i]);
     }

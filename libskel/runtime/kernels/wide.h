@@ -55,6 +55,11 @@ INLINE wide wide_lerp(wide a, wide b, wide fraction) {
     return wide_madd(wide_sub(b, a), fraction, a);
 }
 
+/* 0 where the sign bit is set, and 1 elsewhere. */
+INLINE wide wide_step(wide a) {
+    return wide_add(wide_splat(0.5f), wide_flip_sign(wide_splat(0.5f), a));
+}
+
 /* One Newton step takes the processor's estimate, which is good to 1 part in 2,700, to nearly a float's precision. */
 INLINE wide wide_rsqrt(wide a) {
     const wide estimate = wide_rough_rsqrt(a);
