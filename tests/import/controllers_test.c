@@ -173,23 +173,6 @@ TEST(nodes_that_share_a_skin_place_it_after_skinning) {
 
 /* ---- Morphs ---- */
 
-/* Its weights are the source "ID-weights". */
-static void add_morph(dae *file, const char *id, const char *base, const char *method, const char *targets,
-                      const char *weights) {
-    text names = {0}, amounts = {0};
-    text_add(&names, "%s-targets", id);
-    text_add(&amounts, "%s-weights", id);
-    text_add(&file->controllers, "<controller id='%s'><morph source='#%s' method='%s'>", id, base, method);
-    dae_names(&file->controllers, names.chars, targets);
-    dae_floats(&file->controllers, amounts.chars, 1, weights);
-    text_add(&file->controllers,
-             "<targets><input semantic='MORPH_TARGET' source='#%s'/><input semantic='MORPH_WEIGHT' source='#%s'/>"
-             "</targets></morph></controller>",
-             names.chars, amounts.chars);
-    text_free(&names);
-    text_free(&amounts);
-}
-
 #define MORPHED "<node><instance_controller url='#m'/></node>"
 
 /* The targets "wide" and "tall" have the first vertex of "g" at (5, 0, 0) and (1, 8, 0). */
@@ -204,7 +187,7 @@ TEST(both_methods_blend_by_their_resting_weights) {
     for (int relative = 0; relative < 2; relative++) {
         dae file = face_of("g", MORPHED);
         text_add(&file.asset, "<unit meter='2'/>");
-        add_morph(&file, "m", "g", relative ? "RELATIVE" : "", "wide tall", "0.5 0.25");
+        dae_add_morph(&file, (dae_morph){"m", "g", "wide tall", "0.5 0.25", .method = relative ? "RELATIVE" : ""});
         const posed *now = load_dae(&file, NULL);
         assert_vertex(now, relative ? 7.5 : 6, 4, 0);
         assert_vertex(now, 0, 0, relative ? 3.5 : 2);
@@ -218,7 +201,7 @@ TEST(weights_are_driven_by_source_by_array_or_all_at_once) {
         {"m-weights(1)", "0 2"}, {"m-weights-array(1)", "0 2"}, {"m-weights", "0.5 0 0.5 2"}};
     for (size_t i = 0; i < COUNT(cases); i++) {
         dae file = face_of("g", MORPHED);
-        add_morph(&file, "m", "g", "NORMALIZED", "wide tall", "0.5 0");
+        dae_add_morph(&file, (dae_morph){"m", "g", "wide tall", "0.5 0", .method = "NORMALIZED"});
         dae_add_channel(&file, (dae_channel){.target = cases[i][0], "0 1", cases[i][1]});
         posed *now = load_dae(&file, NULL);
         play(now, 0, 0.75);
@@ -229,7 +212,7 @@ TEST(weights_are_driven_by_source_by_array_or_all_at_once) {
 TEST(a_morph_acts_before_a_skin_whichever_is_on_top) {
     for (int is_on_top = 0; is_on_top < 2; is_on_top++) {
         dae file = is_on_top ? face_of("g", TURNED_JOINT MORPHED) : face_of("m", TURNED_JOINT SKINNED(""));
-        add_morph(&file, "m", is_on_top ? "skin" : "g", "", "wide", "0.25");
+        dae_add_morph(&file, (dae_morph){"m", is_on_top ? "skin" : "g", "wide", "0.25", .method = ""});
         assert_vertex(load_dae(&file, NULL), 0, 2, 0);
         assert_int_equal(strstr(last_warnings(), "<morph> over a <skin> is applied before it") != NULL, is_on_top);
     }
@@ -237,14 +220,14 @@ TEST(a_morph_acts_before_a_skin_whichever_is_on_top) {
 
 TEST(a_morph_over_a_morph_blends_both) {
     dae file = face_of("g", MORPHED);
-    add_morph(&file, "inner", "g", "", "wide", "0.5");
-    add_morph(&file, "m", "inner", "", "tall", "0.25");
+    dae_add_morph(&file, (dae_morph){"inner", "g", "wide", "0.5", .method = ""});
+    dae_add_morph(&file, (dae_morph){"m", "inner", "tall", "0.25", .method = ""});
     assert_vertex(load_dae(&file, NULL), 2.5, 2, 0);
 }
 
 TEST(a_morph_that_nothing_uses_goes_to_its_geometry) {
     dae file = face_of("g", "<node><instance_geometry url='#g'/></node>");
-    add_morph(&file, "m", "g", "", "wide gone", "0.5 1");
+    dae_add_morph(&file, (dae_morph){"m", "g", "wide gone", "0.5 1", .method = ""});
     assert_vertex(load_dae(&file, NULL), 3, 0, 0);
     assert_warned("<morph> has the target \"gone\"");
 }
@@ -254,7 +237,7 @@ TEST(morphed_normals_come_from_the_target_or_from_its_faces) {
         dae file = {0};
         dae_triangles(&file, "g", "0 0 0  1 0 0  0 1 0", "0 0 1  0 0 1  0 0 1");
         dae_triangles(&file, "turned", "0 0 0  0 0 -1  0 1 0", has_normals ? "0 1 0  0 1 0  0 1 0" : NULL);
-        add_morph(&file, "m", "g", "", "turned", "1");
+        dae_add_morph(&file, (dae_morph){"m", "g", "turned", "1", .method = ""});
         text_add(&file.nodes, MORPHED);
         const posed *now = load_dae(&file, NULL);
         for (int i = 0; i < 3; i++) assert_floats_near(now->normals[i], 1e-5, !has_normals, has_normals, 0);

@@ -54,13 +54,9 @@ TEST(a_clip_that_enlarges_a_morph_does_not_enlarge_its_error) {
     dae file = {0};
     dae_triangles(&file, "leaf", "0 0 0 1 0 0 0 1 0", NULL);
     dae_triangles(&file, "bent", "0 0 1 1 0 0 0 1 0", NULL);
-    text_add(&file.controllers, "<controller id='morph'><morph source='#leaf'>");
-    dae_names(&file.controllers, "targets", "bent");
-    dae_floats(&file.controllers, "weights", 1, "0");
-    text_add(&file.controllers, "<targets><input semantic='MORPH_TARGET' source='#targets'/>"
-                                "<input semantic='MORPH_WEIGHT' source='#weights'/></targets></morph></controller>");
+    dae_add_morph(&file, (dae_morph){.id = "morph", .geometry = "leaf", .targets = "bent", .weights = "0"});
     text_add(&file.nodes, "<node id='a'><scale sid='s'>1 1 1</scale><instance_controller url='#morph'/></node>");
-    dae_add_channel(&file, easing("weights(0)"));
+    dae_add_channel(&file, easing("morph-weights(0)"));
     dae_add_channel(&file, (dae_channel){.target = "a/s", .times = "0", .values = "50 50 50"});
     posed *now = load_dae(&file, OPTIONS(.tolerance = tolerance));
     for (int i = 0; i <= 97; i++) {

@@ -138,11 +138,7 @@ TEST(bounds_follow_morph_weights_past_their_range) {
     dae file = {0};
     dae_triangles(&file, "base", "0 0 0 1 0 0 0 1 0", NULL);
     dae_triangles(&file, "tall", "0 0 0 1 0 0 0 3 0", NULL);
-    text_add(&file.controllers, "<controller id='morph'><morph source='#base'>");
-    dae_names(&file.controllers, "targets", "tall");
-    dae_floats(&file.controllers, "weights", 1, "0");
-    text_add(&file.controllers, "<targets><input semantic='MORPH_TARGET' source='#targets'/>"
-                                "<input semantic='MORPH_WEIGHT' source='#weights'/></targets></morph></controller>");
+    dae_add_morph(&file, (dae_morph){.id = "morph", .geometry = "base", .targets = "tall", .weights = "0"});
     text_add(&file.nodes, "<node><instance_controller url='#morph'/></node>");
     skel_asset *asset = dae_import(&file, NULL);
     posed now = posed_create(asset);

@@ -98,6 +98,23 @@ void dae_add_skin(dae *file, dae_skin skin) {
     text_free(&identities);
 }
 
+void dae_add_morph(dae *file, dae_morph morph) {
+    text *to = &file->controllers, targets = {0}, weights = {0};
+    text_add(&targets, "%s-targets", morph.id);
+    text_add(&weights, "%s-weights", morph.id);
+    text_add(to, "<controller id='%s'><morph source='#%s'", morph.id, morph.geometry);
+    if (morph.method) text_add(to, " method='%s'", morph.method);
+    text_add(to, ">");
+    dae_names(to, targets.chars, morph.targets);
+    dae_floats(to, weights.chars, 1, morph.weights);
+    text_add(to,
+             "<targets><input semantic='MORPH_TARGET' source='#%s'/><input semantic='MORPH_WEIGHT' source='#%s'/>"
+             "</targets></morph></controller>\n",
+             targets.chars, weights.chars);
+    text_free(&targets);
+    text_free(&weights);
+}
+
 static int stride_of(const char *numbers, int key_count) {
     return numbers && key_count && count_words(numbers) > key_count ? count_words(numbers) / key_count : 1;
 }

@@ -36,6 +36,14 @@ typedef struct dae_skin {
 
 void dae_add_skin(dae *file, dae_skin skin);
 
+typedef struct dae_morph {
+    const char *id, *geometry, *targets, *weights;
+    const char *method; /* NULL: the attribute is left out */
+} dae_morph;
+
+/* Its weights are the source "ID-weights". */
+void dae_add_morph(dae *file, dae_morph morph);
+
 typedef struct dae_channel {
     const char *target, *times, *values;
     const char *interpolations, *in_tangents, *out_tangents, *sampler_attributes; /* each may be NULL */

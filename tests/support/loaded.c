@@ -135,11 +135,7 @@ text sample_file(void) {
                                "<polylist count='1' material='surface'>"
                                "<input semantic='VERTEX' source='#points' offset='0'/>"
                                "<vcount>5</vcount><p>0 1 2 3 4</p></polylist></mesh></geometry>\n");
-    text_add(&file.controllers, "<controller id='face'><morph source='#body'>");
-    dae_names(&file.controllers, "shapes", "smile");
-    dae_floats(&file.controllers, "amounts", 1, "0");
-    text_add(&file.controllers, "<targets><input semantic='MORPH_TARGET' source='#shapes'/>"
-                                "<input semantic='MORPH_WEIGHT' source='#amounts'/></targets></morph></controller>\n");
+    dae_add_morph(&file, (dae_morph){.id = "face", .geometry = "body", .targets = "smile", .weights = "0"});
     dae_add_skin(&file, (dae_skin){"skin", "face", "hip knee", .bind_shape = "1 0 0 0 0 1 0 0 0 0 1 0.0 0 0 0 1",
                                    .weights = "1 0.5", .vcount = "1 2 1", .v = "0 0 0 1 1 1 1 0"});
     text_add(&file.nodes, "<node id='hip' type='JOINT'><translate sid='t'>0 0 1</translate>\n"
@@ -150,7 +146,7 @@ text sample_file(void) {
     dae_add_channel(&file, (dae_channel){"hip/t.X", "0 2", "0 8", .sampler_attributes = NULL});
     dae_add_channel(&file, (dae_channel){"knee/r.ANGLE", "0 1", "0 90", "BEZIER BEZIER", "-0.3 0 0.7 90",
                                          "0.3 0 1.3 90", "post_behavior='OSCILLATE'"});
-    dae_add_channel(&file, (dae_channel){"amounts(0)", "0 2", "0 1", .interpolations = "STEP STEP"});
+    dae_add_channel(&file, (dae_channel){"face-weights(0)", "0 2", "0 1", .interpolations = "STEP STEP"});
     dae_add_channel(&file, (dae_channel){"effect/tint.R", "0 2", "1 0", .sampler_attributes = NULL});
     return dae_finish(&file);
 }
