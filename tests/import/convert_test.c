@@ -321,7 +321,7 @@ int main(void) {
         test_in_folder(bones_without_a_mesh_stay_bones),
         test_in_folder(a_bit_of_everything_plays_alike_as_glb_and_as_text),
         test_in_folder(any_allocation_of_a_conversion_can_fail),
-        cmocka_unit_test(a_morph_target_that_moves_few_vertices_is_written_sparse),
+        test_in_folder(a_morph_target_that_moves_few_vertices_is_written_sparse),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
