@@ -52,7 +52,7 @@ static const json_t *listed(const converted *result, const char *list, const jso
     return json_array_get(value_at(result->json, list), (size_t)json_integer_value(index));
 }
 
-const void *view_of(const converted *result, const json_t *index) {
+static const void *view_of(const converted *result, const json_t *index) {
     const size_t offset = (size_t)number_at(listed(result, "bufferViews", index), "byteOffset");
     return (const char *)result->file->bytes + JSON_AT + json_length(result->file) + CHUNK_HEADER + offset;
 }

@@ -25,8 +25,7 @@ json_t *value_at(const json_t *from, const char *path);
 #define number_at(from, path) json_number_value(value_at(from, path))
 #define string_at(from, path) json_string_value(value_at(from, path))
 
-/* The bytes of a buffer view, and the floats of an accessor, given its index as JSON. */
-const void *view_of(const converted *result, const json_t *index);
+/* The floats of an accessor, given its index as JSON. */
 const float *accessor_data(const converted *result, const json_t *index, int *count);
 
 #endif
