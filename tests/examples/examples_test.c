@@ -1,28 +1,22 @@
 /* Runs the examples with no display. */
+#include "tools/picture.h"
 #include "tools/shell.h"
 
-#include <SDL_image.h>
-
-/* The share of a picture's pixels in which one channel is far above the other two: 0 for red, 2 for blue. */
-static double share_of(const char *path, int channel) {
-    SDL_Surface *loaded = IMG_Load(path), *picture = SDL_ConvertSurfaceFormat(loaded, SDL_PIXELFORMAT_RGBA32, 0);
-    assert_non_null(picture);
-    const int all = picture->w * picture->h;
+/* The share of the picture's pixels in which one channel is far above the other two: 0 for red, 2 for blue. */
+static double share_of(int channel) {
     int count = 0;
-    for (int i = 0; i < all; i++) {
-        const uint8_t *rgb = (const uint8_t *)picture->pixels + 4 * i;
-        const double others = fmax(rgb[(channel + 1) % 3], rgb[(channel + 2) % 3]);
-        count += rgb[channel] > 1.3 * others;
-    }
-    SDL_FreeSurface(loaded);
-    SDL_FreeSurface(picture);
-    return (double)count / all;
+    for (int y = 0; y < picture->h; y++)
+        for (int x = 0; x < picture->w; x++) {
+            const uint32_t argb = argb_at(x, y), rgb[] = {argb >> 16 & 255, argb >> 8 & 255, argb & 255};
+            count += rgb[channel] > 1.3 * fmax(rgb[(channel + 1) % 3], rgb[(channel + 2) % 3]);
+        }
+    return (double)count / (picture->w * picture->h);
 }
 
 /* The scarf and the face are reddish, and the hat is blue. Nothing behind them is either. */
 static void assert_shows_the_character(const char *path) {
-    for (int channel = 0; channel <= 2; channel += 2)
-        assert_in_range((uintmax_t)(1000 * share_of(path, channel)), 3, 100);
+    look_at(path);
+    for (int channel = 0; channel <= 2; channel += 2) assert_in_range((uintmax_t)(1000 * share_of(channel)), 3, 100);
 }
 
 /* The walk covers 0.8 m a second, and the hips sway a little about that. */
