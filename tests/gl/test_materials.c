@@ -1,6 +1,8 @@
 /* Reflection models, bump maps and filters, against their formulas. */
 #include "studio.h"
 
+#include "support/gltf.h"
+
 #define GLOSSY(model, diffuse, specular)                                                                               \
     "<" model ">" COLOR("emission", "0.1 0 0") diffuse specular "<shininess><float>6</float></shininess></" model ">"
 #define PLAIN_GLOSSY(model) GLOSSY(model, COLOR("diffuse", "0.4 0.4 0.4"), COLOR("specular", "0.5 0.5 0.5"))
@@ -78,27 +80,24 @@ TEST(gouraud_lights_the_vertices_and_flat_the_faces) {
 
 /* A wall 8 m wide with that material, under a light 3 m away that shines along -Z or, if it is a sun, as above. */
 static void shoot_gltf(const char *material, const char *light) {
-    text json = {0};
-    text_add(&json,
-             "{'asset':{'version':'2.0'},'scenes':[{'nodes':[0,1]}],'materials':[%s],"
-             "'nodes':[{'mesh':0},{'translation':[0,0.05,3],'rotation':[0,%s],'extensions':{'KHR_lights_punctual':{'"
-             "light':0}}}],"
+    gltf file = {0};
+    gltf_floats(&file, 3, "-4 -4 0  4 -4 0  -4 4 0  4 4 0");
+    gltf_floats(&file, 2, "0 1  1 1  0 0  1 0");
+    text members = {0};
+    text_add(&members,
+             "'scenes':[{'nodes':[0,1]}],'materials':[%s],'nodes':[{'mesh':0},"
+             "{'translation':[0,0.05,3],'rotation':[0,%s],'extensions':{'KHR_lights_punctual':{'light':0}}}],"
              "'extensions':{'KHR_lights_punctual':{'lights':[{'intensity':3.14159265,%s}]}},"
              "'meshes':[{'primitives':[{'attributes':{'POSITION':0,'TEXCOORD_0':1},'mode':5,'material':0}]}],"
              "'textures':[{'source':0},{'source':1}],"
-             "'images':[{'uri':'data:image/png;base64,AQ=='},{'uri':'data:image/png;base64,BQ=='}],"
-             "'accessors':[{'bufferView':0,'componentType':5126,'count':4,'type':'VEC3'},"
-             "{'bufferView':0,'byteOffset':48,'componentType':5126,'count':4,'type':'VEC2'}],"
-             "'bufferViews':[{'buffer':0,'byteLength':80}],'buffers':[{'byteLength':80,'uri':'data:application/"
-             "octet-stream;base64,"
-             "AACAwAAAgMAAAAAAAACAQAAAgMAAAAAAAACAwAAAgEAAAAAAAACAQA"
-             "AAgEAAAAAAAAAAAAAAgD8AAIA/AACAPwAAAAAAAAAAAACAPwAAAAA='}]}",
+             "'images':[{'uri':'data:image/png;base64,AQ=='},{'uri':'data:image/png;base64,BQ=='}]",
              material, light ? "0,0,1" : "0.34202,0,0.939693", light ? light : "'type':'directional'");
-    for (char *c = json.chars; (c = strchr(c, '\''));) *c = '"';
+    text whole = gltf_glb(&file, members.chars);
     skel_error error;
-    skel_asset *asset = skel_import_memory("test.gltf", json.chars, json.length, NULL, &error);
+    skel_asset *asset = skel_import_memory("test.glb", whole.chars, whole.length, NULL, &error);
     if (!asset) fail_msg("%s", error.message);
-    text_free(&json);
+    text_free(&members);
+    text_free(&whole);
     subject model = subject_upload(asset, &(skel_gl_model_options){.decode = studio_decode});
     studio_draw(&model, NULL, lit_view());
     subject_free(&model);
