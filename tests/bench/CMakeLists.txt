@@ -7,8 +7,6 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 add_library(test_wrong_peer MODULE wrong_peer.c)
 target_link_libraries(test_wrong_peer PRIVATE skel_bench_peer)
 
-skel_add_test(bench SOURCES bench_test.c LIBRARIES PkgConfig::JANSSON)
+skel_add_test(bench SOURCES bench_test.c LIBRARIES test_shell PkgConfig::JANSSON)
 add_dependencies(test_bench skel-bench test_wrong_peer)
-target_compile_definitions(test_bench PRIVATE _DEFAULT_SOURCE BENCH="$<TARGET_FILE:skel-bench>"
-                                              WRONG_PEER="$<TARGET_FILE:test_wrong_peer>"
-                                              CHARACTER="${PROJECT_SOURCE_DIR}/fixtures/character")
+target_compile_definitions(test_bench PRIVATE WRONG_PEER="$<TARGET_FILE:test_wrong_peer>")

@@ -1,47 +1,27 @@
 /* Runs skel-bench as a user would. What it reports is checked for its shape, and never for how fast anything was. */
-#include <skel/import.h>
+#include "tools/shell.h"
 
 #include <jansson.h>
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stdint.h>
 #include <stdio.h>
-#include <string.h>
-#include <sys/wait.h>
-
-#include <cmocka.h>
 
 #define QUOTED(path) "'" path "'"
-#define WALKER QUOTED(CHARACTER "/character.dae") " --clips " QUOTED(CHARACTER "/walk.dae")
+#define WALKER "\"$CHARACTER/character.dae\" --clips \"$CHARACTER/walk.dae\""
 
-typedef struct run {
-    int status;
-    char text[1 << 14]; /* standard output and standard error together */
-} run;
-
-static run run_bench(const char *environment, const char *arguments) {
+/* Returns its standard output and standard error together. */
+static const char *run_bench(const char *environment, const char *arguments, int status) {
     char command[4096];
-    snprintf(command, sizeof command, "%s " QUOTED(BENCH) " --seconds 0 %s 2>&1", environment, arguments);
-    FILE *pipe = popen(command, "r");
-    assert_non_null(pipe);
-    run out = {0};
-    out.text[fread(out.text, 1, sizeof out.text - 1, pipe)] = '\0';
-    int status = pclose(pipe);
-    assert_true(WIFEXITED(status));
-    out.status = WEXITSTATUS(status);
-    return out;
+    snprintf(command, sizeof command, "%s skel-bench --seconds 0 %s 2>&1", environment, arguments);
+    const outcome run = shell(command);
+    if (run.status != status) fail_msg("expected status %d, but got %d and:\n%s", status, run.status, run.out);
+    return run.out;
 }
 
-static void assert_says(const char *arguments, int status, const char *words) {
-    run out = run_bench("", arguments);
-    if (out.status != status || !strstr(out.text, words))
-        fail_msg("expected status %d and \"%s\", but got %d and:\n%s", status, words, out.status, out.text);
-}
+#define assert_says(arguments, status, words) assert_contains(run_bench("", arguments, status), words)
 
 static json_t *run_for_json(const char *environment, const char *arguments) {
-    run out = run_bench(environment, arguments);
-    json_t *list = json_loads(out.text, 0, NULL);
-    if (out.status != 0 || !json_is_array(list)) fail_msg("status %d:\n%s", out.status, out.text);
+    const char *said = run_bench(environment, arguments, 0);
+    json_t *list = json_loads(said, 0, NULL);
+    if (!json_is_array(list)) fail_msg("this is no JSON array:\n%s", said);
     return list;
 }
 
@@ -50,8 +30,7 @@ static const char *text_of(const json_t *list, size_t row, const char *key) {
     return text ? text : "";
 }
 
-static void a_skinned_model_runs_every_case_beside_cglm(void **state) {
-    (void)state;
+TEST(a_skinned_model_runs_every_case_beside_cglm) {
     const char *const cases[] = {"sample_forward", "sample_seek", "blend2", "palette",
                                  "frame",          "frame_crowd", "skin",   "load"};
     json_t *list = run_for_json("", "--json " WALKER);
@@ -59,15 +38,14 @@ static void a_skinned_model_runs_every_case_beside_cglm(void **state) {
     for (size_t i = 0; i < 8; i++) {
         const json_t *row = json_array_get(list, i);
         assert_string_equal(text_of(list, i, "case"), cases[i]);
-        assert_string_equal(text_of(list, i, "model"), CHARACTER "/character.dae");
+        assert_string_equal(text_of(list, i, "model"), FIXTURES "/character/character.dae");
         assert_true(json_is_real(json_object_get(row, "ns")));
         assert_int_equal(json_is_real(json_object_get(json_object_get(row, "peers"), "cglm")), i < 7);
     }
     json_decref(list);
 }
 
-static void the_generated_rig_has_no_skin_and_no_file(void **state) {
-    (void)state;
+TEST(the_generated_rig_has_no_skin_and_no_file) {
     json_t *list = run_for_json("SKEL_ISA=baseline", "generated --json --case palette --case skin --case load");
     assert_int_equal(json_array_size(list), 1);
     assert_string_equal(text_of(list, 0, "case"), "palette");
@@ -75,8 +53,7 @@ static void the_generated_rig_has_no_skin_and_no_file(void **state) {
     json_decref(list);
 }
 
-static void a_generated_model_has_the_size_that_is_asked_for(void **state) {
-    (void)state;
+TEST(a_generated_model_has_the_size_that_is_asked_for) {
     char path[] = "generated.dae";
     assert_says(
         "generated:joints=21,legs=1,clips=3,keys=16,meshes=2,vertices=64,morphs=5,props=7 --write generated.dae", 0,
@@ -94,8 +71,7 @@ static void a_generated_model_has_the_size_that_is_asked_for(void **state) {
     skel_asset_free(asset);
 }
 
-static void layers_and_features_each_get_a_time(void **state) {
-    (void)state;
+TEST(layers_and_features_each_get_a_time) {
     json_t *list = run_for_json("", "--json --case layers --case features " WALKER);
     assert_string_equal(text_of(list, 0, "case"), "blend_masked");
     assert_string_equal(text_of(list, 5, "case"), "player_clip");
@@ -109,9 +85,8 @@ static json_int_t integer_of(const json_t *list, size_t row, const char *key) {
     return json_integer_value(json_object_get(json_array_get(list, row), key));
 }
 
-static void draw_calls_grow_neither_with_a_crowd_nor_with_scenery(void **state) {
-    (void)state;
-    json_t *list = run_for_json("", "--json --case draw " QUOTED(CHARACTER "/../../tools/bench/triangle.dae"));
+TEST(draw_calls_grow_neither_with_a_crowd_nor_with_scenery) {
+    json_t *list = run_for_json("", "--json --case draw " QUOTED(FIXTURES "/../tools/bench/triangle.dae"));
     /* One triangle or cube for each, in the shadow map and in the picture. */
     const json_int_t copies[] = {1, 1, 1000, 1000, 12 * 10000};
     for (size_t i = 0; i < 5; i++) {
@@ -122,26 +97,22 @@ static void draw_calls_grow_neither_with_a_crowd_nor_with_scenery(void **state) 
     json_decref(list);
 }
 
-static void the_crowd_can_be_of_any_size(void **state) {
-    (void)state;
+TEST(the_crowd_can_be_of_any_size) {
     json_t *list = run_for_json("", "generated:joints=4 --json --case threads --crowd 37");
     assert_int_equal(integer_of(list, 0, "characters"), 37);
     json_decref(list);
 }
 
-static void the_table_has_a_mean_over_the_default_models(void **state) {
-    (void)state;
+TEST(the_table_has_a_mean_over_the_default_models) {
     assert_says("--case blend2", 0, "geometric mean");
 }
 
-static void a_peer_with_wrong_results_fails_the_run(void **state) {
-    (void)state;
+TEST(a_peer_with_wrong_results_fails_the_run) {
     assert_says(WALKER " --case sample_seek --peer " QUOTED(WRONG_PEER), 1, "sample_seek: wrong is");
     assert_says(WALKER " --case load --peer " QUOTED(WRONG_PEER), 1, "wrong finds 0 triangles");
 }
 
-static void bad_arguments_are_named(void **state) {
-    (void)state;
+TEST(bad_arguments_are_named) {
     assert_says("--case warp", 2, "warp");
     assert_says("generated --clips walk.dae", 2, "--clips");
     assert_says("--crowd many", 2, "many");
@@ -153,15 +124,15 @@ static void bad_arguments_are_named(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_skinned_model_runs_every_case_beside_cglm),
-        cmocka_unit_test(the_generated_rig_has_no_skin_and_no_file),
-        cmocka_unit_test(a_generated_model_has_the_size_that_is_asked_for),
-        cmocka_unit_test(layers_and_features_each_get_a_time),
-        cmocka_unit_test(draw_calls_grow_neither_with_a_crowd_nor_with_scenery),
-        cmocka_unit_test(the_crowd_can_be_of_any_size),
-        cmocka_unit_test(the_table_has_a_mean_over_the_default_models),
-        cmocka_unit_test(a_peer_with_wrong_results_fails_the_run),
-        cmocka_unit_test(bad_arguments_are_named),
+        shell_test(a_skinned_model_runs_every_case_beside_cglm),
+        shell_test(the_generated_rig_has_no_skin_and_no_file),
+        shell_test(a_generated_model_has_the_size_that_is_asked_for),
+        shell_test(layers_and_features_each_get_a_time),
+        shell_test(draw_calls_grow_neither_with_a_crowd_nor_with_scenery),
+        shell_test(the_crowd_can_be_of_any_size),
+        shell_test(the_table_has_a_mean_over_the_default_models),
+        shell_test(a_peer_with_wrong_results_fails_the_run),
+        shell_test(bad_arguments_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
