@@ -17,10 +17,14 @@ void note(const char *format, ...) {
     va_end(arguments);
 }
 
+void *checked(void *made) {
+    if (!made) FAIL("out of memory");
+    return made;
+}
+
 void *allocate(size_t count, size_t size) {
     enum { CACHE_LINE = 64 };
     size_t bytes = (count * size / CACHE_LINE + 1) * CACHE_LINE;
-    void *memory = aligned_alloc(CACHE_LINE, bytes);
-    if (!memory) FAIL("out of memory");
+    void *memory = checked(aligned_alloc(CACHE_LINE, bytes));
     return memset(memory, 0, bytes);
 }

@@ -66,6 +66,9 @@ void libskel_update_crowd(void *state, const step *steps, int count);
 void note(const char *format, ...) __attribute__((format(printf, 1, 2)));
 #define FAIL(...) (note(__VA_ARGS__), exit(EXIT_FAILURE))
 
+/* Returns what a call has made, and exits if that is NULL. */
+void *checked(void *made) __attribute__((returns_nonnull));
+
 /* Zeroed and aligned to a cache line; to be freed with free. Exits if there is no memory. */
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 #define NEW(type, count) ((type *)allocate((size_t)(count), sizeof(type)))

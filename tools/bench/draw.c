@@ -26,8 +26,7 @@ static SDL_Window *open_context(void) {
 static skel_asset *import_scenery(void) {
     char *text;
     size_t size;
-    FILE *stream = open_memstream(&text, &size);
-    if (!stream) FAIL("out of memory");
+    FILE *stream = checked(open_memstream(&text, &size));
     fputs("<COLLADA><library_geometries><geometry id='cube'><mesh><source id='p'><float_array id='a' count='24'>"
           "0 0 0 1 0 0 0 1 0 1 1 0 0 0 1 1 0 1 0 1 1 1 1 1</float_array><technique_common>"
           "<accessor source='#a' count='8' stride='3'><param name='X'/><param name='Y'/><param name='Z'/></accessor>"
@@ -137,8 +136,8 @@ static json_t *measure(crowd self, skel_gl_renderer *renderer, const char *scene
     const skel_gl_model_options options = {.max_characters = self.count, .cpu_skinning = self.cpu_skinning};
     skel_error error;
     self.model = skel_gl_model_create(renderer, self.asset, &options, &error);
-    self.pose = skel_pose_create(skeleton, NULL);
-    if (!self.model || !self.pose) FAIL("draw: %s", self.model ? "out of memory" : error.message);
+    if (!self.model) FAIL("draw: %s", error.message);
+    self.pose = checked(skel_pose_create(skeleton, NULL));
     const skel_gl_paint_sources white = {.fragment = "out vec4 color; void main() { color = vec4(1.0); }"};
     self.paint = skel_gl_paint_create(renderer, &white, &error);
     if (!self.paint) FAIL("draw: %s", error.message);

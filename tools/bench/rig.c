@@ -33,8 +33,7 @@ skel_asset *import_model(const model *subject, skel_import_options options) {
 static skel_transform *record(const skel_asset *asset, const skel_clip *clip, double start, double interval,
                               int count) {
     int joint_count = skel_skeleton_joint_count(skel_asset_skeleton(asset));
-    skel_pose *pose = skel_pose_create(skel_asset_skeleton(asset), NULL);
-    if (!pose) FAIL("out of memory");
+    skel_pose *pose = checked(skel_pose_create(skel_asset_skeleton(asset), NULL));
 
     skel_transform *frames = NEW(skel_transform, count * joint_count), *out = frames;
     for (int frame = 0; frame < count; frame++) {

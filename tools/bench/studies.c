@@ -156,9 +156,8 @@ static void study_threads(const settings *options, const model *subject, json_t 
     const skel_crowd_output palettes = {data->instance.skin, NEW(skel_matrix, stride * (size_t)count), stride};
     worker workers[MOST_THREADS];
     for (int i = 0; i < MOST_THREADS; i++) {
-        workers[i] =
-            (worker){skel_crowd_create(skel_asset_skeleton(data->asset), NULL), characters, palettes, 0, count};
-        if (!workers[i].crowd) FAIL("out of memory");
+        skel_crowd *crowd = checked(skel_crowd_create(skel_asset_skeleton(data->asset), NULL));
+        workers[i] = (worker){crowd, characters, palettes, 0, count};
     }
     if (data->clip_count) {
         double ns[MAX_SIDES];

@@ -7,11 +7,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-static void *checked(void *made) {
-    if (!made) FAIL("out of memory");
-    return made;
-}
-
 static double time_feature(void *context, int side, int pass) {
     (void)pass;
     bench *self = context;

@@ -35,12 +35,8 @@ static void *create(const peer_rig *rig) {
                      .normals = NEW(float, 3 * rig->mesh.vertex_count)};
     self->palettes = NEW(skel_matrix, self->palette_size * (size_t)rig->character_count);
     self->characters = NEW(skel_character, rig->character_count);
-    self->crowd = skel_crowd_create(self->skeleton, NULL);
-    if (!self->crowd) FAIL("out of memory");
-    for (int i = 0; i < PEER_POSE_COUNT; i++) {
-        self->poses[i] = skel_pose_create(self->skeleton, NULL);
-        if (!self->poses[i]) FAIL("out of memory");
-    }
+    self->crowd = checked(skel_crowd_create(self->skeleton, NULL));
+    for (int i = 0; i < PEER_POSE_COUNT; i++) self->poses[i] = checked(skel_pose_create(self->skeleton, NULL));
     return self;
 }
 
@@ -170,10 +166,9 @@ static void write_pose(const player *self, const skel_transform *joints, skel_po
 static void prepare(void *state, const peer_job *job) {
     player *self = state;
     if (!self->mask) {
-        self->mask = skel_mask_create(self->skeleton, 0, NULL);
-        self->additive = skel_pose_create(self->skeleton, NULL);
+        self->mask = checked(skel_mask_create(self->skeleton, 0, NULL));
+        self->additive = checked(skel_pose_create(self->skeleton, NULL));
     }
-    if (!self->mask || !self->additive) FAIL("out of memory");
     write_pose(self, job->base, self->poses[PEER_POSE_A]);
     write_pose(self, job->layer, self->poses[PEER_POSE_B]);
     write_pose(self, job->rigid, self->poses[PEER_POSE_BLENDED]);
