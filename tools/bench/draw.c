@@ -165,12 +165,9 @@ void study_draw(const settings *options, const model *subject, json_t *findings)
     skel_gl_renderer *renderer = skel_gl_renderer_create(NULL, &error);
     if (!renderer) FAIL("draw: %s", error.message);
     skel_asset *character = import_model(subject, (skel_import_options){0}), *scenery = import_scenery();
+    const int many = options->crowd ? options->crowd : CROWD;
     for (int i = 0; i < 4; i++) {
-        const crowd all = {.asset = character,
-                           .count = i < 2            ? 1
-                                    : options->crowd ? options->crowd
-                                                     : CROWD,
-                           .cpu_skinning = i % 2};
+        const crowd all = {.asset = character, .count = i < 2 ? 1 : many, .cpu_skinning = i % 2};
         add_finding(findings, "draw", subject, measure(all, renderer, "model", options->seconds));
     }
     add_finding(findings, "draw", subject,

@@ -12,12 +12,12 @@ bool dimensions_parse(const char *text, dimensions *out) {
         int *value, least;
     } known[] = {{"joints=", &out->joints, 1},     {"legs=", &out->legs, 0},     {"clips=", &out->clips, 0},
                  {"keys=", &out->keys, 2},         {"moving=", &out->moving, 1}, {"meshes=", &out->meshes, 0},
-                 {"vertices=", &out->vertices, 0}, {"morphs=", &out->morphs, 0}, {"props=", &out->props, 0}},
-      *const known_end = known + sizeof known / sizeof *known;
+                 {"vertices=", &out->vertices, 0}, {"morphs=", &out->morphs, 0}, {"props=", &out->props, 0}};
+    const size_t count = sizeof known / sizeof *known;
     while (*text) {
         size_t i = 0;
-        while (known + i < known_end && strncmp(text, known[i].prefix, strlen(known[i].prefix)) != 0) i++;
-        if (known + i == known_end) return false;
+        while (i < count && strncmp(text, known[i].prefix, strlen(known[i].prefix)) != 0) i++;
+        if (i == count) return false;
         text += strlen(known[i].prefix);
         char *end;
         const long value = strtol(text, &end, 10);
