@@ -1,9 +1,10 @@
 /* The load options that change a whole document once it has been read. */
 #include "document/document.h"
 
-#include "load/input.h"
+#include "document/images.h"
 
 #include <math.h>
+#include <string.h>
 
 static const doc_clip *take_of(load *ld, const document *doc, const skel_cut *cut) {
     const doc_clip *take = NULL;
@@ -57,13 +58,6 @@ static void cap_influences(doc_mesh *mesh, uint32_t most) {
             mesh->influences[kept++] = (skel_influence){own[i].entry, own[i].weight / sum};
     }
     if (first) first[mesh->point_count] = kept;
-}
-
-static void embed_image(load *ld, skel_image *image) {
-    input *file = image->path ? input_open(ld, image->path) : NULL;
-    if (file) image->bytes = input_read_all(file, &image->size);
-    if (image->path && !file) load_warn(ld, SKEL_WARNING_IMAGE, (place){image->path, 0}, "the image cannot be read");
-    image->path = NULL;
 }
 
 static void keep(document *doc, int32_t node) {
