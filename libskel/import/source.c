@@ -3,6 +3,19 @@
 #include "collada/collada.h"
 #include "gltf/gltf.h"
 
+static document *read_gltf(input *from, bool clips_only) {
+    return gltf_read(from, clips_only, NULL);
+}
+
+/* The readers, each with the ways in which its files start. */
+static const struct format {
+    const char *starts[8];
+    document *(*read)(input *from, bool clips_only);
+} formats[] = {
+    {{"<"}, collada_read},
+    {{"glTF", "{"}, read_gltf},
+};
+
 #define FROM_ITS_PROGRAM                                                                                               \
     "export glTF 2.0 (.glb) from the program that made it, or import it into Blender and export that"
 #define FROM_BLENDER "open it in Blender and choose File > Export > glTF 2.0"
@@ -21,22 +34,32 @@ static const struct other_format {
     {{"version https://git-lfs"}, "a Git LFS pointer", "fetch the file itself with `git lfs pull`"},
     {{"#", "mtllib ", "usemtl ", "o ", "g ", "v "}, "an OBJ file", "OBJ holds no animation, so " FROM_ITS_PROGRAM}};
 
+/* `starts` ends in NULL. */
+static bool starts_with_any(byte_range head, const char *const *starts) {
+    while (*starts && !starts_with(head, *starts)) starts++;
+    return *starts != NULL;
+}
+
 /* Its first 80 bytes may be anything, and are followed by the number of its triangles, which take 50 bytes each. */
 static bool is_binary_stl(const input *from) {
     const uint64_t count = unsigned_at(from->head + 80, 4);
     return count && from->size == 84 + 50 * count;
 }
 
+static void refuse_other_formats(const input *from, byte_range head) {
+    if (is_binary_stl(from)) head = (byte_range){(const unsigned char *)"solid", 5}; /* as the text form starts */
+    for (const struct other_format *each = other_formats; each < other_formats + COUNT_OF(other_formats); each++)
+        if (starts_with_any(head, each->starts))
+            load_fail(from->ld, SKEL_ERROR_FORMAT, (place){from->path, 0},
+                      "not a COLLADA file or glTF, but it looks like %s: %s", each->name, each->advice);
+}
+
 document *source_read(input *from, bool clips_only) {
     byte_range head = without_mark((byte_range){from->head, from->head_size});
     for (; head.size && *head.bytes && strchr(" \t\r\n", *head.bytes); head.size--) head.bytes++;
-    if (starts_with(head, "glTF") || starts_with(head, "{")) return gltf_read(from, clips_only, NULL);
-    if (is_binary_stl(from)) head = (byte_range){(const unsigned char *)"solid", 5}; /* as the text form starts */
-
-    for (const struct other_format *each = other_formats; each < other_formats + COUNT_OF(other_formats); each++)
-        for (const char *const *start = each->starts; *start; start++)
-            if (starts_with(head, *start))
-                load_fail(from->ld, SKEL_ERROR_FORMAT, (place){from->path, 0},
-                          "not a COLLADA file or glTF, but it looks like %s: %s", each->name, each->advice);
+    for (const struct format *each = formats; each < formats + COUNT_OF(formats); each++)
+        if (starts_with_any(head, each->starts)) return each->read(from, clips_only);
+    refuse_other_formats(from, head);
+    /* XML comes in any encoding, or in an archive, so its reader is the one to judge whatever is left. */
     return collada_read(from, clips_only);
 }
