@@ -4,11 +4,11 @@
 
 static named node_at(const void *skeleton, int index) {
     const skel_node node = skel_skeleton_node(skeleton, index);
-    return (named){node.name, node.joint == index};
+    return (named){node.name, node.is_bone ? ROLE_BONE : node.joint == index ? ROLE_MOVING : ROLE_FIXED};
 }
 
 static named track_at(const void *skeleton, int index) {
-    return (named){skel_skeleton_track(skeleton, index).name, false};
+    return (named){skel_skeleton_track(skeleton, index).name, ROLE_FIXED};
 }
 
 bool skel_match_skeletons(const skel_skeleton *wanted, const skel_skeleton *offered, int node_count,

@@ -30,14 +30,14 @@ static word common_prefix(name_list list) {
     size_t lead = 0, votes = 0, voters = 0;
     for (int i = 0; i < list.count; i++) {
         const named each = list.at(list.context, i);
-        if (!each.is_bone) continue;
+        if (each.role == ROLE_FIXED) continue;
         if (!lead) leader = first_word(each.name);
         lead = starts_with(each.name, leader) ? lead + 1 : lead - 1;
     }
     for (int i = 0; i < list.count; i++) {
         const named each = list.at(list.context, i);
-        voters += each.is_bone;
-        votes += each.is_bone && starts_with(each.name, leader);
+        voters += each.role != ROLE_FIXED;
+        votes += each.role != ROLE_FIXED && starts_with(each.name, leader);
     }
     return 3 * votes > 2 * voters ? leader : (word){"", 0};
 }
@@ -71,28 +71,31 @@ static int compare_keys(const void *first, const void *second) {
     return order ? order : ((const name_key *)first)->index - ((const name_key *)second)->index;
 }
 
-/* Gathers those of a list that are not taken, and returns how many they are. */
-static size_t gather_free(name_list list, looseness how, name_key *keys) {
+/* Gathers those of a list that are not taken and have at least that role, and returns how many they are. */
+static size_t gather_free(name_list list, node_role least, looseness how, name_key *keys) {
     const word prefix = how == NAME_WITHOUT_PREFIX ? common_prefix(list) : (word){"", 0};
     size_t count = 0;
     for (int i = 0; i < list.count; i++) {
         if (keys[i].index == SKEL_NONE) continue;
-        const char *name = list.at(list.context, i).name;
+        const named each = list.at(list.context, i);
+        if (each.role < least) continue;
+        const char *name = each.name;
         keys[count++] = (name_key){key_of(how == NAME_WITHOUT_PREFIX ? without_prefix(name, prefix) : name, how), i};
     }
     return count;
 }
 
-static void match_free(name_list wanted, name_list offered, looseness how, name_key *ours, int32_t *matches) {
+static void match_free(name_list wanted, name_list offered, node_role least, looseness how, name_key *ours,
+                       int32_t *matches) {
     name_key *theirs = ours + wanted.count;
     memset(ours, 0, (size_t)(wanted.count + offered.count) * sizeof *ours);
     for (int i = 0; i < wanted.count; i++)
         if (matches[i] != SKEL_NONE) ours[i].index = theirs[matches[i]].index = SKEL_NONE;
-    const size_t their_count = gather_free(offered, how, theirs);
+    const size_t their_count = gather_free(offered, least, how, theirs);
     qsort(theirs, their_count, sizeof *theirs, compare_keys);
     /* A clip file names few of a large scene's nodes, and only those are sorted. */
     name_key *our_end = ours, *their_end = theirs + their_count;
-    for (size_t i = 0, count = their_count ? gather_free(wanted, how, ours) : 0; i < count; i++)
+    for (size_t i = 0, count = their_count ? gather_free(wanted, least, how, ours) : 0; i < count; i++)
         if (bsearch(&ours[i], theirs, their_count, sizeof *theirs, compare_names)) *our_end++ = ours[i];
     qsort(ours, (size_t)(our_end - ours), sizeof *ours, compare_keys);
     while (ours < our_end && theirs < their_end) {
@@ -104,5 +107,7 @@ static void match_free(name_list wanted, name_list offered, looseness how, name_
 }
 
 void skel_match_names(name_list wanted, name_list offered, name_key *scratch, int32_t *matches) {
-    for (int how = 0; how < LOOSENESS_COUNT; how++) match_free(wanted, offered, (looseness)how, scratch, matches);
+    for (int least = ROLE_BONE; least >= ROLE_FIXED; least--)
+        for (int how = 0; how < LOOSENESS_COUNT; how++)
+            match_free(wanted, offered, (node_role)least, (looseness)how, scratch, matches);
 }

@@ -4,9 +4,12 @@
 
 #include <skel/skeleton.h>
 
+/* How surely a node is part of a rig. A file with no skin does not mark its bones, but it moves them. */
+typedef enum node_role { ROLE_FIXED, ROLE_MOVING, ROLE_BONE } node_role;
+
 typedef struct named {
     const char *name;
-    bool is_bone;
+    node_role role;
 } named;
 
 typedef struct name_list {
@@ -21,8 +24,9 @@ typedef struct name_key {
 } name_key;
 
 /* For each of `wanted` whose match is SKEL_NONE, finds one of `offered` that is not yet taken: by its exact name, else
- * without case and separators, else also without a namespace and the prefix that most bones share. Namesakes pair up in
- * order. `scratch` has room for both lists. */
+ * without case and separators, else also without a namespace and the prefix that most bones share. All three are tried
+ * among bones first, then among all that moves, and last among all, since a mesh is often named after a bone. Namesakes
+ * pair up in order. `scratch` has room for both lists. */
 SKEL_API void skel_match_names(name_list wanted, name_list offered, name_key *scratch, int32_t *matches);
 
 static inline void clear_matches(int32_t *matches, int count) {

@@ -222,8 +222,11 @@ TEST(times_and_values_can_share_one_array) {
 
 TEST(a_later_channel_overrides_an_earlier_one) {
     dae file = slider();
+    text_add(&file.animations, "<animation id='both'>");
     dae_add_channel(&file, (dae_channel){.target = "n/t.X", "0 1", "0 1"});
     dae_add_channel(&file, (dae_channel){.target = "n/t.X", "0 1", "0 7"});
+    text_add(&file.animations, "</animation>");
+    add_clip(&file, "", "both");
     assert_near(x_at(load_dae(&file, NULL), 0, 1), 7, 1e-3);
     assert_warned("<channel> is overridden");
 }

@@ -136,7 +136,8 @@ TEST(what_the_model_lacks_is_a_warning) {
 TEST(a_clip_whose_name_is_taken_gets_its_files_name_or_its_number) {
     dae model = skeleton_of(plain, NULL), walk = skeleton_of(plain, NULL);
     text_add(&walk.libraries, "<library_animation_clips><animation_clip name='Take'>"
-                              "<instance_animation url='#animation0'/></animation_clip></library_animation_clips>");
+                              "<instance_animation url='#animation0'/><instance_animation url='#animation1'/>"
+                              "</animation_clip></library_animation_clips>");
     save_walk(&walk);
     const char *const thrice[] = {clip_files[0], clip_files[0], clip_files[0]};
     const skel_asset *asset =

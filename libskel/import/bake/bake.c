@@ -39,20 +39,31 @@ static const skel_clip *renamed(load *ld, const skel_clip *clip, const char *nam
     return blob_finish(&out, NEW_RAW(ld, char, out.size), out.size);
 }
 
+typedef struct clip_baking {
+    blob *out;
+    const rig *joints;
+    const skel_skeleton *skeleton;
+    span *clips;
+} clip_baking;
+
+/* A clip that is baked already is copied if it can be, so that its error does not grow. */
+static void add_clip(void *context, size_t index, const doc_clip *source) {
+    const clip_baking *work = context;
+    load *ld = work->out->ld;
+    load_progress(ld, index + 1, work->joints->doc->clips.count + 1);
+    const skel_clip *clip = ld->options.compact || ld->options.tolerance > 0 ? NULL : source->baked;
+    if (!clip || !skel_clip_fits(clip, work->skeleton) || clip->track_count != work->skeleton->tracks.count)
+        clip = bake_clip(ld, work->joints, source);
+    else if (strcmp(skel_clip_name(clip), source->name) != 0)
+        clip = renamed(ld, clip, source->name);
+    else
+        clip = load_copy(ld, clip, clip->size, 1);
+    blob_link_block(work->out, &work->clips[index], clip, clip->size);
+}
+
 static void bake_clips(blob *out, const rig *joints, asset_block *block) {
-    const document *doc = joints->doc;
-    span *clips = BLOB_OPEN(out, block->clips, span, doc->clips.count);
-    for (size_t i = 0; i < doc->clips.count; i++) {
-        load_progress(out->ld, i + 1, doc->clips.count + 1);
-        /* A clip that is baked already is copied if it can be, so that its error does not grow. */
-        const skel_import_options *options = &out->ld->options;
-        const skel_clip *clip = options->compact || options->tolerance > 0 ? NULL : doc->clips.items[i].baked;
-        if (!clip || !skel_clip_fits(clip, &block->skeleton) || clip->track_count != block->skeleton.tracks.count)
-            clip = bake_clip(out->ld, joints, &doc->clips.items[i]);
-        else if (strcmp(skel_clip_name(clip), doc->clips.items[i].name) != 0)
-            clip = renamed(out->ld, clip, doc->clips.items[i].name);
-        blob_link_block(out, &clips[i], clip, clip->size);
-    }
+    clip_baking work = {out, joints, &block->skeleton, BLOB_OPEN(out, block->clips, span, joints->doc->clips.count)};
+    document_visit_clips(out->ld, joints->doc, add_clip, &work);
 }
 
 skel_asset *asset_allocate(load *ld, size_t block_size) {

@@ -81,23 +81,6 @@ static void find_motions(load *ld, const rig *joints, const doc_clip *clip, lane
     }
 }
 
-/* The longest side of the box around what the clip moves, at rest, or 1 m if that is nothing. */
-static float size_of_clip(load *ld, const rig *joints, const lane *lanes) {
-    box bounds = box_empty();
-    bool *moves = NEW(ld, bool, joints->joint_count);
-    for (uint32_t i = 0; i < joints->joint_count; i++) {
-        moves[i] = lanes[i].motion || (joints->parents[i] != SKEL_NONE && moves[joints->parents[i]]);
-        if (moves[i]) box_merge(&bounds, &joints->burdens[i].at_rest);
-    }
-    for (size_t i = 0; i < joints->tracks.count; i++)
-        if (lanes[joints->joint_count + i].motion) box_merge(&bounds, &joints->tracks.items[i].at_rest);
-    RELEASE(ld, moves, joints->joint_count);
-    if (box_is_empty(&bounds)) return 1;
-    vec3 sides;
-    glm_vec3_sub(bounds.corners[1], bounds.corners[0], sides);
-    return glm_vec3_max(sides) > 1e-6f ? glm_vec3_max(sides) : 1;
-}
-
 /* What is known of each joint while budgets are worked out. */
 typedef struct joint_bounds {
     extent most;

@@ -91,7 +91,7 @@ static skel_clip *encode(load *ld, const rig *joints, const doc_clip *clip, cons
     blob *out = &work.out;
     skel_clip *baked = work.clip = blob_begin(ld, out, sizeof *baked);
     *baked = (skel_clip){.signature = joints->signature,
-                         .start = clip->start,
+                         .start = (float)(clip->origin + clip->start),
                          .duration = clip->end - clip->start,
                          .joint_count = joint_count,
                          .track_count = track_count};
@@ -161,14 +161,14 @@ static skel_clip *smallest(load *ld, const rig *joints, const doc_clip *clip, co
 }
 
 const skel_clip *bake_clip(load *ld, const rig *joints, const doc_clip *clip) {
+    const scratch_mark begun = load_begin_scratch(ld);
     const lane_set set = lanes_of_clip(ld, joints, clip);
     skel_clip *baked = attempt(ld, joints, clip, &set, 1);
     if (ld->options.compact) baked = smallest(ld, joints, clip, &set, baked);
+    clip_check_times(ld, clip);
     if (baked->error > 1.001f * set.tolerance)
         load_warn(ld, SKEL_WARNING_PRECISION, clip->place,
                   "clip \"%s\" may be off by %.0f times the tolerance, since floats are too coarse for it", clip->name,
                   ceil((double)baked->error / set.tolerance));
-    RELEASE(ld, set.lanes, joints->joint_count + joints->tracks.count);
-    RELEASE(ld, set.constants, joints->joint_count + joints->tracks.count);
-    return baked;
+    return load_end_scratch(ld, begun, baked, baked->size);
 }

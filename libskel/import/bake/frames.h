@@ -17,7 +17,7 @@ typedef struct frames {
     column columns[LANES];
     uint32_t column_count;
     bool may_hold;     /* a frame may keep the value of the one before, in place of the exact one, and then jump */
-    LIST(float) times; /* on the file's timeline */
+    LIST(float) times; /* from the clip's origin */
     LIST(skel_transform) values; /* a row of columns for each time; neighbouring rotations have the same sign */
 } frames;
 

@@ -116,21 +116,30 @@ static void find_keys(const playback *play, const doc_stack *stack, time_list *t
     LIST_RELEASE(play->ld, keys);
 }
 
-void report_keys(load *ld, const rig *joints) {
-    if (!ld->options.keyed) return;
+typedef struct reporting {
+    load *ld;
+    const rig *joints;
+} reporting;
+
+static void report_clip(void *context, size_t index, const doc_clip *clip) {
+    load *ld = ((reporting *)context)->ld;
+    const rig *joints = ((reporting *)context)->joints;
     const document *doc = joints->doc;
+    const scratch_mark begun = load_begin_scratch(ld);
+    const playback play = playback_of(ld, doc, clip);
     time_list times = {0}, flips = {0}, jumps = {0};
-    for (size_t c = 0; c < doc->clips.count; c++) {
-        const playback play = playback_of(ld, doc, &doc->clips.items[c]);
-        for (uint32_t joint = 0; joint < joints->joint_count; joint++) {
-            const doc_stack *stack = clip_stack(doc, play.clip, joints->sources[joint]);
-            times.count = flips.count = jumps.count = 0;
-            find_keys(&play, stack, &times, &jumps);
-            if (!times.count) continue;
-            find_flips(&play, stack, &flips);
-            ld->options.keyed(ld->options.user,
-                              &(skel_keys){(int)c, (int)joint, times.items, (int)times.count, flips.items,
-                                           (int)flips.count, jumps.items, (int)jumps.count});
-        }
+    for (uint32_t joint = 0; joint < joints->joint_count; joint++) {
+        const doc_stack *stack = clip_stack(doc, play.clip, joints->sources[joint]);
+        times.count = flips.count = jumps.count = 0;
+        find_keys(&play, stack, &times, &jumps);
+        if (!times.count) continue;
+        find_flips(&play, stack, &flips);
+        ld->options.keyed(ld->options.user, &(skel_keys){(int)index, (int)joint, times.items, (int)times.count,
+                                                         flips.items, (int)flips.count, jumps.items, (int)jumps.count});
     }
+    load_end_scratch(ld, begun, NULL, 0);
+}
+
+void report_keys(load *ld, const rig *joints) {
+    if (ld->options.keyed) document_visit_clips(ld, joints->doc, report_clip, &(reporting){ld, joints});
 }

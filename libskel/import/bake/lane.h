@@ -28,6 +28,9 @@ typedef struct lane_set {
     float magnification;   /* of the joints' errors, by the nodes that place skins */
 } lane_set;
 
+/* The size, in metres, from which a clip's default tolerance follows (size.c). */
+float size_of_clip(load *ld, const rig *joints, const lane *lanes);
+
 /* Finds what a clip moves, and shares the tolerance out so that no chain of joints can add up to more (budget.c). */
 lane_set lanes_of_clip(load *ld, const rig *joints, const doc_clip *clip);
 

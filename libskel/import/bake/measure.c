@@ -12,7 +12,7 @@ typedef LIST(float) time_list;
 typedef LIST(uint32_t) joint_list;
 
 /* The frames of a block and the keys of its joints, in seconds from the clip's start. */
-static time_list marks_of_block(load *ld, const lane_set *set, const skel_clip *baked, uint32_t block) {
+static time_list marks_of_block(load *ld, float start, const lane_set *set, const skel_clip *baked, uint32_t block) {
     const timeline *line = &ITEMS(clip_block, baked->blocks)[block].timeline;
     break_list all = {0}, next = {0};
     for (uint32_t i = 0; i < line->times.count; i++)
@@ -21,7 +21,7 @@ static time_list marks_of_block(load *ld, const lane_set *set, const skel_clip *
         const motion *moving = set->lanes[block * LANES + i].motion;
         if (!moving) continue;
         FOR_LIST (const break_point, each, *motion_breaks(moving))
-            breaks_append(ld, &next, (break_point){glm_clamp(each->time - baked->start, 0, baked->duration), false});
+            breaks_append(ld, &next, (break_point){glm_clamp(each->time - start, 0, baked->duration), false});
         breaks_merge(ld, &all, &next);
     }
     time_list marks = {0};
@@ -45,19 +45,19 @@ static double next_sample(const time_list *marks, double after) {
 
 /* Times that fall several times between any two frames or keys, however unevenly those are spread. There are none if
  * that takes too many, as when hundreds of joints each move at a time of their own. */
-static time_list sample_times(load *ld, const lane_set *set, const skel_clip *baked) {
+static time_list sample_times(load *ld, float start, const lane_set *set, const skel_clip *baked) {
     LIST(time_list) marks = {0}; /* of each block that has any */
     time_list times = {0};
     size_t busiest = FEWEST_SAMPLES;
     for (uint32_t i = 0; i < blocks_for(baked->joint_count); i++) {
-        const time_list own = marks_of_block(ld, set, baked, i);
+        const time_list own = marks_of_block(ld, start, set, baked, i);
         if (own.count) LIST_ADD(ld, marks, own);
         if (own.count > busiest) busiest = own.count;
     }
     double time = 0;
     while (time < baked->duration && times.count < MOST_SAMPLES_PER_FRAME * busiest) {
         /* Rounding must not put a sample before the jump that it is meant to follow. */
-        LIST_ADD(ld, times, baked->start + nextafterf((float)time, INFINITY));
+        LIST_ADD(ld, times, start + nextafterf((float)time, INFINITY));
         double next = time + (double)baked->duration / FEWEST_SAMPLES;
         FOR_LIST (const time_list, each, marks) next = fmin(next, next_sample(each, time));
         time = next;
@@ -156,7 +156,7 @@ float measure_error(load *ld, const rig *joints, const doc_clip *clip, const lan
                     float enough) {
     probe *probes = NEW_RAW(ld, probe, joints->joint_count);
     const joint_list moved = start_probes(ld, joints, set, baked, probes);
-    const time_list times = sample_times(ld, set, baked);
+    const time_list times = sample_times(ld, clip->start, set, baked);
     float worst = times.count ? 0 : INFINITY;
     for (size_t sample = 0; sample < times.count && !(worst > enough); sample++) {
         const float time = fminf(times.items[sample], clip->end);

@@ -29,7 +29,7 @@ static void add_channel(decoding *work, uint32_t lane_index, int value, int part
             if (!isfinite(keys.values[(size_t)frame * target->count + i] = numbers[i]))
                 load_fail(work->ld, SKEL_ERROR_DATA, work->clip.place, "clip \"%s\" has a number that is not finite",
                           work->clip.name);
-        keys.times[frame] = work->clip.start + (moves ? ITEMS(float, block->timeline.times)[frame] : 0);
+        keys.times[frame] = moves ? ITEMS(float, block->timeline.times)[frame] : 0;
     }
     load_tick(work->ld, 100 * (size_t)count);
     if (!moves && memcmp(keys.values, target->numbers, target->count * sizeof(float)) == 0) return;
@@ -47,11 +47,11 @@ void add_baked_clips(load *ld, const skel_asset *asset, document *doc) {
                          baked,
                          skel_asset_is_left_handed(asset),
                          {.name = skel_clip_name(baked),
-                          .start = baked->start,
-                          .end = baked->start + baked->duration,
+                          .origin = baked->start,
+                          .end = baked->duration,
                           .baked = baked,
                           .place = {doc->path, 0}}};
-        if (!(fabsf(work.clip.start) + baked->duration < 2e9f))
+        if (!(fabsf(baked->start) + baked->duration < 2e9f))
             load_fail(ld, SKEL_ERROR_DATA, work.clip.place, "clip \"%s\" starts or ends too far from 0",
                       work.clip.name);
         for (uint32_t joint = 0; joint < baked->joint_count; joint++)

@@ -7,23 +7,61 @@
 
 enum { WHOLE = -1, NO_SUCH_NUMBER = -2 };
 
-/* What a path addresses, whatever selector may have followed it, or a target with no value. */
-static target target_at(reader *r, const element *channel, const char *path) {
-    const element *found = find_sid_path(r, channel, path);
+/* An id may have this many slashes in it. */
+enum { MOST_SLASHES = 16 };
+
+/* Follows "id/sid/sid". Exporters make ids of names, slashes and all, so the longest id that fits is tried first. */
+static const element *element_at(reader *r, const element *channel, const char *path) {
+    const char *ends[MOST_SLASHES];
+    size_t count = 0;
+    for (const char *end = strchr(path, '/'); end && *end && count < MOST_SLASHES;)
+        ends[count++] = end += 1 + strcspn(end + 1, "/");
+    while (count--) {
+        const element *found =
+            find_id(channel->file, load_string(r->ld, path, (size_t)(ends[count] - path)), NULL, "node");
+        for (const char *step = ends[count]; found && *step; step += 1 + strcspn(step + 1, "/"))
+            found = find_sid(r, found, load_string(r->ld, step + 1, strcspn(step + 1, "/")));
+        if (found) return found;
+    }
+    return find_sid_path(r, channel, path);
+}
+
+/* A sid is looked for all the way down. But exporters give every node the same few, and start a channel with the id of
+ * the node that it is for, so one of those in a node below `scope` is not what the channel means. */
+static bool is_of_another_node(const element *of, const element *scope) {
+    static const char *const usual[] = {"transform", "matrix",    "translate",  "translation", "location", "scale",
+                                        "rotate",    "rotation",  "rotateX",    "rotateY",     "rotateZ",  "rotationX",
+                                        "rotationY", "rotationZ", "visibility", NULL};
+    if (word_index(attribute_of(of, "sid"), usual, SKEL_NONE) == SKEL_NONE) return false;
+    while (of && of != scope && !is_tag(of, "node")) of = of->parent;
+    return of != scope && attribute_of(of, "id");
+}
+
+static target target_of(reader *r, const element *found) {
     /* A parameter stands for the numbers inside it, and an array for its source. */
     const target *known = found ? map_get(&r->targets, found, NULL) : NULL;
     if (!known && found && is_tag(found->parent, "source")) known = map_get(&r->targets, found->parent, NULL);
     for (const element *each = is_tag(found, "newparam") || is_tag(found, "setparam") ? found->first_child : NULL;
          each && !known; each = each->next)
         known = map_get(&r->targets, each, NULL);
-    if (known) return *known;
+    return known ? *known : (target){0};
+}
 
-    /* Exporters animate "node/visibility" whether or not they have written such an element. */
+/* What a path addresses, or a target with no value. `is_whole` says that no selector followed it. */
+static target target_at(reader *r, const element *channel, const char *path, bool is_whole) {
     const char *last_step = strrchr(path, '/');
-    if (!last_step || !same_text(last_step, "/visibility")) return (target){0};
-    found = find_sid_path(r, channel, load_string(r->ld, path, (size_t)(last_step - path)));
-    scene_node *node = found ? map_get(&r->scene_nodes, found, NULL) : NULL;
-    return node && node->copies.count ? (target){visibility_of(r, node), node->convention} : (target){0};
+    const element *found = element_at(r, channel, path),
+                  *scope =
+                      last_step ? element_at(r, channel, load_string(r->ld, path, (size_t)(last_step - path))) : NULL;
+    scene_node *node = is_tag(scope, "node") ? map_get(&r->scene_nodes, scope, NULL) : NULL;
+    const target known = target_of(r, node && is_of_another_node(found, scope) ? NULL : found);
+    if (known.value || !node || !node->copies.count) return known;
+
+    /* Exporters animate these whether or not they have written such an element. */
+    if (same_text(last_step, "/visibility")) return (target){visibility_of(r, node), node->convention};
+    if (is_whole && (same_text(last_step, "/transform") || same_text(last_step, "/matrix")))
+        return (target){whole_transform_of(r, node), node->convention};
+    return known;
 }
 
 static long member_index(const char *member, value_kind kind) {
@@ -47,7 +85,7 @@ static long subscript_index(const char *text) {
 /* Ids and sids may hold dots and brackets, so the path is tried whole before a selector is split off. */
 static target find_target(reader *r, const element *channel, const char *path, long *index) {
     *index = WHOLE;
-    target found = target_at(r, channel, path);
+    target found = target_at(r, channel, path, true);
     if (found.value) return found;
 
     const char *step = strrchr(path, '/') ? strrchr(path, '/') : path, *selector = strrchr(step, '.');
@@ -58,7 +96,7 @@ static target find_target(reader *r, const element *channel, const char *path, l
             while (selector > step && *selector != '(');
     }
     if (!selector) return found;
-    found = target_at(r, channel, load_string(r->ld, path, (size_t)(selector - path)));
+    found = target_at(r, channel, load_string(r->ld, path, (size_t)(selector - path)), false);
     if (!found.value) return found;
     *index = *selector == '.' ? member_index(selector + 1, found.value->kind) : subscript_index(selector);
     return *index >= 0 && *index < found.value->count ? found : (target){0};
@@ -126,4 +164,29 @@ const doc_channel *read_channel(reader *r, const element *of) {
     convert(&channel, convention_of(r, output, &found.convention), found.convention.up);
     found.value->is_driven = true;
     return load_copy(r->ld, &channel, 1, sizeof channel);
+}
+
+/* A channel that holds a transform at the identity. */
+static const doc_channel *cancelling(reader *r, const doc_value *value, place where) {
+    static const float identities[][MOST_TRANSFORM_NUMBERS] = {[VALUE_ROTATE] = {1, 0, 0, 0},
+                                                               [VALUE_SCALE] = {1, 1, 1},
+                                                               [VALUE_MATRIX] = {[0] = 1, [5] = 1, [10] = 1, [15] = 1},
+                                                               [VALUE_LOOKAT] = {0, 0, 0, 0, 0, -1, 0, 1, 0},
+                                                               [VALUE_SKEW] = {0, 1, 0, 0, 0, 1, 0}};
+    const doc_channel made = {value, 0, curve_create(r->ld, 1, value->count, false), where};
+    made.curve.times[0] = 0;
+    memcpy(made.curve.values, identities[value->kind], value->count * sizeof(float));
+    ((doc_value *)value)->is_driven = true;
+    return load_copy(r->ld, &made, 1, sizeof made);
+}
+
+void cancel_replaced_transforms(reader *r, doc_clip *clip) {
+    for (size_t i = 0, count = clip->channels.count; i < count; i++) {
+        const doc_channel *keyed = clip->channels.items[i];
+        const scene_node *node = map_get(&r->nodes_by_whole_transform, keyed->target, NULL);
+        for (size_t own = 0; node && own + 1 < node->stack.count; own++) {
+            const doc_channel *added = cancelling(r, node->stack.values[own], keyed->place);
+            LIST_ADD(r->ld, clip->channels, added);
+        }
+    }
 }

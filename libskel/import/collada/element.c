@@ -136,11 +136,11 @@ void exact_floats(load *ld, const element *of, float *out, size_t count) {
     }
 }
 
-float float_or(const char *text, float otherwise) {
+double double_or(const char *text, double otherwise) {
     char padded[64 + NUMBERS_PADDING] = {0};
-    float numbers[33];
+    double numbers[33];
     size_t count = 0;
-    if (text) read_floats(strncat(padded, text, 63), numbers, &count);
+    if (text) read_doubles(strncat(padded, text, 63), numbers, &count);
     return count && !isnan(numbers[0]) ? numbers[0] : otherwise;
 }
 

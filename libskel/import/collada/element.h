@@ -34,6 +34,7 @@ typedef struct xml_file {
     element *root;
     bool has_inner_assets;
     map ids; /* with a NULL scope, the first element of each id; where ids repeat, also by parent and by tag */
+    map exact_numbers; /* as doubles, for each list of an <animation> that may hold late times */
 } xml_file;
 
 /* Frees the long lists of numbers, so that baking can use their memory again. */
@@ -107,7 +108,11 @@ const int32_t *integers_of(load *ld, const element *of, size_t *count);
 void exact_floats(load *ld, const element *of, float *out, size_t count);
 
 /* The finite number that `text` starts with, or `otherwise`. `text` may be NULL. */
-float float_or(const char *text, float otherwise);
+double double_or(const char *text, double otherwise);
+
+static inline float float_or(const char *text, float otherwise) {
+    return (float)double_or(text, otherwise);
+}
 
 /* The truth of an element's text, which is a number, "true" or "false". */
 bool flag_or(const element *of, bool otherwise);

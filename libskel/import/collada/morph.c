@@ -104,8 +104,8 @@ const source *morphed_at_rest(reader *r, const shape *of, const char *semantic, 
             }
             load_tick(r->ld, own ? base->count : 0);
         }
-        const source blended = {base->element, base->array, sums, NULL, base->count * size, base->count, 0,
-                                size,          size,        size, NULL};
+        const source blended = {base->element, base->array, sums, NULL, NULL, base->count * size,
+                                base->count,   0,           size, size, size, NULL};
         base = load_copy(r->ld, &blended, 1, sizeof blended);
     }
     return base;

@@ -50,7 +50,7 @@ static const char *read_exponent(const char *text, long *exponent) {
 }
 
 /* XML's INF and NaN, C's inf and nan, and Microsoft's 1.#INF and 1.#QNAN all come out as NaN, which no reader uses. */
-static const char *read_non_finite(const char *text, float *out) {
+static const char *read_non_finite(const char *text, double *out) {
     char word[4] = {0};
     for (int i = 0; i < 3 && text[i]; i++) word[i] = (char)(text[i] | ' ');
     if (strcmp(word, "inf") != 0 && strcmp(word, "nan") != 0 && strcmp(word, "1.#") != 0 && strcmp(word, "1,#") != 0)
@@ -60,8 +60,7 @@ static const char *read_non_finite(const char *text, float *out) {
     return text;
 }
 
-static inline const char *read_float(const char *text, float *out) {
-
+static inline const char *read_double(const char *text, double *out) {
     const bool is_negative = *text == '-';
     const char *const digits = text += is_negative | (*text == '+');
     uint64_t mantissa = 0;
@@ -93,7 +92,14 @@ static inline const char *read_float(const char *text, float *out) {
         value /= powers_of_ten[-exponent];
     else if (mantissa)
         value *= pow(10, (double)exponent);
-    *out = value < float_overflow ? (float)(value * signs[is_negative]) : NAN;
+    *out = value < float_overflow ? value * signs[is_negative] : NAN;
+    return text;
+}
+
+static inline const char *read_float(const char *text, float *out) {
+    double value = 0;
+    text = read_double(text, &value);
+    *out = (float)value;
     return text;
 }
 
@@ -154,6 +160,16 @@ static inline const char *read_list(const char *text, bool of_floats, void *out,
 
 const char *read_floats(const char *text, float *out, size_t *count) {
     return read_list(text, true, out, count);
+}
+
+const char *read_doubles(const char *text, double *out, size_t *count) {
+    for (;; ++*count) {
+        while (is_space(*text)) text++;
+        if (!*text) return NULL;
+        const char *next = read_double(text, out + *count);
+        if (!next) return text;
+        text = next;
+    }
 }
 
 const char *read_integers(const char *text, int32_t *out, size_t *count) {

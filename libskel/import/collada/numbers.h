@@ -16,6 +16,7 @@ static inline bool is_space(char c) {
 /* These append to `out` from *count on, and need room for half as many numbers as the text has bytes, plus one. They
  * return NULL, or else the first word that is no number. */
 const char *read_floats(const char *text, float *out, size_t *count);
+const char *read_doubles(const char *text, double *out, size_t *count);
 const char *read_integers(const char *text, int32_t *out, size_t *count);
 
 #endif

@@ -22,7 +22,7 @@ typedef struct reader {
     map sources, targets, scene_nodes, shapes, bindings, materials, images, channels;
 
     LIST(struct placed_node) nodes; /* parallel to the document's */
-    map nodes_by_name, skin_uses, lone_morphs, devices;
+    map nodes_by_name, skin_uses, lone_morphs, devices, nodes_by_whole_transform;
     struct triangulator *triangulator;
 } reader;
 
@@ -106,6 +106,7 @@ void read_field(reader *r, const owner *of, const element *from, float *field, u
 typedef struct source {
     const element *element, *array;
     const float *numbers;
+    const double *exact; /* the same with more digits, or NULL */
     const char **names;
     size_t length;         /* of the array */
     size_t count;          /* of records */
@@ -124,6 +125,13 @@ static inline float source_number(const source *from, size_t record, uint32_t in
     if (index >= from->width) return 0;
     const size_t at = from->first + record * from->stride + (from->slots ? from->slots[index] : index);
     return at < from->length ? from->numbers[at] : 0;
+}
+
+/* The same with all the digits that a late time needs. */
+static inline double source_time(const source *from, size_t record, uint32_t index) {
+    const float rounded = source_number(from, record, index);
+    if (!from->exact || rounded == 0) return rounded;
+    return from->exact[from->first + record * from->stride + (from->slots ? from->slots[index] : index)];
 }
 
 /* The first `count` values of a record. They are read in place if they lie in order, and else copied to `spare`. */
@@ -160,7 +168,7 @@ typedef struct scene_node {
     LIST(const element *) attachments; /* its instance_geometry, instance_light and so on */
     index_list copies;                 /* in the document, ascending */
     const element *visibility_element;
-    doc_value *visibility;
+    doc_value *visibility, *whole_transform;
     bool is_read, is_being_placed, is_joint, keeps_own_scale, is_hidden;
 } scene_node;
 
@@ -174,6 +182,9 @@ void read_scene(reader *r);
 
 /* The value that shows or hides a node and its copies. Their tracks are made on first use. */
 doc_value *visibility_of(reader *r, scene_node *node);
+
+/* A matrix for channels that key the whole of a node. It follows the node's transforms, and rests as the identity. */
+doc_value *whole_transform_of(reader *r, scene_node *node);
 
 /* ---- instance.c, light.c and animation.c ---- */
 
@@ -210,6 +221,9 @@ void read_texture(reader *r, const effect_scope *scope, const element *texture, 
 
 /* Warns and returns NULL if it drives nothing. */
 const doc_channel *read_channel(reader *r, const element *of);
+
+/* Where a clip has matrix keys for the whole of a node, adds channels that undo the node's own transforms. */
+void cancel_replaced_transforms(reader *r, doc_clip *clip);
 
 /* Reads a sampler as a curve of up to `most` numbers. Warns and returns false if it has no usable key. */
 bool read_sampler(reader *r, const element *sampler, uint32_t most, curve *out, const element **output);

@@ -7,7 +7,7 @@ typedef enum interpolation { LINEAR, STEP, BEZIER, HERMITE, CARDINAL, BSPLINE } 
 
 /* A usable key, and where it is in the sources. */
 typedef struct key {
-    float time;
+    double time;
     uint32_t record;
     interpolation kind;
 } key;
@@ -40,12 +40,11 @@ static void list_keys(sampling *work, const source *times) {
     work->keys = NEW_RAW(work->ld, key, count);
     bool is_in_order = true;
     for (uint32_t record = 0; record < count; record++) {
-        const float time = source_number(times, record, 0);
-
+        const double time = source_time(times, record, 0);
         const float *values = source_record(&work->values, record, work->size, work->spare);
         int missing = 0;
         for (uint32_t i = 0; i < work->size; i++) missing += values[i] != values[i];
-        if (missing || !(fabsf(time) < LATEST_TIME)) continue;
+        if (missing || !(fabs(time) < LATEST_TIME)) continue;
         is_in_order &= !work->count || work->keys[work->count - 1].time <= time;
         work->keys[work->count++] = (key){time, record, LINEAR};
     }
@@ -99,9 +98,9 @@ static control_point tangent_of(const sampling *work, const source *from, uint32
     const uint32_t record = work->keys[k].record, size = work->values.width;
     if (record >= from->count) return (control_point){NAN, NAN};
     if (from->width >= 2 * size)
-        return (control_point){source_number(from, record, 2 * index), source_number(from, record, 2 * index + 1)};
+        return (control_point){source_time(from, record, 2 * index), source_number(from, record, 2 * index + 1)};
     if (from->width == size + 1)
-        return (control_point){source_number(from, record, 0), source_number(from, record, 1 + index)};
+        return (control_point){source_time(from, record, 0), source_number(from, record, 1 + index)};
     return (control_point){NAN, source_number(from, record, index)};
 }
 
@@ -125,31 +124,32 @@ static control_point handle_of(const sampling *work, uint32_t k, uint32_t side, 
 }
 
 /* Inside a B-spline, the curve misses its keys. */
-static void move_inner_keys(const sampling *work, curve *out) {
+static void move_inner_keys(const sampling *work, double *times, curve *out) {
     for (uint32_t k = 1; k + 1 < work->count; k++) {
         if (work->keys[k - 1].kind != BSPLINE || work->keys[k].kind != BSPLINE) continue;
         for (uint32_t i = 0; i < work->size; i++) {
             const control_point sum =
                 along(along(key_point(work, k - 1, i), 4, key_point(work, k, i)), 1, key_point(work, k + 1, i));
-            out->times[k] = (float)(sum.time / 6);
+            times[k] = sum.time / 6;
             out->values[(size_t)k * work->size + i] = (float)(sum.value / 6);
         }
     }
 }
 
 /* A control time outside its segment is clamped, so that the curve has one value at each time. */
-static float fraction_of(const curve *of, uint32_t k, double time) {
-    const double length = (double)of->times[k + 1] - of->times[k];
-    return length > 0 ? (float)fmin(fmax((time - of->times[k]) / length, 0), 1) : 0;
+static float fraction_of(const double *times, uint32_t k, double time) {
+    const double length = times[k + 1] - times[k];
+    return length > 0 ? (float)fmin(fmax((time - times[k]) / length, 0), 1) : 0;
 }
 
-static void make_handles(const sampling *work, curve *out) {
-    move_inner_keys(work, out);
+static void make_handles(const sampling *work, double *times, curve *out) {
+    move_inner_keys(work, times, out);
     for (uint32_t k = 0; k + 1 < work->count; k++) {
         for (uint32_t i = 0; work->keys[k].kind >= BEZIER && i < work->size; i++) {
             const control_point first = handle_of(work, k, 0, i), second = handle_of(work, k, 1, i);
-            out->handles[(size_t)k * work->size + i] = (handles){fraction_of(out, k, first.time), (float)first.value,
-                                                                 fraction_of(out, k, second.time), (float)second.value};
+            out->handles[(size_t)k * work->size + i] =
+                (handles){fraction_of(times, k, first.time), (float)first.value, fraction_of(times, k, second.time),
+                          (float)second.value};
         }
     }
 }
@@ -182,14 +182,20 @@ bool read_sampler(reader *r, const element *sampler, uint32_t most, curve *out, 
     const bool has_splines = read_kinds(&work, name_source(r, input_with(sampler, "INTERPOLATION")));
 
     *out = curve_create(r->ld, work.count, work.size, has_splines);
+    double *exact_times = NEW_RAW(r->ld, double, work.count);
     for (uint32_t k = 0; k < work.count; k++) {
         const key *each = &work.keys[k];
-        out->times[k] = each->time;
+        exact_times[k] = each->time;
         out->segments[k] = each->kind == LINEAR ? SEGMENT_LINEAR : each->kind == STEP ? SEGMENT_STEP : SEGMENT_BEZIER;
         memcpy(&out->values[(size_t)k * work.size], source_record(&work.values, each->record, work.size, work.spare),
                work.size * sizeof(float));
     }
-    if (has_splines) make_handles(&work, out);
+    if (has_splines) make_handles(&work, exact_times, out);
+    for (uint32_t k = 0; k < work.count; k++) out->times[k] = (float)exact_times[k];
+    if (times->exact)
+        out->exact_times = exact_times;
+    else
+        RELEASE(r->ld, exact_times, work.count);
     out->before = behaviour_of(sampler, "pre_behavior", times, "pre_infinity");
     out->after = behaviour_of(sampler, "post_behavior", times, "post_infinity");
     *output = values->element;

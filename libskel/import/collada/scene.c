@@ -160,6 +160,27 @@ doc_value *visibility_of(reader *r, scene_node *node) {
     return node->visibility;
 }
 
+static doc_stack with_value(load *ld, doc_stack stack, const doc_value *last) {
+    const doc_value **values = NEW_RAW(ld, const doc_value *, stack.count + 1);
+    for (size_t i = 0; i < stack.count; i++) values[i] = stack.values[i];
+    values[stack.count] = last;
+    return (doc_stack){values, stack.count + 1, stack.cancel_scale_of};
+}
+
+doc_value *whole_transform_of(reader *r, scene_node *node) {
+    if (node->whole_transform) return node->whole_transform;
+    static const float identity[16] = {[0] = 1, [5] = 1, [10] = 1, [15] = 1};
+    doc_value *value = node->whole_transform = document_new_value(r->ld, VALUE_MATRIX, identity, COUNT_OF(identity));
+    FOR_LIST (const int32_t, copy, node->copies) {
+        doc_node *placed = &r->doc->nodes.items[*copy];
+        const doc_stack longer = with_value(r->ld, *placed->stack, value);
+        placed->stack = load_copy(r->ld, &longer, 1, sizeof longer);
+    }
+    node->stack = with_value(r->ld, node->stack, value);
+    map_add(r->ld, &r->nodes_by_whole_transform, value, NULL, node);
+    return value;
+}
+
 static void keep_first(reader *r, const element *found, void *first) {
     (void)r;
     if (!*(const element **)first) *(const element **)first = found;

@@ -80,6 +80,7 @@ static const source *source_of(reader *r, const element *input_element) {
         count_attribute(r->ld, made->array, "count", 0); /* names with spaces make it differ, but not absurd */
     } else {
         made->numbers = floats_of(r->ld, made->array, &made->length);
+        made->exact = map_get(&made->array->file->exact_numbers, made->array, NULL);
         check_count(r->ld, made->array, made->length);
     }
     read_accessor(r->ld, accessor, made);

@@ -3,12 +3,14 @@
  * No handler loads or declares anything, so no entity is expanded and no other file is opened. */
 #include "collada/element.h"
 #include "collada/numbers.h"
+#include "document/curve.h"
 
 #include <libxml/SAX2.h>
 #include <libxml/globals.h>
 #include <libxml/parser.h>
 #include <libxml/xmlerror.h>
 
+#include <math.h>
 #include <pthread.h>
 #include <stdio.h>
 
@@ -44,6 +46,7 @@ typedef struct parser {
     bool is_finished;
     LIST(char) text;
     LIST(uint32_t) numbers; /* floats or integers */
+    LIST(double) exact;     /* the same, once they may be late times */
     cached_name names[NAME_CACHE_SIZE];
 
     /* The arguments of the event that is being handled. */
@@ -119,7 +122,20 @@ static void start_element(void *user) {
     self->file->has_inner_assets |= self->depth > 2 && is_tag(added, "asset");
     self->open = added;
     self->last_closed = NULL;
-    self->text.count = self->numbers.count = 0;
+    self->text.count = self->numbers.count = self->exact.count = 0;
+}
+
+/* Only what follows a list says whether it holds times, and by then its text is gone. So once an animation's list has a
+ * number that would be a late time, its text is read again as doubles. The floats from `first` on came from `text`. */
+static void read_exact_numbers(parser *self, const char *text, size_t first) {
+    const float *floats = (const float *)self->numbers.items;
+    int is_late = self->exact.count > 0;
+    for (size_t i = first; i < self->numbers.count; i++) is_late |= fabsf(floats[i]) >= LATE_TIME;
+    if (!is_late) return;
+    LIST_RESERVE(self->ld, self->exact, self->numbers.count + 1 - self->exact.count);
+    for (; self->exact.count < first; self->exact.count++)
+        self->exact.items[self->exact.count] = floats[self->exact.count];
+    read_doubles(text, self->exact.items, &self->exact.count);
 }
 
 /* Turns the first `length` bytes of the text into numbers, and drops them. A space or the text's end follows them. */
@@ -128,6 +144,7 @@ static void read_numbers(parser *self, size_t length) {
     char *text = self->text.items;
     LIST_RESERVE(self->ld, self->numbers, length / 2 + 1);
     text[length] = '\0';
+    const size_t first = self->numbers.count;
     const char *bad = list->content == CONTENT_FLOATS
                           ? read_floats(text, (float *)self->numbers.items, &self->numbers.count)
                           : read_integers(text, (int32_t *)self->numbers.items, &self->numbers.count);
@@ -135,6 +152,8 @@ static void read_numbers(parser *self, size_t length) {
         /* This is an error only if the list turns out to be used. */
         list->content = CONTENT_BAD_NUMBER;
         list->data = load_format(self->ld, "%.*s", LONGEST_SHOWN + 1, bad);
+    } else if (list->content == CONTENT_FLOATS && is_tag(list->parent->parent, "animation")) {
+        read_exact_numbers(self, text, first);
     }
     self->text.count -= length < self->text.count ? length + 1 : length;
     memmove(text, text + length + 1, self->text.count);
@@ -159,6 +178,9 @@ static void keep_numbers(parser *self, element *list) {
     if (self->text.count) read_numbers(self, self->text.count);
     if (list->content == CONTENT_BAD_NUMBER || !self->numbers.count) return;
     list->count = (uint32_t)self->numbers.count;
+    if (self->exact.count)
+        map_add(self->ld, &self->file->exact_numbers, list, NULL,
+                load_copy(self->ld, self->exact.items, self->exact.count, sizeof(double)));
     if (list->count < CHUNK_SIZE) {
         list->data = load_copy(self->ld, self->numbers.items, list->count, sizeof(uint32_t));
         return;
@@ -182,7 +204,7 @@ static void end_element(void *user) {
         keep_text(self, closed);
     else if (closed->content != CONTENT_BAD_NUMBER)
         keep_numbers(self, closed);
-    self->text.count = self->numbers.count = 0;
+    self->text.count = self->numbers.count = self->exact.count = 0;
     self->last_closed = closed;
     self->open = closed->parent;
     self->is_finished = --self->depth == 0;
@@ -353,5 +375,6 @@ xml_file *xml_read(input *from, const char *root_tag) {
     RELEASE(ld, self->chunk, CHUNK_SIZE);
     LIST_RELEASE(ld, self->text);
     LIST_RELEASE(ld, self->numbers);
+    LIST_RELEASE(ld, self->exact);
     return self->file;
 }

@@ -7,6 +7,9 @@
 /* Times beyond this many seconds are taken for damage. */
 #define LATEST_TIME 1e9f
 
+/* From this many seconds on, a float is too coarse for a time: its step is 30 microseconds, or 0.15 mm at 5 m/s. */
+#define LATE_TIME 256.0f
+
 /* How a curve goes from one key to the next. */
 typedef enum segment { SEGMENT_LINEAR, SEGMENT_STEP, SEGMENT_BEZIER } segment;
 
@@ -27,11 +30,12 @@ typedef struct handles {
 typedef struct curve {
     uint32_t key_count; /* at least 1 */
     uint32_t size;      /* numbers in a key */
-    float *times;       /* never decreasing */
+    float *times;       /* from the origin of its clip, never decreasing */
     float *values;
     uint8_t *segments; /* a `segment` for each key */
     handles *handles;  /* `size` for each key, or NULL if no segment is a Bezier curve */
     behaviour before, after;
+    const double *exact_times; /* on the file's timeline, where the file has more digits than `times`; or NULL */
 } curve;
 
 /* At a jump, a moment has two values: the one that leads up to it, and its own. */

@@ -70,12 +70,22 @@ typedef struct doc_stand_ins {
     const doc_track **tracks;
 } doc_stand_ins;
 
+/* A further file whose keys were not kept, for want of room. */
+typedef struct doc_shelved {
+    /* Reads its clips again, as they were added to the model, into the current memory. */
+    const struct doc_clip *(*read)(load *ld, const struct doc_shelved *self);
+} doc_shelved;
+
 typedef struct doc_clip {
     const char *name;
-    float start, end;
+    double origin;    /* where the time 0 of `start`, `end` and the curves is on the file's timeline */
+    float start, end; /* see clip_set_span */
     LIST(const doc_channel *) channels; /* where several drive one number, the last counts */
     const doc_stand_ins *stand_ins;     /* NULL for the model's own clips */
     const skel_clip *baked;             /* what it was read from, if that was baked and still holds */
+    const char *extras;                 /* as a doc_label's */
+    const doc_shelved *shelved;         /* if so, it has no channels: see document_visit_clips */
+    size_t shelved_index;               /* among that file's clips */
     place place;
 } doc_clip;
 
@@ -99,6 +109,32 @@ typedef struct doc_material {
     skel_material material;
 } doc_material;
 
+/* Whom a file says it is by, and on what terms. Each is plain text, or NULL. */
+typedef struct doc_credit {
+    const char *copyright, *author, *title, *license, *source;
+} doc_credit;
+
+/* Skins are numbered as the instances that have them. */
+typedef enum label_kind {
+    LABEL_FILE,
+    LABEL_ASSET,
+    LABEL_SCENE,
+    LABEL_NODE,
+    LABEL_MESH,
+    LABEL_SKIN,
+    LABEL_MATERIAL,
+    LABEL_LIGHT,
+    LABEL_CAMERA
+} label_kind;
+
+/* What a file says of one of its parts that plays no part in playback, and that a conversion carries over. */
+typedef struct doc_label {
+    label_kind kind;
+    size_t index;
+    const char *name;   /* of a part that has none elsewhere in the document, or NULL */
+    const char *extras; /* the text of a JSON value, or NULL */
+} doc_label;
+
 typedef struct document {
     const char *path;
     /* If so, all is mirrored, except the values of stacks and their channels: see transform_mirror. */
@@ -112,6 +148,8 @@ typedef struct document {
     LIST(skel_image) images;
     LIST(skel_light) lights;
     LIST(skel_camera) cameras;
+    LIST(doc_credit) credits; /* of each file and contributor */
+    LIST(doc_label) labels;   /* only in a conversion */
 } document;
 
 /* Appends a node, and works out its rest transforms. Returns its index. */
@@ -137,6 +175,39 @@ typedef struct further_file {
 
 /* Adds the clips of a further file, matching its nodes and tracks to the model's by name (further_clips.c). */
 void document_add_clips(load *ld, document *model, const further_file *file);
+
+/* Copies the clips from `first` on, with all that they refer to, out of the memory of their file. Unless `shelved` is
+ * NULL, their channels are left behind (keep_clips.c). */
+void document_keep_clips(load *ld, document *model, size_t first, const doc_shelved *shelved);
+
+/* Calls `visit` for each clip in order, with its channels, which last only for the call (keep_clips.c). */
+void document_visit_clips(load *ld, const document *doc,
+                          void (*visit)(void *context, size_t index, const doc_clip *clip), void *context);
+
+/* Makes a clip run between two times of its file's timeline. Its channels must be complete. If it starts late, it gets
+ * a new origin and curves that count from there, so that floats hold its times as well as any other's (timeline.c). */
+void clip_set_span(load *ld, doc_clip *clip, double start, double end);
+
+/* Warns if a clip is too long for floats to hold its times (timeline.c). */
+void clip_check_times(load *ld, const doc_clip *clip);
+
+/* When a key of one of the clip's curves is, on the file's timeline. */
+static inline double clip_key_time(const doc_clip *clip, const curve *keys, uint32_t key) {
+    return keys->exact_times ? keys->exact_times[key] : clip->origin + keys->times[key];
+}
+
+/* Renames each clip from `first` on whose name is in `taken` or is an earlier clip's, after `stem` or, if that is NULL,
+ * after itself. Enters them all in `taken` (clip_names.c). */
+void document_name_clips_apart(load *ld, document *doc, size_t first, const char *stem, map *taken);
+
+/* Replaces takes by the cuts that the load's options make of them (cuts.c). */
+void document_cut_clips(load *ld, document *doc);
+
+/* Adds copies of another document's credits (credit.c). */
+void document_add_credits(load *ld, document *doc, const document *other);
+
+/* All the credits as one, in which each text has every distinct one of its kind, a line each (credit.c). */
+doc_credit document_credit(load *ld, const document *doc);
 
 /* Adds the meshes of a piece, on the model's joints. The model must not have clips of further files yet (attach.c). */
 void document_attach(load *ld, document *model, const document *piece);

@@ -3,47 +3,7 @@
 
 #include "document/images.h"
 
-#include <math.h>
 #include <string.h>
-
-static const doc_clip *take_of(load *ld, const document *doc, const skel_cut *cut) {
-    const doc_clip *take = NULL;
-    FOR_LIST (const doc_clip, clip, doc->clips) {
-        const bool is_longer = !take || clip->end - clip->start > take->end - take->start;
-        if (cut->take ? !take && strcmp(clip->name, cut->take) == 0 : is_longer) take = clip;
-    }
-    const place file = {doc->path, 0};
-    if (!take)
-        load_fail(ld, SKEL_ERROR_DATA, file, "there is no clip%s%s to cut \"%s\" from", cut->take ? " " : "",
-                  cut->take ? cut->take : "", cut->name);
-    if (!(cut->from_seconds <= cut->to_seconds && cut->from_seconds <= take->end && cut->to_seconds >= take->start))
-        load_fail(ld, SKEL_ERROR_DATA, file,
-                  "the cut \"%s\", from %g to %g s, is not within clip \"%s\", which runs from %g to %g s", cut->name,
-                  cut->from_seconds, cut->to_seconds, take->name, take->start, take->end);
-    return take;
-}
-
-static void cut_clips(load *ld, document *doc) {
-    const skel_cut *cuts = ld->options.cuts;
-    const size_t count = (size_t)ld->options.cut_count;
-    const doc_clip **takes = NEW(ld, const doc_clip *, count), *old = doc->clips.items;
-    for (size_t i = 0; i < count; i++) takes[i] = take_of(ld, doc, &cuts[i]);
-    const size_t old_count = doc->clips.count;
-    memset(&doc->clips, 0, sizeof doc->clips);
-    for (const doc_clip *clip = old; clip < old + old_count; clip++) {
-        const size_t before = doc->clips.count;
-        for (size_t i = 0; i < count; i++) {
-            if (takes[i] != clip) continue;
-            doc_clip piece = *clip;
-            piece.name = cuts[i].name;
-            piece.start = fmaxf(cuts[i].from_seconds, clip->start);
-            piece.end = fminf(cuts[i].to_seconds, clip->end);
-            piece.baked = NULL;
-            LIST_ADD(ld, doc->clips, piece);
-        }
-        if (doc->clips.count == before) LIST_ADD(ld, doc->clips, *clip);
-    }
-}
 
 /* Influences are heaviest first. */
 static void cap_influences(doc_mesh *mesh, uint32_t most) {
@@ -141,7 +101,7 @@ void document_keep_skeleton(load *ld, const document *model, const doc_stand_ins
 
 void document_edit(load *ld, document *doc) {
     const skel_import_options *options = &ld->options;
-    if (options->cut_count > 0) cut_clips(ld, doc);
+    if (options->cut_count > 0) document_cut_clips(ld, doc);
     for (size_t i = 0; options->max_influences > 0 && i < doc->meshes.count; i++)
         cap_influences(doc->meshes.items[i], (uint32_t)options->max_influences);
     for (size_t i = 0; options->embed_images && !options->clips_only && i < doc->images.count; i++)

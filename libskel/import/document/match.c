@@ -2,9 +2,29 @@
 
 #include "names.h"
 
-static named node_at(const void *doc, int index) {
-    const doc_node *node = &((const document *)doc)->nodes.items[index];
-    return (named){node->name, node->is_bone || stack_is_driven(node->stack)};
+/* The nodes of a document, with their roles. */
+typedef struct cast {
+    const document *doc;
+    node_role *roles;
+} cast;
+
+/* As in an asset, a node moves if it or any below it is a bone or is animated. */
+static cast cast_of(load *ld, const document *doc) {
+    const cast made = {doc, NEW(ld, node_role, doc->nodes.count)};
+    for (size_t i = doc->nodes.count; i-- > 0;) {
+        const doc_node *node = &doc->nodes.items[i];
+        if (node->is_bone)
+            made.roles[i] = ROLE_BONE;
+        else if (stack_is_driven(node->stack))
+            made.roles[i] = ROLE_MOVING;
+        if (made.roles[i] != ROLE_FIXED && node->parent != SKEL_NONE) made.roles[node->parent] = ROLE_MOVING;
+    }
+    return made;
+}
+
+static named node_at(const void *context, int index) {
+    const cast *of = context;
+    return (named){of->doc->nodes.items[index].name, of->roles[index]};
 }
 
 static void match_lists(load *ld, name_list ours, name_list theirs, int32_t *matches) {
@@ -15,13 +35,29 @@ static void match_lists(load *ld, name_list ours, name_list theirs, int32_t *mat
     load_tick(ld, 100 * count);
 }
 
-static void match_names(load *ld, side *model, side *source) {
-    const name_list ours = {node_at, model->doc, (int)model->doc->nodes.count},
-                    theirs = {node_at, source->doc, (int)source->doc->nodes.count};
-    match_lists(ld, ours, theirs, model->match);
-    for (int32_t i = 0; i < ours.count; i++)
-        if (model->match[i] != SKEL_NONE && source->match[model->match[i]] == SKEL_NONE)
+/* Whether a bone has found only a namesake that stands still and hangs elsewhere: a mesh, in a file without that bone.
+ */
+static bool is_false_match(const side *model, const cast *theirs, int32_t node) {
+    const doc_node *own = &model->doc->nodes.items[node];
+    const int32_t match = model->match[node];
+    return own->is_bone && theirs->roles[match] == ROLE_FIXED && own->parent != SKEL_NONE &&
+           model->doc->nodes.items[own->parent].is_bone &&
+           model->match[own->parent] != theirs->doc->nodes.items[match].parent;
+}
+
+/* With `is_for_clips`, the model's bones are to move as their matches do. */
+static void match_names(load *ld, bool is_for_clips, side *model, side *source) {
+    const cast ours = cast_of(ld, model->doc), theirs = cast_of(ld, source->doc);
+    const int count = (int)model->doc->nodes.count;
+    match_lists(ld, (name_list){node_at, &ours, count}, (name_list){node_at, &theirs, (int)source->doc->nodes.count},
+                model->match);
+    for (int32_t i = 0; i < count; i++) {
+        if (model->match[i] == SKEL_NONE || source->match[model->match[i]] != SKEL_NONE) continue;
+        if (is_for_clips && is_false_match(model, &theirs, i))
+            model->match[i] = SKEL_NONE;
+        else
             source->match[model->match[i]] = i;
+    }
 }
 
 /* Parents of matched nodes are the same node under two names, such as "Armature" and "Armature.001". */
@@ -37,11 +73,16 @@ static void match_parents(side *model, side *source) {
     }
 }
 
+/* The first bone of that name, or else the first node. */
 static int32_t find_node(load *ld, const document *doc, const char *name) {
     load_tick(ld, doc->nodes.count);
-    for (size_t i = 0; i < doc->nodes.count; i++)
-        if (strcmp(doc->nodes.items[i].name, name) == 0) return (int32_t)i;
-    return SKEL_NONE;
+    int32_t found = SKEL_NONE;
+    for (int32_t i = 0; i < (int32_t)doc->nodes.count; i++) {
+        if (strcmp(doc->nodes.items[i].name, name) != 0) continue;
+        if (doc->nodes.items[i].is_bone) return i;
+        if (found == SKEL_NONE) found = i;
+    }
+    return found;
 }
 
 /* The pairs are for every further file, and those may be of several rigs. */
@@ -63,13 +104,13 @@ static void match_pairs(load *ld, side *model, side *source) {
     }
 }
 
-void match_nodes(load *ld, bool takes_pairs, side *model, side *source) {
+void match_nodes(load *ld, bool is_for_clips, side *model, side *source) {
     model->match = NEW_RAW(ld, int32_t, model->doc->nodes.count);
     source->match = NEW_RAW(ld, int32_t, source->doc->nodes.count);
     clear_matches(model->match, (int)model->doc->nodes.count);
     clear_matches(source->match, (int)source->doc->nodes.count);
-    if (takes_pairs) match_pairs(ld, model, source);
-    match_names(ld, model, source);
+    if (is_for_clips) match_pairs(ld, model, source);
+    match_names(ld, is_for_clips, model, source);
     match_parents(model, source);
 }
 
@@ -80,7 +121,7 @@ const int32_t *match_by_names(load *ld, const document *wanted, const document *
 }
 
 static named track_at(const void *doc, int index) {
-    return (named){((const document *)doc)->tracks.items[index].track.name, false};
+    return (named){((const document *)doc)->tracks.items[index].track.name, ROLE_FIXED};
 }
 
 const doc_track **match_tracks(load *ld, const document *wanted, const document *offered) {

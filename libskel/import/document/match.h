@@ -10,8 +10,8 @@ typedef struct side {
     int32_t *match; /* for each node, one of the other side or SKEL_NONE */
 } side;
 
-/* Fills in the matches of both sides. With `takes_pairs`, the pairs of the load's options come first. */
-void match_nodes(load *ld, bool takes_pairs, side *model, side *source);
+/* Fills in the matches of both sides. With `is_for_clips`, the pairs of the load's options come first. */
+void match_nodes(load *ld, bool is_for_clips, side *model, side *source);
 
 /* For each node of `wanted`, one of `offered` or SKEL_NONE. */
 const int32_t *match_by_names(load *ld, const document *wanted, const document *offered);

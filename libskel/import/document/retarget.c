@@ -204,9 +204,11 @@ static curve curve_for(load *ld, const retarget_plan *plan, int32_t node, played
 static void add_clip(load *ld, document *model, const retarget_plan *plan, played_clip from,
                      const doc_stand_ins *stand_ins) {
     doc_clip clip = {.name = from.clip->name,
+                     .origin = from.clip->origin,
                      .start = from.clip->start,
                      .end = from.clip->end,
                      .stand_ins = stand_ins,
+                     .extras = from.clip->extras,
                      .place = from.clip->place};
     for (size_t i = 0; i < from.clip->channels.count; i++)
         if (from.clip->channels.items[i]->target->kind == VALUE_NUMBERS)

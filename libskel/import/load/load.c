@@ -7,12 +7,6 @@
 
 enum { WARNINGS_PER_KIND = 8, WORK_PER_REPORT = 1 << 18 };
 
-typedef struct deferred {
-    struct deferred *next;
-    void (*release)(load *ld, void *resource);
-    void *resource;
-} deferred;
-
 typedef struct warning_kind {
     struct warning_kind *next;
     const char *format;
@@ -22,13 +16,13 @@ typedef struct warning_kind {
 
 void load_begin(load *ld, const char *path, const skel_import_options *options) {
     *ld = (load){.path = path};
+    ld->innermost = ld->current = &ld->lasting;
     if (options) ld->options = *options;
     if (!ld->options.memory_limit) ld->options.memory_limit = (size_t)1 << 31;
 }
 
 void load_end(load *ld) {
-    for (deferred *call = ld->deferred; call; call = call->next)
-        if (call->resource) call->release(ld, call->resource);
+    load_run_deferred(ld);
     for (warning_kind *kind = ld->warnings; kind; kind = kind->next)
         for (int i = 0; i < kind->count; i++) ld->options.warn(ld->options.user, &kind->kept[i]);
     load_free_all(ld);
@@ -36,8 +30,10 @@ void load_end(load *ld) {
 
 bool load_try(load *ld, void (*work)(void *argument), void *argument) {
     jmp_buf escape, *outer = ld->escape;
+    arena *const current = ld->current;
     ld->escape = &escape;
     if (setjmp(escape) == 0) work(argument);
+    ld->current = current;
     ld->escape = outer;
     return ld->error.code == SKEL_ERROR_NONE;
 }
@@ -66,13 +62,6 @@ void load_fail_with(load *ld, const char *path, const skel_error *error) {
     load_fail(ld, error->code, (place){path, 0}, "%s", error->message + strlen("error: "));
 }
 
-void **load_defer(load *ld, void (*release)(load *ld, void *resource)) {
-    deferred *call = NEW(ld, deferred, 1);
-    *call = (deferred){ld->deferred, release, NULL};
-    ld->deferred = call;
-    return &call->resource;
-}
-
 static warning_kind *kind_of(load *ld, const char *format) {
     warning_kind **kind = &ld->warnings;
     while (*kind && (*kind)->format != format) kind = &(*kind)->next;
@@ -83,8 +72,7 @@ static warning_kind *kind_of(load *ld, const char *format) {
     return *kind;
 }
 
-void load_warn(load *ld, skel_warning_code code, place where, const char *format, ...) {
-    if (!ld->options.warn) return;
+static void keep_warning(load *ld, skel_warning_code code, place where, const char *format, va_list arguments) {
     warning_kind *kind = kind_of(ld, format);
     /* What a conversion loses is no fault to be looked up, so one example will do. */
     if (kind->count == (code == SKEL_WARNING_LOST ? 1 : WARNINGS_PER_KIND)) {
@@ -92,16 +80,24 @@ void load_warn(load *ld, skel_warning_code code, place where, const char *format
         return;
     }
     char text[512];
-    va_list arguments;
-    va_start(arguments, format);
     format_into(text, sizeof text, format, arguments);
-    va_end(arguments);
     without_controls(text);
     for (int i = 0; i < kind->count; i++)
         if (kind->kept[i].line == where.line && strcmp(kind->kept[i].message, text) == 0) return;
     kind->kept[kind->count] = (skel_warning){code, without_controls(load_string(ld, where.file, strlen(where.file))),
                                              where.line, load_string(ld, text, strlen(text)), 1};
     kind->count++;
+}
+
+void load_warn(load *ld, skel_warning_code code, place where, const char *format, ...) {
+    if (!ld->options.warn || ld->is_rereading) return;
+    arena *const current = ld->current;
+    ld->current = &ld->lasting;
+    va_list arguments;
+    va_start(arguments, format);
+    keep_warning(ld, code, where, format, arguments);
+    va_end(arguments);
+    ld->current = current;
 }
 
 static void report(load *ld) {
@@ -117,6 +113,7 @@ void load_stage(load *ld, float end) {
 }
 
 void load_progress(load *ld, size_t done, size_t total) {
+    if (ld->is_rereading) return;
     float fraction = done < total ? (float)done / (float)total : 1;
     float progress = ld->stage_start + fraction * (ld->stage_end - ld->stage_start);
     if (progress > ld->progress) ld->progress = progress < ld->stage_end ? progress : ld->stage_end;

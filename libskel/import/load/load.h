@@ -19,17 +19,27 @@ typedef struct place {
     int line;
 } place;
 
+/* Memory that is freed all at once, with the calls that are due before that. */
+typedef struct arena {
+    struct arena *outer;
+    struct memory_block *blocks;
+    char *spare; /* what is left of the block that serves small allocations */
+    size_t spare_size, charged;
+    struct deferred *deferred;
+} arena;
+
 typedef struct load {
     skel_import_options options;
     const char *path; /* of the model, for failures that have no better place */
     skel_error error;
     jmp_buf *escape;
 
-    struct memory_block *blocks;
-    char *spare; /* what is left of the block that serves small allocations */
-    size_t spare_size, memory_used;
+    bool is_conversion; /* so extras are wanted, and whatever a reader leaves out is to be named as lost */
+    bool is_rereading;  /* a file whose warnings and progress have been reported already */
 
-    struct deferred *deferred;
+    arena lasting, *innermost, *current; /* scratch arenas nest inside the lasting one */
+    size_t memory_used;
+
     struct warning_kind *warnings;
 
     float stage_start, stage_end, progress;
@@ -59,9 +69,6 @@ _Noreturn void load_fail_with(load *ld, const char *path, const skel_error *erro
 /* Carries on with a failure that load_try caught. */
 _Noreturn void load_fail_again(load *ld);
 
-/* Returns an empty slot. Whatever the caller puts there is passed to `release` when the load ends. */
-void **load_defer(load *ld, void (*release)(load *ld, void *resource));
-
 /* Warnings with the same `format` are of one kind. Past the first few, a kind is only counted. */
 void load_warn(load *ld, skel_warning_code code, place where, const char *format, ...) PRINTF_LIKE(4);
 
@@ -76,7 +83,7 @@ void load_progress(load *ld, size_t done, size_t total);
 /* Counts roughly this many small steps of work, and now and then reports progress. Fails if the caller cancels. */
 void load_tick(load *ld, size_t work);
 
-/* ---- Memory (memory.c); it all lives until the load ends, and is aligned for any standard type ---- */
+/* ---- Memory (memory.c); it lives until the load or its scratch ends, and is aligned for any standard type ---- */
 
 /* Zeroed. Never NULL, even for a count of 0. */
 void *load_alloc(load *ld, size_t count, size_t size);
@@ -99,18 +106,30 @@ void *load_alloc_result(load *ld, size_t size);
 /* Counts memory that another library is about to allocate against the load's limit. */
 void load_charge(load *ld, uint64_t size);
 
+/* Returns an empty slot. What the caller puts there is passed to `call_back` when the slot's memory ends. */
+void **load_defer(load *ld, void (*call_back)(load *ld, void *resource));
+
+/* Runs the deferred calls of every arena. */
+void load_run_deferred(load *ld);
 void load_free_all(load *ld);
 
-/* Between these two calls, memory is scratch: nothing made before may grow, and nothing may warn or be deferred. The
- * second frees it all, and returns a copy of `result` that lasts. */
+/* Between these two calls, new memory, charges and deferred calls are scratch, so nothing made before may grow. The
+ * second ends them all, and returns a copy of `result` that lasts, or NULL if that is NULL. Warnings always last. */
 typedef struct scratch_mark {
-    void *start;
-    char *spare;
-    size_t spare_size;
+    arena *own, *before;
 } scratch_mark;
 
 scratch_mark load_begin_scratch(load *ld);
 void *load_end_scratch(load *ld, scratch_mark begun, const void *result, size_t size);
+
+/* New memory lasts again, while the scratch can still be read, so that a result of many parts can be copied out. */
+static inline void load_suspend_scratch(load *ld, scratch_mark begun) {
+    ld->current = begun.before;
+}
+
+static inline void load_resume_scratch(load *ld, scratch_mark begun) {
+    ld->current = begun.own;
+}
 
 void *load_copy(load *ld, const void *memory, size_t count, size_t size);
 char *load_string(load *ld, const char *text, size_t length);

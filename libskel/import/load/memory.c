@@ -20,10 +20,17 @@ typedef struct memory_block {
     size_t size;                /* with this header */
 } memory_block;
 
+typedef struct deferred {
+    struct deferred *next;
+    void (*release)(load *ld, void *resource);
+    void *resource;
+} deferred;
+
 static _Noreturn void fail_limit(load *ld) {
     const size_t limit = ld->options.memory_limit;
     const bool in_mebibytes = limit % (1 << 20) == 0;
-    load_fail(ld, SKEL_ERROR_LIMIT, (place){ld->path, 0}, "loading needs more than the memory limit of %zu %s",
+    load_fail(ld, SKEL_ERROR_LIMIT, (place){ld->path, 0},
+              "loading needs more than the memory limit of %zu %s; memory_limit raises it",
               in_mebibytes ? limit >> 20 : limit, in_mebibytes ? "MiB" : "bytes");
 }
 
@@ -49,7 +56,7 @@ static void *relink(memory_block *block, size_t bytes) {
 
 static void *new_block(load *ld, size_t bytes) {
     memory_block *block = resize_counted(ld, NULL, 0, sizeof *block + bytes);
-    *block = (memory_block){.next = ld->blocks, .link = &ld->blocks};
+    *block = (memory_block){.next = ld->current->blocks, .link = &ld->current->blocks};
     return relink(block, bytes);
 }
 
@@ -63,13 +70,14 @@ void *load_alloc_raw(load *ld, size_t count, size_t size) {
     size_t bytes = bytes_for(ld, count, size);
     if (IS_LARGE(bytes)) return new_block(ld, bytes);
     bytes = bytes ? (bytes + ALIGN - 1) / ALIGN * ALIGN : ALIGN;
-    if (bytes > ld->spare_size) {
-        ld->spare = new_block(ld, SHARED_BLOCK);
-        ld->spare_size = SHARED_BLOCK;
+    arena *from = ld->current;
+    if (bytes > from->spare_size) {
+        from->spare = new_block(ld, SHARED_BLOCK);
+        from->spare_size = SHARED_BLOCK;
     }
-    ld->spare += bytes;
-    ld->spare_size -= bytes;
-    return ld->spare - bytes;
+    from->spare += bytes;
+    from->spare_size -= bytes;
+    return from->spare - bytes;
 }
 
 void *load_alloc(load *ld, size_t count, size_t size) {
@@ -101,31 +109,53 @@ void *load_alloc_result(load *ld, size_t size) {
 void load_charge(load *ld, uint64_t size) {
     if (size > ld->options.memory_limit - ld->memory_used) fail_limit(ld);
     ld->memory_used += (size_t)size;
+    ld->current->charged += (size_t)size;
 }
 
-static void free_blocks(load *ld, memory_block *block, const memory_block *end) {
-    for (memory_block *next; block != end; block = next) {
+void **load_defer(load *ld, void (*call_back)(load *ld, void *resource)) {
+    deferred *call = NEW(ld, deferred, 1);
+    *call = (deferred){ld->current->deferred, call_back, NULL};
+    ld->current->deferred = call;
+    return &call->resource;
+}
+
+static void run_deferred(load *ld, arena *of) {
+    for (; of->deferred; of->deferred = of->deferred->next)
+        if (of->deferred->resource) of->deferred->release(ld, of->deferred->resource);
+}
+
+void load_run_deferred(load *ld) {
+    for (arena *each = ld->innermost; each; each = each->outer) run_deferred(ld, each);
+}
+
+static void free_innermost(load *ld) {
+    arena *ended = ld->innermost;
+    run_deferred(ld, ended);
+    for (memory_block *block = ended->blocks, *next; block; block = next) {
         next = block->next;
-        free_block(ld, block);
+        resize_counted(ld, block, block->size, 0);
     }
+    ld->memory_used -= ended->charged;
+    ld->innermost = ended->outer;
+    if (ended != &ld->lasting) resize_counted(ld, ended, sizeof *ended, 0);
 }
 
 void load_free_all(load *ld) {
-    free_blocks(ld, ld->blocks, NULL);
+    while (ld->innermost) free_innermost(ld);
 }
 
 scratch_mark load_begin_scratch(load *ld) {
-    const scratch_mark begun = {new_block(ld, 0), ld->spare, ld->spare_size};
-    ld->spare_size = 0;
+    const scratch_mark begun = {resize_counted(ld, NULL, 0, sizeof(arena)), ld->current};
+    *begun.own = (arena){.outer = ld->innermost};
+    ld->innermost = ld->current = begun.own;
     return begun;
 }
 
 void *load_end_scratch(load *ld, scratch_mark begun, const void *result, size_t size) {
-    memory_block *const newest = ld->blocks, *const outside = ((memory_block *)begun.start - 1)->next;
-    ld->spare = begun.spare;
-    ld->spare_size = begun.spare_size;
-    void *copy = load_copy(ld, result, size, 1);
-    free_blocks(ld, newest, outside);
+    load_suspend_scratch(ld, begun);
+    void *copy = result ? load_copy(ld, result, size, 1) : NULL;
+    /* A failure that load_try caught may have left further arenas inside this one. */
+    for (const arena *outer = begun.own->outer; ld->innermost != outer;) free_innermost(ld);
     return copy;
 }
 

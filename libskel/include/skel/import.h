@@ -62,9 +62,10 @@ typedef enum skel_hand {
 
 /* A stretch of a long take that is to be a clip of its own. */
 typedef struct skel_cut {
-    const char *name;
-    float from_seconds, to_seconds; /* on the file's timeline */
-    const char *take;               /* the name of the clip to cut; NULL: the longest */
+    const char *name; /* which no other cut may have, nor a clip that is not cut */
+    /* On the file's timeline. A cut that goes past an end of its take stops there, with a warning. */
+    float from_seconds, to_seconds;
+    const char *take; /* the name of the clip to cut; NULL: the one called `name`, or else the longest */
 } skel_cut;
 
 /* The keys that a source file has for one joint in one clip. Times are in seconds from the clip's start, in order, and

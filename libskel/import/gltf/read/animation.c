@@ -6,20 +6,18 @@
 typedef struct clip_reading {
     gltf_reader *r;
     item source;
-    float offset; /* from the animation's times to the timeline's */
+    float first_key;
     doc_clip clip;
 } clip_reading;
 
 /* NULL if they cannot be used. The samplers of an animation mostly share theirs. */
 static float *times_of(clip_reading *work, const accessor *from) {
     gltf_reader *r = work->r;
-    const char *purpose = work->offset == 0 ? "times" : load_format(r->ld, "times %zu", work->source.index);
-    float *times = map_get(&r->made, from, purpose);
+    float *times = map_get(&r->made, from, "times");
     if (times) return times;
     times = NEW_RAW(r->ld, float, from->count);
     bool is_usable = accessor_floats(r, from, (selection){NULL, from->count}, 1, times, 1), is_in_order = true;
     for (size_t i = 0; i < from->count; i++) {
-        times[i] += work->offset;
         is_usable &= fabsf(times[i]) < LATEST_TIME;
         if (i == 0 || times[i] >= times[i - 1]) continue;
         times[i] = times[i - 1];
@@ -27,7 +25,7 @@ static float *times_of(clip_reading *work, const accessor *from) {
     }
     if (!is_in_order)
         WARN(r, SKEL_WARNING_VALUE, from->source, "has times that go back; clip \"%s\" jumps there", work->clip.name);
-    return is_usable ? map_add(r->ld, &r->made, from, purpose, times) : NULL;
+    return is_usable ? map_add(r->ld, &r->made, from, "times", times) : NULL;
 }
 
 /* Each key has its in-slopes, its values and its out-slopes. As a Bezier curve, the handles are a third of the way. */
@@ -99,23 +97,34 @@ static const char *curve_for(clip_reading *work, item sampler, const doc_value *
     return fault;
 }
 
+/* An animation lasts until its last key, even if that is in a channel that is not played. */
+static void count_length(clip_reading *work, item sampler) {
+    const json_t *input_index = member(sampler, "input").json;
+    const double index = json_number_value(input_index);
+    if (!json_is_number(input_index) || !(index >= 0 && index < UINT32_MAX)) return;
+    const item times = listed_item(work->r, "accessors", (size_t)index);
+    const double last = json_number_value(element_at(member(times, "max"), 0).json);
+    if (last < LATEST_TIME) work->clip.end = fmaxf(work->clip.end, (float)fmax(last, 0));
+}
+
 /* Returns why the channel cannot be played, or NULL. */
 static const char *add_channel(clip_reading *work, item source) {
     gltf_reader *r = work->r;
     const item node = referent(r, member(member(source, "target"), "node"), "nodes");
     const int driven = choice_of(member(source, "target"), "path", property_names, PROPERTY_COUNT, SKEL_NONE);
+    const item sampler = element_at(member(work->source, "samplers"), size_or(r, source, "sampler", SIZE_MAX));
+    doc_value *target = node.json && driven != SKEL_NONE ? r->targets[node.index][driven] : NULL;
+    if (!target) count_length(work, sampler);
     if (!node.json || driven == SKEL_NONE) return "drives no transform or morph weights of a node";
-    doc_value *target = r->targets[node.index][driven];
     if (!target)
         return r->node_numbers[node.index] == SKEL_NONE ? "drives a node outside the scene"
                                                         : "drives the weights of a node without morph targets";
 
-    const item sampler = element_at(member(work->source, "samplers"), size_or(r, source, "sampler", SIZE_MAX));
     doc_channel channel = {.target = target, .place = r->file};
     const char *fault = curve_for(work, sampler, target, &channel.curve);
     if (fault) return fault;
     target->is_driven = true;
-    work->clip.start = fminf(work->clip.start, channel.curve.times[0]);
+    work->first_key = fminf(work->first_key, channel.curve.times[0]);
     work->clip.end = fmaxf(work->clip.end, channel.curve.times[channel.curve.key_count - 1]);
     const doc_channel *kept = load_copy(r->ld, &channel, 1, sizeof channel);
     LIST_ADD(r->ld, work->clip.channels, kept);
@@ -123,11 +132,9 @@ static const char *add_channel(clip_reading *work, item source) {
 }
 
 static void read_animation(gltf_reader *r, item source) {
-    const float noted = number_or(r, member(source, "extras"), START_EXTRA, 0);
-    const float start = fabsf(noted) < LATEST_TIME ? noted : 0;
-    /* glTF plays an animation from its time 0, however late its first key is. */
-    clip_reading work = {
-        r, source, start, {.name = item_name(r, source), .start = start, .end = start, .place = r->file}};
+    const json_t *noted = member(member(source, "extras"), START_EXTRA).json;
+    clip_reading work = {r, source, INFINITY, {.name = item_name(r, source), .place = r->file}};
+    if (fabs(json_number_value(noted)) < LATEST_TIME) work.clip.origin = json_number_value(noted);
     const item channels = member(source, "channels");
     for (size_t i = 0; i < length_of(channels); i++) {
         const char *fault = add_channel(&work, element_at(channels, i));
@@ -136,6 +143,11 @@ static void read_animation(gltf_reader *r, item source) {
                       source.index, i, fault);
         load_tick(r->ld, 200);
     }
+    /* glTF plays an animation from its time 0, however late its first key is. But time-coded capture is not meant to
+     * wait for hours, and no float could then tell its frames apart. */
+    const bool is_time_coded = !json_is_number(noted) && isfinite(work.first_key) && work.first_key >= LATE_TIME;
+    const double start = is_time_coded ? work.first_key : fminf(work.first_key, 0);
+    clip_set_span(r->ld, &work.clip, work.clip.origin + start, work.clip.origin + work.clip.end);
     LIST_ADD(r->ld, r->doc->clips, work.clip);
 }
 

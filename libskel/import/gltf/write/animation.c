@@ -4,11 +4,18 @@
 
 #include <assert.h>
 
+typedef struct written_channel {
+    size_t sampler;
+    int32_t node;
+    property driven;
+} written_channel;
+
 typedef struct clip_writing {
     gltf_writer *w;
     playback play;
     lane_set *set;
     LIST(curve) samplers;
+    LIST(written_channel) channels;
     json_t *json;
 } clip_writing;
 
@@ -24,10 +31,7 @@ static size_t add_sampler(clip_writing *work, curve keys) {
 }
 
 static void add_channel(clip_writing *work, size_t sampler_plus_one, int32_t node, property driven) {
-    if (!sampler_plus_one) return;
-    json_t *channel = append_value(work->w, work->json, "channels", json_object());
-    put_index(work->w, channel, "sampler", sampler_plus_one - 1);
-    put_value(work->w, channel, "target", json_pack("{si ss}", "node", node, "path", property_names[driven]));
+    if (sampler_plus_one) LIST_ADD(work->w->ld, work->channels, (written_channel){sampler_plus_one - 1, node, driven});
 }
 
 /* ---- Finding the keys ---- */
@@ -189,6 +193,13 @@ static void write_sampler(clip_writing *work, const curve *keys, property driven
     put_value(w, sampler, "interpolation", json_string(interpolation_names[shape]));
 }
 
+static void write_channel(clip_writing *work, const written_channel *from) {
+    json_t *channel = append_value(work->w, work->json, "channels", json_object());
+    put_index(work->w, channel, "sampler", from->sampler);
+    put_value(work->w, channel, "target",
+              json_pack("{si ss}", "node", from->node, "path", property_names[from->driven]));
+}
+
 static void report_lost_tracks(clip_writing *work) {
     gltf_writer *w = work->w;
     for (size_t i = 0; i < w->joints.tracks.count; i++) {
@@ -205,15 +216,21 @@ static void write_animation(gltf_writer *w, size_t index) {
         LOSE(w, "clip \"%s\" is left out, since there is no node for it to move", clip->name);
         return;
     }
-    clip_writing work = {.w = w, .play = playback_of(w->ld, w->doc, clip), .set = &w->lanes[index]};
-    work.json = add_object(w, w->root, "animations", clip->name, &(int32_t){0});
-    put_number(w, object_in(w, work.json, "extras"), START_EXTRA, clip->start);
+    const scratch_mark begun = load_begin_scratch(w->ld);
+    lane_set set = lanes_of_clip(w->ld, &w->joints, clip);
+    w->tolerances[index] = set.tolerance;
+    clip_writing work = {.w = w, .play = playback_of(w->ld, w->doc, clip), .set = &set};
     add_node_channels(&work);
     const size_t first_of_weights = work.samplers.count;
     add_weight_channels(&work);
     const size_t end_of_weights = work.samplers.count;
     if (!work.samplers.count) add_idle_channel(&work);
     reach_end(&work);
+
+    load_suspend_scratch(w->ld, begun);
+    work.json = add_object(w, w->root, "animations", clip->name, &(int32_t){0});
+    put_value(w, object_in(w, work.json, "extras"), START_EXTRA, json_real(clip->origin + clip->start));
+    FOR_LIST (const written_channel, each, work.channels) write_channel(&work, each);
     for (size_t i = 0; i < work.samplers.count; i++) {
         const curve *keys = &work.samplers.items[i];
         const bool is_of_weights = i >= first_of_weights && i < end_of_weights;
@@ -223,6 +240,8 @@ static void write_animation(gltf_writer *w, size_t index) {
                                         : PROPERTY_TRANSLATION);
     }
     report_lost_tracks(&work);
+    clip_check_times(w->ld, clip);
+    load_end_scratch(w->ld, begun, NULL, 0);
 }
 
 void write_animations(gltf_writer *w) {

@@ -117,6 +117,7 @@ static float compare_pose(const comparison *work, size_t turn) {
 static float compare_clip(comparison *work, size_t index) {
     gltf_writer *w = work->w;
     const bool is_rest = index == SIZE_MAX;
+    const scratch_mark begun = load_begin_scratch(w->ld);
     for (side *each = work->sides; each < work->sides + 2; each++)
         choose_clip(w->ld, each, is_rest ? NULL : &each->doc->clips.items[index]);
     float worst = 0;
@@ -125,10 +126,11 @@ static float compare_clip(comparison *work, size_t index) {
         for (int i = 0; i < 2; i++) pose(w->ld, &work->sides[i], fraction);
         worst = fmaxf(worst, compare_pose(work, sample));
     }
-    if (!is_rest && worst > w->lanes[index].tolerance)
+    load_end_scratch(w->ld, begun, NULL, 0);
+    if (!is_rest && worst > w->tolerances[index])
         load_warn(w->ld, SKEL_WARNING_PRECISION, work->sides[0].clip->place,
                   "clip \"%s\" is off by up to %.0f times the tolerance in glTF", work->sides[0].clip->name,
-                  ceil((double)worst / w->lanes[index].tolerance));
+                  ceil((double)worst / w->tolerances[index]));
     return worst;
 }
 
@@ -139,9 +141,11 @@ static const document *read_back(comparison *work, byte_range file) {
     ld->options.unit = 0;
     ld->options.up = ld->options.facing = SKEL_AXIS_DEFAULT;
     ld->options.compensate_scale = ld->options.all_tangents = false;
+    ld->is_conversion = false;
     const char *name = load_format(ld, "%s as glTF", work->w->doc->path);
     const document *read = gltf_read(input_from_memory(ld, name, file.bytes, file.size), false, &work->node_numbers);
     ld->options = asked;
+    ld->is_conversion = true;
     return read;
 }
 

@@ -16,9 +16,7 @@ static void share_tolerance(gltf_writer *w) {
     blob unused;
     w->joints = rig_of(w->ld, w->doc);
     bake_instances(&unused, &w->joints, blob_begin(w->ld, &unused, sizeof(asset_block)));
-    w->lanes = NEW_RAW(w->ld, lane_set, w->doc->clips.count);
-    for (size_t i = 0; i < w->doc->clips.count; i++)
-        w->lanes[i] = lanes_of_clip(w->ld, &w->joints, &w->doc->clips.items[i]);
+    w->tolerances = NEW(w->ld, float, w->doc->clips.count);
 }
 
 skel_gltf *gltf_write(load *ld, const document *doc, const skel_convert_options *options) {

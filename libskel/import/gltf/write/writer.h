@@ -29,8 +29,8 @@ typedef struct gltf_writer {
 
     struct written_mesh *meshes; /* for each of the document's */
     rig joints;
-    lane_set *lanes; /* for each clip */
-    bool *is_split;  /* for each of the document's nodes */
+    float *tolerances; /* for each clip */
+    bool *is_split;    /* for each of the document's nodes */
 
     LIST(written_node) nodes;
     LIST(follower) followers; /* one for each of the document's nodes, and then any copies */

@@ -1,0 +1,85 @@
+/* Cuts takes into clips. */
+#include "document/document.h"
+
+#include <math.h>
+
+/* In seconds. A time that was typed to three decimals may miss a take's end by this much. */
+static const double slack = 1e-3;
+
+static const doc_clip *clip_named(load *ld, const document *doc, const char *name) {
+    load_tick(ld, doc->clips.count);
+    FOR_LIST (const doc_clip, clip, doc->clips)
+        if (strcmp(clip->name, name) == 0) return clip;
+    return NULL;
+}
+
+static const doc_clip *longest_clip(const document *doc) {
+    const doc_clip *longest = NULL;
+    FOR_LIST (const doc_clip, clip, doc->clips)
+        if (!longest || clip->end - clip->start > longest->end - longest->start) longest = clip;
+    return longest;
+}
+
+static const doc_clip *take_of(load *ld, const document *doc, const skel_cut *cut) {
+    const doc_clip *take = clip_named(ld, doc, cut->take ? cut->take : cut->name);
+    if (!take && !cut->take) take = longest_clip(doc);
+    if (!take)
+        load_fail(ld, SKEL_ERROR_DATA, (place){doc->path, 0}, "there is no clip%s%s to cut \"%s\" from",
+                  cut->take ? " " : "", cut->take ? cut->take : "", cut->name);
+    return take;
+}
+
+/* The shortest decimal that rounds to a float, which is what was typed: 36000.1 arrives as 36000.1016. */
+static double as_typed(float seconds) {
+    for (int decimals = 0, scale = 1; decimals < 6; decimals++, scale *= 10) {
+        const double typed = round((double)seconds * scale) / scale;
+        if ((float)typed == seconds) return typed;
+    }
+    return seconds;
+}
+
+static doc_clip piece_of(load *ld, const doc_clip *take, const skel_cut *cut) {
+    const place file = {take->place.file, 0};
+    const double start = take->origin + take->start, end = take->origin + take->end;
+    const double from = as_typed(cut->from_seconds), to = as_typed(cut->to_seconds);
+    if (!(from <= to && from <= end + slack && to >= start - slack))
+        load_fail(ld, SKEL_ERROR_DATA, file,
+                  "the cut \"%s\", from %.9g to %.9g s, is not within clip \"%s\", which runs from %.8g to %.8g s",
+                  cut->name, from, to, take->name, start, end);
+    if (from < start - slack || to > end + slack)
+        load_warn(ld, SKEL_WARNING_VALUE, file,
+                  "the cut \"%s\" goes past the %s of clip \"%s\", which runs from %.8g to %.8g s, and stops there",
+                  cut->name, to > end + slack ? "end" : "start", take->name, start, end);
+    doc_clip piece = *take;
+    piece.name = cut->name;
+    piece.baked = NULL;
+    clip_set_span(ld, &piece, fmin(fmax(from, start), end), fmin(fmax(to, start), end));
+    return piece;
+}
+
+void document_cut_clips(load *ld, document *doc) {
+    const skel_cut *cuts = ld->options.cuts;
+    const size_t count = (size_t)ld->options.cut_count;
+    const doc_clip **takes = NEW(ld, const doc_clip *, count);
+    map names = {0};
+    for (size_t i = 0; i < count; i++) {
+        takes[i] = take_of(ld, doc, &cuts[i]);
+        if (map_add(ld, &names, NULL, cuts[i].name, &cuts[i]) != &cuts[i])
+            load_fail(ld, SKEL_ERROR_DATA, (place){doc->path, 0}, "two cuts are named \"%s\"", cuts[i].name);
+    }
+    const document uncut = *doc;
+    memset(&doc->clips, 0, sizeof doc->clips);
+    FOR_LIST (const doc_clip, clip, uncut.clips) {
+        const size_t before = doc->clips.count;
+        for (size_t i = 0; i < count; i++) {
+            if (takes[i] != clip) continue;
+            const doc_clip piece = piece_of(ld, clip, &cuts[i]);
+            LIST_ADD(ld, doc->clips, piece);
+        }
+        if (doc->clips.count > before) continue;
+        if (map_get(&names, NULL, clip->name))
+            load_fail(ld, SKEL_ERROR_DATA, (place){doc->path, 0},
+                      "the cut \"%s\" has the name of a clip that stays; give it another", clip->name);
+        LIST_ADD(ld, doc->clips, *clip);
+    }
+}

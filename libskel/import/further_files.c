@@ -1,0 +1,142 @@
+/* A clip file is read in scratch memory, and only its keys are kept. Those are several times the size of a baked clip,
+ * so past a few dozen megabytes not even they are: the file is shelved, and read again when its turn comes to be baked.
+ * The first reading is still needed, since every file has a say in which nodes are joints. */
+#include "further_files.h"
+
+#include "baked/baked.h"
+#include "load/path.h"
+#include "source.h"
+
+#include <errno.h>
+
+/* The keys that are kept take at most about this many bytes, and this share of the memory limit. */
+enum { MOST_KEPT_BYTES = 32 << 20, LIMIT_PER_KEPT = 8 };
+
+/* What clip files are added to. */
+typedef struct destination {
+    document model; /* as it was before any edit */
+    const skel_asset *baked_model;
+    const document *reference;
+} destination;
+
+typedef struct shelved_file {
+    doc_shelved base;
+    const destination *to;
+    const char *path;
+    uint64_t size;
+    size_t clip_count;
+} shelved_file;
+
+input *open_or_fail(load *ld, const char *path) {
+    input *opened = input_open(ld, path);
+    if (opened) return opened;
+    char cause[128] = "";
+    strerror_r(errno, cause, sizeof cause);
+    load_fail(ld, SKEL_ERROR_FILE, (place){path, 0}, "cannot open the file: %s", cause);
+}
+
+/* Two baked files have one skeleton or they do not: as in a game, nothing is matched loosely. */
+static document *read_baked_clips(load *ld, input *from, const skel_asset *baked_model) {
+    const skel_asset *asset = baked_open(from, &(void **){NULL});
+    for (int i = 0; baked_model && i < skel_asset_clip_count(asset); i++) {
+        skel_error error;
+        if (!skel_asset_find_clip_for(asset, skel_clip_name(skel_asset_clip(asset, i)),
+                                      skel_asset_skeleton(baked_model), &error))
+            load_fail_with(ld, from->path, &error);
+    }
+    return baked_document(ld, asset, from->path);
+}
+
+/* With its meshes, for a piece or for the bind pose of a skin. */
+static document *read_whole(input *from) {
+    load *ld = from->ld;
+    return is_baked(from) ? baked_document(ld, baked_open(from, &(void **){NULL}), from->path)
+                          : source_read(from, false);
+}
+
+static further_file read_clips(input *from, const destination *to) {
+    const document *doc = from->ld->options.retarget.enabled ? read_whole(from)
+                          : is_baked(from)                   ? read_baked_clips(from->ld, from, to->baked_model)
+                                                             : source_read(from, true);
+    return (further_file){doc, to->reference};
+}
+
+static void add_clips(load *ld, document *model, const further_file *file) {
+    const size_t first = model->clips.count;
+    document_add_clips(ld, model, file);
+    if (ld->options.clips_only && first < model->clips.count)
+        document_keep_skeleton(ld, model, model->clips.items[first].stand_ins);
+}
+
+static const doc_clip *read_again(load *ld, const doc_shelved *base) {
+    const shelved_file *self = (const shelved_file *)base;
+    const skel_import_options asked = ld->options;
+    ld->options.opened = NULL;
+    ld->is_rereading = true;
+    input *from = open_or_fail(ld, self->path);
+    const further_file file = read_clips(from, self->to);
+    if (from->size != self->size || file.doc->clips.count != self->clip_count)
+        load_fail(ld, SKEL_ERROR_FILE, (place){self->path, 0}, "the file changed while it was being loaded");
+
+    /* Retargeting looks at the model's first clip. */
+    document model = self->to->model;
+    model.clips.items = load_copy(ld, model.clips.items, 1, sizeof(doc_clip));
+    model.clips.count = model.clips.capacity = 1;
+    add_clips(ld, &model, &file);
+    ld->options = asked;
+    ld->is_rereading = false;
+    return model.clips.items + 1;
+}
+
+static void add_clip_file(load *ld, document *model, const char *path, const destination *to, bool is_shelved) {
+    const size_t first = model->clips.count;
+    const scratch_mark begun = load_begin_scratch(ld);
+    input *from = open_or_fail(ld, path);
+    const further_file file = read_clips(from, to);
+    load_suspend_scratch(ld, begun);
+    LIST_RESERVE(ld, model->clips, file.doc->clips.count);
+    load_resume_scratch(ld, begun);
+    add_clips(ld, model, &file);
+
+    load_suspend_scratch(ld, begun);
+    const shelved_file shelved = {{read_again}, to, path, from->size, file.doc->clips.count};
+    const bool is_pipe = from->size == UINT64_MAX;
+    document_keep_clips(ld, model, first, is_shelved && !is_pipe ? load_copy(ld, &shelved, 1, sizeof shelved) : NULL);
+    document_add_credits(ld, model, file.doc);
+    load_end_scratch(ld, begun, NULL, 0);
+}
+
+/* A copy that later edits leave alone, of all that adding clips looks at. */
+static document unedited(load *ld, const document *model) {
+    document copy = *model;
+    copy.nodes.items = load_copy(ld, model->nodes.items, model->nodes.count, sizeof(doc_node));
+    copy.instances.items = load_copy(ld, model->instances.items, model->instances.count, sizeof(doc_instance));
+    copy.clips.items = load_copy(ld, model->clips.items, 1, sizeof(doc_clip));
+    return copy;
+}
+
+void add_further_files(load *ld, document *model, const skel_asset *baked_model, const float *stage_ends) {
+    const skel_import_options *options = &ld->options;
+    for (int i = 0; i < options->attached_file_count; i++)
+        document_attach(ld, model, read_whole(open_or_fail(ld, options->attached_files[i])));
+    destination *to = NEW(ld, destination, 1);
+    to->baked_model = baked_model;
+    if (options->retarget.enabled && options->retarget.reference_file)
+        to->reference = read_whole(open_or_fail(ld, options->retarget.reference_file));
+    /* The model's own clips ship with the model. */
+    if (options->clips_only && options->clip_file_count) document_drop_clips(model);
+
+    map clip_names = {0};
+    document_name_clips_apart(ld, model, 0, NULL, &clip_names);
+    const size_t share = options->memory_limit / LIMIT_PER_KEPT,
+                 full = ld->memory_used + (share < MOST_KEPT_BYTES ? share : MOST_KEPT_BYTES);
+    for (int i = 0; i < options->clip_file_count; i++) {
+        load_stage(ld, stage_ends[i]);
+        const size_t first = model->clips.count;
+        /* A conversion's output is as large as the keys. */
+        const bool is_shelved = first && ld->memory_used > full && !ld->is_conversion;
+        if (is_shelved && !to->model.path) to->model = unedited(ld, model);
+        add_clip_file(ld, model, options->clip_files[i], to, is_shelved);
+        document_name_clips_apart(ld, model, first, path_stem(ld, options->clip_files[i]), &clip_names);
+    }
+}
