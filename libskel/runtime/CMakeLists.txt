@@ -11,22 +11,23 @@ endif()
 
 # The private headers, which the other two libraries share.
 add_library(skel_runtime_private INTERFACE)
-target_include_directories(skel_runtime_private INTERFACE ${CMAKE_CURRENT_SOURCE_DIR} ../include)
+target_include_directories(skel_runtime_private INTERFACE ${CMAKE_CURRENT_SOURCE_DIR} ../common ../include
+    asset clip pose retarget)
 target_include_directories(skel_runtime_private SYSTEM INTERFACE ${cglm_folder})
 
-file(GLOB sources CONFIGURE_DEPENDS *.c player/*.c)
-add_library(skel_runtime ${sources})
+file(GLOB sources CONFIGURE_DEPENDS asset/*.c clip/*.c pose/*.c graph/*.c player/*.c modifiers/*.c retarget/*.c mesh/*.c)
+add_library(skel_runtime ${sources} kernels/isa.c)
 add_library(skel::runtime ALIAS skel_runtime)
 target_include_directories(skel_runtime PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/libskel/include>)
 target_link_libraries(skel_runtime PRIVATE $<BUILD_INTERFACE:skel_runtime_private> PUBLIC $<$<BOOL:${UNIX}>:m>)
 
 if(WIN32)
-    target_sources(skel_runtime PRIVATE mapping/windows.c)
+    target_sources(skel_runtime PRIVATE asset/files/windows.c)
 elseif(UNIX AND NOT EMSCRIPTEN)
-    target_sources(skel_runtime PRIVATE mapping/posix.c)
-    set_source_files_properties(mapping/posix.c PROPERTIES COMPILE_DEFINITIONS _DEFAULT_SOURCE)
+    target_sources(skel_runtime PRIVATE asset/files/posix.c)
+    set_source_files_properties(asset/files/posix.c PROPERTIES COMPILE_DEFINITIONS _DEFAULT_SOURCE)
 else()
-    target_sources(skel_runtime PRIVATE mapping/standard.c)
+    target_sources(skel_runtime PRIVATE asset/files/standard.c)
 endif()
 
 # Compiles the one source of the kernels for an instruction set, given the flags that enable it.
@@ -61,5 +62,5 @@ endif()
 
 # Packing three-float vectors into registers makes these slower, by a tenth for IK.
 if(SKEL_GNU_LIKE)
-    set_source_files_properties(ik.c PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
+    set_source_files_properties(modifiers/ik.c PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
 endif()

@@ -1,7 +1,7 @@
 /* For systems that map no files, such as WebAssembly: reads a copy, with the standard library alone. */
 #include "allocate.h"
 #include "layout.h"
-#include "mapping/mapping.h"
+#include "asset/files/file.h"
 
 #include <errno.h>
 

@@ -1,7 +1,7 @@
 /* Opens .skel files, and frees assets. */
 #include "allocate.h"
 #include "checksum.h"
-#include "mapping/mapping.h"
+#include "asset/files/file.h"
 #include "validate.h"
 
 /* A change to any of these is a change of the file format. */

@@ -1,4 +1,4 @@
-#include "mapping/mapping.h"
+#include "asset/files/file.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-#include "mapping/mapping.h"
+#include "asset/files/file.h"
 
 #define WIN32_LEAN_AND_MEAN
 #include <windows.h>
