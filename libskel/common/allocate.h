@@ -14,12 +14,17 @@ static inline void *reallocate(const skel_allocator *allocator, void *memory, si
     return NULL;
 }
 
-/* A zeroed block, or NULL with the reason in `error`. */
-static inline void *allocate(const skel_allocator *allocator, size_t size, skel_error *error) {
+/* A block, or NULL with the reason in `error`. */
+static inline void *allocate_raw(const skel_allocator *allocator, size_t size, skel_error *error) {
     void *memory = reallocate(allocator, NULL, 0, size);
-    if (memory) return memset(memory, 0, size);
-    skel_fail(error, SKEL_ERROR_MEMORY, NULL, "there is no memory for %zu bytes", size);
-    return NULL;
+    if (!memory) skel_fail(error, SKEL_ERROR_MEMORY, NULL, "there is no memory for %zu bytes", size);
+    return memory;
+}
+
+/* The same, zeroed. */
+static inline void *allocate(const skel_allocator *allocator, size_t size, skel_error *error) {
+    void *memory = allocate_raw(allocator, size, error);
+    return memory ? memset(memory, 0, size) : NULL;
 }
 
 /* It takes the allocator by value, since that often lives in the block. */

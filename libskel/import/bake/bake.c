@@ -1,5 +1,7 @@
 #include "bake/bake.h"
 
+#include "asset/open.h"
+#include "asset/records.h"
 #include "bake/clip.h"
 #include "bake/keys.h"
 #include "bake/mesh.h"
@@ -8,8 +10,7 @@
 static void bake_materials(blob *out, const document *doc, asset_block *block) {
     stored_material *material = BLOB_OPEN(out, block->materials, stored_material, doc->materials.count);
     FOR_LIST (const doc_material, source, doc->materials) {
-        /* The padding stays zero, so that equal files give equal bytes. */
-        memcpy(&material->material, &source->material, offsetof(skel_material, double_sided) + sizeof(bool));
+        record_pack(TABLE_MATERIALS, &source->material, material->properties);
         blob_link_string(out, &material++->name, source->name);
     }
     stored_image *image = BLOB_OPEN(out, block->images, stored_image, doc->images.count);
@@ -22,12 +23,18 @@ static void bake_materials(blob *out, const document *doc, asset_block *block) {
 
 static void bake_lights_and_cameras(blob *out, const rig *joints, asset_block *block) {
     const document *doc = joints->doc;
-    skel_light *lights = load_copy(out->ld, doc->lights.items, doc->lights.count, sizeof *lights);
-    for (size_t i = 0; i < doc->lights.count; i++) lights[i].node = joints->numbers[lights[i].node];
-    BLOB_LINK(out, block->lights, lights, doc->lights.count);
-    skel_camera *cameras = load_copy(out->ld, doc->cameras.items, doc->cameras.count, sizeof *cameras);
-    for (size_t i = 0; i < doc->cameras.count; i++) cameras[i].node = joints->numbers[cameras[i].node];
-    BLOB_LINK(out, block->cameras, cameras, doc->cameras.count);
+    stored_light *light = BLOB_OPEN(out, block->lights, stored_light, doc->lights.count);
+    FOR_LIST (const skel_light, source, doc->lights) {
+        skel_light placed = *source;
+        placed.node = joints->numbers[source->node];
+        record_pack(TABLE_LIGHTS, &placed, light++->properties);
+    }
+    stored_camera *camera = BLOB_OPEN(out, block->cameras, stored_camera, doc->cameras.count);
+    FOR_LIST (const skel_camera, source, doc->cameras) {
+        skel_camera placed = *source;
+        placed.node = joints->numbers[source->node];
+        record_pack(TABLE_CAMERAS, &placed, camera++->properties);
+    }
 }
 
 /* A copy of a clip, with a name that is added at its end. */
@@ -76,11 +83,14 @@ skel_asset *asset_allocate(load *ld, size_t block_size) {
 static skel_asset *finish(blob *out, asset_block *header) {
     memcpy(header->magic, FORMAT_MAGIC, sizeof header->magic);
     header->version = FORMAT_VERSION;
+    memcpy(header->strides, (const uint32_t[])RECORD_SIZES, sizeof header->strides);
     header->size = (uint32_t)((out->size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT + sizeof(plane));
     skel_asset *asset = asset_allocate(out->ld, header->size);
     asset_block *block = blob_finish(out, (void *)asset->block, header->size);
     block->checksum = block_checksum(block);
     asset->has_paths = true;
+    skel_error error;
+    if (!(asset = skel_asset_unpack(asset, NULL, &error))) load_fail_with(out->ld, out->ld->path, &error);
     return asset;
 }
 

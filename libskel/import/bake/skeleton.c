@@ -1,3 +1,4 @@
+#include "asset/records.h"
 #include "bake/rig.h"
 #include "checksum.h"
 
@@ -59,7 +60,7 @@ static void bake_tracks(blob *out, rig *from, name_pool *names, skel_skeleton *s
         int32_t owner = out->ld->options.clips_only ? SKEL_NONE : track->owner;
         if (track->kind == SKEL_TRACK_VISIBILITY) owner = from->numbers[track->owner];
         tracks[i] = (stored_track){add_name(out->ld, names, track->name), track->kind, (uint32_t)owner,
-                                   (uint32_t)track->offset, track->rest};
+                                   track_property(track), track->rest};
         from->signature.tracks = sign(from->signature.tracks, track->name, 0);
     }
     BLOB_LINK(out, skeleton->tracks, tracks, from->tracks.count);

@@ -1,5 +1,6 @@
 #include "baked/baked.h"
 
+#include "asset/open.h"
 #include "bake/bake.h"
 #include "document/stack.h"
 #include "pose_layout.h"
@@ -26,9 +27,8 @@ skel_asset *baked_open(input *file, void ***holder) {
     input_close(file);
 
     skel_error error;
-    skel_asset *checked = skel_asset_open_memory(asset->block, size, &ld->options.allocator, &error);
-    if (!checked) load_fail_with(ld, file->path, &error);
-    skel_asset_free(checked);
+    asset = **holder = skel_asset_admit(asset, size, NULL, &error);
+    if (!asset) load_fail_with(ld, file->path, &error);
     return asset;
 }
 

@@ -13,14 +13,20 @@ SKEL_BEGIN_C
 
 typedef struct skel_asset skel_asset;
 
-/* Opens a .skel file by mapping it into memory, or returns NULL with the reason in `error`. The file is checked whole:
- * a damaged one is refused, and one that opens cannot make playback read out of bounds. It may be replaced or deleted
- * while it is open, where the system allows that, but not written over. A system that maps no files reads a copy.
- * `path` is UTF-8, and `allocator` may be NULL. */
+/* What a character does with its clips: see skel/graph.h. */
+typedef struct skel_graph skel_graph;
+
+/* Reads a .skel file, or returns NULL with the reason in `error`. The file is checked whole: a damaged one is refused,
+ * and one that opens cannot make playback read out of bounds. Afterwards anything may happen to the file. `path` is
+ * UTF-8, and `allocator` may be NULL. */
 SKEL_API skel_asset *skel_asset_open(const char *path, const skel_allocator *allocator, skel_error *error);
 
-/* The same for a file in the caller's memory, which is not copied and must stay unchanged until skel_asset_free.
- * `bytes` must be aligned to 8 bytes, and plays fastest aligned to 64. */
+/* The same, but maps the file into memory where the system can, which is quicker and shares its pages between
+ * processes. It is for files that the program owns: one that is written over while it is mapped crashes the program. */
+SKEL_API skel_asset *skel_asset_map(const char *path, const skel_allocator *allocator, skel_error *error);
+
+/* The same for a file in the caller's memory, which must stay unchanged until skel_asset_free. It is not copied, unless
+ * it is of an earlier format version. `bytes` must be aligned to 8 bytes, and plays fastest aligned to 64. */
 SKEL_API skel_asset *skel_asset_open_memory(const void *bytes, size_t size, const skel_allocator *allocator,
                                             skel_error *error);
 
@@ -47,11 +53,23 @@ SKEL_API const skel_clip *skel_asset_find_clip(const skel_asset *asset, const ch
 SKEL_API const skel_clip *skel_asset_find_clip_for(const skel_asset *asset, const char *name,
                                                    const skel_skeleton *skeleton, skel_error *error);
 
+/* The graph of the recipe that the asset was baked from, or NULL. */
+SKEL_API const skel_graph *skel_asset_graph(const skel_asset *asset);
+
+/* What the source files say under a key such as "copyright" or "author", or NULL. */
+SKEL_API const char *skel_asset_credit(const skel_asset *asset, const char *key);
+
+/* The bytes of the first section with a tag of four characters, or NULL; see docs/format.md. */
+SKEL_API const void *skel_asset_section(const skel_asset *asset, const char *tag, size_t *size);
+
 SKEL_API int skel_asset_mesh_count(const skel_asset *asset);
 SKEL_API const skel_mesh *skel_asset_mesh(const skel_asset *asset, int mesh);
 
 SKEL_API int skel_asset_instance_count(const skel_asset *asset);
 SKEL_API skel_instance skel_asset_instance(const skel_asset *asset, int instance);
+
+/* The first instance that has the same skin as this one, and so the same palette in every pose. */
+SKEL_API int skel_asset_first_with_skin(const skel_asset *asset, int instance);
 
 SKEL_API int skel_asset_material_count(const skel_asset *asset);
 SKEL_API const skel_material *skel_asset_material(const skel_asset *asset, int material);

@@ -31,6 +31,49 @@ SKEL_API bool skel_clip_fits(const skel_clip *clip, const skel_skeleton *skeleto
  * skeleton that the clip fits. Any time costs the same, in any order. Does not allocate; threads may share `clip`. */
 SKEL_API void skel_clip_sample(const skel_clip *clip, float seconds, skel_pose *out);
 
+/* ---- What bake has found out about a clip, or a recipe has said ----
+ *
+ * A clip that is made from another plays that one's events and curves, but lists none of its own. */
+
+/* Of its source, in frames a second; 0 if that has no even rate. */
+SKEL_API float skel_clip_frame_rate(const skel_clip *clip);
+
+/* For a gait that is played in place: the velocity, in m/s along X and Z, at which its planted feet would stand still.
+ * It is zero for a clip that travels or stands. */
+SKEL_API void skel_clip_treadmill(const skel_clip *clip, float velocity[2]);
+
+typedef enum skel_mark_kind {
+    SKEL_MARK_EVENT,   /* a moment that a player reports */
+    SKEL_MARK_WINDOW,  /* a stretch whose beginning and end a player reports */
+    SKEL_MARK_SYNC,    /* a moment that blended clips reach together; by default, each contact's beginning */
+    SKEL_MARK_CONTACT, /* a stretch in which the joint of that name is planted */
+    SKEL_MARK_KINDS
+} skel_mark_kind;
+
+typedef struct skel_mark {
+    const char *name;
+    /* From the clip's start, and the same for a moment. A contact that ends before it begins lasts across the loop. */
+    float from_seconds, to_seconds;
+} skel_mark;
+
+/* Those of one kind are in the order in which they begin. */
+SKEL_API int skel_clip_mark_count(const skel_clip *clip, skel_mark_kind kind);
+SKEL_API skel_mark skel_clip_mark(const skel_clip *clip, skel_mark_kind kind, int index);
+
+typedef struct skel_curve_key {
+    float seconds, value;
+} skel_curve_key;
+
+/* A number for the game that changes over a clip, linearly between its keys. See skel_player_curve. */
+typedef struct skel_curve {
+    const char *name;
+    const skel_curve_key *keys;
+    int key_count;
+} skel_curve;
+
+SKEL_API int skel_clip_curve_count(const skel_clip *clip);
+SKEL_API skel_curve skel_clip_curve(const skel_clip *clip, int index);
+
 /* ---- Clips made from others ----
  *
  * Each plays through `clip`, which must outlive it, and holds no keys of its own. `name` is copied; a player saves

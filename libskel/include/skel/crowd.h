@@ -1,4 +1,4 @@
-/* Updates many characters of one model in a call, each blending two clips.
+/* Updates many characters of one model in a call: here each blends two clips, and in skel/player.h each is a player.
  *
  * The library starts no threads. Give each of the game's workers a skel_crowd of its own, and a range of characters. */
 #ifndef SKEL_CROWD_H
@@ -8,7 +8,7 @@
 
 SKEL_BEGIN_C
 
-/* Working memory for one thread. */
+/* Working memory for one thread, which its players can share too. */
 typedef struct skel_crowd skel_crowd;
 
 /* What one character plays. Its clips must fit the skeleton. */

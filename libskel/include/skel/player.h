@@ -5,16 +5,22 @@
  *     skel_player_update(player, dt);
  *     draw(skel_player_palette(player, 0));
  *
+ * Or it plays a graph, and the game only sets parameters:
+ *
+ *     skel_player *player = skel_player_create(hero, &(skel_player_options){.graph = skel_asset_graph(hero)});
+ *     skel_player_set(player, "speed", 1.5f);
+ *
  * Each layer plays on top of those below it, and layer 0 on top of the rest pose. An additive clip adds to what is
  * below it, and any other replaces it. Changes show at the next update, which may be of 0 seconds.
  *
  * A player belongs to one thread at a time. Only skel_player_create allocates, and nothing here locks. The asset, and
- * the clips that are played, must outlive the player. */
+ * the graph and clips that are played, must outlive the player. */
 #ifndef SKEL_PLAYER_H
 #define SKEL_PLAYER_H
 
-#include <skel/asset.h>
 #include <skel/blend.h>
+#include <skel/crowd.h>
+#include <skel/graph.h>
 
 SKEL_BEGIN_C
 
@@ -24,23 +30,46 @@ typedef struct skel_player skel_player;
 
 /* NULL and a zeroed struct both mean the defaults. */
 typedef struct skel_player_options {
-    int layer_count; /* 0: 4 */
+    int layer_count; /* for skel_player_play, which are numbered on from the graph's. 0: 4, or none with a graph */
     skel_allocator allocator;
+    const skel_graph *graph;
+    /* Working memory to share with the other players of one thread, which must outlive them. NULL: its own. */
+    skel_crowd *crowd;
+    bool interpolates; /* keep two more poses, for skel_player_interpolate and skel_detail.pose_seconds */
+    skel_error *error; /* for why there is no player */
 } skel_player_options;
 
-/* A new player at rest, or NULL if there is no memory. */
+/* A new player at rest, or NULL if there is no memory, or if the graph or the crowd is for another skeleton. */
 SKEL_API skel_player *skel_player_create(const skel_asset *asset, const skel_player_options *options);
 
 /* Accepts NULL. */
 SKEL_API void skel_player_free(skel_player *player);
 
-/* ---- Playing ---- */
+/* The bytes that it has allocated. */
+SKEL_API size_t skel_player_size(const skel_player *player);
 
-typedef enum skel_repeat {
-    SKEL_REPEAT_LOOP,
-    SKEL_REPEAT_ONCE, /* and then holds its last pose */
-    SKEL_REPEAT_PING_PONG
-} skel_repeat;
+/* Why the last of its calls that returned false did, or "". The text is constant. */
+SKEL_API const char *skel_player_error(const skel_player *player);
+
+/* ---- Playing a graph ---- */
+
+/* Sets a number, or fires a trigger with any value. Returns false if there is no such parameter or the value is not
+ * finite. The second form takes the result of skel_graph_find_parameter, and so compares no names. */
+SKEL_API bool skel_player_set(skel_player *player, const char *parameter, float value);
+SKEL_API bool skel_player_set_parameter(skel_player *player, int parameter, float value);
+
+/* A number's value as the graph last saw it, after smoothing. */
+SKEL_API float skel_player_parameter(const skel_player *player, int parameter);
+
+/* Gives a pose parameter a pose of the player's skeleton, other than the player's own. It is not copied, and must last
+ * until it is replaced. While it is NULL, its nodes show what is below their layer. */
+SKEL_API bool skel_player_set_pose(skel_player *player, const char *parameter, const skel_pose *pose);
+
+/* The state that a layer's machine is in or going to; at `depth` 1, that of the machine in that state, and so on. NULL
+ * where there is no machine. */
+SKEL_API const char *skel_player_state(const skel_player *player, int layer, int depth);
+
+/* ---- Playing clips, on the layers after the graph's ---- */
 
 /* NULL and a zeroed struct both mean the defaults: cut to a loop on layer 0. */
 typedef struct skel_play_options {
@@ -61,7 +90,8 @@ typedef struct skel_play_options {
     float earlier_seconds;
 } skel_play_options;
 
-/* Starts a clip, also if it is playing already. Returns false, and changes nothing, if it is NULL or does not fit. */
+/* Starts a clip, also if it is playing already. Returns false, and changes nothing, if it is NULL or does not fit,
+ * or if the layer is the graph's. */
 SKEL_API bool skel_player_play(skel_player *player, const skel_clip *clip, const skel_play_options *options);
 
 /* One clip of a blend space. */
@@ -81,28 +111,52 @@ SKEL_API bool skel_player_play_blend(skel_player *player, const skel_blend_point
 SKEL_API void skel_player_stop(skel_player *player, const skel_play_options *options);
 
 /* These three act on what was last played on a layer, and ignore a number that is not finite. Seeking is held at the
- * clip's ends, and passes no events and no ground. */
+ * clip's ends, and passes no events and no ground. Speed 0 pauses the layer's transitions too. */
 SKEL_API void skel_player_seek(skel_player *player, int layer, float seconds);
 SKEL_API void skel_player_set_speed(skel_player *player, int layer, float speed);
 SKEL_API void skel_player_set_blend_position(skel_player *player, int layer, float position);
 
-/* A layer starts with weight 1 and no mask. The mask is copied, and may be NULL. */
+/* A layer starts with weight 1 and no mask. The mask is copied, and may be NULL. A layer of the graph takes a weight,
+ * which multiplies its own, but no mask. */
 SKEL_API void skel_player_set_weight(skel_player *player, int layer, float weight);
 SKEL_API void skel_player_set_mask(skel_player *player, int layer, const skel_mask *mask);
 
-/* Of what was last played on a layer. */
+/* Of what was last played on a layer, or of the state that it is in or going to. */
 typedef struct skel_play_status {
-    const skel_clip *clip;   /* NULL if it was stopped; the heaviest one of a blend space */
-    float seconds, duration; /* in a blend space, of its cycle */
-    float fade;              /* how much of its transition has passed, from 0 to 1 */
-    bool finished;           /* it plays once and is at its end */
+    const skel_clip *clip; /* NULL if it was stopped; the heaviest one of a blend space */
+    float seconds,
+        duration;  /* in a blend space, the duration is its cycle's, of which `seconds` is as far as `clip` is */
+    float fade;    /* how much of its transition has passed, from 0 to 1 */
+    bool finished; /* it plays once and is at its end */
 } skel_play_status;
 
 SKEL_API skel_play_status skel_player_status(const skel_player *player, int layer);
 
+/* ---- Updating ---- */
+
 /* Moves time on and computes the pose. A step that is negative or not finite counts as 0, and gives false. One step
  * plays at most a million laps of a clip. */
 SKEL_API bool skel_player_update(skel_player *player, float seconds);
+
+/* The same with no pose, for a server or a character that is out of sight. States, events and root motion are as
+ * skel_player_update gives them. The pose is computed if it is asked for after all. */
+SKEL_API bool skel_player_advance(skel_player *player, float seconds);
+
+/* Updates `count` players of the crowd's skeleton, from number `first` on, and writes every output as
+ * skel_crowd_update does. Tracks, events and root motion are then had from each player. With no outputs, it only
+ * advances them. It uses only this crowd's working memory, whichever the players were created with, so any thread may
+ * take any range. Returns false for a step as skel_player_update does. */
+SKEL_API bool skel_crowd_update_players(skel_crowd *crowd, skel_player *const *players, int first, int count,
+                                        float seconds, const skel_crowd_output *outputs, int output_count);
+
+/* The level of detail (LOD) of a player's pose. States, events and root motion never depend on it. */
+typedef struct skel_detail {
+    float pose_seconds; /* compute a pose only this often, and interpolate. It needs the option `interpolates`. */
+    int joint_count;    /* pose at least this many of the joints nearest the root, and hold the others still. 0: all */
+} skel_detail;
+
+/* NULL is full detail. No change makes the pose jump. Returns false if it needs an option that was not given. */
+SKEL_API bool skel_player_set_detail(skel_player *player, const skel_detail *detail);
 
 /* ---- Results: each is the player's own, and holds until the next update ---- */
 
@@ -116,8 +170,11 @@ SKEL_API const float *skel_player_tracks(const skel_player *player);
 /* `model_from_joint`, as from skel_pose_to_model. */
 SKEL_API const skel_matrix *skel_player_matrices(skel_player *player);
 
-/* The palette of one of the asset's instances. */
+/* The palette of one of the asset's instances. Those with the same skin share one. */
 SKEL_API const skel_matrix *skel_player_palette(skel_player *player, int instance);
+
+/* The sum of a named curve over the clips that play, each times its weight. */
+SKEL_API float skel_player_curve(skel_player *player, const char *name);
 
 /* ---- Events ---- */
 
@@ -130,25 +187,30 @@ typedef struct skel_event {
 /* The array is not copied, so players can share it. It must last until it is replaced. */
 SKEL_API void skel_player_set_events(skel_player *player, const skel_event *events, int count);
 
+typedef enum skel_edge { SKEL_EDGE_AT, SKEL_EDGE_BEGIN, SKEL_EDGE_END } skel_edge;
+
 typedef struct skel_passed_event {
+    /* One of the game's. For one that is stored with a clip, it has the id SKEL_NONE and lasts until the next call. */
     const skel_event *event;
     int layer;
-    float weight; /* of its clip after the update, from its fade and its layer: less than 1 in a cross-fade */
+    float weight;     /* of its clip after the update, from its fade, its layer and those that cover it */
+    const char *name; /* of a stored event; "" for one of the game's */
+    skel_edge edge;   /* a window that has begun always ends, however its clip is left */
+    bool is_leaving;  /* its clip is being faded out */
 } skel_passed_event;
 
 /* Writes the next event that the last update passed, or returns false. Each is reported once each time that its clip
  * starts at it or arrives at it, in either direction and in that order: a loop ends one lap before it starts the next,
- * and other events of one moment come as in the array. A blend space reports those of its heaviest clip. Playing and
- * seeking between these calls is safe. Each call looks through the whole array. */
+ * and other events of one moment come as in the array. A blend space reports those of its heaviest clip, and changes
+ * clips only where that repeats or skips none. A range or retargeted clip reports its source's, and a layer that cannot
+ * be seen reports nothing. Playing and seeking between these calls is safe. */
 SKEL_API bool skel_player_next_event(skel_player *player, skel_passed_event *out);
 
 /* ---- Root motion ---- */
 
-enum { SKEL_ROOT_GROUND = 1, SKEL_ROOT_YAW = 2, SKEL_ROOT_HEIGHT = 4 };
-
 /* From now on, takes the chosen SKEL_ROOT_ `flags` of a joint's motion out of the pose: it stays above the model's
  * origin, faces as at rest, and keeps its height at rest. Leave out the yaw for hips that sway. SKEL_NONE turns this
- * off. */
+ * off. What is being faded out keeps the flags that it had. In a graph's layers, each clip has its own choice. */
 SKEL_API void skel_player_set_root(skel_player *player, int joint, unsigned flags);
 
 /* The highest joint in the hierarchy that `clip` leaves somewhere else than it found it. SKEL_NONE if there is none,
@@ -164,20 +226,27 @@ typedef struct skel_root_motion {
 /* What the last update took out. Clips and layers count as they do in the root's pose, but for additive ones. */
 SKEL_API skel_root_motion skel_player_root_motion(const skel_player *player);
 
-/* Moves a character by it. */
+/* Moves a character by it. However often it is turned, the character keeps its size. */
 SKEL_API void skel_root_motion_apply(const skel_root_motion *motion, skel_matrix *world_from_model);
+
+/* For drawing between fixed steps: makes the results those of `fraction`, from 0 to 1, of the way through the last
+ * update. `back` may be NULL, and gets the move from where the character is now to where it was then. Returns false
+ * without the option `interpolates`. */
+SKEL_API bool skel_player_interpolate(skel_player *player, float fraction, skel_root_motion *back);
 
 /* ---- Saving ---- */
 
-/* Returns the size of the state, and writes it if `capacity` is that much. It has every layer's clocks, transitions,
- * weight and mask, with clips by name, and not what skel_player_set_events and skel_player_set_root were given. */
+/* Returns the size of the state, and writes it if `capacity` is that much. It has the parameters, the level of detail,
+ * and every layer's states, clocks, transitions, weight and mask, with clips by name. It has not what
+ * skel_player_set_events, skel_player_set_root and skel_player_set_pose were given. */
 SKEL_API size_t skel_player_save(const skel_player *player, void *bytes, size_t capacity);
 
 /* Restores a state and its pose, after which the player goes on exactly as the saved one did. `clips` lists those in
  * use that are not the asset's. Returns false, and changes nothing, for damaged bytes or a missing clip.
  *
  * The asset may have been reloaded. A clip of a new length keeps its phase. If the joints or tracks have changed, the
- * player keeps its own masks, and inertial transitions end at once. */
+ * player keeps its own masks, and inertial transitions end at once. If the graph has changed, parameters and states
+ * are found by name, and what is new starts afresh. */
 SKEL_API bool skel_player_restore(skel_player *player, const void *bytes, size_t size, const skel_clip *const *clips,
                                   int clip_count, skel_error *error);
 

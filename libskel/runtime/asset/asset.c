@@ -4,13 +4,6 @@
 #include <assert.h>
 #include <string.h>
 
-static const void *item_at(const span *array, int index, size_t size) {
-    assert(index >= 0 && (uint32_t)index < array->count);
-    return (const char *)span_items(array) + (size_t)index * size;
-}
-
-#define ITEM(type, array, index) ((const type *)item_at(&(array), index, sizeof(type)))
-
 const void *skel_asset_bytes(const skel_asset *asset) {
     return asset->block;
 }
@@ -32,7 +25,8 @@ int skel_asset_clip_count(const skel_asset *asset) {
 }
 
 const skel_clip *skel_asset_clip(const skel_asset *asset, int clip) {
-    return span_items(ITEM(span, asset->block->clips, clip));
+    assert(clip >= 0 && clip < skel_asset_clip_count(asset));
+    return span_items(&ITEMS(span, asset->block->clips)[clip]);
 }
 
 const skel_clip *skel_asset_find_clip(const skel_asset *asset, const char *name) {
@@ -85,12 +79,49 @@ const skel_clip *skel_asset_find_clip_for(const skel_asset *asset, const char *n
     return NULL;
 }
 
+const skel_graph *skel_asset_graph(const skel_asset *asset) {
+    return asset->graph;
+}
+
+const void *skel_asset_section(const skel_asset *asset, const char *tag, size_t *size) {
+    for (uint32_t i = 0; i < asset->block->sections.count; i++) {
+        const section *each = &ITEMS(section, asset->block->sections)[i];
+        if (strncmp(each->tag, tag, sizeof each->tag) != 0) continue;
+        *size = each->bytes.count;
+        return span_items(&each->bytes);
+    }
+    *size = 0;
+    return NULL;
+}
+
+const char *skel_asset_credit(const skel_asset *asset, const char *key) {
+    size_t size;
+    const char *text = skel_asset_section(asset, SECTION_CREDIT, &size);
+    if (!size || text[size - 1] != '\0') return NULL;
+    for (size_t at = 0; at < size;) {
+        const size_t value = at + strlen(text + at) + 1;
+        if (value == size) break;
+        if (strcmp(text + at, key) == 0) return text + value;
+        at = value + strlen(text + value) + 1;
+    }
+    return NULL;
+}
+
+static uint32_t index_in(const skel_asset *asset, table_kind table, int index) {
+    assert(index >= 0 && (uint32_t)index < asset->block->tables[table].count);
+    return (uint32_t)index;
+}
+
+static const void *record_of(const skel_asset *asset, table_kind table, int index) {
+    return record_at(asset->block, table, index_in(asset, table, index));
+}
+
 int skel_asset_mesh_count(const skel_asset *asset) {
     return (int)asset->block->meshes.count;
 }
 
 const skel_mesh *skel_asset_mesh(const skel_asset *asset, int mesh) {
-    return ITEM(skel_mesh, asset->block->meshes, mesh);
+    return record_of(asset, TABLE_MESHES, mesh);
 }
 
 int skel_asset_instance_count(const skel_asset *asset) {
@@ -98,9 +129,13 @@ int skel_asset_instance_count(const skel_asset *asset) {
 }
 
 skel_instance skel_asset_instance(const skel_asset *asset, int instance) {
-    const stored_instance *stored = ITEM(stored_instance, asset->block->instances, instance);
+    const stored_instance *stored = record_of(asset, TABLE_INSTANCES, instance);
     return (skel_instance){stored->node, stored->mesh, &stored->skin, ITEMS(skel_binding, stored->bindings),
                            stored->first_morph_track};
+}
+
+int skel_asset_first_with_skin(const skel_asset *asset, int instance) {
+    return asset->first_with_skin[index_in(asset, TABLE_INSTANCES, instance)];
 }
 
 int skel_asset_material_count(const skel_asset *asset) {
@@ -108,11 +143,12 @@ int skel_asset_material_count(const skel_asset *asset) {
 }
 
 const skel_material *skel_asset_material(const skel_asset *asset, int material) {
-    return &ITEM(stored_material, asset->block->materials, material)->material;
+    return &asset->materials[index_in(asset, TABLE_MATERIALS, material)];
 }
 
 const char *skel_asset_material_name(const skel_asset *asset, int material) {
-    return ITEMS(char, ITEM(stored_material, asset->block->materials, material)->name);
+    const stored_material *stored = record_of(asset, TABLE_MATERIALS, material);
+    return ITEMS(char, stored->name);
 }
 
 int skel_asset_image_count(const skel_asset *asset) {
@@ -120,7 +156,7 @@ int skel_asset_image_count(const skel_asset *asset) {
 }
 
 skel_image skel_asset_image(const skel_asset *asset, int image) {
-    const stored_image *stored = ITEM(stored_image, asset->block->images, image);
+    const stored_image *stored = record_of(asset, TABLE_IMAGES, image);
     return (skel_image){ITEMS(char, stored->name), asset->has_paths ? span_items_or_null(&stored->path) : NULL,
                         span_items_or_null(&stored->bytes), stored->bytes.count};
 }
@@ -130,7 +166,7 @@ int skel_asset_light_count(const skel_asset *asset) {
 }
 
 const skel_light *skel_asset_light(const skel_asset *asset, int light) {
-    return ITEM(skel_light, asset->block->lights, light);
+    return &asset->lights[index_in(asset, TABLE_LIGHTS, light)];
 }
 
 int skel_asset_camera_count(const skel_asset *asset) {
@@ -138,5 +174,5 @@ int skel_asset_camera_count(const skel_asset *asset) {
 }
 
 const skel_camera *skel_asset_camera(const skel_asset *asset, int camera) {
-    return ITEM(skel_camera, asset->block->cameras, camera);
+    return &asset->cameras[index_in(asset, TABLE_CAMERAS, camera)];
 }

@@ -14,6 +14,11 @@ static inline uint64_t hash_byte(uint64_t hash, uint8_t byte) {
     return (hash ^ byte) * HASH_PRIME;
 }
 
+static inline uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
+    for (size_t i = 0; i < size; i++) hash = hash_byte(hash, ((const uint8_t *)bytes)[i]);
+    return hash;
+}
+
 /* Of a block: Fletcher's two running sums, in 64 bits, for each of the eight words of a 64-byte line, which runs at the
  * speed of memory. The checksum's own field counts as zero. */
 static inline uint64_t block_checksum(const asset_block *block) {

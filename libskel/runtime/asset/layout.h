@@ -78,7 +78,8 @@ typedef struct fixed_node {
 
 typedef struct stored_track {
     uint32_t name; /* an offset into the skeleton's names */
-    uint32_t kind, owner, offset;
+    uint32_t kind, owner;
+    uint32_t property; /* of a material, light or camera: see records.h */
     float rest;
 } stored_track;
 
@@ -139,6 +140,30 @@ typedef struct clip_block {
     stream streams[STREAM_COUNT]; /* a block of tracks uses only the first, with one component */
 } clip_block;
 
+/* A named moment or stretch of a clip: see skel_mark. */
+typedef struct stored_mark {
+    float from, to;
+    uint32_t name; /* an offset into the clip's names */
+} stored_mark;
+
+typedef struct stored_curve {
+    uint32_t name;         /* an offset into the clip's names */
+    uint32_t first, count; /* in the clip's curve_keys; at least one */
+} stored_curve;
+
+/* What is known of a clip besides its keys. All zeros say that nothing is. */
+typedef struct clip_notes {
+    float frame_rate;
+    float treadmill[2];  /* see skel_clip_treadmill */
+    uint32_t root_parts; /* as skel_graph_node.root */
+    uint32_t root_joint; /* counted from 1; 0 leaves it to be found */
+    uint32_t reserved;
+    span names;                  /* char */
+    span marks[SKEL_MARK_KINDS]; /* stored_mark, in order of `from`, and within the clip */
+    span curves;                 /* stored_curve */
+    span curve_keys;             /* skel_curve_key, in order of time within each curve */
+} clip_notes;
+
 struct skel_clip {
     signature signature;
     float start, duration, error;
@@ -148,6 +173,7 @@ struct skel_clip {
     span name;
     span blocks;    /* clip_block: of joints, then of tracks */
     span constants; /* plane: plane_count for each block of joints, then one for each block of tracks */
+    clip_notes notes;
 };
 
 /* ---- Meshes and skins ---- */
@@ -194,23 +220,54 @@ typedef struct stored_instance {
     skel_skin skin;
 } stored_instance;
 
+/* These hold the properties that records.h lists, and not the public structs, so that either can grow. */
+enum { MATERIAL_PROPERTIES = 169, LIGHT_PROPERTIES = 13, CAMERA_PROPERTIES = 7 };
+
 typedef struct stored_material {
     span name;
-    skel_material material;
+    uint32_t properties[MATERIAL_PROPERTIES];
 } stored_material;
+
+typedef struct stored_light {
+    uint32_t properties[LIGHT_PROPERTIES];
+} stored_light;
+
+typedef struct stored_camera {
+    uint32_t properties[CAMERA_PROPERTIES];
+} stored_camera;
 
 typedef struct stored_image {
     span name, path, bytes;
 } stored_image;
 
-/* Data that a later release has added. A reader skips a section that it does not know, unless that is required. */
+/* Data beside the fixed tables. A reader skips a section that it does not know, unless that is required. */
 typedef struct section {
     char tag[4];
     uint32_t flags;
     span bytes;
 } section;
 
-enum { FORMAT_VERSION = 1, SECTION_IS_REQUIRED = 1, ASSET_IS_LEFT_HANDED = 1 };
+#define SECTION_GRAPH "GRPH"  /* see graph/stored.h */
+#define SECTION_CREDIT "CRED" /* a key and a value in turn, each ending in NUL */
+
+typedef enum table_kind {
+    TABLE_MESHES,
+    TABLE_INSTANCES,
+    TABLE_MATERIALS,
+    TABLE_IMAGES,
+    TABLE_LIGHTS,
+    TABLE_CAMERAS,
+    TABLE_KINDS
+} table_kind;
+
+/* The sizes of this release's records. A later one may append fields to them. */
+#define RECORD_SIZES                                                                                                   \
+    {                                                                                                                  \
+        sizeof(skel_mesh), sizeof(stored_instance), sizeof(stored_material), sizeof(stored_image),                     \
+            sizeof(stored_light), sizeof(stored_camera)                                                                \
+    }
+
+enum { FORMAT_VERSION = 2, SECTION_IS_REQUIRED = 1, ASSET_IS_LEFT_HANDED = 1 };
 
 /* Like PNG's, it shows when line ends have been converted. */
 #define FORMAT_MAGIC "SKEL\r\n\032\n"
@@ -225,15 +282,33 @@ typedef struct asset_block {
     span sections;
     skel_skeleton skeleton;
     span clips; /* span, each of the bytes of one skel_clip and all that it points to */
-    span meshes, instances, materials, images, lights, cameras;
+    union {
+        span tables[TABLE_KINDS];
+        struct {
+            span meshes, instances, materials, images, lights, cameras;
+        };
+    };
+    uint32_t strides[TABLE_KINDS]; /* from one record of each table to the next */
 } asset_block;
+
+static inline const void *record_at(const asset_block *block, table_kind table, uint32_t index) {
+    return ITEMS(char, block->tables[table]) + (size_t)index * block->strides[table];
+}
 
 struct skel_asset {
     const asset_block *block;
     skel_allocator allocator;
     size_t allocated; /* bytes from the start of this struct */
-    bool is_mapped;   /* the block is a file's, mapped by skel_asset_open */
+    size_t mapped;    /* bytes of the block, if that is a file's and mapped */
     bool has_paths;   /* its images' paths were found by this process; those in a file could lead anywhere */
+
+    /* What is unpacked from the block. The arrays share one allocation. */
+    skel_material *materials;
+    skel_light *lights;
+    skel_camera *cameras;
+    int32_t *first_with_skin; /* for each instance, the first whose palette is always the same as its own */
+    size_t unpacked;
+    struct skel_graph *graph;
 };
 
 /* The first multiple of ALIGNMENT at or after `memory`. */

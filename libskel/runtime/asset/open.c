@@ -1,13 +1,16 @@
 /* Opens .skel files, and frees assets. */
+#include "asset/open.h"
+
 #include "allocate.h"
-#include "checksum.h"
+#include "asset/checksum.h"
 #include "asset/files/file.h"
-#include "validate.h"
+#include "asset/validate.h"
+
+#include <skel/graph.h>
 
 /* A change to any of these is a change of the file format. */
-_Static_assert(sizeof(asset_block) == 168 && sizeof(skel_clip) == 72 && sizeof(clip_block) == 112 &&
-                   sizeof(skel_mesh) == 148 && sizeof(stored_instance) == 96 && sizeof(stored_material) == 684 &&
-                   sizeof(skel_light) == 52 && sizeof(skel_camera) == 28,
+_Static_assert(sizeof(asset_block) == 192 && sizeof(skel_clip) == 152 && sizeof(clip_block) == 112 &&
+                   sizeof(skel_mesh) == 148 && sizeof(stored_instance) == 96,
                "see docs/format.md");
 
 static bool check_header(const void *bytes, size_t size, const char *path, skel_error *error) {
@@ -20,9 +23,9 @@ static bool check_header(const void *bytes, size_t size, const char *path, skel_
     if ((uintptr_t)bytes % _Alignof(uint64_t))
         return skel_fail(error, SKEL_ERROR_DATA, path, "the memory is not aligned to 8 bytes");
     if (size < sizeof *block + sizeof(plane)) return skel_fail(error, SKEL_ERROR_FORMAT, path, "the file is cut short");
-    if (block->version != FORMAT_VERSION)
+    if (block->version < 1 || block->version > FORMAT_VERSION)
         return skel_fail(error, SKEL_ERROR_FORMAT, path,
-                         "the file has format version %lu, and this libskel reads version %d",
+                         "the file has format version %lu, and this libskel reads up to version %d",
                          (unsigned long)block->version, FORMAT_VERSION);
     if (block->size != size || size % ALIGNMENT || size > INT32_MAX)
         return skel_fail(error, SKEL_ERROR_FORMAT, path, "the file is %s: it has %zu bytes, not %lu",
@@ -32,33 +35,68 @@ static bool check_header(const void *bytes, size_t size, const char *path, skel_
     return true;
 }
 
-static skel_asset *open_block(const void *bytes, size_t size, const char *path, const skel_allocator *allocator,
-                              skel_error *error) {
-    if (!check_header(bytes, size, path, error)) return NULL;
-    const char *fault = skel_find_fault(bytes);
-    if (fault) {
-        skel_fail(error, SKEL_ERROR_DATA, path, "the file has %s", fault);
-        return NULL;
-    }
-    skel_asset *asset = allocate(allocator, sizeof *asset, error);
-    if (asset) *asset = (skel_asset){bytes, allocator_or_default(allocator), sizeof *asset, .is_mapped = path != NULL};
+static skel_asset *refused(skel_asset *asset) {
+    skel_asset_free(asset);
+    return NULL;
+}
+
+skel_asset *skel_asset_admit(skel_asset *asset, size_t size, const char *path, skel_error *error) {
+    if (!check_header(asset->block, size, path, error)) return refused(asset);
+    if (asset->block->version == 1 && !(asset = skel_asset_from_version_1(asset, path, error))) return NULL;
+    const char *fault = skel_find_fault(asset->block);
+    if (!fault) return skel_asset_unpack(asset, path, error);
+    skel_fail(error, SKEL_ERROR_DATA, path, "the file has %s", fault);
+    return refused(asset);
+}
+
+skel_asset *skel_asset_allocate(size_t block_size, const skel_allocator *allocator, skel_error *error) {
+    const size_t size = sizeof(skel_asset) + ALIGNMENT + block_size;
+    skel_asset *asset = allocate_raw(allocator, size, error);
+    if (asset)
+        *asset =
+            (skel_asset){.block = align_up(asset + 1), .allocator = allocator_or_default(allocator), .allocated = size};
     return asset;
 }
 
 skel_asset *skel_asset_open_memory(const void *bytes, size_t size, const skel_allocator *allocator, skel_error *error) {
-    return open_block(bytes, size, NULL, allocator, error);
+    skel_asset *asset = skel_asset_allocate(0, allocator, error);
+    if (!asset) return NULL;
+    asset->block = bytes;
+    return skel_asset_admit(asset, size, NULL, error);
+}
+
+static skel_asset *bring_in(system_file *file, bool may_map, const skel_allocator *allocator) {
+    const void *mapping = may_map ? skel_file_map(file) : NULL;
+    skel_asset *asset = skel_asset_allocate(mapping ? 0 : file->size, allocator, file->error);
+    if (!asset) {
+        if (mapping) skel_file_unmap(mapping, file->size);
+        return NULL;
+    }
+    if (!mapping) return skel_file_read(file, (void *)asset->block) ? asset : refused(asset);
+    asset->block = mapping;
+    asset->mapped = file->size;
+    return asset;
+}
+
+static skel_asset *open_path(const char *path, bool may_map, const skel_allocator *allocator, skel_error *error) {
+    system_file file = {.path = path, .error = error};
+    skel_asset *asset = skel_file_open(&file) ? bring_in(&file, may_map, allocator) : NULL;
+    skel_file_close(&file);
+    return asset ? skel_asset_admit(asset, file.size, path, error) : NULL;
 }
 
 skel_asset *skel_asset_open(const char *path, const skel_allocator *allocator, skel_error *error) {
-    size_t size = 0;
-    const void *bytes = skel_map_file(path, allocator, &size, error);
-    skel_asset *asset = bytes ? open_block(bytes, size, path, allocator, error) : NULL;
-    if (bytes && !asset) skel_unmap_file(bytes, size, allocator);
-    return asset;
+    return open_path(path, false, allocator, error);
+}
+
+skel_asset *skel_asset_map(const char *path, const skel_allocator *allocator, skel_error *error) {
+    return open_path(path, true, allocator, error);
 }
 
 void skel_asset_free(skel_asset *asset) {
     if (!asset) return;
-    if (asset->is_mapped) skel_unmap_file(asset->block, asset->block->size, &asset->allocator);
+    skel_graph_free(asset->graph);
+    release(asset->allocator, asset->materials, asset->unpacked);
+    if (asset->mapped) skel_file_unmap(asset->block, asset->mapped);
     release(asset->allocator, asset, asset->allocated);
 }

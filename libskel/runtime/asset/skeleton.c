@@ -1,4 +1,4 @@
-#include "layout.h"
+#include "asset/records.h"
 
 #include <assert.h>
 #include <string.h>
@@ -39,7 +39,7 @@ skel_track skel_skeleton_track(const skel_skeleton *skeleton, int track) {
     assert(track >= 0 && track < skel_skeleton_track_count(skeleton));
     const stored_track *stored = &ITEMS(stored_track, skeleton->tracks)[track];
     return (skel_track){name_at(skeleton, stored->name), (skel_track_kind)stored->kind, (int)stored->owner,
-                        stored->offset, stored->rest};
+                        track_offset(stored), stored->rest};
 }
 
 int skel_skeleton_find_node(const skel_skeleton *skeleton, const char *name) {

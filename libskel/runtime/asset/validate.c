@@ -1,4 +1,6 @@
-#include "validate.h"
+#include "asset/validate.h"
+
+#include "asset/records.h"
 
 #include <string.h>
 
@@ -23,32 +25,14 @@ static bool nodes_are_sound(territory *within, const skel_skeleton *skeleton) {
     return true;
 }
 
-static bool is_in(uint32_t offset, size_t first, size_t end) {
-    return offset >= first && offset < end && offset % sizeof(float) == 0;
-}
-
-/* Whoever applies a track writes a float at its offset, so that must not be an index or an enum. */
+/* Whoever applies a track writes a float to its property, so that must not be an index or an enum. */
 static bool track_is_sound(const asset_block *block, const stored_track *track) {
     const int32_t owner = (int32_t)track->owner;
-    const uint32_t offset = track->offset;
-    switch (track->kind) {
-    case SKEL_TRACK_MORPH: return is_index_or_none(owner, block->instances.count);
-    case SKEL_TRACK_VISIBILITY: return is_index(owner, block->skeleton.nodes.count);
-    case SKEL_TRACK_LIGHT:
-        return is_index_or_none(owner, block->lights.count) &&
-               is_in(offset, offsetof(skel_light, color), sizeof(skel_light));
-    case SKEL_TRACK_CAMERA:
-        return is_index_or_none(owner, block->cameras.count) &&
-               is_in(offset, offsetof(skel_camera, x), sizeof(skel_camera));
-    case SKEL_TRACK_MATERIAL: {
-        const size_t maps = offsetof(skel_material, maps), scalars = offsetof(skel_material, shininess);
-        const bool is_color =
-            is_in(offset, maps, scalars) && (offset - maps) % sizeof(skel_map) < offsetof(skel_map, image);
-        return is_index_or_none(owner, block->materials.count) &&
-               (is_color || is_in(offset, scalars, offsetof(skel_material, opacity)));
-    }
-    default: return false;
-    }
+    if (track->kind == SKEL_TRACK_MORPH) return is_index_or_none(owner, block->instances.count);
+    if (track->kind == SKEL_TRACK_VISIBILITY) return is_index(owner, block->skeleton.nodes.count);
+    const table_kind table = table_of_track(track->kind);
+    return table != TABLE_KINDS && is_index_or_none(owner, block->tables[table].count) &&
+           record_property(table, track->property).can_move;
 }
 
 static bool skeleton_is_sound(territory *within, const asset_block *block) {
@@ -81,7 +65,7 @@ static bool skin_is_sound(territory *within, const skel_skin *skin, uint32_t ent
 static bool instance_is_sound(territory *within, const asset_block *block, const stored_instance *instance) {
     if (!is_index(instance->node, block->skeleton.nodes.count) || !is_index(instance->mesh, block->meshes.count))
         return false;
-    const skel_mesh *mesh = &ITEMS(skel_mesh, block->meshes)[instance->mesh];
+    const skel_mesh *mesh = record_at(block, TABLE_MESHES, (uint32_t)instance->mesh);
     const int64_t first_track = instance->first_morph_track, last_track = first_track + mesh->first_delta.count - 2;
     if (mesh->first_delta.count ? first_track < 0 || !is_index(last_track, block->skeleton.tracks.count)
                                 : first_track != SKEL_NONE)
@@ -104,43 +88,53 @@ static bool material_is_sound(const skel_material *material, uint32_t image_coun
                 return false;
         if (!is_index_or_none(map->image, image_count)) return false;
     }
-    unsigned char flag;
-    memcpy(&flag, &material->double_sided, 1);
     return (uint32_t)material->shading <= SKEL_SHADING_UNLIT && (uint32_t)material->opacity <= SKEL_OPACITY_MASK &&
-           (uint32_t)material->bump <= SKEL_BUMP_HEIGHTS && flag <= 1;
+           (uint32_t)material->bump <= SKEL_BUMP_HEIGHTS;
 }
 
 static const char *find_fault_in_scene(territory *within, const asset_block *block) {
     for (uint32_t i = 0; i < block->materials.count; i++) {
-        const stored_material *each = &ITEMS(stored_material, block->materials)[i];
-        if (!claim_string(within, &each->name) || !material_is_sound(&each->material, block->images.count))
+        const stored_material *each = record_at(block, TABLE_MATERIALS, i);
+        skel_material material;
+        record_unpack(TABLE_MATERIALS, each->properties, &material);
+        if (!claim_string(within, &each->name) || !material_is_sound(&material, block->images.count))
             return "a broken material";
     }
     for (uint32_t i = 0; i < block->images.count; i++) {
-        const stored_image *each = &ITEMS(stored_image, block->images)[i];
+        const stored_image *each = record_at(block, TABLE_IMAGES, i);
         if (!claim_string(within, &each->name) || !CLAIM(within, char, each->bytes)) return "a broken image";
     }
     for (uint32_t i = 0; i < block->lights.count; i++) {
-        const skel_light *each = &ITEMS(skel_light, block->lights)[i];
-        if (!is_index(each->node, block->skeleton.nodes.count) || (uint32_t)each->kind > SKEL_LIGHT_SPOT)
+        skel_light light;
+        record_unpack(TABLE_LIGHTS, record_at(block, TABLE_LIGHTS, i), &light);
+        if (!is_index(light.node, block->skeleton.nodes.count) || (uint32_t)light.kind > SKEL_LIGHT_SPOT)
             return "a broken light";
     }
     for (uint32_t i = 0; i < block->cameras.count; i++) {
-        const skel_camera *each = &ITEMS(skel_camera, block->cameras)[i];
-        if (!is_index(each->node, block->skeleton.nodes.count) ||
-            (uint32_t)each->projection > SKEL_PROJECTION_ORTHOGRAPHIC)
+        skel_camera camera;
+        record_unpack(TABLE_CAMERAS, record_at(block, TABLE_CAMERAS, i), &camera);
+        if (!is_index(camera.node, block->skeleton.nodes.count) ||
+            (uint32_t)camera.projection > SKEL_PROJECTION_ORTHOGRAPHIC)
             return "a broken camera";
     }
     return NULL;
 }
 
+static bool contents_are_sound(territory *within, const asset_block *block) {
+    static const uint32_t sizes[] = RECORD_SIZES;
+    for (int table = 0; table < TABLE_KINDS; table++) {
+        const uint32_t stride = block->strides[table];
+        if (stride < sizes[table] || stride % 4 || !claim(within, &block->tables[table], stride, 4)) return false;
+    }
+    if (!CLAIM(within, span, block->clips) || !CLAIM(within, section, block->sections)) return false;
+    for (uint32_t i = 0; i < block->sections.count; i++)
+        if (!CLAIM(within, char, ITEMS(section, block->sections)[i].bytes)) return false;
+    return true;
+}
+
 const char *skel_find_fault(const asset_block *block) {
     territory within = {(const char *)block + block->size - sizeof(plane), block->size};
-    if (!CLAIM(&within, section, block->sections) || !CLAIM(&within, span, block->clips) ||
-        !CLAIM(&within, skel_mesh, block->meshes) || !CLAIM(&within, stored_instance, block->instances) ||
-        !CLAIM(&within, stored_material, block->materials) || !CLAIM(&within, stored_image, block->images) ||
-        !CLAIM(&within, skel_light, block->lights) || !CLAIM(&within, skel_camera, block->cameras))
-        return "a broken table of contents";
+    if (!contents_are_sound(&within, block)) return "a broken table of contents";
     for (uint32_t i = 0; i < block->sections.count; i++)
         if (ITEMS(section, block->sections)[i].flags & SECTION_IS_REQUIRED)
             return "a section that only a later libskel can read";
@@ -148,9 +142,8 @@ const char *skel_find_fault(const asset_block *block) {
     for (uint32_t i = 0; i < block->clips.count; i++)
         if (!skel_clip_is_sound(&within, &ITEMS(span, block->clips)[i], &block->skeleton)) return "a broken clip";
     for (uint32_t i = 0; i < block->meshes.count; i++)
-        if (!skel_mesh_is_sound(&within, &ITEMS(skel_mesh, block->meshes)[i])) return "a broken mesh";
+        if (!skel_mesh_is_sound(&within, record_at(block, TABLE_MESHES, i))) return "a broken mesh";
     for (uint32_t i = 0; i < block->instances.count; i++)
-        if (!instance_is_sound(&within, block, &ITEMS(stored_instance, block->instances)[i]))
-            return "a broken instance";
+        if (!instance_is_sound(&within, block, record_at(block, TABLE_INSTANCES, i))) return "a broken instance";
     return find_fault_in_scene(&within, block);
 }

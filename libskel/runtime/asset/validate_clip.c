@@ -61,6 +61,38 @@ static bool block_is_sound(territory *within, const skel_clip *clip, const clip_
     return true;
 }
 
+static bool marks_are_sound(territory *within, const skel_clip *clip, skel_mark_kind kind) {
+    const span *marks = &clip->notes.marks[kind];
+    if (!CLAIM(within, stored_mark, *marks)) return false;
+    float earliest = 0;
+    for (uint32_t i = 0; i < marks->count; i++) {
+        const stored_mark *each = &ITEMS(stored_mark, *marks)[i];
+        if (!(each->from >= earliest && each->from <= clip->duration && each->to >= 0 && each->to <= clip->duration) ||
+            each->name >= clip->notes.names.count)
+            return false;
+        earliest = each->from;
+    }
+    return true;
+}
+
+static bool notes_are_sound(territory *within, const skel_clip *clip) {
+    const clip_notes *notes = &clip->notes;
+    if (notes->root_joint > clip->joint_count || !isfinite(notes->treadmill[0] + notes->treadmill[1]) ||
+        !(isfinite(notes->frame_rate) && notes->frame_rate >= 0) ||
+        !(notes->names.count ? claim_string(within, &notes->names) : notes->names.offset == 0) ||
+        !CLAIM(within, stored_curve, notes->curves) || !CLAIM(within, skel_curve_key, notes->curve_keys))
+        return false;
+    for (int kind = 0; kind < SKEL_MARK_KINDS; kind++)
+        if (!marks_are_sound(within, clip, (skel_mark_kind)kind)) return false;
+    for (uint32_t i = 0; i < notes->curves.count; i++) {
+        const stored_curve *each = &ITEMS(stored_curve, notes->curves)[i];
+        if (each->name >= notes->names.count || !each->count ||
+            (uint64_t)each->first + each->count > notes->curve_keys.count)
+            return false;
+    }
+    return true;
+}
+
 bool skel_clip_is_sound(territory *within, const span *holder, const skel_skeleton *skeleton) {
     if (holder->count < sizeof(skel_clip) || !claim(within, holder, 1, _Alignof(uint64_t))) return false;
     const skel_clip *clip = span_items(holder);
@@ -72,7 +104,7 @@ bool skel_clip_is_sound(territory *within, const span *holder, const skel_skelet
         return false;
 
     const uint32_t joint_blocks = blocks_for(clip->joint_count), track_blocks = blocks_for(clip->track_count);
-    if (!claim_string(&own, &clip->name) ||
+    if (!claim_string(&own, &clip->name) || !notes_are_sound(&own, clip) ||
         !CLAIM_EXACTLY(&own, clip_block, clip->blocks, joint_blocks + track_blocks) ||
         !CLAIM_EXACTLY(&own, plane, clip->constants, (uint64_t)joint_blocks * clip->plane_count + track_blocks))
         return false;

@@ -1,26 +1,43 @@
-/* Brings a file into memory, read-only. This is all that the runtime asks of the operating system, and a build takes
- * one of the three sources beside this header. */
-#ifndef SKEL_MAPPING_H
-#define SKEL_MAPPING_H
+/* Reads or maps a file. This is all that the runtime asks of the operating system, and a build takes one of the three
+ * sources beside this header. Failures are reported in the file's `error`. */
+#ifndef SKEL_FILE_H
+#define SKEL_FILE_H
 
 #include "failure.h"
 
-/* Returns NULL with the reason in `error`. The allocator serves only where files cannot be mapped. */
-const void *skel_map_file(const char *path, const skel_allocator *allocator, size_t *size, skel_error *error);
+typedef struct system_file {
+    const char *path;
+    skel_error *error;
+    size_t size;
+    union {
+        int descriptor;
+        void *handle;
+    };
+} system_file;
 
-void skel_unmap_file(const void *bytes, size_t size, const skel_allocator *allocator);
+/* Given the path, sets the size. The file is to be closed whether or not this succeeds. */
+bool skel_file_open(system_file *file);
+void skel_file_close(system_file *file);
 
-static inline bool fail_to_open(const char *path, const char *cause, skel_error *error) {
-    return skel_fail(error, SKEL_ERROR_FILE, path, "cannot open the file: %s", cause);
+/* Reads all of it. */
+bool skel_file_read(system_file *file, void *bytes);
+
+/* Returns NULL, and reports nothing, where the file cannot be mapped. A mapping outlives skel_file_close. */
+const void *skel_file_map(system_file *file);
+void skel_file_unmap(const void *bytes, size_t size);
+
+static inline bool fail_to_open(const system_file *file, const char *cause) {
+    return skel_fail(file->error, SKEL_ERROR_FILE, file->path, "cannot open the file: %s", cause);
 }
 
 #define NOT_A_REGULAR_FILE "it is not a regular file"
+#define ENDS_EARLY "it cannot be read to its end"
 
-static inline bool accept_size(int64_t found, const char *path, size_t *size, skel_error *error) {
-    if (found == 0) return skel_fail(error, SKEL_ERROR_FORMAT, path, "the file is empty");
-    if (found > INT32_MAX)
-        return skel_fail(error, SKEL_ERROR_LIMIT, path, "the file is larger than the limit of 2 GiB");
-    *size = (size_t)found;
+static inline bool accept_size(system_file *file, int64_t size) {
+    if (size == 0) return skel_fail(file->error, SKEL_ERROR_FORMAT, file->path, "the file is empty");
+    if (size > INT32_MAX)
+        return skel_fail(file->error, SKEL_ERROR_LIMIT, file->path, "the file is larger than the limit of 2 GiB");
+    file->size = (size_t)size;
     return true;
 }
 

@@ -11,33 +11,39 @@
 #define MAP_POPULATE 0
 #endif
 
-static bool fail_with_errno(const char *path, skel_error *error) {
+static bool fail_with_errno(const system_file *file) {
     char cause[128] = "";
     strerror_r(errno, cause, sizeof cause);
-    return fail_to_open(path, cause, error);
+    return fail_to_open(file, cause);
 }
 
-static bool find_size(int file, const char *path, size_t *size, skel_error *error) {
+bool skel_file_open(system_file *file) {
     struct stat status;
-    if (file < 0 || fstat(file, &status) != 0) return fail_with_errno(path, error);
-    if (!S_ISREG(status.st_mode)) return fail_to_open(path, NOT_A_REGULAR_FILE, error);
-    return accept_size(status.st_size, path, size, error);
+    file->descriptor = open(file->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file->descriptor < 0 || fstat(file->descriptor, &status) != 0) return fail_with_errno(file);
+    if (!S_ISREG(status.st_mode)) return fail_to_open(file, NOT_A_REGULAR_FILE);
+    return accept_size(file, status.st_size);
 }
 
-const void *skel_map_file(const char *path, const skel_allocator *allocator, size_t *size, skel_error *error) {
-    (void)allocator;
-    const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    void *bytes = NULL;
-    if (find_size(file, path, size, error)) bytes = mmap(NULL, *size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file, 0);
-    if (bytes == MAP_FAILED) { // NOLINT(performance-no-int-to-ptr): the macro is the system's
-        fail_with_errno(path, error);
-        bytes = NULL;
+void skel_file_close(system_file *file) {
+    if (file->descriptor >= 0) close(file->descriptor);
+}
+
+bool skel_file_read(system_file *file, void *bytes) {
+    for (size_t done = 0; done < file->size;) {
+        const ssize_t count = read(file->descriptor, (char *)bytes + done, file->size - done);
+        if (count == 0) return fail_to_open(file, ENDS_EARLY);
+        if (count < 0 && errno != EINTR) return fail_with_errno(file);
+        if (count > 0) done += (size_t)count;
     }
-    if (file >= 0) close(file);
-    return bytes;
+    return true;
 }
 
-void skel_unmap_file(const void *bytes, size_t size, const skel_allocator *allocator) {
-    (void)allocator;
+const void *skel_file_map(system_file *file) {
+    const void *bytes = mmap(NULL, file->size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file->descriptor, 0);
+    return bytes == MAP_FAILED ? NULL : bytes; // NOLINT(performance-no-int-to-ptr): the macro is the system's
+}
+
+void skel_file_unmap(const void *bytes, size_t size) {
     munmap((void *)bytes, size);
 }

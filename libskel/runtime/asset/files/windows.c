@@ -5,7 +5,7 @@
 
 enum { LONGEST_PATH = 4096, LONGEST_CAUSE = 256 };
 
-static bool fail_with_last_error(const char *path, skel_error *error) {
+static bool fail_with_last_error(const system_file *file) {
     wchar_t wide[LONGEST_CAUSE];
     char cause[3 * LONGEST_CAUSE] = "";
     DWORD length =
@@ -13,7 +13,7 @@ static bool fail_with_last_error(const char *path, skel_error *error) {
                        GetLastError(), 0, wide, LONGEST_CAUSE, NULL);
     while (length > 0 && (wide[length - 1] <= L' ' || wide[length - 1] == L'.')) length--;
     WideCharToMultiByte(CP_UTF8, 0, wide, (int)length, cause, sizeof cause - 1, NULL, NULL);
-    return fail_to_open(path, cause, error);
+    return fail_to_open(file, cause);
 }
 
 /* The narrow functions would read the path in the user's code page. Backup semantics let a folder open, so that it can
@@ -25,32 +25,34 @@ static HANDLE open_file(const char *path) {
                        FILE_FLAG_BACKUP_SEMANTICS, NULL);
 }
 
-static bool find_size(HANDLE file, const char *path, size_t *size, skel_error *error) {
+bool skel_file_open(system_file *file) {
     BY_HANDLE_FILE_INFORMATION status;
-    if (file == INVALID_HANDLE_VALUE) return fail_with_last_error(path, error);
-    if (GetFileType(file) != FILE_TYPE_DISK) return fail_to_open(path, NOT_A_REGULAR_FILE, error);
-    if (!GetFileInformationByHandle(file, &status)) return fail_with_last_error(path, error);
-    if (status.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) return fail_to_open(path, NOT_A_REGULAR_FILE, error);
-    return accept_size((int64_t)status.nFileSizeHigh << 32 | status.nFileSizeLow, path, size, error);
+    file->handle = open_file(file->path);
+    if (file->handle == INVALID_HANDLE_VALUE) return fail_with_last_error(file);
+    if (GetFileType(file->handle) != FILE_TYPE_DISK) return fail_to_open(file, NOT_A_REGULAR_FILE);
+    if (!GetFileInformationByHandle(file->handle, &status)) return fail_with_last_error(file);
+    if (status.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) return fail_to_open(file, NOT_A_REGULAR_FILE);
+    return accept_size(file, (int64_t)status.nFileSizeHigh << 32 | status.nFileSizeLow);
 }
 
-static const void *view_file(HANDLE file, size_t size, const char *path, skel_error *error) {
-    HANDLE mapping = CreateFileMappingW(file, NULL, PAGE_READONLY, 0, 0, NULL);
-    const void *bytes = mapping ? MapViewOfFile(mapping, FILE_MAP_READ, 0, 0, size) : NULL;
-    if (!bytes) fail_with_last_error(path, error);
+void skel_file_close(system_file *file) {
+    if (file->handle != INVALID_HANDLE_VALUE) CloseHandle(file->handle);
+}
+
+bool skel_file_read(system_file *file, void *bytes) {
+    DWORD count = 0;
+    if (!ReadFile(file->handle, bytes, (DWORD)file->size, &count, NULL)) return fail_with_last_error(file);
+    return count == file->size || fail_to_open(file, ENDS_EARLY);
+}
+
+const void *skel_file_map(system_file *file) {
+    HANDLE mapping = CreateFileMappingW(file->handle, NULL, PAGE_READONLY, 0, 0, NULL);
+    const void *bytes = mapping ? MapViewOfFile(mapping, FILE_MAP_READ, 0, 0, file->size) : NULL;
     if (mapping) CloseHandle(mapping);
     return bytes;
 }
 
-const void *skel_map_file(const char *path, const skel_allocator *allocator, size_t *size, skel_error *error) {
-    (void)allocator;
-    HANDLE file = open_file(path);
-    const void *bytes = find_size(file, path, size, error) ? view_file(file, *size, path, error) : NULL;
-    if (file != INVALID_HANDLE_VALUE) CloseHandle(file);
-    return bytes;
-}
-
-void skel_unmap_file(const void *bytes, size_t size, const skel_allocator *allocator) {
-    (void)size, (void)allocator;
+void skel_file_unmap(const void *bytes, size_t size) {
+    (void)size;
     UnmapViewOfFile(bytes);
 }

@@ -1,0 +1,163 @@
+/* An animation graph: what a character does with its clips, given a few parameters that the game sets.
+ *
+ * A recipe's "graph" is baked into its asset (skel_asset_graph). This header describes the same things in C:
+ *
+ *     const skel_graph_node gaits[] = {{.clip = "idle"}, {.clip = "walk"}, {.clip = "run"}};
+ *     const skel_graph_layer body = {{SKEL_GRAPH_VELOCITY, .children = gaits, .child_count = 3, .axes = {"x", "z"}}};
+ *     const skel_parameter parameters[] = {{"x"}, {"z"}};
+ *     skel_graph *graph = skel_graph_create(hero, &(skel_graph_plan){parameters, 2, &body, 1}, NULL, &error);
+ *     skel_player *player = skel_player_create(hero, &(skel_player_options){.graph = graph});
+ *
+ * Zeroed fields are the defaults. docs/graph.md has the rules of playing. */
+#ifndef SKEL_GRAPH_H
+#define SKEL_GRAPH_H
+
+#include <skel/asset.h>
+
+SKEL_BEGIN_C
+
+typedef enum skel_repeat {
+    SKEL_REPEAT_LOOP,
+    SKEL_REPEAT_ONCE, /* and then holds its last pose */
+    SKEL_REPEAT_PING_PONG
+} skel_repeat;
+
+/* The parts of a root joint's motion that can be handed to the game. */
+enum {
+    SKEL_ROOT_GROUND = 1,
+    SKEL_ROOT_YAW = 2,
+    SKEL_ROOT_HEIGHT = 4,
+    SKEL_ROOT_NOTHING = 8 /* for where 0 means the default */
+};
+
+typedef enum skel_parameter_kind {
+    SKEL_PARAMETER_NUMBER,  /* which a condition takes for true unless it is 0 */
+    SKEL_PARAMETER_TRIGGER, /* is 1 in the update after it has been set, and else 0 */
+    SKEL_PARAMETER_POSE     /* see skel_player_set_pose */
+} skel_parameter_kind;
+
+typedef struct skel_parameter {
+    const char *name; /* letters, digits and underscores */
+    skel_parameter_kind kind;
+    float value;          /* at first */
+    float smooth_seconds; /* in this time, a number covers 63% of what is left to the value that was set */
+} skel_parameter;
+
+/* A constant, times a parameter if one is named. */
+typedef struct skel_factor {
+    float value; /* 0: 1 */
+    const char *parameter;
+} skel_factor;
+
+/* How long a change of state takes. */
+typedef struct skel_fade {
+    float seconds;
+    bool inertial; /* as in skel_play_options */
+} skel_fade;
+
+typedef struct skel_transition {
+    const char *from; /* NULL: any state but `to` */
+    const char *to;
+    const char *when; /* such as "speed > 0.1 and grounded or not alive"; NULL: always */
+    float exit;       /* how many laps of `from` must have been played, such as 0.8 */
+    skel_fade fade;
+    bool is_uninterruptible; /* no other transition of this machine starts until it has ended */
+    bool is_unsynced;        /* a loop starts at its beginning, and not in step with the markers of the one before */
+} skel_transition;
+
+typedef enum skel_graph_kind {
+    SKEL_GRAPH_CLIP,     /* plays `clip`, or without one shows what is below its layer */
+    SKEL_GRAPH_BLEND,    /* blends clips, in sync, by their places `at` along one or two `axes` */
+    SKEL_GRAPH_VELOCITY, /* the same, placed by their travel, so as to move at the velocity that the `axes` give */
+    SKEL_GRAPH_MIX,      /* mixes any nodes, each on its own clock, in proportion to their `weight` */
+    SKEL_GRAPH_MACHINE,  /* a state machine, whose states are any nodes with a `name` */
+    SKEL_GRAPH_POSE,     /* shows the pose that the game gives the parameter `pose` */
+    SKEL_GRAPH_KINDS
+} skel_graph_kind;
+
+typedef struct skel_graph_node {
+    skel_graph_kind kind;
+    const char *clip;
+    const char *pose;
+    const struct skel_graph_node *children;
+    int child_count;
+
+    /* Of a clip or a blend. */
+    skel_repeat repeat;
+    skel_factor speed;
+    unsigned root; /* SKEL_ROOT_ flags. 0: as the clip's recipe says, or else its travel over the ground */
+
+    /* Of a blend: parameters. The second is NULL for one dimension; a velocity's are X and Z, and either may be. */
+    const char *axes[2];
+
+    /* Of a machine. Of the transitions that could start, the first one does. */
+    const char *start; /* NULL: the first state */
+    const skel_transition *transitions;
+    int transition_count;
+
+    /* What it is to its parent. */
+    float at[2];
+    skel_factor weight;
+    const char *name;
+    const char *then; /* the state plays once, and fades out into this one by its end */
+    skel_fade fade;   /* into `then` */
+} skel_graph_node;
+
+/* A joint with its descendants, or a track. */
+typedef struct skel_branch {
+    const char *name;
+    float weight;
+} skel_branch;
+
+/* Each layer plays on top of those before it, and the first on top of the rest pose. */
+typedef struct skel_graph_layer {
+    skel_graph_node node;
+    const char *name;
+    skel_factor weight;
+
+    /* Later branches override earlier ones, and the rest of the body has weight 0. NULL: all of the body. */
+    const skel_branch *mask;
+    int branch_count;
+    bool is_in_model_space; /* the masked joints face as the layer has them, however the joints above are turned */
+
+    bool is_additive;      /* each clip adds its difference from a reference pose */
+    const char *reference; /* the clip whose first pose that is; NULL: each clip's own */
+} skel_graph_layer;
+
+typedef struct skel_graph_plan {
+    const skel_parameter *parameters;
+    int parameter_count;
+    const skel_graph_layer *layers;
+    int layer_count;
+} skel_graph_plan;
+
+/* NULL and a zeroed struct both mean the defaults. */
+typedef struct skel_graph_options {
+    /* Clips to look among before the asset's: another asset's, or made ones. They must outlive the graph. */
+    const skel_clip *const *clips;
+    int clip_count;
+    skel_allocator allocator;
+} skel_graph_options;
+
+/* Checks a plan and prepares it for playing, or returns NULL with an error that names the place and the nearest valid
+ * name. Nothing of the plan is kept. The graph never changes, so threads may share it; `asset` must outlive it. */
+SKEL_API skel_graph *skel_graph_create(const skel_asset *asset, const skel_graph_plan *plan,
+                                       const skel_graph_options *options, skel_error *error);
+
+/* Frees a graph from skel_graph_create. Accepts NULL. */
+SKEL_API void skel_graph_free(skel_graph *graph);
+
+SKEL_API int skel_graph_parameter_count(const skel_graph *graph);
+SKEL_API skel_parameter skel_graph_parameter(const skel_graph *graph, int parameter);
+
+/* SKEL_NONE if there is none of that name. */
+SKEL_API int skel_graph_find_parameter(const skel_graph *graph, const char *name);
+
+SKEL_API int skel_graph_layer_count(const skel_graph *graph);
+
+/* NULL if it has none. */
+SKEL_API const char *skel_graph_layer_name(const skel_graph *graph, int layer);
+
+SKEL_END_C
+
+#endif
