@@ -9,7 +9,8 @@ in vec3 vertex_diffuse, vertex_specular;
 flat in int turn;
 
 uniform mediump sampler2D base_image, glow_image, ambient_image, specular_image, opacity_image, bump_image;
-uniform bool alpha_to_coverage;
+const int EDGE_HARD = 0, EDGE_COVERAGE = 1, EDGE_MADE_SOLID = 2;
+uniform int edge; // of a cut-out
 uniform bool sides_take_turns; // back faces in turn 0, and front faces in turn 1
 
 layout(location = 0) out vec4 pixel;
@@ -107,7 +108,8 @@ void main() {
 #if CUT_OUT
     // Coverage rises over one pixel across the edge, so that multisampling smooths it like a triangle's.
     float coverage = clamp(0.5 + (opacity.a - CUTOFF + 1e-4) / max(fwidth(opacity.a), 1e-5), 0.0, 1.0);
-    if (alpha_to_coverage ? coverage == 0.0 : opacity.a < CUTOFF) discard;
-    if (alpha_to_coverage) pixel.a = coverage;
+    if (edge == EDGE_HARD ? opacity.a < CUTOFF : coverage == 0.0) discard;
+    if (edge == EDGE_MADE_SOLID && coverage == 1.0) discard;
+    if (edge == EDGE_COVERAGE) pixel.a = coverage;
 #endif
 }

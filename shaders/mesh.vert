@@ -78,8 +78,16 @@ void pass_material_on(mat4 view_from_mesh) {
 }
 #endif
 
-// In clip space: some dozens of steps of a 24-bit depth buffer.
-const float DEPTH_NUDGE = 4e-6;
+bool is_orthographic() {
+    return clip_from_view[2][3] == 0.0;
+}
+
+// Away from the camera, in clip space: some dozens of steps of a 24-bit depth buffer. libskel/gl/state.c derives the
+// test for a reversed projection.
+float depth_nudge() {
+    bool reversed = (is_orthographic() ? clip_from_view[2][2] : clip_from_view[3][2]) > 0.0;
+    return reversed ? -4e-6 : 4e-6;
+}
 
 mat4 skin() {
 #if SKINNED_ON_CPU
@@ -104,8 +112,7 @@ mat4 place_of(int character) {
 
 // Where two faces lie back to back, as in SketchUp's files, and neither is culled, the one that faces away must lose.
 bool faces_away() {
-    bool orthographic = clip_from_view[2][3] == 0.0;
-    return dot(view_normal, orthographic ? vec3(0.0, 0.0, -1.0) : view_position) > 0.0;
+    return dot(view_normal, is_orthographic() ? vec3(0.0, 0.0, -1.0) : view_position) > 0.0;
 }
 
 void main() {
@@ -124,9 +131,9 @@ void main() {
     normal = skel_skin_normal(character_from_mesh, normal, keeps_angles);
     view_normal = skel_skin_normal(view_from_character, normal, false);
 #if LINES
-    gl_Position.z -= DEPTH_NUDGE * gl_Position.w;
+    gl_Position.z -= depth_nudge() * gl_Position.w;
 #else
-    if (faces_away()) gl_Position.z += DEPTH_NUDGE * gl_Position.w;
+    if (faces_away()) gl_Position.z += depth_nudge() * gl_Position.w;
 #endif
 #endif
 

@@ -97,7 +97,7 @@ void skel_gl_blended_draw(const skel_gl_scene *scene, const eye *camera, bool ba
     for (int i = 0; i < scene->object_count; i++) upload_panes(scene->objects[i].model);
     glEnable(GL_BLEND);
     glDepthMask(GL_FALSE);
-    glDepthFunc(GL_LEQUAL); /* for decals that lie in a solid surface */
+    glDepthFunc(camera->reverses_depth ? GL_GEQUAL : GL_LEQUAL); /* for decals that lie in a solid surface */
     pass seen = {0};
     float limit;
     for (const skel_gl_object *object; (object = next_object(scene, &limit));) {

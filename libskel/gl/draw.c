@@ -1,7 +1,9 @@
 #include "draw.h"
 
+#include "state.h"
+
 eye skel_gl_camera(const skel_gl_view *view) {
-    eye camera;
+    eye camera = {.reverses_depth = skel_gl_depth_is_reversed(view->clip_from_view)};
     memcpy(camera.clip_from_view.raw, view->clip_from_view, sizeof view->clip_from_view);
     camera.view_from_world = mat4_of(&view->view_from_world);
     return camera;

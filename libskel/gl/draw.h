@@ -8,6 +8,7 @@
 /* The camera, or a light that casts shadows. */
 typedef struct eye {
     mat4s view_from_world, clip_from_view;
+    bool reverses_depth; /* nearer things get greater depths */
 } eye;
 
 /* One model as one eye sees it. */

@@ -1,5 +1,6 @@
 /* Sends posed meshes through the caller's shaders. */
 #include "draw.h"
+#include "state.h"
 
 #include <assert.h>
 
@@ -41,9 +42,11 @@ bool skel_gl_model_paint(skel_gl_model *model, const skel_matrix *world_from_mod
     skel_gl_stats unused = {0};
     pass seen =
         skel_gl_pass_begin_culled(&(skel_gl_object){model, world_from_model}, &camera, stroke->instance, &unused);
+    const unsigned switches = skel_gl_restart_suspend();
     bool painted = true;
     for (size_t i = 0; painted && i < model->surface_count; i++)
         painted = paint_surface(&seen, &model->surfaces[i], stroke, error);
+    skel_gl_switches_resume(switches);
     glBindVertexArray(0);
     return painted;
 }

@@ -114,7 +114,7 @@ static const program *find_variant(skel_gl_renderer *renderer, skel_gl_paint *pa
                          .clip_from_view = glGetUniformLocation(name, "clip_from_view"),
                          .view_from_model = glGetUniformLocation(name, "view_from_model"),
                          .material = glGetUniformLocation(name, "material"),
-                         .alpha_to_coverage = glGetUniformLocation(name, "alpha_to_coverage"),
+                         .edge = glGetUniformLocation(name, "edge"),
                          .sides_take_turns = glGetUniformLocation(name, "sides_take_turns")};
     assign_units(name);
     return *list = variant;

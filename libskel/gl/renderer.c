@@ -37,6 +37,7 @@ void skel_gl_begin_upload(GLuint texture) {
     glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
     glPixelStorei(GL_UNPACK_SKIP_ROWS, 0);
     glPixelStorei(GL_UNPACK_SKIP_PIXELS, 0);
+    if (epoxy_is_desktop_gl()) glPixelStorei(GL_UNPACK_SWAP_BYTES, GL_FALSE);
 }
 
 /* Before OpenGL 4.1, a framebuffer is incomplete while it is set to draw or to read a colour that it does not have. */
@@ -68,6 +69,9 @@ skel_gl_renderer *skel_gl_renderer_create(const skel_allocator *allocator, skel_
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &renderer->max_texture_size);
     if (epoxy_has_gl_extension("GL_EXT_texture_filter_anisotropic"))
         glGetFloatv(GL_MAX_TEXTURE_MAX_ANISOTROPY_EXT, &renderer->max_anisotropy);
+    renderer->has_clip_control = epoxy_is_desktop_gl()
+                                     ? epoxy_gl_version() >= 45 || epoxy_has_gl_extension("GL_ARB_clip_control")
+                                     : epoxy_has_gl_extension("GL_EXT_clip_control");
     glGenBuffers(1, &renderer->lighting);
     glGenTextures(1, &renderer->shadows.texture);
     renderer->shadows.framebuffer = create_depth_framebuffer();

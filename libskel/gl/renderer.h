@@ -52,6 +52,7 @@ struct skel_gl_paint {
 struct skel_gl_renderer {
     skel_allocator allocator;
     int max_texture_size;
+    bool has_clip_control;
     float max_anisotropy;     /* 0 where the driver has none */
     struct program *programs; /* the variants compiled so far */
     GLuint lighting;          /* the uniform buffer of lighting.glsl */

@@ -1,12 +1,13 @@
 /* The order of a frame: shadow maps, opaque surfaces, cut-outs, the caller's own things, and blended surfaces. */
 #include "draw.h"
+#include "state.h"
 
 #include <assert.h>
 
 /* The state that each stage starts from, and that the caller is left with. */
-static void reset_state(void) {
+static void reset_state(const eye *camera) {
     glEnable(GL_DEPTH_TEST);
-    glDepthFunc(GL_LESS);
+    glDepthFunc(camera->reverses_depth ? GL_GREATER : GL_LESS);
     glDepthMask(GL_TRUE);
     glDisable(GL_BLEND);
     glBlendEquation(GL_FUNC_ADD);
@@ -35,13 +36,16 @@ static void light_scene(const skel_gl_scene *scene, const skel_gl_view *view, sk
     glBufferData(GL_UNIFORM_BUFFER, sizeof lights, &lights, GL_STREAM_DRAW);
 }
 
-static void draw_solids(pass *self, coverage wanted, bool back_faces, bool alpha_to_coverage) {
+/* How the edge of a cut-out is drawn, as mesh.frag has it. */
+typedef enum edge { EDGE_HARD, EDGE_COVERAGE, EDGE_MADE_SOLID } edge;
+
+static void draw_solids(pass *self, coverage wanted, bool back_faces, edge rim) {
     const skel_gl_model *model = self->model;
     for (const surface *each = model->surfaces; each < model->surfaces + model->surface_count; each++) {
         if (!batch_is_seen(each->batch) || skel_gl_surface_coverage(each) != wanted) continue;
         skel_gl_pass_bind(self, each->color, each->batch);
         skel_gl_surface_bind(each, each->color);
-        if (wanted == COVERAGE_CUT_OUT) glUniform1i(each->color->alpha_to_coverage, alpha_to_coverage);
+        if (wanted == COVERAGE_CUT_OUT) glUniform1i(each->color->edge, (GLint)rim);
         for (winding turn = 0; turn < WINDING_COUNT; turn++) {
             if (!each->batch->runs[turn].count) continue;
             skel_gl_pass_face(self, turn, back_faces || each->material->double_sided);
@@ -56,48 +60,69 @@ static bool is_multisampled(void) {
     return samples > 1 && (!epoxy_is_desktop_gl() || glIsEnabled(GL_MULTISAMPLE));
 }
 
+static void draw_cut_outs_with(edge rim, const skel_gl_scene *scene, const eye *camera, bool back_faces,
+                               skel_gl_stats *stats) {
+    for (int i = 0; i < scene->object_count; i++) {
+        pass seen = skel_gl_pass_begin(&scene->objects[i], camera, stats);
+        draw_solids(&seen, COVERAGE_CUT_OUT, back_faces, rim);
+    }
+}
+
+static bool framebuffer_has(GLenum bits) {
+    GLint count = 0;
+    glGetIntegerv(bits, &count);
+    return count > 0;
+}
+
 /* The samples that a cut-out covers are solid, so its coverage must stay out of their alpha. */
-static void begin_alpha_to_coverage(void) {
+static void draw_cut_outs(const skel_gl_scene *scene, const eye *camera, bool back_faces, skel_gl_stats *stats) {
+    if (!is_multisampled()) {
+        draw_cut_outs_with(EDGE_HARD, scene, camera, back_faces, stats);
+        return;
+    }
     glEnable(GL_SAMPLE_ALPHA_TO_COVERAGE);
     if (epoxy_is_desktop_gl()) {
         glEnable(GL_SAMPLE_ALPHA_TO_ONE);
+        draw_cut_outs_with(EDGE_COVERAGE, scene, camera, back_faces, stats);
         return;
     }
     /* OpenGL ES has no such switch. This does the same wherever the picture was solid already. */
     glEnable(GL_BLEND);
     glBlendEquationSeparate(GL_FUNC_ADD, GL_MAX);
     glBlendFunc(GL_ONE, GL_ZERO);
-}
-
-static void draw_cut_outs(const skel_gl_scene *scene, const eye *camera, bool back_faces, skel_gl_stats *stats) {
-    const bool smooth = is_multisampled();
-    if (smooth) begin_alpha_to_coverage();
-    for (int i = 0; i < scene->object_count; i++) {
-        pass seen = skel_gl_pass_begin(&scene->objects[i], camera, stats);
-        draw_solids(&seen, COVERAGE_CUT_OUT, back_faces, smooth);
-    }
+    draw_cut_outs_with(EDGE_COVERAGE, scene, camera, back_faces, stats);
+    /* Over a clear background, the edge is drawn again on the samples that it covered, which have its very depth. */
+    if (!framebuffer_has(GL_ALPHA_BITS) || !framebuffer_has(GL_DEPTH_BITS)) return;
+    glDisable(GL_SAMPLE_ALPHA_TO_COVERAGE);
+    glDepthFunc(GL_EQUAL);
+    draw_cut_outs_with(EDGE_MADE_SOLID, scene, camera, back_faces, stats);
 }
 
 skel_gl_stats skel_gl_scene_draw(const skel_gl_scene *scene, const skel_gl_view *view) {
     assert(scene->object_count > 0);
     const eye camera = skel_gl_camera(view);
     skel_gl_stats stats = {0};
-    reset_state();
+    unsigned switches = skel_gl_switches_suspend();
+    reset_state(&camera);
     light_scene(scene, view, &stats);
+    reset_state(&camera);
     for (int i = 0; i < scene->object_count; i++) {
         pass seen = skel_gl_pass_begin_culled(&scene->objects[i], &camera, SKEL_NONE, &stats);
-        draw_solids(&seen, COVERAGE_OPAQUE, view->back_faces, false);
+        draw_solids(&seen, COVERAGE_OPAQUE, view->back_faces, EDGE_HARD);
     }
     draw_cut_outs(scene, &camera, view->back_faces, &stats);
     skel_gl_blended_sort(scene, &camera); /* before the caller can paint, which culls anew */
-    reset_state();
+    reset_state(&camera);
     if (scene->draw_own) {
+        skel_gl_switches_resume(switches);
         scene->draw_own(scene->user);
-        reset_state();
+        switches = skel_gl_switches_suspend();
+        reset_state(&camera);
         bind_lighting(scene->objects[0].model->renderer);
     }
     skel_gl_blended_draw(scene, &camera, view->back_faces, &stats);
-    reset_state();
+    reset_state(&camera);
+    skel_gl_switches_resume(switches);
     return stats;
 }
 

@@ -1,5 +1,6 @@
 /* Draws the depth of the scene from each light that casts a shadow. */
 #include "draw.h"
+#include "state.h"
 
 enum {
     DEFAULT_SIZE = 1024,
@@ -117,30 +118,16 @@ static void make_room(skel_gl_renderer *renderer, int size, int count) {
         glTexParameteri(GL_TEXTURE_2D_ARRAY, (GLenum)settings[i][0], settings[i][1]);
 }
 
-/* What stays the caller's. */
-typedef struct target {
-    GLint framebuffer, viewport[4];
-    GLboolean scissors;
-} target;
-
-static target begin_maps(const shadow_maps *maps) {
-    target saved = {.scissors = glIsEnabled(GL_SCISSOR_TEST)};
-    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &saved.framebuffer);
-    glGetIntegerv(GL_VIEWPORT, saved.viewport);
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, maps->framebuffer);
-    glViewport(0, 0, maps->size, maps->size);
-    glDisable(GL_SCISSOR_TEST);
+/* lighting.glsl reads the maps by OpenGL's default conventions, whatever the caller's are. Returns the caller's. */
+static raster_state begin_maps(const skel_gl_renderer *renderer) {
+    const raster_state callers = skel_gl_raster_get(renderer);
+    const raster_state own = skel_gl_raster_default(renderer->shadows.framebuffer, renderer->shadows.size);
+    skel_gl_raster_set(renderer, &own);
+    glDepthFunc(GL_LESS);
     /* A slope is pushed back by about as much as it rises across the filter. */
     glEnable(GL_POLYGON_OFFSET_FILL);
     glPolygonOffset(2, 8);
-    return saved;
-}
-
-static void end_maps(const target *saved) {
-    glDisable(GL_POLYGON_OFFSET_FILL);
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)saved->framebuffer);
-    glViewport(saved->viewport[0], saved->viewport[1], saved->viewport[2], saved->viewport[3]);
-    if (saved->scissors) glEnable(GL_SCISSOR_TEST);
+    return callers;
 }
 
 void skel_gl_shadows_draw(const skel_gl_scene *scene, const skel_gl_view *view, lighting *lights,
@@ -157,7 +144,7 @@ void skel_gl_shadows_draw(const skel_gl_scene *scene, const skel_gl_view *view, 
     lights->shadow_size = (float)renderer->shadows.size;
 
     const mat4s world_from_view = glms_mat4_inv(mat4_of(&view->view_from_world));
-    const target saved = begin_maps(&renderer->shadows);
+    const raster_state callers = begin_maps(renderer);
     for (int i = 0; i < lights->shadow_count; i++) {
         const eye light = aim(lights, i, box, world_from_view);
         glFramebufferTextureLayer(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, renderer->shadows.texture, 0, i);
@@ -165,5 +152,5 @@ void skel_gl_shadows_draw(const skel_gl_scene *scene, const skel_gl_view *view, 
         for (int object = 0; object < scene->object_count; object++)
             draw_casters(&scene->objects[object], &light, stats);
     }
-    end_maps(&saved);
+    skel_gl_raster_set(renderer, &callers);
 }

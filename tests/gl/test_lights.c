@@ -143,6 +143,83 @@ TEST(a_sun_casts_the_animated_pose_with_a_soft_edge) {
     subject_free(&model);
 }
 
+static void clip_control(GLenum origin, GLenum depth) {
+    (epoxy_is_desktop_gl() ? glClipControl : glClipControlEXT)(origin, depth);
+}
+
+static void set_depths(float near, float far, float cleared) {
+    if (epoxy_is_desktop_gl()) {
+        glDepthRange(near, far);
+        glClearDepth(cleared);
+    } else {
+        glDepthRangef(near, far);
+        glClearDepthf(cleared);
+    }
+}
+
+/* The black caster hides the wall, and shades it further left. Up and down are alike in this scene. */
+static void assert_caster_and_shadow(const subject *model, skel_gl_view view) {
+    studio_draw(model, NULL, view);
+    assert_red(1, 0, 0);
+    assert_red(-1, 0, 0);
+    assert_red(-3, 0, sqrt(0.5));
+    assert_red(-1, 2, sqrt(0.5));
+}
+
+TEST(shadows_and_depth_hold_under_any_depth_convention) {
+    dae file = wall_with_caster(MATT("0 0 0"));
+    studio_material(
+        &file, "glass",
+        "<constant>" COLOR("emission", "0 1 0") "<transparency><float>0.4</float></transparency></constant>", "");
+    studio_square(&file, "pane", "glass", MOVED("3 3 1"));
+    subject model = studio_subject(&file);
+    for (int choice = 0; choice < 32; choice++) {
+        const bool from_zero = choice & 1, from_top = choice & 2, reverses_matrix = choice & 4;
+        const bool reverses_range = choice & 8, is_perspective = choice & 16;
+        skel_gl_view view = lit_view();
+        float *clip = view.clip_from_view;
+        const float sign = reverses_matrix ? -1 : 1;
+        clip[10] = sign * -0.05f;
+        clip[14] = 0.5f;
+        if (is_perspective) { /* from 100 m, with depths of 0 and 1 at 50 m and at infinity */
+            view.view_from_world.rows[2][3] = -100;
+            memcpy(clip, (float[16]){[0] = 25, [5] = 25, [10] = reverses_matrix ? 0 : -1, [11] = -1, [14] = sign * -50},
+                   sizeof view.clip_from_view);
+        }
+        clip_control(from_top ? GL_UPPER_LEFT : GL_LOWER_LEFT, from_zero ? GL_ZERO_TO_ONE : GL_NEGATIVE_ONE_TO_ONE);
+        set_depths(reverses_range ? 0.75f : 0.25f, 0.5f, reverses_matrix != reverses_range ? 0 : 1);
+        assert_caster_and_shadow(&model, view);
+        assert_near(green_at(3.5, from_top ? -3.5 : 3.5), 0.4 + 0.6 * sqrt(0.5), 0.008);
+
+        GLfloat range[2];
+        GLint depth_mode;
+        glGetFloatv(GL_DEPTH_RANGE, range);
+        glGetIntegerv(GL_CLIP_DEPTH_MODE, &depth_mode);
+        assert_near(range[1], 0.5, 0);
+        assert_int_equal(depth_mode == GL_ZERO_TO_ONE, from_zero);
+    }
+    clip_control(GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
+    set_depths(0, 1, 1);
+    subject_free(&model);
+}
+
+TEST(switches_that_the_host_has_left_on_spoil_nothing_and_stay_on) {
+    const GLenum switches[] = {GL_RASTERIZER_DISCARD, GL_PRIMITIVE_RESTART, GL_COLOR_LOGIC_OP, GL_CLIP_DISTANCE0};
+    const bool is_desktop = epoxy_is_desktop_gl();
+    if (is_desktop) glPixelStorei(GL_UNPACK_SWAP_BYTES, GL_TRUE);
+    if (is_desktop) glLogicOp(GL_CLEAR);
+    dae file = wall_with_caster(MATT("0 0 0"));
+    subject model = studio_subject(&file);
+    for (size_t i = 0; i < (is_desktop ? COUNT(switches) : 1); i++) {
+        glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+        glEnable(switches[i]);
+        assert_caster_and_shadow(&model, lit_view());
+        assert_true(glIsEnabled(switches[i]));
+        glDisable(switches[i]);
+    }
+    subject_free(&model);
+}
+
 TEST(cut_outs_cast_their_shape_and_glass_casts_nothing) {
     dae file = wall_with_caster("<lambert>" IMAGE("transparent", "half") "</lambert>");
     subject model = studio_subject(&file);
@@ -258,6 +335,8 @@ int main(void) {
         cmocka_unit_test(a_spots_shadow_spreads_and_spares_other_lights),
         cmocka_unit_test(no_surface_shadows_itself_at_any_angle_or_size),
         cmocka_unit_test(fog_thickens_with_the_square_of_the_distance),
+        cmocka_unit_test(shadows_and_depth_hold_under_any_depth_convention),
+        cmocka_unit_test(switches_that_the_host_has_left_on_spoil_nothing_and_stay_on),
     };
     return cmocka_run_group_tests(tests, graphics_start, graphics_stop);
 }

@@ -87,32 +87,48 @@ TEST(cut_outs_write_depth_and_blended_meshes_do_not) {
     subject_free(&wall);
 }
 
-TEST(the_edge_of_a_cut_out_is_multisampled_and_stays_solid) {
+/* Its edge leaves 0.6 of the pixel at x = 0.05 covered. */
+static void shoot_leaf_multisampled(float background_alpha) {
     GLint plain;
-    GLuint sampled, storage;
+    GLuint sampled, storage[2];
     glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &plain);
     glGenFramebuffers(1, &sampled);
-    glGenRenderbuffers(1, &storage);
-    glBindRenderbuffer(GL_RENDERBUFFER, storage);
-    glRenderbufferStorageMultisample(GL_RENDERBUFFER, 4, GL_RGBA8, PICTURE_SIZE, PICTURE_SIZE);
+    glGenRenderbuffers(2, storage);
     glBindFramebuffer(GL_FRAMEBUFFER, sampled);
-    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, storage);
+    for (int i = 0; i < 2; i++) {
+        glBindRenderbuffer(GL_RENDERBUFFER, storage[i]);
+        glRenderbufferStorageMultisample(GL_RENDERBUFFER, 4, i ? GL_DEPTH_COMPONENT24 : GL_RGBA8, PICTURE_SIZE,
+                                         PICTURE_SIZE);
+        glFramebufferRenderbuffer(GL_FRAMEBUFFER, i ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER,
+                                  storage[i]);
+    }
 
-    /* The edge leaves 0.6 of this pixel covered. */
     dae file = studio_file("");
     studio_material(&file, "leaf", GLASS("0 1 0", IMAGE("transparent", "half")), "");
     studio_square(&file, "leaf", "leaf", MOVED("0.04 0 0") LARGE);
-    lit_shoot(&file);
+    subject model = studio_subject(&file);
+    const skel_gl_view view = lit_view();
+    glClearColor(1, 0, 1, background_alpha);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    skel_gl_model_draw(model.model, NULL, &view);
+    subject_free(&model);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)plain);
     glBlitFramebuffer(0, 0, PICTURE_SIZE, PICTURE_SIZE, 0, 0, PICTURE_SIZE, PICTURE_SIZE, GL_COLOR_BUFFER_BIT,
                       GL_NEAREST);
     glBindFramebuffer(GL_FRAMEBUFFER, (GLuint)plain);
     glDeleteFramebuffers(1, &sampled);
-    glDeleteRenderbuffers(1, &storage);
+    glDeleteRenderbuffers(2, storage);
+}
+
+TEST(the_edge_of_a_cut_out_is_multisampled_and_stays_solid) {
+    shoot_leaf_multisampled(1);
     assert_near(green_at(0.05, 0), 0.6, 0.2);
     assert_near(alpha_at(0.05, 0), 1, 0);
     assert_color(-0.05, 0, BACKGROUND);
     assert_color(0.15, 0, GREEN);
+    shoot_leaf_multisampled(0);
+    assert_near(green_at(0.05, 0), 0.6, 0.2);
+    assert_near(alpha_at(0.05, 0), green_at(0.05, 0), 0.008);
 }
 
 TEST(each_opaque_mode_mixes_as_collada_says) {

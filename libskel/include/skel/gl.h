@@ -7,13 +7,19 @@
  *   - the program, the vertex array, and the array, uniform and pixel unpack buffers that are bound;
  *   - uniform buffer binding 0;
  *   - the active texture unit, and the textures and samplers of the first SKEL_GL_TEXTURE_UNITS units;
- *   - the unpack alignment, row length and skips, which are left at their defaults.
+ *   - the unpack alignment, row length, skips and byte swapping, which are left at their defaults.
  * Creating a model also clears the error flags of glGetError.
  *
  * Drawing also changes the blend equation, function and colour, the polygon offset and the face to cull. It leaves the
- * depth test on, with GL_LESS and depth writes, and front faces counter-clockwise. It leaves blending, face culling,
- * polygon offset, alpha to coverage and alpha to one off. The framebuffer, viewport, scissor, stencil, colour mask,
- * clear values and multisampling stay the caller's. */
+ * depth test on, with depth writes and GL_LESS, or GL_GREATER under reversed depth, and front faces counter-clockwise.
+ * It leaves blending, face culling, polygon offset, alpha to coverage and alpha to one off.
+ *
+ * The rest stays the caller's. The framebuffer, viewport, scissor, stencil, colour mask, multisampling, sRGB encoding,
+ * polygon mode, depth range and clip control apply to the picture, and never to the shadow maps. Primitive restart,
+ * rasterizer discard, logic operations, polygon smoothing and clip distances are off while libskel's own shaders draw.
+ *
+ * Depth is reversed if `clip_from_view` and the depth range together give nearer things greater depths. The caller then
+ * clears it to 0. */
 #ifndef SKEL_GL_H
 #define SKEL_GL_H
 
@@ -109,7 +115,7 @@ typedef enum skel_gl_lights {
 /* After the two matrices, zeros mean the defaults. */
 typedef struct skel_gl_view {
     skel_matrix view_from_world; /* the camera looks along -Z of view space, with +Y up */
-    float clip_from_view[16];    /* column by column, as OpenGL and cglm have it */
+    float clip_from_view[16];    /* column by column, as OpenGL and cglm have it; it may reverse depth */
 
     /* Write linear light, for a float framebuffer or one that encodes sRGB by itself. Only then is blending linear. */
     bool linear_output;
