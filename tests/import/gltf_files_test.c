@@ -55,6 +55,15 @@ TEST(a_buffer_outside_the_models_folder_is_not_read) {
     assert_refused(refuse_path("model/model.dae", NULL), SKEL_ERROR_FILE, "buffers[0] is the file \"../outside.bin\"");
 }
 
+TEST(no_namesake_or_hidden_file_serves_as_a_buffer) {
+    static const char *const uris[] = {"../other/the data.bin", "gone/the data.bin", "C:/the data.bin", ".env"};
+    save_bytes("model/.env", (char[256]){0}, 256);
+    for (size_t i = 0; i < COUNT(uris); i++) {
+        save_triangle(uris[i], NULL, NULL);
+        assert_refused(refuse_path("model/model.dae", NULL), SKEL_ERROR_FILE, uris[i]);
+    }
+}
+
 TEST(a_missing_or_damaged_image_is_only_a_warning) {
     static const char *const images[] = {"\"uri\":\"gone.png\"", "\"uri\":\"data:;base64,!!!!\"", "\"bufferView\":9"};
     for (size_t i = 0; i < COUNT(images); i++) {
@@ -184,6 +193,7 @@ int main(void) {
         test_in_folder(nesting_and_the_memory_of_the_json_are_limited),
         test_in_folder(other_formats_are_named_with_what_to_export),
         test_in_folder(a_gltf_file_gives_its_clips_to_a_collada_model),
+        test_in_folder(no_namesake_or_hidden_file_serves_as_a_buffer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -35,43 +35,88 @@ static void save_images(const char *const *paths, size_t count) {
     for (size_t i = 0; i < count; i++) save_bytes(paths[i], paths[i], strlen(paths[i]));
 }
 
-static void assert_image_leads_to(const char *uri, const char *expected, const skel_import_options *options) {
+static void assert_found(const char *model, const char *uri, const char *expected, const skel_import_options *options) {
     dae file = textured(uri);
-    save_dae(model_path, &file);
-    const skel_image image = skel_asset_image(load_path(model_path, options)->asset, 0);
+    save_dae(model, &file);
+    const skel_image image = skel_asset_image(load_path(model, options)->asset, 0);
     if (!expected) {
         assert_null(image.path);
         assert_warned("was not found");
         return;
     }
-    assert_no_warning();
     text found = read_file(image.path);
     assert_string_equal(found.chars, expected);
     text_free(&found);
 }
 
+static void assert_image_leads_to(const char *uri, const char *expected, const skel_import_options *options) {
+    assert_found(model_path, uri, expected, options);
+    if (expected) assert_no_warning();
+}
+
 TEST(texture_paths_are_found_as_exporters_write_them) {
     static const char *const cases[][2] = {
-        {"a.png", "game/hero/a.png"},
-        {"\n ./a.png ", "game/hero/a.png"},
-        {"maps/a.png", "game/hero/maps/a.png"},
-        {"maps\\a.png", "game/hero/maps/a.png"},
-        {"MAPS/A.PNG", "game/hero/maps/a.png"},
-        {"file://maps/a.png", "game/hero/maps/a.png"},
-        {"../art/a.png", "game/art/a.png"},
-        {"file://..\\art\\a.png", "game/art/a.png"},
-        {"\\..\\art\\a.png", "game/art/a.png"},
-        {"file:///Q:/work/maps/a.png", "game/hero/a.png"},
-        {"C:\\My Files\\A.png", "game/hero/a.png"},
-        {"/home/artist/b.png", "game/textures/b.png"},
-        {"../../../far/c.png", "game/hero/textures/c.png"},
-        {"With%20%53pace+%c3%A9.png", "game/hero/With Space+\xc3\xa9.png"},
-        {"100%.png", "game/hero/100%.png"},
-        {"as%20is.png", "game/hero/as%20is.png"},
+        {"a.png", "game/hero/a.png"},           {"\n ./a.png ", "game/hero/a.png"},
+        {"maps/a.png", "game/hero/maps/a.png"}, {"maps\\a.png", "game/hero/maps/a.png"},
+        {"MAPS/A.PNG", "game/hero/maps/a.png"}, {"file://maps/a.png", "game/hero/maps/a.png"},
+        {"../art/a.png", "game/art/a.png"},     {"file://..\\art\\a.png", "game/art/a.png"},
+        {"\\..\\art\\a.png", "game/art/a.png"}, {"With%20%53pace+%c3%A9.png", "game/hero/With Space+\xc3\xa9.png"},
+        {"100%.png", "game/hero/100%.png"},     {"as%20is.png", "game/hero/as%20is.png"},
         {"Map #1.png", "game/hero/Map #1.png"},
     };
     for (size_t i = 0; i < COUNT(cases); i++) save_images(&cases[i][1], 1);
     for (size_t i = 0; i < COUNT(cases); i++) assert_image_leads_to(cases[i][0], cases[i][1], NULL);
+}
+
+TEST(a_namesake_stands_in_only_for_a_missing_image_and_with_a_warning) {
+    static const char *const cases[][2] = {{"file:///Q:/work/maps/a.png", "game/hero/a.png"},
+                                           {"C:\\My Files\\A.png", "game/hero/a.png"},
+                                           {"/home/artist/b.png", "game/textures/b.png"},
+                                           {"../../../far/c.png", "game/hero/textures/c.png"},
+                                           {"gone/a.png", "game/hero/a.png"},
+                                           {"a.bmp", "game/hero/a.png"}};
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        save_images(&cases[i][1], 1);
+        assert_found(model_path, cases[i][0], cases[i][1], NULL);
+        assert_warned("stands in");
+        assert_warned(strrchr(cases[i][1], '/'));
+    }
+    save_images((const char *[]){"game/hero/a.bmp", "game/hero/maps/a.png", "game/hero/maps/100%25.png"}, 3);
+    assert_image_leads_to("a.bmp", "game/hero/a.bmp", NULL);
+    char absolute[4096];
+    assert_image_leads_to(realpath("game/hero/maps/a.png", absolute), "game/hero/maps/a.png", NULL);
+    save_images((const char *[]){"game/hero/100%.png"}, 1);
+    assert_image_leads_to("maps/100%25.png", "game/hero/maps/100%25.png", NULL);
+}
+
+TEST(hidden_folders_above_the_model_are_not_searched) {
+    save_images((const char *[]){"game/.git/a.png", "game/art/.b.png", "game/hero/.maps/c.png", ".cache/app/d.png"}, 4);
+    assert_image_leads_to("../.git/a.png", NULL, NULL);
+    assert_warned("is outside the folders that a model may read");
+    assert_image_leads_to("../art/.b.png", NULL, NULL);
+    assert_int_equal(symlink("../.git", "game/hero/link"), 0);
+    assert_image_leads_to("link/a.png", NULL, NULL);
+    assert_image_leads_to(".maps/c.png", "game/hero/.maps/c.png", NULL);
+    assert_found(".cache/models/model.dae", "../app/d.png", NULL, NULL);
+}
+
+TEST(of_a_home_folder_only_the_texture_folders_are_searched) {
+    save_images((const char *[]){"game/Pictures/me.png", "game/me.png", "game/Images/photo.png", "game/Textures/a.png",
+                                 "game/.face.png", "next/door.png"},
+                6);
+    char home[4096];
+    setenv("HOME", realpath("game", home), true);
+    static const char *const private[] = {"../Pictures/me.png", "../me.png", "me.png", "../images/photo.png"};
+    for (size_t i = 0; i < COUNT(private); i++) assert_image_leads_to(private[i], NULL, NULL);
+    assert_image_leads_to("../textures/a.png", "game/Textures/a.png", NULL);
+    assert_image_leads_to("../Pictures/me.png", "game/Pictures/me.png",
+                          OPTIONS(.image_folders = (const char *[]){"game/Pictures"}, .image_folder_count = 1));
+
+    assert_found("game/model.dae", "me.png", "game/me.png", NULL);
+    assert_found("game/model.dae", "textures/a.png", "game/Textures/a.png", NULL);
+    static const char *const further[] = {"Images/photo.png", ".face.png", "../next/door.png"};
+    for (size_t i = 0; i < COUNT(further); i++) assert_found("game/model.dae", further[i], NULL, NULL);
+    unsetenv("HOME");
 }
 
 TEST(images_are_only_regular_files_under_the_parent_folder) {
@@ -130,6 +175,18 @@ TEST(documents_are_only_under_the_model_s_own_folder) {
     }
 }
 
+TEST(a_namesake_never_stands_in_for_a_document) {
+    static const char *const urls[] = {"../far/part.dae#part", "gone/part.dae#part", "file:///C:/part.dae#part"};
+    dae part = textured("");
+    save_dae("game/hero/part.dae", &part);
+    for (size_t i = 0; i < COUNT(urls); i++) {
+        dae model = linking_to(urls[i]);
+        save_dae(model_path, &model);
+        assert_int_equal(skel_asset_instance_count(load_path(model_path, NULL)->asset), 0);
+        assert_warned("part.dae\" is missing");
+    }
+}
+
 TEST(a_cycle_through_two_documents_is_refused) {
     dae model = linking_to("other.dae#top"), other = linking_to("./MODEL.dae#top");
     save_dae(model_path, &model);
@@ -175,8 +232,11 @@ TEST(an_archive_holds_its_documents_and_images) {
         assert_vertex(now, 10, 2, 0);
         assert_int_equal(skel_asset_image(now->asset, 0).size, 5);
         assert_memory_equal(skel_asset_image(now->asset, 0).bytes, "right", 5);
-        assert_no_warning();
+        if (i == 0) assert_no_warning();
     }
+    assert_warned("so \"elsewhere/a.png\" stands in");
+    text astray = ZIPPED(ZIP_CM_STORE, "model.dae", model.chars, "old/part.dae", part.chars);
+    assert_int_equal(skel_asset_instance_count(load_text(&astray, NULL)->asset), 0);
     text_free(&model);
     text_free(&part);
 }
@@ -274,6 +334,10 @@ int main(void) {
         test_in_folder(a_damaged_image_in_an_archive_is_only_a_warning),
         test_in_folder(a_damaged_archive_is_refused),
         test_in_folder(an_archive_bomb_is_refused_whatever_size_it_claims),
+        test_in_folder(a_namesake_stands_in_only_for_a_missing_image_and_with_a_warning),
+        test_in_folder(hidden_folders_above_the_model_are_not_searched),
+        test_in_folder(of_a_home_folder_only_the_texture_folders_are_searched),
+        test_in_folder(a_namesake_never_stands_in_for_a_document),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -68,8 +68,8 @@ TEST(an_input_is_never_written_over) {
     expect_success("sed s/paint.tga/paint.png/ squares.dae >png.dae && cp paint.tga paint.png");
     expect_status(2, "skel render png.dae -o paint.png");
     expect_status(2, "skel bake png.dae -o out.skel --depfile paint.png");
-    expect_status(1, "skel bake squares.dae -o both.skel --depfile ./both.skel");
-    expect_success("skel info both.skel && skel convert squares.dae -o hero.glb");
+    expect_status(2, "skel bake squares.dae -o both.skel --depfile ./both.skel");
+    expect_success("test ! -e both.skel && skel convert squares.dae -o hero.glb");
     expect_status(2, "skel convert hero.glb -o ./hero.glb");
     expect_success("cmp hero.skel kept.skel && cmp squares.dae kept.dae && cmp paint.tga paint.png");
 }

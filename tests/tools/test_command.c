@@ -92,7 +92,8 @@ TEST(a_clip_of_another_rig_points_to_retargeting) {
 }
 
 TEST(the_memory_limit_refuses_a_load) {
-    assert_contains(expect_status(1, "skel info \"$CHARACTER/character.dae\" --memory-limit 64K").err, "memory");
+    assert_contains(expect_status(1, "skel info \"$CHARACTER/character.dae\" --memory-limit 64K").err,
+                    "; --memory-limit raises it\n");
     expect_success("skel info \"$CHARACTER/character.dae\" --memory-limit 0.5G");
 }
 

@@ -151,19 +151,18 @@ TEST(cpu_and_gpu_skinning_draw_the_same) {
     assert_drawn_alike(RUNNING "cpu --select foot_l", RUNNING "gpu --select foot_l");
 }
 
-TEST(an_image_that_is_missing_or_unreadable_falls_back_on_its_namesake) {
+TEST(a_namesake_shows_for_a_working_file_but_not_for_a_damaged_image) {
     const char *changes[] = {"sed -i s/paint.tga/paint.psd/ squares.dae", "echo 8BPS > paint.psd"};
     for (size_t i = 0; i < COUNT(changes); i++) {
         expect_success(changes[i]);
         render("squares.dae" FRONT);
         assert_int_equal(pixel(20, 37), GREEN);
-        assert_string_equal(messages, "");
+        assert_contains(messages, "so \"paint.tga\" stands in");
     }
     expect_success("echo damaged > paint.png; sed -i s/paint.psd/paint.png/ squares.dae");
     render("squares.dae" FRONT);
-    assert_int_equal(pixel(20, 37), GREEN);
+    assert_int_equal(pixel(20, 37), WHITE);
     assert_contains(messages, "\"paint.png\" cannot be read");
-    assert_contains(expect_status(1, "skel check --strict squares.dae").err, "so \"paint.tga\" shows");
 }
 
 TEST(a_cameras_tracks_take_effect) {
@@ -265,7 +264,7 @@ int main(void) {
         shell_test(the_skeleton_shows_through_the_mesh),
         shell_test(a_file_with_no_mesh_shows_its_skeleton),
         shell_test(cpu_and_gpu_skinning_draw_the_same),
-        shell_test(an_image_that_is_missing_or_unreadable_falls_back_on_its_namesake),
+        shell_test(a_namesake_shows_for_a_working_file_but_not_for_a_damaged_image),
         shell_test(a_cameras_tracks_take_effect),
         shell_test(a_crowd_stands_in_rows_each_at_its_own_time),
         shell_test(a_crowd_plays_in_place_with_its_first_character),

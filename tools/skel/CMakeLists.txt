@@ -1,5 +1,6 @@
 pkg_check_modules(SDL REQUIRED IMPORTED_TARGET GLOBAL sdl2>=2.0.18 SDL2_image)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
+pkg_check_modules(PNG REQUIRED IMPORTED_TARGET GLOBAL libpng)
 pkg_check_modules(WEBP REQUIRED IMPORTED_TARGET libwebp libwebpmux)
 pkg_check_modules(IMGUI REQUIRED IMPORTED_TARGET imgui fontconfig freetype2)
 enable_language(CXX)
@@ -15,6 +16,9 @@ endif()
 file(GLOB sources CONFIGURE_DEPENDS *.c faults/*.c stage/*.c ui/*.c ui/*.cpp viewer/*.c)
 list(FILTER sources EXCLUDE REGEX "/(main|leak_check)\\.c$")
 add_library(skel_tool STATIC ${sources})
+# It draws the same images that the importer would embed, by a function that the library does not export.
+target_sources(skel_tool PRIVATE ${PROJECT_SOURCE_DIR}/libskel/import/load/image_format.c)
+target_include_directories(skel_tool PRIVATE ${PROJECT_SOURCE_DIR}/libskel/import)
 file(GLOB shaders CONFIGURE_DEPENDS stage/*.vert stage/*.geom stage/*.frag)
 skel_embed_text(skel_tool ${shaders})
 target_compile_definitions(skel_tool PUBLIC _GNU_SOURCE)
@@ -22,7 +26,7 @@ target_include_directories(skel_tool SYSTEM PUBLIC ${CGLM_INCLUDE_DIR})
 target_include_directories(skel_tool INTERFACE .)
 target_link_libraries(skel_tool
     PUBLIC skel::import skel::gl PkgConfig::SDL PkgConfig::EPOXY PkgConfig::JANSSON
-    PRIVATE PkgConfig::WEBP PkgConfig::IMGUI ${CMAKE_DL_LIBS})
+    PRIVATE PkgConfig::PNG PkgConfig::WEBP PkgConfig::IMGUI ${CMAKE_DL_LIBS})
 
 add_executable(skel main.c)
 target_link_libraries(skel PRIVATE skel_tool skel_sdl)

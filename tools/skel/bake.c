@@ -1,35 +1,22 @@
 /* skel bake: writes a .skel file. */
+#include "depfile.h"
+#include "inputs.h"
 #include "options.h"
 #include "output.h"
 #include "text.h"
 
-#include <string.h>
+typedef struct baked {
+    const settings *chosen;
+    const scene *subject;
+} baked;
 
-/* In the form that make and ninja share, which has no way to write a line break. */
-static bool write_path(FILE *stream, const char *path) {
-    if (strpbrk(path, "\r\n")) return report_error(path, "a dependency file cannot hold a path with a line break");
-    for (; *path; path++) {
-        if (strchr(" #$", *path)) fputc(*path == '$' ? '$' : '\\', stream);
-        fputc(*path, stream);
-    }
-    return true;
-}
-
-typedef struct dependencies {
-    const char *target;
-    path_list files;
-} dependencies;
-
-static bool write_dependencies(FILE *stream, const void *contents) {
-    const dependencies *rule = contents;
-    bool written = write_path(stream, rule->target);
-    fputc(':', stream);
-    for (size_t i = 0; written && i < rule->files.count; i++) {
-        fputs(" \\\n  ", stream);
-        written = write_path(stream, rule->files.paths[i]);
-    }
-    fputc('\n', stream);
-    return written;
+/* The dependency file is written while the output is still a draft, so that if either fails, both stay as they were. */
+static bool write_baked(FILE *stream, const void *contents) {
+    const settings *chosen = ((const baked *)contents)->chosen;
+    const scene *subject = ((const baked *)contents)->subject;
+    fwrite(skel_asset_bytes(subject->asset), 1, skel_asset_size(subject->asset), stream);
+    return output_flush(stream, chosen->output) &&
+           (!chosen->depfile || depfile_write(chosen->depfile, chosen->output, subject->files));
 }
 
 static void prepare(skel_import_options *import) {
@@ -40,12 +27,9 @@ static bool run(const settings *chosen, scene *subject) {
     const skel_asset *asset = subject->asset;
     if (chosen->import.clips_only && !skel_asset_clip_count(asset))
         return report_error(subject->path, "there is no clip to write");
-    if (!output_write_bytes(chosen->output, skel_asset_bytes(asset), skel_asset_size(asset))) return false;
-    if (is_same_file(chosen->depfile, chosen->output))
-        return report_error(chosen->depfile, "--depfile needs a file of its own");
-    if (chosen->depfile &&
-        !output_write(chosen->depfile, write_dependencies, &(dependencies){chosen->output, subject->files}))
-        return false;
+    if (chosen->is_folder && !output_is_ours(chosen->output, "SKEL\r\n")) return false;
+    if (!output_write(chosen->output, write_baked, &(baked){chosen, subject})) return false;
+    inputs_name_outsiders(subject, chosen);
 
     print_line(stdout, "%s: %zu bytes, %d joints", chosen->output, skel_asset_size(asset),
                skel_skeleton_joint_count(subject->skeleton));

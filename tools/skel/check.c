@@ -3,6 +3,7 @@
 #include "folder.h"
 #include "images.h"
 #include "json.h"
+#include "models.h"
 #include "options.h"
 #include "text.h"
 
@@ -50,7 +51,7 @@ static bool list_files(const settings *chosen, path_list *files) {
             path_list_add(files, path);
             continue;
         }
-        path_list inside = folder_models(path, NULL);
+        path_list inside = folder_models(path);
         for (size_t j = 0; j < inside.count; j++) path_list_add(files, inside.paths[j]);
         is_whole &= inside.count > 0;
         path_list_free(&inside);

@@ -1,14 +1,13 @@
 /* skel convert: writes glTF. */
 #include "images.h"
+#include "inputs.h"
 #include "load.h"
 #include "options.h"
 #include "output.h"
 #include "picture.h"
 #include "text.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct image_codec {
     image_decoder decoder; /* first, since image_decode takes the same pointer */
@@ -25,20 +24,8 @@ static bool encode_png(void *user, const skel_pixels *pixels, const void **bytes
     return is_written && is_closed;
 }
 
-/* The user did not name a folder's outputs, and hero.glb beside hero.dae may well be an artist's own export. */
-static bool may_replace(const char *output) {
-    static const char mark[] = "\"generator\":\"libskel ";
-    FILE *old = fopen(output, "rb");
-    if (!old && errno == ENOENT) return true;
-    char head[128];
-    const size_t size = old ? fread(head, 1, sizeof head, old) : 0;
-    if (old) fclose(old);
-    return memmem(head, size, mark, strlen(mark)) ||
-           report_error(output, "skel did not write this file, so it is kept; move it, or convert its model alone");
-}
-
 static exit_status start(const settings *chosen) {
-    if (chosen->is_folder && !may_replace(chosen->output)) return EXIT_BAD_INPUT;
+    if (chosen->is_folder && !output_is_ours(chosen->output, "\"generator\":\"libskel ")) return EXIT_BAD_INPUT;
     scene source;
     image_codec codec = {.decoder = {.subject = &source}};
     const skel_convert_options options = {.as_text = has_extension(chosen->output, ".gltf"),
@@ -48,8 +35,9 @@ static exit_status start(const settings *chosen) {
     skel_gltf *file = load_as_gltf(chosen, &options, &source);
     SDL_FreeSurface(codec.decoder.latest);
     free(codec.png);
-    const bool is_allowed = !file || scene_spares_inputs(&source, chosen, chosen->output);
+    const bool is_allowed = !file || inputs_are_spared(&source, chosen, chosen->output);
     const bool is_written = file && is_allowed && output_write_bytes(chosen->output, file->bytes, file->size);
+    if (is_written) inputs_name_outsiders(&source, chosen);
     if (is_written)
         print_line(stdout, "%s: %zu bytes, largest error %.2g mm", chosen->output, file->size, 1e3 * file->error);
     skel_gltf_free(file);

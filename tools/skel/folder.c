@@ -1,5 +1,8 @@
 #include "folder.h"
 
+#include "inputs.h"
+#include "models.h"
+#include "options.h"
 #include "output.h"
 #include "text.h"
 
@@ -118,9 +121,29 @@ static exit_status summarise(const job *jobs, size_t count, FILE *stream) {
     return failed ? EXIT_BAD_INPUT : EXIT_DONE;
 }
 
+/* A command does not take in the format that it writes, in case both folders are the same. */
+static path_list models_for(const settings *chosen) {
+    path_list all = folder_models(chosen->model), taken = {0};
+    for (size_t i = 0; i < all.count; i++) {
+        const char *path = all.paths[i], *extension = chosen->subcommand->output_extension;
+        if (!has_extension(path, extension))
+            path_list_add(&taken, path);
+        else if (!is_under(path, chosen->output))
+            print_line(stderr, "%s: warning: skipped, since it is a %s file already", path, extension);
+    }
+    if (all.count && !taken.count)
+        report_error(chosen->model, "the folder has no models to %s", chosen->subcommand->name);
+    path_list_free(&all);
+    return taken;
+}
+
 exit_status folder_run(const settings *chosen, model_task *run) {
-    /* A command does not take in what it writes, in case both folders are the same. */
-    path_list models = folder_models(chosen->model, chosen->subcommand->output_extension);
+    path_list models = models_for(chosen);
+    /* The picture of one model can have the name of another's texture, and each job knows only its own. */
+    const bool may_meet_textures = chosen->subcommand->option_groups & OPTIONS_FILM && is_folder(chosen->output);
+    settings each = *chosen;
+    each.run_inputs = may_meet_textures ? inputs_of_models(&models, chosen) : NULL;
+
     job *jobs = NEW(job, models.count);
     void *claimed = NULL;
     for (size_t i = 0; i < models.count; i++) {
@@ -128,7 +151,8 @@ exit_status folder_run(const settings *chosen, model_task *run) {
             (job){.model = models.paths[i], .output = chosen->output ? output_for(chosen, models.paths[i]) : NULL};
         jobs[i].is_refused = chosen->output && !claim_output(&jobs[i], &claimed);
     }
-    run_jobs(jobs, models.count, chosen, run);
+    run_jobs(jobs, models.count, &each, run);
+    json_decref(each.run_inputs);
 
     const exit_status status =
         models.count ? summarise(jobs, models.count, chosen->json ? stderr : stdout) : EXIT_BAD_INPUT;

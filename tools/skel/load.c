@@ -13,7 +13,7 @@ typedef struct loading {
     const skel_import_options *asked;
     Uint64 start;
     int shown_percent; /* -1 while there is no bar */
-    bool clip_lacks_joint;
+    bool clip_lacks_joint, image_is_barred;
 } loading;
 
 static bool show_progress(void *user, float fraction) {
@@ -46,6 +46,8 @@ static void show_warning(void *user, const skel_warning *warning) {
     loading *state = user;
     erase_progress(state);
     scene_add_warning(state->into, kinds[warning->code], warning);
+    state->image_is_barred |=
+        warning->code == SKEL_WARNING_IMAGE && strstr(warning->message, "folders that a model may read");
     for (int i = 0; warning->code == SKEL_WARNING_JOINT && i < state->asked->clip_file_count; i++)
         state->clip_lacks_joint |= strcmp(warning->file, state->asked->clip_files[i]) == 0;
 }
@@ -76,11 +78,20 @@ static skel_import_options begin(loading *state, const settings *chosen, scene *
     return options;
 }
 
+/* The library's messages name its own options, and cannot name the command's. */
+static void name_memory_option(skel_error *error) {
+    char *limit = error->code == SKEL_ERROR_LIMIT ? strstr(error->message, "the memory limit of ") : NULL;
+    if (!limit) return;
+    char *advice = limit + strcspn(limit, ";,:(");
+    snprintf(advice, sizeof error->message - (size_t)(advice - error->message), "; --memory-limit raises it");
+}
+
 static void end(loading *state) {
-    const skel_error *error = &state->into->error;
+    skel_error *error = &state->into->error;
     erase_progress(state);
+    name_memory_option(error);
     if (error->code != SKEL_ERROR_NONE && error->code != SKEL_ERROR_CANCELLED) print_line(stderr, "%s", error->message);
-    /* The library's messages cannot name the command's options. */
+    if (state->image_is_barred) print_line(stderr, "skel: note: --images FOLDER lets a model read the images there");
     if (state->clip_lacks_joint)
         print_line(stderr, "skel: note: for a clip of another rig, %s--pair FROM=TO matches joints whose names differ",
                    state->asked->retarget.enabled ? "" : "give --retarget; ");
@@ -91,6 +102,17 @@ bool load_asset(const settings *chosen, scene *into) {
     const skel_import_options options = begin(&state, chosen, into);
     into->asset = skel_import(chosen->model, &options, &into->error);
     end(&state);
+    return into->asset != NULL;
+}
+
+bool load_model_alone(const settings *chosen, scene *into) {
+    loading state;
+    skel_import_options options = begin(&state, chosen, into);
+    options.clip_file_count = options.cut_count = 0;
+    options.warn = NULL;
+    options.keyed = NULL;
+    if (options.progress == show_progress) options.progress = NULL;
+    into->asset = skel_import(chosen->model, &options, &into->error);
     return into->asset != NULL;
 }
 

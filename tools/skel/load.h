@@ -10,7 +10,10 @@
  * scene in either case. */
 bool load_asset(const settings *chosen, scene *into);
 
-/* The same, but the scene gets no asset. Returns NULL on failure. */
+/* The same for the model without its further files and cuts, to learn what it holds. It prints nothing. */
+bool load_model_alone(const settings *chosen, scene *into);
+
+/* Like load_asset, but the scene gets no asset. Returns NULL on failure. */
 skel_gltf *load_as_gltf(const settings *chosen, const skel_convert_options *conversion, scene *into);
 
 #endif

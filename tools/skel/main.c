@@ -1,6 +1,7 @@
 /* The skel command: picks a subcommand, loads its files and runs it. */
 #include "folder.h"
 #include "images.h"
+#include "inputs.h"
 #include "json.h"
 #include "options.h"
 #include "output.h"
@@ -39,8 +40,8 @@ static exit_status load_and_run(const settings *chosen) {
     if (subcommand->start) return subcommand->start(chosen);
     scene subject;
     exit_status status = scene_open(&subject, chosen);
-    if (status == EXIT_DONE && !(scene_spares_inputs(&subject, chosen, chosen->output) &&
-                                 scene_spares_inputs(&subject, chosen, chosen->depfile)))
+    if (status == EXIT_DONE &&
+        !(inputs_are_spared(&subject, chosen, chosen->output) && inputs_are_spared(&subject, chosen, chosen->depfile)))
         status = EXIT_USAGE;
     if (status == EXIT_DONE && !subcommand->run(chosen, &subject)) status = EXIT_BAD_INPUT;
     scene_close(&subject);

@@ -1,5 +1,7 @@
 #include "output.h"
 
+#include "draft.h"
+#include "paths.h"
 #include "text.h"
 
 #include <errno.h>
@@ -34,17 +36,10 @@ static mode_t new_file_mode(void) {
 
 /* `path` is the user's name for `target`. */
 static bool replace(const char *path, const char *target, mode_t mode, output_writer *writer, const void *contents) {
-    char *draft = text_format("%.*s.skel-XXXXXX", (int)(basename(target) - target), target);
-    int descriptor = mkstemp(draft);
-    bool replaced = descriptor >= 0 || cannot_write(path);
-    if (replaced) {
-        fchmod(descriptor, mode); /* some file systems have no modes, which is no reason to fail */
-        replaced = fill(fdopen(descriptor, "wb"), path, writer, contents) &&
-                   (rename(draft, target) == 0 || cannot_write(path));
-        if (!replaced) remove(draft);
-    }
-    free(draft);
-    return replaced;
+    const int descriptor = draft_begin(target);
+    if (descriptor >= 0) fchmod(descriptor, mode); /* some file systems have no modes, which is no reason to fail */
+    const bool filled = fill(descriptor >= 0 ? fdopen(descriptor, "wb") : NULL, path, writer, contents);
+    return draft_end(filled ? target : NULL) || (filled && cannot_write(path));
 }
 
 bool output_write(const char *path, output_writer *writer, const void *contents) {
@@ -58,6 +53,12 @@ bool output_write(const char *path, output_writer *writer, const void *contents)
     bool replaced = target ? replace(path, target, old.st_mode & 0777, writer, contents) : cannot_write(path);
     free(target);
     return replaced;
+}
+
+bool output_is_ours(const char *path, const char *mark) {
+    char head[128];
+    return access(path, F_OK) != 0 || memmem(head, read_head(path, head, sizeof head), mark, strlen(mark)) ||
+           report_error(path, "skel did not write this file, so it is kept; move it, or name it with -o");
 }
 
 typedef struct block {

@@ -2,7 +2,6 @@
 
 #include "text.h"
 
-#include <fts.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -23,6 +22,38 @@ bool is_same_file(const char *path, const char *other) {
            ours.st_ino == theirs.st_ino;
 }
 
+char *folder_of(const char *path) {
+    return text_format("%.*s.", (int)(basename(path) - path), path);
+}
+
+bool is_same_place(const char *path, const char *other) {
+    char *ours = folder_of(path), *theirs = folder_of(other);
+    const bool is_same_entry = strcmp(basename(path), basename(other)) == 0 && is_same_file(ours, theirs);
+    free(ours);
+    free(theirs);
+    return is_same_entry || is_same_file(path, other);
+}
+
+bool is_under(const char *path, const char *folder) {
+    char *above = realpath(path, NULL);
+    bool is_found = false;
+    for (char *slash; above && !is_found && (slash = strrchr(above, '/'));) {
+        *slash = '\0';
+        is_found = is_same_file(*above ? above : "/", folder);
+    }
+    free(above);
+    return is_found;
+}
+
+size_t read_head(const char *path, char *head, size_t size) {
+    struct stat status;
+    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
+    if (!file) return 0;
+    size = fread(head, 1, size, file);
+    fclose(file);
+    return size;
+}
+
 void path_list_add(path_list *list, const char *path) {
     list->paths = with_room(list->paths, list->count, sizeof *list->paths);
     list->paths[list->count++] = text_format("%s", path);
@@ -32,38 +63,4 @@ void path_list_free(path_list *list) {
     for (size_t i = 0; i < list->count; i++) free(list->paths[i]);
     free(list->paths);
     *list = (path_list){0};
-}
-
-/* ---- Finding the models ---- */
-
-static bool is_model(const FTSENT *entry, const char *left_out) {
-    static const char *const extensions[] = {".dae", ".zae", ".gltf", ".glb", ".skel"};
-    const bool is_file = entry->fts_info == FTS_F || entry->fts_info == FTS_SL;
-    for (size_t i = 0; is_file && i < COUNT_OF(extensions); i++)
-        if (has_extension(entry->fts_name, extensions[i])) return !has_extension(entry->fts_name, left_out);
-    return false;
-}
-
-static int by_name(const FTSENT **a, const FTSENT **b) {
-    return strcmp((*a)->fts_name, (*b)->fts_name);
-}
-
-path_list folder_models(const char *folder, const char *left_out) {
-    path_list list = {0};
-    bool is_readable = true;
-    FTS *walk =
-        allocated(fts_open((char *[]){(char *)folder, NULL}, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, by_name));
-    for (FTSENT *entry; (entry = fts_read(walk));) {
-        if (entry->fts_level > 0 && entry->fts_name[0] == '.') {
-            fts_set(walk, entry, FTS_SKIP);
-        } else if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR) {
-            is_readable = report_error(entry->fts_path, "cannot read the folder: %s", strerror(entry->fts_errno));
-        } else if (is_model(entry, left_out)) {
-            path_list_add(&list, entry->fts_path);
-        }
-    }
-    fts_close(walk);
-    if (is_readable && !list.count) report_error(folder, "the folder has no models");
-    if (!is_readable) path_list_free(&list);
-    return list;
 }

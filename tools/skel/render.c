@@ -1,10 +1,11 @@
 /* skel render: a picture, numbered frames, a contact sheet or an animation, with no display. */
 #include "film.h"
+#include "inputs.h"
 #include "options.h"
 #include "output.h"
 #include "picture.h"
 #include "stage/marks.h"
-#include "stage/window.h"
+#include "stage/offscreen.h"
 #include "text.h"
 
 #include <stdlib.h>
@@ -153,7 +154,7 @@ static bool frames_spare_inputs(const shoot *self, const scene *subject) {
     bool spared = true;
     for (int frame = 0; spared && self->plan.kind == FILM_FRAMES && frame < self->plan.frame_count; frame++) {
         char *path = film_frame_path(self->chosen->output, frame);
-        spared = scene_spares_inputs(subject, self->chosen, path);
+        spared = inputs_are_spared(subject, self->chosen, path);
         free(path);
     }
     return spared;
@@ -167,13 +168,13 @@ static bool run(const settings *chosen, scene *subject) {
         return report_error(subject->path, "that would be more than %d frames; give --frames, or a lower --fps",
                             MOST_FRAMES);
     if (!frames_spare_inputs(&self, subject)) return false;
-    window hidden;
-    bool rendered = window_open_offscreen(&hidden);
+    offscreen context;
+    bool rendered = offscreen_open(&context);
     if (rendered) {
         rendered = stage_open(&self.set, subject, chosen, NULL) && save(&self);
         stage_close(&self.set);
     }
-    window_close(&hidden);
+    offscreen_close(&context);
     return rendered;
 }
 

@@ -2,6 +2,7 @@
 
 #include "json.h"
 #include "load.h"
+#include "options.h"
 #include "text.h"
 
 #include <math.h>
@@ -48,10 +49,28 @@ static int choose(const scene *self, const char *wanted, choices among) {
     return SKEL_NONE;
 }
 
-static bool choose_clip(scene *self, const char *wanted) {
-    int count = skel_asset_clip_count(self->asset);
-    self->clip = count ? 0 : SKEL_NONE;
-    if (!wanted) return true;
+/* Whoever names a further file wants to see it, and not the model's own pose or take. An asset does not say which file
+ * a clip came from, so the model is asked for its own. */
+static int first_added_clip(const scene *self, const settings *chosen) {
+    const int count = skel_asset_clip_count(self->asset);
+    const bool plays = chosen->subcommand->option_groups & OPTIONS_TIME;
+    /* A pipe cannot be read twice. */
+    if (!plays || !chosen->import.clip_file_count || count == 1 || !read_head(self->path, &(char){0}, 1)) return 0;
+    scene alone;
+    int clip = 0;
+    if (load_model_alone(chosen, &alone))
+        while (clip < count && skel_asset_find_clip(alone.asset, scene_clip_name(self, clip))) clip++;
+    scene_close(&alone);
+    return clip < count ? clip : 0;
+}
+
+static bool choose_clip(scene *self, const settings *chosen) {
+    const int count = skel_asset_clip_count(self->asset);
+    const char *wanted = chosen->clip;
+    if (!wanted) {
+        self->clip = count ? first_added_clip(self, chosen) : SKEL_NONE;
+        return true;
+    }
     self->clip = choose(self, wanted, (choices){"clip", count, scene_clip_name, .numbered = true});
     return self->clip != SKEL_NONE;
 }
@@ -79,7 +98,7 @@ static void make_pose(scene *self) {
 exit_status scene_open(scene *self, const settings *chosen) {
     if (!load_asset(chosen, self)) return EXIT_BAD_INPUT;
     self->skeleton = skel_asset_skeleton(self->asset);
-    if (!choose_clip(self, chosen->clip) || !choose_camera(self, chosen->camera) || !choose_node(self, chosen->select))
+    if (!choose_clip(self, chosen) || !choose_camera(self, chosen->camera) || !choose_node(self, chosen->select))
         return EXIT_USAGE;
 
     make_pose(self);
@@ -122,15 +141,6 @@ json_t *scene_warn(scene *self, const char *kind, char *message) {
     json_t *added = scene_add_warning(self, kind, &(skel_warning){.file = self->path, .message = message, .count = 1});
     free(message);
     return added;
-}
-
-bool scene_spares_inputs(const scene *self, const settings *chosen, const char *output) {
-    bool is_input = is_same_file(output, chosen->height_map);
-    for (size_t i = 0; i < self->files.count; i++) is_input |= is_same_file(output, self->files.paths[i]);
-    /* A picture of hero.dae is easily given the name of its texture, hero.png. */
-    for (int i = 0; self->asset && i < skel_asset_image_count(self->asset); i++)
-        is_input |= is_same_file(output, skel_asset_image(self->asset, i).path);
-    return !is_input || report_error(output, "this is one of the inputs, so it is not written over");
 }
 
 void scene_seek(scene *self, float seconds) {

@@ -14,7 +14,7 @@ typedef struct scene {
     skel_asset *asset;
     const skel_skeleton *skeleton;
     json_t *warnings;
-    path_list files;           /* all that the load opened */
+    path_list files;           /* all that the load opened, and the images that were decoded */
     key_list keys;             /* empty unless the settings ask for them */
     skel_error error;          /* why there is no asset */
     const skel_camera *camera; /* the one of --camera, or NULL */
@@ -40,10 +40,6 @@ json_t *scene_add_warning(scene *self, const char *kind, const skel_warning *war
 
 /* The same for one about the whole model. Takes `message`. */
 json_t *scene_warn(scene *self, const char *kind, char *message);
-
-/* Fails, and reports it, if `output` is a file that the scene was made from, since no output holds all that its inputs
- * do. `output` may be NULL. */
-bool scene_spares_inputs(const scene *self, const settings *chosen, const char *output);
 
 /* Poses the model at `seconds` from the clip's start, held at its ends. */
 void scene_seek(scene *self, float seconds);

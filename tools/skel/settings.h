@@ -32,11 +32,12 @@ typedef struct settings {
     skel_import_options import; /* with the further files; options_free frees its other lists */
     const char *output, *depfile;
     bool help, json;
-    bool is_folder;  /* `model` and `output` are folders */
-    bool keeps_keys; /* the scene is to know where the source files have keys */
+    bool is_folder;            /* `model` and `output` are folders */
+    bool keeps_keys;           /* the scene is to know where the source files have keys */
+    struct json_t *run_inputs; /* the files that a folder's models are made from, or NULL; see inputs.h */
 
     float time;       /* on the file's timeline; minus infinity for the clip's start */
-    const char *clip; /* a name or an index; NULL for the first */
+    const char *clip; /* a name or an index; NULL for the default */
 
     /* For checking. */
     int loops;            /* a loop_choice */

@@ -1,5 +1,6 @@
 #include "usage.h"
 
+#include "depfile.h"
 #include "options.h"
 #include "text.h"
 
@@ -33,7 +34,7 @@ static bool check_axes(const skel_import_options *import) {
 static bool check_folder(const command *subcommand, const settings *chosen) {
     if (chosen->depfile) return report_error(NULL, "--depfile is for one model, not a folder");
     if (!chosen->output) return !subcommand->needs_output || report_error(NULL, "%s needs -o FOLDER", subcommand->name);
-    /* Each model is drawn by a process that knows only its own textures. */
+    /* Even the textures of a model that cannot be loaded are safe this way. */
     const bool writes_png = subcommand->option_groups & OPTIONS_FILM && !chosen->webp;
     return !writes_png || !is_same_file(chosen->model, chosen->output) ||
            report_error(chosen->output,
@@ -42,5 +43,6 @@ static bool check_folder(const command *subcommand, const settings *chosen) {
 
 bool usage_is_right(const command *subcommand, const settings *chosen) {
     return (chosen->is_folder ? check_folder(subcommand, chosen) : check_output(subcommand, chosen->output)) &&
-           check_axes(&chosen->import) && check_film(chosen);
+           check_axes(&chosen->import) && check_film(chosen) &&
+           (!chosen->depfile || depfile_may_be_written(chosen->depfile, chosen->output));
 }

@@ -15,7 +15,11 @@ xml_file *add_file(reader *r, input *from, const char *link) {
 
 static const xml_file *linked_file(reader *r, const xml_file *from, const char *uri) {
     const char *link = links_find_document(&r->around, from->link, uri);
-    if (!link) return NULL;
+    if (!link) {
+        load_warn(r->ld, SKEL_WARNING_REFERENCE, (place){r->around.path, 0},
+                  "the document \"%s\" is missing, or outside the folders that a model may read", uri);
+        return NULL;
+    }
     const xml_file *known = map_get(&r->files_by_link, NULL, link);
     input *opened = known ? NULL : links_open_document(&r->around, link);
     return opened ? add_file(r, opened, link) : known;

@@ -83,12 +83,17 @@ archive *archive_open(input *file) {
     return zip;
 }
 
-const char *archive_find(archive *zip, const char *path) {
-    const char *lower = lower_case(zip->ld, path);
+const char *archive_find_at(archive *zip, const char *path) {
     const entry *found = map_get(&zip->by_path, NULL, path);
-    if (!found) found = map_get(&zip->by_lower_path, NULL, lower);
-    if (!found) found = map_get(&zip->by_lower_base, NULL, path_base(lower));
+    if (!found) found = map_get(&zip->by_lower_path, NULL, lower_case(zip->ld, path));
     return found ? found->path : NULL;
+}
+
+const char *archive_find(archive *zip, const char *path) {
+    const char *exact = archive_find_at(zip, path);
+    if (exact) return exact;
+    const entry *namesake = map_get(&zip->by_lower_base, NULL, lower_case(zip->ld, path_base(path)));
+    return namesake ? namesake->path : NULL;
 }
 
 const char *archive_find_extension(archive *zip, const char *extension) {

@@ -41,6 +41,16 @@ char *path_normalize(load *ld, const char *path) {
     return result;
 }
 
+const char *path_within(const char *path, const char *folder) {
+    const size_t length = strlen(folder);
+    if (strncmp(path, folder, length) != 0) return NULL;
+    const char *rest = path + length;
+    const bool needs_separator = length && folder[length - 1] != '/';
+    if (needs_separator && *rest++ != '/') return NULL;
+    const bool climbs = strncmp(rest, "../", 3) == 0 || strcmp(rest, "..") == 0;
+    return *rest && *rest != '/' && !climbs ? rest : NULL;
+}
+
 int hex_digit(char digit) {
     if (digit >= '0' && digit <= '9') return digit - '0';
     const int lower = digit | ' ';

@@ -16,6 +16,9 @@ const char *path_stem(load *ld, const char *path);
 /* Drops each "." and "name/..", so that any ".." left are at the start. */
 char *path_normalize(load *ld, const char *path);
 
+/* The rest of a path that lies under `folder`, or NULL. Both are normalised. */
+const char *path_within(const char *path, const char *folder);
+
 /* Undoes %XX, and keeps a '%' that starts no such escape. */
 char *uri_decode(load *ld, const char *uri, size_t length);
 

@@ -2,13 +2,13 @@
 
 #include "../text.h"
 
-static bool create(window *self, int width, int height, Uint32 flags) {
+static bool create(window *self, int width, int height) {
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
     SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0); /* drawing goes to a canvas, which has its own */
     self->handle = SDL_CreateWindow("skel", SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED, width, height,
-                                    flags | SDL_WINDOW_OPENGL);
+                                    SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
     if (self->handle) self->context = SDL_GL_CreateContext(self->handle);
     return self->context || report_error(NULL, "OpenGL 3.3 is needed, but cannot be had: %s", SDL_GetError());
 }
@@ -44,15 +44,7 @@ bool window_open(window *self, int width, int height, float scale) {
         width = SDL_min((int)(1280 * self->scale), screen.w);
         height = SDL_min((int)(800 * self->scale), screen.h);
     }
-    return create(self, width, height, SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
-}
-
-bool window_open_offscreen(window *self) {
-    *self = (window){0};
-    SDL_setenv("SDL_VIDEODRIVER", "offscreen", true);
-    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1"); /* SDL would turn Ctrl+C into an event that nobody reads */
-    if (SDL_Init(SDL_INIT_VIDEO) != 0) return report_error(NULL, "cannot draw offscreen: %s", SDL_GetError());
-    return create(self, 1, 1, SDL_WINDOW_HIDDEN);
+    return create(self, width, height);
 }
 
 void window_close(window *self) {

@@ -1,4 +1,4 @@
-/* A window, real or offscreen, with its OpenGL context made current. */
+/* A window, with its OpenGL context made current. */
 #ifndef SKEL_TOOL_WINDOW_H
 #define SKEL_TOOL_WINDOW_H
 
@@ -11,9 +11,8 @@ typedef struct window {
     float scale; /* by which to enlarge text and panels */
 } window;
 
-/* Both report their own failures. Close `self` in either case. A size or scale of 0 is chosen to suit the screen. */
+/* Reports its own failures. Close `self` in either case. A size or scale of 0 is chosen to suit the screen. */
 bool window_open(window *self, int width, int height, float scale);
-bool window_open_offscreen(window *self);
 
 void window_close(window *self);
 

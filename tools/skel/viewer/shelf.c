@@ -1,5 +1,6 @@
 #include "shelf.h"
 
+#include "../models.h"
 #include "../text.h"
 
 #include <limits.h>
@@ -51,7 +52,7 @@ static void open_model(shelf *self, const char *path, load_purpose purpose) {
 }
 
 static bool open_folder(shelf *self, const char *path, bool was_dropped) {
-    path_list models = folder_models(path, NULL);
+    path_list models = folder_models(path);
     if (!models.count) return false;
     if (was_dropped) forget_additions(&self->chosen->import);
     path_list_free(&self->folder);

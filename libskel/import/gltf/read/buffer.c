@@ -60,7 +60,8 @@ static byte_range read_buffer_file(gltf_reader *r, item buffer, const char *uri)
     input *from = found ? links_open_document(&r->around, found) : NULL;
     if (!from)
         load_fail(r->ld, SKEL_ERROR_FILE, r->file,
-                  "buffers[%zu] is the file \"%s\", which is not in the model's folder", buffer.index, uri);
+                  "buffers[%zu] is the file \"%s\", which is missing, or outside the folders that a model may read",
+                  buffer.index, uri);
     const byte_range whole = read_whole_input(r, from);
     map_add(r->ld, &r->made, &r->around, found, load_copy(r->ld, &whole, 1, sizeof whole));
     return whole;

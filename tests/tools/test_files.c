@@ -1,0 +1,114 @@
+/* What the command takes in, what it writes over, and what it passes by. */
+#include "output.h"
+#include "shell.h"
+
+#include <signal.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+TEST(nothing_private_is_embedded_from_a_home_folder) {
+    expect_success("mkdir Downloads Pictures .config && cp \"$CHARACTER/character.png\" Pictures/me.png && "
+                   "cp Pictures/me.png .config/token");
+    expect_success(
+        "export HOME=\"$SCRATCH\"; for image in ../Pictures/me.png ../.config/token \"$HOME/Pictures/me.png\";"
+        "do sed \"s|paint.tga|$image|\" squares.dae >Downloads/m.dae && "
+        "skel bake Downloads/m.dae -o m.skel && skel convert Downloads/m.dae -o m.glb && "
+        "! grep -q IDAT m.skel m.glb || exit 1; done");
+    expect_success("HOME=\"$SCRATCH\" skel bake Downloads/m.dae --images Pictures -o m.skel && grep -q IDAT m.skel");
+}
+
+TEST(files_embedded_from_outside_the_model_s_folder_are_named) {
+    expect_success("mkdir near far && cp squares.dae paint.tga near && cp squares.dae far/clips.dae");
+    assert_null(strstr(expect_success("skel bake near/squares.dae far/clips.dae -o a.skel").err, "embedded"));
+    assert_string_equal(expect_success("skel convert near/squares.dae -o a.glb").err, "");
+    expect_success("mkdir hero art && mv paint.tga art && sed s,paint.tga,../art/paint.tga, squares.dae >hero/m.dae");
+    const char *note = "hero/m.dae: note: \"hero/../art/paint.tga\" is embedded from outside the model's folder\n";
+    assert_string_equal(expect_success("skel bake hero/m.dae -o a.skel").err, note);
+    assert_string_equal(expect_success("skel convert hero/m.dae -o a.glb").err, note);
+}
+
+TEST(a_picture_never_replaces_the_texture_of_another_model) {
+    expect_success("mkdir models textures && cp \"$CHARACTER/character.png\" textures/a.png && "
+                   "cp \"$CHARACTER/run.dae\" models/a.dae && "
+                   "sed s,paint.tga,../textures/a.png, squares.dae >models/z.dae && echo old >textures/z.png");
+    const outcome result = expect_status(1, "skel render models --size 16x16 -o textures");
+    assert_contains(result.err, "textures/a.png: error: this is one of the inputs");
+    assert_contains(result.out, "1 done, 1 failed");
+    expect_success("cmp textures/a.png \"$CHARACTER/character.png\" && grep -q IDAT textures/z.png");
+}
+
+TEST(a_folder_s_bake_replaces_only_baked_files) {
+    expect_success("mkdir in out && cp squares.dae in/a.dae && cp squares.dae in/b.dae && skel bake in -o out && "
+                   "ln -sf ../in/b.dae out/a.skel");
+    assert_contains(expect_status(1, "skel bake in -o out").out, "FAILED  in/a.dae\nok      in/b.dae\n");
+    expect_success("cmp squares.dae in/b.dae");
+}
+
+TEST(a_dependency_file_replaces_only_another) {
+    expect_success("cp squares.dae walk.dae");
+    assert_contains(expect_status(2, "skel bake squares.dae --depfile walk.dae -o a.skel").err, "no dependency file");
+    expect_success("cmp squares.dae walk.dae && test ! -e a.skel");
+    expect_success("for run in 1 2; do skel bake squares.dae --depfile rules -o $run.skel || exit 1; done");
+}
+
+TEST(a_dependency_file_that_cannot_be_written_leaves_the_old_output) {
+    expect_status(1, "mkdir out && echo old >out/a.skel && skel bake squares.dae --depfile gone/a.d -o out/a.skel");
+    assert_string_equal(expect_success("ls -A out && cat out/a.skel").out, "a.skel\nold\n");
+}
+
+static bool write_until_signal(FILE *stream, const void *number) {
+    fputs("new", stream);
+    fflush(stream);
+    return raise(*(const int *)number) == 0;
+}
+
+TEST(an_interrupted_run_leaves_the_old_file_and_no_other) {
+    expect_success("mkdir out && echo old >out/a");
+    static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; i < COUNT(signals); i++) {
+        const pid_t child = fork();
+        if (child == 0) {
+            signal(signals[i], SIG_DFL);
+            _exit(output_write("out/a", write_until_signal, &signals[i]));
+        }
+        int status;
+        assert_int_equal(waitpid(child, &status, 0), child);
+        assert_true(WIFSIGNALED(status) && WTERMSIG(status) == signals[i]);
+        assert_string_equal(expect_success("ls -A out && cat out/a").out, "a\nold\n");
+    }
+}
+
+TEST(a_folder_run_names_the_models_that_it_passes_over) {
+    expect_success("mkdir in && cp squares.dae paint.tga in && touch in/a.OBJ in/b.blend in/notes.txt && "
+                   "ln -s .. in/up && skel convert squares.dae -o in/c.glb");
+    assert_string_equal(expect_success("skel convert in -o out").err,
+                        "in/a.OBJ: warning: skipped, since skel does not read its format\n"
+                        "in/b.blend: warning: skipped, since skel does not read its format\n"
+                        "in/up: warning: skipped, since a link to a folder is not followed\n"
+                        "in/c.glb: warning: skipped, since it is a .glb file already\n");
+    assert_contains(expect_status(1, "echo junk >in/d.fbx && skel check in").out, "FAILED  in/d.fbx");
+}
+
+TEST(the_default_clip_is_the_first_that_further_files_add) {
+    expect_success("cp \"$CHARACTER/walk.dae\" \"$CHARACTER/run.dae\" \"$CHARACTER/wave.dae\" .");
+    assert_contains(expect_success("skel pose walk.dae run.dae wave.dae").out, "clip        run\n");
+    assert_contains(expect_success("skel pose walk.dae run.dae --clip 0").out, "clip        walk\n");
+    assert_contains(expect_success("cp walk.dae again.dae && skel pose walk.dae again.dae").out, "clip        again\n");
+    expect_success("skel render walk.dae run.dae --size 32x32 -o a.png && "
+                   "skel render walk.dae run.dae --size 32x32 --clip run -o b.png && cmp a.png b.png");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        shell_test(nothing_private_is_embedded_from_a_home_folder),
+        shell_test(files_embedded_from_outside_the_model_s_folder_are_named),
+        shell_test(a_picture_never_replaces_the_texture_of_another_model),
+        shell_test(a_folder_s_bake_replaces_only_baked_files),
+        shell_test(a_dependency_file_replaces_only_another),
+        shell_test(a_dependency_file_that_cannot_be_written_leaves_the_old_output),
+        shell_test(an_interrupted_run_leaves_the_old_file_and_no_other),
+        shell_test(a_folder_run_names_the_models_that_it_passes_over),
+        shell_test(the_default_clip_is_the_first_that_further_files_add),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
