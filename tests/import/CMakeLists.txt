@@ -1,7 +1,8 @@
 find_package(Threads REQUIRED)
 pkg_check_modules(LIBZIP REQUIRED IMPORTED_TARGET libzip)
 
-foreach(name animation baked clip_files controllers geometry gltf gltf_files materials nodes refusals text)
+foreach(name animation baked clip_files controllers geometry gltf gltf_files materials nodes pairing refusals text
+        timeline)
     skel_add_test(${name} SOURCES ${name}_test.c)
 endforeach()
 
@@ -13,6 +14,6 @@ skel_add_test(triangulate SOURCES triangulate_test.c $<TARGET_OBJECTS:skel_impor
 skel_add_test(bake_options SOURCES bake_options_test.c)
 skel_add_test(tolerance SOURCES tolerance_test.c)
 
-foreach(name convert convert_looks)
+foreach(name convert convert_labels convert_looks many_files)
     skel_add_test(${name} SOURCES ${name}_test.c ../support/converted.c LIBRARIES PkgConfig::JANSSON)
 endforeach()

@@ -326,6 +326,29 @@ TEST(lights_and_cameras_follow_their_nodes) {
     assert_true(flat->projection == SKEL_PROJECTION_ORTHOGRAPHIC && flat->x == 2 && flat->y == 3 && flat->z_far == 9);
 }
 
+TEST(flat_faces_stay_flat_when_a_target_folds_them) {
+    gltf file = {0};
+    gltf_floats(&file, 3, "0 0 0  1 0 0  0 1 0  -1 0 0");
+    gltf_numbers(&file, UNSIGNED_BYTE, 1, "0 1 2  0 2 3", "");
+    gltf_floats(&file, 3, "0 0 0  -1 0 1  0 0 0  0 0 0");
+    const posed *now = load_gltf(&file,
+                                 "'nodes':[{'mesh':0}],'meshes':[{'weights':[1],'primitives':[{'indices':1,"
+                                 "'attributes':{'POSITION':0},'targets':[{'POSITION':2}]}]}]",
+                                 NULL);
+    for (int corner = 0; corner < 6; corner++)
+        assert_floats_near(now->normals[now->mesh.indices[corner]], 1e-3, corner < 3 ? -1 : 0, 0, corner < 3 ? 0 : 1);
+}
+
+TEST(names_may_have_any_escape_that_json_allows) {
+    gltf file = {0};
+    const posed *now = load_gltf(&file,
+                                 "'extras':100000000000000000000,'nodes':[{'name':'a\\u0000junk'},{'name':'b\\ud83d'},"
+                                 "{'name':'\\ud83d\\ude00'},{'name':'\\\\ud83d'}]",
+                                 NULL);
+    static const char *const names[] = {"a", "b\xef\xbf\xbd", "\xf0\x9f\x98\x80", "\\ud83d"};
+    for (int i = 0; i < 4; i++) assert_string_equal(skel_skeleton_node(now->skeleton, i).name, names[i]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nodes_take_parts_or_a_matrix_of_columns),
@@ -346,6 +369,8 @@ int main(void) {
         cmocka_unit_test(a_bad_channel_is_skipped_with_a_warning),
         cmocka_unit_test(materials_keep_their_factors_textures_and_alpha_mode),
         cmocka_unit_test(lights_and_cameras_follow_their_nodes),
+        cmocka_unit_test(flat_faces_stay_flat_when_a_target_folds_them),
+        cmocka_unit_test(names_may_have_any_escape_that_json_allows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

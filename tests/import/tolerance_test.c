@@ -166,6 +166,31 @@ TEST(a_turned_node_ends_its_clip_flat) {
     assert_floats_near(point_of(now, "b", 0, 0, 0).xyz, tolerance, 0, 0.2 * (c + s), -0.2 * (c + s + 1.2 * (1 - c)));
 }
 
+TEST(nothing_far_away_loosens_a_characters_tolerance) {
+    static const char *const others[][2] = {
+        {"", "<node id='far'><translate sid='t'>5000 0 0</translate></node>"},
+        {"<node id='far' type='JOINT'><translate sid='t'>5000 0 0</translate></node>", ""},
+        {"", "<node id='far'><translate sid='t'>0 0 0</translate><scale>5000 5000 5000</scale>"
+             "<instance_geometry url='#g'/></node>"}};
+    for (size_t i = 0; i < COUNT(others); i++) {
+        dae file = {0};
+        dae_triangles(&file, "g", "0 0 0 1 0 0 0 1 0", NULL);
+        text_add(&file.nodes,
+                 "<node id='hips' type='JOINT'><translate sid='t'>0 0 0</translate><node id='arm' type='JOINT'>"
+                 "<translate sid='t'>0 0 0</translate><instance_geometry url='#g'/></node>%s</node>%s",
+                 others[i][0], others[i][1]);
+        dae_add_channel(&file, (dae_channel){.target = "far/t.Y", "0 1", "0 1"});
+        dae_add_channel(&file, (dae_channel){.target = "hips/t.Y", "0 1", "0 0"});
+        /* x = t^3 */
+        dae_add_channel(&file, (dae_channel){"arm/t.X", "0 1", "0 1", "HERMITE HERMITE", "0 3", "0 3", NULL});
+        skel_asset *asset = dae_import(&file, NULL);
+        for (int step = 0; step <= 100; step++)
+            assert_node_at(asset, step / 100.0, "arm", 1e-4, pow(step / 100.0, 3), 0, 0);
+        assert_true(skel_clip_error(skel_asset_clip(asset, 0)) <= 1e-4f);
+        skel_asset_free(asset);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_short_burst_in_a_long_compact_clip_is_measured),
@@ -178,6 +203,7 @@ int main(void) {
         cmocka_unit_test(a_turned_node_is_flattened_along_any_axes),
         cmocka_unit_test(a_turned_node_is_flattened_in_a_compact_clip),
         cmocka_unit_test(a_turned_node_ends_its_clip_flat),
+        cmocka_unit_test(nothing_far_away_loosens_a_characters_tolerance),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

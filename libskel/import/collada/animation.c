@@ -72,7 +72,7 @@ static void add_clip(reader *r, doc_clip *clip, time_span played) {
 
 static void add_named_clip(reader *r, const element *of, void *context) {
     (void)context;
-    doc_clip clip = {.name = name_of(of), .place = place_of(of)};
+    doc_clip clip = {.name = name_of(of), .extras = extras_of(r, of), .place = place_of(of)};
     if (!*clip.name) clip.name = load_format(r->ld, "%zu", r->doc->clips.count);
     FOR_CHILDREN (each, of, "instance_animation") {
         group added = group_of(r, follow(r, each, "url", "animation"), true);

@@ -41,6 +41,10 @@ document *collada_read(input *from, bool clips_only) {
     /* No mesh is read to bring the materials along, but clips may drive them. */
     if (clips_only) for_each_in_library(&r, "library_materials", "material", add_material, NULL);
     read_clips(&r, path_stem(ld, from->path));
+    read_credits(&r);
+    label_element(&r, r.files.items[0]->root, LABEL_FILE, 0);
+    label_element(&r, child(r.files.items[0]->root, "asset"), LABEL_ASSET, 0);
+    report_unused(&r);
     for (size_t i = 0; i < r.files.count; i++) xml_release_numbers(ld, r.files.items[i]);
     document_complete_meshes(ld, r.doc);
     return r.doc;

@@ -103,6 +103,7 @@ static void bind_skin(reader *r, const shape *of, const element *instance, doc_i
             joint, skel_matrix_multiply(joint == SKEL_NONE ? &to_result : &skin->inverse_binds[i], &bind_shape)};
         if (joint != SKEL_NONE) r->doc->nodes.items[joint].is_bone = true;
     }
+    label_element(r, skin->element->parent, LABEL_SKIN, r->doc->instances.count);
     added->entries = entries;
     added->bind = &entries[skin->joint_count];
 }

@@ -3,14 +3,15 @@
 #include "collada/shape.h"
 
 /* The attributes by which a node can be named. Their addresses are the scopes of nodes_by_name. */
-static const char by_sid[] = "sid", by_id[] = "id", by_name[] = "name";
+static const char by_sid[] = "sid", by_id[] = "id", by_name[] = "name", joint_by_id[] = "id", joint_by_name[] = "name";
 
 static void index_nodes(reader *r) {
-    const char *const kinds[] = {by_sid, by_id, by_name};
+    const char *const kinds[] = {by_sid, by_id, by_name, joint_by_id, joint_by_name};
     for (size_t i = 0; i < r->nodes.count; i++) {
         for (size_t k = 0; k < COUNT_OF(kinds); k++) {
             const char *name = attribute_of(r->nodes.items[i].source->element, kinds[k]);
-            if (!name) continue;
+            const bool is_for_joints = kinds[k] == joint_by_id || kinds[k] == joint_by_name;
+            if (!name || (is_for_joints && !r->nodes.items[i].source->is_joint)) continue;
             void **slot = map_slot(r->ld, &r->nodes_by_name, kinds[k], name);
             if (!*slot) *slot = NEW(r->ld, index_list, 1);
             LIST_ADD(r->ld, *(index_list *)*slot, (int32_t)i);
@@ -64,6 +65,9 @@ static const index_list *candidates_for(reader *r, const shape_skin *skin, const
     if (same_text(skin->array_tag, "IDREF_array"))
         found = copies_of(r, find_id(skin->element->file, name, NULL, "node"));
     if (!found) found = nodes_called(r, by_sid, name);
+    /* Ids and names are only guessed at, and a mesh is often named after a joint. */
+    if (!found) found = nodes_called(r, joint_by_id, name);
+    if (!found) found = nodes_called(r, joint_by_name, name);
     if (!found) found = nodes_called(r, by_id, name);
     return found ? found : nodes_called(r, by_name, name);
 }

@@ -86,6 +86,8 @@ void add_light_or_camera(reader *r, int32_t node, const element *instance) {
         added.track.owner = (int)(is_light ? r->doc->lights.count : r->doc->cameras.count);
         LIST_ADD(r->ld, r->doc->tracks, added);
     }
+    label_element(r, of, is_light ? LABEL_LIGHT : LABEL_CAMERA,
+                  is_light ? r->doc->lights.count : r->doc->cameras.count);
     copy.light.node = copy.camera.node = node;
     if (is_light)
         LIST_ADD(r->ld, r->doc->lights, copy.light);

@@ -96,6 +96,8 @@ static void read_shader(material_reading *work) {
         glm_vec3_zero(material->maps[SKEL_MAP_DIFFUSE].color);
     read_field(work->r, &work->owner, numbers_in(work, child(work->shader, "shininess")), &material->shininess, 1, 1,
                "shininess");
+    if (child(child(work->shader, "reflective"), "texture"))
+        load_lose(work->r->ld, place_of(work->shader), "the reflection maps of these materials", work->owner.name);
     read_opacity(work);
     read_bump(work);
     const element *sides = effect_extra(work, "double_sided");
@@ -132,6 +134,7 @@ const read_material *material_of(reader *r, const element *material, bool double
     made.material.double_sided = double_sided;
     const owner of = {SKEL_TRACK_MATERIAL, result->index, made.name, &made.material};
     read_effect(&(material_reading){.r = r, .owner = of, .material = &made.material, .result = result}, material);
+    label_element(r, material, LABEL_MATERIAL, r->doc->materials.count);
     LIST_ADD(r->ld, r->doc->materials, made);
     return result;
 }

@@ -95,6 +95,8 @@ const source *morphed_at_rest(reader *r, const shape *of, const char *semantic, 
         float *sums = NEW_RAW(r->ld, float, base->count *size);
         for (size_t i = 0; i < base->count * size; i++) sums[i] = source_number(base, i / size, (uint32_t)(i % size));
         for (size_t t = 0; t < stage->target_count; t++) {
+            if (vertex_source(r, stage->targets[t], semantic))
+                load_lose(r->ld, place_of(stage->element), "these attributes of morph targets", semantic);
             const source *own = stage->weights->numbers[t] != 0 ? vertex_source(r, stage->targets[t], semantic) : NULL;
             for (size_t i = 0; own && i < base->count * size && i / size < own->count; i++) {
                 const uint32_t index = (uint32_t)(i % size);

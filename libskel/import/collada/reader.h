@@ -19,7 +19,7 @@ typedef struct reader {
     map files_by_link, sids, conventions, quirks;
 
     /* What has been made of an element, so that each is read once however often it is used. */
-    map sources, targets, scene_nodes, shapes, bindings, materials, images, channels;
+    map sources, targets, scene_nodes, shapes, bindings, materials, images, channels, extras;
 
     LIST(struct placed_node) nodes; /* parallel to the document's */
     map nodes_by_name, skin_uses, lone_morphs, devices, nodes_by_whole_transform;
@@ -194,6 +194,21 @@ void add_mesh_instance(reader *r, int32_t node, const element *instance);
 void add_light_or_camera(reader *r, int32_t node, const element *instance);
 
 void read_clips(reader *r, const char *default_name);
+
+/* ---- labels.c ---- */
+
+/* Reads what every <asset> says of who made the file. */
+void read_credits(reader *r);
+
+/* Notes that an element, which may be NULL, has become a part of the document, and in a conversion keeps its name and
+ * its <extra> children. */
+void label_element(reader *r, const element *of, label_kind kind, size_t index);
+
+/* The same for an <animation_clip>, whose extras are returned. */
+const char *extras_of(reader *r, const element *of);
+
+/* In a conversion, names all that the document has not taken from the file. */
+void report_unused(reader *r);
 
 /* ---- material.c and texture.c ---- */
 

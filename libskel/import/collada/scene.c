@@ -144,6 +144,7 @@ static void add_copy(reader *r, const placed_node *copy) {
                             .stack = stack_of_copy(r, copy),
                             .place = place_of(node->element)};
     const int32_t index = document_add_node(r->ld, r->doc, added);
+    label_element(r, node->element, LABEL_NODE, (size_t)index);
     LIST_ADD(r->ld, node->copies, index);
 }
 
@@ -205,6 +206,7 @@ static scene_node *choose_scene(reader *r) {
     }
     scene_node *scene = scene_node_of(r, chosen ? chosen : root);
     if (chosen) {
+        label_element(r, chosen, LABEL_SCENE, 0);
         read_node(r, scene);
     } else {
         load_warn(r->ld, SKEL_WARNING_REFERENCE, place_of(root),

@@ -95,6 +95,7 @@ static void read_mesh(reader *r, shape *made, const element *skin) {
     made->shows_backs = !sides && !mesh_is_closed(r->ld, mesh);
 
     made->mesh_index = (int32_t)r->doc->meshes.count;
+    if (mesh->indices.count) label_element(r, geometry, LABEL_MESH, r->doc->meshes.count);
     if (mesh->indices.count)
         LIST_ADD(r->ld, r->doc->meshes, mesh);
     else

@@ -60,8 +60,36 @@ static int32_t add_morph_tracks(load *ld, document *model, const document *piece
     return first;
 }
 
+/* Those of the parts that are about to be added. Where a node is the model's too, the model's label comes first. */
+static void add_labels(load *ld, document *model, const document *piece, const int32_t *nodes) {
+    FOR_LIST (const doc_label, source, piece->labels) {
+        doc_label label = *source;
+        switch (label.kind) {
+        case LABEL_NODE: label.index = (size_t)nodes[label.index]; break;
+        case LABEL_MESH: label.index += model->meshes.count; break;
+        case LABEL_SKIN: label.index += model->instances.count; break;
+        case LABEL_MATERIAL: label.index += model->materials.count; break;
+        case LABEL_IMAGE: label.index += model->images.count; break;
+        default: continue;
+        }
+        LIST_ADD(ld, model->labels, label);
+    }
+}
+
+static void report_what_stays_behind(load *ld, const document *piece) {
+    const place file = {piece->path, 0};
+    FOR_LIST (const doc_clip, clip, piece->clips) load_lose(ld, file, "the clips of attached files", clip->name);
+    FOR_LIST (const skel_light, light, piece->lights)
+        load_lose(ld, file, "the lights of attached files", piece->nodes.items[light->node].name);
+    FOR_LIST (const skel_camera, camera, piece->cameras)
+        load_lose(ld, file, "the cameras of attached files", piece->nodes.items[camera->node].name);
+}
+
 void document_attach(load *ld, document *model, const document *piece) {
     const int32_t *nodes = merge_nodes(ld, model, piece);
+    add_labels(ld, model, piece, nodes);
+    document_add_credits(ld, model, piece);
+    report_what_stays_behind(ld, piece);
     document before = *model; /* its tracks must stay where they are while the model's grow */
     before.tracks.items = load_copy(ld, model->tracks.items, model->tracks.count, sizeof(doc_track));
     const doc_track **namesakes = match_tracks(ld, piece, &before);

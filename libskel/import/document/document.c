@@ -95,5 +95,6 @@ void document_complete_meshes(load *ld, document *doc) {
         const float usual_crease = mesh->is_faceted ? 0 : default_crease_degrees;
         mesh_complete_normals(ld, mesh, ld->options.crease_degrees > 0 ? ld->options.crease_degrees : usual_crease);
         if (bump_uv_set[i] != SKEL_NONE || mesh->layout.tangent) mesh_complete_tangents(ld, mesh, bump_uv_set[i]);
+        if (mesh->is_faceted && !(ld->options.crease_degrees > 0)) mesh_allow_folds(ld, mesh);
     }
 }

@@ -123,6 +123,7 @@ typedef enum label_kind {
     LABEL_MESH,
     LABEL_SKIN,
     LABEL_MATERIAL,
+    LABEL_IMAGE,
     LABEL_LIGHT,
     LABEL_CAMERA
 } label_kind;

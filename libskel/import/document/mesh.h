@@ -38,6 +38,7 @@ typedef struct doc_mesh {
     /* A normal or tangent that is all zero has yet to be made. */
     vertex_layout layout;
     bool is_faceted; /* normals are to be made flat, unless the load names a crease angle */
+    bool folds;      /* each face that a morph target moves has its vertices, and so its normal, to itself */
     LIST(uint32_t) vertex_points;
     LIST(float) attributes;
     LIST(uint32_t) indices;
@@ -104,6 +105,9 @@ void mesh_complete_normals(load *ld, doc_mesh *mesh, float crease_degrees);
 
 /* Makes missing tangents from a UV set, or from the first if it is SKEL_NONE. Needs the normals. */
 void mesh_complete_tangents(load *ld, doc_mesh *mesh, int uv_set);
+
+/* Lets the flat faces of a mesh stay flat under morph targets that have no normals. Its vertices must be final. */
+void mesh_allow_folds(load *ld, doc_mesh *mesh);
 
 /* Adds a morph target that moves nothing yet. The mesh's points must be final. */
 void mesh_add_morph(load *ld, doc_mesh *mesh, bool has_normals);

@@ -26,6 +26,48 @@ void mesh_add_shifts(load *ld, doc_mesh *mesh, size_t first, size_t count, const
     load_tick(ld, count);
 }
 
+/* ---- Folds ---- */
+
+static uint32_t copy_vertex(load *ld, doc_mesh *mesh, uint32_t vertex) {
+    const uint32_t point = mesh->vertex_points.items[vertex], copy = (uint32_t)mesh->vertex_points.count;
+    LIST_ADD(ld, mesh->vertex_points, point);
+    LIST_RESERVE(ld, mesh->attributes, mesh->layout.size);
+    mesh->attributes.count += mesh->layout.size;
+    memcpy(mesh_attributes(mesh, copy), mesh_attributes(mesh, vertex), mesh->layout.size * sizeof(float));
+    return copy;
+}
+
+static bool is_morphed(const doc_mesh *mesh, const uint32_t corners[3]) {
+    for (int c = 0; c < 3; c++)
+        if (mesh_last_shift(mesh, mesh->vertex_points.items[corners[c]])) return true;
+    return false;
+}
+
+/* Faces that lie in one plane at rest share their vertices, but a target may fold them apart. The faces that stay get
+ * first claim to a vertex, and each that moves takes a copy of any that is claimed. */
+void mesh_allow_folds(load *ld, doc_mesh *mesh) {
+    if (!mesh->morphs.count || mesh->morphs.items[0].has_normals) return;
+    const size_t vertex_count = mesh->vertex_points.count;
+    bool *is_claimed = NEW(ld, bool, vertex_count);
+    size_t count;
+    const uint32_t *triangles = mesh_triangles(ld, mesh, &count);
+    for (int moves = 0; moves < 2; moves++) {
+        for (size_t i = 0; i < count; i++) {
+            uint32_t *corners = &mesh->indices.items[triangles[i]];
+            if (is_morphed(mesh, corners) != moves) continue;
+            for (int c = 0; c < 3; c++) {
+                if (moves && is_claimed[corners[c]])
+                    corners[c] = copy_vertex(ld, mesh, corners[c]);
+                else
+                    is_claimed[corners[c]] = true;
+            }
+        }
+    }
+    load_tick(ld, 50 * count);
+    RELEASE(ld, is_claimed, vertex_count);
+    mesh->folds = true;
+}
+
 /* ---- Deltas ---- */
 
 /* The vertices, or the corners of triangles, at each point. Indices are plus one. */
@@ -69,7 +111,8 @@ static void find_patches(load *ld, morphing *work) {
     for (; work->vertex < mesh->vertex_points.count; work->vertex++) {
         const uint64_t hash =
             hash_bytes(mesh->vertex_points.items[work->vertex], mesh_attributes(mesh, work->vertex), sizeof(vec3));
-        work->patches[work->vertex] = table_intern(ld, &seen, hash, work->vertex, is_same_patch, work);
+        work->patches[work->vertex] =
+            mesh->folds ? work->vertex : table_intern(ld, &seen, hash, work->vertex, is_same_patch, work);
     }
     table_release(ld, &seen);
 }

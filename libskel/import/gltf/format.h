@@ -3,9 +3,8 @@
 #define SKEL_GLTF_FORMAT_H
 
 #include "document/document.h"
+#include "document/extras.h"
 #include "load/input.h"
-
-#include <jansson.h>
 
 enum { GLB_MAGIC = 0x46546c67, GLB_JSON = 0x4e4f534a, GLB_BIN = 0x004e4942, GLB_HEADER = 12, GLB_CHUNK_HEADER = 8 };
 
@@ -79,10 +78,13 @@ enum { JSON_OBJECT_BYTES = 256, JSON_VALUE_BYTES = 128 };
 /* For a camera that does not say: 45 degrees. */
 #define USUAL_FIELD_OF_VIEW 0.78539816f
 
-/* For load_defer. */
-static inline void release_json(load *ld, void *json) {
-    (void)ld;
-    json_decref(json);
-}
+/* The parts of a credit that an asset's extras hold, as Sketchfab writes them. */
+static const struct credit_extra {
+    const char *key;
+    size_t offset; /* in doc_credit */
+} credit_extras[] = {{"author", offsetof(doc_credit, author)},
+                     {"title", offsetof(doc_credit, title)},
+                     {"license", offsetof(doc_credit, license)},
+                     {"source", offsetof(doc_credit, source)}};
 
 #endif

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { WARNINGS_PER_KIND = 8, WORK_PER_REPORT = 1 << 18 };
+enum { WARNINGS_PER_KIND = 8, LONGEST_WARNING = 512, LONGEST_LOST_NAME = 100, WORK_PER_REPORT = 1 << 18 };
 
 typedef struct warning_kind {
     struct warning_kind *next;
@@ -79,7 +79,7 @@ static void keep_warning(load *ld, skel_warning_code code, place where, const ch
         kind->kept[kind->count - 1].count++;
         return;
     }
-    char text[512];
+    char text[LONGEST_WARNING];
     format_into(text, sizeof text, format, arguments);
     without_controls(text);
     for (int i = 0; i < kind->count; i++)
@@ -97,6 +97,39 @@ void load_warn(load *ld, skel_warning_code code, place where, const char *format
     va_start(arguments, format);
     keep_warning(ld, code, where, format, arguments);
     va_end(arguments);
+    ld->current = current;
+}
+
+static PRINTF_LIKE(3) void format_text(char *text, size_t size, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    format_into(text, size, format, arguments);
+    va_end(arguments);
+}
+
+static void list_loss(load *ld, place where, const char *what, const char *name) {
+    warning_kind *kind = kind_of(ld, what);
+    skel_warning *list = kind->kept;
+    char quoted[LONGEST_LOST_NAME];
+    format_text(quoted, sizeof quoted, "\"%s\"", name);
+    without_controls(quoted);
+    if (!kind->count) {
+        *list = (skel_warning){SKEL_WARNING_LOST, without_controls(load_string(ld, where.file, strlen(where.file))),
+                               where.line, load_format(ld, "%s are lost: %s", what, quoted), 1};
+        kind->count = 1;
+    } else if (!strstr(list->message, quoted)) {
+        if (strlen(list->message) + sizeof quoted < LONGEST_WARNING)
+            list->message = load_format(ld, "%s, %s", list->message, quoted);
+        else
+            list->count++;
+    }
+}
+
+void load_lose(load *ld, place where, const char *what, const char *name) {
+    if (!ld->is_conversion || !ld->options.warn) return;
+    arena *const current = ld->current;
+    ld->current = &ld->lasting;
+    list_loss(ld, where, what, name);
     ld->current = current;
 }
 

@@ -72,6 +72,10 @@ _Noreturn void load_fail_again(load *ld);
 /* Warnings with the same `format` are of one kind. Past the first few, a kind is only counted. */
 void load_warn(load *ld, skel_warning_code code, place where, const char *format, ...) PRINTF_LIKE(4);
 
+/* In a conversion, names something that it leaves out. All with the same `what`, which is a literal in the plural,
+ * are listed in one warning. */
+void load_lose(load *ld, place where, const char *what, const char *name);
+
 /* ---- Progress (load.c) ---- */
 
 /* Starts a stage that ends at this fraction of the whole load. Fails if the caller cancels. */
@@ -105,6 +109,9 @@ void *load_alloc_result(load *ld, size_t size);
 
 /* Counts memory that another library is about to allocate against the load's limit. */
 void load_charge(load *ld, uint64_t size);
+
+/* Takes back a charge to the current arena, once that memory has been freed. */
+void load_refund(load *ld, size_t size);
 
 /* Returns an empty slot. What the caller puts there is passed to `call_back` when the slot's memory ends. */
 void **load_defer(load *ld, void (*call_back)(load *ld, void *resource));

@@ -112,6 +112,11 @@ void load_charge(load *ld, uint64_t size) {
     ld->current->charged += (size_t)size;
 }
 
+void load_refund(load *ld, size_t size) {
+    ld->memory_used -= size;
+    ld->current->charged -= size;
+}
+
 void **load_defer(load *ld, void (*call_back)(load *ld, void *resource)) {
     deferred *call = NEW(ld, deferred, 1);
     *call = (deferred){ld->current->deferred, call_back, NULL};

@@ -13,7 +13,8 @@ SKEL_BEGIN_C
 typedef struct skel_attachment skel_attachment;
 
 /* Matches joints and tracks by name: exactly, or else without case, separators, a "namespace:" and a prefix that most
- * joints share. Both skeletons must outlive the result. Fails if no joint matches. `allocator` may be NULL. */
+ * joints share. Bones pair with bones before any other node. Both skeletons must outlive the result. Fails if no joint
+ * matches. `allocator` may be NULL. */
 SKEL_API skel_attachment *skel_attachment_create(const skel_skeleton *piece, const skel_skeleton *character,
                                                  const skel_allocator *allocator, skel_error *error);
 

@@ -28,10 +28,10 @@ typedef struct skel_gltf {
     float error;
 } skel_gltf;
 
-/* Returns the file, to be freed with skel_gltf_free, or NULL with the reason in `error`. Whatever glTF cannot hold is
- * reported to `import_options->warn` as SKEL_WARNING_LOST. Of `import_options`, which may be NULL, these options are
- * for assets alone and have no effect: measure, compact, hand, embed_images, clips_only, drop_unused_nodes and
- * keyed. */
+/* Returns the file, to be freed with skel_gltf_free, or NULL with the reason in `error`. Credit, names and extras are
+ * carried over, and whatever is not is reported to `import_options->warn` as SKEL_WARNING_LOST. Of `import_options`,
+ * which may be NULL, these options are for assets alone and have no effect: measure, compact, hand, embed_images,
+ * clips_only, drop_unused_nodes and keyed. */
 SKEL_API skel_gltf *skel_convert(const char *path, const skel_import_options *import_options,
                                  const skel_convert_options *options, skel_error *error);
 

@@ -20,7 +20,7 @@ typedef enum skel_warning_code {
     SKEL_WARNING_WEIGHTS,   /* vertices have no weight, or weights that do not sum to 1 */
     SKEL_WARNING_CHANNEL,   /* an animation channel drives nothing */
     SKEL_WARNING_PRECISION, /* floats cannot hold a clip to the tolerance */
-    SKEL_WARNING_LOST       /* something that skel_convert cannot carry over to glTF */
+    SKEL_WARNING_LOST       /* something that skel_convert does not carry over to glTF */
 } skel_warning_code;
 
 /* Something that was repaired or skipped. The strings have no control characters, and live until the callback ends. */
@@ -95,7 +95,8 @@ typedef struct skel_import_retargeting {
 /* NULL and a zeroed struct both mean the defaults. */
 typedef struct skel_import_options {
     /* Further files, whose clips are added to the model's. Their nodes and tracks are matched to the model's by
-     * name. A clip whose name is taken is named after its file, with a warning. */
+     * name, bones with bones first. A clip whose name is taken is named after its file, with a warning: no asset has
+     * two of one name. Where there are many, `files` may be asked to open one again, and it must not have changed. */
     const char *const *clip_files;
     int clip_file_count;
     skel_import_retargeting retarget;
@@ -104,7 +105,7 @@ typedef struct skel_import_options {
     const char *const *attached_files;
     int attached_file_count;
 
-    /* Folders in which to look for images, besides the model's own and that folder's parent. */
+    /* Further folders in which to look for images; docs/files.md has the whole search. */
     const char *const *image_folders;
     int image_folder_count;
 
@@ -118,7 +119,8 @@ typedef struct skel_import_options {
     bool all_tangents;      /* make tangents for every mesh that has UVs, not only for those with a bump map */
     float crease_degrees;   /* where normals are missing, faces that meet at more than this keep a hard edge; 0: 60 */
 
-    /* How far baking may move a joint or vertex, in metres. 0: 1/10,000 of the size of what each clip moves. */
+    /* How far baking may move a joint or vertex, in metres. 0: 1/10,000 of the size of the character that a clip moves.
+     */
     float tolerance;
     bool measure; /* play each baked clip against its source, so that skel_clip_error is measured; slower */
     bool compact; /* make clips as small as their measured error allows; slower again */

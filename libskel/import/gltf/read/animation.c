@@ -133,7 +133,8 @@ static const char *add_channel(clip_reading *work, item source) {
 
 static void read_animation(gltf_reader *r, item source) {
     const json_t *noted = member(member(source, "extras"), START_EXTRA).json;
-    clip_reading work = {r, source, INFINITY, {.name = item_name(r, source), .place = r->file}};
+    clip_reading work = {
+        r, source, INFINITY, {.name = item_name(r, source), .extras = keep_extras(r, source), .place = r->file}};
     if (fabs(json_number_value(noted)) < LATEST_TIME) work.clip.origin = json_number_value(noted);
     const item channels = member(source, "channels");
     for (size_t i = 0; i < length_of(channels); i++) {
@@ -141,6 +142,7 @@ static void read_animation(gltf_reader *r, item source) {
         if (fault)
             load_warn(r->ld, SKEL_WARNING_CHANNEL, r->file, "animations[%zu].channels[%zu] %s; it is skipped",
                       source.index, i, fault);
+        if (fault) load_lose(r->ld, r->file, "some channels of these clips", work.clip.name);
         load_tick(r->ld, 200);
     }
     /* glTF plays an animation from its time 0, however late its first key is. But time-coded capture is not meant to

@@ -35,7 +35,6 @@ static byte_range split_glb(gltf_reader *r, byte_range file) {
         at += GLB_CHUNK_HEADER + chunk.size;
     }
     if (!text.bytes) load_fail(r->ld, SKEL_ERROR_FORMAT, r->file, "the file does not start with a JSON chunk");
-    while (text.size && !text.bytes[text.size - 1]) text.size--; /* some exporters pad with zeros, not spaces */
     return text;
 }
 
@@ -62,6 +61,23 @@ static byte_range string_from(const unsigned char *start, const unsigned char *e
         if ((quote - escapes) % 2 == 0) return (byte_range){start, (size_t)(quote - start)};
     }
     return (byte_range){start, (size_t)(end - start)};
+}
+
+static bool is_escape(const unsigned char *at, const unsigned char *end, const char *start) {
+    return end - at >= 6 && at[0] == '\\' && at[1] == 'u' && (at[2] | ' ') == start[0] && at[3] &&
+           strchr(start + 1, at[3]);
+}
+
+/* JSON allows half of a surrogate pair, but jansson does not. Exporters that cut names to a fixed length write
+ * those, so each becomes the replacement character. */
+static void mend_escapes(unsigned char *text, const unsigned char *end) {
+    static const char high[] = "d89abAB", low[] = "dcdefCDEF";
+    for (unsigned char *at = text; (at = memchr(at, '\\', (size_t)(end - at))) && end - at >= 6;) {
+        const bool is_pair = is_escape(at, end, high) && is_escape(at + 6, end, low);
+        if (!is_pair && (is_escape(at, end, high) || is_escape(at, end, low)))
+            memcpy(at + 2, (char[]){'f', 'f', 'f', 'd'}, 4);
+        at += is_pair ? 12 : 2;
+    }
 }
 
 /* Does what jansson cannot: holds the text to the limits of nesting and memory before any of it is built, and takes out
@@ -93,6 +109,7 @@ static void prepare_text(parsing *work, byte_range text) {
         follows_uri = string.size == 3 && starts_with(string, "uri");
     }
     append(work, copied, (size_t)(end - copied));
+    mend_escapes(work->text.items, work->text.items + work->text.count);
     load_charge(r->ld, needed + work->text.count);
 }
 
@@ -112,11 +129,17 @@ static size_t next_text(void *buffer, size_t size, void *context) {
 void read_container(gltf_reader *r, input *from) {
     byte_range text = read_whole_input(r, from);
     if (starts_with(text, "glTF")) text = split_glb(r, text);
+    while (text.size && !text.bytes[text.size - 1]) text.size--; /* some exporters pad with zeros, not spaces */
     parsing work = {.r = r};
     prepare_text(&work, without_mark(text));
     json_error_t error;
     void **parsed = load_defer(r->ld, release_json);
-    *parsed = json_load_callback(next_text, &work, JSON_DECODE_INT_AS_REAL, &error);
+    /* A name ends at a NUL, as in the program that wrote it. Whole numbers stay so, for extras, unless one is huge. */
+    *parsed = json_load_callback(next_text, &work, JSON_ALLOW_NUL, &error);
+    if (!*parsed && json_error_code(&error) == json_error_numeric_overflow) {
+        work.position = 0;
+        *parsed = json_load_callback(next_text, &work, JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, &error);
+    }
     if (r->ld->error.code != SKEL_ERROR_NONE) load_fail_again(r->ld);
     if (!*parsed)
         load_fail(r->ld, SKEL_ERROR_FORMAT, (place){r->file.file, error.line > 0 ? error.line : 0}, "broken JSON: %s",

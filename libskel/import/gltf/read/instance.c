@@ -70,5 +70,6 @@ void attach_mesh(gltf_reader *r, item node, int32_t number) {
                                 .first_morph_track = add_morph_tracks(r, node, mesh),
                                 .bindings = read->bindings.items,
                                 .entries = is_skinned ? entries_of(r, skin) : load_copy(r->ld, &own, 1, sizeof own)};
+    if (is_skinned) keep_label(r, skin, LABEL_SKIN, r->doc->instances.count);
     LIST_ADD(r->ld, r->doc->instances, added);
 }

@@ -27,6 +27,7 @@ void attach_light(gltf_reader *r, item node, int32_t number) {
         light.cone_angle = number_or(r, member(source, "spot"), "outerConeAngle", GLM_PI_4f);
         light.inner_cone_angle = number_or(r, member(source, "spot"), "innerConeAngle", 0);
     }
+    keep_label(r, source, LABEL_LIGHT, r->doc->lights.count);
     LIST_ADD(r->ld, r->doc->lights, light);
 }
 
@@ -47,5 +48,6 @@ void attach_camera(gltf_reader *r, item node, int32_t number) {
                                 .aspect = number_or(r, lens, "aspectRatio", 0),
                                 .z_near = number_or(r, lens, "znear", 0.1f) * r->meter,
                                 .z_far = number_or(r, lens, "zfar", is_perspective ? 0 : 1000) * r->meter};
+    keep_label(r, source, LABEL_CAMERA, r->doc->cameras.count);
     LIST_ADD(r->ld, r->doc->cameras, camera);
 }

@@ -41,6 +41,7 @@ static int32_t image_of(gltf_reader *r, item source) {
     if (image.path) index = map_add_index(r->ld, &r->made, &r->doc->images, image.path, index);
     if (image.bytes) index = map_add_index(r->ld, &r->made, image.bytes, "image", index);
     if (index == (int32_t)r->doc->images.count) LIST_ADD(r->ld, r->doc->images, image);
+    keep_label(r, source, LABEL_IMAGE, (size_t)index);
     return map_add_index(r->ld, &r->made, source.json, NULL, index);
 }
 
@@ -131,6 +132,7 @@ static const read_material *material_for(gltf_reader *r, item source) {
     material_set_defaults(&made.material);
     read_factors(r, source, &made.material);
     read_textures(r, source, &made.material, result);
+    keep_label(r, source, LABEL_MATERIAL, r->doc->materials.count);
     LIST_ADD(r->ld, r->doc->materials, made);
     return result;
 }

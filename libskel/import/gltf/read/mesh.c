@@ -92,6 +92,8 @@ static void add_primitive(gltf_reader *r, item source, doc_mesh *mesh, batch_lis
                                                                           : NULL;
     if (fault) {
         WARN(r, SKEL_WARNING_SKIPPED, source, "has a primitive that %s; it is skipped", fault);
+        load_lose(r->ld, r->file, "some primitives of these meshes",
+                  item_name(r, listed_item(r, "meshes", source.index)));
         return;
     }
     const primitive read = {source,          indices,           indices ? indices->count : positions->count,
@@ -132,6 +134,7 @@ const read_mesh *mesh_for_joints(gltf_reader *r, item source, size_t joint_count
     read_morphs(r, &batches, morph_count_of(source), mesh);
     if (joint_count) read_influences(r, &batches, joint_count, mesh);
     FOR_LIST (batch, each, batches) LIST_RELEASE(r->ld, each->picks);
+    keep_label(r, source, LABEL_MESH, r->doc->meshes.count);
     LIST_ADD(r->ld, r->doc->meshes, mesh);
     return result;
 }

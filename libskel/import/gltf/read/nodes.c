@@ -78,7 +78,8 @@ static void choose_scene(gltf_reader *r, forest *all) {
         const item node = referent(r, element_at(roots, i), "nodes");
         if (node.json) *presence_of(all, node.index) = SHOWN;
     }
-    if (listed_count(r, "scenes") > 1)
+    keep_label(r, scene, LABEL_SCENE, 0);
+    if (listed_count(r, "scenes") > 1 && !r->ld->is_conversion)
         WARN(r, SKEL_WARNING_SKIPPED, scene, "is read, and the other %zu are skipped", listed_count(r, "scenes") - 1);
 }
 
@@ -150,6 +151,7 @@ static int32_t add_node(gltf_reader *r, item node, const tree_node *own) {
                             .is_hidden = json_is_false(member(extension(node, VISIBILITY_EXTENSION), "visible").json),
                             .stack = stack,
                             .place = r->file};
+    keep_label(r, node, LABEL_NODE, r->doc->nodes.count);
     return document_add_node(r->ld, r->doc, added);
 }
 

@@ -23,7 +23,10 @@ static void check_extensions(gltf_reader *r, const char *list, bool is_required)
         if (name && is_required)
             load_fail(r->ld, SKEL_ERROR_FORMAT, r->file,
                       "the file requires the extension %s, which libskel lacks; export it without", name);
-        if (name) load_warn(r->ld, SKEL_WARNING_SKIPPED, r->file, "the extension %s is ignored", name);
+        if (name && r->ld->is_conversion)
+            load_lose(r->ld, r->file, "these extensions", name);
+        else if (name)
+            load_warn(r->ld, SKEL_WARNING_SKIPPED, r->file, "the extension %s is ignored", name);
     }
 }
 
@@ -42,10 +45,12 @@ document *gltf_read(input *from, bool clips_only, const int32_t **node_numbers) 
     check_version(&r);
     check_extensions(&r, "extensionsRequired", true);
     check_extensions(&r, "extensionsUsed", false);
+    read_credit(&r);
     load_progress(ld, 1, 3);
     read_nodes(&r);
     load_progress(ld, 2, 3);
     read_animations(&r);
+    report_losses(&r);
     release_buffers(&r);
     document_complete_meshes(ld, r.doc);
     if (node_numbers) *node_numbers = r.node_numbers;

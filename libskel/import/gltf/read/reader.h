@@ -138,6 +138,19 @@ bool accessor_floats(gltf_reader *r, const accessor *from, selection which, floa
 /* The same for an accessor that must have unsigned integers, which are packed tightly. */
 void accessor_integers(gltf_reader *r, const accessor *from, selection which, uint32_t *out);
 
+/* ---- labels.c ---- */
+
+void read_credit(gltf_reader *r);
+
+/* Notes that an object has become a part of the document, and in a conversion keeps its name and extras. */
+void keep_label(gltf_reader *r, item of, label_kind kind, size_t index);
+
+/* The same for an animation, whose extras are returned. */
+const char *keep_extras(gltf_reader *r, item of);
+
+/* In a conversion, names all that the document has not taken from the file. */
+void report_losses(gltf_reader *r);
+
 /* ---- nodes.c, instance.c, mesh.c, material.c, light.c and animation.c ---- */
 
 void read_nodes(gltf_reader *r);

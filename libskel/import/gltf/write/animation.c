@@ -229,7 +229,9 @@ static void write_animation(gltf_writer *w, size_t index) {
 
     load_suspend_scratch(w->ld, begun);
     work.json = add_object(w, w->root, "animations", clip->name, &(int32_t){0});
-    put_value(w, object_in(w, work.json, "extras"), START_EXTRA, json_real(clip->origin + clip->start));
+    put_extras(w, work.json, clip->extras);
+    json_t *extras = extras_in(w, work.json);
+    put_value(w, extras, START_EXTRA, json_real(clip->origin + clip->start));
     FOR_LIST (const written_channel, each, work.channels) write_channel(&work, each);
     for (size_t i = 0; i < work.samplers.count; i++) {
         const curve *keys = &work.samplers.items[i];

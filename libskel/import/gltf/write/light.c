@@ -24,6 +24,9 @@ static void put_cone(gltf_writer *w, json_t *object, const skel_light *light) {
     const float widest = nextafterf(GLM_PI_2f, 0);
     const float outer = glm_clamp(fminf(light->cone_angle, angle_at(light, outer_brightness)), 1e-3f, widest);
     const float inner = fminf(light->inner_cone_angle, angle_at(light, inner_brightness));
+    if (light->cone_exponent > 0 || light->cone_angle > GLM_PI_2f)
+        LOSE(w, "light \"%s\" loses the shape of its cone, which now fades between two angles of at most 90 degrees",
+             w->doc->nodes.items[light->node].name);
     json_t *cone = object_in(w, object, "spot");
     put_number(w, cone, "innerConeAngle", inner < outer ? fmaxf(inner, 0) : 0.99f * outer);
     put_number(w, cone, "outerConeAngle", outer);
@@ -50,6 +53,7 @@ static void write_light(gltf_writer *w, const skel_light *light) {
     }
     int32_t index;
     json_t *object = add_object(w, extension_in(w, w->root, LIGHTS_EXTENSION), "lights", node->name, &index);
+    put_label(w, object, LABEL_LIGHT, (size_t)(light - w->doc->lights.items));
     vec3 color;
     const float brightest = fmaxf(glm_vec3_max(in(light->color)), 1);
     for (int i = 0; i < 3; i++) color[i] = glm_clamp_zo(light->color[i] / brightest);
@@ -73,6 +77,7 @@ static void write_camera(gltf_writer *w, const skel_camera *camera) {
 
     int32_t index;
     json_t *object = add_object(w, w->root, "cameras", w->doc->nodes.items[camera->node].name, &index);
+    put_label(w, object, LABEL_CAMERA, (size_t)(camera - w->doc->cameras.items));
     put_value(w, object, "type", json_string(projection_names[camera->projection]));
     json_t *lens = object_in(w, object, projection_names[camera->projection]);
     put_number(w, lens, is_perspective ? "yfov" : "ymag", is_perspective ? 2 * atanf(y) : y);

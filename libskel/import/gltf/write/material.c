@@ -23,6 +23,8 @@ static int32_t sampler_for(material_writing *work, const skel_map *from) {
         if (from->wrap[axis] != SKEL_WRAP_REPEAT)
             codes[axis] = wrap_codes[has_border ? SKEL_WRAP_CLAMP : from->wrap[axis]];
     }
+    if (from->min_filter == SKEL_FILTER_ANISOTROPIC || from->mag_filter == SKEL_FILTER_ANISOTROPIC)
+        LOSE(w, "material \"%s\" loses the anisotropic filter of a texture, which is linear instead", work->name);
     const char *content = hash_name(w->ld, codes, sizeof codes);
     int32_t index = map_index(&w->made, &w->doc->images, content);
     if (index != SKEL_NONE) return index;
@@ -56,6 +58,8 @@ static json_t *put_texture(material_writing *work, json_t *holder, const char *k
     int32_t index = map_index(&w->made, &w->doc->images, content);
     if (index == SKEL_NONE) {
         json_t *texture = add_object(w, w->root, "textures", NULL, &index);
+        put_label(w, json_array_get(json_object_get(w->root, "images"), (size_t)image), LABEL_IMAGE,
+                  (size_t)from->image);
         put_index(w, texture, "source", (size_t)image);
         put_index(w, texture, "sampler", (size_t)sampler);
     }
@@ -76,6 +80,15 @@ static json_t *put_plain_texture(material_writing *work, json_t *holder, const c
 }
 
 /* ---- Base colour and opacity ---- */
+
+void clamp_color(gltf_writer *w, float *numbers, size_t count, const char *owner) {
+    bool has_changed = false;
+    for (size_t i = 0; i < count; i++) {
+        has_changed |= fabsf(numbers[i] - glm_clamp_zo(numbers[i])) > 1e-3f;
+        numbers[i] = glm_clamp_zo(numbers[i]);
+    }
+    if (has_changed) LOSE(w, "\"%s\" loses its colours below 0 or above 1, which are clamped", owner);
+}
 
 float opacity_for(const skel_material *material, const float transparent[4]) {
     const skel_opacity mode = material->opacity;
@@ -120,7 +133,12 @@ static void put_base(material_writing *work, skel_map_slot base) {
             color[3] = opacity_for(source, source->maps[SKEL_MAP_TRANSPARENT].color);
         if (has_transparent) mode = color[3] < 1 ? SKEL_OPACITY_BLEND : SKEL_OPACITY_SOLID;
     }
-    glm_vec4_clamp(color, 0, 1);
+    const float *tint = source->maps[SKEL_MAP_TRANSPARENT].color;
+    const bool is_by_color = source->opacity == SKEL_OPACITY_COLOR || source->opacity == SKEL_OPACITY_INVERSE_COLOR;
+    if (is_by_color && mode != SKEL_OPACITY_SOLID && !glm_vec3_eq_all(in(tint)))
+        LOSE(work->w, "material \"%s\" loses the tint of its transparency, of which only the luminance counts",
+             work->name);
+    clamp_color(work->w, color, 4, work->name);
     put_numbers(work->w, work->surface, "baseColorFactor", color, 4, GLM_VEC4_ONE);
     if (mode != SKEL_OPACITY_SOLID)
         put_value(work->w, work->json, "alphaMode", json_string(mode == SKEL_OPACITY_MASK ? "MASK" : "BLEND"));
@@ -185,6 +203,7 @@ int32_t material_for_binding(gltf_writer *w, const skel_binding *binding) {
 
     material_writing work = {
         w, source->name, &source->material, binding, add_object(w, w->root, "materials", source->name, &index), NULL};
+    put_label(w, work.json, LABEL_MATERIAL, (size_t)binding->material);
     work.surface = object_in(w, work.json, "pbrMetallicRoughness");
     const skel_shading shading = source->material.shading;
     put_base(&work, shading == SKEL_SHADING_CONSTANT ? SKEL_MAP_EMISSION : SKEL_MAP_DIFFUSE);

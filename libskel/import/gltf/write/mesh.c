@@ -18,7 +18,7 @@ static void write_attribute(mesh_writing *work, json_t *attributes, const char *
     for (uint32_t i = 0; i < work->count; i++)
         memcpy(work->numbers + (size_t)i * size, mesh_attributes(work->mesh, i) + offset, size * sizeof(float));
     const bool is_color = offset && offset == work->mesh->layout.color;
-    for (size_t i = 0; is_color && i < work->count * size; i++) work->numbers[i] = glm_clamp_zo(work->numbers[i]);
+    if (is_color) clamp_color(work->w, work->numbers, work->count * size, work->mesh->name);
     put_floats(work, attributes, name, size);
 }
 
@@ -149,11 +149,12 @@ void write_geometry(gltf_writer *w) {
 /* A track is called "mesh.target". */
 static void put_target_names(gltf_writer *w, json_t *object, const doc_mesh *mesh, const doc_track *tracks) {
     const size_t length = strlen(mesh->name);
+    json_t *extras = extras_in(w, object);
+    json_object_del(extras, "targetNames");
     for (size_t i = 0; i < mesh->morphs.count; i++) {
         const char *name = tracks[i].track.name;
         const char *dot =
             strncmp(name, mesh->name, length) == 0 && name[length] == '.' ? name + length : strchr(name, '.');
-        json_t *extras = object_in(w, object, "extras");
         append_value(w, extras, "targetNames", new_text(w, dot ? dot + 1 : name));
         append_value(w, object, "weights", json_real(tracks[i].track.rest));
     }
@@ -166,6 +167,7 @@ int32_t mesh_for_instance(gltf_writer *w, const doc_instance *instance) {
     if (index != SKEL_NONE) return index;
 
     json_t *object = add_object(w, w->root, "meshes", mesh->name, &index);
+    put_label(w, object, LABEL_MESH, (size_t)instance->mesh);
     const json_t *primitives = json_object_get(w->meshes[instance->mesh].geometry, "primitives");
     for (size_t i = 0; i < mesh->parts.count; i++) {
         json_t *primitive = append_value(w, object, "primitives", json_copy(json_array_get(primitives, i)));

@@ -43,6 +43,7 @@ void write_nodes(gltf_writer *w) {
         const doc_node *node = &w->doc->nodes.items[i];
         const int32_t parent = node->parent == SKEL_NONE ? SKEL_NONE : w->followers.items[node->parent].node;
         const int32_t added = add_follower(w, node->name, parent, (int32_t)i);
+        put_label(w, w->nodes.items[added].json, LABEL_NODE, i);
         if (!node->is_hidden) continue;
         json_t *visibility = extension_in(w, w->nodes.items[added].json, VISIBILITY_EXTENSION);
         put_value(w, visibility, "visible", json_false());
@@ -89,6 +90,7 @@ void write_instances(gltf_writer *w) {
 void write_scene(gltf_writer *w) {
     const char *name = path_stem(w->ld, w->doc->path);
     json_t *scene = add_object(w, w->root, "scenes", name, &(int32_t){0});
+    put_label(w, scene, LABEL_SCENE, 0);
     put_index(w, w->root, "scene", 0);
     const size_t count = w->nodes.count;
     json_t *top = NULL;

@@ -128,8 +128,8 @@ byte_range finish_file(gltf_writer *w) {
         put_index(w, buffer, "byteLength", w->buffer.count);
         if (!is_glb) put_data_uri(w, buffer);
     }
-    /* Nine digits bring every float back as it was. */
-    const size_t flags = JSON_REAL_PRECISION(9) | (is_glb ? JSON_COMPACT : JSON_INDENT(1));
+    const size_t digits = w->needs_all_digits ? DOUBLE_DIGITS : FLOAT_DIGITS;
+    const size_t flags = JSON_REAL_PRECISION(digits) | (is_glb ? JSON_COMPACT : JSON_INDENT(1));
     const size_t length = json_dumpb(w->root, NULL, 0, flags), room = is_glb ? padded(length) : length + 1;
     const size_t start = is_glb ? GLB_HEADER + GLB_CHUNK_HEADER : 0;
     const size_t size = start + room + (has_chunk ? GLB_CHUNK_HEADER + w->buffer.count : 0);

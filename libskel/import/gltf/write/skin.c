@@ -49,6 +49,7 @@ static int32_t write_skin(skin_writing *work, const doc_entry *entries, size_t c
                                     &placement->node_from_mesh);
     int32_t index, first_root = SKEL_NONE;
     json_t *skin = add_object(w, w->root, "skins", name, &index);
+    put_label(w, skin, LABEL_SKIN, (size_t)(work->instance - w->doc->instances.items));
     float *columns = NEW(w->ld, float, 16 * count);
     for (size_t i = 0; i < count; i++) {
         const int32_t joint = joint_for(work, entries[i].node), root = w->nodes.items[joint].root;

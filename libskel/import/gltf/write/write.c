@@ -21,9 +21,10 @@ static void share_tolerance(gltf_writer *w) {
 
 skel_gltf *gltf_write(load *ld, const document *doc, const skel_convert_options *options) {
     gltf_writer w = {.ld = ld, .doc = doc, .options = options, .file = {doc->path, 0}};
+    const size_t charged = ld->current->charged;
     void **held = load_defer(ld, release_json);
     w.root = *held = json_object();
-    put_value(&w, w.root, "asset", json_pack("{ss ss}", "version", "2.0", "generator", "libskel " SKEL_VERSION));
+    write_asset(&w);
     write_geometry(&w);
     share_tolerance(&w);
     choose_splits(&w);
@@ -34,6 +35,9 @@ skel_gltf *gltf_write(load *ld, const document *doc, const skel_convert_options 
     write_scene(&w);
     write_animations(&w);
     const byte_range file = finish_file(&w);
+    /* The tree is several times the file's size, and reading the file back builds it again. */
+    json_object_clear(w.root);
+    load_refund(ld, ld->current->charged - charged);
     const float error = compare_with_source(&w, file);
 
     load_stage(ld, 1);

@@ -7,6 +7,9 @@
 
 #include <skel/convert.h>
 
+/* So many digits bring every float, or every double, back as it was. */
+enum { FLOAT_DIGITS = 9, DOUBLE_DIGITS = 17 };
+
 /* A node of the file that plays one of the document's. Shear needs two: `outer`, and `node` inside it. */
 typedef struct follower {
     int32_t source, outer, node;
@@ -36,6 +39,7 @@ typedef struct gltf_writer {
     LIST(follower) followers; /* one for each of the document's nodes, and then any copies */
     int32_t *instance_nodes;  /* where each of the document's instances went */
     bool needs_one_root;
+    bool needs_all_digits; /* for a number in some extras */
 } gltf_writer;
 
 /* Reports something that glTF cannot hold. */
@@ -63,6 +67,20 @@ json_t *extension_in(gltf_writer *w, json_t *object, const char *name);
 
 /* Appends an object to one of the arrays of `holder`, and writes its index. `name` may be NULL. */
 json_t *add_object(gltf_writer *w, json_t *holder, const char *list, const char *name, int32_t *index);
+
+/* ---- labels.c ---- */
+
+/* Writes the credit and the labels of the whole file. This comes before any other label. */
+void write_asset(gltf_writer *w);
+
+/* Gives an object the name and extras that a part of the document has, if any. */
+void put_label(gltf_writer *w, json_t *object, label_kind kind, size_t index);
+
+/* `text` may be NULL. */
+void put_extras(gltf_writer *w, json_t *object, const char *text);
+
+/* An object's extras, to be added to. */
+json_t *extras_in(gltf_writer *w, json_t *object);
 
 /* ---- output.c ---- */
 
@@ -105,6 +123,9 @@ int32_t normal_image(gltf_writer *w, int32_t image, skel_bump kind);
 /* The diffuse image, or white if that is SKEL_NONE, with the opacity that a material's transparent image gives. Writes
  * whether the result is SKEL_OPACITY_SOLID, SKEL_OPACITY_MASK or SKEL_OPACITY_BLEND. */
 int32_t image_with_opacity(gltf_writer *w, int32_t diffuse, const skel_material *material, skel_opacity *mode);
+
+/* Brings the numbers of colours into the range from 0 to 1, and names their owner if that changes them. */
+void clamp_color(gltf_writer *w, float *numbers, size_t count, const char *owner);
 
 /* The opacity of a COLLADA material whose transparent map has this value. */
 float opacity_for(const skel_material *material, const float transparent[4]);
