@@ -71,7 +71,9 @@ static void bake_skin(blob *out, rig *joints, const doc_instance *instance, cons
         joint_from_mesh[i] = attached.joint_from_node;
         skin->moves |= attached.joint != SKEL_NONE;
         rig_add_burden(out->ld, joints, &attached, &mesh->entry_boxes[i]);
-        if (attached.joint != SKEL_NONE) joints->burdens[attached.joint].morphs |= mesh->morph_reach > 0;
+        if (attached.joint == SKEL_NONE) continue;
+        joints->burdens[attached.joint].has_vertices = true;
+        joints->burdens[attached.joint].morphs |= mesh->morph_reach > 0;
     }
     skin->model_from_mesh = instance_model_from_mesh(joints->doc, instance);
     BLOB_LINK(out, skin->joints, followed, mesh->entry_count);

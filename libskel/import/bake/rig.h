@@ -12,7 +12,8 @@ typedef struct burden {
     box around;    /* in its own space, with the joint itself */
     box at_rest;   /* the same in model space */
     float placing; /* how much it stretches the skins that it places, in its own units; 0 if it places none */
-    bool morphs;   /* some of its vertices do */
+    bool has_vertices;
+    bool morphs; /* some of its vertices do */
 } burden;
 
 typedef struct rig_track {

@@ -11,7 +11,7 @@ static const float least_size = 1e-6f;
 typedef struct body {
     int32_t top; /* of the body that a joint belongs to */
     bool moves, is_skeleton;
-    box joints, carried; /* at its top: around its moving joints, and around those of them that carry something */
+    box joints, carried; /* at its top: around its moving joints, and around those of them that carry vertices */
 } body;
 
 static float longest_side(const box *of) {
@@ -33,7 +33,7 @@ static void join_body(const rig *joints, const lane *lanes, body *bodies, uint32
     if (!own->moves) return;
     const burden *carried = &joints->burdens[joint];
     box_merge(&bodies[own->top].joints, &carried->at_rest);
-    if (carried->radius > 0) box_merge(&bodies[own->top].carried, &carried->at_rest);
+    if (carried->has_vertices) box_merge(&bodies[own->top].carried, &carried->at_rest);
 }
 
 float size_of_clip(load *ld, const rig *joints, const lane *lanes) {
