@@ -33,7 +33,8 @@ static char *output_for(const settings *chosen, const char *model) {
 }
 
 static bool make_folders_for(char *path) {
-    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
+    for (char *slash = path + 1; *slash; slash++) {
+        if (*slash != '/') continue;
         *slash = '\0';
         const bool is_made = mkdir(path, 0777) == 0 || errno == EEXIST ||
                              report_error(path, "cannot make the folder: %s", strerror(errno));
