@@ -291,8 +291,8 @@ typedef struct asset_block {
     uint32_t strides[TABLE_KINDS]; /* from one record of each table to the next */
 } asset_block;
 
-static inline const void *record_at(const asset_block *block, table_kind table, uint32_t index) {
-    return ITEMS(char, block->tables[table]) + (size_t)index * block->strides[table];
+static inline const void *record_at(const asset_block *block, table_kind kind, uint32_t index) {
+    return ITEMS(char, block->tables[kind]) + (size_t)index * block->strides[kind];
 }
 
 struct skel_asset {

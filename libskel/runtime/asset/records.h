@@ -24,7 +24,7 @@ typedef struct record_field {
 #define LIGHT(name, can_move) FIELD(skel_light, name, can_move)
 #define CAMERA(name, can_move) FIELD(skel_camera, name, can_move)
 
-static inline const record_field *record_fields(table_kind table) {
+static inline const record_field *record_fields(table_kind owners) {
     // clang-format off
     static const record_field material[] = {
         MATERIAL(shading, false), MAP(0), MAP(1), MAP(2), MAP(3), MAP(4), MAP(5), MAP(6), MAP(7),
@@ -38,7 +38,7 @@ static inline const record_field *record_fields(table_kind table) {
         CAMERA(node, false), CAMERA(projection, false), CAMERA(x, true), CAMERA(y, true), CAMERA(aspect, true),
         CAMERA(z_near, true), CAMERA(z_far, true), {0}};
     // clang-format on
-    return table == TABLE_MATERIALS ? material : table == TABLE_LIGHTS ? light : camera;
+    return owners == TABLE_MATERIALS ? material : owners == TABLE_LIGHTS ? light : camera;
 }
 
 #undef FIELD
@@ -52,15 +52,15 @@ static inline uint32_t field_words(const record_field *field) {
     return (field->size + 3u) / 4;
 }
 
-static inline void record_pack(table_kind table, const void *from, uint32_t *properties) {
-    for (const record_field *each = record_fields(table); each->size; properties += field_words(each++)) {
+static inline void record_pack(table_kind owners, const void *from, uint32_t *properties) {
+    for (const record_field *each = record_fields(owners); each->size; properties += field_words(each++)) {
         *properties = 0;
         memcpy(properties, (const char *)from + each->offset, each->size);
     }
 }
 
-static inline void record_unpack(table_kind table, const uint32_t *properties, void *to) {
-    for (const record_field *each = record_fields(table); each->size; properties += field_words(each++)) {
+static inline void record_unpack(table_kind owners, const uint32_t *properties, void *to) {
+    for (const record_field *each = record_fields(owners); each->size; properties += field_words(each++)) {
         if (each->size == sizeof(bool))
             ((bool *)to)[each->offset] = *properties != 0;
         else
@@ -69,8 +69,8 @@ static inline void record_unpack(table_kind table, const uint32_t *properties, v
 }
 
 /* One property, as a field of its own. It is all zeros if there is no such property. */
-static inline record_field record_property(table_kind table, uint32_t property) {
-    for (const record_field *each = record_fields(table); each->size; property -= field_words(each++))
+static inline record_field record_property(table_kind owners, uint32_t property) {
+    for (const record_field *each = record_fields(owners); each->size; property -= field_words(each++))
         if (property < field_words(each))
             return (record_field){(uint16_t)(each->offset + 4 * property), 4, each->can_move};
     return (record_field){0};
@@ -85,15 +85,15 @@ static inline table_kind table_of_track(uint32_t kind) {
 }
 
 static inline size_t track_offset(const stored_track *track) {
-    const table_kind table = table_of_track(track->kind);
-    return table == TABLE_KINDS ? 0 : record_property(table, track->property).offset;
+    const table_kind owners = table_of_track(track->kind);
+    return owners == TABLE_KINDS ? 0 : record_property(owners, track->property).offset;
 }
 
 static inline uint32_t track_property(const skel_track *track) {
-    const table_kind table = table_of_track(track->kind);
-    if (table == TABLE_KINDS) return 0;
+    const table_kind owners = table_of_track(track->kind);
+    if (owners == TABLE_KINDS) return 0;
     uint32_t first = 0;
-    const record_field *each = record_fields(table);
+    const record_field *each = record_fields(owners);
     while (each->size && track->offset - each->offset >= each->size) first += field_words(each++);
     return first + (uint32_t)(track->offset - each->offset) / 4;
 }

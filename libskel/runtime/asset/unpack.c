@@ -22,8 +22,8 @@ static void find_same_skins(skel_asset *asset) {
     int32_t latest[1 << SLOT_BITS] = {0};
     for (int i = 0; i < skel_asset_instance_count(asset); i++) {
         const skel_skin *skin = skel_asset_instance(asset, i).skin;
-        uint64_t hash = hash_bytes(HASH_START, span_items(&skin->joints), skin->joints.count * sizeof(int32_t));
-        hash = hash_bytes(hash, span_items(&skin->joint_from_mesh), sizeof(skel_matrix));
+        uint64_t hash = hash_memory(HASH_START, span_items(&skin->joints), skin->joints.count * sizeof(int32_t));
+        hash = hash_memory(hash, span_items(&skin->joint_from_mesh), sizeof(skel_matrix));
         int32_t *first = &latest[hash % (1 << SLOT_BITS)];
         if (!are_same_skin(skin, skel_asset_instance(asset, *first).skin)) *first = i;
         asset->first_with_skin[i] = *first;

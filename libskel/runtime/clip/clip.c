@@ -34,11 +34,7 @@ bool skel_clip_fits(const skel_clip *clip, const skel_skeleton *skeleton) {
 
 void skel_clip_sample(const skel_clip *clip, float seconds, skel_pose *out) {
     assert(clip->joint_count == out->joint_count && clip->track_count <= out->track_count);
-    const derived_clip *derived = as_derived(clip);
-    if (derived)
-        skel_derived_sample(derived, seconds, out);
-    else
-        kernels()->sample(clip, seconds, out);
+    clip_sample(kernels(), clip, seconds, out);
 }
 
 /* ---- Notes ---- */

@@ -42,6 +42,7 @@ derived_clip *skel_clip_derive(const skel_clip *source, const char *name, const 
 /* A clip with no tracks also fits a skeleton that has some, and must change none of them. */
 void skel_derived_sample(const derived_clip *self, float seconds, skel_pose *out) {
     skel_pose own = *out;
+    own.joint_count = self->clip.joint_count;
     own.track_count = self->clip.track_count;
     self->sample(self, seconds, &own);
     out->plane_count = own.plane_count;

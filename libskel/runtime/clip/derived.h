@@ -2,7 +2,7 @@
 #ifndef SKEL_DERIVED_H
 #define SKEL_DERIVED_H
 
-#include "pose_layout.h"
+#include "kernels/kernels.h"
 
 typedef struct derived_clip {
     skel_clip clip; /* with no keys, and no planes, which is what tells it from a baked one */
@@ -21,6 +21,26 @@ static inline const derived_clip *as_derived(const skel_clip *clip) {
 }
 
 void skel_derived_sample(const derived_clip *self, float seconds, skel_pose *out);
+
+/* `out` may stand for the first joints of a whole pose, and a derived clip then writes the others too. */
+static inline void clip_sample(const kernel_table *table, const skel_clip *clip, float seconds, skel_pose *out) {
+    if (as_derived(clip))
+        skel_derived_sample(as_derived(clip), seconds, out);
+    else
+        table->sample(clip, seconds, out);
+}
+
+/* The baked clip that one plays through in the end, and where in that it starts. */
+typedef struct clip_origin_of {
+    const skel_clip *clip;
+    float offset;
+} clip_origin_of;
+
+static inline clip_origin_of clip_origin(const skel_clip *clip) {
+    float offset = 0;
+    for (; as_derived(clip); clip = as_derived(clip)->source) offset += as_derived(clip)->from_seconds;
+    return (clip_origin_of){clip, offset};
+}
 
 /* Whether there is a `clip`, which fits `skeleton` and is not additive, to make the clip `name` from. */
 bool skel_clip_can_convert(const skel_clip *clip, const char *name, const skel_skeleton *skeleton, skel_error *error);

@@ -28,6 +28,7 @@ const kernel_table TABLE(KERNEL_ISA) = {
     .skin_dual = skin_mesh_dual,
     .mix = mix_poses,
     .override = override_pose,
+    .blend_near = blend_near,
     .subtract = subtract_pose,
     .add = add_pose,
 };

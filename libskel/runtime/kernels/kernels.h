@@ -28,9 +28,31 @@ typedef struct crowd_group {
     size_t first; /* the number of its first character */
 } crowd_group;
 
+/* Quaternions whose dot product is nearer to 0 than this are over 120 degrees apart. */
+#define FAR_APART 0.5f
+
+/* The two rotations of a joint in a blend. */
+typedef struct far_joint {
+    uint32_t joint;
+    float weight;
+    float a[4], b[4];
+} far_joint;
+
+static inline far_joint far_joint_of(const skel_pose *base, const skel_layer *layer, uint32_t joint) {
+    far_joint pair = {.joint = joint, .weight = layer->weight * (layer->mask ? layer->mask->joints[joint] : 1)};
+    pose_rotation(base, (int)joint, pair.a);
+    pose_rotation(layer->pose, (int)joint, pair.b);
+    return pair;
+}
+
+static inline bool is_blended(float weight) {
+    return weight > 0 && weight < 1;
+}
+
 typedef struct kernel_table {
     const char *name;
     int width;
+    /* It samples as many joints as `out` has. */
     void (*sample)(const skel_clip *clip, float seconds, skel_pose *out);
     void (*blend)(const skel_pose *a, const skel_pose *b, float weight, skel_pose *out);
     /* `skin` and `palette` may be NULL. */
@@ -44,6 +66,8 @@ typedef struct kernel_table {
     void (*skin_dual)(const skin_job *job, const skel_dual_quat *palette);
     void (*mix)(const skel_layer *layers, int count, const skel_skeleton *skeleton, skel_pose *out);
     void (*override)(const skel_pose *base, const skel_layer *layer, skel_pose *out);
+    /* The same, which also lists the blended joints that are far apart. Returns the end of the list. */
+    far_joint *(*blend_near)(const skel_pose *base, const skel_layer *layer, skel_pose *out, far_joint *far);
     void (*subtract)(const skel_pose *pose, const skel_pose *reference, skel_pose *out);
     void (*add)(const skel_pose *base, const skel_layer *additive, skel_pose *out);
 } kernel_table;

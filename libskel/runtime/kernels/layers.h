@@ -25,11 +25,29 @@ INLINE void store_rotation(plane *planes, uint32_t lane, wide rotation[4]) {
 
 /* ---- Two poses ---- */
 
-typedef enum combination { COMBINE_OVERRIDE, COMBINE_ADD, COMBINE_SUBTRACT } combination;
+typedef enum combination { COMBINE_OVERRIDE, COMBINE_NEAR, COMBINE_ADD, COMBINE_SUBTRACT } combination;
+
+/* `lanes` has a bit for each joint from `first` on that is to be listed. */
+NOT_INLINE far_joint *list_far_joints(const skel_pose *base, const skel_layer *layer, uint32_t first, uint32_t lanes, far_joint *far) {
+    for (uint32_t joint = first; lanes && joint < base->joint_count; joint++, lanes >>= 1)
+        if (lanes & 1) *far++ = far_joint_of(base, layer, joint);
+    return far;
+}
+
+/* A bit for each lane in which the rotations are far apart, and the weight is neither 0 nor 1. */
+INLINE uint32_t far_lanes(const plane *a, const plane *b, wide weight, uint32_t lane) {
+    wide first[4], second[4];
+    load_rotation(a, lane, first);
+    load_rotation(b, lane, second);
+    const wide cosine = wide_dot(first, second, 4);
+    const uint32_t lanes = wide_signs(wide_madd(cosine, cosine, wide_splat(-FAR_APART * FAR_APART)));
+    if (LIKELY(!lanes)) return 0;
+    return lanes & wide_signs(wide_madd(weight, wide_sub(weight, wide_splat(1)), wide_splat(1e-12f)));
+}
 
 INLINE void combine_rotations(combination how, const plane *a, const plane *b, wide weight, uint32_t lane, plane *out) {
     wide first[4], second[4], product[4];
-    if (how == COMBINE_OVERRIDE) {
+    if (how <= COMBINE_NEAR) {
         blend_rotations(a, b, weight, lane, out);
         return;
     }
@@ -50,13 +68,14 @@ INLINE void combine_rotations(combination how, const plane *a, const plane *b, w
 
 /* `identity` is the value that an additive pose has where it changes nothing. */
 INLINE wide combine_values(combination how, wide a, wide b, wide weight, float identity) {
-    if (how == COMBINE_OVERRIDE) return wide_lerp(a, b, weight);
+    if (how <= COMBINE_NEAR) return wide_lerp(a, b, weight);
     if (identity != 0) b = wide_sub(b, wide_splat(identity));
     return how == COMBINE_ADD ? wide_madd(b, weight, a) : wide_sub(a, b);
 }
 
-INLINE void combine_joints(combination how, const skel_pose *a, uint32_t a_planes, skel_layer b, uint32_t b_planes,
-                           skel_pose *out) {
+INLINE far_joint *combine_joints(combination how, const skel_pose *a, uint32_t a_planes, const skel_layer *layer, uint32_t b_planes,
+                           skel_pose *out, far_joint *far) {
+    const skel_layer b = *layer;
     const uint32_t plane_count = a_planes > b_planes ? a_planes : b_planes, joint_count = out->joint_count;
     pose_block *a_blocks = a->blocks, *b_blocks = b.pose->blocks, *result = out->blocks;
     const float *mask = b.mask ? b.mask->joints : NULL;
@@ -65,6 +84,8 @@ INLINE void combine_joints(combination how, const skel_pose *a, uint32_t a_plane
         const uint32_t block = joint / LANES, lane = joint % LANES;
         const plane *first = (const plane *)a_blocks[block], *second = (const plane *)b_blocks[block];
         const wide weight = masked_weight(b.weight, mask, joint);
+        const uint32_t lanes = how == COMBINE_NEAR ? far_lanes(first, second, weight, lane) : 0;
+        if (!LIKELY(!lanes)) far = list_far_joints(a, layer, joint, lanes, far);
         combine_rotations(how, first, second, weight, lane, result[block]);
         UNROLLED
         for (uint32_t i = PLANE_TRANSLATION; i < PLANES_SHEARED; i++) {
@@ -73,33 +94,40 @@ INLINE void combine_joints(combination how, const skel_pose *a, uint32_t a_plane
             wide_store(result[block][i] + lane, combine_values(how, x, y, weight, plane_default(i)));
         }
     }
+    return far;
 }
 
-INLINE void combine(combination how, const skel_pose *a, skel_layer b, skel_pose *out) {
+/* `far` is for COMBINE_NEAR. */
+INLINE far_joint *combine(combination how, const skel_pose *a, skel_layer b, skel_pose *out, far_joint *far) {
     if (a->plane_count == PLANES_RIGID && b.pose->plane_count == PLANES_RIGID)
-        combine_joints(how, a, PLANES_RIGID, b, PLANES_RIGID, out);
+        far = combine_joints(how, a, PLANES_RIGID, &b, PLANES_RIGID, out, far);
     else if (a->plane_count == PLANES_SCALED && b.pose->plane_count == PLANES_SCALED)
-        combine_joints(how, a, PLANES_SCALED, b, PLANES_SCALED, out);
+        far = combine_joints(how, a, PLANES_SCALED, &b, PLANES_SCALED, out, far);
     else
-        combine_joints(how, a, a->plane_count, b, b.pose->plane_count, out);
+        far = combine_joints(how, a, a->plane_count, &b, b.pose->plane_count, out, far);
 
     for (uint32_t i = 0; i < out->track_count; i += WIDTH) {
         const wide x = wide_load((const float *)a->tracks + i), y = wide_load((const float *)b.pose->tracks + i);
         const wide weight = masked_weight(b.weight, b.mask ? b.mask->tracks : NULL, i);
         wide_store((float *)out->tracks + i, combine_values(how, x, y, weight, 0));
     }
+    return far;
+}
+
+static far_joint *blend_near(const skel_pose *base, const skel_layer *layer, skel_pose *out, far_joint *far) {
+    return combine(COMBINE_NEAR, base, *layer, out, far);
 }
 
 static void override_pose(const skel_pose *base, const skel_layer *layer, skel_pose *out) {
-    combine(COMBINE_OVERRIDE, base, (skel_layer){layer->pose, held_up_to(layer->weight, 1), layer->mask}, out);
+    combine(COMBINE_OVERRIDE, base, (skel_layer){layer->pose, held_up_to(layer->weight, 1), layer->mask}, out, NULL);
 }
 
 static void add_pose(const skel_pose *base, const skel_layer *additive, skel_pose *out) {
-    combine(COMBINE_ADD, base, (skel_layer){additive->pose, held_up_to(additive->weight, 1000), additive->mask}, out);
+    combine(COMBINE_ADD, base, (skel_layer){additive->pose, held_up_to(additive->weight, 1000), additive->mask}, out, NULL);
 }
 
 static void subtract_pose(const skel_pose *pose, const skel_pose *reference, skel_pose *out) {
-    combine(COMBINE_SUBTRACT, pose, (skel_layer){reference, 1, NULL}, out);
+    combine(COMBINE_SUBTRACT, pose, (skel_layer){reference, 1, NULL}, out, NULL);
 }
 
 /* ---- Any number of poses ---- */

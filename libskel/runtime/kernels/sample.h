@@ -191,7 +191,7 @@ INLINE void sample_blocks(const skel_clip *clip, bool may_be_packed, float secon
     pose_block *planes = out->blocks;
     out->plane_count = plane_count;
 
-    for (uint32_t i = 0; i < joint_blocks; i++, block++, constants += plane_count) {
+    for (uint32_t i = 0, count = blocks_for(out->joint_count); i < count; i++, block++, constants += plane_count) {
         locate(&block->timeline, now, &at);
         sample_stream(&block->streams[STREAM_ROTATION], may_be_packed, 4, at, constants, planes[i]);
         UNROLLED
@@ -201,6 +201,8 @@ INLINE void sample_blocks(const skel_clip *clip, bool may_be_packed, float secon
             sample_stream(&block->streams[part], may_be_packed, 3, at, constants + first, planes[i] + first);
         }
     }
+    block = ITEMS(clip_block, clip->blocks) + joint_blocks;
+    constants = ITEMS(plane, clip->constants) + joint_blocks * plane_count;
     for (uint32_t i = 0; i < blocks_for(clip->track_count); i++, block++, constants++) {
         locate(&block->timeline, now, &at);
         sample_stream(block->streams, may_be_packed, 1, at, constants, out->tracks + i);

@@ -54,6 +54,13 @@ INLINE uint32_t wide_count_lanes(uint32_t mask) {
     return (mask & 1) + (mask >> 1 & 1) + (mask >> 2 & 1) + (mask >> 3 & 1);
 }
 
+/* A bit for each lane whose sign bit is set. */
+INLINE uint32_t wide_signs(wide a) {
+    uint32_t signs = 0;
+    for (int i = 0; i < WIDTH; i++) signs |= (uint32_t)(signbit(a.lane[i]) != 0) << i;
+    return signs;
+}
+
 INLINE wide wide_expand(wide packed, uint32_t mask, wide others) {
     RETURN_LANES(mask >> i & 1 ? packed.lane[wide_count_lanes(mask & ((1u << i) - 1))] : others.lane[i]);
 }

@@ -65,6 +65,7 @@ typedef float wide_unaligned __attribute__((vector_size(4 * WIDTH), aligned(4), 
 #if WIDTH == 16
 
 // clang-format off
+INLINE uint32_t wide_signs(wide a) { return _mm512_movepi32_mask((__m512i)a); }
 INLINE wide wide_rough_rsqrt(wide a) { return _mm512_rsqrt14_ps(a); }
 INLINE wide wide_repeat_quad(const float *from) { return _mm512_broadcast_f32x4(_mm_loadu_ps(from)); }
 INLINE uint32_t wide_count_lanes(uint32_t mask) { return (uint32_t)__builtin_popcount(mask); }
@@ -110,6 +111,7 @@ INLINE wide wide_expand(wide packed, uint32_t mask, wide others) {
 #elif WIDTH == 8
 
 // clang-format off
+INLINE uint32_t wide_signs(wide a) { return (uint32_t)_mm256_movemask_ps(a); }
 INLINE wide wide_rough_rsqrt(wide a) { return _mm256_rsqrt_ps(a); }
 INLINE void wide_store_quads(float *to, size_t stride, wide value) { _mm256_storeu2_m128(to + stride, to, value); }
 INLINE wide wide_repeat_quad(const float *from) { return _mm256_broadcast_ps((const void *)from); }
@@ -161,6 +163,15 @@ INLINE void wide_store_first(float *to, wide value, int count) { (void)count; *(
 INLINE void wide_store_quads(float *to, size_t stride, wide value) { (void)stride; *(wide_unaligned *)to = value; }
 INLINE uint32_t wide_count_lanes(uint32_t mask) { return (uint32_t)(0x4332322132212110u >> 4 * mask & 7); }
 // clang-format on
+
+INLINE uint32_t wide_signs(wide a) {
+#if defined(__SSE2__)
+    return (uint32_t)_mm_movemask_ps(a);
+#else
+    const wide_int bits = (wide_int)a >> 31 & (wide_int){1, 2, 4, 8};
+    return (uint32_t)(bits[0] | bits[1] | bits[2] | bits[3]);
+#endif
+}
 
 #if defined(__SSE2__)
 

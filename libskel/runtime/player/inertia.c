@@ -1,5 +1,5 @@
 /* Measures the offset and the drift with which an inertial transition starts. */
-#include "player/player_layout.h"
+#include "player/player.h"
 
 #include <math.h>
 
@@ -32,23 +32,29 @@ static void keep_smaller_changes(skel_pose *kept, const skel_pose *other) {
     keep_smaller((float *)kept->tracks, (const float *)other->tracks, kept->track_count, 0);
 }
 
+static void pose_layer_alone(skel_player *player, workspace *work, int index, float ahead, skel_pose *out) {
+    walk look = {skel_layers_copy_state(player, work, index + 1), ahead, index + 1, .is_posed = true, .shows_last_alone = true};
+    skel_layers_walk(player, work, &look);
+    skel_player_execute(player, work, look.tasks, ONLY_A_LOOK, out);
+}
+
 /* Writes a layer's pose, and where its velocity takes it in a moment. The jump at a step key or at the end of a loop is
  * no velocity, so this looks two moments ahead and believes the slower. */
-static void measure_motion(skel_player *player, int index, skel_pose *now, skel_pose *ahead) {
-    skel_pose *further = player->poses[POSE_FURTHER_AHEAD];
-    skel_layer_pose_alone(player, index, 0, now);
-    skel_layer_pose_alone(player, index, DRIFT_SECONDS, ahead);
-    skel_layer_pose_alone(player, index, 2 * DRIFT_SECONDS, further);
+static void measure_motion(skel_player *player, workspace *work, int index, skel_pose *now, skel_pose *ahead) {
+    skel_pose *further = &work->poses[WORK_FRESH];
+    pose_layer_alone(player, work, index, 0, now);
+    pose_layer_alone(player, work, index, DRIFT_SECONDS, ahead);
+    pose_layer_alone(player, work, index, 2 * DRIFT_SECONDS, further);
     skel_pose_subtract(further, ahead, further);
     skel_pose_subtract(ahead, now, ahead);
     keep_smaller_changes(ahead, further);
     skel_pose_add(now, &(skel_layer){ahead, 1, NULL}, ahead);
 }
 
-void skel_inertia_keep_old(skel_player *player, const skel_play_options *options) {
-    skel_pose *old = player->poses[POSE_OLD], *ahead = player->poses[POSE_OLD_AHEAD];
-    if (!options->from) {
-        measure_motion(player, options->layer, old, ahead);
+void skel_inertia_keep_old(skel_player *player, workspace *work, int index, const skel_play_options *options) {
+    skel_pose *old = &work->poses[WORK_OLD], *ahead = &work->poses[WORK_OLD_AHEAD];
+    if (!options || !options->from) {
+        measure_motion(player, work, index, old, ahead);
         return;
     }
     const bool moves = options->earlier && options->earlier_seconds > 0;
@@ -57,12 +63,13 @@ void skel_inertia_keep_old(skel_player *player, const skel_play_options *options
     skel_pose_add(old, &(skel_layer){ahead, moves ? DRIFT_SECONDS / options->earlier_seconds : 0, NULL}, ahead);
 }
 
-void skel_inertia_start(skel_player *player, int index, float seconds) {
-    layer_state *self = &player->layers[index];
-    self->inertia = (timer){0};
-    measure_motion(player, index, self->offset, self->drift);
-    skel_pose_subtract(player->poses[POSE_OLD], self->offset, self->offset);
-    skel_pose_add(self->drift, &(skel_layer){self->offset, 1, NULL}, self->drift);
-    skel_pose_subtract(player->poses[POSE_OLD_AHEAD], self->drift, self->drift);
-    self->inertia.seconds = seconds;
+void skel_inertia_start(skel_player *player, workspace *work, int index, float seconds) {
+    timer *inertia = &state_of(&player->layers[index], player->state)->inertia;
+    skel_pose *offset = &player->layers[index].inertia[0], *drift = offset + 1;
+    *inertia = (timer){0};
+    measure_motion(player, work, index, offset, drift);
+    skel_pose_subtract(&work->poses[WORK_OLD], offset, offset);
+    skel_pose_add(drift, &(skel_layer){offset, 1, NULL}, drift);
+    skel_pose_subtract(&work->poses[WORK_OLD_AHEAD], drift, drift);
+    inertia->seconds = seconds;
 }

@@ -1,90 +1,110 @@
-/* Computes a player's pose from its clocks. */
-#include "player/player_layout.h"
+/* Walks a player's layers, from the bottom up. */
+#include "player/player.h"
 
-static inline void sample_point(const skel_player *player, voice *self, int point, float ahead, const skel_pose *below,
-                                skel_pose *out) {
-    const skel_clip *clip = self->points[point].clip;
-    const ticks clock = ahead == 0 ? self->clock : voice_clock_after(self, self->clock, ahead);
-    const ticks at = place_in_clip(self->repeat, voice_point_clock(self, point, clock));
-    if (clip->track_count < out->track_count) pose_copy_tracks(below, out);
-    skel_clip_sample(clip, seconds_into(at, clip->duration), out);
-    if (player->root.joint != SKEL_NONE && !skel_clip_is_additive(clip))
-        skel_root_take_out(player, self, point, at, out);
-}
-
-static inline void sample_voice(const skel_player *player, voice *self, float ahead, const skel_pose *below,
-                                skel_pose *out) {
-    sample_point(player, self, self->first, ahead, below, out);
-    if (self->share == 0) return;
-    sample_point(player, self, self->first + 1, ahead, below, player->poses[POSE_SECOND]);
-    skel_pose_blend(out, player->poses[POSE_SECOND], self->share, out);
-}
-
-/* Returns `below`, or `out` with the voice's pose. */
-static inline const skel_pose *voice_pose(const skel_player *player, voice *self, float ahead, const skel_pose *below,
-                                          skel_pose *out) {
-    if (!self->point_count) return below;
-    sample_voice(player, self, ahead, below, out);
-    if (voice_is_additive(self)) skel_pose_add(below, &(skel_layer){out, 1, NULL}, out);
-    return out;
+void skel_layer_set_mask(layer *self, const skel_mask *mask) {
+    self->mask = mask;
+    self->least_mask_weight = 1;
+    for (uint32_t i = 0; mask && i < mask->joint_count; i++) self->least_mask_weight = fminf(self->least_mask_weight, mask->joints[i]);
 }
 
 /* A cubic from the offset, with its velocity, to nothing. */
-static void add_inertia(const layer_state *self, float ahead, const skel_pose *pose, skel_pose *out) {
-    const timer now = timer_after(self->inertia, ahead);
-    const float left = 1 - timer_fraction(now);
-    skel_pose_add(pose, &(skel_layer){self->offset, 1 - fade_weight(now), NULL}, out);
-    skel_pose_add(out, &(skel_layer){self->drift, now.elapsed * left * left / DRIFT_SECONDS, NULL}, out);
-}
-
-/* Returns `below`, or `out` with the layer's pose. They may be the same only if the layer does not read `below`. */
-static const skel_pose *layer_pose(const skel_player *player, layer_state *self, float ahead, const skel_pose *below,
-                                   skel_pose *out) {
-    const int opaque = layer_opaque_voice(self);
-    const skel_pose *pose = opaque < 0 ? below : voice_pose(player, &self->voices[opaque], ahead, below, out);
-    for (voice *each = &self->voices[opaque + 1]; each < self->voices + self->voice_count; each++) {
-        const skel_pose *next = voice_pose(player, each, ahead, below, player->poses[POSE_VOICE]);
-        skel_pose_blend(pose, next, fade_weight(timer_after(each->fade, ahead)), out);
-        pose = out;
-    }
-    if (timer_is_done(self->inertia)) return pose;
-    add_inertia(self, ahead, pose, out);
+static int add_inertia(step *now, const layer *of, timer inertia, int pose, int out) {
+    const float left = 1 - timer_fraction(inertia);
+    step_task(now, TASK_ADD_POSE, out, pose, 0, 1 - fade_weight(inertia))->pose = &of->inertia[0];
+    step_task(now, TASK_ADD_POSE, out, out, 0, inertia.elapsed * left * left / DRIFT_SECONDS)->pose = &of->inertia[1];
     return out;
 }
 
-static bool hides_all_below(const layer_state *self) {
-    if (self->weight < 1 || self->has_mask) return false;
-    for (int i = self->voice_count - 1; i >= 0 && self->voices[i].replaces_all; i--)
-        if (timer_is_done(self->voices[i].fade)) return true;
-    return false;
+/* Takes what a layer hides from the weights of the passages below it, and drops them if it hides all. */
+static passage *cover_passages(passage *first, passage *own, passage *end, float cover) {
+    if (cover > 1 - 1e-6f) return (passage *)memmove(first, own, (size_t)(end - own) * sizeof *own) + (end - own);
+    for (; first < own; first++) first->weight *= 1 - cover;
+    return end;
 }
 
-static void apply_layer(const skel_player *player, layer_state *self, float ahead, skel_pose *pose) {
-    const bool is_settled = timer_is_done(self->inertia);
-    if (self->weight == 0 || (!self->voice_count && is_settled)) return;
-    skel_pose *own = player->poses[POSE_LAYER];
-    skel_layer top = {own, self->weight, self->has_mask ? self->mask : NULL};
-    voice *only = self->voice_count == 1 && is_settled ? self->voices : NULL;
-    if (only && timer_is_done(only->fade) && voice_is_additive(only)) {
-        sample_voice(player, only, ahead, pose, own);
-        skel_pose_add(pose, &top, pose);
-    } else {
-        top.pose = layer_pose(player, self, ahead, pose, own);
-        skel_pose_override(pose, &top, pose);
+/* Moves blend as the root joint's pose does. */
+static void cover_move(const skel_player *player, const layer *of, step *now, const share *part, ground_frame below) {
+    const int root = player->root.joint != SKEL_NONE ? player->root.joint : player->graph->root_joint;
+    if (root == SKEL_NONE && player->graph->layer_count == 0) return;
+    const float at_root = !of->mask || !of->mask->joint_count ? 1 : of->mask->joints[root == SKEL_NONE ? 0 : root];
+    const float weight = at_root * part->weight;
+    const float cover = part->seconds > 0 ? weight * now->covered_seconds / part->seconds : at_root * now->cover;
+    const ground_frame own = now->move;
+    now->blends_moves |= weight > 0 && weight < 1;
+    now->move = (ground_frame){0};
+    ground_add(&now->move, below, 1 - cover);
+    ground_add(&now->move, own, weight);
+}
+
+static void play_layer(const skel_player *player, int index, walk *self, step *now, passage *passages) {
+    const layer *of = &player->layers[index];
+    layer_state *state = state_of(of, self->state);
+    const bool is_alone = self->shows_last_alone && index + 1 == self->layer_count;
+    const skel_mask *mask = is_alone ? NULL : of->mask;
+    const float weight = is_alone ? 1 : of->weight * held_up_to(factor_value(of->plan->weight, now->parameters), 1);
+    const bool is_seen = weight > NO_WEIGHT;
+    const share part = {of->is_paused ? 0 : self->seconds, weight, 1, of->key, (uint8_t)!now->below, FIRST_SPARE_SLOT, self->is_posed && is_seen, false};
+
+    const task *const first_task = now->tasks;
+    passage *const first_passage = now->passages;
+    const ground_frame move_below = now->move;
+    now->layer = index;
+    now->reads_below = false;
+    now->cover = now->covered_seconds = 0;
+    now->move = (ground_frame){0};
+    if (!is_seen) now->passages = NULL;
+    int pose = node_play(of->plan->node, state + 1, now, &part);
+    if (!is_seen) now->passages = first_passage;
+
+    if (index > 0 || mask || weight < 1) cover_move(player, of, now, &part, move_below);
+    if (first_passage != passages && now->cover * of->least_mask_weight > 0)
+        now->passages = cover_passages(passages, first_passage, now->passages, now->cover * of->least_mask_weight);
+    if (!timer_is_done(state->inertia)) state->inertia = timer_after(state->inertia, part.seconds);
+    if (!part.is_posed) return;
+
+    if (!timer_is_done(state->inertia)) pose = add_inertia(now, of, state->inertia, pose, part.out);
+    if (pose == now->below) return;
+    if (!mask && weight == 1) {
+        if (!now->reads_below) self->tasks.first = first_task;
+        now->below = pose;
+        return;
     }
-}
-
-void skel_layers_pose(skel_player *player, int layer_count, float ahead, skel_pose *out) {
-    int lowest = layer_count - 1;
-    while (lowest >= 0 && !hides_all_below(&player->layers[lowest])) lowest--;
-    if (lowest >= 0)
-        layer_pose(player, &player->layers[lowest], ahead, out, out);
+    const bool is_in_model_space = mask && of->plan->is_in_model_space;
+    task *blend = step_task(now, is_in_model_space ? TASK_BLEND_MODEL : TASK_BLEND, now->below, now->below, pose, weight);
+    blend->key = of->key;
+    if (is_in_model_space)
+        blend->model_mask = &of->plan->mask;
     else
-        skel_root_rest_pose(player, out);
-    for (int i = lowest + 1; i < layer_count; i++) apply_layer(player, &player->layers[i], ahead, out);
+        blend->mask = mask;
 }
 
-void skel_layer_pose_alone(skel_player *player, int index, float ahead, skel_pose *out) {
-    skel_layers_pose(player, index, ahead, player->poses[POSE_BELOW]);
-    skel_pose_copy(layer_pose(player, &player->layers[index], ahead, player->poses[POSE_BELOW], out), out);
+void skel_layers_walk(const skel_player *player, workspace *work, walk *self) {
+    step now;
+    now.skeleton = player->skeleton;
+    now.parameters = player->parameters;
+    now.given = player->given;
+    now.events = player->queue.events;
+    now.event_count = player->queue.event_count;
+    now.scratch = &work->poses[WORK_ROOT];
+    now.tasks = work->tasks;
+    now.passages = self->passages;
+    now.lists_every_clip = self->lists_every_clip;
+    now.blends_moves = false;
+    now.below = 0;
+    now.root = NULL;
+    now.move = (ground_frame){0};
+
+    self->tasks.first = now.tasks;
+    if (self->is_posed) step_task(&now, TASK_REST, 0, 0, 0, 0)->root = player->rest_root;
+    for (int i = 0; i < self->layer_count; i++) play_layer(player, i, self, &now, self->passages);
+    self->tasks.end = now.tasks;
+    self->tasks.result = now.below;
+    self->passages = now.passages;
+    self->move = ground_straightened(now.move, -1);
+    self->blends_moves = now.blends_moves;
+}
+
+void *skel_layers_copy_state(const skel_player *player, workspace *work, int layer_count) {
+    const size_t size = layer_count < player->layer_count ? player->layers[layer_count].offset : (size_t)player->needs.state_size;
+    return memcpy(work->state, player->state, size);
 }

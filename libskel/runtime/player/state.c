@@ -1,239 +1,279 @@
-/* Saves and restores a player. One walk over the state writes it, checks it or reads it, so the three cannot differ.
- * Numbers are little-endian, and nothing depends on an address or on padding. */
-#include "checksum.h"
-#include "failure.h"
-#include "player/player_layout.h"
+/* Saves and restores a player. */
+#include "player/state.h"
 
-#include <float.h>
+#include "asset/checksum.h"
 
-#define STATE_MAGIC 0x3179616c706c6b73u /* "sklplay1" */
+#define STATE_MAGIC 0x0079616c706c6b73u /* "sklplay", and then the version as a digit */
+enum { STATE_VERSION = 2 };
 
-typedef enum direction { SAVING, CHECKING, RESTORING } direction;
+/* ---- What lies outside the nodes' memory, and so is written only when restoring ---- */
 
-typedef struct transfer {
-    direction way;
-    const skel_player *player;
-    uint8_t *to; /* NULL to measure only */
-    const uint8_t *from;
-    size_t position, size;
-    const skel_clip *const *clips;
-    int clip_count;
-    skel_error *error;
-    bool failed;
-
-    /* Of the saved skeleton. If that is another, what the state has for each joint is passed over. */
-    uint32_t joint_count, track_count;
-    bool is_same_skeleton;
-} transfer;
-
-static void require(transfer *self, bool condition, const char *otherwise) {
-    if (!condition && !self->failed)
-        self->failed = !skel_fail(self->error, SKEL_ERROR_FORMAT, NULL, "the saved state %s", otherwise);
-}
-
-/* Each of these takes the player's value, and returns the one to go on with. After a failure that is a harmless one. */
-
-static uint64_t pass_bits(transfer *self, uint64_t bits, size_t size) {
-    if (self->way == SAVING) {
-        for (size_t i = 0; self->to && i < size; i++) self->to[self->position + i] = (uint8_t)(bits >> 8 * i);
-    } else {
-        require(self, size <= self->size - self->position, "is cut short");
-        if (self->failed) return 0;
-        bits = 0;
-        for (size_t i = 0; i < size; i++) bits |= (uint64_t)self->from[self->position + i] << 8 * i;
-    }
-    self->position += size;
-    return bits;
-}
-
-static int pass_count(transfer *self, int value, int most) {
-    const uint64_t count = pass_bits(self, (uint64_t)value, most > UINT8_MAX ? 4 : 1);
-    require(self, count <= (uint64_t)most, "is damaged");
-    return self->failed ? 0 : (int)count;
-}
-
-static float pass_float(transfer *self, float value, float least, float most) {
-    uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    bits = (uint32_t)pass_bits(self, bits, sizeof bits);
-    memcpy(&value, &bits, sizeof bits);
-    require(self, self->way == SAVING || (value >= least && value <= most), "is damaged");
-    return value;
-}
-
-static timer pass_timer(transfer *self, timer value) {
-    value.seconds = pass_float(self, value.seconds, 0, LONGEST_FADE);
-    value.elapsed = pass_float(self, value.elapsed, 0, value.seconds);
-    return value;
-}
-
-/* These lie outside the copy of the layer that is being checked, so only restoring may write them. `values` is NULL to
- * pass over them. */
-static void pass_floats(transfer *self, float *values, uint32_t count, float least, float most) {
-    for (uint32_t i = 0; i < count && !self->failed; i++) {
-        const float value = pass_float(self, values ? values[i] : 0, least, most);
-        if (values && self->way == RESTORING) values[i] = value;
+/* `values` is NULL to pass over them. */
+static void pass_floats(player_state *self, float *values, uint32_t count, float least, float most) {
+    for (uint32_t i = 0; i < count && !self->base.bytes.failed; i++) {
+        const float value = pass_float(&self->base.bytes, values ? values[i] : 0, least, most);
+        if (values && self->is_restoring) values[i] = value;
     }
 }
 
-static void pass_mask(transfer *self, skel_mask *mask) {
-    pass_floats(self, self->is_same_skeleton ? mask->joints : NULL, self->joint_count, 0, 1);
-    pass_floats(self, self->is_same_skeleton ? mask->tracks : NULL, self->track_count, 0, 1);
-}
-
-static void pass_pose(transfer *self, skel_pose *pose) {
+/* `pose` may be NULL. */
+static void pass_pose(player_state *self, skel_pose *pose) {
     const float most = 1e18f;
-    const bool is_kept = self->is_same_skeleton;
-    const uint32_t planes = (uint32_t)pass_count(self, (int)pose->plane_count, PLANES_SHEARED);
-    require(self, planes == PLANES_RIGID || planes == PLANES_SCALED || planes == PLANES_SHEARED, "is damaged");
-    if (is_kept && self->way == RESTORING) pose->plane_count = planes;
-    for (uint32_t block = 0; block < blocks_for(self->joint_count) && !self->failed; block++) {
+    transfer *bytes = &self->base.bytes;
+    if (!self->is_same_skeleton) pose = NULL;
+    const uint32_t planes = (uint32_t)pass_count(bytes, pose ? (int)pose->plane_count : 0, PLANES_SHEARED);
+    require(bytes, planes == PLANES_RIGID || planes == PLANES_SCALED || planes == PLANES_SHEARED, "is damaged");
+    if (pose && self->is_restoring) pose->plane_count = planes;
+    for (uint32_t block = 0; block < blocks_for(self->joint_count) && !bytes->failed; block++) {
         for (uint32_t i = 0; i < planes; i++) {
             const float limit = i < PLANE_TRANSLATION ? 1.001f : most;
-            pass_floats(self, is_kept ? pose->blocks[block][i] : NULL, lanes_in_block(self->joint_count, block), -limit,
-                        limit);
+            pass_floats(self, pose ? pose->blocks[block][i] : NULL, lanes_in_block(self->joint_count, block), -limit, limit);
         }
     }
-    pass_floats(self, is_kept ? skel_pose_tracks(pose) : NULL, self->track_count, -most, most);
+    pass_floats(self, pose ? skel_pose_tracks(pose) : NULL, self->track_count, -most, most);
 }
 
-/* ---- Clips: by name, and by their number in the asset to tell namesakes apart ---- */
+void skel_state_pass_layer_settings(player_state *self, layer *of) {
+    transfer *bytes = &self->base.bytes;
+    pass_floats(self, of ? &of->weight : NULL, 1, 0, 1);
 
-static bool is_named(const skel_clip *clip, const char *name, size_t length) {
-    return strlen(skel_clip_name(clip)) == length && memcmp(skel_clip_name(clip), name, length) == 0;
+    skel_mask *mask = of && self->is_same_skeleton ? of->own_mask : NULL;
+    const bool has_mask = pass_bool(bytes, mask && of->mask);
+    if (has_mask) pass_floats(self, mask ? mask->joints : NULL, self->joint_count, 0, 1);
+    if (has_mask) pass_floats(self, mask ? mask->tracks : NULL, self->track_count, 0, 1);
+    if (mask && self->is_restoring) skel_layer_set_mask(of, has_mask ? mask : NULL);
+
+    skel_pose *poses = of && self->is_same_skeleton ? of->inertia : NULL;
+    const timer inertia = pass_timer(bytes, of ? state_of(of, self->state)->inertia : (timer){0});
+    for (int i = 0; i < 2 && !timer_is_done(inertia); i++) pass_pose(self, poses ? &poses[i] : NULL);
+    if (of) state_of(of, self->state)->inertia = poses ? inertia : (timer){0};
 }
 
-static const skel_clip *find_clip(const transfer *self, int number, const char *name, size_t length) {
-    const skel_asset *asset = self->player->asset;
-    const int count = skel_asset_clip_count(asset);
-    if (number && number <= count && is_named(skel_asset_clip(asset, number - 1), name, length))
-        return skel_asset_clip(asset, number - 1);
-    const int choices = number ? count : self->clip_count;
-    for (int i = 0; i < choices; i++) {
-        const skel_clip *clip = number ? skel_asset_clip(asset, i) : self->clips[i];
-        if (is_named(clip, name, length)) return clip;
+/* ---- Requests ---- */
+
+static clip_name pass_clip_name(player_state *self, const skel_clip *clip) {
+    transfer *bytes = &self->base.bytes;
+    clip_name name = bytes->from ? (clip_name){0} : skel_state_name_clip(self, clip);
+    name.text = pass_text(bytes, name.text);
+    if (!name.text) name.text = "";
+    name.length = strlen(name.text);
+    name.number = pass_count(bytes, name.number, INT32_MAX);
+    name.making = pass_word(bytes, name.making);
+    name.contents = pass_word(bytes, name.contents);
+    return name;
+}
+
+void skel_state_accept_points(player_state *self, request *each, const skel_blend_point *points, int count) {
+    transfer *bytes = &self->base.bytes;
+    require(bytes, bytes->failed || !skel_request_find_fault(points, count, self->player->skeleton), "has clips that cannot play here");
+    skel_request_set_points(each, points, bytes->failed ? 0 : count);
+}
+
+/* The newest request of each layer takes the player's root at the next update. */
+static void pass_root(player_state *self, root_choice *root) {
+    const skel_player *player = self->player;
+    const int joint = pass_count(&self->base.bytes, root->joint + 1, INT32_MAX) - 1;
+    const unsigned parts = pass_word(&self->base.bytes, root->parts);
+    if (!self->is_restoring) return;
+    const bool is_own = self->is_same_skeleton && joint < (int)self->joint_count && (joint != player->root.joint || parts != player->root.parts);
+    *root = is_own ? skel_root_choose(player->skeleton, joint, parts, &player->work->poses[WORK_ROOT]) : player->root;
+}
+
+void skel_state_pass_request(player_state *self, request *each) {
+    transfer *bytes = &self->base.bytes;
+    const int count = pass_count(bytes, each->count, SKEL_MAX_BLEND_POINTS);
+    each->repeat = (skel_repeat)pass_count(bytes, (int)each->repeat, SKEL_REPEAT_PING_PONG);
+    each->speed = pass_finite(bytes, each->speed);
+    each->position = pass_finite(bytes, each->position);
+    pass_playhead(bytes, &each->head, period_of(each->repeat), count);
+    pass_root(self, &each->root);
+    skel_blend_point points[SKEL_MAX_BLEND_POINTS];
+    for (int i = 0; i < count; i++) {
+        const clip_name name = pass_clip_name(self, each->clips[i].clip);
+        points[i].clip = bytes->from ? skel_state_need_clip(self, &name) : NULL;
+        points[i].position = pass_finite(bytes, each->positions[i]);
+        points[i].phase = pass_float(bytes, (float)laps_in(each->clips[i].phase), 0, 1);
+    }
+    if (bytes->from) skel_state_accept_points(self, each, points, count);
+}
+
+/* ---- Parameters and layers ---- */
+
+static void pass_parameters(player_state *self) {
+    skel_player *player = self->player;
+    transfer *bytes = &self->base.bytes;
+    const skel_parameter *all = player->graph->parameters;
+    for (int i = 0; self->is_restoring && i < player->parameter_count; i++) player->parameters[i] = player->targets[i] = all[i].value;
+    for (int i = 0, count = pass_count(bytes, player->parameter_count, INT32_MAX); i < count && !bytes->failed; i++) {
+        const char *name = pass_text(bytes, bytes->from ? NULL : all[i].name);
+        const bool is_in_place = name && i < player->parameter_count && strcmp(all[i].name, name) == 0;
+        const int index = is_in_place ? i : name ? skel_graph_find_parameter(player->graph, name) : SKEL_NONE;
+        pass_floats(self, index == SKEL_NONE ? NULL : &player->parameters[index], 1, -FLT_MAX, FLT_MAX);
+        pass_floats(self, index == SKEL_NONE ? NULL : &player->targets[index], 1, -FLT_MAX, FLT_MAX);
+    }
+}
+
+/* The graph's layer of that name, or else the one in that place if it has no name either; or NULL. */
+static layer *find_layer(const skel_player *player, int index, const char *name) {
+    const skel_graph *graph = player->graph;
+    for (int k = 0; k < graph->layer_count && (name || !k); k++) {
+        const int i = name ? (index + k) % graph->layer_count : index;
+        const char *own = i < graph->layer_count ? graph->layers[i].name : "";
+        if (name && own ? strcmp(name, own) == 0 : name == own) return &player->layers[i];
     }
     return NULL;
 }
 
-static void save_clip(transfer *self, const skel_clip *clip) {
-    const char *name = skel_clip_name(clip);
-    int number = skel_asset_clip_count(self->player->asset);
-    while (number && skel_asset_clip(self->player->asset, number - 1) != clip) number--;
-    pass_count(self, number, INT32_MAX);
-    pass_count(self, (int)strlen(name), INT32_MAX);
-    while (*name) pass_bits(self, (uint8_t)*name++, 1);
+static void pass_layer(player_state *self, layer *of) {
+    skel_state_pass_layer_settings(self, of);
+    pass_node(of ? of->plan->node : NULL, of ? state_of(of, self->state) + 1 : NULL, &self->base);
 }
 
-static const skel_clip *read_clip(transfer *self) {
-    const int number = pass_count(self, 0, INT32_MAX), length = pass_count(self, 0, INT32_MAX);
-    require(self, (size_t)length <= self->size - self->position, "is cut short");
-    if (self->failed) return NULL;
-    const char *name = (const char *)self->from + self->position;
-    self->position += (size_t)length;
-    const skel_clip *clip = find_clip(self, number, name, (size_t)length);
-    if (!clip)
-        self->failed = !skel_fail(self->error, SKEL_ERROR_DATA, NULL,
-                                  "the saved state plays \"%.*s\", but there is no such clip", length, name);
-    return clip;
-}
-
-/* ---- The walk ---- */
-
-static void pass_voice(transfer *self, voice *each) {
-    each->repeat = (skel_repeat)pass_count(self, (int)each->repeat, SKEL_REPEAT_PING_PONG);
-    const uint64_t clock = pass_bits(self, (uint64_t)each->clock, 6);
-    require(self, clock <= (uint64_t)voice_period(each), "is damaged");
-    each->clock = (ticks)clock;
-    each->speed = pass_float(self, each->speed, -FLT_MAX, FLT_MAX);
-    each->position = pass_float(self, each->position, -FLT_MAX, FLT_MAX);
-    each->fade = pass_timer(self, each->fade);
-    each->is_fresh = pass_count(self, each->is_fresh, 1);
-    each->point_count = pass_count(self, each->point_count, SKEL_MAX_BLEND_POINTS);
-    for (skel_blend_point *point = each->points; point < each->points + each->point_count; point++) {
-        if (self->way == SAVING)
-            save_clip(self, point->clip);
-        else
-            point->clip = read_clip(self);
-        point->position = pass_float(self, point->position, -FLT_MAX, FLT_MAX);
-        point->phase = pass_float(self, point->phase, 0, 1);
+static void pass_layers(player_state *self) {
+    skel_player *player = self->player;
+    transfer *bytes = &self->base.bytes;
+    const int own_count = player->graph->layer_count, further = player->layer_count - own_count;
+    for (layer *each = player->layers; self->is_restoring && each < player->layers + own_count; each++) {
+        each->weight = 1;
+        state_of(each, self->state)->inertia = (timer){0};
+        node_start(each->plan->node, state_of(each, self->state) + 1, player->parameters, NULL);
     }
-    if (self->way == SAVING) return;
-    require(self, skel_points_are_sound(each->points, each->point_count, self->player->skeleton),
-            "has clips that cannot play here");
-    if (!self->failed) skel_voice_tune(each, self->player->skeleton);
-    memset(each->notes, 0, sizeof each->notes);
+    for (int i = 0, count = pass_count(bytes, own_count, INT32_MAX); i < count && !bytes->failed; i++)
+        pass_layer(self, find_layer(player, i, pass_text(bytes, bytes->from ? NULL : player->graph->layers[i].name)));
+    require(bytes, pass_count(bytes, further, INT32_MAX) == further, "is of a player with another number of layers");
+    for (int i = 0; i < further && !bytes->failed; i++) pass_layer(self, &player->layers[own_count + i]);
 }
 
-static void pass_layer(transfer *self, layer_state *each) {
-    each->weight = pass_float(self, each->weight, 0, 1);
-    const bool has_mask = pass_count(self, each->has_mask, 1);
-    if (has_mask) pass_mask(self, each->mask);
-    if (self->is_same_skeleton) each->has_mask = has_mask;
-    each->inertia = pass_timer(self, each->inertia);
-    if (!timer_is_done(each->inertia)) {
-        pass_pose(self, each->offset);
-        pass_pose(self, each->drift);
+/* ---- What is remembered of the last update ---- */
+
+static void pass_open_windows(player_state *self) {
+    event_queue *queue = &self->player->queue;
+    transfer *bytes = &self->base.bytes;
+    const int count = pass_count(bytes, queue->open_count, INT32_MAX);
+    if (self->is_restoring) queue->open_count = 0;
+    for (int i = 0; i < count && !bytes->failed; i++) {
+        passage each = bytes->from ? (passage){.played.repeat = SKEL_REPEAT_ONCE, .is_leaving = true, .windows = WINDOWS_CLOSE} : queue->open[i];
+        const clip_name name = pass_clip_name(self, each.clip);
+        each.played.from = each.played.to = pass_ticks(bytes, each.played.to, LAP);
+        each.weight = pass_finite(bytes, each.weight);
+        each.key = pass_word(bytes, each.key);
+        each.layer = pass_count(bytes, each.layer, INT32_MAX);
+        if (self->is_restoring && queue->open_count < queue->most_open && each.layer < self->player->layer_count &&
+            (each.clip = skel_state_find_clip(self, &name)))
+            queue->open[queue->open_count++] = each;
     }
-    if (!self->is_same_skeleton) each->inertia = (timer){0};
-    each->voice_count = pass_count(self, each->voice_count, MAX_VOICES);
-    for (int i = 0; i < each->voice_count; i++) pass_voice(self, &each->voices[i]);
 }
 
-static void pass_skeleton(transfer *self, const skel_skeleton *own) {
-    const uint64_t joints = pass_bits(self, own->signature.joints, 8),
-                   tracks = pass_bits(self, own->signature.tracks, 8);
-    self->joint_count = (uint32_t)pass_count(self, (int)own->joint_count, INT32_MAX);
-    self->track_count = (uint32_t)pass_count(self, (int)own->tracks.count, INT32_MAX);
+static void pass_arcs(player_state *self) {
+    skel_player *player = self->player;
+    transfer *bytes = &self->base.bytes;
+    const int count = pass_count(bytes, (int)player->arcs.count, INT32_MAX);
+    const bool is_kept = self->is_restoring && self->is_same_skeleton;
+    require(bytes, !self->is_same_skeleton || (uint32_t)count <= most_arcs(player->skeleton), "is damaged");
+    for (int i = 0; i < count && !bytes->failed; i++) {
+        arc each = bytes->from ? (arc){0} : player->arcs.items[i];
+        each.key = pass_word(bytes, each.key);
+        each.joint = pass_word(bytes, each.joint);
+        for (int k = 0; k < 4; k++) each.turn[k] = (int8_t)(pass_count(bytes, each.turn[k] + 128, UINT8_MAX) - 128);
+        for (int k = 0; k < 3; k++) each.detour[k] = pass_float(bytes, each.detour[k], -4, 4);
+        if (is_kept) player->arcs.items[i] = each;
+    }
+    if (self->is_restoring) player->arcs.count = is_kept ? (uint32_t)count : 0;
+    pass_floats(self, &player->unposed_seconds, 1, 0, 1);
+}
+
+static void pass_detail(player_state *self) {
+    skel_player *player = self->player;
+    transfer *bytes = &self->base.bytes;
+    detail_state detail = player->detail;
+    detail.asked.pose_seconds = pass_float(bytes, detail.asked.pose_seconds, 0, LONGEST_FADE);
+    detail.asked.joint_count = pass_count(bytes, detail.asked.joint_count, INT32_MAX);
+    detail.between = pass_timer(bytes, detail.between);
+    detail.last_seconds = pass_float(bytes, detail.last_seconds, 0, LONGEST_FADE);
+    detail.live_joints = pass_word(bytes, detail.live_joints);
+    detail.posed_joints = pass_word(bytes, detail.posed_joints);
+    require(bytes, detail.live_joints % LANES == 0 || detail.live_joints == self->joint_count, "is damaged");
+    detail.returning = pass_timer(bytes, detail.returning);
+    detail.has_history = pass_bool(bytes, detail.has_history);
+
+    const int own_count = detail.ends ? 2 : 1;
+    const int count = pass_count(bytes, detail.has_history && !detail.is_plain ? own_count : 0, 2);
+    for (int i = 0; i < count; i++) pass_pose(self, count != own_count ? NULL : detail.ends ? &detail.ends[i] : &player->pose);
+    if (!self->is_restoring) return;
+    if (!self->is_same_skeleton) detail.live_joints = detail.posed_joints = player->skeleton->joint_count;
+    player->has_pose = self->is_same_skeleton && count == own_count;
+    detail.has_history &= player->has_pose || (!count && !detail.ends && self->is_same_skeleton);
+    player->detail = detail;
+}
+
+/* ---- The whole ---- */
+
+static void pass_skeleton(player_state *self, const skel_skeleton *own) {
+    transfer *bytes = &self->base.bytes;
+    const uint64_t joints = pass_bits(bytes, own->signature.joints, 8), tracks = pass_bits(bytes, own->signature.tracks, 8);
+    self->joint_count = (uint32_t)pass_count(bytes, (int)own->joint_count, INT32_MAX);
+    self->track_count = (uint32_t)pass_count(bytes, (int)own->tracks.count, INT32_MAX);
     self->is_same_skeleton = joints == own->signature.joints && tracks == own->signature.tracks &&
                              self->joint_count == own->joint_count && self->track_count == own->tracks.count;
 }
 
 /* Of all that has passed. */
-static void pass_checksum(transfer *self) {
-    const uint8_t *bytes = self->way == SAVING ? self->to : self->from;
-    uint64_t sum = HASH_START;
-    for (size_t i = 0; bytes && i < self->position; i++) sum = hash_byte(sum, bytes[i]);
-    require(self, pass_bits(self, sum, sizeof sum) == sum, "is damaged");
+static void pass_checksum(transfer *bytes) {
+    const uint8_t *all = bytes->from ? bytes->from : bytes->to;
+    const uint64_t sum = hash_memory(HASH_START, all, all ? bytes->position : 0);
+    require(bytes, pass_bits(bytes, sum, sizeof sum) == sum, "is damaged");
 }
 
 /* Returns the size of the state, or 0 on failure. */
-static size_t pass_player(transfer self) {
-    const skel_player *player = self.player;
-    require(&self, pass_bits(&self, STATE_MAGIC, 8) == STATE_MAGIC, "is not from this version of a player");
-    pass_skeleton(&self, player->skeleton);
-    require(&self, pass_count(&self, player->layer_count, INT32_MAX) == player->layer_count,
-            "is of a player with another number of layers");
-    for (int i = 0; i < player->layer_count; i++) {
-        layer_state copy = player->layers[i];
-        pass_layer(&self, &copy);
-        if (self.way == RESTORING) player->layers[i] = copy;
+static size_t pass_player(player_state self) {
+    transfer *bytes = &self.base.bytes;
+    self.base.parameters = self.player->parameters;
+    const bool is_state = pass_bits(bytes, STATE_MAGIC, 7) == STATE_MAGIC;
+    const int version = pass_count(bytes, '0' + STATE_VERSION, UINT8_MAX) - '0';
+    require(bytes, is_state && version >= 1 && version <= STATE_VERSION, "is not from a player, or from that of a later libskel");
+    pass_skeleton(&self, self.player->skeleton);
+    if (version == 1) {
+        skel_state_read_version_1(&self);
+    } else {
+        pass_parameters(&self);
+        pass_layers(&self);
+        pass_open_windows(&self);
+        pass_arcs(&self);
+        pass_detail(&self);
     }
-    if (self.way != RESTORING) pass_checksum(&self);
-    return self.failed ? 0 : self.position;
+    if (!self.is_restoring) pass_checksum(bytes);
+    return bytes->failed ? 0 : bytes->position;
 }
 
+/* Saving writes each value of the nodes' memory back as it was. */
 size_t skel_player_save(const skel_player *player, void *bytes, size_t capacity) {
-    const size_t size = pass_player((transfer){.way = SAVING, .player = player});
-    if (size <= capacity) pass_player((transfer){.way = SAVING, .player = player, .to = bytes});
+    player_state saving = {.player = (skel_player *)player, .state = player->state};
+    const size_t size = pass_player(saving);
+    saving.base.bytes.to = bytes;
+    if (size <= capacity) pass_player(saving);
     return size;
 }
 
-bool skel_player_restore(skel_player *player, const void *bytes, size_t size, const skel_clip *const *clips,
-                         int clip_count, skel_error *error) {
-    transfer reading = {.way = CHECKING,
-                        .player = player,
-                        .from = bytes,
-                        .size = size,
-                        .clips = clips,
-                        .clip_count = clip_count,
-                        .error = error};
-    if (!pass_player(reading)) return false;
-    reading.way = RESTORING;
+bool skel_player_restore(skel_player *player, const void *bytes, size_t size, const skel_clip *const *clips, int clip_count, skel_error *error) {
+    player_state reading = {.base.bytes = {.from = bytes ? bytes : "", .size = size, .subject = "the saved state", .error = error},
+                            .player = player,
+                            .state = skel_layers_copy_state(player, player->work, player->layer_count),
+                            .clips = clips,
+                            .clip_count = clip_count};
+    if (!pass_player(reading)) return player_fail(player, "the saved state cannot be restored; the call's skel_error says why");
+    reading.state = player->state;
+    reading.is_restoring = true;
+    player->has_pose = false;
     pass_player(reading);
-    player->layers_in_use = player->layer_count;
+
+    skel_requests_resume(player);
+    skel_detail_review(player);
+    player->parameters_change = true;
     player->motion = (skel_root_motion){0};
+    player->version++;
     queue_clear(&player->queue);
-    pose_player(player);
+    if (!player->has_pose) skel_player_pose_ahead(player, player->work, 0, ONLY_A_LOOK, &player->pose);
+    else if (player->detail.ends) skel_detail_show(player, 0);
+    player->has_pose = player->has_tracks = true;
     return true;
 }

@@ -5,16 +5,15 @@
 #include <math.h>
 
 skel_mask *skel_mask_create(const skel_skeleton *skeleton, float weight, const skel_allocator *allocator) {
-    const size_t joint_lanes = (size_t)blocks_for(skeleton->joint_count) * LANES;
-    const size_t lanes = joint_lanes + (size_t)blocks_for(skeleton->tracks.count) * LANES;
+    const size_t lanes = mask_lanes(skeleton);
     const size_t size = sizeof(skel_mask) + ALIGNMENT + lanes * sizeof(float);
     skel_mask *mask = allocate(allocator, size, NULL);
     if (!mask) return NULL;
     float *weights = align_up(mask + 1);
     for (size_t i = 0; i < lanes; i++) weights[i] = held_up_to(weight, 1);
-    *mask = (skel_mask){
-        weights, weights + joint_lanes, skeleton->joint_count, skeleton->tracks.count, allocator_or_default(allocator),
-        size};
+    *mask = mask_over(skeleton, weights);
+    mask->allocator = allocator_or_default(allocator);
+    mask->allocated = size;
     return mask;
 }
 

@@ -28,20 +28,12 @@ void skel_pose_free(skel_pose *pose) {
 
 void skel_pose_reset(skel_pose *pose, const skel_skeleton *skeleton) {
     assert(pose->joint_count == skeleton->joint_count && pose->track_count == skeleton->tracks.count);
-    const uint32_t planes = pose->plane_count = skeleton->plane_count;
-    for (uint32_t block = 0; block < blocks_for(pose->joint_count); block++)
-        memcpy(pose->blocks[block], ITEMS(plane, skeleton->rest) + block * planes, planes * sizeof(plane));
-    for (uint32_t i = 0; i < pose->track_count; i++)
-        skel_pose_tracks(pose)[i] = ITEMS(stored_track, skeleton->tracks)[i].rest;
+    pose_reset_part(pose, skeleton);
 }
 
 void skel_pose_copy(const skel_pose *pose, skel_pose *out) {
     assert(poses_match(pose, out));
-    if (pose == out) return;
-    out->plane_count = pose->plane_count;
-    for (uint32_t block = 0; block < blocks_for(pose->joint_count); block++)
-        memcpy(out->blocks[block], pose->blocks[block], pose->plane_count * sizeof(plane));
-    pose_copy_tracks(pose, out);
+    if (pose != out) pose_copy_part(pose, out);
 }
 
 float *skel_pose_tracks(skel_pose *pose) {

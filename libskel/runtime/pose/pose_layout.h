@@ -2,7 +2,7 @@
 #ifndef SKEL_POSE_LAYOUT_H
 #define SKEL_POSE_LAYOUT_H
 
-#include "layout.h"
+#include "asset/layout.h"
 
 #include <string.h>
 
@@ -25,9 +25,28 @@ static inline void pose_copy_tracks(const skel_pose *pose, skel_pose *out) {
     memcpy(out->tracks, pose->tracks, blocks_for(pose->track_count) * sizeof(plane));
 }
 
+/* A pose can stand for the first joints of another, by a smaller `joint_count`. These two write only those. */
+static inline void pose_copy_part(const skel_pose *pose, skel_pose *out) {
+    out->plane_count = pose->plane_count;
+    for (uint32_t block = 0; block < blocks_for(out->joint_count); block++)
+        memcpy(out->blocks[block], pose->blocks[block], pose->plane_count * sizeof(plane));
+    pose_copy_tracks(pose, out);
+}
+
+static inline void pose_reset_part(skel_pose *pose, const skel_skeleton *skeleton) {
+    const uint32_t planes = pose->plane_count = skeleton->plane_count;
+    for (uint32_t block = 0; block < blocks_for(pose->joint_count); block++)
+        memcpy(pose->blocks[block], ITEMS(plane, skeleton->rest) + block * planes, planes * sizeof(plane));
+    for (uint32_t i = 0; i < pose->track_count; i++) ((float *)pose->tracks)[i] = ITEMS(stored_track, skeleton->tracks)[i].rest;
+}
+
 /* Float number `index` of a joint's skel_transform. */
 static inline float *pose_float(const skel_pose *pose, int joint, uint32_t index) {
     return &pose->blocks[(uint32_t)joint / LANES][index][(uint32_t)joint % LANES];
+}
+
+static inline void pose_rotation(const skel_pose *pose, int joint, float out[4]) {
+    for (uint32_t i = 0; i < 4; i++) out[i] = *pose_float(pose, joint, PLANE_ROTATION + i);
 }
 
 /* A joint's transform, from planes that are `stride` to a block, of which `plane_count` count. Filled in by a loop, it
@@ -64,6 +83,15 @@ struct skel_mask {
     skel_allocator allocator;
     size_t allocated;
 };
+
+/* Of the floats of a mask. */
+static inline size_t mask_lanes(const skel_skeleton *skeleton) {
+    return ((size_t)blocks_for(skeleton->joint_count) + blocks_for(skeleton->tracks.count)) * LANES;
+}
+
+static inline skel_mask mask_over(const skel_skeleton *skeleton, float *weights) {
+    return (skel_mask){.joints = weights, .tracks = weights + (size_t)blocks_for(skeleton->joint_count) * LANES, .joint_count = skeleton->joint_count, .track_count = skeleton->tracks.count};
+}
 
 /* Holds a weight or a time between 0 and `limit`. NaN becomes 0. */
 static inline float held_up_to(float value, float limit) {

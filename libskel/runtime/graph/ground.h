@@ -12,6 +12,14 @@ typedef struct ground_frame {
     double x, y, z, yaw;
 } ground_frame;
 
+static inline ground_frame ground_of(const float frame[4]) {
+    return (ground_frame){frame[0], frame[1], frame[2], frame[3]};
+}
+
+static inline void ground_store(ground_frame of, float frame[4]) {
+    frame[0] = (float)of.x, frame[1] = (float)of.y, frame[2] = (float)of.z, frame[3] = (float)of.yaw;
+}
+
 static inline ground_frame ground_turned(ground_frame of, double yaw) {
     if (yaw == 0) return of;
     const double cosine = cos(yaw), sine = sin(yaw), sum = of.yaw + yaw;
@@ -51,14 +59,9 @@ static inline ground_frame ground_straightened(ground_frame of, double sense) {
     return (ground_frame){size * (cosine * of.x - sine * of.z), of.y, size * (cosine * of.z + sine * of.x), of.yaw};
 }
 
-/* For short moves. It blends speeds, not chords, so that the result does not depend on how short they are. */
-static inline ground_frame ground_blend(ground_frame a, ground_frame b, double weight) {
-    if (weight == 0 || weight == 1) return weight == 0 ? a : b;
-    a = ground_straightened(a, 1);
-    b = ground_straightened(b, 1);
-    return ground_straightened((ground_frame){a.x + weight * (b.x - a.x), a.y + weight * (b.y - a.y),
-                                              a.z + weight * (b.z - a.z), a.yaw + weight * (b.yaw - a.yaw)},
-                               -1);
+/* Straightened moves are blended as speeds are, so that the result does not depend on how short they are. */
+static inline void ground_add(ground_frame *sum, ground_frame move, double weight) {
+    *sum = (ground_frame){sum->x + weight * move.x, sum->y + weight * move.y, sum->z + weight * move.z, sum->yaw + weight * move.yaw};
 }
 
 #endif

@@ -1,0 +1,203 @@
+/* A blend space: clips that play in sync, weighted by a position that one or two parameters give. */
+#include "graph/build.h"
+#include "graph/marks.h"
+#include "graph/space.h"
+
+/* A clip slower than this share of the fastest one's speed stands. */
+static const float standing_share = 0.02f;
+
+/* A velocity is held to so many times the fastest clip's, and a position to so many times the space's size. */
+static const float farthest = 1000;
+
+typedef struct blend_node {
+    node base;
+    sync_group group;
+    space space;
+    factor speed;
+    int32_t axes[2]; /* parameters, or SKEL_NONE */
+    float scales[2]; /* from their values to the space's units */
+    bool is_velocity, goes_every_way;
+} blend_node;
+
+typedef struct blend_state {
+    playhead head;
+    int32_t triangle; /* the last that the position was in */
+    ticks free_clocks[];
+} blend_state;
+
+/* ---- Playing ---- */
+
+typedef struct setting {
+    weighting blend;
+    float speed;
+    float drift[2]; /* in m/s: what the clips cannot deliver of the velocity */
+} setting;
+
+/* Clips in sync share one cycle, so the blend goes sum(w v T) / sum(w T), where T is a clip's own cycle time. With the
+ * weights w = b / T, that is sum(b v), the position itself. A standing clip keeps its weight b, and the gaits share the
+ * rest, so their strides shrink by as much. */
+static void weigh_by_cycles(const blend_node *self, weighting *blend) {
+    float before = 0, after = 0;
+    for (int i = 0; i < blend->count; i++) {
+        const graph_clip *each = &self->group.clips[blend->indices[i]];
+        if (each->is_free) continue;
+        before += blend->weights[i];
+        after += blend->weights[i] /= cycle_seconds(&self->group, each);
+    }
+    for (int i = 0; i < blend->count; i++)
+        if (!self->group.clips[blend->indices[i]].is_free) blend->weights[i] *= before / after;
+}
+
+/* Beyond its clips, a velocity blend plays the outermost faster. */
+static void reach_beyond(const blend_node *self, const float at[2], setting *found) {
+    float reached[2] = {0, 0};
+    for (int i = 0; i < found->blend.count; i++)
+        for (int k = 0; k < 2; k++) reached[k] += found->blend.weights[i] * self->space.points[found->blend.indices[i]][k];
+    const float square = reached[0] * reached[0] + reached[1] * reached[1];
+    const float rate = square > 1e-8f ? held_up_to((at[0] * reached[0] + at[1] * reached[1]) / square, 100 * farthest) : 1;
+    for (int k = 0; k < 2; k++) found->drift[k] = (at[k] - rate * reached[k]) / self->scales[k] * found->speed;
+    found->speed *= rate;
+}
+
+static inline setting find_setting(const blend_node *self, const float *parameters, int32_t *hint) {
+    float at[2] = {0, 0};
+    for (int k = 0; k < 2; k++)
+        if (self->axes[k] != SKEL_NONE) at[k] = held_within(parameters[self->axes[k]] * self->scales[k], farthest);
+    setting found = {.speed = held_within(factor_value(self->speed, parameters), 1e9f)};
+    if (!skel_space_inside(&self->space, at, hint, &found.blend)) {
+        found.blend = (self->goes_every_way ? skel_space_towards : skel_space_nearest)(&self->space, at);
+        if (self->is_velocity) reach_beyond(self, at, &found);
+    }
+    if (self->is_velocity) weigh_by_cycles(self, &found.blend);
+    return found;
+}
+
+static int play(const node *base, void *state, step *now, const share *part) {
+    const blend_node *self = (const blend_node *)base;
+    blend_state *own = state;
+    const setting found = find_setting(self, now->parameters, &own->triangle);
+    if (self->is_velocity)
+        ground_add(&now->move, (ground_frame){found.drift[0], 0, found.drift[1], 0}, part->mean_weight * part->seconds);
+    return skel_sync_play(&self->group, &found.blend, found.speed, &own->head, own->free_clocks, now, part);
+}
+
+static progress find_progress(const node *base, const void *state, const float *parameters) {
+    const blend_node *self = (const blend_node *)base;
+    const blend_state *own = state;
+    const setting found = find_setting(self, parameters, &(int32_t){own->triangle});
+    return skel_sync_progress(&self->group, &found.blend, found.speed, &own->head, own->free_clocks);
+}
+
+static void start(const node *base, void *state, const float *parameters, const progress *before) {
+    const blend_node *self = (const blend_node *)base;
+    playhead *head = &((blend_state *)state)->head;
+    *head = playhead_at_start(factor_value(self->speed, parameters) < 0);
+    for (int i = 0; before && i < self->group.clip_count; i++) {
+        const graph_clip *each = &self->group.clips[i];
+        ticks place;
+        if (!each->markers || !skel_marks_align(before->clip, before->place, each->clip, &place)) continue;
+        head->clock = skel_sync_clock_at(each, place);
+        return;
+    }
+}
+
+static void pass(const node *base, void *state, saved_state *saved) {
+    const blend_node *self = (const blend_node *)base;
+    blend_state *own = state;
+    pass_playhead(&saved->bytes, &own->head, sync_period(&self->group), self->group.clip_count);
+    own->triangle = pass_count(&saved->bytes, own->triangle, INT32_MAX);
+    if (pass_count(&saved->bytes, self->group.clip_count, INT32_MAX) != self->group.clip_count) return;
+    for (int i = 0; i < self->group.clip_count; i++) own->free_clocks[i] = pass_ticks(&saved->bytes, own->free_clocks[i], LAP);
+}
+
+/* ---- Building ---- */
+
+static void measure_velocity(const graph_clip *of, float out[2]) {
+    for (int k = 0; of->path && of->clip->duration > 0 && k < 2; k++)
+        out[k] = (of->path->lap[2 * k] + of->path->treadmill[k]) / of->clip->duration;
+}
+
+/* Puts the standing clips at the origin, and takes what little way they make from them. */
+static bool place_by_velocity(builder *with, blend_node *self, graph_clip *clips, float (*points)[2]) {
+    float fastest = 0;
+    for (int i = 0; i < self->group.clip_count; i++) {
+        measure_velocity(&clips[i], points[i]);
+        fastest = fmaxf(fastest, hypotf(points[i][0], points[i][1]));
+    }
+    if (!(fastest > 1e-6f && fastest < 1e9f))
+        return skel_build_fail(with, "none of its clips travels or is known to walk in place; place them by hand, or bake an earlier release's file again");
+    for (int i = 0; i < self->group.clip_count; i++) {
+        if (hypotf(points[i][0], points[i][1]) >= standing_share * fastest) continue;
+        points[i][0] = points[i][1] = 0;
+        clips[i].is_free = true;
+        if (!clips[i].path) continue;
+        root_path *still = BUILD_NEW(with, root_path, 1);
+        float(*frames)[4] = still ? skel_build_allocate(with, 3, sizeof *frames) : NULL;
+        if (!frames) return false;
+        for (int k = 0; k < 3; k++) path_frame(clips[i].path, LAP / 2, frames[k]);
+        *still = (root_path){clips[i].path->joint, 1, .has_fixed_parent = clips[i].path->has_fixed_parent, .parent = clips[i].path->parent, .frames = (const float(*)[4])frames};
+        clips[i].path = still;
+    }
+    self->scales[0] = self->scales[1] = 1 / fastest;
+    return true;
+}
+
+/* The axes may be of unlike things, such as degrees and m/s, so each is measured by its own extent. */
+static bool place_by_hand(builder *with, blend_node *self, const skel_graph_node *plan, float (*points)[2]) {
+    for (int k = 0; k < 2; k++) {
+        float least = INFINITY, most = -INFINITY;
+        for (int i = 0; i < plan->child_count; i++) {
+            points[i][k] = plan->axes[k] ? plan->children[i].at[k] : 0;
+            if (!(fabsf(points[i][k]) < 1e18f)) return skel_build_fail(with, "the position of \"%s\" is out of range", plan->children[i].clip);
+            least = fminf(least, points[i][k]);
+            most = fmaxf(most, points[i][k]);
+        }
+        self->scales[k] = 1 / fmaxf(fmaxf(most - least, 2 * fmaxf(-least, most) / farthest), 1e-18f);
+        if (most == least) self->axes[k] = SKEL_NONE;
+    }
+    return true;
+}
+
+static bool surrounds_origin(const space *of) {
+    const float reach = standing_share / 2, probes[3][2] = {{0, reach}, {reach, -reach / 2}, {-reach, -reach / 2}};
+    weighting unused;
+    for (int i = 0; i < 3; i++)
+        if (!skel_space_inside(of, probes[i], &(int32_t){0}, &unused)) return false;
+    return true;
+}
+
+static bool build_space(builder *with, blend_node *self, const skel_graph_node *plan, graph_clip *clips) {
+    float(*points)[2] = skel_build_allocate(with, plan->child_count, sizeof *points);
+    if (!points || !(self->is_velocity ? place_by_velocity(with, self, clips, points) : place_by_hand(with, self, plan, points)))
+        return false;
+    for (int i = 0; i < 2 * plan->child_count; i++) points[i / 2][i % 2] *= self->scales[i % 2];
+    self->space = (space){.points = (const float(*)[2])points, .point_count = plan->child_count};
+    int twins[2];
+    if (!skel_space_build(with, &self->space, twins))
+        return twins[0] != SKEL_NONE && skel_build_fail(with, "\"%s\" and \"%s\" have the same %s", plan->children[twins[0]].clip,
+                                                        plan->children[twins[1]].clip, self->is_velocity ? "velocity" : "position");
+    self->goes_every_way = self->is_velocity && surrounds_origin(&self->space);
+    return true;
+}
+
+static node *build(builder *with, const skel_graph_node *plan) {
+    blend_node *self = BUILD_NEW(with, blend_node, 1);
+    graph_clip *clips = self && skel_build_has_children(with, plan, "blend") ? BUILD_NEW(with, graph_clip, plan->child_count) : NULL;
+    if (!clips) return NULL;
+    const needs most = {sizeof(blend_state) + (size_t)plan->child_count * sizeof(ticks), .tasks = 3 * MOST_BLENDED,
+                        .passages = MOST_BLENDED, .active_passages = 1, .spare_slots = 2};
+    *self = (blend_node){{&skel_blend_node, most, false}, {.clips = clips, .clip_count = plan->child_count},
+                         .axes = {SKEL_NONE, SKEL_NONE}, .is_velocity = plan->kind == SKEL_GRAPH_VELOCITY};
+    if (!skel_build_repeat(with, plan, &self->group.repeat) || !skel_build_factor(with, plan->speed, &self->speed)) return NULL;
+    for (int k = 0; k < 2; k++)
+        if ((plan->axes[k] || !plan->axes[!k]) && !skel_build_parameter(with, plan->axes[k], false, &self->axes[k])) return NULL;
+    for (int i = 0; i < plan->child_count; i++) {
+        const skel_graph_node *each = &plan->children[i];
+        if (each->kind != SKEL_GRAPH_CLIP || !each->clip) return skel_build_fail(with, "a blend takes only clips; a mix takes any nodes"), NULL;
+        if (!skel_build_clip(with, each->clip, each->root ? each->root : plan->root, self->is_velocity, &clips[i])) return NULL;
+    }
+    if (self->is_velocity && self->group.repeat != SKEL_REPEAT_LOOP) return skel_build_fail(with, "a velocity blend can only loop"), NULL;
+    return build_space(with, self, plan, clips) && skel_sync_build(with, &self->group, clips) ? &self->base : NULL;
+}
+
+const node_kind skel_blend_node = {5, build, start, NULL, play, find_progress, pass};

@@ -1,0 +1,53 @@
+/* A node that plays one clip. */
+#include "graph/build.h"
+#include "graph/marks.h"
+#include "graph/playhead.h"
+
+typedef struct clip_node {
+    node base;
+    graph_clip clip;
+    skel_repeat repeat;
+    factor speed;
+} clip_node;
+
+static node *build(builder *with, const skel_graph_node *plan) {
+    clip_node *self = BUILD_NEW(with, clip_node, 1);
+    if (!self || !skel_build_repeat(with, plan, &self->repeat) || !skel_build_factor(with, plan->speed, &self->speed) ||
+        !skel_build_clip(with, plan->clip, plan->root, false, &self->clip))
+        return NULL;
+    self->base = (node){&skel_clip_node, {sizeof(playhead), .tasks = 2, .passages = 1, .active_passages = 1, .spare_slots = 1}, false};
+    return &self->base;
+}
+
+static void start(const node *base, void *state, const float *parameters, const progress *before) {
+    const clip_node *self = (const clip_node *)base;
+    playhead *head = state;
+    *head = playhead_at_start(self->clip.ticks_per_second * factor_value(self->speed, parameters) < 0);
+    if (before && self->repeat == SKEL_REPEAT_LOOP)
+        skel_marks_align(before->clip, before->place, self->clip.clip, &head->clock);
+}
+
+static int play(const node *base, void *state, step *now, const share *part) {
+    const clip_node *self = (const clip_node *)base;
+    return playhead_play(state, &self->clip, self->repeat, factor_value(self->speed, now->parameters), now, part);
+}
+
+static progress find_progress(const node *base, const void *state, const float *parameters) {
+    const clip_node *self = (const clip_node *)base;
+    const playhead *head = state;
+    const skel_clip *clip = self->clip.clip;
+    return (progress){.laps = clip->duration > 0 ? laps_in(head->played) : 1,
+                      .laps_per_second = laps_in(1) * self->clip.ticks_per_second * fabsf(factor_value(self->speed, parameters)),
+                      .last_window = skel_marks_last_window(clip, head->is_backward),
+                      .clip = clip,
+                      .place = place_in_clip(self->repeat, head->clock),
+                      .duration = clip->duration,
+                      .loops = self->repeat == SKEL_REPEAT_LOOP,
+                      .is_finished = playhead_is_finished(head, self->repeat, clip->duration)};
+}
+
+static void pass(const node *base, void *state, saved_state *saved) {
+    pass_playhead(&saved->bytes, state, period_of(((const clip_node *)base)->repeat), 1);
+}
+
+const node_kind skel_clip_node = {1, build, start, NULL, play, find_progress, pass};

@@ -1,0 +1,134 @@
+/* A step: one walk over a character's nodes, which moves their clocks on.
+ *
+ * Each clip that plays is recorded in one place, as a task for its pose, a move over the ground and a passage for its
+ * events, so the three cannot disagree. A step that is to give no pose leaves the tasks out. */
+#ifndef SKEL_STEP_H
+#define SKEL_STEP_H
+
+#include "graph/task.h"
+
+#include <skel/player.h>
+
+/* A clip as a node plays it. */
+typedef struct graph_clip {
+    const skel_clip *clip;
+    const root_path *path; /* NULL without root motion of its own */
+    double ticks_per_second;
+    bool is_additive, has_marks; /* events or windows */
+
+    /* In a blend: see sync.h. */
+    bool is_free; /* it keeps its own time, as an idle does among gaits */
+    int32_t segment_count;
+    const ticks *markers; /* where each segment starts, and the last ends; NULL if they are even, from `phase` on */
+    ticks phase;
+} graph_clip;
+
+/* What a passage does to windows, besides passing their edges. */
+typedef enum window_action { WINDOWS_GO_ON, WINDOWS_OPEN, WINDOWS_CLOSE } window_action;
+
+/* The stretch of a clip in which events are to be looked for. */
+typedef struct passage {
+    const skel_clip *clip;
+    stretch played;
+    float weight;
+    uint32_t key;
+    int32_t layer;
+    bool is_leaving;
+    uint8_t windows;
+} passage;
+
+typedef struct step {
+    const skel_skeleton *skeleton;
+    const float *parameters;
+    const skel_pose *const *given; /* for each parameter */
+    const skel_event *events;      /* the game's */
+    int event_count;
+    skel_pose *scratch;
+
+    task *tasks;       /* the next to be written */
+    passage *passages; /* the same; NULL if none are wanted */
+    bool lists_every_clip; /* and not only those whose events are reported */
+    bool blends_moves;     /* so a long step must be summed in pieces */
+
+    /* Of the layer that is being played. */
+    int layer, below; /* the slot with the pose of the layers below */
+    bool reads_below;
+    const root_choice *root; /* for clips with no path; may be NULL */
+    float cover;             /* how much of what is below it hides, after the step */
+    float covered_seconds;   /* the same, summed over the step */
+    ground_frame move;       /* the weighted sum of straightened moves */
+} step;
+
+/* A node's part in a step. */
+typedef struct share {
+    float seconds;
+    float weight;      /* in the character's pose after the step, masks and higher layers aside */
+    float mean_weight; /* in its layer, over its seconds */
+    uint32_t key;      /* tells this instance of the node from all others, and stays the same while it lasts */
+    uint8_t out;       /* the slot for its pose */
+    uint8_t spare;     /* it may use the slots from this one on */
+    bool is_posed, is_leaving;
+} share;
+
+static inline uint32_t key_within(uint32_t key, uint32_t number) {
+    key = (key ^ number) * 0x9e3779b1u;
+    return key ^ key >> 15;
+}
+
+static inline int step_below(step *now) {
+    now->reads_below = true;
+    return now->below;
+}
+
+static inline task *step_task(step *now, task_kind kind, int out, int a, int b, float weight) {
+    task *next = now->tasks++;
+    next->kind = (uint8_t)kind;
+    next->out = (uint8_t)out;
+    next->a = (uint8_t)a;
+    next->b = (uint8_t)b;
+    next->weight = weight;
+    return next;
+}
+
+/* Notes that a node has a pose of its own, and so hides its share of what is below. */
+static inline void step_cover(step *now, const share *part) {
+    now->cover += part->weight;
+    now->covered_seconds += part->mean_weight * part->seconds;
+}
+
+/* ---- Blending the poses of a node's children, one after another ---- */
+
+enum { NO_POSE = -1 };
+
+/* The share of the next child, given the slot with the blend of those before it. */
+static inline share share_of_child(const share *parent, int so_far, float weight, float mean_weight) {
+    share child = *parent;
+    child.weight *= weight;
+    child.mean_weight *= mean_weight;
+    if (so_far == parent->out) child.out = child.spare++;
+    return child;
+}
+
+/* Returns the slot with the blend that includes `next`. */
+static inline int step_blend(step *now, const share *parent, int so_far, int next, float weight, uint32_t key) {
+    if (so_far == NO_POSE || so_far == next) return next;
+    task *blend = step_task(now, TASK_BLEND, parent->out, so_far, next, weight);
+    blend->mask = NULL;
+    blend->key = key;
+    return parent->out;
+}
+
+/* ---- Clips (step.c) ---- */
+
+graph_clip skel_graph_clip(const skel_clip *clip);
+
+/* Records a clip's pose and move. Returns the slot of the pose. */
+int skel_step_clip(step *now, const graph_clip *of, const stretch *played, const share *part);
+
+/* Has the events in a stretch of a clip reported. */
+static inline void step_report(step *now, const graph_clip *of, const stretch *played, const share *part) {
+    if (now->passages && (of->has_marks || now->event_count || now->lists_every_clip))
+        *now->passages++ = (passage){of->clip, *played, part->weight, part->key, now->layer, part->is_leaving, WINDOWS_GO_ON};
+}
+
+#endif

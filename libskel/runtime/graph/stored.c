@@ -1,0 +1,124 @@
+/* Every struct of the plan is a record, so a later release can add fields at its end. */
+#include "graph/stored.h"
+
+#include "graph/build.h"
+
+typedef struct stored_plan {
+    transfer bytes;
+    builder *with; /* whose memory holds what is read */
+    int depth;
+} stored_plan;
+
+typedef void pass_item(stored_plan *self, void *item);
+
+/* An item is passed as a copy, so that a plan that is being written stays untouched. */
+static const void *pass_array(stored_plan *self, const void *items, int *count, size_t size, pass_item *pass) {
+    transfer *bytes = &self->bytes;
+    *count = pass_count(bytes, *count, INT32_MAX);
+    char *read = NULL;
+    if (bytes->from && *count && has_bytes(bytes, sizeof(uint32_t) * (uint64_t)*count))
+        bytes->failed = !(items = read = skel_build_allocate(self->with, *count, size));
+    for (size_t i = 0; i < (size_t)*count && !bytes->failed; i++) {
+        union {
+            skel_graph_layer layer;
+            skel_transition transition;
+        } copy;
+        const record own = begin_record(bytes);
+        pass(self, memcpy(&copy, (const char *)items + i * size, size));
+        end_record(bytes, own);
+        if (read) memcpy(read + i * size, &copy, size);
+    }
+    return items;
+}
+
+#define PASS_ARRAY(self, items, count, pass) ((items) = pass_array(self, items, &(count), sizeof *(items), pass))
+
+static void pass_factor(transfer *bytes, skel_factor *each) {
+    each->value = pass_finite(bytes, each->value);
+    each->parameter = pass_text(bytes, each->parameter);
+}
+
+static void pass_fade(transfer *bytes, skel_fade *each) {
+    each->seconds = pass_finite(bytes, each->seconds);
+    each->inertial = pass_bool(bytes, each->inertial);
+}
+
+static void pass_parameter(stored_plan *self, void *item) {
+    skel_parameter *each = item;
+    each->name = pass_text(&self->bytes, each->name);
+    each->kind = (skel_parameter_kind)pass_count(&self->bytes, (int)each->kind, SKEL_PARAMETER_POSE);
+    each->value = pass_finite(&self->bytes, each->value);
+    each->smooth_seconds = pass_finite(&self->bytes, each->smooth_seconds);
+}
+
+static void pass_transition(stored_plan *self, void *item) {
+    skel_transition *each = item;
+    transfer *bytes = &self->bytes;
+    each->from = pass_text(bytes, each->from);
+    each->to = pass_text(bytes, each->to);
+    each->when = pass_text(bytes, each->when);
+    each->exit = pass_finite(bytes, each->exit);
+    pass_fade(bytes, &each->fade);
+    each->is_uninterruptible = pass_bool(bytes, each->is_uninterruptible);
+    each->is_unsynced = pass_bool(bytes, each->is_unsynced);
+}
+
+static void pass_plan_node(stored_plan *self, void *item) {
+    skel_graph_node *each = item;
+    transfer *bytes = &self->bytes;
+    require(bytes, ++self->depth <= 2 * DEEPEST_NODE, "is nested too deeply");
+    each->kind = (skel_graph_kind)pass_count(bytes, (int)each->kind, SKEL_GRAPH_KINDS - 1);
+    each->repeat = (skel_repeat)pass_count(bytes, (int)each->repeat, SKEL_REPEAT_PING_PONG);
+    each->root = (unsigned)pass_count(bytes, (int)each->root, UINT8_MAX);
+    const char **const names[] = {&each->name, &each->clip, &each->pose, &each->axes[0], &each->axes[1], &each->start, &each->then};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) *names[i] = pass_text(bytes, *names[i]);
+    for (int i = 0; i < 2; i++) each->at[i] = pass_finite(bytes, each->at[i]);
+    pass_factor(bytes, &each->speed);
+    pass_factor(bytes, &each->weight);
+    pass_fade(bytes, &each->fade);
+    PASS_ARRAY(self, each->transitions, each->transition_count, pass_transition);
+    PASS_ARRAY(self, each->children, each->child_count, pass_plan_node);
+    self->depth--;
+}
+
+static void pass_branch(stored_plan *self, void *item) {
+    skel_branch *each = item;
+    each->name = pass_text(&self->bytes, each->name);
+    each->weight = pass_finite(&self->bytes, each->weight);
+}
+
+static void pass_layer(stored_plan *self, void *item) {
+    skel_graph_layer *each = item;
+    transfer *bytes = &self->bytes;
+    each->name = pass_text(bytes, each->name);
+    pass_factor(bytes, &each->weight);
+    PASS_ARRAY(self, each->mask, each->branch_count, pass_branch);
+    each->is_in_model_space = pass_bool(bytes, each->is_in_model_space);
+    each->is_additive = pass_bool(bytes, each->is_additive);
+    each->reference = pass_text(bytes, each->reference);
+    const record own = begin_record(bytes);
+    pass_plan_node(self, &each->node);
+    end_record(bytes, own);
+}
+
+static bool pass_plan(stored_plan *self, skel_graph_plan *plan) {
+    PASS_ARRAY(self, plan->parameters, plan->parameter_count, pass_parameter);
+    PASS_ARRAY(self, plan->layers, plan->layer_count, pass_layer);
+    return !self->bytes.failed;
+}
+
+size_t skel_graph_write(const skel_graph_plan *plan, void *bytes) {
+    stored_plan writing = {.bytes.to = bytes};
+    skel_graph_plan copy = *plan;
+    pass_plan(&writing, &copy);
+    return writing.bytes.position;
+}
+
+skel_graph *skel_graph_read(const skel_asset *asset, const void *bytes, size_t size, const char *path, skel_error *error) {
+    const skel_graph_options options = {.allocator = asset->allocator};
+    builder with;
+    stored_plan reading = {{.from = bytes, .size = size, .path = path, .subject = "the graph", .error = error}, &with, 0};
+    skel_graph_plan plan = {0};
+    const bool is_read = skel_build_begin(&with, asset, &options, path, error) && pass_plan(&reading, &plan);
+    return skel_build_end(&with, is_read ? &plan : NULL);
+}

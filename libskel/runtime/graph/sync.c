@@ -1,0 +1,186 @@
+#include "graph/sync.h"
+
+#include "graph/marks.h"
+
+/* ---- From the group's clock to a clip's ---- */
+
+typedef struct clip_segment {
+    ticks start, length; /* on the clip's own clock */
+} clip_segment;
+
+static inline clip_segment segment_of(const graph_clip *of, int32_t segment) {
+    const int32_t count = of->segment_count;
+    int32_t laps = 0;
+    if ((uint32_t)segment >= (uint32_t)count) {
+        laps = (segment < 0 ? segment - count + 1 : segment) / count;
+        segment -= laps * count;
+    }
+    if (!of->markers) return (clip_segment){laps * LAP + of->phase, LAP};
+    return (clip_segment){laps * LAP + of->markers[segment], of->markers[segment + 1] - of->markers[segment]};
+}
+
+/* The whole part of a clock, rounded down. */
+static inline int32_t segment_at(ticks clock) {
+    return (int32_t)((clock - (clock & (LAP - 1))) / LAP);
+}
+
+static inline ticks clip_clock(clip_segment within, ticks clock) {
+    return within.start + (ticks)(laps_in(clock & (LAP - 1)) * (double)within.length);
+}
+
+static inline stretch clip_stretch(const graph_clip *of, stretch played) {
+    const int32_t first = segment_at(played.from), last = segment_at(played.to);
+    const clip_segment within = segment_of(of, first);
+    played.from = clip_clock(within, played.from);
+    played.to = clip_clock(first == last ? within : segment_of(of, last), played.to);
+    return played;
+}
+
+static ticks place_of(const sync_group *group, const graph_clip *of, ticks clock) {
+    return place_in_clip(group->repeat, clip_clock(segment_of(of, segment_at(clock)), clock));
+}
+
+ticks skel_sync_clock_at(const graph_clip *of, ticks place) {
+    const ticks start = segment_of(of, 0).start, clock = start + ((place - start) & (LAP - 1));
+    int32_t segment = 0;
+    while (segment + 1 < of->segment_count && segment_of(of, segment + 1).start <= clock) segment++;
+    const clip_segment within = segment_of(of, segment);
+    return segment * LAP + (ticks)((double)(clock - within.start) / (double)within.length * (double)LAP);
+}
+
+/* ---- Moving the clock ---- */
+
+/* A clip of one key has no pace to give. */
+static inline bool gives_pace(const graph_clip *of) {
+    return !of->is_free && of->ticks_per_second > 0;
+}
+
+/* In ticks a second; 0 if no clip gives one. */
+static inline double pace_in(const sync_group *group, const weighting *blend, int32_t segment) {
+    double weight = 0, length = 0;
+    for (int i = 0; i < blend->count; i++) {
+        const graph_clip *each = &group->clips[blend->indices[i]];
+        if (!gives_pace(each)) continue;
+        weight += blend->weights[i];
+        length += (double)blend->weights[i] * each->clip->duration * (double)segment_of(each, segment).length;
+    }
+    return length > 0 ? (double)LAP * (double)LAP * weight / length : 0;
+}
+
+static double mean_cycle_seconds(const sync_group *group, const weighting *blend) {
+    double weight = 0, seconds = 0;
+    for (int i = 0; i < blend->count; i++) {
+        const graph_clip *each = &group->clips[blend->indices[i]];
+        if (!gives_pace(each)) continue;
+        weight += blend->weights[i];
+        seconds += (double)blend->weights[i] * cycle_seconds(group, each);
+    }
+    return weight > 0 ? seconds / weight : 0;
+}
+
+/* Goes through one segment after another, each at its own pace, after whole periods at the mean one. */
+static ticks clock_across_segments(const sync_group *group, const weighting *blend, ticks clock, double seconds) {
+    const double period = mean_cycle_seconds(group, blend) * group->period_segments / group->cycle_segments;
+    const int most_periods = MOST_LAPS / group->period_segments, back = seconds < 0;
+    clock += (back ? -1 : 1) * (ticks)fmin(fabs(seconds) / period, most_periods) * sync_period(group);
+    seconds = fmod(seconds, period);
+    for (int32_t i = 0; i <= group->period_segments + 1; i++) {
+        const int32_t segment = segment_at(clock - back);
+        const double pace = pace_in(group, blend, segment);
+        const ticks edge = (segment + !back) * LAP;
+        if (fabs(pace * seconds) <= (double)llabs(edge - clock)) return clock + rounded_ticks(pace * seconds);
+        seconds -= (double)(edge - clock) / pace;
+        clock = edge;
+    }
+    return clock;
+}
+
+static inline ticks clock_after(const sync_group *group, const weighting *blend, ticks clock, double seconds) {
+    const ticks to = clock + rounded_ticks(pace_in(group, blend, segment_at(clock)) * seconds);
+    if (group->period_segments == 1 || segment_at(to) == segment_at(clock)) return to;
+    return clock_across_segments(group, blend, clock, seconds);
+}
+
+/* ---- Whose events are reported ---- */
+
+/* A gait leads an idle, even in small steps. */
+static inline int heaviest_of(const sync_group *group, const weighting *blend) {
+    int heaviest = 0;
+    float most = -1;
+    for (int i = 0; i < blend->count; i++) {
+        const float rank = blend->weights[i] + (group->clips[blend->indices[i]].is_free ? -0.9f : 0);
+        if (rank > most) most = rank, heaviest = i;
+    }
+    return blend->indices[heaviest];
+}
+
+static clip_place clip_place_of(const sync_group *group, int index, ticks clock) {
+    const graph_clip *of = &group->clips[index];
+    return (clip_place){of->clip, place_of(group, of, clock), (float)of->segment_count / (float)group->cycle_segments};
+}
+
+static bool can_hand_over(const sync_group *group, const playhead *head, int next, const step *now) {
+    const graph_clip *from = &group->clips[head->leader], *to = &group->clips[next];
+    if (head->is_fresh || from->is_free || to->is_free || head->overdue > group->cycle_segments * LAP) return true;
+    if (!now->event_count && !(from->has_marks && to->has_marks)) return true;
+    return skel_marks_can_hand_over(now->events, now->event_count, clip_place_of(group, head->leader, head->clock),
+                                    clip_place_of(group, next, head->clock));
+}
+
+/* ---- Playing ---- */
+
+static stretch move_free_clock(const graph_clip *of, ticks *clock, stretch like, double seconds) {
+    like.from = *clock;
+    like.to = like.from + rounded_ticks(of->ticks_per_second * seconds);
+    like.is_backward = seconds < 0;
+    *clock = wrapped(like.to, LAP);
+    return like;
+}
+
+int skel_sync_play(const sync_group *group, const weighting *blend, float speed, playhead *head, ticks *free_clocks,
+                   step *now, const share *part) {
+    const int heaviest = heaviest_of(group, blend);
+    if (heaviest != head->leader && can_hand_over(group, head, heaviest, now)) head->leader = heaviest;
+    const double seconds = (double)speed * part->seconds;
+    const stretch played = playhead_move(head, clock_after(group, blend, head->clock, seconds), group->repeat, sync_period(group));
+    head->overdue = heaviest == head->leader ? 0 : head->overdue + llabs(played.to - played.from);
+
+    int pose = NO_POSE;
+    float sum = 0;
+    bool has_reported = false;
+    for (int i = 0; i < blend->count; i++) {
+        const int index = blend->indices[i];
+        const graph_clip *each = &group->clips[index];
+        const float weight = blend->weights[i];
+        const stretch own = each->is_free ? move_free_clock(each, &free_clocks[index], played, seconds) : clip_stretch(each, played);
+        const share own_part = share_of_child(part, pose, weight, weight);
+        if (now->lists_every_clip || index == head->leader) {
+            step_report(now, each, &own, now->lists_every_clip ? &own_part : part);
+            has_reported = true;
+        }
+        const int next = skel_step_clip(now, each, &own, &own_part);
+        sum += weight;
+        if (part->is_posed) pose = step_blend(now, part, pose, next, weight / sum, key_within(part->key, (uint32_t)index));
+    }
+    if (!has_reported) {
+        const stretch own = clip_stretch(&group->clips[head->leader], played);
+        step_report(now, &group->clips[head->leader], &own, part);
+    }
+    return part->out;
+}
+
+progress skel_sync_progress(const sync_group *group, const weighting *blend, float speed, const playhead *head,
+                            const ticks *free_clocks) {
+    const int heaviest = heaviest_of(group, blend);
+    const graph_clip *of = &group->clips[heaviest];
+    const double seconds = mean_cycle_seconds(group, blend);
+    progress found = {.laps = seconds > 0 ? laps_in(head->played) / group->cycle_segments : 1,
+                      .laps_per_second = seconds > 0 ? fabsf(speed) / seconds : 0,
+                      .clip = of->clip,
+                      .place = of->is_free ? free_clocks[heaviest] : place_of(group, of, head->clock),
+                      .duration = of->is_free ? of->clip->duration : (float)seconds,
+                      .loops = group->repeat == SKEL_REPEAT_LOOP,
+                      .is_finished = playhead_is_finished(head, group->repeat, (float)seconds)};
+    found.last_window = skel_marks_last_window(group->clips[head->leader].clip, head->is_backward);
+    return found;
+}

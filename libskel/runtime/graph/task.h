@@ -1,0 +1,60 @@
+/* Tasks: the work on poses that a step has found to be needed, as a flat list. Poses are named by their slots. */
+#ifndef SKEL_TASK_H
+#define SKEL_TASK_H
+
+#include "graph/arcs.h"
+#include "graph/root.h"
+
+typedef enum task_kind {
+    TASK_REST,        /* out = the rest pose */
+    TASK_SAMPLE,      /* out = `clip` at `seconds`; tracks that the clip lacks come from a */
+    TASK_COPY,        /* out = `pose` */
+    TASK_BLEND,       /* out = a, overridden by b at `weight` under `mask` */
+    TASK_BLEND_MODEL, /* the same, under `model_mask` */
+    TASK_ADD,         /* out = a + b */
+    TASK_ADD_POSE     /* out = a + `pose` at `weight` */
+} task_kind;
+
+/* A mask whose joints are to face as the layer has them in model space. Only where its weight rises from a parent to a
+ * child does that differ from blending them locally. */
+typedef struct model_mask {
+    const skel_mask *weights;
+    const int32_t *rises; /* those children, parents first */
+    int rise_count;
+} model_mask;
+
+typedef struct task {
+    uint8_t kind, out, a, b;
+    union {
+        float weight, seconds;
+    };
+    union {
+        const skel_clip *clip;
+        const skel_pose *pose;
+        const skel_mask *mask;
+        const model_mask *model_mask;
+    };
+    union {
+        uint32_t key;    /* of a blend: the same from one step to the next */
+        root_taken root; /* of the rest pose or a sample */
+    };
+} task;
+
+typedef struct task_list {
+    const task *first, *end;
+    int result; /* a slot */
+} task_list;
+
+enum { MOST_SLOTS = 32 };
+
+/* What executing needs besides the tasks. */
+typedef struct executor {
+    const skel_skeleton *skeleton;
+    skel_pose *slots[MOST_SLOTS]; /* slot 2 is free whenever a layer is blended */
+    arc_work arcs;
+} executor;
+
+/* Poses as many joints as the slots have. `out` stands in for the result's slot. */
+void skel_tasks_execute(executor *with, task_list tasks, skel_pose *out);
+
+#endif

@@ -1,0 +1,132 @@
+/* Moves a player on: its parameters, its machines' decisions, its clocks, and then its pose. */
+#include "player/player.h"
+
+/* A longer step, in which moves are blended, is summed in pieces, so that it goes where short ones would. */
+enum { PIECES_PER_SECOND = 55, MOST_PIECES = 512 };
+
+/* After so long without a pose, which arcs its blends took no longer matters. */
+static const float arc_memory_seconds = 0.25f;
+
+static void move_parameters(skel_player *player, float seconds) {
+    player->parameters_change = false;
+    for (int i = 0; i < player->parameter_count; i++) {
+        const skel_parameter *each = &player->graph->parameters[i];
+        float *value = &player->parameters[i], *target = &player->targets[i];
+        const double left = each->smooth_seconds > 0 && *value != *target ? ((double)*value - *target) * expf(-seconds / each->smooth_seconds) : 0;
+        *value = fabs(left) > 1e-5 ? (float)(*target + left) : *target;
+        if (each->kind == SKEL_PARAMETER_TRIGGER) *target = 0;
+        player->parameters_change |= *value != *target;
+    }
+}
+
+typedef struct layer_decision {
+    decision base;
+    skel_player *player;
+    workspace *work;
+    int index;
+} layer_decision;
+
+static void keep_pose(decision *base) {
+    layer_decision *self = (layer_decision *)base;
+    skel_inertia_keep_old(self->player, self->work, self->index, NULL);
+}
+
+static void start_inertia(decision *base, float seconds) {
+    layer_decision *self = (layer_decision *)base;
+    skel_inertia_start(self->player, self->work, self->index, seconds);
+}
+
+static void decide(skel_player *player, workspace *work, float seconds) {
+    layer_decision choice = {{player->parameters, seconds, keep_pose, start_inertia}, player, work, 0};
+    for (; choice.index < player->graph->layer_count; choice.index++) {
+        const layer *each = &player->layers[choice.index];
+        const node *root = each->plan->node;
+        if (root->decides) root->kind->decide(root, state_of(each, player->state) + 1, &choice.base);
+    }
+}
+
+static ground_frame move_in_pieces(const skel_player *player, workspace *work, void *state_before, float seconds) {
+    const int pieces = (int)ceilf(held_up_to(seconds * PIECES_PER_SECOND, MOST_PIECES));
+    ground_frame sum = {0};
+    for (int i = 0; i < pieces; i++) {
+        walk piece = {.state = state_before, .seconds = seconds / (float)pieces, .layer_count = player->layers_in_use};
+        skel_layers_walk(player, work, &piece);
+        sum = ground_then(sum, piece.move);
+    }
+    return sum;
+}
+
+task_list skel_player_step(skel_player *player, workspace *work, float seconds, bool is_posed) {
+    if (player->has_new_root) skel_requests_take_root(player);
+    if (player->parameters_change) move_parameters(player, seconds);
+    if (player->has_decisions) decide(player, work, seconds);
+    const bool is_long = seconds * PIECES_PER_SECOND > 1 && (player->root.joint != SKEL_NONE || player->graph->root_joint != SKEL_NONE);
+    void *state_before = is_long ? skel_layers_copy_state(player, work, player->layers_in_use) : NULL;
+
+    event_queue *queue = &player->queue;
+    walk whole = {player->state, seconds, player->layers_in_use, is_posed, .passages = queue->room};
+    skel_layers_walk(player, work, &whole);
+    queue_clear(queue);
+    queue->end = whole.passages;
+    if (queue->end != queue->room || queue->open_count) skel_events_follow_windows(queue);
+
+    const ground_frame move = is_long && whole.blends_moves ? move_in_pieces(player, work, state_before, seconds) : whole.move;
+    const double yaw = fabs(move.yaw) > FULL_TURN / 2 ? remainder(move.yaw, FULL_TURN) : move.yaw;
+    player->motion = (skel_root_motion){{(float)move.x, (float)move.y, (float)move.z}, (float)yaw};
+    player->version++;
+    return whole.tasks;
+}
+
+void skel_player_execute(skel_player *player, workspace *work, task_list tasks, float seconds, skel_pose *out) {
+    arc_work *arcs = &work->executor.arcs;
+    arcs->before = player->arcs;
+    arcs->after.count = 0;
+    arcs->seconds = seconds == ONLY_A_LOOK ? 0 : seconds;
+    skel_tasks_execute(&work->executor, tasks, out);
+    if (seconds == ONLY_A_LOOK) return;
+    player->unposed_seconds = 0;
+    if ((player->arcs.count = arcs->after.count)) memcpy(player->arcs.items, arcs->after.items, arcs->after.count * sizeof(arc));
+}
+
+void skel_player_pose_ahead(skel_player *player, workspace *work, float ahead, float seconds, skel_pose *out) {
+    walk look = {skel_layers_copy_state(player, work, player->layers_in_use), ahead, player->layers_in_use, .is_posed = true};
+    skel_layers_walk(player, work, &look);
+    skel_player_execute(player, work, look.tasks, seconds, out);
+}
+
+void skel_player_update_into(skel_player *player, workspace *work, float seconds, skel_pose *out) {
+    const bool is_plain = player->detail.is_plain;
+    const task_list tasks = skel_player_step(player, work, seconds, is_plain);
+    if (is_plain) {
+        skel_player_execute(player, work, tasks, seconds, out);
+        if (out != &player->pose) pose_copy_tracks(out, &player->pose);
+    } else {
+        skel_detail_pose(player, work, seconds);
+        skel_pose_copy(&player->pose, out);
+    }
+    player->has_pose = player->detail.has_history = !is_plain || out == &player->pose;
+    player->has_tracks = true;
+}
+
+void skel_player_advance_with(skel_player *player, workspace *work, float seconds) {
+    skel_player_step(player, work, seconds, false);
+    player->has_pose = player->has_tracks = player->detail.has_history = false;
+    player->unposed_seconds = held_up_to(player->unposed_seconds + seconds, arc_memory_seconds);
+    if (player->unposed_seconds == arc_memory_seconds) player->arcs.count = 0;
+}
+
+bool skel_player_update(skel_player *player, float seconds) {
+    const bool is_sound = accept_step(&seconds) || player_fail(player, BAD_STEP);
+    skel_player_update_into(player, player->work, seconds, &player->pose);
+    return is_sound;
+}
+
+bool skel_player_advance(skel_player *player, float seconds) {
+    const bool is_sound = accept_step(&seconds) || player_fail(player, BAD_STEP);
+    skel_player_advance_with(player, player->work, seconds);
+    return is_sound;
+}
+
+skel_root_motion skel_player_root_motion(const skel_player *player) {
+    return player->motion;
+}
