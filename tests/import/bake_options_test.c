@@ -145,7 +145,8 @@ TEST(a_baked_file_can_be_cut) {
 }
 
 TEST(images_are_embedded_and_a_file_s_paths_are_never_followed) {
-    save_bytes("paint.png", "pixels", 6);
+    static const char png[] = "\x89PNG\r\n\x1a\n\0\0\0\0IEND\xae\x42\x60\x82";
+    save_bytes("paint.png", png, sizeof png);
     for (int embeds = 0; embeds < 2; embeds++) {
         dae file = {0};
         dae_triangles(&file, "leaf", "0 0 0 1 0 0 0 1 0", NULL);
@@ -161,8 +162,8 @@ TEST(images_are_embedded_and_a_file_s_paths_are_never_followed) {
         save_asset("leaf.skel", now);
         const skel_image image = skel_asset_image(load_path("leaf.skel", NULL)->asset, 0);
         assert_null(image.path);
-        assert_int_equal(image.size, embeds ? 6 : 0);
-        if (embeds) assert_memory_equal(image.bytes, "pixels", 6);
+        assert_int_equal(image.size, embeds ? sizeof png : 0);
+        if (embeds) assert_memory_equal(image.bytes, png, sizeof png);
     }
 }
 

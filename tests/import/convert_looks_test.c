@@ -3,6 +3,7 @@
 #include "support/joints.h"
 
 #define PNG_SIGNATURE "\x89PNG\r\n\x1a\n"
+#define PNG_END "\0\0\0\0IENDsame"
 #define TEXTURE(image) "<texture texture='" image "' texcoord='uv'/>"
 
 /* The images here are rows of four pixels. In this format they follow "RAW!", and as "PNG" they follow its signature.
@@ -91,10 +92,10 @@ TEST(constant_shading_becomes_unlit) {
 TEST(a_png_is_copied_and_another_format_is_remade_or_left_out) {
     const char *technique =
         "<lambert><emission>" TEXTURE("b") "</emission><diffuse>" TEXTURE("a") "</diffuse></lambert>";
-    save_bytes("a", PNG_SIGNATURE "as it is", 16);
+    save_bytes("a", PNG_SIGNATURE PNG_END, 20);
     save_raw("b", (const uint8_t *)"sixteen bytes...");
     const converted *result = convert_effect(technique);
-    assert_memory_equal(pixels_in(result, SKEL_MAP_DIFFUSE), "as it is", 8);
+    assert_memory_equal(pixels_in(result, SKEL_MAP_DIFFUSE), PNG_END, 12);
     assert_memory_equal(pixels_in(result, SKEL_MAP_EMISSION), "sixteen bytes...", PIXEL_BYTES);
 
     save_bytes("b", "8BPS", 4);
@@ -134,7 +135,7 @@ TEST(a_height_map_becomes_normals_that_lean_downhill_and_normals_stay) {
 }
 
 TEST(a_textures_placement_comes_along) {
-    save_bytes("a", PNG_SIGNATURE "as it is", 16);
+    save_bytes("a", PNG_SIGNATURE PNG_END, 20);
     const converted *result =
         convert_effect("<lambert><diffuse><texture texture='a' texcoord='uv'><extra><technique "
                        "profile='MAYA'><repeatU>2</repeatU><repeatV>2</repeatV>"

@@ -17,6 +17,20 @@ TEST(nothing_private_is_embedded_from_a_home_folder) {
     expect_success("HOME=\"$SCRATCH\" skel bake Downloads/m.dae --images Pictures -o m.skel && grep -q IDAT m.skel");
 }
 
+TEST(only_whole_images_are_embedded) {
+    expect_success("mkdir art && echo 'secret token' >art/token && touch art/empty.png && "
+                   "head -c 900 \"$CHARACTER/character.png\" >art/cut.png && head -c 30 paint.tga >art/cut.tga");
+    static const char *const cases[][2] = {
+        {"token", "no image"}, {"empty.png", "is empty"}, {"cut.png", "cut off"}, {"cut.tga", "cut off"}};
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        setenv("IMAGE", cases[i][0], true);
+        expect_success("sed \"s,paint.tga,art/$IMAGE,\" squares.dae >m.dae");
+        assert_contains(expect_success("skel bake m.dae -o m.skel").err, cases[i][1]);
+        assert_contains(expect_success("skel convert m.dae -o m.glb").err, cases[i][1]);
+        expect_status(1, "grep -q -e secret -e IHDR m.skel m.glb");
+    }
+}
+
 TEST(files_embedded_from_outside_the_model_s_folder_are_named) {
     expect_success("mkdir near far && cp squares.dae paint.tga near && cp squares.dae far/clips.dae");
     assert_null(strstr(expect_success("skel bake near/squares.dae far/clips.dae -o a.skel").err, "embedded"));
@@ -101,6 +115,7 @@ TEST(the_default_clip_is_the_first_that_further_files_add) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         shell_test(nothing_private_is_embedded_from_a_home_folder),
+        shell_test(only_whole_images_are_embedded),
         shell_test(files_embedded_from_outside_the_model_s_folder_are_named),
         shell_test(a_picture_never_replaces_the_texture_of_another_model),
         shell_test(a_folder_s_bake_replaces_only_baked_files),

@@ -1,6 +1,7 @@
 /* Writes images: PNG and JPEG as they are, and others remade as PNG through the caller's callbacks. */
 #include "gltf/write/writer.h"
 
+#include "load/image_format.h"
 #include "load/input.h"
 #include "load/path.h"
 #include "pixels.h"
@@ -84,7 +85,8 @@ int32_t plain_image(gltf_writer *w, int32_t image) {
     input *from = !source->bytes && source->path ? input_open(w->ld, source->path) : NULL;
     if (from) file.bytes = input_read_all(from, &file.size);
     if (file.bytes && mime_type_of(file)) {
-        result->index = add_image(w, source, file);
+        const char *flaw = image_flaw(file.bytes, file.size);
+        result->index = flaw ? lose_image(w, source, flaw) : add_image(w, source, file);
     } else {
         const skel_pixels pixels = decode(w, source);
         result->index = add_pixels(w, source, &pixels);
