@@ -186,6 +186,23 @@ TEST(a_loop_may_travel_and_may_leave_out_its_last_frame) {
     expect_silence("skel check test.dae --loops all");
 }
 
+TEST(a_loop_may_change_its_heading_but_only_at_the_root) {
+    dae file = arm();
+    dae_add_channel(&file, (dae_channel){.target = "arm/y.ANGLE", .times = "0 2", .values = "0 90"});
+    dae_add_channel(&file, (dae_channel){.target = "arm/x.ANGLE", .times = "0 2", .values = "30 30"});
+    save_dae("test.dae", &file);
+    expect_silence("skel check test.dae --loops all");
+    expect_warning("--loops all --up z", "\"arm\" is off by 90 degrees");
+
+    file = (dae){0};
+    text_add(&file.nodes, "<node id='hips' type='JOINT'><rotate sid='y'>0 1 0 0</rotate>"
+                          "<node id='head' type='JOINT'><rotate sid='y'>0 1 0 0</rotate></node></node>");
+    dae_add_channel(&file, (dae_channel){.target = "hips/y.ANGLE", .times = "0 2", .values = "0 90"});
+    dae_add_channel(&file, (dae_channel){.target = "head/y.ANGLE", .times = "0 2", .values = "0 20"});
+    save_dae("test.dae", &file);
+    expect_warning("--loops all", "in 1 joint (\"head\")");
+}
+
 TEST(a_folder_is_checked_past_bad_files_with_a_line_for_each) {
     expect_success("mkdir -p art/old; echo junk > art/broken.dae; cp squares.dae art/old/bare.dae; "
                    "cp \"$CHARACTER/run.dae\" art");
@@ -248,6 +265,7 @@ int main(void) {
         shell_test(a_loop_whose_ends_do_not_meet_is_measured),
         shell_test(a_clip_that_goes_one_way_is_a_loop_only_by_name_or_by_option),
         shell_test(a_loop_may_travel_and_may_leave_out_its_last_frame),
+        shell_test(a_loop_may_change_its_heading_but_only_at_the_root),
         shell_test(a_folder_is_checked_past_bad_files_with_a_line_for_each),
         shell_test(a_folder_with_no_models_fails),
         shell_test(a_load_reports_the_keys_of_all_of_a_joints_channels),

@@ -32,8 +32,9 @@ typedef struct change {
 typedef struct trace {
     skel_transform first, last;
     float parent_scale;
-    bool has_moving_ancestor, moves;
-    change steps[WINDOW]; /* the latest, as a ring */
+    vec3s up;                  /* the model's, in the parent's space */
+    bool moves_or_rides[WAYS]; /* whether it or an ancestor changes in that way */
+    change steps[WINDOW];      /* the latest, as a ring */
     change first_step, last_step, farthest;
     skel_keys keys;
     int next_jump; /* the first of the keys' jumps that is not yet behind */
@@ -112,10 +113,28 @@ static void begin(survey *self, const skel_pose *pose, const skel_skeleton *skel
         const int parent = skel_skeleton_node(skeleton, joint).parent;
         each->first = each->last = skel_pose_joint(pose, joint);
         each->parent_scale = parent == SKEL_NONE ? 1 : cbrtf(fabsf(skel_matrix_determinant(&model_from_joint[parent])));
+        /* A row of a rotation is a column of its inverse. */
+        const float *row = parent == SKEL_NONE ? (vec3){0, 1, 0} : model_from_joint[parent].rows[1];
+        each->up = glms_vec3_normalize((vec3s){{row[0], row[1], row[2]}});
         box_add(&extent, matrix_column(&model_from_joint[joint], 3));
     }
     self->rig_size = box_radius(extent) > 0 ? 2 * box_radius(extent) : 1;
     free(model_from_joint);
+}
+
+/* The last transform, turned about the vertical to face as the first does. The turn from one to the other is a twist
+ * about that axis after a swing, and the twist is the turn's quaternion with its vector projected onto the axis. */
+static skel_transform without_yaw(const trace *of) {
+    skel_transform faced = of->last;
+    versors first, last;
+    glm_vec4_ucopy(faced.rotation, last.raw);
+    glm_vec4_ucopy((float *)of->first.rotation, first.raw);
+    const versors turn = glms_quat_mul(last, glms_quat_conjugate(first));
+    const vec3s along = glms_vec3_scale(of->up, glms_vec3_dot((vec3s){{turn.x, turn.y, turn.z}}, of->up));
+    const versors untwist = glms_quat_normalize(glms_quat_init(-along.x, -along.y, -along.z, turn.w));
+    versors untwisted = glms_quat_mul(untwist, last);
+    glm_vec4_ucopy(untwisted.raw, faced.rotation);
+    return faced;
 }
 
 static bool find_seams(const survey *self, const skel_skeleton *skeleton) {
@@ -124,13 +143,16 @@ static bool find_seams(const survey *self, const skel_skeleton *skeleton) {
         trace *each = &self->traces[joint];
         const int parent = skel_skeleton_node(skeleton, joint).parent;
         const float least[WAYS] = {SEAM_DEGREES, SEAM_SHARE_OF_RIG * self->rig_size};
-        each->moves = each->farthest.by[MOVE] >= least[MOVE];
-        each->has_moving_ancestor =
-            parent != SKEL_NONE && (self->traces[parent].moves || self->traces[parent].has_moving_ancestor);
+        bool rides[WAYS];
+        for (int way = 0; way < WAYS; way++) {
+            rides[way] = parent != SKEL_NONE && self->traces[parent].moves_or_rides[way];
+            each->moves_or_rides[way] = rides[way] || each->farthest.by[way] >= least[way];
+        }
 
-        /* The topmost joint that moves carries the character along, and is not meant to come back. */
-        const change gap = change_between(each, each->last, each->first);
-        for (int way = 0; way < (each->has_moving_ancestor ? WAYS : MOVE); way++) {
+        /* The topmost joint that moves carries the character along, and the topmost that turns steers it. Neither is
+         * meant to come back. */
+        const change gap = change_between(each, rides[TURN] ? each->last : without_yaw(each), each->first);
+        for (int way = 0; way < (rides[MOVE] ? WAYS : MOVE); way++) {
             gaps += gap.by[way] / least[way];
             ranges += each->farthest.by[way] / least[way];
             const jump seam = jump_of(way, gap.by[way], least[way], 0);
