@@ -237,6 +237,8 @@ TEST(an_archive_holds_its_documents_and_images) {
     assert_warned("so \"elsewhere/a.png\" stands in");
     text astray = ZIPPED(ZIP_CM_STORE, "model.dae", model.chars, "old/part.dae", part.chars);
     assert_int_equal(skel_asset_instance_count(load_text(&astray, NULL)->asset), 0);
+    text lost = ZIPPED(ZIP_CM_STORE, "other.dae", model.chars, "manifest.xml", "<dae_root>model.dae</dae_root>");
+    assert_refused(refuse_text(&lost, NULL), SKEL_ERROR_FILE, "\"model.dae\", which is not in the archive");
     text_free(&model);
     text_free(&part);
 }

@@ -3,21 +3,21 @@
 #include "collada/reader.h"
 #include "load/path.h"
 
-/* The document that an archive's manifest names, or else its first. */
+/* The document that an archive's manifest names. Without a manifest, its first. */
 static const char *main_document(reader *r, const char *path) {
     archive *zip = r->around.archive;
-    const char *manifest = archive_find(zip, "manifest.xml"), *found = NULL;
-    if (manifest) {
-        const element *root = xml_read(archive_read(zip, manifest), "dae_root")->root;
-        const char *uri = load_string(r->ld, text_of(root), strcspn(text_of(root), "#"));
-        found = links_find_document(&r->around, manifest, uri);
-        if (!found)
-            load_warn(r->ld, SKEL_WARNING_REFERENCE, place_of(root),
-                      "<dae_root> names \"%s\", which is not in the archive", uri);
+    const char *manifest = archive_find(zip, "manifest.xml");
+    if (!manifest) {
+        const char *first = archive_find_extension(zip, ".dae");
+        if (!first) load_fail(r->ld, SKEL_ERROR_FORMAT, (place){path, 0}, "the archive holds no .dae file");
+        return first;
     }
-    if (!found) found = archive_find_extension(zip, ".dae");
-    if (!found) load_fail(r->ld, SKEL_ERROR_FORMAT, (place){path, 0}, "the archive holds no .dae file");
-    return found;
+    const element *root = xml_read(archive_read(zip, manifest), "dae_root")->root;
+    const char *uri = load_string(r->ld, text_of(root), strcspn(text_of(root), "#"));
+    const char *named = links_find_document(&r->around, manifest, uri);
+    if (!named)
+        load_fail(r->ld, SKEL_ERROR_FILE, place_of(root), "<dae_root> names \"%s\", which is not in the archive", uri);
+    return named;
 }
 
 static void add_material(reader *r, const element *material, void *context) {
