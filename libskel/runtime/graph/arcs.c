@@ -64,7 +64,9 @@ static void blend_joint(arc_work *work, uint32_t key, const far_joint *pair, con
 static arc_list arcs_of_blend(arc_list all, uint32_t key) {
     for (; all.count && all.items->key != key; all.count--) all.items++;
     uint32_t count = 0;
-    while (count < all.count && all.items[count].key == key && (!count || all.items[count].joint > all.items[count - 1].joint)) count++;
+    while (count < all.count && all.items[count].key == key &&
+           (!count || all.items[count].joint > all.items[count - 1].joint))
+        count++;
     return (arc_list){all.items, count};
 }
 

@@ -11,7 +11,7 @@
 
 typedef struct arc {
     uint32_t key, joint;
-    int8_t turn[4];  /* roughly, and with the sign that chooses the arc: the quaternion from one rotation to the other */
+    int8_t turn[4]; /* roughly, and with the sign that chooses the arc: the quaternion from one rotation to the other */
     float detour[3]; /* a rotation vector that dies away: what is left of a change of arcs */
 } arc;
 

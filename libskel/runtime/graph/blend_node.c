@@ -52,9 +52,11 @@ static void weigh_by_cycles(const blend_node *self, weighting *blend) {
 static void reach_beyond(const blend_node *self, const float at[2], setting *found) {
     float reached[2] = {0, 0};
     for (int i = 0; i < found->blend.count; i++)
-        for (int k = 0; k < 2; k++) reached[k] += found->blend.weights[i] * self->space.points[found->blend.indices[i]][k];
+        for (int k = 0; k < 2; k++)
+            reached[k] += found->blend.weights[i] * self->space.points[found->blend.indices[i]][k];
     const float square = reached[0] * reached[0] + reached[1] * reached[1];
-    const float rate = square > 1e-8f ? held_up_to((at[0] * reached[0] + at[1] * reached[1]) / square, 100 * farthest) : 1;
+    const float rate =
+        square > 1e-8f ? held_up_to((at[0] * reached[0] + at[1] * reached[1]) / square, 100 * farthest) : 1;
     for (int k = 0; k < 2; k++) found->drift[k] = (at[k] - rate * reached[k]) / self->scales[k] * found->speed;
     found->speed *= rate;
 }
@@ -107,7 +109,8 @@ static void pass(const node *base, void *state, saved_state *saved) {
     pass_playhead(&saved->bytes, &own->head, sync_period(&self->group), self->group.clip_count);
     own->triangle = pass_count(&saved->bytes, own->triangle, INT32_MAX);
     if (pass_count(&saved->bytes, self->group.clip_count, INT32_MAX) != self->group.clip_count) return;
-    for (int i = 0; i < self->group.clip_count; i++) own->free_clocks[i] = pass_ticks(&saved->bytes, own->free_clocks[i], LAP);
+    for (int i = 0; i < self->group.clip_count; i++)
+        own->free_clocks[i] = pass_ticks(&saved->bytes, own->free_clocks[i], LAP);
 }
 
 /* ---- Building ---- */
@@ -125,7 +128,8 @@ static bool place_by_velocity(builder *with, blend_node *self, graph_clip *clips
         fastest = fmaxf(fastest, hypotf(points[i][0], points[i][1]));
     }
     if (!(fastest > 1e-6f && fastest < 1e9f))
-        return skel_build_fail(with, "none of its clips travels or is known to walk in place; place them by hand, or bake an earlier release's file again");
+        return skel_build_fail(with, "none of its clips travels or is known to walk in place; place them by hand, or "
+                                     "bake an earlier release's file again");
     for (int i = 0; i < self->group.clip_count; i++) {
         if (hypotf(points[i][0], points[i][1]) >= standing_share * fastest) continue;
         points[i][0] = points[i][1] = 0;
@@ -135,7 +139,8 @@ static bool place_by_velocity(builder *with, blend_node *self, graph_clip *clips
         float(*frames)[4] = still ? skel_build_allocate(with, 3, sizeof *frames) : NULL;
         if (!frames) return false;
         for (int k = 0; k < 3; k++) path_frame(clips[i].path, LAP / 2, frames[k]);
-        *still = (root_path){clips[i].path->joint, 1, .has_fixed_parent = clips[i].path->has_fixed_parent, .parent = clips[i].path->parent, .frames = (const float(*)[4])frames};
+        *still = (root_path){clips[i].path->joint, 1, .has_fixed_parent = clips[i].path->has_fixed_parent,
+                             .parent = clips[i].path->parent, .frames = (const float(*)[4])frames};
         clips[i].path = still;
     }
     self->scales[0] = self->scales[1] = 1 / fastest;
@@ -148,7 +153,8 @@ static bool place_by_hand(builder *with, blend_node *self, const skel_graph_node
         float least = INFINITY, most = -INFINITY;
         for (int i = 0; i < plan->child_count; i++) {
             points[i][k] = plan->axes[k] ? plan->children[i].at[k] : 0;
-            if (!(fabsf(points[i][k]) < 1e18f)) return skel_build_fail(with, "the position of \"%s\" is out of range", plan->children[i].clip);
+            if (!(fabsf(points[i][k]) < 1e18f))
+                return skel_build_fail(with, "the position of \"%s\" is out of range", plan->children[i].clip);
             least = fminf(least, points[i][k]);
             most = fmaxf(most, points[i][k]);
         }
@@ -168,35 +174,45 @@ static bool surrounds_origin(const space *of) {
 
 static bool build_space(builder *with, blend_node *self, const skel_graph_node *plan, graph_clip *clips) {
     float(*points)[2] = skel_build_allocate(with, plan->child_count, sizeof *points);
-    if (!points || !(self->is_velocity ? place_by_velocity(with, self, clips, points) : place_by_hand(with, self, plan, points)))
+    if (!points ||
+        !(self->is_velocity ? place_by_velocity(with, self, clips, points) : place_by_hand(with, self, plan, points)))
         return false;
     for (int i = 0; i < 2 * plan->child_count; i++) points[i / 2][i % 2] *= self->scales[i % 2];
     self->space = (space){.points = (const float(*)[2])points, .point_count = plan->child_count};
     int twins[2];
     if (!skel_space_build(with, &self->space, twins))
-        return twins[0] != SKEL_NONE && skel_build_fail(with, "\"%s\" and \"%s\" have the same %s", plan->children[twins[0]].clip,
-                                                        plan->children[twins[1]].clip, self->is_velocity ? "velocity" : "position");
+        return twins[0] != SKEL_NONE &&
+               skel_build_fail(with, "\"%s\" and \"%s\" have the same %s", plan->children[twins[0]].clip,
+                               plan->children[twins[1]].clip, self->is_velocity ? "velocity" : "position");
     self->goes_every_way = self->is_velocity && surrounds_origin(&self->space);
     return true;
 }
 
 static node *build(builder *with, const skel_graph_node *plan) {
     blend_node *self = BUILD_NEW(with, blend_node, 1);
-    graph_clip *clips = self && skel_build_has_children(with, plan, "blend") ? BUILD_NEW(with, graph_clip, plan->child_count) : NULL;
+    graph_clip *clips =
+        self && skel_build_has_children(with, plan, "blend") ? BUILD_NEW(with, graph_clip, plan->child_count) : NULL;
     if (!clips) return NULL;
     const needs most = {sizeof(blend_state) + (size_t)plan->child_count * sizeof(ticks), .tasks = 3 * MOST_BLENDED,
                         .passages = MOST_BLENDED, .active_passages = 1, .spare_slots = 2};
-    *self = (blend_node){{&skel_blend_node, most, false}, {.clips = clips, .clip_count = plan->child_count},
-                         .axes = {SKEL_NONE, SKEL_NONE}, .is_velocity = plan->kind == SKEL_GRAPH_VELOCITY};
-    if (!skel_build_repeat(with, plan, &self->group.repeat) || !skel_build_factor(with, plan->speed, &self->speed)) return NULL;
+    *self = (blend_node){{&skel_blend_node, most, false},
+                         {.clips = clips, .clip_count = plan->child_count},
+                         .axes = {SKEL_NONE, SKEL_NONE},
+                         .is_velocity = plan->kind == SKEL_GRAPH_VELOCITY};
+    if (!skel_build_repeat(with, plan, &self->group.repeat) || !skel_build_factor(with, plan->speed, &self->speed))
+        return NULL;
     for (int k = 0; k < 2; k++)
-        if ((plan->axes[k] || !plan->axes[!k]) && !skel_build_parameter(with, plan->axes[k], false, &self->axes[k])) return NULL;
+        if ((plan->axes[k] || !plan->axes[!k]) && !skel_build_parameter(with, plan->axes[k], false, &self->axes[k]))
+            return NULL;
     for (int i = 0; i < plan->child_count; i++) {
         const skel_graph_node *each = &plan->children[i];
-        if (each->kind != SKEL_GRAPH_CLIP || !each->clip) return skel_build_fail(with, "a blend takes only clips; a mix takes any nodes"), NULL;
-        if (!skel_build_clip(with, each->clip, each->root ? each->root : plan->root, self->is_velocity, &clips[i])) return NULL;
+        if (each->kind != SKEL_GRAPH_CLIP || !each->clip)
+            return skel_build_fail(with, "a blend takes only clips; a mix takes any nodes"), NULL;
+        if (!skel_build_clip(with, each->clip, each->root ? each->root : plan->root, self->is_velocity, &clips[i]))
+            return NULL;
     }
-    if (self->is_velocity && self->group.repeat != SKEL_REPEAT_LOOP) return skel_build_fail(with, "a velocity blend can only loop"), NULL;
+    if (self->is_velocity && self->group.repeat != SKEL_REPEAT_LOOP)
+        return skel_build_fail(with, "a velocity blend can only loop"), NULL;
     return build_space(with, self, plan, clips) && skel_sync_build(with, &self->group, clips) ? &self->base : NULL;
 }
 

@@ -19,7 +19,8 @@ static bool check_needs(builder *with, needs of) {
 
 const node *skel_build_node(builder *with, const skel_graph_node *plan, bool plays_once) {
     if ((unsigned)plan->kind >= SKEL_GRAPH_KINDS || with->depth == DEEPEST_NODE) {
-        skel_build_fail(with, with->depth == DEEPEST_NODE ? "nodes are nested too deeply" : "the node is of no known kind");
+        skel_build_fail(with,
+                        with->depth == DEEPEST_NODE ? "nodes are nested too deeply" : "the node is of no known kind");
         return NULL;
     }
     const bool outer = with->plays_once, is_empty = plan->kind == SKEL_GRAPH_CLIP && !plan->clip;
@@ -34,7 +35,8 @@ const node *skel_build_node(builder *with, const skel_graph_node *plan, bool pla
 bool skel_build_has_children(builder *with, const skel_graph_node *plan, const char *what) {
     if (plan->child_count < 1 || plan->child_count > MOST_CHILDREN)
         return skel_build_fail(with, "a %s needs 1 to %d parts, and has %d", what, MOST_CHILDREN, plan->child_count);
-    return skel_build_spend(with, 16 * (int64_t)plan->child_count * (plan->child_count + (int64_t)abs(plan->transition_count)));
+    return skel_build_spend(with, 16 * (int64_t)plan->child_count *
+                                      (plan->child_count + (int64_t)abs(plan->transition_count)));
 }
 
 bool skel_build_parameter(builder *with, const char *name, bool is_pose, int32_t *out) {
@@ -82,10 +84,12 @@ static const skel_clip *find_clip(builder *with, const char *name) {
 static const skel_clip *made_additive(builder *with, const skel_clip *clip) {
     const skel_skeleton *skeleton = with->graph->skeleton;
     const skel_clip *reference = with->layer_plan->reference ? find_clip(with, with->layer_plan->reference) : clip;
-    if (!reference || !skel_build_spend(with, 64 * ((int64_t)skeleton->joint_count + skeleton->tracks.count))) return NULL;
+    if (!reference || !skel_build_spend(with, 64 * ((int64_t)skeleton->joint_count + skeleton->tracks.count)))
+        return NULL;
     skel_pose_reset(with->poses[0], skeleton);
     skel_clip_sample(reference, 0, with->poses[0]);
-    return skel_clip_create_additive(clip, skel_clip_name(clip), skeleton, with->poses[0], &with->graph->allocator, with->error);
+    return skel_clip_create_additive(clip, skel_clip_name(clip), skeleton, with->poses[0], &with->graph->allocator,
+                                     with->error);
 }
 
 bool skel_build_clip(builder *with, const char *name, unsigned root_parts, bool is_steady, graph_clip *out) {
@@ -93,7 +97,8 @@ bool skel_build_clip(builder *with, const char *name, unsigned root_parts, bool 
     used_clip *used = BUILD_NEW(with, used_clip, 1);
     const skel_clip *clip = used ? find_clip(with, name) : NULL;
     const bool is_made = clip && with->layer_plan->is_additive && !skel_clip_is_additive(clip);
-    if (!(is_made ? clip = made_additive(with, clip) : clip)) return false;
+    if (is_made) clip = made_additive(with, clip);
+    if (!clip) return false;
     *used = (used_clip){clip, is_made, graph->clips};
     graph->clips = used;
 
@@ -153,7 +158,8 @@ static bool build_layers(builder *with, const skel_graph_plan *plan) {
         const size_t outer = skel_build_enter(with, ".layers[%d]", i);
         layer->is_in_model_space = each->is_in_model_space && each->mask;
         if ((each->name && !(layer->name = skel_build_text(with, each->name))) ||
-            !skel_build_factor(with, each->weight, &layer->weight) || (each->mask && !build_mask(with, each, &layer->mask)) ||
+            !skel_build_factor(with, each->weight, &layer->weight) ||
+            (each->mask && !build_mask(with, each, &layer->mask)) ||
             !(layer->node = skel_build_node(with, &each->node, false)))
             return false;
         needs_add(&all, layer->node->needs);
@@ -172,8 +178,10 @@ static bool build_parameters(builder *with, const skel_graph_plan *plan) {
         skel_parameter *each = memcpy(&parameters[i], &plan->parameters[i], sizeof *each);
         const char *name = each->name ? each->name : "";
         if (!*name || name[name_length(name)] || name_length(name) > LONGEST_PARAMETER)
-            return skel_build_fail(with, "the name \"%s\" is not 1 to %d letters, digits and underscores", name, LONGEST_PARAMETER);
-        if (skel_graph_find_parameter(graph, name) != SKEL_NONE) return skel_build_fail(with, "two are named \"%s\"", name);
+            return skel_build_fail(with, "the name \"%s\" is not 1 to %d letters, digits and underscores", name,
+                                   LONGEST_PARAMETER);
+        if (skel_graph_find_parameter(graph, name) != SKEL_NONE)
+            return skel_build_fail(with, "two are named \"%s\"", name);
         if ((unsigned)each->kind > SKEL_PARAMETER_POSE || !isfinite(each->value) ||
             !(each->smooth_seconds >= 0 && each->smooth_seconds <= FLT_MAX))
             return skel_build_fail(with, "\"%s\" has a kind, a value or a smoothing that cannot be", name);

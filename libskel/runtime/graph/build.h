@@ -46,7 +46,8 @@ static inline void build_leave(builder *with, size_t outer) {
 }
 
 /* Sets up a builder with an empty graph, and finishes it: with a plan, or with NULL after a failure. */
-bool skel_build_begin(builder *with, const skel_asset *asset, const skel_graph_options *options, const char *path, skel_error *error);
+bool skel_build_begin(builder *with, const skel_asset *asset, const skel_graph_options *options, const char *path,
+                      skel_error *error);
 skel_graph *skel_build_end(builder *with, const skel_graph_plan *plan);
 
 /* ---- What nodes have in common ---- */
@@ -60,8 +61,8 @@ bool skel_build_repeat(builder *with, const skel_graph_node *plan, skel_repeat *
 /* `is_steady` asks for the path that a velocity blend needs: see skel_build_path. */
 bool skel_build_clip(builder *with, const char *name, unsigned root_parts, bool is_steady, graph_clip *out);
 
-/* Writes NULL for a clip with no root motion. A steady path is a straight line at an even pace, which leaves the sway in
- * the pose, and it adds the way of a clip that is played in place (paths.c). */
+/* Writes NULL for a clip with no root motion. A steady path is a straight line at an even pace, which leaves the sway
+ * in the pose, and it adds the way of a clip that is played in place (paths.c). */
 bool skel_build_path(builder *with, const skel_clip *clip, unsigned parts, bool is_steady, const root_path **out);
 
 /* The letters that may name a parameter; any beyond ASCII may. */

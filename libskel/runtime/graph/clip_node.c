@@ -15,7 +15,8 @@ static node *build(builder *with, const skel_graph_node *plan) {
     if (!self || !skel_build_repeat(with, plan, &self->repeat) || !skel_build_factor(with, plan->speed, &self->speed) ||
         !skel_build_clip(with, plan->clip, plan->root, false, &self->clip))
         return NULL;
-    self->base = (node){&skel_clip_node, {sizeof(playhead), .tasks = 2, .passages = 1, .active_passages = 1, .spare_slots = 1}, false};
+    self->base = (node){
+        &skel_clip_node, {sizeof(playhead), .tasks = 2, .passages = 1, .active_passages = 1, .spare_slots = 1}, false};
     return &self->base;
 }
 
@@ -37,7 +38,8 @@ static progress find_progress(const node *base, const void *state, const float *
     const playhead *head = state;
     const skel_clip *clip = self->clip.clip;
     return (progress){.laps = clip->duration > 0 ? laps_in(head->played) : 1,
-                      .laps_per_second = laps_in(1) * self->clip.ticks_per_second * fabsf(factor_value(self->speed, parameters)),
+                      .laps_per_second =
+                          laps_in(1) * self->clip.ticks_per_second * fabsf(factor_value(self->speed, parameters)),
                       .last_window = skel_marks_last_window(clip, head->is_backward),
                       .clip = clip,
                       .place = place_in_clip(self->repeat, head->clock),

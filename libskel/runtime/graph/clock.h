@@ -6,6 +6,8 @@
 
 #include <skel/graph.h>
 
+#include <math.h>
+
 /* Clocks count fractions of a lap in integers, so that no rounding can pass an event twice or not at all. */
 typedef int64_t ticks;
 enum { LAP_BITS = 40, MOST_LAPS = 1 << 20 /* in one step */ };

@@ -35,8 +35,10 @@ static bool take(parser *self, const char *token) {
 }
 
 static bool fail_to_see(parser *self, const char *expected) {
-    return *self->at ? skel_build_fail(self->with, "the condition \"%s\" has \"%s\" where %s should be", self->text, self->at, expected)
-                     : skel_build_fail(self->with, "the condition \"%s\" ends where %s should be", self->text, expected);
+    return *self->at
+               ? skel_build_fail(self->with, "the condition \"%s\" has \"%s\" where %s should be", self->text, self->at,
+                                 expected)
+               : skel_build_fail(self->with, "the condition \"%s\" ends where %s should be", self->text, expected);
 }
 
 /* The C library's would go by the locale. */
@@ -57,11 +59,17 @@ static bool read_test(parser *self) {
     static const struct {
         const char *sign;
         uint32_t passes;
-    } comparisons[] = {{"<=", IS_LESS | IS_EQUAL}, {">=", IS_GREATER | IS_EQUAL}, {"==", IS_EQUAL}, {"!=", IS_LESS | IS_GREATER}, {"<", IS_LESS}, {">", IS_GREATER}};
+    } comparisons[] = {{"<=", IS_LESS | IS_EQUAL},
+                       {">=", IS_GREATER | IS_EQUAL},
+                       {"==", IS_EQUAL},
+                       {"!=", IS_LESS | IS_GREATER},
+                       {"<", IS_LESS},
+                       {">", IS_GREATER}};
     char name[LONGEST_PARAMETER + 1] = "";
     const size_t length = name_length(self->at);
     if (!length || length > LONGEST_PARAMETER) return fail_to_see(self, "a parameter");
-    if (self->count == MOST_TESTS) return skel_build_fail(self->with, "a condition may have up to %d tests", MOST_TESTS);
+    if (self->count == MOST_TESTS)
+        return skel_build_fail(self->with, "a condition may have up to %d tests", MOST_TESTS);
     memcpy(name, self->at, length);
     self->at += length;
 

@@ -52,7 +52,8 @@ void skel_tasks_execute(executor *with, task_list tasks, skel_pose *out) {
                 sample(with, table, job);
             else
                 pose_reset_part(slots[job->out], with->skeleton);
-            if ((uint32_t)job->root.joint < out->joint_count) root_take_out(&job->root, with->skeleton, slots[job->out]);
+            if ((uint32_t)job->root.joint < out->joint_count)
+                root_take_out(&job->root, with->skeleton, slots[job->out]);
             break;
         case TASK_COPY: pose_copy_part(job->pose, slots[job->out]); break;
         case TASK_BLEND:
@@ -61,7 +62,9 @@ void skel_tasks_execute(executor *with, task_list tasks, skel_pose *out) {
             break;
         case TASK_BLEND_MODEL: blend_in_model_space(with, job); break;
         case TASK_ADD: table->add(slots[job->a], &(skel_layer){slots[job->b], 1, NULL}, slots[job->out]); break;
-        case TASK_ADD_POSE: table->add(slots[job->a], &(skel_layer){job->pose, job->weight, NULL}, slots[job->out]); break;
+        case TASK_ADD_POSE:
+            table->add(slots[job->a], &(skel_layer){job->pose, job->weight, NULL}, slots[job->out]);
+            break;
         }
     }
     slots[tasks.result] = displaced;

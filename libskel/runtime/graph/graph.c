@@ -36,10 +36,13 @@ const char *skel_build_text(builder *with, const char *text) {
     return copy ? memcpy(copy, text, size) : NULL;
 }
 
-bool skel_build_begin(builder *with, const skel_asset *asset, const skel_graph_options *options, const char *path, skel_error *error) {
-    *with = (builder){.asset = asset, .options = options, .path = path, .error = error, .place = "graph", .work_left = MOST_WORK};
+bool skel_build_begin(builder *with, const skel_asset *asset, const skel_graph_options *options, const char *path,
+                      skel_error *error) {
+    *with = (builder){
+        .asset = asset, .options = options, .path = path, .error = error, .place = "graph", .work_left = MOST_WORK};
     if (!(with->graph = allocate(&options->allocator, sizeof *with->graph, error))) return false;
-    *with->graph = (skel_graph){.skeleton = skel_asset_skeleton(asset), .root_joint = SKEL_NONE, .allocator = options->allocator};
+    *with->graph =
+        (skel_graph){.skeleton = skel_asset_skeleton(asset), .root_joint = SKEL_NONE, .allocator = options->allocator};
     for (int i = 0; i < 2; i++)
         if (!(with->poses[i] = skel_pose_create(with->graph->skeleton, &options->allocator)))
             return skel_fail(error, SKEL_ERROR_MEMORY, NULL, "there is no memory for a pose");

@@ -61,7 +61,8 @@ static inline ground_frame ground_straightened(ground_frame of, double sense) {
 
 /* Straightened moves are blended as speeds are, so that the result does not depend on how short they are. */
 static inline void ground_add(ground_frame *sum, ground_frame move, double weight) {
-    *sum = (ground_frame){sum->x + weight * move.x, sum->y + weight * move.y, sum->z + weight * move.z, sum->yaw + weight * move.yaw};
+    *sum = (ground_frame){sum->x + weight * move.x, sum->y + weight * move.y, sum->z + weight * move.z,
+                          sum->yaw + weight * move.yaw};
 }
 
 #endif

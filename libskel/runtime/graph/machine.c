@@ -7,7 +7,8 @@ static const node *node_of(const machine_node *self, const entry *of) {
 
 static void drop_entries(const machine_node *self, entry_stack *stack, int first, int count) {
     stack->count -= count;
-    memmove(entry_at(self, stack, first), entry_at(self, stack, first + count), (size_t)(stack->count - first) * self->stride);
+    memmove(entry_at(self, stack, first), entry_at(self, stack, first + count),
+            (size_t)(stack->count - first) * self->stride);
 }
 
 entry *skel_machine_push(const machine_node *self, entry_stack *stack, int state, timer fade) {
@@ -123,7 +124,8 @@ const char *skel_machine_state_name(const node *root, const void *state, int dep
     const machine_node *self = (const machine_node *)root;
     const entry *newest = newest_entry(self, state);
     if (!newest) return NULL;
-    return depth ? skel_machine_state_name(node_of(self, newest), newest + 1, depth - 1) : self->states[newest->state].name;
+    return depth ? skel_machine_state_name(node_of(self, newest), newest + 1, depth - 1)
+                 : self->states[newest->state].name;
 }
 
 /* ---- Saving ---- */

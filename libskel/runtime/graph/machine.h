@@ -49,8 +49,11 @@ static inline entry *newest_entry(const machine_node *self, const entry_stack *s
 }
 
 /* A machine whose states need at most `each`. */
-#define MACHINE_NEEDS(state_size, tasks, passages, active_passages, spare_slots)                                      \
-    {sizeof(entry_stack) + MOST_ENTRIES * (sizeof(entry) + (state_size)), MOST_ENTRIES * ((tasks) + 1), MOST_ENTRIES * (passages), active_passages, (spare_slots) + 1}
+#define MACHINE_NEEDS(state_size, tasks, passages, active_passages, spare_slots)                                       \
+    {                                                                                                                  \
+        sizeof(entry_stack) + MOST_ENTRIES *(sizeof(entry) + (state_size)), MOST_ENTRIES *((tasks) + 1),               \
+            MOST_ENTRIES *(passages), active_passages, (spare_slots) + 1                                               \
+    }
 
 /* Adds an entry, whose node the caller then starts. A cut takes the place of all others; a fade needs room. */
 entry *skel_machine_push(const machine_node *self, entry_stack *stack, int state, timer fade);

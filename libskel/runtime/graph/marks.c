@@ -31,12 +31,14 @@ mark_list skel_marks_within(const skel_clip *clip, skel_mark_kind kind) {
 
 /* `source` is the clip, or one that it plays through from `offset` on. */
 static void visit_games_events(const skel_clip *clip, const skel_clip *source, float offset, event_visitor *visitor) {
-    const float from = visitor->from + offset, to = visitor->to + offset, end = end_of_part(source, offset, clip->duration);
+    const float from = visitor->from + offset, to = visitor->to + offset,
+                end = end_of_part(source, offset, clip->duration);
     for (int i = 0; i < visitor->event_count; i++) {
         const skel_event *each = &visitor->events[i];
         if (each->clip != source || each->seconds < from || each->seconds > to) continue;
         const float seconds = held_up_to(each->seconds, source->duration);
-        if (seconds >= offset && seconds < end) visitor->visit(visitor, i, NULL, ticks_into(seconds - offset, clip->duration));
+        if (seconds >= offset && seconds < end)
+            visitor->visit(visitor, i, NULL, ticks_into(seconds - offset, clip->duration));
     }
 }
 
@@ -72,15 +74,16 @@ typedef struct surroundings {
 
 static void note_distance(event_visitor *visitor, int index, const char *name, ticks at) {
     surroundings *self = (surroundings *)visitor;
-    const size_t group = (name ? hash_memory(HASH_START, name, strlen(name)) : (uint32_t)visitor->events[index].id) % EVENT_GROUPS;
+    const size_t group =
+        (name ? hash_memory(HASH_START, name, strlen(name)) : (uint32_t)visitor->events[index].id) % EVENT_GROUPS;
     const float since = (float)laps_in((self->now.at - at) & (LAP - 1));
     self->since[group] = fminf(self->since[group], since * self->now.cycles);
     self->until[group] = fminf(self->until[group], (1 - since) * self->now.cycles);
 }
 
 /* Two clips' events of one name lie near each other in the cycle, and a change of clips between the two would report
- * both or neither. It lies between them if one clip's last event is nearer to the other's next than to the other's last:
- * since + until' < since' - since. */
+ * both or neither. It lies between them if one clip's last event is nearer to the other's next than to the other's
+ * last: since + until' < since' - since. */
 bool skel_marks_can_hand_over(const skel_event *events, int event_count, clip_place from, clip_place to) {
     surroundings both[2];
     for (int i = 0; i < 2; i++) {
@@ -99,18 +102,21 @@ bool skel_marks_can_hand_over(const skel_event *events, int event_count, clip_pl
 /* From one marker to the next, round the loop. */
 static ticks gap_after(const mark_list *marks, int index) {
     const bool is_last = index + 1 == marks->count;
-    return mark_ticks(marks, marks->items[is_last ? 0 : index + 1].from) + (is_last ? LAP : 0) - mark_ticks(marks, marks->items[index].from);
+    return mark_ticks(marks, marks->items[is_last ? 0 : index + 1].from) + (is_last ? LAP : 0) -
+           mark_ticks(marks, marks->items[index].from);
 }
 
 bool skel_marks_align(const skel_clip *clip, ticks at, const skel_clip *other, ticks *out) {
     const mark_list ours = skel_marks_within(clip, SKEL_MARK_SYNC), theirs = skel_marks_within(other, SKEL_MARK_SYNC);
     if (!ours.count) return false;
-    const int next = first_from(&ours, ours.offset + seconds_into(at, ours.duration)), last = (next ? next : ours.count) - 1;
+    const int next = first_from(&ours, ours.offset + seconds_into(at, ours.duration)),
+              last = (next ? next : ours.count) - 1;
     const ticks gap = gap_after(&ours, last), gone = (at - mark_ticks(&ours, ours.items[last].from)) & (LAP - 1);
     for (int i = 0; i < theirs.count; i++) {
         if (strcmp(theirs.names + theirs.items[i].name, ours.names + ours.items[last].name) != 0) continue;
         const double fraction = gone < gap ? (double)gone / (double)gap : 1;
-        *out = wrapped(mark_ticks(&theirs, theirs.items[i].from) + (ticks)(fraction * (double)gap_after(&theirs, i)), LAP);
+        *out =
+            wrapped(mark_ticks(&theirs, theirs.items[i].from) + (ticks)(fraction * (double)gap_after(&theirs, i)), LAP);
         return true;
     }
     return false;

@@ -27,7 +27,8 @@ static inline ticks mark_ticks(const mark_list *marks, float seconds) {
     return ticks_into(seconds - marks->offset, marks->duration);
 }
 
-/* The moments that lie in the part. Its end is left out where the source goes on, since that is the next part's start. */
+/* The moments that lie in the part. Its end is left out where the source goes on, since that is the next part's start.
+ */
 mark_list skel_marks_within(const skel_clip *clip, skel_mark_kind kind);
 
 /* Visits the events of a clip, the game's and then its own, but may leave out those outside `from` to `to` seconds. A

@@ -16,7 +16,7 @@ typedef struct mix_node {
     ingredient *ingredients;
 } mix_node;
 
-#define FOR_INGREDIENTS(each, self) \
+#define FOR_INGREDIENTS(each, self)                                                                                    \
     for (const ingredient *each = (self)->ingredients; each < (self)->ingredients + (self)->count; each++)
 
 static node *build(builder *with, const skel_graph_node *plan) {
@@ -41,12 +41,13 @@ static node *build(builder *with, const skel_graph_node *plan) {
 }
 
 static void start(const node *base, void *state, const float *parameters, const progress *before) {
-    FOR_INGREDIENTS (each, (const mix_node *)base) node_start(each->node, (char *)state + each->offset, parameters, before);
+    FOR_INGREDIENTS(each, (const mix_node *)base)
+    node_start(each->node, (char *)state + each->offset, parameters, before);
 }
 
 static void decide(const node *base, void *state, decision *choice) {
-    FOR_INGREDIENTS (each, (const mix_node *)base)
-        if (each->node->decides) each->node->kind->decide(each->node, (char *)state + each->offset, choice);
+    FOR_INGREDIENTS(each, (const mix_node *)base)
+    if (each->node->decides) each->node->kind->decide(each->node, (char *)state + each->offset, choice);
 }
 
 static float weight_of(const ingredient *each, const float *parameters) {
@@ -57,13 +58,13 @@ static float weight_of(const ingredient *each, const float *parameters) {
 static int play(const node *base, void *state, step *now, const share *part) {
     const mix_node *self = (const mix_node *)base;
     float total = 0;
-    FOR_INGREDIENTS (each, self) total += weight_of(each, now->parameters);
+    FOR_INGREDIENTS(each, self) total += weight_of(each, now->parameters);
     float sum = held_up_to(least_total - total, least_total);
     total += sum;
     int pose = sum > 0 && part->is_posed ? step_below(now) : NO_POSE;
 
     passage *reported = now->passages;
-    FOR_INGREDIENTS (each, self) {
+    FOR_INGREDIENTS(each, self) {
         const float weight = weight_of(each, now->parameters);
         share own = share_of_child(part, pose, weight / total, weight / total);
         own.key = key_within(part->key, (uint32_t)(each - self->ingredients));
@@ -81,15 +82,15 @@ static int play(const node *base, void *state, step *now, const share *part) {
 static progress find_progress(const node *base, const void *state, const float *parameters) {
     const mix_node *self = (const mix_node *)base;
     const ingredient *heaviest = self->ingredients;
-    FOR_INGREDIENTS (each, self)
-        if (weight_of(each, parameters) > weight_of(heaviest, parameters)) heaviest = each;
+    FOR_INGREDIENTS(each, self)
+    if (weight_of(each, parameters) > weight_of(heaviest, parameters)) heaviest = each;
     return node_progress(heaviest->node, (const char *)state + heaviest->offset, parameters);
 }
 
 static void pass(const node *base, void *state, saved_state *saved) {
     const mix_node *self = (const mix_node *)base;
     if (pass_count(&saved->bytes, self->count, INT32_MAX) != self->count) return;
-    FOR_INGREDIENTS (each, self) pass_node(each->node, (char *)state + each->offset, saved);
+    FOR_INGREDIENTS(each, self) pass_node(each->node, (char *)state + each->offset, saved);
 }
 
 const node_kind skel_mix_node = {3, build, start, decide, play, find_progress, pass};

@@ -106,7 +106,8 @@ static inline void pass_node(const node *self, void *state, saved_state *saved) 
     const record own = begin_record(&saved->bytes);
     const int number = pass_count(&saved->bytes, self ? self->kind->number : 0, UINT8_MAX);
     if (self && saved->bytes.from) node_start(self, state, saved->parameters, NULL);
-    if (self && self->kind->pass && number == self->kind->number && !saved->bytes.failed) self->kind->pass(self, state, saved);
+    if (self && self->kind->pass && number == self->kind->number && !saved->bytes.failed)
+        self->kind->pass(self, state, saved);
     end_record(&saved->bytes, own);
 }
 

@@ -13,8 +13,8 @@ typedef struct known_path {
     const struct known_path *next;
 } known_path;
 
-/* Only a joint that carries much of the body can be the root: the armature, a root bone or the hips, and never a hand or
- * an IK control, however far that goes. */
+/* Only a joint that carries much of the body can be the root: the armature, a root bone or the hips, and never a hand
+ * or an IK control, however far that goes. */
 typedef struct root_search {
     int trunk[LONGEST_TRUNK], trunk_length;
     vec3 at_rest[LONGEST_TRUNK];
@@ -39,7 +39,8 @@ static root_search *find_trunk(builder *with) {
     for (int parent = SKEL_NONE; search->trunk_length < LONGEST_TRUNK;) {
         int largest = SKEL_NONE;
         for (int joint = parent + 1; joint < count; joint++)
-            if (parent_of(skeleton, joint) == parent && (largest == SKEL_NONE || sizes[joint] > sizes[largest])) largest = joint;
+            if (parent_of(skeleton, joint) == parent && (largest == SKEL_NONE || sizes[joint] > sizes[largest]))
+                largest = joint;
         if (largest == SKEL_NONE) break;
         const bool is_only_child = parent == SKEL_NONE || sizes[largest] + 1 == sizes[parent];
         if (!is_only_child && (sizes[largest] < 2 || 3 * sizes[largest] < sizes[search->trunk[0]])) break;
@@ -68,7 +69,8 @@ static int find_root(builder *with, const skel_clip *clip, unsigned parts, bool 
         skel_clip_sample(clip, clip->duration * (float)probe / PROBES, later);
         for (int i = search->trunk_length - 1; i >= 0; i--) {
             const int joint = search->trunk[i];
-            if (!skel_root_travels(skeleton, clip, first, later, joint) && !(parts & SKEL_ROOT_YAW && ends_turned(first, later, joint)))
+            if (!skel_root_travels(skeleton, clip, first, later, joint) &&
+                !(parts & SKEL_ROOT_YAW && ends_turned(first, later, joint)))
                 continue;
             const bool is_root_bone = fabsf(search->at_rest[i][1]) < 0.05f * search->height;
             if ((probe == PROBES || is_root_bone) && i < travels) travels = i;
@@ -87,7 +89,8 @@ static int find_stray(builder *with, const skel_clip *clip) {
         const skel_matrix at = skel_pose_world_from_node(with->poses[0], with->graph->skeleton, search->trunk[i], NULL);
         const float distance = hypotf(at.rows[0][3] - search->at_rest[i][0], at.rows[2][3] - search->at_rest[i][2]);
         skel_pose_reset(with->poses[1], with->graph->skeleton);
-        if (distance > 0.25f * search->height && skel_root_travels(with->graph->skeleton, clip, with->poses[0], with->poses[1], search->trunk[i]))
+        if (distance > 0.25f * search->height &&
+            skel_root_travels(with->graph->skeleton, clip, with->poses[0], with->poses[1], search->trunk[i]))
             return search->trunk[i];
     }
     return SKEL_NONE;
@@ -107,12 +110,14 @@ static root_choice choose(builder *with, const skel_clip *clip, int joint, unsig
 
 static bool are_alike(const skel_matrix *a, const skel_matrix *b) {
     for (int i = 0; i < 12; i++)
-        if (!(fabsf(a->rows[i / 4][i % 4] - b->rows[i / 4][i % 4]) <= 1e-6f * (1 + fabsf(a->rows[i / 4][i % 4])))) return false;
+        if (!(fabsf(a->rows[i / 4][i % 4] - b->rows[i / 4][i % 4]) <= 1e-6f * (1 + fabsf(a->rows[i / 4][i % 4]))))
+            return false;
     return true;
 }
 
 /* Yaw is unwrapped, so that frames can be interpolated. */
-static void sample_frames(builder *with, const skel_clip *clip, const root_choice *choice, root_path *path, float (*frames)[4]) {
+static void sample_frames(builder *with, const skel_clip *clip, const root_choice *choice, root_path *path,
+                          float (*frames)[4]) {
     const skel_skeleton *skeleton = with->graph->skeleton;
     path->has_fixed_parent = true;
     for (uint32_t i = 0; i <= path->interval_count; i++) {
@@ -123,8 +128,9 @@ static void sample_frames(builder *with, const skel_clip *clip, const root_choic
         path->turns |= fabs(frame.yaw) > 1e-5;
 
         root_parent parent;
-        path->has_fixed_parent &= skel_root_parent(skeleton, with->poses[0], path->joint, i ? &parent : &path->parent) &&
-                                  (!i || are_alike(&parent.model_from_parent, &path->parent.model_from_parent));
+        path->has_fixed_parent &=
+            skel_root_parent(skeleton, with->poses[0], path->joint, i ? &parent : &path->parent) &&
+            (!i || are_alike(&parent.model_from_parent, &path->parent.model_from_parent));
     }
     for (uint32_t i = 0; !path->turns && i <= path->interval_count; i++) frames[i][3] = 0;
 }
@@ -142,7 +148,8 @@ static void straighten(root_path *path, float (*frames)[4], bool travels) {
     path->interval_count = 1;
 }
 
-static bool make_path(builder *with, const skel_clip *clip, unsigned parts, bool is_asked, bool is_steady, const root_path **out) {
+static bool make_path(builder *with, const skel_clip *clip, unsigned parts, bool is_asked, bool is_steady,
+                      const root_path **out) {
     const skel_skeleton *skeleton = with->graph->skeleton;
     const clip_origin_of origin = clip_origin(clip);
     if (!skel_build_spend(with, 4 * PROBES * ((int64_t)skeleton->joint_count + skeleton->tracks.count))) return false;
@@ -156,17 +163,20 @@ static bool make_path(builder *with, const skel_clip *clip, unsigned parts, bool
     root_path *path = BUILD_NEW(with, root_path, 1);
     if (!path) return false;
     path->joint = has_way ? joint : with->roots->trunk[0];
-    path->interval_count = has_way ? (uint32_t)held_up_to(clip->duration * FRAMES_PER_SECOND + 0.5f, MOST_INTERVALS) : 1;
+    path->interval_count =
+        has_way ? (uint32_t)held_up_to(clip->duration * FRAMES_PER_SECOND + 0.5f, MOST_INTERVALS) : 1;
     if (!path->interval_count) path->interval_count = 1;
     float(*frames)[4] = skel_build_allocate(with, path->interval_count + 2, sizeof *frames);
-    if (!frames || !skel_build_spend(with, (int64_t)path->interval_count * (path->joint + 64 + skeleton->tracks.count))) return false;
+    if (!frames || !skel_build_spend(with, path->interval_count * (path->joint + 64 + (int64_t)skeleton->tracks.count)))
+        return false;
     const root_choice choice = choose(with, clip, path->joint, !has_way ? 0 : travels ? parts : SKEL_ROOT_GROUND);
     sample_frames(with, clip, &choice, path, frames);
     if ((is_steady || !travels) && !path->turns) straighten(path, frames, travels);
 
     memcpy(frames[path->interval_count + 1], frames[path->interval_count], sizeof *frames);
     glm_vec3_sub(frames[path->interval_count], frames[0], path->lap);
-    for (int i = 0; is_steady && !path->turns && i < 2; i++) path->treadmill[i] = origin.clip->notes.treadmill[i] * clip->duration;
+    for (int i = 0; is_steady && !path->turns && i < 2; i++)
+        path->treadmill[i] = origin.clip->notes.treadmill[i] * clip->duration;
     path->frames = (const float(*)[4])frames;
     *out = path;
     return true;

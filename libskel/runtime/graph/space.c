@@ -17,7 +17,8 @@ static inline weighting weighting_of(const int32_t *indices, const float *weight
 static inline bool is_in_triangle(const triangle *each, const float at[2], weighting *out) {
     const float slack = -1e-5f;
     float weights[3];
-    for (int i = 0; i < 2; i++) weights[1 + i] = each->to_weights[i][0] * at[0] + each->to_weights[i][1] * at[1] + each->to_weights[i][2];
+    for (int i = 0; i < 2; i++)
+        weights[1 + i] = each->to_weights[i][0] * at[0] + each->to_weights[i][1] * at[1] + each->to_weights[i][2];
     weights[0] = 1 - weights[1] - weights[2];
     if (!(weights[0] >= slack && weights[1] >= slack && weights[2] >= slack)) return false;
     *out = weighting_of(each->corners, weights, 3);

@@ -28,7 +28,8 @@ static ground_frame any_move(const step *now, const graph_clip *of, ticks start,
 }
 
 /* The same where nothing turns, so that moves simply add up. */
-static inline ground_frame straight_move(const root_path *path, ticks start, ticks end, ticks laps, const float *arrival) {
+static inline ground_frame straight_move(const root_path *path, ticks start, ticks end, ticks laps,
+                                         const float *arrival) {
     float from[4];
     path_frame(path, start, from);
     const float whole = (float)laps, played = whole + (float)(end - start) * (1.0f / (float)LAP);

@@ -45,8 +45,8 @@ typedef struct step {
     int event_count;
     skel_pose *scratch;
 
-    task *tasks;       /* the next to be written */
-    passage *passages; /* the same; NULL if none are wanted */
+    task *tasks;           /* the next to be written */
+    passage *passages;     /* the same; NULL if none are wanted */
     bool lists_every_clip; /* and not only those whose events are reported */
     bool blends_moves;     /* so a long step must be summed in pieces */
 
@@ -128,7 +128,8 @@ int skel_step_clip(step *now, const graph_clip *of, const stretch *played, const
 /* Has the events in a stretch of a clip reported. */
 static inline void step_report(step *now, const graph_clip *of, const stretch *played, const share *part) {
     if (now->passages && (of->has_marks || now->event_count || now->lists_every_clip))
-        *now->passages++ = (passage){of->clip, *played, part->weight, part->key, now->layer, part->is_leaving, WINDOWS_GO_ON};
+        *now->passages++ =
+            (passage){of->clip, *played, part->weight, part->key, now->layer, part->is_leaving, WINDOWS_GO_ON};
 }
 
 #endif

@@ -70,7 +70,8 @@ static void pass_plan_node(stored_plan *self, void *item) {
     each->kind = (skel_graph_kind)pass_count(bytes, (int)each->kind, SKEL_GRAPH_KINDS - 1);
     each->repeat = (skel_repeat)pass_count(bytes, (int)each->repeat, SKEL_REPEAT_PING_PONG);
     each->root = (unsigned)pass_count(bytes, (int)each->root, UINT8_MAX);
-    const char **const names[] = {&each->name, &each->clip, &each->pose, &each->axes[0], &each->axes[1], &each->start, &each->then};
+    const char **const names[] = {&each->name,    &each->clip,  &each->pose, &each->axes[0],
+                                  &each->axes[1], &each->start, &each->then};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) *names[i] = pass_text(bytes, *names[i]);
     for (int i = 0; i < 2; i++) each->at[i] = pass_finite(bytes, each->at[i]);
     pass_factor(bytes, &each->speed);
@@ -114,10 +115,12 @@ size_t skel_graph_write(const skel_graph_plan *plan, void *bytes) {
     return writing.bytes.position;
 }
 
-skel_graph *skel_graph_read(const skel_asset *asset, const void *bytes, size_t size, const char *path, skel_error *error) {
+skel_graph *skel_graph_read(const skel_asset *asset, const void *bytes, size_t size, const char *path,
+                            skel_error *error) {
     const skel_graph_options options = {.allocator = asset->allocator};
     builder with;
-    stored_plan reading = {{.from = bytes, .size = size, .path = path, .subject = "the graph", .error = error}, &with, 0};
+    stored_plan reading = {
+        {.from = bytes, .size = size, .path = path, .subject = "the graph", .error = error}, &with, 0};
     skel_graph_plan plan = {0};
     const bool is_read = skel_build_begin(&with, asset, &options, path, error) && pass_plan(&reading, &plan);
     return skel_build_end(&with, is_read ? &plan : NULL);

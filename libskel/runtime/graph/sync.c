@@ -142,7 +142,8 @@ int skel_sync_play(const sync_group *group, const weighting *blend, float speed,
     const int heaviest = heaviest_of(group, blend);
     if (heaviest != head->leader && can_hand_over(group, head, heaviest, now)) head->leader = heaviest;
     const double seconds = (double)speed * part->seconds;
-    const stretch played = playhead_move(head, clock_after(group, blend, head->clock, seconds), group->repeat, sync_period(group));
+    const stretch played =
+        playhead_move(head, clock_after(group, blend, head->clock, seconds), group->repeat, sync_period(group));
     head->overdue = heaviest == head->leader ? 0 : head->overdue + llabs(played.to - played.from);
 
     int pose = NO_POSE;
@@ -152,7 +153,8 @@ int skel_sync_play(const sync_group *group, const weighting *blend, float speed,
         const int index = blend->indices[i];
         const graph_clip *each = &group->clips[index];
         const float weight = blend->weights[i];
-        const stretch own = each->is_free ? move_free_clock(each, &free_clocks[index], played, seconds) : clip_stretch(each, played);
+        const stretch own =
+            each->is_free ? move_free_clock(each, &free_clocks[index], played, seconds) : clip_stretch(each, played);
         const share own_part = share_of_child(part, pose, weight, weight);
         if (now->lists_every_clip || index == head->leader) {
             step_report(now, each, &own, now->lists_every_clip ? &own_part : part);
@@ -160,7 +162,8 @@ int skel_sync_play(const sync_group *group, const weighting *blend, float speed,
         }
         const int next = skel_step_clip(now, each, &own, &own_part);
         sum += weight;
-        if (part->is_posed) pose = step_blend(now, part, pose, next, weight / sum, key_within(part->key, (uint32_t)index));
+        if (part->is_posed)
+            pose = step_blend(now, part, pose, next, weight / sum, key_within(part->key, (uint32_t)index));
     }
     if (!has_reported) {
         const stretch own = clip_stretch(&group->clips[head->leader], played);

@@ -48,7 +48,8 @@ static bool all_repeat(const sync_group *group, const pattern *cycle) {
 static pattern common_pattern(const sync_group *group) {
     pattern cycle = {0};
     mark_list marks = {0};
-    for (int i = 0; i < group->clip_count && !marks.count; i++) marks = skel_marks_within(group->clips[i].clip, SKEL_MARK_SYNC);
+    for (int i = 0; i < group->clip_count && !marks.count; i++)
+        marks = skel_marks_within(group->clips[i].clip, SKEL_MARK_SYNC);
     for (int i = 0; i < marks.count && i < 2 * MOST_NAMES && cycle.count < MOST_NAMES; i++) {
         cycle.names[cycle.count++] = name_at(&marks, i);
         cycle.count -= !all_repeat(group, &cycle);
@@ -98,8 +99,9 @@ bool skel_sync_build(builder *with, sync_group *group, graph_clip *clips) {
         if (!give_segments(with, &cycle, each)) return false;
         const int64_t period = least_common_multiple(group->period_segments, each->segment_count);
         if (period > MOST_SEGMENTS)
-            return skel_build_fail(with, "its clips hold so many cycles that they never come round together; cut \"%s\" to one or a few",
-                                   skel_clip_name(each->clip));
+            return skel_build_fail(
+                with, "its clips hold so many cycles that they never come round together; cut \"%s\" to one or a few",
+                skel_clip_name(each->clip));
         group->period_segments = (int32_t)period;
     }
     return true;

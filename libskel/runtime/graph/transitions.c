@@ -22,8 +22,8 @@ static float moment_of(const progress *of, double laps, float seconds) {
     return fminf((float)((laps - of->laps) / of->laps_per_second * (1 + 1e-6)) + 1e-7f, seconds);
 }
 
-/* A state that plays once starts to fade so as to be gone at its end, but not before half way, and never within a window
- * or before one. */
+/* A state that plays once starts to fade so as to be gone at its end, but not before half way, and never within a
+ * window or before one. */
 static double fade_out_laps(const progress *of, skel_fade fade) {
     return fmax(fmax(1 - (fade.inertial ? 0 : fade.seconds) * of->laps_per_second, 0.5), of->last_window);
 }
@@ -38,7 +38,8 @@ static int choose(const machine_node *self, const entry *current, const decision
         const int index = *cursor;
         const transition *each = &self->transitions[index];
         *cursor = each->next;
-        if ((cursor == &any && each->to == current->state) || !condition_holds(each->when, choice->parameters)) continue;
+        if ((cursor == &any && each->to == current->state) || !condition_holds(each->when, choice->parameters))
+            continue;
         if (each->exit > 0) {
             const progress now = node_progress(from->node, current + 1, choice->parameters);
             if ((*delay = moment_of(&now, each->exit, choice->seconds)) < 0) continue;
@@ -54,7 +55,8 @@ static int choose(const machine_node *self, const entry *current, const decision
 }
 
 /* Returns false if it must wait for an earlier fade to end. */
-static bool take(const machine_node *self, entry_stack *stack, const transition *chosen, float delay, decision *choice) {
+static bool take(const machine_node *self, entry_stack *stack, const transition *chosen, float delay,
+                 decision *choice) {
     const bool is_inertial = chosen->fade.inertial && chosen->fade.seconds > 0;
     const timer fade = {-fminf(delay, LONGEST_FADE), is_inertial ? 0 : chosen->fade.seconds};
     if (stack->count == MOST_ENTRIES && !timer_is_done(fade) && !is_inertial) return false;
@@ -67,7 +69,8 @@ static bool take(const machine_node *self, entry_stack *stack, const transition 
     node_start(self->states[chosen->to].node, added + 1, choice->parameters,
                before.loops && !chosen->is_unsynced ? &before : NULL);
     if (is_inertial) {
-        /* The difference is measured now, with the new state alone, though the old one plays out its part of the step. */
+        /* The difference is measured now, with the new state alone, though the old one plays out its part of the step.
+         */
         added->fade.elapsed = 0;
         choice->start_inertia(choice, chosen->fade.seconds);
         added->fade = fade;
@@ -114,11 +117,16 @@ static bool check_names(builder *with, const skel_graph_node *plan) {
     return true;
 }
 
-static bool build_transition(builder *with, const skel_graph_node *machine, const skel_transition *plan, transition *out) {
-    *out = (transition){.exit = plan->exit, .fade = plan->fade, .is_uninterruptible = plan->is_uninterruptible, .is_unsynced = plan->is_unsynced};
+static bool build_transition(builder *with, const skel_graph_node *machine, const skel_transition *plan,
+                             transition *out) {
+    *out = (transition){.exit = plan->exit,
+                        .fade = plan->fade,
+                        .is_uninterruptible = plan->is_uninterruptible,
+                        .is_unsynced = plan->is_unsynced};
     if (!(plan->fade.seconds >= 0 && plan->fade.seconds <= LONGEST_FADE))
         return skel_build_fail(with, "a fade cannot take %g seconds", plan->fade.seconds);
-    if (!(plan->exit >= 0 && plan->exit < MOST_LAPS)) return skel_build_fail(with, "an exit cannot be at %g laps", plan->exit);
+    if (!(plan->exit >= 0 && plan->exit < MOST_LAPS))
+        return skel_build_fail(with, "an exit cannot be at %g laps", plan->exit);
     with->layer->has_inertia |= plan->fade.inertial;
     return find_state(with, machine, plan->to, &out->to) && skel_condition_build(with, plan->when, &out->when);
 }
@@ -144,7 +152,8 @@ static bool build_transitions(builder *with, const skel_graph_node *plan, machin
         if (!each->then) continue;
         const size_t outer = skel_build_enter(with, ".states.%s.then", each->name);
         states[i].then = self->transition_count++;
-        if (!build_transition(with, plan, &(skel_transition){.to = each->then, .fade = each->fade}, &all[states[i].then]))
+        if (!build_transition(with, plan, &(skel_transition){.to = each->then, .fade = each->fade},
+                              &all[states[i].then]))
             return false;
         build_leave(with, outer);
     }
@@ -159,17 +168,20 @@ node *skel_machine_build(builder *with, const skel_graph_node *plan) {
     for (int i = 0; states && i < plan->child_count; i++) {
         const skel_graph_node *each = &plan->children[i];
         const size_t outer = skel_build_enter(with, ".states.%s", each->name);
-        states[i] = (machine_state){skel_build_node(with, each, each->then != NULL), skel_build_text(with, each->name), SKEL_NONE, SKEL_NONE};
+        states[i] = (machine_state){skel_build_node(with, each, each->then != NULL), skel_build_text(with, each->name),
+                                    SKEL_NONE, SKEL_NONE};
         if (!states[i].node || !states[i].name) return NULL;
         build_leave(with, outer);
         needs_cover(&most, states[i].node->needs);
     }
     /* A state that is left in mid-step is active in that step, beside the next. */
-    *self = (machine_node){{&skel_machine_node, MACHINE_NEEDS(most.state_size, most.tasks, most.passages, 2 * most.active_passages, most.spare_slots), true},
-                           .stride = sizeof(entry) + (size_t)most.state_size,
-                           .state_count = plan->child_count,
-                           .states = states,
-                           .first_from_any = SKEL_NONE};
+    *self = (machine_node){
+        {&skel_machine_node,
+         MACHINE_NEEDS(most.state_size, most.tasks, most.passages, 2 * most.active_passages, most.spare_slots), true},
+        .stride = sizeof(entry) + (size_t)most.state_size,
+        .state_count = plan->child_count,
+        .states = states,
+        .first_from_any = SKEL_NONE};
     if (!states || (plan->start && !find_state(with, plan, plan->start, &self->start))) return NULL;
     return build_transitions(with, plan, self, states) ? &self->base : NULL;
 }

@@ -40,8 +40,8 @@ static const side *find_side(const wrapping *self, int from, int to) {
     return NULL;
 }
 
-/* Delaunay's triangles are the underside of the points lifted to the height x^2 + y^2. Points on one circle, as those of
- * a square are, would tie, so each is lifted by a little more of its own. */
+/* Delaunay's triangles are the underside of the points lifted to the height x^2 + y^2. Points on one circle, as those
+ * of a square are, would tie, so each is lifted by a little more of its own. */
 static double nudge(int point) {
     return key_within(key_within(1, (uint32_t)point), 0) * 0x1p-36;
 }
@@ -69,7 +69,8 @@ static void add_triangle(wrapping *self, int a, int b) {
         const double cosine = dot(self, apex, from, to) / sqrt(dot(self, apex, from, from) * dot(self, apex, to, to));
         added[i] = (side){from, to, false, cosine < flattest};
     }
-    for (int i = 0; i < 3; i++) added[i].is_kept = !(added[0].is_shortcut || added[1].is_shortcut || added[2].is_shortcut);
+    for (int i = 0; i < 3; i++)
+        added[i].is_kept = !(added[0].is_shortcut || added[1].is_shortcut || added[2].is_shortcut);
 }
 
 /* A point and its nearest neighbour are always an edge. */
@@ -112,7 +113,9 @@ static bool is_on_outline(const wrapping *self, const side *own) {
 static int next_in_line(const wrapping *self, int point) {
     int next = SKEL_NONE;
     for (int i = 0; i < self->count; i++)
-        if (dot(self, 0, 1, i) > dot(self, 0, 1, point) && (next == SKEL_NONE || dot(self, 0, 1, i) < dot(self, 0, 1, next))) next = i;
+        if (dot(self, 0, 1, i) > dot(self, 0, 1, point) &&
+            (next == SKEL_NONE || dot(self, 0, 1, i) < dot(self, 0, 1, next)))
+            next = i;
     return next;
 }
 
@@ -122,7 +125,8 @@ bool skel_space_build(builder *with, space *self, int twins[2]) {
     wrapping work = {.count = count};
     triangle *triangles = NULL;
     edge *outline = NULL;
-    if (!skel_build_spend(with, 64 * (int64_t)count * count) || !(work.points = skel_build_allocate(with, count, sizeof *work.points)) ||
+    if (!skel_build_spend(with, 64 * (int64_t)count * count) ||
+        !(work.points = skel_build_allocate(with, count, sizeof *work.points)) ||
         !(work.sides = BUILD_NEW(with, side, 6 * count)) || !(triangles = BUILD_NEW(with, triangle, 2 * count)) ||
         !(outline = BUILD_NEW(with, edge, 6 * count)))
         return false;
@@ -134,7 +138,8 @@ bool skel_space_build(builder *with, space *self, int twins[2]) {
     if (count > 1) wrap(&work);
     for (int i = 0; i < work.side_count; i++) {
         if (i % 3 == 0 && work.sides[i].is_kept) triangles[self->triangle_count++] = triangle_of(self, &work.sides[i]);
-        if (is_on_outline(&work, &work.sides[i])) outline[self->edge_count++] = edge_of(work.sides[i].from, work.sides[i].to);
+        if (is_on_outline(&work, &work.sides[i]))
+            outline[self->edge_count++] = edge_of(work.sides[i].from, work.sides[i].to);
     }
     for (int i = 0; count > 1 && !work.side_count && i < count; i++)
         if (next_in_line(&work, i) != SKEL_NONE) outline[self->edge_count++] = edge_of(i, next_in_line(&work, i));

@@ -28,7 +28,8 @@ INLINE void store_rotation(plane *planes, uint32_t lane, wide rotation[4]) {
 typedef enum combination { COMBINE_OVERRIDE, COMBINE_NEAR, COMBINE_ADD, COMBINE_SUBTRACT } combination;
 
 /* `lanes` has a bit for each joint from `first` on that is to be listed. */
-NOT_INLINE far_joint *list_far_joints(const skel_pose *base, const skel_layer *layer, uint32_t first, uint32_t lanes, far_joint *far) {
+NOT_INLINE far_joint *list_far_joints(const skel_pose *base, const skel_layer *layer, uint32_t first, uint32_t lanes,
+                                      far_joint *far) {
     for (uint32_t joint = first; lanes && joint < base->joint_count; joint++, lanes >>= 1)
         if (lanes & 1) *far++ = far_joint_of(base, layer, joint);
     return far;
@@ -73,8 +74,8 @@ INLINE wide combine_values(combination how, wide a, wide b, wide weight, float i
     return how == COMBINE_ADD ? wide_madd(b, weight, a) : wide_sub(a, b);
 }
 
-INLINE far_joint *combine_joints(combination how, const skel_pose *a, uint32_t a_planes, const skel_layer *layer, uint32_t b_planes,
-                           skel_pose *out, far_joint *far) {
+INLINE far_joint *combine_joints(combination how, const skel_pose *a, uint32_t a_planes, const skel_layer *layer,
+                                 uint32_t b_planes, skel_pose *out, far_joint *far) {
     const skel_layer b = *layer;
     const uint32_t plane_count = a_planes > b_planes ? a_planes : b_planes, joint_count = out->joint_count;
     pose_block *a_blocks = a->blocks, *b_blocks = b.pose->blocks, *result = out->blocks;
@@ -123,7 +124,8 @@ static void override_pose(const skel_pose *base, const skel_layer *layer, skel_p
 }
 
 static void add_pose(const skel_pose *base, const skel_layer *additive, skel_pose *out) {
-    combine(COMBINE_ADD, base, (skel_layer){additive->pose, held_up_to(additive->weight, 1000), additive->mask}, out, NULL);
+    combine(COMBINE_ADD, base, (skel_layer){additive->pose, held_up_to(additive->weight, 1000), additive->mask}, out,
+            NULL);
 }
 
 static void subtract_pose(const skel_pose *pose, const skel_pose *reference, skel_pose *out) {

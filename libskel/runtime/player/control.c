@@ -4,7 +4,8 @@
 /* What was last played on a layer, or NULL if that was nothing or the layer is a graph's. */
 static request *newest_request(const skel_player *player, int index) {
     const layer *of = layer_at(player, index);
-    entry *newest = of->plan == &skel_request_layer ? newest_entry(&skel_request_machine, requests_of(of, player->state)) : NULL;
+    entry *newest =
+        of->plan == &skel_request_layer ? newest_entry(&skel_request_machine, requests_of(of, player->state)) : NULL;
     return newest && ((request *)(newest + 1))->count ? (request *)(newest + 1) : NULL;
 }
 
@@ -14,7 +15,8 @@ static void make_transition(skel_player *player, const request *next, const skel
     layer *of = layer_at(player, options->layer);
     entry_stack *stack = requests_of(of, player->state);
     const float seconds = held_up_to(options->fade_seconds, LONGEST_FADE);
-    const bool cross_fades = seconds > 0 && !options->inertial && !options->from, is_full = stack->count == MOST_ENTRIES;
+    const bool cross_fades = seconds > 0 && !options->inertial && !options->from,
+               is_full = stack->count == MOST_ENTRIES;
     /* A cross-fade with no room takes the place of the faintest entry, and inertia hides the loss. */
     const bool is_inertial = seconds > 0 && (!cross_fades || is_full);
     if (is_inertial) skel_inertia_keep_old(player, player->work, options->layer, options);
@@ -31,13 +33,15 @@ static playhead starting_playhead(const skel_player *player, const request *next
     const float duration = skel_request_progress(next).duration;
     playhead head = playhead_at_start(next->speed < 0 && duration > 0);
     if (options->keep_phase && before)
-        head.clock = before->repeat == next->repeat ? before->head.clock : place_in_clip(before->repeat, before->head.clock);
+        head.clock =
+            before->repeat == next->repeat ? before->head.clock : place_in_clip(before->repeat, before->head.clock);
     else if (options->start_seconds != 0)
         head.clock = ticks_into(options->start_seconds, duration);
     return head;
 }
 
-static bool start(skel_player *player, const skel_blend_point *points, int count, float position, const skel_play_options *options) {
+static bool start(skel_player *player, const skel_blend_point *points, int count, float position,
+                  const skel_play_options *options) {
     const skel_play_options chosen = options ? *options : (skel_play_options){0};
     assert((unsigned)chosen.repeat <= SKEL_REPEAT_PING_PONG);
     if (layer_at(player, chosen.layer)->plan != &skel_request_layer)
@@ -52,8 +56,10 @@ static bool start(skel_player *player, const skel_blend_point *points, int count
     return true;
 }
 
-bool skel_player_play_blend(skel_player *player, const skel_blend_point *points, int count, float position, const skel_play_options *options) {
-    if (count < 1 || count > SKEL_MAX_BLEND_POINTS) return player_fail(player, "a blend space needs 1 to SKEL_MAX_BLEND_POINTS points");
+bool skel_player_play_blend(skel_player *player, const skel_blend_point *points, int count, float position,
+                            const skel_play_options *options) {
+    if (count < 1 || count > SKEL_MAX_BLEND_POINTS)
+        return player_fail(player, "a blend space needs 1 to SKEL_MAX_BLEND_POINTS points");
     const char *fault = skel_request_find_fault(points, count, player->skeleton);
     return fault ? player_fail(player, fault) : start(player, points, count, position, options);
 }
@@ -115,7 +121,8 @@ skel_play_status skel_player_status(const skel_player *player, int index) {
     const layer_state *state = state_of(of, player->state);
     const progress now = node_progress(of->plan->node, state + 1, player->parameters);
     return (skel_play_status){now.clip, seconds_into(now.place, now.duration), now.duration,
-                              fminf(timer_fraction(state->inertia), fade_of(of->plan->node, state + 1)), now.is_finished};
+                              fminf(timer_fraction(state->inertia), fade_of(of->plan->node, state + 1)),
+                              now.is_finished};
 }
 
 void skel_requests_resume(skel_player *player) {
@@ -124,7 +131,8 @@ void skel_requests_resume(skel_player *player) {
         const request *newest = newest_request(player, i);
         layer *of = &player->layers[i];
         of->is_paused = newest && newest->speed == 0;
-        if (requests_of(of, player->state)->count || !timer_is_done(state_of(of, player->state)->inertia)) player->layers_in_use = i + 1;
+        if (requests_of(of, player->state)->count || !timer_is_done(state_of(of, player->state)->inertia))
+            player->layers_in_use = i + 1;
     }
     player->has_new_root = true;
 }
@@ -146,7 +154,8 @@ void skel_player_set_root(skel_player *player, int joint, unsigned flags) {
     skel_pose *rest = &player->work->poses[WORK_ROOT];
     player->root = skel_root_choose(player->skeleton, joint, flags, rest);
     player->rest_root.joint = joint;
-    if (joint != SKEL_NONE) ground_store(skel_root_frame(&player->root, player->skeleton, rest), player->rest_root.frame);
+    if (joint != SKEL_NONE)
+        ground_store(skel_root_frame(&player->root, player->skeleton, rest), player->rest_root.frame);
     player->motion = (skel_root_motion){0};
     player->has_new_root = true;
 

@@ -37,11 +37,14 @@ static void update_one(workspace *work, const poser *from, crowd_group group) {
     }
 }
 
-static void update_all(workspace *work, const poser *from, int first, int count, const skel_crowd_output *outputs, int output_count) {
+static void update_all(workspace *work, const poser *from, int first, int count, const skel_crowd_output *outputs,
+                       int output_count) {
     assert(first >= 0 && count >= 0);
     const kernel_table *table = kernels();
-    crowd_group group = {work->executor.skeleton, work->lanes, PLANES_RIGID, work->lane_scratch, outputs, output_count, (size_t)first};
-    for (; count >= table->width; count -= table->width, group.first += (size_t)table->width) update_group(work, table, from, group);
+    crowd_group group = {
+        work->executor.skeleton, work->lanes, PLANES_RIGID, work->lane_scratch, outputs, output_count, (size_t)first};
+    for (; count >= table->width; count -= table->width, group.first += (size_t)table->width)
+        update_group(work, table, from, group);
     for (; count > 0; count--, group.first++) update_one(work, from, group);
 }
 
@@ -65,7 +68,8 @@ static void pose_character(const poser *self, workspace *work, size_t index, ske
     skel_tasks_execute(&work->executor, (task_list){work->tasks, now.tasks, 0}, out);
 }
 
-void skel_crowd_update(skel_crowd *crowd, const skel_character *characters, int first, int count, const skel_crowd_output *outputs, int output_count) {
+void skel_crowd_update(skel_crowd *crowd, const skel_character *characters, int first, int count,
+                       const skel_crowd_output *outputs, int output_count) {
     update_all(crowd, &(poser){pose_character, .characters = characters}, first, count, outputs, output_count);
 }
 
@@ -86,6 +90,7 @@ bool skel_crowd_update_players(skel_crowd *crowd, skel_player *const *players, i
     const bool is_sound = accept_step(&seconds);
     const poser from = {pose_player, .players = players, .seconds = seconds};
     if (output_count) update_all(crowd, &from, first, count, outputs, output_count);
-    for (int i = first; !output_count && i < first + count; i++) skel_player_advance_with(player_at(&from, crowd, (size_t)i), crowd, seconds);
+    for (int i = first; !output_count && i < first + count; i++)
+        skel_player_advance_with(player_at(&from, crowd, (size_t)i), crowd, seconds);
     return is_sound;
 }

@@ -25,11 +25,15 @@ bool skel_player_set_detail(skel_player *player, const skel_detail *detail) {
 
 /* Joints from `first`, which starts a block, up to `end`, without the tracks. */
 static skel_pose joints_of(const skel_pose *pose, uint32_t first, uint32_t end) {
-    return (skel_pose){.blocks = pose->blocks + first / LANES, .tracks = pose->tracks, .joint_count = end - first, .plane_count = pose->plane_count};
+    return (skel_pose){.blocks = pose->blocks + first / LANES,
+                       .tracks = pose->tracks,
+                       .joint_count = end - first,
+                       .plane_count = pose->plane_count};
 }
 
 static void limit_slots(workspace *work, uint32_t joint_count) {
-    for (uint64_t i = 0; i < FIRST_SPARE_SLOT + work->capacity.spare_slots; i++) work->executor.slots[i]->joint_count = joint_count;
+    for (uint64_t i = 0; i < FIRST_SPARE_SLOT + work->capacity.spare_slots; i++)
+        work->executor.slots[i]->joint_count = joint_count;
 }
 
 /* Brings `kept` to the pose of `ahead` seconds from now, in the joints that are posed. Those that return cover, each
@@ -54,7 +58,8 @@ static void pose_joints(skel_player *player, workspace *work, float ahead, float
     const float left = 1 - fade_weight(self->returning);
     self->returning = timer_after(self->returning, seconds);
     if (self->live_joints < self->posed_joints) {
-        skel_pose held = joints_of(kept, self->live_joints, self->posed_joints), wanted = joints_of(&fresh, self->live_joints, self->posed_joints);
+        skel_pose held = joints_of(kept, self->live_joints, self->posed_joints),
+                  wanted = joints_of(&fresh, self->live_joints, self->posed_joints);
         skel_pose_blend(&held, &wanted, left > 0 ? 1 - (1 - fade_weight(self->returning)) / left : 1, &wanted);
     }
     skel_pose posed = *kept;

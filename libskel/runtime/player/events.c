@@ -13,8 +13,8 @@ void skel_player_set_events(skel_player *player, const skel_event *events, int c
 
 /* ---- Windows ----
  *
- * A window is open exactly while a clip that reports is within it. So all that needs keeping is where each such clip was
- * left: if the next step does not go on from there, its windows close. */
+ * A window is open exactly while a clip that reports is within it. So all that needs keeping is where each such clip
+ * was left: if the next step does not go on from there, its windows close. */
 
 /* The end of a loop is its start. */
 static ticks window_place(unsigned repeat, ticks clock) {
@@ -44,7 +44,9 @@ void skel_events_follow_windows(event_queue *queue) {
     for (const passage *each = queue->room; each < queue->end; each++) {
         if (!has_windows(each)) continue;
         const ticks place = window_place(each->played.repeat, each->played.to);
-        queue->open[queue->open_count++] = (passage){each->clip, {place, place, SKEL_REPEAT_ONCE, false, false}, each->weight, each->key, each->layer, true, WINDOWS_CLOSE};
+        queue->open[queue->open_count++] = (passage){
+            each->clip,   {place, place, SKEL_REPEAT_ONCE, false, false}, each->weight, each->key, each->layer, true,
+            WINDOWS_CLOSE};
     }
 }
 
@@ -73,7 +75,9 @@ static void keep(search *self, ticks distance, uint32_t turn) {
     event_queue *queue = self->queue;
     if (distance > self->length || distance < self->last_distance + (turn <= self->last_turn)) return;
     int place = queue->found_count;
-    while (place && (distance < queue->distances[place - 1] || (distance == queue->distances[place - 1] && turn < queue->turns[place - 1]))) place--;
+    while (place && (distance < queue->distances[place - 1] ||
+                     (distance == queue->distances[place - 1] && turn < queue->turns[place - 1])))
+        place--;
     if (queue->found_count == EVENT_BATCH)
         queue->may_have_more = true;
     else
@@ -118,10 +122,12 @@ static void visit_windows(search *self, const passage *of) {
     const mark_list windows = marks_of(of->clip, SKEL_MARK_WINDOW);
     const ticks start = window_place(of->played.repeat, of->played.from);
     for (int i = 0; i < windows.count; i++) {
-        const ticks first = mark_ticks(&windows, windows.items[i].from), end = mark_ticks(&windows, windows.items[i].to);
+        const ticks first = mark_ticks(&windows, windows.items[i].from),
+                    end = mark_ticks(&windows, windows.items[i].to);
         if (first >= end) continue;
         if (of->windows != WINDOWS_GO_ON && start >= first && start < end)
-            keep(self, 0, of->windows == WINDOWS_OPEN ? turn_of(true, WINDOW_BEGINS, i) : turn_of(false, WINDOW_ENDS, i));
+            keep(self, 0,
+                 of->windows == WINDOWS_OPEN ? turn_of(true, WINDOW_BEGINS, i) : turn_of(false, WINDOW_ENDS, i));
         /* On its way back, a ping-pong's clock shows minus the place. */
         const bool returns = of->played.repeat == SKEL_REPEAT_PING_PONG;
         keep_edges(self, i, returns && first == 0 ? 1 - end : first, end);
@@ -132,8 +138,12 @@ static void visit_windows(search *self, const passage *of) {
 static void find_batch(event_queue *queue, const passage *of) {
     const stretch *in = &of->played;
     const int last = queue->found_count - 1;
-    search self = {{queue->events, queue->event_count, -INFINITY, INFINITY, visit_event}, queue, in, llabs(in->to - in->from),
-                   last < 0 ? -1 : queue->distances[last], last < 0 ? 0 : queue->turns[last]};
+    search self = {{queue->events, queue->event_count, -INFINITY, INFINITY, visit_event},
+                   queue,
+                   in,
+                   llabs(in->to - in->from),
+                   last < 0 ? -1 : queue->distances[last],
+                   last < 0 ? 0 : queue->turns[last]};
     /* Most passages are a short way within one lap, and only the events near that need a closer look. */
     const ticks low = (in->is_backward ? in->to : in->from) & (period_of(in->repeat) - 1), margin = LAP >> 16;
     if (low > margin && low + self.length + margin < LAP) {
@@ -164,7 +174,8 @@ static skel_passed_event describe(event_queue *queue, const passage *in, uint32_
 bool skel_player_next_event(skel_player *player, skel_passed_event *out) {
     event_queue *queue = &player->queue;
     for (; queue->next < queue->end; queue->next++) {
-        if (queue->read_count == queue->found_count && (!queue->found_count || queue->may_have_more)) find_batch(queue, queue->next);
+        if (queue->read_count == queue->found_count && (!queue->found_count || queue->may_have_more))
+            find_batch(queue, queue->next);
         if (queue->read_count < queue->found_count) {
             *out = describe(queue, queue->next, queue->turns[queue->read_count++]);
             return true;

@@ -33,7 +33,8 @@ static void keep_smaller_changes(skel_pose *kept, const skel_pose *other) {
 }
 
 static void pose_layer_alone(skel_player *player, workspace *work, int index, float ahead, skel_pose *out) {
-    walk look = {skel_layers_copy_state(player, work, index + 1), ahead, index + 1, .is_posed = true, .shows_last_alone = true};
+    walk look = {skel_layers_copy_state(player, work, index + 1), ahead, index + 1, .is_posed = true,
+                 .shows_last_alone = true};
     skel_layers_walk(player, work, &look);
     skel_player_execute(player, work, look.tasks, ONLY_A_LOOK, out);
 }

@@ -4,7 +4,8 @@
 void skel_layer_set_mask(layer *self, const skel_mask *mask) {
     self->mask = mask;
     self->least_mask_weight = 1;
-    for (uint32_t i = 0; mask && i < mask->joint_count; i++) self->least_mask_weight = fminf(self->least_mask_weight, mask->joints[i]);
+    for (uint32_t i = 0; mask && i < mask->joint_count; i++)
+        self->least_mask_weight = fminf(self->least_mask_weight, mask->joints[i]);
 }
 
 /* A cubic from the offset, with its velocity, to nothing. */
@@ -43,7 +44,8 @@ static void play_layer(const skel_player *player, int index, walk *self, step *n
     const skel_mask *mask = is_alone ? NULL : of->mask;
     const float weight = is_alone ? 1 : of->weight * held_up_to(factor_value(of->plan->weight, now->parameters), 1);
     const bool is_seen = weight > NO_WEIGHT;
-    const share part = {of->is_paused ? 0 : self->seconds, weight, 1, of->key, (uint8_t)!now->below, FIRST_SPARE_SLOT, self->is_posed && is_seen, false};
+    const share part = {of->is_paused ? 0 : self->seconds, weight, 1, of->key, (uint8_t)!now->below, FIRST_SPARE_SLOT,
+                        self->is_posed && is_seen,         false};
 
     const task *const first_task = now->tasks;
     passage *const first_passage = now->passages;
@@ -70,7 +72,8 @@ static void play_layer(const skel_player *player, int index, walk *self, step *n
         return;
     }
     const bool is_in_model_space = mask && of->plan->is_in_model_space;
-    task *blend = step_task(now, is_in_model_space ? TASK_BLEND_MODEL : TASK_BLEND, now->below, now->below, pose, weight);
+    task *blend =
+        step_task(now, is_in_model_space ? TASK_BLEND_MODEL : TASK_BLEND, now->below, now->below, pose, weight);
     blend->key = of->key;
     if (is_in_model_space)
         blend->model_mask = &of->plan->mask;
@@ -105,6 +108,7 @@ void skel_layers_walk(const skel_player *player, workspace *work, walk *self) {
 }
 
 void *skel_layers_copy_state(const skel_player *player, workspace *work, int layer_count) {
-    const size_t size = layer_count < player->layer_count ? player->layers[layer_count].offset : (size_t)player->needs.state_size;
+    const size_t size =
+        layer_count < player->layer_count ? player->layers[layer_count].offset : (size_t)player->needs.state_size;
     return memcpy(work->state, player->state, size);
 }

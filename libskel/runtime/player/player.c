@@ -82,7 +82,8 @@ static void lay_out(skel_player *player, bool interpolates, carver *parts) {
 }
 
 static void start(skel_player *player) {
-    for (int i = 0; i < player->parameter_count; i++) player->parameters[i] = player->targets[i] = player->graph->parameters[i].value;
+    for (int i = 0; i < player->parameter_count; i++)
+        player->parameters[i] = player->targets[i] = player->graph->parameters[i].value;
     for (int i = 0; i < player->layer_count; i++) {
         const layer *each = &player->layers[i];
         node_start(each->plan->node, state_of(each, player->state) + 1, player->parameters, NULL);
@@ -102,7 +103,8 @@ static bool check_options(const skel_player *plan, const skel_player_options *op
     if (options->crowd && options->crowd->executor.skeleton != plan->skeleton)
         return skel_fail(options->error, SKEL_ERROR_DATA, NULL, "the crowd is of another asset's skeleton");
     return !options->crowd || workspace_holds(options->crowd, plan->needs) ||
-           skel_fail(options->error, SKEL_ERROR_LIMIT, NULL, "too much could play at once for a crowd's working memory; give the player its own");
+           skel_fail(options->error, SKEL_ERROR_LIMIT, NULL,
+                     "too much could play at once for a crowd's working memory; give the player its own");
 }
 
 skel_player *skel_player_create(const skel_asset *asset, const skel_player_options *options) {
@@ -112,7 +114,8 @@ skel_player *skel_player_create(const skel_asset *asset, const skel_player_optio
     skel_player plan = {.asset = asset,
                         .skeleton = skel_asset_skeleton(asset),
                         .graph = graph,
-                        .layer_count = graph->layer_count + (chosen.layer_count || chosen.graph ? chosen.layer_count : DEFAULT_LAYER_COUNT),
+                        .layer_count = graph->layer_count +
+                                       (chosen.layer_count || chosen.graph ? chosen.layer_count : DEFAULT_LAYER_COUNT),
                         .layers_in_use = graph->layer_count,
                         .parameter_count = graph->parameter_count,
                         .version = 1,
@@ -131,7 +134,8 @@ skel_player *skel_player_create(const skel_asset *asset, const skel_player_optio
     *player = plan;
     lay_out(player, chosen.interpolates, &parts);
     start(player);
-    if (player->owns_work) player->work = skel_workspace_create(player->skeleton, player->needs, false, &chosen.allocator, chosen.error);
+    if (player->owns_work)
+        player->work = skel_workspace_create(player->skeleton, player->needs, false, &chosen.allocator, chosen.error);
     if (player->work) return player;
     skel_player_free(player);
     return NULL;
@@ -182,7 +186,8 @@ float skel_player_parameter(const skel_player *player, int parameter) {
 bool skel_player_set_pose(skel_player *player, const char *parameter, const skel_pose *pose) {
     const int index = skel_graph_find_parameter(player->graph, parameter);
     if (!check_parameter(player, index, true)) return false;
-    if (pose == &player->pose) return player_fail(player, "the pose is the player's own, which each update writes over");
+    if (pose == &player->pose)
+        return player_fail(player, "the pose is the player's own, which each update writes over");
     assert(!pose || poses_match(pose, &player->pose));
     player->given[index] = pose;
     return true;

@@ -189,7 +189,8 @@ void skel_requests_take_root(skel_player *player);
 
 /* ---- inertia.c ---- */
 
-/* Keeps the pose that an inertial transition starts from, and what that would have been a moment later. `options` may be NULL. */
+/* Keeps the pose that an inertial transition starts from, and what that would have been a moment later. `options` may
+ * be NULL. */
 void skel_inertia_keep_old(skel_player *player, workspace *work, int index, const skel_play_options *options);
 
 /* Makes up the difference between that and what the layer's nodes now give. */

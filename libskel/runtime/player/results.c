@@ -22,7 +22,8 @@ const float *skel_player_tracks(const skel_player *player) {
 /* A copy to compare with would take a quarter of a player's memory. */
 static uint64_t fingerprint_of(const skel_pose *pose) {
     line_sums sums = {{0}, {0}};
-    for (uint32_t block = 0; block < blocks_for(pose->joint_count); block++) add_lines(&sums, pose->blocks[block], pose->plane_count);
+    for (uint32_t block = 0; block < blocks_for(pose->joint_count); block++)
+        add_lines(&sums, pose->blocks[block], pose->plane_count);
     return hash_of_sums(&sums);
 }
 
@@ -37,7 +38,8 @@ static inline void notice_changes(skel_player *player) {
 
 const skel_matrix *skel_player_matrices(skel_player *player) {
     notice_changes(player);
-    if (player->matrices_version != player->version) skel_pose_to_model(&player->pose, player->skeleton, player->model_from_joint);
+    if (player->matrices_version != player->version)
+        skel_pose_to_model(&player->pose, player->skeleton, player->model_from_joint);
     player->matrices_version = player->version;
     return player->model_from_joint;
 }
@@ -60,7 +62,8 @@ const skel_matrix *skel_player_palette(skel_player *player, int instance) {
 
 static float curve_at(skel_curve curve, float seconds) {
     int low = 0;
-    for (int high = curve.key_count; high - low > 1;) *(curve.keys[(low + high) / 2].seconds <= seconds ? &low : &high) = (low + high) / 2;
+    for (int high = curve.key_count; high - low > 1;)
+        *(curve.keys[(low + high) / 2].seconds <= seconds ? &low : &high) = (low + high) / 2;
     const skel_curve_key *key = &curve.keys[low];
     if (low + 1 == curve.key_count || seconds <= key->seconds) return key->value;
     return key->value + (key[1].value - key->value) * (seconds - key->seconds) / (key[1].seconds - key->seconds);
@@ -68,7 +71,8 @@ static float curve_at(skel_curve curve, float seconds) {
 
 float skel_player_curve(skel_player *player, const char *name) {
     workspace *work = player->work;
-    walk look = {skel_layers_copy_state(player, work, player->layers_in_use), 0, player->layers_in_use, .lists_every_clip = true, .passages = work->passages};
+    walk look = {skel_layers_copy_state(player, work, player->layers_in_use), 0, player->layers_in_use,
+                 .lists_every_clip = true, .passages = work->passages};
     skel_layers_walk(player, work, &look);
     float sum = 0;
     for (const passage *each = work->passages; each < look.passages; each++) {

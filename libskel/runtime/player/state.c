@@ -27,7 +27,8 @@ static void pass_pose(player_state *self, skel_pose *pose) {
     for (uint32_t block = 0; block < blocks_for(self->joint_count) && !bytes->failed; block++) {
         for (uint32_t i = 0; i < planes; i++) {
             const float limit = i < PLANE_TRANSLATION ? 1.001f : most;
-            pass_floats(self, pose ? pose->blocks[block][i] : NULL, lanes_in_block(self->joint_count, block), -limit, limit);
+            pass_floats(self, pose ? pose->blocks[block][i] : NULL, lanes_in_block(self->joint_count, block), -limit,
+                        limit);
         }
     }
     pass_floats(self, pose ? skel_pose_tracks(pose) : NULL, self->track_count, -most, most);
@@ -65,7 +66,8 @@ static clip_name pass_clip_name(player_state *self, const skel_clip *clip) {
 
 void skel_state_accept_points(player_state *self, request *each, const skel_blend_point *points, int count) {
     transfer *bytes = &self->base.bytes;
-    require(bytes, bytes->failed || !skel_request_find_fault(points, count, self->player->skeleton), "has clips that cannot play here");
+    require(bytes, bytes->failed || !skel_request_find_fault(points, count, self->player->skeleton),
+            "has clips that cannot play here");
     skel_request_set_points(each, points, bytes->failed ? 0 : count);
 }
 
@@ -75,7 +77,8 @@ static void pass_root(player_state *self, root_choice *root) {
     const int joint = pass_count(&self->base.bytes, root->joint + 1, INT32_MAX) - 1;
     const unsigned parts = pass_word(&self->base.bytes, root->parts);
     if (!self->is_restoring) return;
-    const bool is_own = self->is_same_skeleton && joint < (int)self->joint_count && (joint != player->root.joint || parts != player->root.parts);
+    const bool is_own = self->is_same_skeleton && joint < (int)self->joint_count &&
+                        (joint != player->root.joint || parts != player->root.parts);
     *root = is_own ? skel_root_choose(player->skeleton, joint, parts, &player->work->poses[WORK_ROOT]) : player->root;
 }
 
@@ -103,7 +106,8 @@ static void pass_parameters(player_state *self) {
     skel_player *player = self->player;
     transfer *bytes = &self->base.bytes;
     const skel_parameter *all = player->graph->parameters;
-    for (int i = 0; self->is_restoring && i < player->parameter_count; i++) player->parameters[i] = player->targets[i] = all[i].value;
+    for (int i = 0; self->is_restoring && i < player->parameter_count; i++)
+        player->parameters[i] = player->targets[i] = all[i].value;
     for (int i = 0, count = pass_count(bytes, player->parameter_count, INT32_MAX); i < count && !bytes->failed; i++) {
         const char *name = pass_text(bytes, bytes->from ? NULL : all[i].name);
         const bool is_in_place = name && i < player->parameter_count && strcmp(all[i].name, name) == 0;
@@ -152,7 +156,9 @@ static void pass_open_windows(player_state *self) {
     const int count = pass_count(bytes, queue->open_count, INT32_MAX);
     if (self->is_restoring) queue->open_count = 0;
     for (int i = 0; i < count && !bytes->failed; i++) {
-        passage each = bytes->from ? (passage){.played.repeat = SKEL_REPEAT_ONCE, .is_leaving = true, .windows = WINDOWS_CLOSE} : queue->open[i];
+        passage each = bytes->from
+                           ? (passage){.played.repeat = SKEL_REPEAT_ONCE, .is_leaving = true, .windows = WINDOWS_CLOSE}
+                           : queue->open[i];
         const clip_name name = pass_clip_name(self, each.clip);
         each.played.from = each.played.to = pass_ticks(bytes, each.played.to, LAP);
         each.weight = pass_finite(bytes, each.weight);
@@ -198,7 +204,8 @@ static void pass_detail(player_state *self) {
 
     const int own_count = detail.ends ? 2 : 1;
     const int count = pass_count(bytes, detail.has_history && !detail.is_plain ? own_count : 0, 2);
-    for (int i = 0; i < count; i++) pass_pose(self, count != own_count ? NULL : detail.ends ? &detail.ends[i] : &player->pose);
+    for (int i = 0; i < count; i++)
+        pass_pose(self, count != own_count ? NULL : detail.ends ? &detail.ends[i] : &player->pose);
     if (!self->is_restoring) return;
     if (!self->is_same_skeleton) detail.live_joints = detail.posed_joints = player->skeleton->joint_count;
     player->has_pose = self->is_same_skeleton && count == own_count;
@@ -210,7 +217,8 @@ static void pass_detail(player_state *self) {
 
 static void pass_skeleton(player_state *self, const skel_skeleton *own) {
     transfer *bytes = &self->base.bytes;
-    const uint64_t joints = pass_bits(bytes, own->signature.joints, 8), tracks = pass_bits(bytes, own->signature.tracks, 8);
+    const uint64_t joints = pass_bits(bytes, own->signature.joints, 8),
+                   tracks = pass_bits(bytes, own->signature.tracks, 8);
     self->joint_count = (uint32_t)pass_count(bytes, (int)own->joint_count, INT32_MAX);
     self->track_count = (uint32_t)pass_count(bytes, (int)own->tracks.count, INT32_MAX);
     self->is_same_skeleton = joints == own->signature.joints && tracks == own->signature.tracks &&
@@ -230,7 +238,8 @@ static size_t pass_player(player_state self) {
     self.base.parameters = self.player->parameters;
     const bool is_state = pass_bits(bytes, STATE_MAGIC, 7) == STATE_MAGIC;
     const int version = pass_count(bytes, '0' + STATE_VERSION, UINT8_MAX) - '0';
-    require(bytes, is_state && version >= 1 && version <= STATE_VERSION, "is not from a player, or from that of a later libskel");
+    require(bytes, is_state && version >= 1 && version <= STATE_VERSION,
+            "is not from a player, or from that of a later libskel");
     pass_skeleton(&self, self.player->skeleton);
     if (version == 1) {
         skel_state_read_version_1(&self);
@@ -254,13 +263,16 @@ size_t skel_player_save(const skel_player *player, void *bytes, size_t capacity)
     return size;
 }
 
-bool skel_player_restore(skel_player *player, const void *bytes, size_t size, const skel_clip *const *clips, int clip_count, skel_error *error) {
-    player_state reading = {.base.bytes = {.from = bytes ? bytes : "", .size = size, .subject = "the saved state", .error = error},
-                            .player = player,
-                            .state = skel_layers_copy_state(player, player->work, player->layer_count),
-                            .clips = clips,
-                            .clip_count = clip_count};
-    if (!pass_player(reading)) return player_fail(player, "the saved state cannot be restored; the call's skel_error says why");
+bool skel_player_restore(skel_player *player, const void *bytes, size_t size, const skel_clip *const *clips,
+                         int clip_count, skel_error *error) {
+    player_state reading = {
+        .base.bytes = {.from = bytes ? bytes : "", .size = size, .subject = "the saved state", .error = error},
+        .player = player,
+        .state = skel_layers_copy_state(player, player->work, player->layer_count),
+        .clips = clips,
+        .clip_count = clip_count};
+    if (!pass_player(reading))
+        return player_fail(player, "the saved state cannot be restored; the call's skel_error says why");
     reading.state = player->state;
     reading.is_restoring = true;
     player->has_pose = false;
@@ -272,8 +284,10 @@ bool skel_player_restore(skel_player *player, const void *bytes, size_t size, co
     player->motion = (skel_root_motion){0};
     player->version++;
     queue_clear(&player->queue);
-    if (!player->has_pose) skel_player_pose_ahead(player, player->work, 0, ONLY_A_LOOK, &player->pose);
-    else if (player->detail.ends) skel_detail_show(player, 0);
+    if (!player->has_pose)
+        skel_player_pose_ahead(player, player->work, 0, ONLY_A_LOOK, &player->pose);
+    else if (player->detail.ends)
+        skel_detail_show(player, 0);
     player->has_pose = player->has_tracks = true;
     return true;
 }

@@ -1,5 +1,5 @@
-/* A player's state on its way to bytes or back. Restoring goes over the bytes twice: first only to check them, on a copy
- * of the nodes' memory, so that a state that is refused changes nothing. */
+/* A player's state on its way to bytes or back. Restoring goes over the bytes twice: first only to check them, on a
+ * copy of the nodes' memory, so that a state that is refused changes nothing. */
 #ifndef SKEL_STATE_H
 #define SKEL_STATE_H
 

@@ -8,13 +8,15 @@ enum { SAMPLED_BYTES = 256 };
 static void hash_clip(const skel_clip *clip, clip_name *out) {
     uint64_t making = HASH_START, contents = HASH_START;
     for (const derived_clip *made; (made = as_derived(clip)); clip = made->source) {
-        const float traits[] = {made->from_seconds, made->reference || made->retarget ? 0 : clip->duration, made->reference != NULL, made->retarget != NULL};
+        const float traits[] = {made->from_seconds, made->reference || made->retarget ? 0 : clip->duration,
+                                made->reference != NULL, made->retarget != NULL};
         making = hash_memory(making, traits, sizeof traits);
         making = hash_memory(making, skel_clip_name(made->source), made->source->name.count);
         if (made->reference && made->reference->joint_count)
             contents = hash_memory(contents, made->reference->blocks, PLANES_RIGID * sizeof(plane));
     }
-    for (uint64_t i = 0; i < SAMPLED_BYTES; i++) contents = hash_byte(contents, ((const uint8_t *)clip)[clip->size * i / SAMPLED_BYTES]);
+    for (uint64_t i = 0; i < SAMPLED_BYTES; i++)
+        contents = hash_byte(contents, ((const uint8_t *)clip)[clip->size * i / SAMPLED_BYTES]);
     out->making = (uint32_t)(making ^ making >> 32);
     out->contents = (uint32_t)(contents ^ contents >> 32);
 }
@@ -62,6 +64,8 @@ const skel_clip *skel_state_need_clip(player_state *self, const clip_name *name)
     transfer *bytes = &self->base.bytes;
     const skel_clip *clip = bytes->failed ? NULL : skel_state_find_clip(self, name);
     if (!clip && !bytes->failed)
-        bytes->failed = !skel_fail(bytes->error, SKEL_ERROR_DATA, NULL, "the saved state plays \"%.*s\", but there is no such clip", (int)name->length, name->text);
+        bytes->failed =
+            !skel_fail(bytes->error, SKEL_ERROR_DATA, NULL, "the saved state plays \"%.*s\", but there is no such clip",
+                       (int)name->length, name->text);
     return clip;
 }

@@ -40,7 +40,8 @@ void skel_state_read_version_1(player_state *self) {
     skel_player *player = self->player;
     transfer *bytes = &self->base.bytes;
     const int first = player->graph->layer_count;
-    require(bytes, pass_count(bytes, 0, INT32_MAX) == player->layer_count - first, "is of a player with another number of layers");
+    require(bytes, pass_count(bytes, 0, INT32_MAX) == player->layer_count - first,
+            "is of a player with another number of layers");
     for (int i = first; i < player->layer_count && !bytes->failed; i++) {
         entry_stack *stack = requests_of(&player->layers[i], self->state);
         skel_state_pass_layer_settings(self, &player->layers[i]);

@@ -12,7 +12,9 @@ static void move_parameters(skel_player *player, float seconds) {
     for (int i = 0; i < player->parameter_count; i++) {
         const skel_parameter *each = &player->graph->parameters[i];
         float *value = &player->parameters[i], *target = &player->targets[i];
-        const double left = each->smooth_seconds > 0 && *value != *target ? ((double)*value - *target) * expf(-seconds / each->smooth_seconds) : 0;
+        const double left = each->smooth_seconds > 0 && *value != *target
+                                ? ((double)*value - *target) * expf(-seconds / each->smooth_seconds)
+                                : 0;
         *value = fabs(left) > 1e-5 ? (float)(*target + left) : *target;
         if (each->kind == SKEL_PARAMETER_TRIGGER) *target = 0;
         player->parameters_change |= *value != *target;
@@ -60,7 +62,8 @@ task_list skel_player_step(skel_player *player, workspace *work, float seconds, 
     if (player->has_new_root) skel_requests_take_root(player);
     if (player->parameters_change) move_parameters(player, seconds);
     if (player->has_decisions) decide(player, work, seconds);
-    const bool is_long = seconds * PIECES_PER_SECOND > 1 && (player->root.joint != SKEL_NONE || player->graph->root_joint != SKEL_NONE);
+    const bool is_long =
+        seconds * PIECES_PER_SECOND > 1 && (player->root.joint != SKEL_NONE || player->graph->root_joint != SKEL_NONE);
     void *state_before = is_long ? skel_layers_copy_state(player, work, player->layers_in_use) : NULL;
 
     event_queue *queue = &player->queue;
@@ -70,7 +73,8 @@ task_list skel_player_step(skel_player *player, workspace *work, float seconds, 
     queue->end = whole.passages;
     if (queue->end != queue->room || queue->open_count) skel_events_follow_windows(queue);
 
-    const ground_frame move = is_long && whole.blends_moves ? move_in_pieces(player, work, state_before, seconds) : whole.move;
+    const ground_frame move =
+        is_long && whole.blends_moves ? move_in_pieces(player, work, state_before, seconds) : whole.move;
     const double yaw = fabs(move.yaw) > FULL_TURN / 2 ? remainder(move.yaw, FULL_TURN) : move.yaw;
     player->motion = (skel_root_motion){{(float)move.x, (float)move.y, (float)move.z}, (float)yaw};
     player->version++;
@@ -85,11 +89,13 @@ void skel_player_execute(skel_player *player, workspace *work, task_list tasks, 
     skel_tasks_execute(&work->executor, tasks, out);
     if (seconds == ONLY_A_LOOK) return;
     player->unposed_seconds = 0;
-    if ((player->arcs.count = arcs->after.count)) memcpy(player->arcs.items, arcs->after.items, arcs->after.count * sizeof(arc));
+    if ((player->arcs.count = arcs->after.count))
+        memcpy(player->arcs.items, arcs->after.items, arcs->after.count * sizeof(arc));
 }
 
 void skel_player_pose_ahead(skel_player *player, workspace *work, float ahead, float seconds, skel_pose *out) {
-    walk look = {skel_layers_copy_state(player, work, player->layers_in_use), ahead, player->layers_in_use, .is_posed = true};
+    walk look = {skel_layers_copy_state(player, work, player->layers_in_use), ahead, player->layers_in_use,
+                 .is_posed = true};
     skel_layers_walk(player, work, &look);
     skel_player_execute(player, work, look.tasks, seconds, out);
 }

@@ -2,7 +2,8 @@
 
 #include "allocate.h"
 
-void *skel_carver_allocate(carver *self, size_t head, const skel_allocator *allocator, size_t *allocated, skel_error *error) {
+void *skel_carver_allocate(carver *self, size_t head, const skel_allocator *allocator, size_t *allocated,
+                           skel_error *error) {
     const uint64_t size = head + ALIGNMENT + self->used;
     if (size > SIZE_MAX / 2) {
         skel_fail(error, SKEL_ERROR_MEMORY, NULL, "there is no memory for so large a skeleton");
@@ -34,8 +35,8 @@ static void lay_out(workspace *self, bool has_lanes, carver *parts) {
     self->lane_scratch = CARVE(parts, plane, 12 * ((uint64_t)skeleton->joint_count + 1));
 }
 
-workspace *skel_workspace_create(const skel_skeleton *skeleton, needs capacity, bool has_lanes, const skel_allocator *allocator,
-                                 skel_error *error) {
+workspace *skel_workspace_create(const skel_skeleton *skeleton, needs capacity, bool has_lanes,
+                                 const skel_allocator *allocator, skel_error *error) {
     workspace plan = {capacity, {.skeleton = skeleton}, .allocator = allocator_or_default(allocator)};
     carver parts = {0};
     lay_out(&plan, has_lanes, &parts);

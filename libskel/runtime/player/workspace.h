@@ -18,7 +18,7 @@ typedef struct skel_crowd {
     executor executor;
     task *tasks;
     passage *passages;
-    void *state; /* for a copy of a player's */
+    void *state;      /* for a copy of a player's */
     skel_pose *poses; /* WORK_POSES, and then the executor's slots */
 
     pose_block *lanes; /* the blocks of one pose for each lane */
@@ -30,8 +30,8 @@ typedef struct skel_crowd {
 /* The first two slots take turns for the layers, and the others are spare. */
 enum { FIRST_SPARE_SLOT = 2 };
 
-workspace *skel_workspace_create(const skel_skeleton *skeleton, needs capacity, bool has_lanes, const skel_allocator *allocator,
-                                 skel_error *error);
+workspace *skel_workspace_create(const skel_skeleton *skeleton, needs capacity, bool has_lanes,
+                                 const skel_allocator *allocator, skel_error *error);
 
 static inline bool workspace_holds(const workspace *self, needs wanted) {
     const needs *has = &self->capacity;
@@ -46,7 +46,8 @@ typedef struct carver {
 } carver;
 
 static inline void *carve(carver *self, uint64_t count, size_t size) {
-    const uint64_t alignment = size % ALIGNMENT ? 8 : ALIGNMENT, start = (self->used + alignment - 1) / alignment * alignment;
+    const uint64_t alignment = size % ALIGNMENT ? 8 : ALIGNMENT,
+                   start = (self->used + alignment - 1) / alignment * alignment;
     self->used = start + count * size;
     return self->memory ? self->memory + start : NULL;
 }
@@ -63,6 +64,7 @@ static inline skel_pose carve_pose(carver *self, const skel_skeleton *skeleton) 
 }
 
 /* Allocates a struct of `head` bytes and the parts that have been measured, and starts the carver on those. */
-void *skel_carver_allocate(carver *self, size_t head, const skel_allocator *allocator, size_t *allocated, skel_error *error);
+void *skel_carver_allocate(carver *self, size_t head, const skel_allocator *allocator, size_t *allocated,
+                           skel_error *error);
 
 #endif

@@ -4,6 +4,8 @@
 
 #include "asset/layout.h"
 
+#include <skel/blend.h>
+
 #include <string.h>
 
 typedef plane pose_block[PLANES_SHEARED];
@@ -37,7 +39,8 @@ static inline void pose_reset_part(skel_pose *pose, const skel_skeleton *skeleto
     const uint32_t planes = pose->plane_count = skeleton->plane_count;
     for (uint32_t block = 0; block < blocks_for(pose->joint_count); block++)
         memcpy(pose->blocks[block], ITEMS(plane, skeleton->rest) + block * planes, planes * sizeof(plane));
-    for (uint32_t i = 0; i < pose->track_count; i++) ((float *)pose->tracks)[i] = ITEMS(stored_track, skeleton->tracks)[i].rest;
+    for (uint32_t i = 0; i < pose->track_count; i++)
+        ((float *)pose->tracks)[i] = ITEMS(stored_track, skeleton->tracks)[i].rest;
 }
 
 /* Float number `index` of a joint's skel_transform. */
@@ -90,7 +93,10 @@ static inline size_t mask_lanes(const skel_skeleton *skeleton) {
 }
 
 static inline skel_mask mask_over(const skel_skeleton *skeleton, float *weights) {
-    return (skel_mask){.joints = weights, .tracks = weights + (size_t)blocks_for(skeleton->joint_count) * LANES, .joint_count = skeleton->joint_count, .track_count = skeleton->tracks.count};
+    return (skel_mask){.joints = weights,
+                       .tracks = weights + (size_t)blocks_for(skeleton->joint_count) * LANES,
+                       .joint_count = skeleton->joint_count,
+                       .track_count = skeleton->tracks.count};
 }
 
 /* Holds a weight or a time between 0 and `limit`. NaN becomes 0. */

@@ -54,9 +54,14 @@ static bool play_first_clip(const skel_asset *asset, const skel_allocator *alloc
 }
 
 static bool find_joint(const skel_skeleton *skeleton, const char *side, const char *name, int *out, skel_error *error) {
-    *out = skel_skeleton_find_node(skeleton, name);
-    return (*out != SKEL_NONE && *out < skel_skeleton_joint_count(skeleton)) ||
-           skel_fail(error, SKEL_ERROR_DATA, NULL, "the %s has no joint \"%s\"", side, name);
+    *out = SKEL_NONE;
+    for (int i = 0; i < skel_skeleton_joint_count(skeleton); i++) {
+        const skel_node each = skel_skeleton_node(skeleton, i);
+        if (strcmp(each.name, name) != 0) continue;
+        if (*out == SKEL_NONE || each.is_bone) *out = i;
+        if (each.is_bone) break;
+    }
+    return *out != SKEL_NONE || skel_fail(error, SKEL_ERROR_DATA, NULL, "the %s has no joint \"%s\"", side, name);
 }
 
 static bool match(skel_retarget *self, const skel_retarget_options *options, skel_error *error) {
