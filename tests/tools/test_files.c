@@ -70,6 +70,19 @@ TEST(a_dependency_file_that_cannot_be_written_leaves_the_old_output) {
     assert_string_equal(expect_success("ls -A out && cat out/a.skel").out, "a.skel\nold\n");
 }
 
+TEST(an_output_that_is_a_link_stays_one_even_if_its_file_is_gone) {
+    expect_success("mkdir game built && ln -s ../built/a.skel game/a.skel && skel bake squares.dae -o game/a.skel && "
+                   "test -L game/a.skel && skel info built/a.skel");
+    assert_contains(expect_status(1, "ln -s b.skel b.skel && skel bake squares.dae -o b.skel").err, "cannot write");
+}
+
+TEST(an_image_that_a_link_or_an_absolute_path_puts_out_of_reach_is_not_called_missing) {
+    expect_success("mkdir -p a/b && cp squares.dae a/b/link.dae && ln -s ../../paint.tga a/b && "
+                   "sed \"s|paint.tga|$PWD/paint.tga|\" squares.dae >a/b/absolute.dae");
+    assert_contains(expect_success("skel info a/b/link.dae").err, "is outside the folders that a model may read");
+    assert_contains(expect_success("skel info a/b/absolute.dae").err, "is outside the folders that a model may read");
+}
+
 static bool write_until_signal(FILE *stream, const void *number) {
     fputs("new", stream);
     fflush(stream);
@@ -121,6 +134,8 @@ int main(void) {
         shell_test(a_folder_s_bake_replaces_only_baked_files),
         shell_test(a_dependency_file_replaces_only_another),
         shell_test(a_dependency_file_that_cannot_be_written_leaves_the_old_output),
+        shell_test(an_output_that_is_a_link_stays_one_even_if_its_file_is_gone),
+        shell_test(an_image_that_a_link_or_an_absolute_path_puts_out_of_reach_is_not_called_missing),
         shell_test(an_interrupted_run_leaves_the_old_file_and_no_other),
         shell_test(a_folder_run_names_the_models_that_it_passes_over),
         shell_test(the_default_clip_is_the_first_that_further_files_add),

@@ -5,6 +5,7 @@
 #include "text.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -42,15 +43,32 @@ static bool replace(const char *path, const char *target, mode_t mode, output_wr
     return draft_end(filled ? target : NULL) || (filled && cannot_write(path));
 }
 
+/* Where a path's symbolic links end, even if no file is there yet. NULL if they go round. The caller frees it. */
+static char *behind_links(const char *path) {
+    enum { MOST_LINKS = 40 };
+    char *at = text_format("%s", path), link[PATH_MAX];
+    for (int i = 0; i < MOST_LINKS; i++) {
+        const int length = (int)readlink(at, link, sizeof link);
+        if (length <= 0) return at;
+        char *next = text_format("%.*s%.*s", *link == '/' ? 0 : (int)(basename(at) - at), at, length, link);
+        free(at);
+        at = next;
+    }
+    free(at);
+    errno = ELOOP;
+    return NULL;
+}
+
 bool output_write(const char *path, output_writer *writer, const void *contents) {
     struct stat old;
-    if (stat(path, &old) != 0) return replace(path, path, new_file_mode(), writer, contents);
+    const bool exists = stat(path, &old) == 0;
     /* Renaming over a pipe or a device would destroy it. */
-    if (!S_ISREG(old.st_mode)) return fill(fopen(path, "wb"), path, writer, contents);
+    if (exists && !S_ISREG(old.st_mode)) return fill(fopen(path, "wb"), path, writer, contents);
 
     /* A symbolic link stays, and the file behind it is replaced. */
-    char *target = realpath(path, NULL);
-    bool replaced = target ? replace(path, target, old.st_mode & 0777, writer, contents) : cannot_write(path);
+    char *target = behind_links(path);
+    const mode_t mode = exists ? old.st_mode & 0777 : new_file_mode();
+    const bool replaced = target ? replace(path, target, mode, writer, contents) : cannot_write(path);
     free(target);
     return replaced;
 }

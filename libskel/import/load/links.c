@@ -222,12 +222,19 @@ static void unpack_if_sound(const links *around, const char *entry, skel_image *
               entry);
 }
 
+/* By its text, or by a symbolic link on the way. */
+static bool leads_out_of_reach(links *around, target named) {
+    if (around->archive || (named.absolute && around->ld->options.files.open)) return false;
+    if (!named.absolute && !stays_in_reach(around, around->folder, named.relative, LINK_IMAGE)) return true;
+    const char *path = named.absolute ? named.absolute : full_path(around, around->folder, named.relative);
+    const char *resolved = resolved_path(around->ld, path);
+    return resolved && !reach_allows(reach_of(around), resolved, LINK_IMAGE);
+}
+
 static void warn_unless_named(links *around, const char *from, const char *uri, image_place found) {
     load *ld = around->ld;
     if (found.path && !found.is_stand_in) return;
-    const target named = target_of(ld, from, uri, true);
-    const bool is_barred = !around->archive && !named.absolute && *uri &&
-                           !stays_in_reach(around, around->folder, named.relative, LINK_IMAGE);
+    const bool is_barred = *uri && leads_out_of_reach(around, target_of(ld, from, uri, true));
     const char *shown = uri_decode(ld, uri, strlen(uri));
     const char *cause = is_barred ? "is outside the folders that a model may read, and in no image folder"
                         : is_working_file(ld, uri) ? "is a paint program's working file"
