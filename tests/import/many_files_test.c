@@ -101,12 +101,46 @@ TEST(a_conversion_keeps_only_keys_and_the_limit_names_its_option) {
     assert_refused(refuse_path("model.dae", &options), SKEL_ERROR_LIMIT, "memory_limit raises it");
 }
 
+/* Each clip has its own times and values, so a wrong accessor shows. As one JSON tree, they would take 7 MB. */
+TEST(a_conversion_holds_its_animations_as_text) {
+    enum { CLIP_COUNT = 200 };
+    static const char *paths[CLIP_COUNT];
+    static char names[CLIP_COUNT][16];
+    for (int clip = 0; clip < CLIP_COUNT; clip++) {
+        char times[32], values[128];
+        snprintf(times, sizeof times, "0 %d", clip + 1);
+        snprintf(values, sizeof values, "1 0 0 1 0 1 0 0 0 0 1 0 0 0 0 1 1 0 0 1 0 1 0 %d 0 0 1 0 0 0 0 1", clip);
+        dae file = chain("1");
+        for (int i = 0; i < JOINT_COUNT; i++)
+            dae_add_channel(&file, (dae_channel){.target = (char[]){'j', (char)('0' + i), '/', 'm', 0}, times, values});
+        snprintf(names[clip], sizeof names[clip], "%d.dae", clip);
+        save_dae(paths[clip] = names[clip], &file);
+    }
+    dae model = chain("2");
+    dae_triangles(&model, "shape", "0 0 0 1 0 0 0 1 0", NULL);
+    text_add(&model.nodes, "<node><instance_geometry url='#shape'/></node>");
+    save_dae("model.dae", &model);
+    const skel_import_options options = {
+        .clip_files = paths, .clip_file_count = CLIP_COUNT, .memory_limit = SMALL_LIMIT};
+    for (int as_text = 0; as_text < 2; as_text++) {
+        const converted *result = convert_path("model.dae", &options, &(skel_convert_options){.as_text = as_text});
+        assert_near(result->file->error, 0, 1e-3);
+        assert_int_equal(skel_asset_instance_count(result->now->asset), 1);
+        for (int clip = 0; clip < CLIP_COUNT; clip++) {
+            assert_near(skel_clip_duration(skel_asset_clip(result->now->asset, clip)), clip + 1, 0);
+            play(result->now, clip, (float)clip + 1);
+            assert_origin(result->now, "j0", 1, clip, 0);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         test_in_folder(memory_follows_the_largest_file_and_the_output),
         test_in_folder(files_that_are_read_again_give_the_same_asset_and_warnings),
         test_in_folder(a_file_that_changes_between_its_readings_is_refused),
         test_in_folder(a_conversion_keeps_only_keys_and_the_limit_names_its_option),
+        test_in_folder(a_conversion_holds_its_animations_as_text),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

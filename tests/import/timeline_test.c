@@ -2,6 +2,8 @@
 #include "support/folder.h"
 #include "support/gltf.h"
 
+#include <skel/convert.h>
+
 static dae slider(void) {
     dae file = {0};
     text_add(&file.nodes, "<node id='n'><translate sid='t'>0 0 0</translate></node>");
@@ -75,6 +77,16 @@ TEST(late_cuts_and_clips_of_a_long_take_are_exact_and_the_whole_is_reported) {
     file = capture(36000, "0");
     load_dae(&file, NULL);
     assert_warned("lasts 36002 s, so floats move its keys by up to 1.8 ms");
+}
+
+/* Floats move a key by up to 1.8 ms, in which "n" goes 9 mm. */
+TEST(the_error_of_a_very_long_clip_counts_the_rounding_of_its_times) {
+    dae file = capture(36000, "0");
+    dae_add_channel(&file, (dae_channel){.target = "n/t.Y", "0 36002", "0 180010"});
+    save_dae("long.dae", &file);
+    skel_gltf *result = skel_convert("long.dae", NULL, NULL, NULL);
+    assert_true(result->error > 0.008);
+    skel_gltf_free(result);
 }
 
 TEST(late_keys_survive_being_added_baked_and_cut) {
@@ -218,6 +230,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         test_in_folder(keys_keep_their_precision_at_any_time_of_day),
         test_in_folder(late_cuts_and_clips_of_a_long_take_are_exact_and_the_whole_is_reported),
+        test_in_folder(the_error_of_a_very_long_clip_counts_the_rounding_of_its_times),
         test_in_folder(late_keys_survive_being_added_baked_and_cut),
         test_in_folder(late_handles_keep_their_precision),
         test_in_folder(time_coded_gltf_starts_at_its_first_key_or_where_it_was_converted_from),

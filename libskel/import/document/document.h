@@ -189,7 +189,8 @@ void document_visit_clips(load *ld, const document *doc,
  * a new origin and curves that count from there, so that floats hold its times as well as any other's (timeline.c). */
 void clip_set_span(load *ld, doc_clip *clip, double start, double end);
 
-/* Warns if a clip is too long for floats to hold its times (timeline.c). */
+/* The most, in seconds, that floats have moved a key of a long clip. The second warns if it shows (timeline.c). */
+double clip_time_rounding(load *ld, const doc_clip *clip);
 void clip_check_times(load *ld, const doc_clip *clip);
 
 /* When a key of one of the clip's curves is, on the file's timeline. */

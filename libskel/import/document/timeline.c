@@ -68,12 +68,17 @@ static double rounding_of(const doc_clip *clip, const curve *keys) {
     return most;
 }
 
-void clip_check_times(load *ld, const doc_clip *clip) {
+double clip_time_rounding(load *ld, const doc_clip *clip) {
     double most = 0;
     for (size_t i = 0; clip->end > LATE_TIME && i < clip->channels.count; i++) {
         most = fmax(most, rounding_of(clip, &clip->channels.items[i]->curve));
         load_tick(ld, clip->channels.items[i]->curve.key_count);
     }
+    return most;
+}
+
+void clip_check_times(load *ld, const doc_clip *clip) {
+    const double most = clip_time_rounding(ld, clip);
     if (most > most_rounding)
         load_warn(ld, SKEL_WARNING_PRECISION, clip->place,
                   "clip \"%s\" lasts %.0f s, so floats move its keys by up to %.1f ms; cuts of it would be exact",

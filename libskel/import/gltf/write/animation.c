@@ -152,15 +152,15 @@ static int32_t write_times(gltf_writer *w, const curve *keys, float start) {
     for (size_t i = 1; i < count; i++)
         if (times[i] <= times[i - 1]) times[i] = nextafterf(times[i - 1], INFINITY);
     const char *name = hash_name(w->ld, times, count * sizeof *times);
-    int32_t index = map_index(&w->made, &w->buffer, name);
+    int32_t index = map_index(&w->times, NULL, name);
     if (index == SKEL_NONE)
-        index = map_add_index(w->ld, &w->made, &w->buffer, name, add_floats(w, times, count, 1, FOR_TIMES));
+        index = map_add_index(w->ld, &w->times, NULL, name, add_floats(w, times, count, 1, FOR_TIMES));
     RELEASE(w->ld, times, count);
     return index;
 }
 
 /* For each key, the slopes into it, its values and the slopes out of it. */
-static const float *spline_numbers(load *ld, const curve *keys) {
+static float *spline_numbers(load *ld, const curve *keys) {
     const size_t size = keys->size;
     float *numbers = NEW(ld, float, 3 * size * keys->key_count);
     for (size_t key = 0; key < keys->key_count; key++) {
@@ -186,11 +186,12 @@ static void write_sampler(clip_writing *work, const curve *keys, property driven
     }
     const uint32_t size = driven == PROPERTY_WEIGHTS ? 1 : keys->size;
     const size_t count = (size_t)keys->key_count * keys->size / size * (shape == SEGMENT_BEZIER ? 3 : 1);
-    const float *numbers = shape == SEGMENT_BEZIER ? spline_numbers(w->ld, keys) : keys->values;
+    float *numbers = shape == SEGMENT_BEZIER ? spline_numbers(w->ld, keys) : keys->values;
     json_t *sampler = append_value(w, work->json, "samplers", json_object());
     put_index(w, sampler, "input", (size_t)write_times(w, keys, work->play.clip->start));
     put_index(w, sampler, "output", (size_t)add_floats(w, numbers, count, size, FOR_OTHER));
     put_value(w, sampler, "interpolation", json_string(interpolation_names[shape]));
+    if (numbers != keys->values) RELEASE(w->ld, numbers, count * size);
 }
 
 static void write_channel(clip_writing *work, const written_channel *from) {
@@ -210,15 +211,15 @@ static void report_lost_tracks(clip_writing *work) {
     }
 }
 
-static void write_animation(gltf_writer *w, size_t index) {
-    const doc_clip *clip = &w->doc->clips.items[index];
+void write_animation(gltf_writer *w, size_t clip_index) {
+    const doc_clip *clip = &w->doc->clips.items[clip_index];
     if (!w->doc->nodes.count) {
         LOSE(w, "clip \"%s\" is left out, since there is no node for it to move", clip->name);
         return;
     }
     const scratch_mark begun = load_begin_scratch(w->ld);
     lane_set set = lanes_of_clip(w->ld, &w->joints, clip);
-    w->tolerances[index] = set.tolerance;
+    w->tolerances[clip_index] = set.tolerance;
     clip_writing work = {.w = w, .play = playback_of(w->ld, w->doc, clip), .set = &set};
     add_node_channels(&work);
     const size_t first_of_weights = work.samplers.count;
@@ -244,11 +245,4 @@ static void write_animation(gltf_writer *w, size_t index) {
     report_lost_tracks(&work);
     clip_check_times(w->ld, clip);
     load_end_scratch(w->ld, begun, NULL, 0);
-}
-
-void write_animations(gltf_writer *w) {
-    for (size_t i = 0; i < w->doc->clips.count; i++) {
-        load_progress(w->ld, i + 1, w->doc->clips.count + 2);
-        write_animation(w, i);
-    }
 }

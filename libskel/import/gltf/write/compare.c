@@ -21,6 +21,7 @@ typedef struct comparison {
     side sides[2]; /* the source, and what was read */
     const int32_t *node_numbers;
     const doc_instance **instance_at; /* for each node that was read */
+    size_t first_clip;                /* the source's index of the first that was read */
     size_t sample_count, corner_step;
 } comparison;
 
@@ -49,12 +50,12 @@ static void choose_clip(load *ld, side *of, const doc_clip *clip) {
     }
 }
 
-static void pose(load *ld, side *of, double fraction) {
+static void pose(load *ld, side *of, double fraction, double lead) {
     const document *doc = of->doc;
     const double start = of->clip ? of->clip->start : 0, end = of->clip ? of->clip->end : 0;
     for (size_t i = 0; i < doc->nodes.count + doc->tracks.count; i++)
         if (of->motions[i])
-            of->locals[i] = motion_at(of->motions[i], (moment){(1 - fraction) * start + fraction * end, false});
+            of->locals[i] = motion_at(of->motions[i], (moment){(1 - fraction) * start + fraction * end + lead, false});
     for (size_t i = 0; i < doc->nodes.count; i++) {
         const int32_t parent = doc->nodes.items[i].parent;
         skel_matrix *own = &of->model_from_node[i];
@@ -118,12 +119,16 @@ static float compare_clip(comparison *work, size_t index) {
     gltf_writer *w = work->w;
     const bool is_rest = index == SIZE_MAX;
     const scratch_mark begun = load_begin_scratch(w->ld);
-    for (side *each = work->sides; each < work->sides + 2; each++)
-        choose_clip(w->ld, each, is_rest ? NULL : &each->doc->clips.items[index]);
+    side *ours = &work->sides[0], *theirs = &work->sides[1];
+    choose_clip(w->ld, ours, is_rest ? NULL : &ours->doc->clips.items[index]);
+    choose_clip(w->ld, theirs, is_rest ? NULL : &theirs->doc->clips.items[index - work->first_clip]);
+    /* The source's keys were rounded to floats, so its file may have each pose this much sooner or later. */
+    const double lead = is_rest ? 0 : clip_time_rounding(w->ld, ours->clip);
     float worst = 0;
     for (size_t sample = 0; sample < (is_rest ? 1 : work->sample_count); sample++) {
         const double fraction = sample == 1 ? 1 : fmod((double)sample * 0.6180339887498949, 1);
-        for (int i = 0; i < 2; i++) pose(w->ld, &work->sides[i], fraction);
+        pose(w->ld, ours, fraction, lead);
+        pose(w->ld, theirs, fraction, 0);
         worst = fmaxf(worst, compare_pose(work, sample));
     }
     load_end_scratch(w->ld, begun, NULL, 0);
@@ -142,10 +147,12 @@ static const document *read_back(comparison *work, byte_range file) {
     ld->options.up = ld->options.facing = SKEL_AXIS_DEFAULT;
     ld->options.compensate_scale = ld->options.all_tangents = false;
     ld->is_conversion = false;
+    ld->is_rereading = true;
     const char *name = load_format(ld, "%s as glTF", work->w->doc->path);
     const document *read = gltf_read(input_from_memory(ld, name, file.bytes, file.size), false, &work->node_numbers);
     ld->options = asked;
     ld->is_conversion = true;
+    ld->is_rereading = false;
     return read;
 }
 
@@ -161,9 +168,9 @@ static void share_out_work(comparison *work) {
     work->corner_step = 1 + (size_t)(corners * (double)(1 + doc->clips.count * work->sample_count) / VERTEX_WORK);
 }
 
-float compare_with_source(gltf_writer *w, byte_range file) {
+float compare_with_source(gltf_writer *w, byte_range file, size_t first_clip) {
     load *ld = w->ld;
-    comparison work = {.w = w};
+    comparison work = {.w = w, .first_clip = first_clip};
     const document *read = read_back(&work, file);
     if (read->instances.count != w->doc->instances.count)
         load_fail(ld, SKEL_ERROR_DATA, w->file, "only %zu of its %zu meshes come back from glTF", read->instances.count,
@@ -175,6 +182,6 @@ float compare_with_source(gltf_writer *w, byte_range file) {
     share_out_work(&work);
 
     float worst = compare_clip(&work, SIZE_MAX);
-    for (size_t i = 0; i < read->clips.count; i++) worst = fmaxf(worst, compare_clip(&work, i));
+    for (size_t i = 0; i < read->clips.count; i++) worst = fmaxf(worst, compare_clip(&work, first_clip + i));
     return worst;
 }

@@ -121,27 +121,32 @@ static unsigned char *open_chunk(unsigned char *at, size_t size, uint32_t type) 
     return store(store(at, (uint32_t)size, 4), type, 4);
 }
 
-byte_range finish_file(gltf_writer *w) {
+byte_range finish_file(gltf_writer *w, const byte_range *members, size_t piece_count) {
     const bool is_glb = !w->options->as_text, has_chunk = is_glb && w->buffer.count;
     if (w->buffer.count) {
         json_t *buffer = add_object(w, w->root, "buffers", NULL, &(int32_t){0});
         put_index(w, buffer, "byteLength", w->buffer.count);
         if (!is_glb) put_data_uri(w, buffer);
     }
-    const size_t digits = w->needs_all_digits ? DOUBLE_DIGITS : FLOAT_DIGITS;
-    const size_t flags = JSON_REAL_PRECISION(digits) | (is_glb ? JSON_COMPACT : JSON_INDENT(1));
-    const size_t length = json_dumpb(w->root, NULL, 0, flags), room = is_glb ? padded(length) : length + 1;
+    const size_t flags = number_format(w) | (is_glb ? JSON_COMPACT : JSON_INDENT(1));
+    const size_t tree_length = json_dumpb(w->root, NULL, 0, flags);
+    size_t length = tree_length;
+    for (size_t i = 0; i < piece_count; i++) length += members[i].size;
+    const size_t room = is_glb ? padded(length) : length + 1;
     const size_t start = is_glb ? GLB_HEADER + GLB_CHUNK_HEADER : 0;
     const size_t size = start + room + (has_chunk ? GLB_CHUNK_HEADER + w->buffer.count : 0);
     if (size > FILE_SIZE_LIMIT)
         load_fail(w->ld, SKEL_ERROR_LIMIT, w->file, "the glTF file would be larger than the limit of 2 GiB");
 
     unsigned char *bytes = NEW_RAW(w->ld, unsigned char, size);
-    if (!length || json_dumpb(w->root, (char *)bytes + start, length, flags) != length)
+    if (!tree_length || json_dumpb(w->root, (char *)bytes + start, tree_length, flags) != tree_length)
         load_fail(w->ld, SKEL_ERROR_MEMORY, w->file, "out of memory");
+    json_object_del(w->root, "buffers");
+    unsigned char *next = bytes + start + tree_length - 1; /* the closing brace */
+    for (size_t i = 0; i < piece_count; next += members[i++].size) memcpy(next, members[i].bytes, members[i].size);
+    *next = '}';
     memset(bytes + start + length, is_glb ? ' ' : '\n', room - length);
     if (is_glb) open_chunk(store(store(store(bytes, GLB_MAGIC, 4), 2, 4), (uint32_t)size, 4), room, GLB_JSON);
     if (has_chunk) memcpy(open_chunk(bytes + start + room, w->buffer.count, GLB_BIN), w->buffer.items, w->buffer.count);
-    LIST_RELEASE(w->ld, w->buffer);
     return (byte_range){bytes, size};
 }

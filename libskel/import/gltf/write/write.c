@@ -19,6 +19,30 @@ static void share_tolerance(gltf_writer *w) {
     w->tolerances = NEW(w->ld, float, w->doc->clips.count);
 }
 
+/* Returns the error of the animations that it moves, which are the clips from `first` on. */
+static float check_and_spool(gltf_writer *w, size_t first) {
+    const scratch_mark begun = load_begin_scratch(w->ld);
+    const float error = compare_with_source(w, finish_file(w, NULL, 0), first);
+    load_end_scratch(w->ld, begun, NULL, 0);
+    spool_animations(w);
+    return error;
+}
+
+/* Writes the error of those that it has spooled, and returns how many they are: all or none. */
+static size_t write_animations(gltf_writer *w, float *error) {
+    const size_t count = w->doc->clips.count;
+    size_t spooled = 0;
+    spool_begin(w);
+    for (size_t done = 1; done <= count; done++) {
+        load_progress(w->ld, done, count + 2);
+        write_animation(w, done - 1);
+        if (done < count ? !spool_is_due(w) : !spooled) continue;
+        *error = fmaxf(*error, check_and_spool(w, spooled));
+        spooled = done;
+    }
+    return spooled;
+}
+
 skel_gltf *gltf_write(load *ld, const document *doc, const skel_convert_options *options) {
     gltf_writer w = {.ld = ld, .doc = doc, .options = options, .file = {doc->path, 0}};
     const size_t charged = ld->current->charged;
@@ -33,12 +57,14 @@ skel_gltf *gltf_write(load *ld, const document *doc, const skel_convert_options 
     write_bare_skins(&w);
     write_lights_and_cameras(&w);
     write_scene(&w);
-    write_animations(&w);
-    const byte_range file = finish_file(&w);
+    float error = 0;
+    const bool is_spooled = write_animations(&w, &error) > 0;
+    const byte_range file = is_spooled ? spool_finish_file(&w) : finish_file(&w, NULL, 0);
+    LIST_RELEASE(ld, w.buffer);
     /* The tree is several times the file's size, and reading the file back builds it again. */
     json_object_clear(w.root);
     load_refund(ld, ld->current->charged - charged);
-    const float error = compare_with_source(&w, file);
+    if (!is_spooled) error = compare_with_source(&w, file, 0);
 
     load_stage(ld, 1);
     owned_gltf *result = load_alloc_result(ld, sizeof *result + file.size);

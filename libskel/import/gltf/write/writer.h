@@ -20,6 +20,20 @@ typedef struct written_node {
     json_t *json;
 } written_node;
 
+typedef LIST(unsigned char) byte_list;
+
+typedef enum spooled_list { SPOOLED_ACCESSORS, SPOOLED_VIEWS, SPOOLED_ANIMATIONS, SPOOLED_LISTS } spooled_list;
+
+/* The animations that have left the tree and the buffer. */
+typedef struct spool {
+    struct spooled {
+        size_t model_count, count; /* of the items that are the model's, and of the others in `text` */
+        byte_list text;            /* all of them, with commas between */
+    } lists[SPOOLED_LISTS];
+    size_t model_bytes, model_charge; /* of the buffer and of the tree, without animations */
+    byte_list bytes;
+} spool;
+
 typedef struct gltf_writer {
     load *ld;
     const document *doc;
@@ -28,7 +42,9 @@ typedef struct gltf_writer {
     map made; /* what has been written for each part of the document, by a name for the purpose */
 
     json_t *root;
-    LIST(unsigned char) buffer;
+    byte_list buffer;
+    map times; /* the accessors of key times in the tree, by a hash */
+    spool spool;
 
     struct written_mesh *meshes; /* for each of the document's */
     rig joints;
@@ -96,8 +112,26 @@ int32_t add_integers(gltf_writer *w, const uint32_t *numbers, size_t count, uint
 /* `length` vectors of three floats, which are zero but for the `count` at `places`. Those are fewer, and ascend. */
 int32_t add_sparse_vectors(gltf_writer *w, const float *vectors, const uint32_t *places, size_t count, size_t length);
 
-/* The whole file, in the load's memory. */
-byte_range finish_file(gltf_writer *w);
+/* Flags for jansson. */
+static inline size_t number_format(const gltf_writer *w) {
+    return JSON_REAL_PRECISION(w->needs_all_digits ? (size_t)DOUBLE_DIGITS : FLOAT_DIGITS);
+}
+
+/* The tree and the buffer as a file, in the load's memory. The pieces of text in `members` are more of the root
+ * object, and start with a comma. */
+byte_range finish_file(gltf_writer *w, const byte_range *members, size_t piece_count);
+
+/* ---- spool.c ---- */
+
+/* Notes that the model is complete, and that only animations follow. */
+void spool_begin(gltf_writer *w);
+
+/* Whether the tree holds so many animations that it is time to move them out. */
+bool spool_is_due(const gltf_writer *w);
+void spool_animations(gltf_writer *w);
+
+/* The whole file, once all of its animations are spooled. */
+byte_range spool_finish_file(gltf_writer *w);
 
 /* ---- mesh.c ---- */
 
@@ -152,9 +186,10 @@ void write_bare_skins(gltf_writer *w);
 
 /* ---- animation.c and compare.c ---- */
 
-void write_animations(gltf_writer *w);
+void write_animation(gltf_writer *w, size_t clip_index);
 
-/* Reads the file back, and returns the farthest that it puts a node or vertex from where the document has it. */
-float compare_with_source(gltf_writer *w, byte_range file);
+/* Reads back a file whose animations are the clips from `first_clip` on, and returns the farthest that it puts a node
+ * or vertex from where the document has it. */
+float compare_with_source(gltf_writer *w, byte_range file, size_t first_clip);
 
 #endif
