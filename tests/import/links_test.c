@@ -119,6 +119,27 @@ TEST(of_a_home_folder_only_the_texture_folders_are_searched) {
     unsetenv("HOME");
 }
 
+static void *open_anything(void *user, const char *path, uint64_t *size) {
+    (void)path;
+    *size = 0;
+    return user;
+}
+
+TEST(the_usual_home_folders_are_known_without_the_environment) {
+    unsetenv("HOME");
+    static const char *const models[] = {"/art/hero/m.dae", "/root/Downloads/m.dae", "/home/ann/Downloads/m.dae"};
+    dae file = textured("../Pictures/me.png");
+    text model = dae_finish(&file);
+    for (size_t i = 0; i < COUNT(models); i++) {
+        skel_asset *asset = skel_import_memory(models[i], model.chars, model.length,
+                                               OPTIONS(.files = {.open = open_anything, .user = &model}), NULL);
+        const char *found = skel_asset_image(asset, 0).path;
+        assert_int_equal(strstr(found, "/Pictures/") != NULL, i == 0);
+        skel_asset_free(asset);
+    }
+    text_free(&model);
+}
+
 TEST(images_are_only_regular_files_under_the_parent_folder) {
     save_images((const char *[]){"outside.png", "gamer/next.png", "game/hero/folder.png/a", "game/inside.png"}, 4);
     assert_int_equal(symlink("../../outside.png", "game/hero/link.png"), 0);
@@ -339,6 +360,7 @@ int main(void) {
         test_in_folder(a_namesake_stands_in_only_for_a_missing_image_and_with_a_warning),
         test_in_folder(hidden_folders_above_the_model_are_not_searched),
         test_in_folder(of_a_home_folder_only_the_texture_folders_are_searched),
+        test_in_folder(the_usual_home_folders_are_known_without_the_environment),
         test_in_folder(a_namesake_never_stands_in_for_a_document),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

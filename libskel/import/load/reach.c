@@ -18,13 +18,19 @@ static bool is_hidden(const char *relative) {
     return *relative == '.' || strstr(relative, "/.");
 }
 
-/* Whether a folder holds a user's things rather than one model's: it is a home folder, or lies above one. */
+/* `other` may be NULL. */
+static bool is_at_or_above(const char *folder, const char *other) {
+    return other && (strcmp(other, folder) == 0 || path_within(other, folder));
+}
+
+/* Whether a folder holds a user's things rather than one model's: it is a home folder, or lies above one. A build may
+ * run without $HOME, or with another user's, and /home may be a link, as it is to /var/home on Fedora Silverblue. */
 static bool is_personal(load *ld, const char *folder) {
-    if (!folder || strcmp(folder, "/") == 0 || strcmp(folder, "/home") == 0) return true;
-    const char *below_homes = path_within(folder, "/home");
-    if (below_homes && !strchr(below_homes, '/')) return true;
+    if (!folder || strcmp(folder, "/") == 0) return true;
     const char *named = getenv("HOME"), *home = named && *named == '/' ? resolved_path(ld, named) : NULL;
-    return home && (strcmp(home, folder) == 0 || path_within(home, folder));
+    const char *homes = resolved_path(ld, "/home"), *below_homes = homes ? path_within(folder, homes) : NULL;
+    return is_at_or_above(folder, home) || is_at_or_above(folder, homes) ||
+           is_at_or_above(folder, resolved_path(ld, "/root")) || (below_homes && !strchr(below_homes, '/'));
 }
 
 reach reach_from(load *ld, const char *folder) {
