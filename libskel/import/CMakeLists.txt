@@ -9,7 +9,7 @@ target_include_directories(skel_import_private INTERFACE .)
 target_link_libraries(skel_import_private INTERFACE skel_runtime_private)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c load/*.c document/*.c collada/*.c bake/*.c baked/*.c
-    gltf/read/*.c gltf/write/*.c)
+    options/*.c recipe/*.c gltf/read/*.c gltf/write/*.c)
 add_library(skel_import ${sources})
 add_library(skel::import ALIAS skel_import)
 target_compile_definitions(skel_import PRIVATE _XOPEN_SOURCE=700)

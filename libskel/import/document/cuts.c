@@ -1,5 +1,5 @@
 /* Cuts takes into clips. */
-#include "document/document.h"
+#include "document/notes.h"
 
 #include <math.h>
 
@@ -38,22 +38,29 @@ static double as_typed(float seconds) {
     return seconds;
 }
 
-static doc_clip piece_of(load *ld, const doc_clip *take, const skel_cut *cut) {
-    const place file = {take->place.file, 0};
+doc_clip clip_cut(load *ld, const doc_clip *take, double from, double to, place where, const char *what) {
     const double start = take->origin + take->start, end = take->origin + take->end;
-    const double from = as_typed(cut->from_seconds), to = as_typed(cut->to_seconds);
     if (!(from <= to && from <= end + slack && to >= start - slack))
-        load_fail(ld, SKEL_ERROR_DATA, file,
-                  "the cut \"%s\", from %.9g to %.9g s, is not within clip \"%s\", which runs from %.8g to %.8g s",
-                  cut->name, from, to, take->name, start, end);
+        load_fail(ld, SKEL_ERROR_DATA, where,
+                  "%s, from %.9g to %.9g s, is not within clip \"%s\", which runs from %.8g to %.8g s", what, from, to,
+                  take->name, start, end);
     if (from < start - slack || to > end + slack)
-        load_warn(ld, SKEL_WARNING_VALUE, file,
-                  "the cut \"%s\" goes past the %s of clip \"%s\", which runs from %.8g to %.8g s, and stops there",
-                  cut->name, to > end + slack ? "end" : "start", take->name, start, end);
+        load_warn(ld, SKEL_WARNING_VALUE, where,
+                  "%s goes past the %s of clip \"%s\", which runs from %.8g to %.8g s, and stops there", what,
+                  to > end + slack ? "end" : "start", take->name, start, end);
+    from = fmin(fmax(from, start), end);
+    to = fmin(fmax(to, start), end);
     doc_clip piece = *take;
-    piece.name = cut->name;
     piece.baked = NULL;
-    clip_set_span(ld, &piece, fmin(fmax(from, start), end), fmin(fmax(to, start), end));
+    clip_set_notes(ld, &piece, notes_between(ld, take, (float)(from - start), (float)(to - start)));
+    clip_set_span(ld, &piece, from, to);
+    return piece;
+}
+
+static doc_clip piece_of(load *ld, const doc_clip *take, const skel_cut *cut) {
+    doc_clip piece = clip_cut(ld, take, as_typed(cut->from_seconds), as_typed(cut->to_seconds),
+                              (place){take->place.file, 0}, load_format(ld, "the cut \"%s\"", cut->name));
+    piece.name = cut->name;
     return piece;
 }
 

@@ -84,6 +84,8 @@ typedef struct doc_clip {
     const doc_stand_ins *stand_ins;     /* NULL for the model's own clips */
     const skel_clip *baked;             /* what it was read from, if that was baked and still holds */
     const char *extras;                 /* as a doc_label's */
+    const struct doc_notes *notes;      /* or NULL; see notes.h */
+    const struct symmetry *mirrored_by; /* NULL unless its stand-ins are the mirror image of its file's */
     const doc_shelved *shelved;         /* if so, it has no channels: see document_visit_clips */
     size_t shelved_index;               /* among that file's clips */
     place place;
@@ -135,6 +137,14 @@ typedef struct doc_label {
     const char *extras; /* the text of a JSON value, or NULL */
 } doc_label;
 
+/* A section of an asset that is made or passed on as it is. */
+typedef struct doc_section {
+    char tag[4];
+    uint32_t flags;
+    const void *bytes;
+    size_t size;
+} doc_section;
+
 typedef struct document {
     const char *path;
     /* If so, all is mirrored, except the values of stacks and their channels: see transform_mirror. */
@@ -150,6 +160,7 @@ typedef struct document {
     LIST(skel_camera) cameras;
     LIST(doc_credit) credits; /* of each file and contributor */
     LIST(doc_label) labels;   /* only in a conversion */
+    LIST(doc_section) sections;
 } document;
 
 /* Appends a node, and works out its rest transforms. Returns its index. */
@@ -200,6 +211,10 @@ static inline double clip_key_time(const doc_clip *clip, const curve *keys, uint
  * after itself. Enters them all in `taken` (clip_names.c). */
 void document_name_clips_apart(load *ld, document *doc, size_t first, const char *stem, map *taken);
 
+/* The part of a take between two times of its file's timeline. A message starts with `what` and is at `where`
+ * (cuts.c). */
+doc_clip clip_cut(load *ld, const doc_clip *take, double from, double to, place where, const char *what);
+
 /* Replaces takes by the cuts that the load's options make of them (cuts.c). */
 void document_cut_clips(load *ld, document *doc);
 
@@ -212,7 +227,7 @@ doc_credit document_credit(load *ld, const document *doc);
 /* Adds the meshes of a piece, on the model's joints. The model must not have clips of further files yet (attach.c). */
 void document_attach(load *ld, document *model, const document *piece);
 
-/* Applies the load's options that change a whole document: cuts, influences, images, unused nodes and hand (edit.c). */
+/* Applies the load's options that change a whole document: cuts, influences, images, nodes and hand (edit.c). */
 void document_edit(load *ld, document *doc);
 
 /* Takes out the model's clips, but keeps the joints and tracks that they give it (edit.c). */
@@ -220,6 +235,12 @@ void document_drop_clips(document *model);
 
 /* After that, keeps a further file's clips off all other nodes and tracks, so that they fit the model as shipped. */
 void document_keep_skeleton(load *ld, const document *model, const doc_stand_ins *stand_ins);
+
+/* Takes out the sections with a tag (edit.c). */
+void document_drop_section(document *doc, const char *tag);
+
+/* The first node of that name. Else fails with a message that starts with `what` and has the nearest name (edit.c). */
+int32_t document_node_named(load *ld, const document *doc, const char *name, place where, const char *what);
 
 /* Changes a document's hand (mirror.c). */
 void document_mirror(load *ld, document *doc);

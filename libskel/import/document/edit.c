@@ -2,6 +2,8 @@
 #include "document/document.h"
 
 #include "document/images.h"
+#include "layout.h"
+#include "nearest.h"
 
 #include <string.h>
 
@@ -37,6 +39,24 @@ static const bool *used_entries(load *ld, const doc_mesh *mesh) {
     return is_used;
 }
 
+int32_t document_node_named(load *ld, const document *doc, const char *name, place where, const char *what) {
+    load_tick(ld, doc->nodes.count);
+    FOR_LIST (const doc_node, node, doc->nodes)
+        if (strcmp(node->name, name) == 0) return (int32_t)(node - doc->nodes.items);
+    nearest_name nearest = {.wanted = name};
+    FOR_LIST (const doc_node, node, doc->nodes) nearest_offer(&nearest, node->name);
+    load_fail(ld, SKEL_ERROR_DATA, where, "%s: there is no node \"%s\"; the nearest is \"%s\"", what, name,
+              nearest.found ? nearest.found : "");
+}
+
+static void hide_named_nodes(load *ld, document *doc) {
+    for (int i = 0; i < ld->options.hidden_node_count; i++) {
+        const char *name = ld->options.hidden_nodes[i];
+        document_node_named(ld, doc, name, (place){ld->path, 0}, load_format(ld, "hide[%d]", i));
+        FOR_LIST (doc_node, node, doc->nodes) node->is_hidden |= strcmp(node->name, name) == 0;
+    }
+}
+
 static void keep_named_nodes(load *ld, document *doc) {
     for (int i = 0; i < ld->options.kept_node_count; i++) {
         bool is_found = false;
@@ -69,6 +89,13 @@ static void drop_unused_nodes(load *ld, document *doc) {
     keep_named_nodes(ld, doc);
 }
 
+void document_drop_section(document *doc, const char *tag) {
+    size_t kept = 0;
+    FOR_LIST (const doc_section, each, doc->sections)
+        if (memcmp(each->tag, tag, sizeof each->tag) != 0) doc->sections.items[kept++] = *each;
+    doc->sections.count = kept;
+}
+
 void document_drop_clips(document *model) {
     for (size_t i = model->nodes.count; i-- > 0;) {
         doc_node *node = &model->nodes.items[i];
@@ -78,6 +105,7 @@ void document_drop_clips(document *model) {
     FOR_LIST (doc_track, each, model->tracks)
         each->is_kept |= each->value->is_driven || each->track.kind == SKEL_TRACK_MORPH;
     model->clips.count = 0;
+    document_drop_section(model, SECTION_GRAPH);
 }
 
 static void warn_of_fixed(load *ld, const document *model, const char *what, const char *name) {
@@ -106,6 +134,7 @@ void document_edit(load *ld, document *doc) {
         cap_influences(doc->meshes.items[i], (uint32_t)options->max_influences);
     for (size_t i = 0; options->embed_images && !options->clips_only && i < doc->images.count; i++)
         embed_image(ld, &doc->images.items[i]);
+    hide_named_nodes(ld, doc);
     if (options->drop_unused_nodes) drop_unused_nodes(ld, doc);
     if (options->hand != SKEL_HAND_DEFAULT && doc->is_left_handed != (options->hand == SKEL_HAND_LEFT))
         document_mirror(ld, doc);

@@ -1,6 +1,7 @@
 /* Plays the clips of a further file on the nodes and tracks of the model that they match. */
 #include "document/match.h"
 
+#include "document/notes.h"
 #include "document/stack.h"
 #include "maths.h"
 
@@ -129,7 +130,10 @@ void document_add_clips(load *ld, document *model, const further_file *file) {
     FOR_LIST (const doc_clip, clip, source->clips) {
         doc_clip added = *clip;
         added.stand_ins = stand_ins;
-        if (bone_scale != 1 || ld->options.retarget.pair_count) added.baked = NULL;
+        if (bone_scale != 1 || ld->options.retarget.pair_count) {
+            added.baked = NULL;
+            clip_set_notes(ld, &added, notes_for_other_rig(ld, clip));
+        }
         LIST_ADD(ld, model->clips, added);
     }
 }

@@ -1,6 +1,6 @@
 /* Copies the clips of a further file out of the memory in which it was read, so that all the rest of it can go. */
-#include "document/document.h"
-
+#include "document/notes.h"
+#include "document/symmetry.h"
 #include "layout.h"
 
 /* The fourth row of a matrix does not count. */
@@ -110,6 +110,7 @@ void document_keep_clips(load *ld, document *model, size_t first, const doc_shel
         const doc_clip original = *clip;
         clip->name = keep_text(&work, clip->name);
         clip->extras = keep_text(&work, clip->extras);
+        clip->notes = notes_copy(ld, clip->notes);
         clip->place.file = keep_text(&work, clip->place.file);
         clip->stand_ins = keep_stand_ins(&work, model, clip->stand_ins);
         clip->baked = clip->baked && !shelved ? load_copy(ld, clip->baked, clip->baked->size, 1) : NULL;
@@ -125,9 +126,11 @@ void document_keep_clips(load *ld, document *model, size_t first, const doc_shel
     LIST_RELEASE(ld, work.copies.entries);
 }
 
-/* `known` may have been renamed or cut since `read` was first added. */
-static doc_clip with_channels(load *ld, const doc_clip *known, doc_clip read) {
+/* `known` may have been renamed, cut, mirrored or given notes since `read` was first added. */
+static doc_clip with_channels(load *ld, const document *doc, const doc_clip *known, doc_clip read) {
+    if (known->mirrored_by) read = clip_mirrored(ld, doc, known->mirrored_by, &read);
     read.name = known->name;
+    read.notes = known->notes;
     if (read.origin == known->origin && read.start == known->start && read.end == known->end) return read;
     read.baked = NULL;
     clip_set_span(ld, &read, known->origin + known->start, known->origin + known->end);
@@ -142,7 +145,7 @@ void document_visit_clips(load *ld, const document *doc,
         const scratch_mark begun = load_begin_scratch(ld);
         const doc_clip *read = file ? file->read(ld, file) : NULL;
         for (; i < doc->clips.count && clips[i].shelved == file; i++) {
-            const doc_clip whole = read ? with_channels(ld, &clips[i], read[clips[i].shelved_index]) : clips[i];
+            const doc_clip whole = read ? with_channels(ld, doc, &clips[i], read[clips[i].shelved_index]) : clips[i];
             load_suspend_scratch(ld, begun);
             visit(context, i, &whole);
             load_resume_scratch(ld, begun);

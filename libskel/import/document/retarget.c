@@ -1,9 +1,10 @@
 /* Converts the clips of a further file to the model's rig, as matrix keys at the times where the source has its own. */
 #include "document/match.h"
 
+#include "document/bind_pose.h"
 #include "document/motion.h"
+#include "document/notes.h"
 #include "document/stack.h"
-#include "retarget_plan.h"
 
 #include <math.h>
 
@@ -33,22 +34,6 @@ static played_clip play_clip(load *ld, const document *doc, const doc_clip *clip
 
 /* ---- The plan ---- */
 
-static plan_rig rig_of_document(load *ld, const document *doc) {
-    plan_rig rig = {.joints = NEW(ld, plan_joint, doc->nodes.count), .count = (int32_t)doc->nodes.count};
-    for (int32_t i = 0; i < rig.count; i++) {
-        rig.joints[i].parent = doc->nodes.items[i].parent;
-        rig.joints[i].local = doc->nodes.items[i].rest;
-    }
-    FOR_LIST (const doc_instance, instance, doc->instances) {
-        const doc_mesh *mesh = doc->meshes.items[instance->mesh];
-        const skel_matrix model_from_mesh = instance_model_from_mesh(doc, instance);
-        for (uint32_t i = 0; mesh->first_influence && i < mesh->entry_count; i++)
-            skel_plan_bind(&rig, instance->entries[i].node, &model_from_mesh, &instance->entries[i].node_from_mesh);
-        load_tick(ld, 100 * (size_t)mesh->entry_count);
-    }
-    return rig;
-}
-
 static void play_first_clip(load *ld, const document *doc, plan_rig *rig) {
     played_clip first = {.doc = doc, .motions = NEW(ld, motion *, doc->nodes.count)};
     if (doc->clips.count) first = play_clip(ld, doc, doc->clips.items, first.motions);
@@ -62,13 +47,12 @@ static void play_first_clip(load *ld, const document *doc, plan_rig *rig) {
 
 /* A file of the source's rig stands in for its bind pose, joint by joint. */
 static void take_reference(load *ld, const document *source, const document *reference, plan_rig *rig) {
-    retarget_plan own = {.source = rig_of_document(ld, reference)};
-    skel_plan_complete(&own);
+    const plan_joint *bound = document_bind_pose(ld, reference);
     const int32_t *matches = match_by_names(ld, source, reference);
     bool is_found = false;
     for (int32_t i = 0; i < rig->count; i++) {
         rig->joints[i].is_bound = matches[i] != SKEL_NONE;
-        if (matches[i] != SKEL_NONE) rig->joints[i].model = own.source.joints[matches[i]].model;
+        if (matches[i] != SKEL_NONE) rig->joints[i].model = bound[matches[i]].model;
         is_found |= matches[i] != SKEL_NONE;
     }
     if (!is_found)
@@ -77,25 +61,14 @@ static void take_reference(load *ld, const document *source, const document *ref
     rig->is_trusted = true;
 }
 
-/* Meshes, lights and the like are no part of a rig, whatever their names. */
-static const bool *rig_nodes(load *ld, const document *doc) {
-    bool *is_in_rig = NEW(ld, bool, doc->nodes.count);
-    for (size_t i = doc->nodes.count; i-- > 0;) {
-        const doc_node *node = &doc->nodes.items[i];
-        is_in_rig[i] |= node->is_bone || node->is_joint || stack_is_driven(node->stack);
-        if (node->parent != SKEL_NONE) is_in_rig[node->parent] |= is_in_rig[i];
-    }
-    return is_in_rig;
-}
-
 static retarget_plan plan_of(load *ld, const document *model, const further_file *source, const int32_t *matches) {
-    retarget_plan plan = {.source = rig_of_document(ld, source->doc),
-                          .target = rig_of_document(ld, model),
+    retarget_plan plan = {.source = document_plan_rig(ld, source->doc),
+                          .target = document_plan_rig(ld, model),
                           .align_bones = ld->options.retarget.align_bones};
     if (source->reference) take_reference(ld, source->doc, source->reference, &plan.source);
     play_first_clip(ld, source->doc, &plan.source);
     play_first_clip(ld, model, &plan.target);
-    const bool *is_in_rig = rig_nodes(ld, source->doc);
+    const bool *is_in_rig = document_rig_nodes(ld, source->doc);
     for (int32_t i = 0; i < plan.target.count; i++)
         plan.target.joints[i].match = matches[i] != SKEL_NONE && is_in_rig[matches[i]] ? matches[i] : SKEL_NONE;
     if (!skel_plan_complete(&plan)) load_fail(ld, SKEL_ERROR_LIMIT, (place){source->doc->path, 0}, PLAN_IS_TOO_UNLIKE);
@@ -210,6 +183,7 @@ static void add_clip(load *ld, document *model, const retarget_plan *plan, playe
                      .stand_ins = stand_ins,
                      .extras = from.clip->extras,
                      .place = from.clip->place};
+    clip_set_notes(ld, &clip, notes_for_other_rig(ld, from.clip));
     for (size_t i = 0; i < from.clip->channels.count; i++)
         if (from.clip->channels.items[i]->target->kind == VALUE_NUMBERS)
             LIST_ADD(ld, clip.channels, from.clip->channels.items[i]);

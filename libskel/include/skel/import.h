@@ -1,6 +1,10 @@
 /* Reads a COLLADA (.dae, .zae) or glTF 2.0 (.gltf, .glb) file and bakes it into an asset. It reads .skel files too, and
  * tells all these apart by their content. Link skel::import.
  *
+ * A .json file that is no glTF is a recipe, which names a model, its clips and its graph: see docs/recipe.md. It may
+ * give options too. Where both give one, the caller's counts, and lists are joined. A recipe can name any file that the
+ * caller could, so give `files` when loading a stranger's.
+ *
  * Loads may run on several threads at once and under any locale. Callbacks run on the thread that loads. A load never
  * prints, never touches the network, and on failure leaves nothing allocated. */
 #ifndef SKEL_IMPORT_H
@@ -145,12 +149,17 @@ typedef struct skel_import_options {
     void (*warn)(void *user, const skel_warning *warning);
     /* Called many times a second with a fraction that grows from 0 to 1. Returning false cancels the load. */
     bool (*progress)(void *user, float fraction);
-    /* Called with the path of each file that the load opens, so that a build or a viewer knows what to watch. */
+    /* Called with the path of each file that the load opens, so that a build or a viewer knows what to watch.
+     * That includes each folder in which a recipe's wildcard has found files. */
     void (*opened)(void *user, const char *path);
     /* Called for each joint that a clip has keys for, in order of clip and joint, since an asset does not keep them.
      * The keys of a .skel file are its frames. */
     void (*keyed)(void *user, const skel_keys *keys);
     void *user;
+
+    /* Nodes to hide, with all that is below them, unless a clip animates their visibility. */
+    const char *const *hidden_nodes;
+    int hidden_node_count;
 } skel_import_options;
 
 /* Returns the asset, to be freed with skel_asset_free, or NULL with the reason in `error`. */

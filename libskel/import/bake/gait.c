@@ -1,0 +1,287 @@
+/* A planted foot is low, and still on the ground. Neither is enough: a walking toe swings a centimetre above the floor,
+ * and a hand-made run may slide. So each is measured against what that foot does in that clip. Lengths are in legs, and
+ * speeds in legs a second. */
+#include "bake/gait.h"
+
+/* A foot that rises less never lifts, and one that rises more has lifted, however high it goes on. */
+static const float least_lift = 0.02f, clear_lift = 0.12f;
+
+/* How far above the floor a point may be when it is planted. */
+static const float most_clearance = 0.1f;
+
+/* Slower than the first is still, and faster than the second is moving unless the whole body is fast. */
+static const float still_speed = 0.3f, clear_speed = 1.2f;
+
+/* The slowest gait, and how far apart the ends of a loop may be. */
+static const float least_pace = 0.12f, loop_gap = 0.12f;
+
+/* No foot lifts and lands again in fewer seconds. */
+static const float shortest_swing = 0.06f;
+
+/* ---- Statistics ---- */
+
+typedef LIST(float) float_list;
+
+static int by_value(const void *a, const void *b) {
+    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
+}
+
+/* The mean of the values between two quantiles, or 0. It empties the list. */
+static float trimmed_mean(float_list *values, float low, float high) {
+    if (!values->count) return 0;
+    qsort(values->items, values->count, sizeof(float), by_value);
+    const size_t first = (size_t)(low * (float)(values->count - 1) + 0.5f);
+    const size_t last = (size_t)(high * (float)(values->count - 1) + 0.5f);
+    double sum = 0;
+    for (size_t i = first; i <= last; i++) sum += values->items[i];
+    values->count = 0;
+    return (float)(sum / (double)(last + 1 - first));
+}
+
+/* ---- Heights ---- */
+
+static float *heights_at(const gait *self, size_t foot_index, size_t step) {
+    return &self->heights[(foot_index * self->paths.step_count + step) * SOLE_POINTS];
+}
+
+static int lower_point(const gait *self, size_t foot_index, size_t step) {
+    const float *heights = heights_at(self, foot_index, step);
+    return heights[TOE] < heights[HEEL] ? TOE : HEEL;
+}
+
+static float foot_height(const gait *self, size_t foot_index, size_t step) {
+    return heights_at(self, foot_index, step)[lower_point(self, foot_index, step)];
+}
+
+static const float *foot_velocity(const gait *self, size_t foot_index, size_t step) {
+    return footpath_at(&self->paths, foot_index, step)[lower_point(self, foot_index, step)].velocity;
+}
+
+/* A point is planted at the least height that it keeps for a while, unless that is well above the floor. */
+static void find_heights(gait *self) {
+    const footpaths *paths = &self->paths;
+    const float clearance = most_clearance * self->body->length;
+    float *bases = NEW(self->ld, float, paths->foot_count *SOLE_POINTS);
+    float floor_height = self->body->stands_on_origin ? clearance : INFINITY;
+    float_list values = {0};
+    for (size_t i = 0; i < paths->foot_count * SOLE_POINTS; i++) {
+        for (size_t step = 0; step < paths->step_count; step++)
+            LIST_ADD(self->ld, values, footpath_at(paths, i / SOLE_POINTS, step)[i % SOLE_POINTS].middle[1]);
+        bases[i] = trimmed_mean(&values, 0.08f, 0.08f);
+        floor_height = fminf(floor_height, bases[i]);
+    }
+    for (size_t i = 0; i < paths->foot_count; i++) {
+        for (size_t step = 0; step < paths->step_count; step++) {
+            for (int point = 0; point < SOLE_POINTS; point++)
+                heights_at(self, i, step)[point] = footpath_at(paths, i, step)[point].middle[1] -
+                                                   fminf(bases[i * SOLE_POINTS + (size_t)point], floor_height + clearance);
+            self->lifts[i] = fmaxf(self->lifts[i], foot_height(self, i, step));
+        }
+    }
+}
+
+static bool lifts(const gait *self, size_t foot_index) {
+    return self->lifts[foot_index] > least_lift * self->body->length;
+}
+
+/* ---- The whole body ---- */
+
+static sole_step mean_step(const footpaths *paths, size_t step) {
+    sole_step mean = {0};
+    for (size_t i = 0; i < paths->foot_count; i++) {
+        const sole_step *heel = footpath_at(paths, i, step);
+        glm_vec3_muladds(in(heel->middle), 1 / (float)paths->foot_count, mean.middle);
+        glm_vec3_muladds(in(heel->velocity), 1 / (float)paths->foot_count, mean.velocity);
+    }
+    return mean;
+}
+
+/* A loop may travel and turn, so its ends are compared by heights, spread and speeds. It may lack its last frame. */
+static void compare_ends(gait *self) {
+    const footpaths *paths = &self->paths;
+    const size_t last = paths->step_count - 1;
+    sole_step centres[2] = {mean_step(paths, 0), mean_step(paths, last)};
+    const float missing = 2 * paths->duration / (float)paths->step_count;
+    self->is_loop = true;
+    for (size_t i = 0; i < paths->foot_count; i++) {
+        sole_step a = *footpath_at(paths, i, 0), b = *footpath_at(paths, i, last);
+        const float rise = (a.middle[1] - centres[0].middle[1]) - (b.middle[1] - centres[1].middle[1]);
+        const float spread =
+            glm_vec3_distance(a.middle, centres[0].middle) - glm_vec3_distance(b.middle, centres[1].middle);
+        const float speed = glm_vec3_distance(a.velocity, centres[0].velocity);
+        self->is_loop &= fabsf(rise) + fabsf(spread) < loop_gap * self->body->length + missing * speed;
+    }
+    vec3 way;
+    glm_vec3_sub(centres[1].middle, centres[0].middle, way);
+    way[1] = 0;
+    self->travels = glm_vec3_norm(way) > 0.25f * self->body->length;
+}
+
+gait gait_of(load *ld, const legs *body, footpaths paths) {
+    gait self = {.ld = ld,
+                 .body = body,
+                 .paths = paths,
+                 .heights = NEW_RAW(ld, float, paths.foot_count *paths.step_count *SOLE_POINTS),
+                 .lifts = NEW(ld, float, paths.foot_count)};
+    find_heights(&self);
+    compare_ends(&self);
+    return self;
+}
+
+/* ---- The ground's velocity ---- */
+
+typedef struct velocities {
+    float_list x, z;
+} velocities;
+
+static void add_velocity(load *ld, velocities *list, const float *velocity) {
+    LIST_ADD(ld, list->x, velocity[0]);
+    LIST_ADD(ld, list->z, velocity[2]);
+}
+
+/* Landing and leaving are the first and last quarter. Zero for what is too slow to be a gait. */
+static void typical_velocity(const gait *self, velocities *list, vec3 out) {
+    glm_vec3_copy((vec3){trimmed_mean(&list->x, 0.25f, 0.75f), 0, trimmed_mean(&list->z, 0.25f, 0.75f)}, out);
+    if (!(glm_vec3_norm(out) > least_pace * self->body->length)) glm_vec3_zero(out);
+}
+
+/* A foot of a gait in place goes round: one way low, with the ground, and back high. The area of that round, which is
+ * the sum of -height * velocity, points the way of the ground. Returns false unless all the feet agree. */
+static bool ground_direction(const gait *self, vec3 out) {
+    vec3 swing = {0};
+    float areas = 0, most_area = 0;
+    int stepping = 0;
+    glm_vec3_zero(out);
+    for (size_t i = 0; i < self->paths.foot_count; i++) {
+        if (!lifts(self, i)) continue;
+        vec3 area = {0};
+        for (size_t step = 0; step < self->paths.step_count; step++) {
+            const float *velocity = footpath_at(&self->paths, i, step)[HEEL].velocity;
+            const vec3 level = {velocity[0], 0, velocity[2]};
+            glm_vec3_muladds(in(level), 0.5f * self->lifts[i] - foot_height(self, i, step), area);
+            glm_vec3_addadd(GLM_VEC3_ZERO, (vec3){fabsf(level[0]), 0, fabsf(level[2])}, swing);
+            most_area += 0.5f * self->lifts[i] * glm_vec3_norm(in(level));
+        }
+        glm_vec3_add(out, area, out);
+        areas += glm_vec3_norm(area);
+        stepping++;
+    }
+    if (2 * (size_t)stepping <= self->paths.foot_count) return false;
+    if (areas > 0.04f * most_area) return glm_vec3_norm(out) > 0.7f * areas;
+    /* Stiff legs swing to and fro on one arc, and are taken to walk the way that the model faces. */
+    glm_vec3_copy((vec3){0, 0, -1}, out);
+    return swing[2] > 3 * swing[0];
+}
+
+static void guess_ground_velocity(const gait *self, vec3 out) {
+    vec3 direction;
+    velocities low = {0};
+    const bool is_in_place = self->is_loop && !self->travels && ground_direction(self, direction);
+    size_t with_ground = 0, all = 0;
+    for (size_t i = 0; is_in_place && i < self->paths.foot_count; i++) {
+        for (size_t step = 0; lifts(self, i) && step < self->paths.step_count; step++, all++) {
+            const float *velocity = foot_velocity(self, i, step);
+            if (foot_height(self, i, step) < 0.25f * self->lifts[i] && glm_vec3_dot(in(velocity), direction) > 0)
+                add_velocity(self->ld, &low, velocity);
+            with_ground += glm_vec3_norm(in(velocity)) > still_speed * self->body->length;
+        }
+    }
+    /* A lunge goes round too, but its feet stand still for much of the time. */
+    if (with_ground < all - all / 5) low.x.count = low.z.count = 0;
+    typical_velocity(self, &low, out);
+}
+
+void gait_treadmill(const gait *self, contact_list contacts, float velocity[2]) {
+    const footpaths *paths = &self->paths;
+    vec3 ground;
+    guess_ground_velocity(self, ground);
+    velocities planted = {0};
+    FOR_LIST (const contact, each, contacts) {
+        if (glm_vec3_eq(ground, 0) || !lifts(self, each->foot)) continue;
+        const float steps_per_second = (float)paths->step_count / paths->duration;
+        const size_t first = (size_t)(each->from * steps_per_second + 0.5f);
+        const size_t end = (size_t)(each->to * steps_per_second + 0.5f) + (each->to < each->from ? paths->step_count : 0);
+        for (size_t step = first; step < end; step++)
+            add_velocity(self->ld, &planted, foot_velocity(self, each->foot, step % paths->step_count));
+    }
+    typical_velocity(self, &planted, ground);
+    /* A little to one side is the sway of the body. */
+    for (int i = 0; i < 2; i++)
+        velocity[i] = fabsf(ground[2 * i]) > 0.05f * glm_vec3_norm(ground) ? -ground[2 * i] : 0;
+}
+
+/* ---- Contacts ---- */
+
+/* For each step, how far a foot is from being planted. At 1, it clearly is not. */
+static void rate_steps(const gait *self, size_t foot_index, vec3 ground, const float *paces, float *unrest) {
+    const footpaths *paths = &self->paths;
+    const float leg = self->body->length;
+    float fastest = 0;
+    for (size_t step = 0; step < paths->step_count; step++)
+        fastest = fmaxf(fastest, glm_vec3_distance(in(foot_velocity(self, foot_index, step)), ground));
+    const float high = glm_clamp(0.5f * self->lifts[foot_index], least_lift * leg, clear_lift * leg);
+    for (size_t step = 0; step < paths->step_count; step++) {
+        const float fast = fmaxf(fminf(0.5f * fastest, fmaxf(clear_speed * leg, 1.5f * paces[step])), 2 * still_speed * leg);
+        unrest[step] = INFINITY;
+        for (int point = 0; point < SOLE_POINTS; point++) {
+            const float speed = glm_vec3_distance(in(footpath_at(paths, foot_index, step)[point].velocity), ground);
+            /* On stairs, a foot that stands still while the others go on is planted at any height. */
+            const bool bears = self->travels && speed < 0.2f * paces[step] && speed < still_speed * leg;
+            const float height = bears ? 0 : heights_at(self, foot_index, step)[point];
+            unrest[step] = fminf(unrest[step], fmaxf(height / high, speed / fast));
+        }
+    }
+}
+
+/* The steps from `begin` to `end`, which may count on into the next lap, are between two swings. Whatever the heel and
+ * toe do there is one contact, from the first calm step to the last. */
+static void add_contact(const gait *self, size_t foot_index, const float *unrest, size_t begin, size_t end,
+                        contact_list *contacts) {
+    const size_t count = self->paths.step_count;
+    float calmest = INFINITY;
+    for (size_t step = begin; step < end; step++) calmest = fminf(calmest, unrest[step % count]);
+    if (!(calmest < 0.75f)) return;
+    const float calm = fmaxf(0.4f, calmest + 0.15f);
+    while (!(unrest[begin % count] < calm)) begin++;
+    while (!(unrest[(end - 1) % count] < calm)) end--;
+    LIST_ADD(self->ld, *contacts,
+             (contact){foot_index, footpath_time(&self->paths, begin % count),
+                       footpath_time(&self->paths, (end - 1) % count + 1)});
+}
+
+static void add_contacts(const gait *self, size_t foot_index, const float *unrest, contact_list *contacts) {
+    const size_t count = self->paths.step_count;
+    size_t wildest = 0;
+    for (size_t step = 0; step < count; step++)
+        if (unrest[step] > unrest[wildest]) wildest = step;
+    if (unrest[wildest] < 1) {
+        LIST_ADD(self->ld, *contacts, (contact){foot_index, 0, self->paths.duration});
+        return;
+    }
+    /* A loop is read from the middle of a swing, so that its seam cuts no contact in two. */
+    const size_t start = self->is_loop ? wildest : 0;
+    const float swing_seconds = fminf(shortest_swing, self->paths.duration / 8);
+    for (size_t begin = start, end; begin < start + count; begin = end) {
+        end = begin + 1;
+        if (!(unrest[begin % count] < 1)) continue;
+        for (size_t step = end; step < start + count && footpath_time(&self->paths, step - end) <= swing_seconds; step++)
+            if (unrest[step % count] < 1) end = step + 1;
+        add_contact(self, foot_index, unrest, begin, end, contacts);
+    }
+}
+
+contact_list gait_contacts(const gait *self) {
+    const footpaths *paths = &self->paths;
+    vec3 ground;
+    guess_ground_velocity(self, ground);
+    float *paces = NEW_RAW(self->ld, float, paths->step_count), *unrest = NEW_RAW(self->ld, float, paths->step_count);
+    for (size_t step = 0; step < paths->step_count; step++)
+        paces[step] = glm_vec3_distance(mean_step(paths, step).velocity, ground);
+    contact_list contacts = {0};
+    for (size_t i = 0; i < paths->foot_count; i++) {
+        rate_steps(self, i, ground, paces, unrest);
+        add_contacts(self, i, unrest, &contacts);
+        load_tick(self->ld, 300 * paths->step_count);
+    }
+    return contacts;
+}

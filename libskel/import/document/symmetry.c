@@ -1,0 +1,154 @@
+/* Let S be the mirror, b the twin of joint a, and B their orientations in the bind pose. C(a) = inverse(B(b)) S B(a)
+ * takes a's axes to the mirror images of b's, whichever way the rig's axes point. The joint is then to have the
+ * orientation S M(b) C(a) where its twin has M(b). Taking its parent p's out of that leaves the local transform
+ *
+ *     L'(a) = inverse(C(p)) L(b) C(a),        with C = S above the roots.
+ *
+ * That is b's own stack between two constants, so no key is touched. The first also takes b's place in the bind pose to
+ * a's, so that each side keeps its own lengths. Since C(b) = inverse(C(a)), mirroring twice changes nothing. */
+#include "document/symmetry.h"
+
+#include "document/notes.h"
+#include "document/stack.h"
+#include "maths.h"
+
+#include <ctype.h>
+
+/* A turn, and then a reflection through the origin or none. Unlike a matrix, that cannot be split up in another way. */
+enum { TURN_VALUES = 2, BEFORE_VALUES = 1 + TURN_VALUES };
+
+typedef struct conjugation {
+    const doc_value *before[BEFORE_VALUES], *after[TURN_VALUES];
+} conjugation;
+
+struct symmetry {
+    twins pairs;
+    conjugation *conjugations; /* for each node that has a twin */
+    map nodes, tracks;         /* their indices by their names */
+};
+
+/* ---- Joints ---- */
+
+static skel_transform axes_change(const twins *pairs, const plan_joint *bound, int32_t node) {
+    skel_matrix change = skel_matrix_identity(), from_twin;
+    change.rows[pairs->axis][pairs->axis] = -1;
+    if (node != SKEL_NONE) {
+        skel_matrix_invert(&bound[pairs->nodes[node]].model, &from_twin);
+        change = skel_matrix_multiply(&change, &bound[node].model);
+        change = skel_matrix_multiply(&from_twin, &change);
+    }
+    const float sign = skel_matrix_determinant(&change) < 0 ? -1 : 1;
+    for (int row = 0; row < 3; row++) glm_vec4_scale(change.rows[row], sign, change.rows[row]);
+    skel_transform turn = skel_transform_identity();
+    glm_quat_copy(skel_transform_from_matrix(&change, NULL).rotation, turn.rotation);
+    glm_vec3_fill(turn.scale, sign);
+    return turn;
+}
+
+static const doc_value *value_of(load *ld, value_kind kind, const float *numbers, uint32_t count) {
+    return document_new_value(ld, kind, load_copy(ld, numbers, count, sizeof *numbers), count);
+}
+
+static conjugation conjugation_of(load *ld, const twins *pairs, const plan_joint *bound, int32_t node) {
+    skel_transform before = axes_change(pairs, bound, bound[node].parent), after = axes_change(pairs, bound, node);
+    glm_quat_conjugate(before.rotation, before.rotation);
+    skel_transform twin_placed = before;
+    transform_append(&twin_placed, &bound[pairs->nodes[node]].local);
+    glm_vec3_sub(in(bound[node].local.translation), twin_placed.translation, before.translation);
+    return (conjugation){{value_of(ld, VALUE_TRANSLATE, before.translation, 3),
+                          value_of(ld, VALUE_QUATERNION, before.rotation, 4), value_of(ld, VALUE_SCALE, before.scale, 3)},
+                         {value_of(ld, VALUE_QUATERNION, after.rotation, 4), value_of(ld, VALUE_SCALE, after.scale, 3)}};
+}
+
+const symmetry *symmetry_of(load *ld, const document *doc, place where, const char *what) {
+    const plan_joint *bound = document_bind_pose(ld, doc);
+    symmetry *made = NEW(ld, symmetry, 1);
+    made->pairs = twins_of(ld, doc, bound, where, what);
+    made->conjugations = NEW(ld, conjugation, doc->nodes.count);
+    for (int32_t i = 0; i < (int32_t)doc->nodes.count; i++) {
+        if (made->pairs.nodes[i] == SKEL_NONE) continue;
+        made->conjugations[i] = conjugation_of(ld, &made->pairs, bound, i);
+        map_add_index(ld, &made->nodes, NULL, doc->nodes.items[i].name, i);
+    }
+    for (int32_t i = 0; i < (int32_t)doc->tracks.count; i++)
+        map_add_index(ld, &made->tracks, NULL, doc->tracks.items[i].track.name, i);
+    return made;
+}
+
+static const doc_stack *conjugated(load *ld, const conjugation *by, const doc_stack *twin, const doc_stack *parent) {
+    const size_t count = BEFORE_VALUES + twin->count + TURN_VALUES;
+    const doc_value **values = NEW_RAW(ld, const doc_value *, count);
+    memcpy(values, by->before, sizeof by->before);
+    for (size_t i = 0; i < twin->count; i++) values[BEFORE_VALUES + i] = twin->values[i];
+    memcpy(values + count - TURN_VALUES, by->after, sizeof by->after);
+    return load_copy(ld, &(doc_stack){values, count, twin->cancel_scale_of ? parent : NULL}, 1, sizeof(doc_stack));
+}
+
+/* ---- What has only a name to tell its side by ---- */
+
+/* Whether a word stands by itself in a name, as in "blink_l", "L.foot" and "browDownLeft". */
+static bool is_word_at(const char *name, const char *at, const char *word) {
+    const size_t length = strlen(word);
+    if (strncmp(at, word, length) != 0) return false;
+    const int before = at == name ? '_' : (unsigned char)at[-1], after = (unsigned char)at[length];
+    const bool is_capital = *word < 'a';
+    return (!isalpha(before) || (is_capital && islower(before))) && (is_capital ? !islower(after) : !isalpha(after));
+}
+
+static const char *opposite_name(load *ld, const char *name) {
+    static const char *const sides[] = {"left", "right", "Left", "Right", "LEFT", "RIGHT", "l", "r", "L", "R"};
+    for (size_t side = 0; side < COUNT_OF(sides); side++)
+        for (const char *at = name; *at; at++)
+            if (is_word_at(name, at, sides[side]))
+                return load_format(ld, "%.*s%s%s", (int)(at - name), name, sides[side ^ 1], at + strlen(sides[side]));
+    return name;
+}
+
+static const doc_track *opposite_track(load *ld, const document *doc, const symmetry *by, const doc_clip *clip,
+                                       size_t track) {
+    const skel_track *own = &doc->tracks.items[track].track;
+    const int32_t other =
+        own->kind == SKEL_TRACK_MORPH ? map_index(&by->tracks, NULL, opposite_name(ld, own->name)) : SKEL_NONE;
+    return clip_track(doc, clip, other == SKEL_NONE ? track : (size_t)other);
+}
+
+/* ---- Clips ---- */
+
+static const char *twin_name(load *ld, const document *doc, const symmetry *by, const char *name) {
+    const int32_t node = map_index(&by->nodes, NULL, name);
+    return node == SKEL_NONE ? opposite_name(ld, name) : doc->nodes.items[by->pairs.nodes[node]].name;
+}
+
+void clip_mirror_notes(load *ld, const document *doc, const symmetry *by, doc_clip *clip) {
+    doc_notes notes = notes_of(clip);
+    notes.treadmill[by->pairs.axis / 2] *= -1;
+    for (int kind = SKEL_MARK_SYNC; kind <= SKEL_MARK_CONTACT; kind++) {
+        doc_marks *marks = &notes.marks[kind];
+        skel_mark *items = load_copy(ld, marks->items, marks->count, sizeof *items);
+        for (size_t i = 0; i < marks->count; i++) items[i].name = twin_name(ld, doc, by, items[i].name);
+        marks->items = items;
+    }
+    clip_set_notes(ld, clip, notes);
+}
+
+doc_clip clip_mirrored(load *ld, const document *doc, const symmetry *by, const doc_clip *clip) {
+    doc_stand_ins *stand_ins = NEW(ld, doc_stand_ins, 1);
+    stand_ins->stacks = NEW(ld, const doc_stack *, doc->nodes.count);
+    stand_ins->tracks = NEW(ld, const doc_track *, doc->tracks.count);
+    for (size_t i = 0; i < doc->nodes.count; i++) {
+        const int32_t twin = by->pairs.nodes[i], parent = doc->nodes.items[i].parent;
+        stand_ins->stacks[i] = twin == SKEL_NONE
+                                   ? clip_stack(doc, clip, i)
+                                   : conjugated(ld, &by->conjugations[i], clip_stack(doc, clip, (size_t)twin),
+                                                parent == SKEL_NONE ? NULL : stand_ins->stacks[parent]);
+    }
+    for (size_t i = 0; i < doc->tracks.count; i++) stand_ins->tracks[i] = opposite_track(ld, doc, by, clip, i);
+    load_tick(ld, 100 * (doc->nodes.count + doc->tracks.count));
+
+    doc_clip image = *clip;
+    image.stand_ins = stand_ins;
+    image.mirrored_by = by;
+    image.baked = NULL;
+    clip_mirror_notes(ld, doc, by, &image);
+    return image;
+}

@@ -1,0 +1,27 @@
+/* Plays a clip with left and right exchanged, on a rig whose bind pose is its own mirror image. */
+#ifndef SKEL_SYMMETRY_H
+#define SKEL_SYMMETRY_H
+
+#include "document/bind_pose.h"
+
+/* Which node is the mirror image of which. */
+typedef struct twins {
+    int axis;       /* that the mirror reverses: 0 for X, or 2 for Z */
+    int32_t *nodes; /* for each node: the other side's, itself in the middle, or SKEL_NONE */
+} twins;
+
+/* Fails unless most of the rig has a twin. A message starts with `what` and is at `where` (twins.c). */
+twins twins_of(load *ld, const document *doc, const plan_joint *bound, place where, const char *what);
+
+typedef struct symmetry symmetry;
+
+/* The document must be right-handed, and have all its clips. */
+const symmetry *symmetry_of(load *ld, const document *doc, place where, const char *what);
+
+/* The same channels behind other stand-ins, with mirrored notes. `clip` must not be a mirror image already. */
+doc_clip clip_mirrored(load *ld, const document *doc, const symmetry *by, const doc_clip *clip);
+
+/* Gives `clip` the mirror image of the notes that it has. */
+void clip_mirror_notes(load *ld, const document *doc, const symmetry *by, doc_clip *clip);
+
+#endif

@@ -1,0 +1,148 @@
+/* Pairs each joint with its mirror image in the bind pose. The children of a pair are paired among themselves, by where
+ * they and their branches are. Names only decide between joints that are in one place. */
+#include "document/symmetry.h"
+
+#include "maths.h"
+#include "nearest.h"
+
+/* All children of a joint are compared with all of its twin's. */
+enum { MOST_SIBLINGS = 1000 };
+
+/* Shares of the rig's size: how far a joint may be from its twin's image, and what a differing letter counts for. */
+static const float most_asymmetry = 0.05f, letter_cost = 1e-4f;
+
+typedef struct branch {
+    vec3 top, sum; /* where its first joint is, and the sum of where all are */
+    float count;
+    int32_t first_child, next_sibling;
+} branch;
+
+typedef struct pairing {
+    load *ld;
+    const document *doc;
+    branch *branches; /* for each node; the one before them has the roots as its children */
+    float size;
+    twins found;
+    float middle; /* where the mirror is along its axis */
+} pairing;
+
+static branch *branches_of(load *ld, const document *doc, const plan_joint *bound) {
+    bool *is_in_rig = document_rig_nodes(ld, doc);
+    branch *branches = NEW(ld, branch, doc->nodes.count + 1) + 1;
+    for (int32_t i = -1; i < (int32_t)doc->nodes.count; i++) branches[i].first_child = SKEL_NONE;
+    for (int32_t i = (int32_t)doc->nodes.count; i-- > 0;) {
+        branch *own = &branches[i], *parent = &branches[doc->nodes.items[i].parent];
+        /* A file without a skin marks no bones, and may leave them to the clips of further files to move. */
+        if (!is_in_rig[i] && doc->instances.count && !own->count) continue;
+        for (int k = 0; k < 3; k++) own->top[k] = bound[i].model.rows[k][3];
+        glm_vec3_add(own->sum, own->top, own->sum);
+        glm_vec3_add(parent->sum, own->sum, parent->sum);
+        parent->count += ++own->count;
+        own->next_sibling = parent->first_child;
+        parent->first_child = i;
+    }
+    return branches;
+}
+
+static float distance_to_image(const pairing *work, const float *a, float a_count, const float *b, float b_count) {
+    vec3 own, image;
+    glm_vec3_divs(in(a), a_count, own);
+    glm_vec3_divs(in(b), b_count, image);
+    image[work->found.axis] = 2 * work->middle - image[work->found.axis];
+    return glm_vec3_distance(own, image) / work->size;
+}
+
+/* Infinite for two that are no twins. An only child that carries a rig may itself be anywhere. */
+static float cost_of(const pairing *work, int32_t a, int32_t b) {
+    const branch *own = &work->branches[a], *other = &work->branches[b];
+    const float tops = distance_to_image(work, own->top, 1, other->top, 1);
+    const float centres = distance_to_image(work, own->sum, own->count, other->sum, other->count);
+    if (!(tops < most_asymmetry || (a == b && centres < most_asymmetry))) return INFINITY;
+    const float sizes = fabsf(own->count - other->count) / (own->count + other->count);
+    const size_t letters = edit_distance(work->doc->nodes.items[a].name, work->doc->nodes.items[b].name);
+    return tops + centres + most_asymmetry * sizes + letter_cost * (float)letters;
+}
+
+static int32_t best_among_children(const pairing *work, int32_t node, int32_t parent) {
+    int32_t best = SKEL_NONE, count = 0;
+    float least = INFINITY;
+    for (int32_t each = work->branches[parent].first_child; each != SKEL_NONE;
+         each = work->branches[each].next_sibling) {
+        const float cost = work->found.nodes[each] == SKEL_NONE ? cost_of(work, node, each) : INFINITY;
+        if (cost < least) best = each;
+        least = fminf(least, cost);
+        if (++count > MOST_SIBLINGS)
+            load_fail(work->ld, SKEL_ERROR_LIMIT, work->doc->nodes.items[each].place,
+                      "a rig cannot be mirrored where a joint has more than the limit of %d children", MOST_SIBLINGS);
+    }
+    load_tick(work->ld, 100 * (size_t)count);
+    return best;
+}
+
+/* Two joints are twins if each is the other's best. Returns how many have one that is not themselves, or are in the
+ * middle. */
+static int pair_all(pairing *work) {
+    const doc_node *nodes = work->doc->nodes.items;
+    int32_t *twin = work->found.nodes = NEW_RAW(work->ld, int32_t, work->doc->nodes.count);
+    for (size_t i = 0; i < work->doc->nodes.count; i++) twin[i] = SKEL_NONE;
+    int count = 0;
+    for (int32_t i = 0; i < (int32_t)work->doc->nodes.count; i++) {
+        const int32_t parent = nodes[i].parent, across = parent == SKEL_NONE ? parent : twin[parent];
+        if (!work->branches[i].count || twin[i] != SKEL_NONE || (across == SKEL_NONE && parent != SKEL_NONE)) continue;
+        const int32_t best = best_among_children(work, i, across);
+        if (best == SKEL_NONE || best_among_children(work, best, parent) != i) continue;
+        twin[i] = best;
+        twin[best] = i;
+        count += best == i ? 1 : 4;
+    }
+    return count;
+}
+
+/* Through the first joint at which the largest branch forks, such as the hips. */
+static const branch *trunk_of(const branch *branches) {
+    for (const branch *trunk = &branches[SKEL_NONE];;) {
+        const branch *largest = NULL;
+        for (int32_t each = trunk->first_child; each != SKEL_NONE; each = branches[each].next_sibling)
+            if (!largest || branches[each].count > largest->count) largest = &branches[each];
+        if (!largest || (trunk != &branches[SKEL_NONE] && largest->count < 0.9f * (trunk->count - 1))) return trunk;
+        trunk = largest;
+    }
+}
+
+static void check_twins(const pairing *work, place where, const char *what) {
+    const doc_node *nodes = work->doc->nodes.items;
+    const int32_t *twin = work->found.nodes;
+    float paired = 0;
+    for (size_t i = 0; i < work->doc->nodes.count; i++) paired += twin[i] != SKEL_NONE;
+    const float all = work->branches[SKEL_NONE].count;
+    for (size_t i = 0; i < work->doc->nodes.count; i++) {
+        const bool is_top = nodes[i].parent == SKEL_NONE || twin[nodes[i].parent] != SKEL_NONE;
+        if (!work->branches[i].count || twin[i] != SKEL_NONE || !is_top) continue;
+        if (paired < 0.7f * all)
+            load_fail(work->ld, SKEL_ERROR_DATA, where,
+                      "%s: the rig is not symmetric in its bind pose: %.0f of its %.0f joints have no mirror image, "
+                      "such as \"%s\"",
+                      what, (double)(all - paired), (double)all, nodes[i].name);
+        if (nodes[i].is_bone)
+            load_warn(work->ld, SKEL_WARNING_JOINT, where,
+                      "%s: joint \"%s\" has no mirror image, so it moves in its parent as it did", what, nodes[i].name);
+    }
+}
+
+twins twins_of(load *ld, const document *doc, const plan_joint *bound, place where, const char *what) {
+    pairing across_x = {.ld = ld, .doc = doc, .branches = branches_of(ld, doc, bound), .size = FLT_MIN};
+    const branch *trunk = trunk_of(across_x.branches);
+    for (size_t i = 0; i < doc->nodes.count; i++)
+        if (across_x.branches[i].count)
+            across_x.size = fmaxf(across_x.size, glm_vec3_distance(across_x.branches[i].top, in(trunk->top)));
+
+    /* A T pose is nearly its own image from front to back too, but only by pairing each joint with itself. So true
+     * pairs count double. */
+    pairing across_z = across_x;
+    across_z.found.axis = 2;
+    across_x.middle = trunk->top[0];
+    across_z.middle = trunk->top[2];
+    const pairing *best = pair_all(&across_x) >= pair_all(&across_z) ? &across_x : &across_z;
+    check_twins(best, where, what);
+    return best->found;
+}
