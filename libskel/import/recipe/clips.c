@@ -1,0 +1,248 @@
+/* A recipe's "clips": which takes of which files the asset has, and under what names. */
+#include "recipe/recipe.h"
+
+#include "document/symmetry.h"
+#include "load/path.h"
+
+/* A file by its number: 0 is the model, and the recipe's files count from 1. */
+typedef struct clip_entry {
+    field json;
+    LIST(size_t) files;
+    bool has_wildcards;
+} clip_entry;
+
+/* A clip that an entry has asked for. */
+typedef struct listed_clip {
+    const clip_entry *entry;
+    const doc_clip *take; /* NULL for a mirror image */
+    const char *name, *stem;
+    bool is_one_of_many; /* the entry does not single it out */
+    bool is_dropped, is_begun, is_made;
+    doc_clip made;
+    const doc_stand_ins *unmirrored;
+} listed_clip;
+
+typedef struct choosing {
+    load *ld;
+    const recipe *recipe;
+    document *model;
+    const size_t *ends;
+    LIST(listed_clip) clips;
+    map names;
+    const symmetry *mirror; /* NULL until it is needed */
+} choosing;
+
+/* ---- Files ---- */
+
+static void list_entry(recipe *self, clip_entry *entry, map *numbers) {
+    load *ld = self->root.ld;
+    if (!json_is_object(entry->json.json)) field_fail(entry->json, "expected an object, such as {\"take\": \"walk\"}");
+    if (field_member(entry->json, "mirror").json) {
+        CHECK_KEYS(entry->json, KEYS("name", "mirror", "from", "to"), recipe_note_keys);
+        return;
+    }
+    CHECK_KEYS(entry->json, KEYS("name", "file", "take", "mirror", "from", "to"), recipe_note_keys);
+    const field file = field_member(entry->json, "file");
+    if (!file.json) LIST_ADD(ld, entry->files, 0);
+    const path_list paths = file.json ? recipe_paths(file, &entry->has_wildcards) : (path_list){0};
+    FOR_LIST (const char *, path, paths) {
+        const size_t next = self->files.count + 1;
+        const size_t number = (size_t)map_add_index(ld, numbers, NULL, path_normalize(ld, *path), (int32_t)next);
+        if (number == next) LIST_ADD(ld, self->files, *path);
+        LIST_ADD(ld, entry->files, number);
+    }
+}
+
+void recipe_list_files(recipe *self) {
+    load *ld = self->root.ld;
+    const field clips = field_member(self->root, "clips");
+    if (!clips.json) return;
+    map numbers = {0};
+    map_add_index(ld, &numbers, NULL, path_normalize(ld, self->model), 0);
+    self->entries = NEW(ld, clip_entry, field_count(clips));
+    for (size_t i = 0; i < field_count(clips); i++) {
+        self->entries[i].json = field_item(clips, i);
+        list_entry(self, &self->entries[i], &numbers);
+    }
+}
+
+/* ---- Takes ---- */
+
+/* Whether a name is only what an exporter calls every take, as in "Take 001" and "Armature|mixamo.com|Layer0". */
+static bool says_nothing(load *ld, const char *name) {
+    static const char *const stock[] = {"",          "take",           "mixamocom",   "layer",  "baselayer", "armature",
+                                        "action",    "armatureaction", "animation",   "anim",   "animstack", "clip",
+                                        "default",   "defaulttake",    "unrealtake",  "motion", "scene",     "untitled",
+                                        "animlayer", "cinemadmain",    "allanimations"};
+    char *letters = lower_case(ld, name);
+    size_t length = 0;
+    for (const char *c = name;; c++) {
+        const char letter = without_case(*c);
+        if ((letter >= 'a' && letter <= 'z') || letter & 0x80) letters[length++] = letter;
+        if (*c && *c != '|') continue;
+        letters[length] = '\0';
+        size_t known = 0;
+        while (known < COUNT_OF(stock) && strcmp(letters, stock[known]) != 0) known++;
+        if (known == COUNT_OF(stock) || !*c) return known < COUNT_OF(stock);
+        length = 0;
+    }
+}
+
+typedef struct takes {
+    const doc_clip *first, *end;
+    const char *path;
+} takes;
+
+static takes takes_of(const choosing *work, size_t file) {
+    const doc_clip *all = work->model->clips.items;
+    const char *path = file ? work->recipe->files.items[file - 1] : work->recipe->model;
+    return all ? (takes){all + (file ? work->ends[file - 1] : 0), all + work->ends[file], path} : (takes){.path = path};
+}
+
+static const doc_clip *take_named(load *ld, takes among, const char *name) {
+    load_tick(ld, (size_t)(among.end - among.first));
+    for (const doc_clip *take = among.first; take != among.end; take++)
+        if (strcmp(take->name, name) == 0) return take;
+    return NULL;
+}
+
+/* Exporters add a take of one frame, for the pose, beside the real one. NULL if there is more of a choice. */
+static const doc_clip *only_take(takes among) {
+    const doc_clip *only = NULL;
+    for (const doc_clip *take = among.first; take != among.end; take++) {
+        if (take->end == take->start) continue;
+        if (only) return NULL;
+        only = take;
+    }
+    return among.end - among.first == 1 ? among.first : only;
+}
+
+static _Noreturn void fail_take(field at, takes among, const char *wanted) {
+    nearest_name search = {.wanted = wanted};
+    for (const doc_clip *take = among.first; take != among.end; take++) nearest_offer(&search, take->name);
+    if (!search.found) field_fail(at, "%s has no animation", among.path);
+    field_fail(at, "%s has no take \"%s\"; the nearest is \"%s\"", among.path, wanted, search.found);
+}
+
+static void list_take(choosing *work, const clip_entry *entry, takes among, const doc_clip *take, bool is_one_of_many) {
+    const char *name = field_text(field_member(entry->json, "name")), *stem = path_stem(work->ld, among.path);
+    const bool is_alone = take == only_take(among);
+    if (!name) name = is_alone && says_nothing(work->ld, take->name) ? stem : take->name;
+    LIST_ADD(work->ld, work->clips, (listed_clip){entry, take, name, is_alone ? stem : NULL, .is_one_of_many = is_one_of_many});
+}
+
+static void list_takes(choosing *work, const clip_entry *entry, takes among) {
+    const field named = field_member(entry->json, "take"), renamed = field_member(entry->json, "name");
+    const char *wanted = field_text(named.json ? named : renamed);
+    const doc_clip *take = wanted ? take_named(work->ld, among, wanted) : NULL, *only = only_take(among);
+    if (!take && !named.json) take = only;
+    if (!take && (wanted || (among.first == among.end && !entry->has_wildcards)))
+        fail_take(named.json ? named : entry->json, among, wanted ? wanted : "");
+    if (wanted) {
+        list_take(work, entry, among, take, entry->has_wildcards);
+        return;
+    }
+    for (take = among.first; take != among.end; take++) {
+        const bool is_stub = only && take != only && says_nothing(work->ld, take->name);
+        if (!is_stub) list_take(work, entry, among, take, entry->has_wildcards || !only);
+    }
+}
+
+/* ---- Names ---- */
+
+/* A name that the only takes of several files share tells none of them apart, and so says nothing either. */
+static void rename_namesakes(choosing *work) {
+    map first = {0};
+    FOR_LIST (listed_clip, clip, work->clips) {
+        if (!clip->stem || clip->name != clip->take->name) continue;
+        listed_clip *earlier = map_add(work->ld, &first, NULL, clip->name, clip);
+        if (earlier->take != clip->take) map_add(work->ld, &first, work, clip->name, clip);
+    }
+    FOR_LIST (listed_clip, clip, work->clips)
+        if (clip->stem && clip->name == clip->take->name && map_get(&first, work, clip->name)) clip->name = clip->stem;
+}
+
+/* An entry that singles out a take replaces the same take of one that lists many. */
+static void claim_name(choosing *work, listed_clip *clip) {
+    void **slot = map_slot(work->ld, &work->names, NULL, clip->name);
+    listed_clip *earlier = *slot;
+    if (earlier && (earlier->take != clip->take || earlier->is_one_of_many == clip->is_one_of_many))
+        field_fail(clip->entry->json, "there is a clip \"%s\" already, from %s", clip->name, earlier->entry->json.path);
+    if (earlier) (clip->is_one_of_many ? clip : earlier)->is_dropped = true;
+    if (!clip->is_dropped) *slot = clip;
+}
+
+/* ---- Clips ---- */
+
+static void make_clip(choosing *work, listed_clip *clip, int depth);
+
+static listed_clip *mirror_source(choosing *work, field mirror, int depth) {
+    nearest_name search = {.wanted = field_text(mirror)};
+    listed_clip *source = map_get(&work->names, NULL, search.wanted);
+    if (!source) {
+        FOR_LIST (const listed_clip, each, work->clips)
+            if (!each->is_begun || each->is_made) nearest_offer(&search, each->name);
+        field_fail_unknown(mirror, "clip", search);
+    }
+    if ((source->is_begun && !source->is_made) || depth > 8) field_fail(mirror, "the mirror images go round in a circle");
+    make_clip(work, source, depth + 1);
+    return source;
+}
+
+/* The mirror image of a mirror image is the very clip that it was. */
+static void make_mirror_image(choosing *work, listed_clip *clip, int depth) {
+    const field mirror = field_member(clip->entry->json, "mirror");
+    const listed_clip *source = mirror_source(work, mirror, depth);
+    if (!work->mirror) work->mirror = symmetry_of(work->ld, work->model, field_file(mirror), mirror.path);
+    clip->unmirrored = source->unmirrored;
+    clip->made = source->made;
+    if (source->made.mirrored_by) {
+        clip->made.mirrored_by = NULL;
+        clip->made.stand_ins = source->unmirrored;
+        clip_mirror_notes(work->ld, work->model, work->mirror, &clip->made);
+    } else {
+        clip->made = clip_mirrored(work->ld, work->model, work->mirror, &source->made);
+        if (work->ld->options.clips_only) document_keep_skeleton(work->ld, work->model, clip->made.stand_ins);
+    }
+}
+
+static void make_clip(choosing *work, listed_clip *clip, int depth) {
+    if (clip->is_made) return;
+    clip->is_begun = true;
+    doc_clip *made = &clip->made;
+    if (clip->take) {
+        *made = *clip->take;
+        clip->unmirrored = made->stand_ins;
+    } else {
+        make_mirror_image(work, clip, depth);
+    }
+    const field entry = clip->entry->json, from = field_member(entry, "from"), to = field_member(entry, "to");
+    if (from.json || to.json)
+        *made = clip_cut(work->ld, made, field_number(from, made->origin + made->start),
+                         field_number(to, made->origin + made->end), field_file(entry),
+                         load_format(work->ld, "%s: the cut", entry.path));
+    made->name = clip->name;
+    recipe_add_notes(entry, work->model, made);
+    clip->is_made = true;
+}
+
+void recipe_choose_clips(const recipe *self, document *model, const size_t *ends) {
+    load *ld = self->root.ld;
+    choosing work = {.ld = ld, .recipe = self, .model = model, .ends = ends};
+    const size_t count = field_count(field_member(self->root, "clips"));
+    for (const clip_entry *entry = self->entries; entry < self->entries + count; entry++) {
+        if (entry->files.count > 1 && field_member(entry->json, "name").json)
+            field_fail(entry->json, "%zu files match, which cannot all have one name", entry->files.count);
+        FOR_LIST (const size_t, file, entry->files) list_takes(&work, entry, takes_of(&work, *file));
+        if (entry->files.count) continue;
+        const char *name = field_text(field_required(entry->json, "name"));
+        LIST_ADD(ld, work.clips, (listed_clip){.entry = entry, .name = name});
+    }
+    rename_namesakes(&work);
+    FOR_LIST (listed_clip, clip, work.clips) claim_name(&work, clip);
+    FOR_LIST (listed_clip, clip, work.clips)
+        if (!clip->is_dropped) make_clip(&work, clip, 0);
+    memset(&model->clips, 0, sizeof model->clips);
+    FOR_LIST (const listed_clip, clip, work.clips)
+        if (!clip->is_dropped) LIST_ADD(ld, model->clips, clip->made);
+}
