@@ -17,6 +17,8 @@ typedef struct destination {
     document model; /* as it was before any edit */
     const skel_asset *baked_model;
     const document *reference;
+    const float *stage_ends;
+    size_t full; /* the load's memory from which on files are shelved */
 } destination;
 
 typedef struct shelved_file {
@@ -115,28 +117,52 @@ static document unedited(load *ld, const document *model) {
     return copy;
 }
 
-void add_further_files(load *ld, document *model, const skel_asset *baked_model, const float *stage_ends) {
+/* Returns where the file's clips start. */
+static size_t add_next_file(load *ld, document *model, int index, destination *to) {
+    load_stage(ld, to->stage_ends[index]);
+    const size_t first = model->clips.count;
+    /* A conversion's output is as large as the keys. */
+    const bool is_shelved = first && ld->memory_used > to->full && !ld->is_conversion;
+    if (is_shelved && !to->model.path) to->model = unedited(ld, model);
+    add_clip_file(ld, model, ld->options.clip_files[index], to, is_shelved);
+    return first;
+}
+
+static void add_listed_clips(load *ld, document *model, const recipe *listing, destination *to) {
+    size_t *ends = NEW(ld, size_t, listing->files.count + 1);
+    for (size_t i = 0; i < listing->files.count; i++) ends[i] = add_next_file(ld, model, (int)i, to);
+    ends[listing->files.count] = model->clips.count;
+    recipe_choose_clips(listing, model, ends);
+}
+
+void add_further_files(load *ld, document *model, const skel_asset *baked_model, const recipe *listing,
+                       const float *stage_ends) {
     const skel_import_options *options = &ld->options;
     for (int i = 0; i < options->attached_file_count; i++)
         document_attach(ld, model, read_whole(open_or_fail(ld, options->attached_files[i])));
     destination *to = NEW(ld, destination, 1);
     to->baked_model = baked_model;
+    to->stage_ends = stage_ends;
     if (options->retarget.enabled && options->retarget.reference_file)
         to->reference = read_whole(open_or_fail(ld, options->retarget.reference_file));
-    /* The model's own clips ship with the model. */
-    if (options->clips_only && options->clip_file_count) document_drop_clips(model);
+    const size_t share = options->memory_limit / LIMIT_PER_KEPT;
+    to->full = ld->memory_used + (share < MOST_KEPT_BYTES ? share : MOST_KEPT_BYTES);
 
+    /* The model's own clips ship with the model, unless a recipe lists them. */
+    const bool lists_clips = listing && listing->entries;
+    if (options->clips_only && (options->clip_file_count || lists_clips)) {
+        document_fix_skeleton(model);
+        document_drop_section(model, SECTION_GRAPH);
+        if (!lists_clips) model->clips.count = 0;
+    }
+    if (lists_clips) {
+        document_name_clips_apart(ld, model, 0, NULL, &(map){0});
+        add_listed_clips(ld, model, listing, to);
+    }
     map clip_names = {0};
     document_name_clips_apart(ld, model, 0, NULL, &clip_names);
-    const size_t share = options->memory_limit / LIMIT_PER_KEPT,
-                 full = ld->memory_used + (share < MOST_KEPT_BYTES ? share : MOST_KEPT_BYTES);
-    for (int i = 0; i < options->clip_file_count; i++) {
-        load_stage(ld, stage_ends[i]);
-        const size_t first = model->clips.count;
-        /* A conversion's output is as large as the keys. */
-        const bool is_shelved = first && ld->memory_used > full && !ld->is_conversion;
-        if (is_shelved && !to->model.path) to->model = unedited(ld, model);
-        add_clip_file(ld, model, options->clip_files[i], to, is_shelved);
+    for (int i = listing ? (int)listing->files.count : 0; i < options->clip_file_count; i++) {
+        const size_t first = add_next_file(ld, model, i, to);
         document_name_clips_apart(ld, model, first, path_stem(ld, options->clip_files[i]), &clip_names);
     }
 }

@@ -1,4 +1,5 @@
 /* The public entry points: read the model and its further files, then bake or convert. */
+#include "bake/annotate.h"
 #include "bake/bake.h"
 #include "baked/baked.h"
 #include "further_files.h"
@@ -15,6 +16,7 @@ static const float reading_share = 0.8f;
 
 typedef struct request {
     load ld;
+    skel_import_options asked;
     const void *bytes;
     size_t size;
     bool is_in_memory;
@@ -27,15 +29,17 @@ typedef struct request {
 static bool would_change(const skel_import_options *options, const skel_asset *baked) {
     const skel_hand hand = skel_asset_is_left_handed(baked) ? SKEL_HAND_LEFT : SKEL_HAND_RIGHT;
     return options->clip_file_count || options->attached_file_count || options->cut_count || options->max_influences ||
-           options->drop_unused_nodes || options->clips_only || options->compact || options->tolerance > 0 ||
+           options->drop_unused_nodes || options->clips_only || options->compact || options->tolerance > 0 || options->hidden_node_count ||
            (options->hand != SKEL_HAND_DEFAULT && options->hand != hand);
 }
 
-/* Earlier releases could bake two clips of one name. */
-static bool has_namesake_clips(load *ld, const skel_asset *baked) {
+/* Earlier releases baked no notes, and could bake two clips of one name. */
+static bool has_old_clips(load *ld, const skel_asset *baked) {
     map names = {0};
-    for (int i = 0; i < skel_asset_clip_count(baked); i++)
-        if (map_add_index(ld, &names, NULL, skel_clip_name(skel_asset_clip(baked, i)), i) != i) return true;
+    for (int i = 0; i < skel_asset_clip_count(baked); i++) {
+        const skel_clip *clip = skel_asset_clip(baked, i);
+        if (!clip_has_notes(clip) || map_add_index(ld, &names, NULL, skel_clip_name(clip), i) != i) return true;
+    }
     return false;
 }
 
@@ -48,14 +52,14 @@ static void warn_of_corrections(load *ld) {
 
 /* The progress at the end of each file, by their sizes. A caller's file system tells a size only on opening, so its
  * files count alike. */
-static const float *plan_reading(request *job) {
-    const skel_import_options *options = &job->ld.options;
-    float *ends = NEW(&job->ld, float, 1 + (size_t)options->clip_file_count), total = 0;
+static const float *plan_reading(load *ld, const input *model) {
+    const skel_import_options *options = &ld->options;
+    float *ends = NEW(ld, float, 1 + (size_t)options->clip_file_count), total = 0;
     for (int i = 0; i <= options->clip_file_count; i++) {
         struct stat file;
-        if (!options->files.open && i == 0 && job->is_in_memory)
-            total += (float)job->size;
-        else if (!options->files.open && stat(i ? options->clip_files[i - 1] : job->ld.path, &file) == 0)
+        if (!options->files.open && i == 0)
+            total += model->size == UINT64_MAX ? 0 : (float)model->size;
+        else if (!options->files.open && stat(options->clip_files[i - 1], &file) == 0)
             total += (float)file.st_size;
         ends[i] = ++total;
     }
@@ -66,15 +70,17 @@ static const float *plan_reading(request *job) {
 static void import(void *argument) {
     request *job = argument;
     load *ld = &job->ld;
-    const float *stage_ends = plan_reading(job);
-    load_stage(ld, stage_ends[0]);
     input *from =
         job->is_in_memory ? input_from_memory(ld, ld->path, job->bytes, job->size) : open_or_fail(ld, ld->path);
+    const recipe *listing = recipe_open(&from, &job->asked);
+    if (listing) from = open_or_fail(ld, listing->model);
+    const float *stage_ends = plan_reading(ld, from);
+    load_stage(ld, stage_ends[0]);
 
     void **holder = NULL;
     skel_asset *baked = is_baked(from) ? baked_open(from, &holder) : NULL;
     if (baked) warn_of_corrections(ld);
-    if (baked && !job->conversion && !would_change(&ld->options, baked) && !has_namesake_clips(ld, baked)) {
+    if (baked && !listing && !job->conversion && !would_change(&ld->options, baked) && !has_old_clips(ld, baked)) {
         load_stage(ld, 1);
         report_baked_keys(ld, baked);
         load_stage(ld, 1);
@@ -85,8 +91,9 @@ static void import(void *argument) {
     if (baked && skel_asset_is_left_handed(baked) && ld->options.hand == SKEL_HAND_DEFAULT)
         ld->options.hand = SKEL_HAND_LEFT;
 
-    document *model = baked ? baked_document(ld, baked, ld->path) : source_read(from, false);
-    add_further_files(ld, model, baked, stage_ends + 1);
+    document *model = baked ? baked_document(ld, baked, from->path) : source_read(from, false);
+    add_further_files(ld, model, baked, listing, stage_ends + 1);
+    if (listing) recipe_add_graph(listing, model);
     document_edit(ld, model);
     load_stage(ld, 1);
     if (job->conversion)
@@ -96,6 +103,7 @@ static void import(void *argument) {
 }
 
 static skel_asset *run(request *job, const char *path, const skel_import_options *options, skel_error *error) {
+    if (options) job->asked = *options;
     load_begin(&job->ld, path, options);
     job->ld.is_conversion = job->conversion != NULL;
     options = &job->ld.options;

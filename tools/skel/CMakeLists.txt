@@ -18,7 +18,7 @@ list(FILTER sources EXCLUDE REGEX "/(main|leak_check)\\.c$")
 add_library(skel_tool STATIC ${sources})
 # It draws the same images that the importer would embed, by a function that the library does not export.
 target_sources(skel_tool PRIVATE ${PROJECT_SOURCE_DIR}/libskel/import/load/image_format.c)
-target_include_directories(skel_tool PRIVATE ${PROJECT_SOURCE_DIR}/libskel/import)
+target_include_directories(skel_tool PRIVATE ${PROJECT_SOURCE_DIR}/libskel ${PROJECT_SOURCE_DIR}/libskel/import)
 file(GLOB shaders CONFIGURE_DEPENDS stage/*.vert stage/*.geom stage/*.frag)
 skel_embed_text(skel_tool ${shaders})
 target_compile_definitions(skel_tool PUBLIC _GNU_SOURCE)

@@ -1,5 +1,6 @@
 /* skel info: what a model holds. */
 #include "hierarchy.h"
+#include "info_notes.h"
 #include "json.h"
 #include "options.h"
 #include "table.h"
@@ -16,9 +17,11 @@ static json_t *describe_node(const scene *subject, int index) {
 
 static json_t *describe_clip(const scene *subject, int index) {
     const skel_clip *clip = skel_asset_clip(subject->asset, index);
-    return json_pack("{so so so so sI}", "name", json_text(skel_clip_name(clip)), "start",
+    float treadmill[2];
+    skel_clip_treadmill(clip, treadmill);
+    return json_pack("{so so so so sI so so}", "name", json_text(skel_clip_name(clip)), "start",
                      json_float(skel_clip_start(clip)), "duration", json_float(skel_clip_duration(clip)), "error",
-                     json_float(skel_clip_error(clip)), "bytes", (json_int_t)skel_clip_size(clip));
+                     json_float(skel_clip_error(clip)), "bytes", (json_int_t)skel_clip_size(clip), "frame_rate", json_float(skel_clip_frame_rate(clip)), "treadmill", json_floats(treadmill, 2));
 }
 
 static json_t *describe_mesh(const scene *subject, int index) {
@@ -137,6 +140,7 @@ static json_t *describe(const scene *subject) {
         for (int i = 0; i < sections[s].count; i++) json_array_append_new(rows, sections[s].describe_one(subject, i));
         json_object_set_new(description, sections[s].key, rows);
     }
+    info_add_notes(description, asset);
     json_object_set(description, "warnings", subject->warnings);
     return description;
 }
@@ -176,7 +180,7 @@ static bool run(const settings *chosen, scene *subject) {
 
 const command info_command = {
     .name = "info",
-    .summary = "list nodes, clips, meshes, materials and warnings",
+    .summary = "list nodes, clips, events, meshes, the graph and warnings",
     .arguments = "FILE...",
     .help = "Lengths are in metres, times in seconds and angles in degrees.\n\n"
             "Examples:\n"

@@ -1,6 +1,7 @@
 #include "options.h"
 
 #include "film.h"
+#include "import/options/load_options.h"
 #include "text.h"
 #include "usage.h"
 #include "values.h"
@@ -11,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* ---- The table ---- */
+/* ---- The table; the options of the load have their own, which a recipe shares ---- */
 
 typedef enum option_id {
     OPTION_OUTPUT,
@@ -21,6 +22,10 @@ typedef enum option_id {
     OPTION_LOOPS,
     OPTION_CLIP,
     OPTION_TIME,
+    OPTION_SET,
+    OPTION_SECONDS,
+    OPTION_NODE,
+    OPTION_STEP_RATE,
     OPTION_SIZE,
     OPTION_CAMERA,
     OPTION_BACKGROUND,
@@ -43,43 +48,23 @@ typedef enum option_id {
     OPTION_TURNTABLE,
     OPTION_TRANSPARENT,
     OPTION_FORMAT,
-    OPTION_COMPACT,
-    OPTION_CLIPS_ONLY,
-    OPTION_MAX_INFLUENCES,
-    OPTION_DROP_UNUSED,
-    OPTION_KEEP,
-    OPTION_LEFT_HANDED,
     OPTION_DEPFILE,
-    OPTION_CUT,
-    OPTION_ATTACH,
-    OPTION_RETARGET,
-    OPTION_PAIR,
-    OPTION_REFERENCE,
-    OPTION_ALIGN_BONES,
-    OPTION_UNIT,
-    OPTION_UP,
-    OPTION_FACING,
-    OPTION_ANGLES_AS_WRITTEN,
-    OPTION_COMPENSATE_SCALE,
-    OPTION_CREASE,
-    OPTION_TOLERANCE,
-    OPTION_IMAGES,
-    OPTION_MEMORY_LIMIT,
     OPTION_HELP,
     OPTION_COUNT
 } option_id;
 
 #define SHADINGS "material, constant, lambert, phong, blinn, cook-torrance, oren-nayar, gouraud or flat"
 #define OVERLAYS "skeleton, axes, names, bind-pose, wireframe, normals, bounds"
-#define AXES "x, y, z, -x, -y or -z"
 
-static const struct option_spec {
+typedef struct option_spec {
     unsigned group;
     const char *name;
     const char *argument; /* NULL for a switch */
     const char *help;
     const char *expected; /* what a wrong value is told it should be */
-} specs[OPTION_COUNT] = {
+} option_spec;
+
+static const option_spec specs[OPTION_COUNT] = {
     [OPTION_OUTPUT] = {OPTIONS_OUTPUT, "output", "FILE", "the file to write; -o for short", NULL},
     [OPTION_JSON] = {OPTIONS_JSON, "json", NULL, "print one JSON value", NULL},
     [OPTION_STRICT] = {OPTIONS_CHECK, "strict", NULL, "fail on warnings too", NULL},
@@ -88,9 +73,17 @@ static const struct option_spec {
     [OPTION_LOOPS] = {OPTIONS_CHECK, "loops", "auto|all|none",
                       "the clips whose ends must meet (default: auto, by name or motion)", "auto, all or none"},
     [OPTION_CLIP] = {OPTIONS_TIME, "clip", "NAME|INDEX",
-                     "the clip to play (default: the first that further files add, else the first)", NULL},
+                     "the clip to play (default: the first that further files add, else the graph, else the first)", NULL},
     [OPTION_TIME] = {OPTIONS_TIME, "time", "SECONDS", "on the file's timeline (default: the clip's start)",
                      "a number of seconds"},
+    [OPTION_SET] = {OPTIONS_TIME | OPTIONS_TRACE, "set", "NAME=VALUE[@TIME]",
+                    "set a parameter of the graph, from that time on; may be repeated",
+                    "a parameter, a value and perhaps a time in seconds, such as speed=1.5 or jump=1@0.5"},
+    [OPTION_SECONDS] = {OPTIONS_STAGE | OPTIONS_TRACE, "seconds", "S",
+                        "how long a graph plays (default: 2 past the last --set, and 10 in a window)",
+                        "a number of seconds from 0 to 3600"},
+    [OPTION_NODE] = {OPTIONS_TRACE, "node", "NAME", "also print where this node is; may be repeated", NULL},
+    [OPTION_STEP_RATE] = {OPTIONS_TRACE, "fps", "RATE", "updates a second (default: 60)", "a number above 0"},
     [OPTION_SIZE] = {OPTIONS_STAGE, "size", "WxH", "in pixels (default: 1024x768, and 1280x800 for a window)",
                      "a size such as 800x600, up to 8192x8192"},
     [OPTION_CAMERA] = {OPTIONS_STAGE, "camera", "NAME", "a node with a camera (default: frame the model)", NULL},
@@ -130,45 +123,7 @@ static const struct option_spec {
     [OPTION_TRANSPARENT] = {OPTIONS_FILM, "transparent", NULL, "leave the background clear", NULL},
     [OPTION_FORMAT] = {OPTIONS_FILM, "format", "png|webp", "what a folder's models become (default: png)",
                        "png or webp"},
-    [OPTION_COMPACT] = {OPTIONS_BAKE, "compact", NULL, "take longer, to make clips as small as the tolerance allows",
-                        NULL},
-    [OPTION_CLIPS_ONLY] = {OPTIONS_BAKE, "clips-only", NULL,
-                           "write only the clips of the further files, for a shipped model", NULL},
-    [OPTION_MAX_INFLUENCES] = {OPTIONS_BAKE | OPTIONS_CONVERT, "max-influences", "N",
-                               "keep only each vertex's N heaviest joints", "a whole number above 0"},
-    [OPTION_DROP_UNUSED] = {OPTIONS_BAKE, "drop-unused", NULL, "drop nodes that carry no vertex, light or camera",
-                            NULL},
-    [OPTION_KEEP] = {OPTIONS_BAKE, "keep", "NODE", "a node that --drop-unused must keep; may be repeated", NULL},
-    [OPTION_LEFT_HANDED] = {OPTIONS_BAKE, "left-handed", NULL, "for Direct3D: Z negated, and clockwise front faces",
-                            NULL},
     [OPTION_DEPFILE] = {OPTIONS_BAKE, "depfile", "FILE", "list the files that were read, for make or ninja", NULL},
-    [OPTION_CUT] = {OPTIONS_COMMON, "cut", "NAME=FROM:TO",
-                    "make a clip of part of the take of that name, else of the longest; may be repeated",
-                    "a name and times in seconds, such as walk=0:1.2 or walk=TAKE@0:1.2"},
-    [OPTION_ATTACH] = {OPTIONS_COMMON, "attach", "FILE", "add a skinned piece, such as armour; may be repeated", NULL},
-    [OPTION_RETARGET] = {OPTIONS_COMMON, "retarget", NULL, "convert the further files' clips to the model's rig", NULL},
-    [OPTION_PAIR] = {OPTIONS_COMMON, "pair", "FROM=TO",
-                     "retarget a clip's joint to one of the model's; may be repeated",
-                     "two names of joints, such as LeftArm=upper_arm_l"},
-    [OPTION_REFERENCE] = {OPTIONS_COMMON, "reference", "FILE",
-                          "retarget from this file's bind pose, not the clips' own", NULL},
-    [OPTION_ALIGN_BONES] = {OPTIONS_COMMON, "align-bones", NULL, "retarget between a T pose and an A pose", NULL},
-    [OPTION_UNIT] = {OPTIONS_COMMON, "unit", "METRES", "the length of one unit, in place of the file's",
-                     "a length above 0, such as 0.01 for centimetres"},
-    [OPTION_UP] = {OPTIONS_COMMON, "up", "AXIS", "the file's axis that points up: " AXES, AXES},
-    [OPTION_FACING] = {OPTIONS_COMMON, "facing", "AXIS", "the file's axis that the model faces; it is turned to +Z",
-                       AXES},
-    [OPTION_ANGLES_AS_WRITTEN] = {OPTIONS_COMMON, "angles-as-written", NULL,
-                                  "interpolate Euler angles one by one, and never slerp", NULL},
-    [OPTION_COMPENSATE_SCALE] = {OPTIONS_COMMON, "compensate-scale", NULL,
-                                 "joints do not inherit their parent's scale, as in Maya", NULL},
-    [OPTION_CREASE] = {OPTIONS_COMMON, "crease", "DEGREES", "missing normals keep sharper edges hard (default: 60)",
-                       "an angle from 0 to 180"},
-    [OPTION_TOLERANCE] = {OPTIONS_COMMON, "tolerance", "METRES",
-                          "how far baking may move a vertex (default: size / 10,000)", "a length above 0"},
-    [OPTION_IMAGES] = {OPTIONS_COMMON, "images", "FOLDER", "also look for textures here; may be repeated", NULL},
-    [OPTION_MEMORY_LIMIT] = {OPTIONS_COMMON, "memory-limit", "BYTES", "the most that loading may use (default: 2G)",
-                             "a size such as 512M or 4G"},
     [OPTION_HELP] = {OPTIONS_COMMON, "help", NULL, "print this; -h for short", NULL},
 };
 
@@ -178,22 +133,8 @@ static const char *const motion_names[] = {"keyed", "in-place", "travel", NULL};
 const char *const shading_names[SKEL_GL_SHADING_COUNT + 1] = {
     "material", "constant", "lambert", "phong", "blinn", "cook-torrance", "oren-nayar", "gouraud", "flat"};
 
-/* Each of these options implies --retarget. */
-static bool apply_retargeting(option_id id, char *value, skel_import_retargeting *retarget) {
-    retarget->enabled = true;
-    retarget->align_bones |= id == OPTION_ALIGN_BONES;
-    if (id == OPTION_REFERENCE) retarget->reference_file = value;
-    if (id != OPTION_PAIR) return true;
-    char *equals = strchr(value, '=');
-    if (!equals || equals == value || !equals[1]) return false;
-    *equals = '\0';
-    ((skel_joint_pair *)retarget->pairs)[retarget->pair_count++] = (skel_joint_pair){value, equals + 1};
-    return true;
-}
-
 /* Returns false if the value is not what the option expects. */
 static bool apply(option_id id, char *value, settings *chosen) {
-    skel_import_options *import = &chosen->import;
     switch (id) {
     case OPTION_OUTPUT: chosen->output = value; return true;
     case OPTION_JSON: chosen->json = true; return true;
@@ -202,6 +143,10 @@ static bool apply(option_id id, char *value, settings *chosen) {
     case OPTION_LOOPS: return read_choice(value, loop_names, &chosen->loops);
     case OPTION_CLIP: chosen->clip = value; return true;
     case OPTION_TIME: return read_float(value, &chosen->time);
+    case OPTION_SET: return read_cue(value, &chosen->cues[chosen->cue_count++]);
+    case OPTION_SECONDS: return read_graph_time(value, &chosen->seconds);
+    case OPTION_NODE: chosen->nodes[chosen->node_count++] = value; return true;
+    case OPTION_STEP_RATE: return read_positive(value, &chosen->steps_per_second);
     case OPTION_SIZE: return read_size(value, &chosen->width, &chosen->height);
     case OPTION_CAMERA: chosen->camera = value; return true;
     case OPTION_BACKGROUND: return read_color(value, chosen->background);
@@ -225,52 +170,48 @@ static bool apply(option_id id, char *value, settings *chosen) {
     case OPTION_TURNTABLE: chosen->turntable = true; return true;
     case OPTION_TRANSPARENT: chosen->transparent = true; return true;
     case OPTION_FORMAT: return read_either(value, "png", "webp", &chosen->webp);
-    case OPTION_COMPACT: import->compact = true; return true;
-    case OPTION_CLIPS_ONLY: import->clips_only = true; return true;
-    case OPTION_MAX_INFLUENCES: return read_count(value, INT_MAX, &import->max_influences);
-    case OPTION_DROP_UNUSED: import->drop_unused_nodes = true; return true;
-    case OPTION_KEEP: ((const char **)import->kept_nodes)[import->kept_node_count++] = value; return true;
-    case OPTION_LEFT_HANDED: import->hand = SKEL_HAND_LEFT; return true;
     case OPTION_DEPFILE: chosen->depfile = value; return true;
-    case OPTION_CUT: return read_cut(value, (skel_cut *)&import->cuts[import->cut_count++]);
-    case OPTION_ATTACH: ((const char **)import->attached_files)[import->attached_file_count++] = value; return true;
-    case OPTION_RETARGET:
-    case OPTION_PAIR:
-    case OPTION_REFERENCE:
-    case OPTION_ALIGN_BONES: return apply_retargeting(id, value, &import->retarget);
-    case OPTION_UNIT: return read_positive(value, &import->unit);
-    case OPTION_UP: return read_axis(value, &import->up);
-    case OPTION_FACING: return read_axis(value, &import->facing);
-    case OPTION_ANGLES_AS_WRITTEN: import->angles_as_written = true; return true;
-    case OPTION_COMPENSATE_SCALE: import->compensate_scale = true; return true;
-    case OPTION_CREASE: return read_crease(value, &import->crease_degrees);
-    case OPTION_TOLERANCE: return read_positive(value, &import->tolerance);
-    case OPTION_IMAGES: ((const char **)import->image_folders)[import->image_folder_count++] = value; return true;
-    case OPTION_MEMORY_LIMIT: return read_bytes(value, &import->memory_limit);
     case OPTION_HELP: chosen->help = true; return true;
     case OPTION_COUNT: break;
     }
     return false;
 }
 
+/* The load's options are numbered on from OPTION_COUNT. */
+static const load_option *load_option_of(int id) {
+    return &skel_load_options()[id - OPTION_COUNT];
+}
+
+/* Its name is NULL after the last. */
+static option_spec spec_of(int id) {
+    static const unsigned groups[] = {
+        [USE_ANY] = OPTIONS_COMMON, [USE_OUTPUTS] = OPTIONS_BAKE | OPTIONS_CONVERT, [USE_ASSETS] = OPTIONS_BAKE};
+    if (id < OPTION_COUNT) return specs[id];
+    const load_option *of = load_option_of(id);
+    return (option_spec){groups[of->use], of->name, of->argument, of->help, of->name ? of->type->expected : NULL};
+}
+
 static bool takes(const command *subcommand, int id) {
-    return specs[id].group == OPTIONS_COMMON || subcommand->option_groups & specs[id].group;
+    return spec_of(id).group == OPTIONS_COMMON || subcommand->option_groups & spec_of(id).group;
+}
+
+static void print_option(FILE *stream, option_spec spec) {
+    enum { HELP_COLUMN = 27 };
+    int used = fprintf(stream, "  --%s %s", spec.name, spec.argument ? spec.argument : "");
+    fprintf(stream, "%*s%s\n", HELP_COLUMN - used, "", spec.help);
 }
 
 static void print_options(FILE *stream, const command *subcommand) {
-    enum { HELP_COLUMN = 27 };
-    for (int id = 0; id < OPTION_COUNT; id++) {
-        if (!takes(subcommand, id)) continue;
-        int used = fprintf(stream, "  --%s %s", specs[id].name, specs[id].argument ? specs[id].argument : "");
-        fprintf(stream, "%*s%s\n", HELP_COLUMN - used, "", specs[id].help);
-    }
+    for (int id = 0; spec_of(id).name; id++)
+        if (takes(subcommand, id) && id != OPTION_HELP) print_option(stream, spec_of(id));
+    print_option(stream, specs[OPTION_HELP]);
 }
 
 void options_print_help(const command *subcommand) {
     printf("skel %s: %s\n\n", subcommand->name, subcommand->summary);
     printf("Usage: skel %s %s [OPTION...]\n", subcommand->name, subcommand->arguments);
     printf("%s\n\nOptions:\n",
-           subcommand->files ? subcommand->files : "The first FILE is the model. Further files add their clips to it.");
+           subcommand->files ? subcommand->files : "The first FILE is the model or its recipe. Further files add their clips to it.");
     print_options(stdout, subcommand);
     if (subcommand->print_more_help) subcommand->print_more_help();
     printf("\n%s", subcommand->help);
@@ -281,41 +222,49 @@ void options_print_help(const command *subcommand) {
 /* getopt_long returns a long option as this plus its id, which no letter can be mistaken for. */
 enum { FIRST_LONG_CODE = 256 };
 
-static option_id id_of(int code) {
-    return code == 'o' ? OPTION_OUTPUT : code == 'h' ? OPTION_HELP : (option_id)(code - FIRST_LONG_CODE);
+static int id_of(int code) {
+    return code == 'o' ? OPTION_OUTPUT : code == 'h' ? OPTION_HELP : code - FIRST_LONG_CODE;
 }
 
 /* Explains a '?' or ':' from getopt_long. `word` is the argument that it has just finished. */
 static bool reject(const command *subcommand, int code, const char *word) {
     if (code == ':')
-        return report_error(NULL, "--%s needs a value: %s", specs[id_of(optopt)].name, specs[id_of(optopt)].argument);
-    if (optopt >= FIRST_LONG_CODE) return report_error(NULL, "--%s takes no value", specs[id_of(optopt)].name);
+        return report_error(NULL, "--%s needs a value: %s", spec_of(id_of(optopt)).name, spec_of(id_of(optopt)).argument);
+    if (optopt >= FIRST_LONG_CODE) return report_error(NULL, "--%s takes no value", spec_of(id_of(optopt)).name);
     const char letter[] = {'-', (char)optopt, 0};
     report_error(NULL, "%s has no option %s. Its options are:", subcommand->name, optopt ? letter : word);
     print_options(stderr, subcommand);
     return false;
 }
 
-static bool read_options(const command *subcommand, int argc, char **argv, settings *chosen) {
-    struct option accepted[OPTION_COUNT + 1] = {0}, *next = accepted;
-    for (int id = 0; id < OPTION_COUNT; id++)
-        if (takes(subcommand, id))
-            *next++ = (struct option){specs[id].name, specs[id].argument ? required_argument : no_argument, NULL,
-                                      FIRST_LONG_CODE + id};
+static bool read_values(const command *subcommand, int argc, char **argv, const struct option *accepted,
+                        settings *chosen) {
     const char *letters = takes(subcommand, OPTION_OUTPUT) ? ":ho:" : ":h";
-    chosen->import.image_folders = NEW(const char *, argc);
-    chosen->import.kept_nodes = NEW(const char *, argc);
-    chosen->import.attached_files = NEW(const char *, argc);
-    chosen->import.retarget.pairs = NEW(skel_joint_pair, argc);
-    chosen->import.cuts = NEW(skel_cut, argc);
-
     for (int code; (code = getopt_long(argc, argv, letters, accepted, NULL)) != -1;) {
         if (code == '?' || code == ':') return reject(subcommand, code, argv[optind - 1]);
-        option_id id = id_of(code);
-        if (!apply(id, optarg, chosen))
-            return report_error(NULL, "--%s takes %s, not \"%s\"", specs[id].name, specs[id].expected, optarg);
+        const int id = id_of(code);
+        if (id < OPTION_COUNT ? !apply((option_id)id, optarg, chosen)
+                              : !skel_load_option_set(load_option_of(id), optarg, &chosen->import))
+            return report_error(NULL, "--%s takes %s, not \"%s\"", spec_of(id).name, spec_of(id).expected, optarg);
     }
     return true;
+}
+
+static bool read_options(const command *subcommand, int argc, char **argv, settings *chosen) {
+    int count = 0;
+    while (spec_of(count).name) count++;
+    struct option *accepted = NEW(struct option, count + 1), *next = accepted;
+    for (int id = 0; id < count; id++)
+        if (takes(subcommand, id))
+            *next++ = (struct option){spec_of(id).name, spec_of(id).argument ? required_argument : no_argument, NULL,
+                                      FIRST_LONG_CODE + id};
+    for (const load_option *each = skel_load_options(); each->name; each++)
+        if (each->count_offset) *option_list(each, &chosen->import) = allocate((size_t)argc, each->type->size);
+    chosen->cues = NEW(cue, argc);
+    chosen->nodes = NEW(const char *, argc);
+    const bool is_read = read_values(subcommand, argc, argv, accepted, chosen);
+    free(accepted);
+    return is_read;
 }
 
 bool options_parse(const command *subcommand, int argc, char **argv, settings *chosen) {
@@ -326,7 +275,9 @@ bool options_parse(const command *subcommand, int argc, char **argv, settings *c
                          .background = {0x34, 0x39, 0x42},
                          .shows_ground = true,
                          .overlays = OVERLAY_TRAIL | OVERLAY_WEIGHTS,
-                         .frames_per_second = 30};
+                         .frames_per_second = 30,
+.steps_per_second = 60,
+.seconds = -1};
     const bool has_window = subcommand->option_groups & OPTIONS_WINDOW;
     if (has_window) chosen->width = chosen->height = 0; /* it depends on the screen */
     if (!read_options(subcommand, argc, argv, chosen)) return false;
@@ -344,9 +295,8 @@ bool options_parse(const command *subcommand, int argc, char **argv, settings *c
 }
 
 void options_free(settings *chosen) {
-    free((void *)chosen->import.image_folders);
-    free((void *)chosen->import.kept_nodes);
-    free((void *)chosen->import.attached_files);
-    free((void *)chosen->import.retarget.pairs);
-    free((void *)chosen->import.cuts);
+    for (const load_option *each = skel_load_options(); each->name; each++)
+        if (each->count_offset) free(*option_list(each, &chosen->import));
+    free(chosen->cues);
+    free((void *)chosen->nodes);
 }

@@ -15,7 +15,8 @@ enum {
     OPTIONS_FILM = 1 << 5,
     OPTIONS_WINDOW = 1 << 6,
     OPTIONS_BAKE = 1 << 7,
-    OPTIONS_CONVERT = 1 << 8
+    OPTIONS_CONVERT = 1 << 8,
+    OPTIONS_TRACE = 1 << 9
 };
 
 /* Parses the arguments after argv[0], or reports what is wrong with them. Free `chosen` in either case. */

@@ -50,25 +50,26 @@ static int choose(const scene *self, const char *wanted, choices among) {
 }
 
 /* Whoever names a further file wants to see it, and not the model's own pose or take. An asset does not say which file
- * a clip came from, so the model is asked for its own. */
+ * a clip came from, so the model is asked for its own. SKEL_NONE if none was added. */
 static int first_added_clip(const scene *self, const settings *chosen) {
     const int count = skel_asset_clip_count(self->asset);
     const bool plays = chosen->subcommand->option_groups & OPTIONS_TIME;
     /* A pipe cannot be read twice. */
-    if (!plays || !chosen->import.clip_file_count || count == 1 || !read_head(self->path, &(char){0}, 1)) return 0;
+    if (!plays || !chosen->import.clip_file_count || count == 1 || !read_head(self->path, &(char){0}, 1)) return SKEL_NONE;
     scene alone;
     int clip = 0;
     if (load_model_alone(chosen, &alone))
         while (clip < count && skel_asset_find_clip(alone.asset, scene_clip_name(self, clip))) clip++;
     scene_close(&alone);
-    return clip < count ? clip : 0;
+    return clip < count ? clip : SKEL_NONE;
 }
 
 static bool choose_clip(scene *self, const settings *chosen) {
     const int count = skel_asset_clip_count(self->asset);
     const char *wanted = chosen->clip;
     if (!wanted) {
-        self->clip = count ? first_added_clip(self, chosen) : SKEL_NONE;
+        self->clip = count && !chosen->cue_count ? first_added_clip(self, chosen) : SKEL_NONE;
+        if (self->clip == SKEL_NONE && count && !self->run) self->clip = 0;
         return true;
     }
     self->clip = choose(self, wanted, (choices){"clip", count, scene_clip_name, .numbered = true});
@@ -83,10 +84,13 @@ static bool choose_camera(scene *self, const char *wanted) {
     return camera != SKEL_NONE;
 }
 
-static bool choose_node(scene *self, const char *wanted) {
+int scene_choose_node(const scene *self, const char *wanted) {
     int count = skel_skeleton_node_count(self->skeleton);
-    self->selected =
-        wanted ? choose(self, wanted, (choices){"node", count, scene_node_name, .numbered = true}) : SKEL_NONE;
+    return choose(self, wanted, (choices){"node", count, scene_node_name, .numbered = true});
+}
+
+static bool choose_node(scene *self, const char *wanted) {
+    self->selected = wanted ? scene_choose_node(self, wanted) : SKEL_NONE;
     return !wanted || self->selected != SKEL_NONE;
 }
 
@@ -98,6 +102,10 @@ static void make_pose(scene *self) {
 exit_status scene_open(scene *self, const settings *chosen) {
     if (!load_asset(chosen, self)) return EXIT_BAD_INPUT;
     self->skeleton = skel_asset_skeleton(self->asset);
+    if (!graph_run_fits(self->asset, chosen)) return EXIT_USAGE;
+    if (skel_asset_graph(self->asset) && chosen->subcommand->option_groups & (OPTIONS_TIME | OPTIONS_TRACE))
+        self->run = graph_run_create(self->asset, chosen);
+    self->stays = chosen->motion == MOTION_IN_PLACE;
     if (!choose_clip(self, chosen) || !choose_camera(self, chosen->camera) || !choose_node(self, chosen->select))
         return EXIT_USAGE;
 
@@ -108,12 +116,14 @@ exit_status scene_open(scene *self, const settings *chosen) {
 
 scene scene_borrow(const scene *self) {
     scene copy = *self;
+    if (self->run) copy.run = graph_run_copy(self->run);
     make_pose(&copy);
     scene_seek(&copy, self->seconds);
     return copy;
 }
 
 void scene_return(scene *copy) {
+    graph_run_free(copy->run);
     free(copy->model_from_joint);
     skel_pose_free(copy->pose);
 }
@@ -143,10 +153,29 @@ json_t *scene_warn(scene *self, const char *kind, char *message) {
     return added;
 }
 
+/* Only the character travels: its scenery, which has no joints, stays. */
+static void show_graph(scene *self) {
+    graph_run_seek(self->run, self->seconds);
+    skel_pose_copy(skel_player_pose(self->run->player), self->pose);
+    for (int joint = 0; !self->stays && joint < skel_skeleton_joint_count(self->skeleton); joint++) {
+        if (skel_skeleton_node(self->skeleton, joint).parent != SKEL_NONE) break; /* the roots come first */
+        const skel_transform local = skel_pose_joint(self->pose, joint);
+        skel_matrix placed = skel_matrix_from_transform(&local);
+        placed = skel_matrix_multiply(&self->run->world_from_model, &placed);
+        const skel_transform moved = skel_transform_from_matrix(&placed, &local);
+        skel_pose_set_joint(self->pose, joint, &moved);
+    }
+}
+
 void scene_seek(scene *self, float seconds) {
     self->seconds = fminf(fmaxf(seconds, 0), scene_duration(self));
     if (scene_clip(self)) skel_clip_sample(scene_clip(self), self->seconds, self->pose);
+    if (scene_plays_graph(self)) show_graph(self);
     skel_pose_to_model(self->pose, self->skeleton, self->model_from_joint);
+}
+
+bool scene_plays_graph(const scene *self) {
+    return self->run && self->clip == SKEL_NONE;
 }
 
 const skel_clip *scene_clip(const scene *self) {
@@ -158,6 +187,7 @@ float scene_start(const scene *self) {
 }
 
 float scene_duration(const scene *self) {
+    if (scene_plays_graph(self)) return self->run->duration;
     return scene_clip(self) ? skel_clip_duration(scene_clip(self)) : 0;
 }
 

@@ -1,8 +1,9 @@
-/* A loaded model, posed at one time of one clip. */
+/* A loaded model, posed at one time of one clip or of its graph. */
 #ifndef SKEL_TOOL_SCENE_H
 #define SKEL_TOOL_SCENE_H
 
 #include "box.h"
+#include "graph_run.h"
 #include "keys.h"
 #include "paths.h"
 #include "settings.h"
@@ -20,8 +21,10 @@ typedef struct scene {
     const skel_camera *camera; /* the one of --camera, or NULL */
     int selected;              /* the node of --select, or SKEL_NONE */
 
-    int clip;      /* SKEL_NONE if the asset has none; the model is then at rest */
+    graph_run *run; /* NULL if the asset has no graph */
+    int clip;      /* SKEL_NONE for the graph; with none, the model is then at rest */
     float seconds; /* from the clip's start */
+    bool stays;    /* the graph's root motion is left out */
     skel_pose *pose;
     skel_matrix *model_from_joint;
 } scene;
@@ -44,10 +47,12 @@ json_t *scene_warn(scene *self, const char *kind, char *message);
 /* Poses the model at `seconds` from the clip's start, held at its ends. */
 void scene_seek(scene *self, float seconds);
 
-/* NULL if the asset has none. */
+bool scene_plays_graph(const scene *self);
+
+/* NULL if the asset has none, or its graph plays. */
 const skel_clip *scene_clip(const scene *self);
 
-/* Both are 0 without a clip. The start is on the file's timeline. */
+/* Both are 0 with nothing to play. The start is on the file's timeline. */
 float scene_start(const scene *self);
 float scene_duration(const scene *self);
 
@@ -56,6 +61,9 @@ skel_camera scene_posed_camera(const scene *self);
 
 /* Of `camera`, or SKEL_NONE. */
 int scene_camera_index(const scene *self);
+
+/* Returns SKEL_NONE after listing the nodes that there are. */
+int scene_choose_node(const scene *self, const char *wanted);
 
 const char *scene_clip_name(const scene *self, int clip);
 const char *scene_camera_name(const scene *self, int camera);

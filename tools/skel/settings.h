@@ -26,6 +26,14 @@ enum {
     OVERLAY_WEIGHTS = 1 << 8
 };
 
+enum { LONGEST_GRAPH_SECONDS = 3600 };
+
+/* One --set. */
+typedef struct cue {
+    const char *name, *value;
+    float seconds;
+} cue;
+
 typedef struct settings {
     const struct command *subcommand;
     const char *model;
@@ -38,6 +46,13 @@ typedef struct settings {
 
     float time;       /* on the file's timeline; minus infinity for the clip's start */
     const char *clip; /* a name or an index; NULL for the default */
+
+    /* For playing a graph. */
+    cue *cues;
+    const char **nodes; /* to trace */
+    int cue_count, node_count;
+    float seconds; /* below 0 for the default */
+    float steps_per_second;
 
     /* For checking. */
     int loops;            /* a loop_choice */

@@ -2,22 +2,10 @@
 
 #include "allocate.h"
 
-#include <float.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { LARGEST_PICTURE = 8192 };
-
-bool read_float(const char *text, float *out) {
-    char *end;
-    *out = strtof(text, &end);
-    return end != text && !*end && isfinite(*out);
-}
-
-bool read_positive(const char *text, float *out) {
-    return read_float(text, out) && *out > 0;
-}
 
 bool read_either(const char *text, const char *no, const char *yes, bool *out) {
     *out = strcmp(text, yes) == 0;
@@ -48,16 +36,6 @@ bool read_overlays(const char *text, unsigned *overlays) {
     }
 }
 
-bool read_axis(const char *text, skel_axis *out) {
-    static const char *const names[] = {"x", "y", "z", "-x", "-y", "-z"};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (strcasecmp(text + (*text == '+'), names[i]) == 0) {
-            *out = (skel_axis)(SKEL_AXIS_X + i);
-            return true;
-        }
-    return false;
-}
-
 bool read_size(const char *text, int *out_width, int *out_height) {
     char *end;
     long width = strtol(text, &end, 10), height = *end == 'x' ? strtol(end + 1, &end, 10) : 0;
@@ -73,42 +51,18 @@ bool read_color(const char *text, uint8_t out[3]) {
     return strspn(text, "0123456789abcdefABCDEF") == 6 && !text[6];
 }
 
-bool read_bytes(const char *text, size_t *out) {
-    static const char *const suffixes[] = {"", "K", "M", "G"};
-    char *end;
-    double bytes = strtod(text, &end);
-    for (size_t i = 0; i < COUNT_OF(suffixes); i++, bytes *= 1024)
-        if (strcasecmp(end, suffixes[i]) == 0 && bytes >= 1 && bytes < (double)SIZE_MAX) {
-            *out = (size_t)bytes;
-            return true;
-        }
-    return false;
+bool read_graph_time(const char *text, float *out) {
+    return read_float(text, out) && *out >= 0 && *out <= LONGEST_GRAPH_SECONDS;
 }
 
-bool read_crease(const char *text, float *out) {
-    if (!read_float(text, out) || *out < 0 || *out > 180) return false;
-    if (*out == 0) *out = FLT_MIN; /* to the library, 0 means the default */
+/* NAME=VALUE or NAME=VALUE@SECONDS; a trigger needs no value. Cuts the text into pieces, unless it is wrong. */
+bool read_cue(char *text, cue *out) {
+    char *at = strrchr(text, '@'), *equals = text + strcspn(text, "=@");
+    *out = (cue){.name = text, .value = *equals == '=' ? equals + 1 : ""};
+    if (equals == text || (at && !read_graph_time(at + 1, &out->seconds))) return false;
+    *equals = '\0';
+    if (at) *at = '\0';
     return true;
-}
-
-/* NAME=START:END, or NAME=TAKE@START:END. Cuts the text into pieces, unless it is wrong. */
-bool read_cut(char *text, skel_cut *out) {
-    char *equals = strchr(text, '='), *end;
-    if (!equals || equals == text) return false;
-    char *at = strrchr(equals, '@'), *range = (at ? at : equals) + 1;
-    *out = (skel_cut){.name = text, .from_seconds = strtof(range, &end), .take = at ? equals + 1 : NULL};
-    if (end == range || *end != ':' || !read_float(end + 1, &out->to_seconds) ||
-        !(out->from_seconds <= out->to_seconds))
-        return false;
-    *equals = range[-1] = '\0';
-    return true;
-}
-
-bool read_count(const char *text, int most, int *out) {
-    char *end;
-    const long count = strtol(text, &end, 10);
-    *out = (int)count;
-    return !*end && count > 0 && count <= most;
 }
 
 /* A word that cannot be a file's name is more likely a slip. */

@@ -2,20 +2,16 @@
 #ifndef SKEL_TOOL_VALUES_H
 #define SKEL_TOOL_VALUES_H
 
+#include "common/typed.h"
 #include "settings.h"
 
-bool read_float(const char *text, float *out);
-bool read_positive(const char *text, float *out);
 bool read_either(const char *text, const char *no, const char *yes, bool *out);
 bool read_choice(const char *text, const char *const *names, int *out); /* `names` end with NULL */
 bool read_overlays(const char *text, unsigned *overlays);
-bool read_axis(const char *text, skel_axis *out);
 bool read_size(const char *text, int *out_width, int *out_height);
 bool read_color(const char *text, uint8_t out[3]);
-bool read_bytes(const char *text, size_t *out);
-bool read_crease(const char *text, float *out);
-bool read_cut(char *text, skel_cut *out);
-bool read_count(const char *text, int most, int *out);
+bool read_graph_time(const char *text, float *out);
+bool read_cue(char *text, cue *out);
 bool read_ground(const char *text, settings *chosen);
 
 #endif

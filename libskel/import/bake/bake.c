@@ -2,6 +2,7 @@
 
 #include "asset/open.h"
 #include "asset/records.h"
+#include "bake/annotate.h"
 #include "bake/clip.h"
 #include "bake/keys.h"
 #include "bake/mesh.h"
@@ -37,18 +38,10 @@ static void bake_lights_and_cameras(blob *out, const rig *joints, asset_block *b
     }
 }
 
-/* A copy of a clip, with a name that is added at its end. */
-static const skel_clip *renamed(load *ld, const skel_clip *clip, const char *name) {
-    blob out;
-    skel_clip *copy = memcpy(blob_begin(ld, &out, clip->size), clip, clip->size);
-    blob_link_string(&out, &copy->name, name);
-    copy->size = (uint32_t)out.size;
-    return blob_finish(&out, NEW_RAW(ld, char, out.size), out.size);
-}
-
 typedef struct clip_baking {
     blob *out;
     const rig *joints;
+    const legs *body;
     const skel_skeleton *skeleton;
     span *clips;
 } clip_baking;
@@ -58,18 +51,17 @@ static void add_clip(void *context, size_t index, const doc_clip *source) {
     const clip_baking *work = context;
     load *ld = work->out->ld;
     load_progress(ld, index + 1, work->joints->doc->clips.count + 1);
-    const skel_clip *clip = ld->options.compact || ld->options.tolerance > 0 ? NULL : source->baked;
-    if (!clip || !skel_clip_fits(clip, work->skeleton) || clip->track_count != work->skeleton->tracks.count)
-        clip = bake_clip(ld, work->joints, source);
-    else if (strcmp(skel_clip_name(clip), source->name) != 0)
-        clip = renamed(ld, clip, source->name);
-    else
-        clip = load_copy(ld, clip, clip->size, 1);
+    const skel_clip *keys = ld->options.compact || ld->options.tolerance > 0 ? NULL : source->baked;
+    if (!keys || !skel_clip_fits(keys, work->skeleton) || keys->track_count != work->skeleton->tracks.count)
+        keys = bake_clip(ld, work->joints, source);
+    const skel_clip *clip = annotate_clip(ld, work->joints, work->body, source, keys);
+    if (keys != source->baked) load_release(ld, (void *)keys, keys->size, 1);
     blob_link_block(work->out, &work->clips[index], clip, clip->size);
 }
 
-static void bake_clips(blob *out, const rig *joints, asset_block *block) {
-    clip_baking work = {out, joints, &block->skeleton, BLOB_OPEN(out, block->clips, span, joints->doc->clips.count)};
+static void bake_clips(blob *out, const rig *joints, const legs *body, asset_block *block) {
+    clip_baking work = {out, joints, body, &block->skeleton,
+                        BLOB_OPEN(out, block->clips, span, joints->doc->clips.count)};
     document_visit_clips(out->ld, joints->doc, add_clip, &work);
 }
 
@@ -100,15 +92,17 @@ skel_asset *bake(load *ld, const document *doc) {
     block->flags = doc->is_left_handed ? ASSET_IS_LEFT_HANDED : 0;
     rig joints = rig_of(ld, doc);
     bake_skeleton(&out, &joints, &block->skeleton);
+    const legs body = legs_of(ld, &joints);
 
     /* Clips that ship alone are still held to the tolerance on the model's meshes. */
     blob *model_out = ld->options.clips_only ? &unused : &out;
     asset_block *model = ld->options.clips_only ? blob_begin(ld, &unused, sizeof *block) : block;
     bake_instances(model_out, &joints, model);
-    bake_clips(&out, &joints, block);
+    bake_clips(&out, &joints, &body, block);
     report_keys(ld, &joints);
     bake_materials(model_out, doc, model);
     bake_lights_and_cameras(model_out, &joints, model);
+    bake_sections(&out, doc, block);
     load_stage(ld, 1);
     return finish(&out, block);
 }

@@ -2,6 +2,7 @@
 #ifndef SKEL_BAKE_H
 #define SKEL_BAKE_H
 
+#include "bake/blob.h"
 #include "document/document.h"
 
 /* The asset comes from the caller's allocator, and nothing fails once it exists. */
@@ -9,5 +10,8 @@ skel_asset *bake(load *ld, const document *doc);
 
 /* An asset with room for its block, from the caller's allocator. Nothing may fail before it is handed over. */
 skel_asset *asset_allocate(load *ld, size_t block_size);
+
+/* Writes the sections of a block (sections.c). */
+void bake_sections(blob *out, const document *doc, asset_block *block);
 
 #endif

@@ -114,7 +114,6 @@ static skel_clip *encode(load *ld, const rig *joints, const doc_clip *clip, cons
     /* Ranges are read a vector at a time. Only floats follow them, since keys would pass for slow denormals. */
     FOR_LIST (const stream_ranges, each, work.ranges) BLOB_LINK(out, each->of->ranges, each->items, each->count);
     BLOB_LINK(out, baked->constants, constants, joint_planes + track_blocks);
-    blob_link_string(out, &baked->name, clip->name);
     baked->size = (uint32_t)out->size;
     return blob_finish(out, NEW_RAW(ld, char, out->size), out->size);
 }

@@ -159,7 +159,7 @@ static bool ground_direction(const gait *self, vec3 out) {
             const float *velocity = footpath_at(&self->paths, i, step)[HEEL].velocity;
             const vec3 level = {velocity[0], 0, velocity[2]};
             glm_vec3_muladds(in(level), 0.5f * self->lifts[i] - foot_height(self, i, step), area);
-            glm_vec3_addadd(GLM_VEC3_ZERO, (vec3){fabsf(level[0]), 0, fabsf(level[2])}, swing);
+            glm_vec3_add(swing, (vec3){fabsf(level[0]), 0, fabsf(level[2])}, swing);
             most_area += 0.5f * self->lifts[i] * glm_vec3_norm(in(level));
         }
         glm_vec3_add(out, area, out);
@@ -169,7 +169,7 @@ static bool ground_direction(const gait *self, vec3 out) {
     if (2 * (size_t)stepping <= self->paths.foot_count) return false;
     if (areas > 0.04f * most_area) return glm_vec3_norm(out) > 0.7f * areas;
     /* Stiff legs swing to and fro on one arc, and are taken to walk the way that the model faces. */
-    glm_vec3_copy((vec3){0, 0, -1}, out);
+    glm_vec3_copy((vec3){0, 0, -self->body->forward}, out);
     return swing[2] > 3 * swing[0];
 }
 

@@ -186,7 +186,7 @@ static void add_feet(load *ld, const body *self, legs *found) {
 }
 
 legs legs_of(load *ld, const rig *joints) {
-    legs found = {0};
+    legs found = {.forward = joints->doc->is_left_handed ? -1 : 1};
     if (!joints->doc->clips.count) return found;
     const scratch_mark begun = load_begin_scratch(ld);
     body self = {.joints = joints, .parts = NEW_RAW(ld, part, joints->joint_count)};

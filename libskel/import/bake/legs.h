@@ -20,6 +20,7 @@ typedef struct foot {
 typedef struct legs {
     LIST(foot) feet;
     float length;          /* how high the body stands: the measure of all lengths and speeds of a gait */
+    float forward;         /* along Z: the way that a model faces */
     bool stands_on_origin; /* so the ground is known to be at a height of 0 */
 } legs;
 

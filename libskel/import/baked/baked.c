@@ -170,6 +170,7 @@ document *baked_document(load *ld, const skel_asset *asset, const char *path) {
     doc->path = path;
     add_skeleton(ld, asset, doc);
     add_baked_clips(ld, asset, doc);
+    add_baked_sections(ld, asset, doc);
 
     /* Meshes come as they are stored, so they join a document of their own hand. */
     if (skel_asset_is_left_handed(asset)) document_mirror(ld, doc);

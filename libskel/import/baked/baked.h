@@ -17,6 +17,12 @@ document *baked_document(load *ld, const skel_asset *asset, const char *path);
 /* Adds the asset's clips to a document of its nodes and tracks (clips.c). */
 void add_baked_clips(load *ld, const skel_asset *asset, document *doc);
 
+/* NULL for a clip that has none (notes.c). */
+const struct doc_notes *baked_notes(load *ld, const skel_asset *asset, const skel_clip *clip);
+
+/* Adds the asset's credit and sections (notes.c). */
+void add_baked_sections(load *ld, const skel_asset *asset, document *doc);
+
 /* Calls skel_import_options.keyed, if there is one, with the frames of each joint that moves (clips.c). */
 void report_baked_keys(load *ld, const skel_asset *asset);
 

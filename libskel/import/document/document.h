@@ -116,6 +116,18 @@ typedef struct doc_credit {
     const char *copyright, *author, *title, *license, *source;
 } doc_credit;
 
+typedef struct credit_field {
+    const char *key; /* in a .skel file, and in glTF */
+    size_t offset;
+} credit_field;
+
+/* The copyright first. They end with one that has no key (credit.c). */
+extern const credit_field credit_fields[];
+
+static inline const char **credit_text(doc_credit *credit, const credit_field *field) {
+    return (const char **)((char *)credit + field->offset);
+}
+
 /* Skins are numbered as the instances that have them. */
 typedef enum label_kind {
     LABEL_FILE,
@@ -231,8 +243,8 @@ void document_attach(load *ld, document *model, const document *piece);
 /* Applies the load's options that change a whole document: cuts, influences, images, nodes and hand (edit.c). */
 void document_edit(load *ld, document *doc);
 
-/* Takes out the model's clips, but keeps the joints and tracks that they give it (edit.c). */
-void document_drop_clips(document *model);
+/* Makes the joints and tracks that the model's own clips give it stay without them (edit.c). */
+void document_fix_skeleton(document *model);
 
 /* After that, keeps a further file's clips off all other nodes and tracks, so that they fit the model as shipped. */
 void document_keep_skeleton(load *ld, const document *model, const doc_stand_ins *stand_ins);

@@ -2,7 +2,6 @@
 #include "document/document.h"
 
 #include "document/images.h"
-#include "layout.h"
 #include "nearest.h"
 
 #include <string.h>
@@ -96,7 +95,7 @@ void document_drop_section(document *doc, const char *tag) {
     doc->sections.count = kept;
 }
 
-void document_drop_clips(document *model) {
+void document_fix_skeleton(document *model) {
     for (size_t i = model->nodes.count; i-- > 0;) {
         doc_node *node = &model->nodes.items[i];
         node->is_joint |= node->is_bone || stack_is_driven(node->stack);
@@ -104,8 +103,6 @@ void document_drop_clips(document *model) {
     }
     FOR_LIST (doc_track, each, model->tracks)
         each->is_kept |= each->value->is_driven || each->track.kind == SKEL_TRACK_MORPH;
-    model->clips.count = 0;
-    document_drop_section(model, SECTION_GRAPH);
 }
 
 static void warn_of_fixed(load *ld, const document *model, const char *what, const char *name) {

@@ -115,7 +115,7 @@ doc_notes notes_between(load *ld, const doc_clip *clip, float from, float to) {
     return notes;
 }
 
-/* ---- Changing rigs ---- */
+/* ---- Finding contacts anew ---- */
 
 /* Whether the sync marks are only the default ones, which are named after the joints of the contacts. */
 static bool syncs_by_contacts(load *ld, const doc_notes *notes) {
@@ -127,11 +127,15 @@ static bool syncs_by_contacts(load *ld, const doc_notes *notes) {
     return true;
 }
 
+void notes_forget_contacts(load *ld, doc_notes *notes) {
+    if (syncs_by_contacts(ld, notes)) notes->marks[SKEL_MARK_SYNC] = (doc_marks){0};
+    notes->marks[SKEL_MARK_CONTACT] = (doc_marks){0};
+    notes->knows_treadmill = false;
+}
+
 doc_notes notes_for_other_rig(load *ld, const doc_clip *clip) {
     doc_notes notes = notes_of(clip);
-    if (syncs_by_contacts(ld, &notes)) notes.marks[SKEL_MARK_SYNC] = (doc_marks){0};
-    notes.marks[SKEL_MARK_CONTACT] = (doc_marks){0};
-    notes.knows_treadmill = false;
+    notes_forget_contacts(ld, &notes);
     notes.root_joint = NULL;
     return notes;
 }

@@ -35,6 +35,9 @@ const doc_notes *notes_copy(load *ld, const doc_notes *notes);
 /* The notes of the part of a clip between two of its own times. */
 doc_notes notes_between(load *ld, const doc_clip *clip, float from, float to);
 
+/* Leaves the contacts open again, with what follows from them. */
+void notes_forget_contacts(load *ld, doc_notes *notes);
+
 /* Those that still hold when the clip moves another rig. */
 doc_notes notes_for_other_rig(load *ld, const doc_clip *clip);
 

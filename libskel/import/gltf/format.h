@@ -76,13 +76,7 @@ enum { JSON_OBJECT_BYTES = 256, JSON_VALUE_BYTES = 128 };
 /* For a camera that does not say: 45 degrees. */
 #define USUAL_FIELD_OF_VIEW 0.78539816f
 
-/* The parts of a credit that an asset's extras hold, as Sketchfab writes them. */
-static const struct credit_extra {
-    const char *key;
-    size_t offset; /* in doc_credit */
-} credit_extras[] = {{"author", offsetof(doc_credit, author)},
-                     {"title", offsetof(doc_credit, title)},
-                     {"license", offsetof(doc_credit, license)},
-                     {"source", offsetof(doc_credit, source)}};
+/* The parts of a credit that an asset's extras hold, as Sketchfab writes them: all but the copyright. */
+#define CREDIT_EXTRAS (credit_fields + 1)
 
 #endif

@@ -110,6 +110,9 @@ void *load_alloc_result(load *ld, size_t size);
 /* Counts memory that another library is about to allocate against the load's limit. */
 void load_charge(load *ld, uint64_t size);
 
+/* Fails if more is in use than a limit that has just been changed allows. */
+void load_check_limit(load *ld);
+
 /* Takes back a charge to the current arena, once that memory has been freed. */
 void load_refund(load *ld, size_t size);
 

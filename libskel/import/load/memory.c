@@ -34,6 +34,10 @@ static _Noreturn void fail_limit(load *ld) {
               in_mebibytes ? limit >> 20 : limit, in_mebibytes ? "MiB" : "bytes");
 }
 
+void load_check_limit(load *ld) {
+    if (ld->memory_used > ld->options.memory_limit) fail_limit(ld);
+}
+
 static size_t bytes_for(load *ld, size_t count, size_t size) {
     if (size && count > SIZE_MAX / 2 / size) fail_limit(ld);
     return count * size;

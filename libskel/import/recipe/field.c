@@ -60,7 +60,7 @@ bool field_next_member(field object, field *member) {
     return next != NULL;
 }
 
-static int index_among(const char *word, const char *const *words) {
+int index_among(const char *word, const char *const *words) {
     for (int i = 0; words[i]; i++)
         if (strcmp(word, words[i]) == 0) return i;
     return SKEL_NONE;

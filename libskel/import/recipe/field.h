@@ -34,6 +34,9 @@ field field_item(field list, size_t index);
 bool field_next_member(field object, field *member);
 #define FOR_MEMBERS(member, object) for (field member = {0}; field_next_member(object, &member);)
 
+/* SKEL_NONE if it is not one of the words, which end in NULL. */
+int index_among(const char *word, const char *const *words);
+
 /* Fails unless it is an object whose keys are all among some lists. Each ends in NULL, and so do they. */
 void field_check_keys(field object, const char *const *const *lists);
 #define CHECK_KEYS(object, ...) field_check_keys(object, (const char *const *const[]){__VA_ARGS__, NULL})

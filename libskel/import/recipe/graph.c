@@ -78,7 +78,6 @@ static skel_graph_node *add_children(field of, skel_graph_node *node) {
 }
 
 static void read_velocity_blend(field of, field clips, skel_graph_node *node, int depth) {
-    CHECK_KEYS(of, KEYS("blend", "velocity"));
     const field axes = field_required(of, "velocity");
     const size_t count = field_count(axes);
     if (count < 1 || count > 2) field_fail(axes, "expected the parameters for [x, z], or the one for z");
@@ -215,7 +214,7 @@ static skel_graph_node node_of(field of, const char *const *own_keys, int depth)
         return node;
     }
     FOR_MEMBERS (member, of)
-        if (!is_among(member.key, own_keys))
+        if (index_among(member.key, own_keys) == SKEL_NONE)
             field_fail(member, "there is nothing to play: a node has \"clip\", \"blend\", \"mix\", \"states\" or \"pose\"");
     return node;
 }

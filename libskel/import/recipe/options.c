@@ -3,6 +3,8 @@
 
 #include "options/load_options.h"
 
+#include <math.h>
+
 static const char *key_of(load *ld, const load_option *option) {
     char *key = load_string(ld, option->name, strlen(option->name));
     for (char *dash = key; (dash = strchr(dash, '-'));) *dash = '_';

@@ -38,7 +38,7 @@ static json_t *parse(load *ld, const text_file *text) {
     if (!parsed)
         load_fail(ld, SKEL_ERROR_FORMAT, (place){ld->path, error.line > 0 ? error.line : 0}, "broken JSON: %s%s",
                   error.text, strstr(error.text, "escape") ? "; in a path, write / or \\\\ for \\" : "");
-    load_suspend_scratch(ld, begun);
+    load_suspend_scratch(ld, begun); /* for good, since the load keeps the texts in it */
     return parsed;
 }
 

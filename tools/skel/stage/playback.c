@@ -47,11 +47,16 @@ static void update(playback *self, float elapsed) {
     if (self->controls.motion == MOTION_TRAVEL) skel_root_motion_apply(&motion, &self->travelled);
 }
 
+static void hold_tracks(playback *self) {
+    scene *subject = self->subject;
+    for (int track = 0; track < skel_skeleton_track_count(subject->skeleton); track++)
+        if (!isnan(self->held_tracks[track])) skel_pose_tracks(subject->pose)[track] = self->held_tracks[track];
+}
+
 static void show(playback *self) {
     scene *subject = self->subject;
     skel_pose_copy(skel_player_pose(self->player), subject->pose);
-    for (int track = 0; track < skel_skeleton_track_count(subject->skeleton); track++)
-        if (!isnan(self->held_tracks[track])) skel_pose_tracks(subject->pose)[track] = self->held_tracks[track];
+    hold_tracks(self);
 
     /* Only the character travels: its scenery stays. */
     if (self->controls.motion == MOTION_TRAVEL && self->root != SKEL_NONE) {
@@ -85,7 +90,7 @@ static bool clip_turns(const playback *self) {
 }
 
 static void take_out_root(playback *self) {
-    const bool takes = self->controls.motion != MOTION_KEYED && self->root != SKEL_NONE;
+    const bool takes = self->controls.motion != MOTION_KEYED && self->root != SKEL_NONE && scene_clip(self->subject);
     skel_player_set_root(self->player, takes ? self->root : SKEL_NONE,
                          SKEL_ROOT_GROUND | (takes && clip_turns(self) ? SKEL_ROOT_YAW : 0));
     if (self->controls.motion != MOTION_TRAVEL) self->travelled = skel_matrix_identity();
@@ -110,6 +115,12 @@ void playback_close(playback *self) {
 }
 
 static void cut_to(playback *self, float seconds) {
+    if (scene_plays_graph(self->subject)) {
+        self->subject->stays = self->controls.motion == MOTION_IN_PLACE;
+        scene_seek(self->subject, seconds);
+        hold_tracks(self);
+        return;
+    }
     self->subject->seconds = seconds;
     start_at(self, as_set(self), seconds);
     update(self, 0);
@@ -131,6 +142,10 @@ void playback_play(playback *self, int clip) {
     self->subject->clip = clip;
     self->subject->seconds = beginning(self);
     take_out_root(self);
+    if (scene_plays_graph(self->subject)) {
+        cut_to(self, self->subject->seconds);
+        return;
+    }
     start(self, options);
     update(self, 0);
     show(self);
@@ -138,7 +153,11 @@ void playback_play(playback *self, int clip) {
 
 void playback_toggle(playback *self) {
     self->controls.is_paused = !self->controls.is_paused;
-    if (!self->controls.is_paused && skel_player_status(self->player, 0).finished) cut_to(self, beginning(self));
+    const scene *subject = self->subject;
+    const bool is_over = scene_plays_graph(subject)
+                             ? fabsf(subject->seconds - beginning(self)) >= scene_duration(subject)
+                             : skel_player_status(self->player, 0).finished;
+    if (!self->controls.is_paused && is_over) cut_to(self, beginning(self));
 }
 
 bool playback_is_moving(const playback *self) {
@@ -146,8 +165,22 @@ bool playback_is_moving(const playback *self) {
     return !self->controls.is_paused && (scene_duration(self->subject) > 0 || fades);
 }
 
+/* A run of the graph is played as a film of it would be, but never to and fro. */
+static void advance_graph(playback *self, float elapsed) {
+    const playback_controls *set = &self->controls;
+    const float duration = scene_duration(self->subject);
+    const float seconds = self->subject->seconds + elapsed * (set->is_reversed ? -set->speed : set->speed);
+    const bool is_over = seconds < 0 || seconds > duration;
+    self->controls.is_paused = is_over && set->repeat == SKEL_REPEAT_ONCE;
+    cut_to(self, is_over && !set->is_paused ? seconds - duration * floorf(seconds / duration) : seconds);
+}
+
 void playback_advance(playback *self, float elapsed) {
     if (!playback_is_moving(self)) return;
+    if (scene_plays_graph(self->subject)) {
+        advance_graph(self, elapsed);
+        return;
+    }
     update(self, elapsed);
     const skel_play_status status = skel_player_status(self->player, 0);
     self->subject->seconds = fminf(status.seconds / player_seconds_per_second(self), scene_duration(self->subject));
@@ -159,7 +192,7 @@ void playback_seek(playback *self, float seconds) {
     seconds = fminf(fmaxf(seconds, 0), scene_duration(self->subject));
     /* A seek passes no ground, so a travelling character is played there. */
     const float way = seconds - self->subject->seconds;
-    if (self->controls.motion == MOTION_TRAVEL && way != 0) {
+    if (self->controls.motion == MOTION_TRAVEL && way != 0 && scene_clip(self->subject)) {
         start_at(self, (skel_play_options){.repeat = SKEL_REPEAT_ONCE, .speed = copysignf(1, way)},
                  self->subject->seconds);
         update(self, fabsf(way) * player_seconds_per_second(self));
@@ -179,6 +212,10 @@ void playback_step(playback *self, int direction) {
 }
 
 vec3s playback_position(const playback *self) {
+    if (scene_plays_graph(self->subject))
+        return self->subject->stays ? GLMS_VEC3_ZERO
+                                    : glms_vec3_mul(matrix_column(&self->subject->run->world_from_model, 3),
+                                                    (vec3s){{1, 0, 1}});
     if (self->root == SKEL_NONE) return GLMS_VEC3_ZERO;
     vec3s position = matrix_column(&self->subject->model_from_joint[self->root], 3);
     position.y = 0;

@@ -36,7 +36,7 @@ void playback_close(playback *self);
 
 void playback_apply(playback *self);
 
-/* Starts a clip, with a cross-fade unless it is paused. */
+/* Starts a clip, with a cross-fade unless it is paused; or for SKEL_NONE, the graph. */
 void playback_play(playback *self, int clip);
 
 /* Pauses, or goes on; from the beginning if a clip that plays once is over. */

@@ -7,9 +7,9 @@ void read_credit(gltf_reader *r) {
     const item asset = member(r->root, "asset");
     doc_credit credit = {.copyright = string_or(asset, "copyright", NULL)};
     bool has_any = credit.copyright != NULL;
-    for (const struct credit_extra *each = credit_extras; each < credit_extras + COUNT_OF(credit_extras); each++) {
+    for (const credit_field *each = CREDIT_EXTRAS; each->key; each++) {
         const char *text = string_or(member(asset, "extras"), each->key, NULL);
-        *(const char **)((char *)&credit + each->offset) = text;
+        *credit_text(&credit, each) = text;
         has_any |= text != NULL;
     }
     if (has_any) LIST_ADD(r->ld, r->doc->credits, credit);

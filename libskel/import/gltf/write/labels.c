@@ -47,10 +47,10 @@ void write_asset(gltf_writer *w) {
         put_value(w, w->root, "asset", json_pack("{ss ss}", "version", "2.0", "generator", "libskel " SKEL_VERSION));
     put_label(w, w->root, LABEL_FILE, 0);
     put_label(w, asset, LABEL_ASSET, 0);
-    const doc_credit credit = document_credit(w->ld, w->doc);
+    doc_credit credit = document_credit(w->ld, w->doc);
     if (credit.copyright) put_value(w, asset, "copyright", new_text(w, credit.copyright));
-    for (const struct credit_extra *each = credit_extras; each < credit_extras + COUNT_OF(credit_extras); each++) {
-        const char *text = *(const char *const *)((const char *)&credit + each->offset);
+    for (const credit_field *each = CREDIT_EXTRAS; each->key; each++) {
+        const char *text = *credit_text(&credit, each);
         if (!text) continue;
         json_t *extras = extras_in(w, asset);
         put_value(w, extras, each->key, new_text(w, text));

@@ -2,6 +2,7 @@
 #include "gltf/write/writer.h"
 
 #include "document/notes.h"
+#include "layout.h"
 
 static void name_notes(load *ld, const doc_clip *clip) {
     const place file = {ld->path, 0};

@@ -34,6 +34,7 @@ skel_gltf *gltf_write(load *ld, const document *doc, const skel_convert_options 
     write_lights_and_cameras(&w);
     write_scene(&w);
     write_animations(&w);
+    name_unwritten(&w);
     const byte_range file = finish_file(&w);
     /* The tree is several times the file's size, and reading the file back builds it again. */
     json_object_clear(w.root);

@@ -73,6 +73,9 @@ json_t *add_object(gltf_writer *w, json_t *holder, const char *list, const char 
 /* Writes the credit and the labels of the whole file. This comes before any other label. */
 void write_asset(gltf_writer *w);
 
+/* Warns of the notes and sections that are left out. */
+void name_unwritten(gltf_writer *w);
+
 /* Gives an object the name and extras that a part of the document has, if any. */
 void put_label(gltf_writer *w, json_t *object, label_kind kind, size_t index);
 
