@@ -97,6 +97,7 @@ footpaths footpaths_of(load *ld, const rig *joints, const skel_clip *clip, const
             const sole_point *point = &feet[i / SOLE_POINTS].points[i % SOLE_POINTS];
             vec3 at;
             skel_matrix_apply(&links.by_joint[point->joint]->model, point->offset, at);
+            at[1] -= point->height;
             reach(&paths, i / SOLE_POINTS, (int)(i % SOLE_POINTS), step, at);
         }
         load_tick(ld, 100 * links.links.count);

@@ -4,7 +4,7 @@
 
 #include "bake/legs.h"
 
-/* One point of a sole over one step, in model space. */
+/* One point of a sole over one step, in model space, and lowered by its height. */
 typedef struct sole_step {
     vec3 middle, velocity;
 } sole_step;

@@ -6,14 +6,17 @@
 /* A foot that rises less never lifts, and one that rises more has lifted, however high it goes on. */
 static const float least_lift = 0.02f, clear_lift = 0.12f;
 
-/* How far above the floor a point may be when it is planted. */
-static const float most_clearance = 0.1f;
+/* How far above the floor a point may be when it is planted. Without skin, it may be an ankle. */
+static const float most_clearance = 0.07f, most_bare_clearance = 0.16f;
 
 /* Slower than the first is still, and faster than the second is moving unless the whole body is fast. */
 static const float still_speed = 0.3f, clear_speed = 1.2f;
 
 /* The slowest gait, and how far apart the ends of a loop may be. */
 static const float least_pace = 0.12f, loop_gap = 0.12f;
+
+/* The unrest, from rate_steps, of a foot that is surely planted. */
+static const float calm = 0.4f;
 
 /* No foot lifts and lands again in fewer seconds. */
 static const float shortest_swing = 0.06f;
@@ -26,7 +29,7 @@ static int by_value(const void *a, const void *b) {
     return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
 }
 
-/* The mean of the values between two quantiles, or 0. It empties the list. */
+/* The mean of the values between two quantiles, or 0. It sorts the items, and empties the list. */
 static float trimmed_mean(float_list *values, float low, float high) {
     if (!values->count) return 0;
     qsort(values->items, values->count, sizeof(float), by_value);
@@ -57,19 +60,23 @@ static const float *foot_velocity(const gait *self, size_t foot_index, size_t st
     return footpath_at(&self->paths, foot_index, step)[lower_point(self, foot_index, step)].velocity;
 }
 
-/* A point is planted at the least height that it keeps for a while, unless that is well above the floor. */
+/* A point is planted at the least height that it keeps for a while, unless that is well above the floor. Feet that
+ * stride show where the floor is. Others may be hanging in the air. */
 static void find_heights(gait *self) {
     const footpaths *paths = &self->paths;
-    const float clearance = most_clearance * self->body->length;
-    float *bases = NEW(self->ld, float, paths->foot_count *SOLE_POINTS);
-    float floor_height = self->body->stands_on_origin ? clearance : INFINITY;
+    const legs *body = self->body;
+    float *bases = NEW(self->ld, float, SOLE_POINTS * paths->foot_count), floor_height = INFINITY;
+    self->strides = self->travels;
     float_list values = {0};
     for (size_t i = 0; i < paths->foot_count * SOLE_POINTS; i++) {
         for (size_t step = 0; step < paths->step_count; step++)
             LIST_ADD(self->ld, values, footpath_at(paths, i / SOLE_POINTS, step)[i % SOLE_POINTS].middle[1]);
         bases[i] = trimmed_mean(&values, 0.08f, 0.08f);
+        self->strides |= values.items[paths->step_count - 1] - bases[i] > clear_lift * body->length;
         floor_height = fminf(floor_height, bases[i]);
     }
+    if (body->stands_on_origin) floor_height = self->strides ? fmaxf(floor_height, 0) : 0;
+    const float clearance = (body->has_skin ? most_clearance : most_bare_clearance) * body->length;
     for (size_t i = 0; i < paths->foot_count; i++) {
         for (size_t step = 0; step < paths->step_count; step++) {
             for (int point = 0; point < SOLE_POINTS; point++)
@@ -108,7 +115,7 @@ static void compare_ends(gait *self) {
         const float rise = (a.middle[1] - centres[0].middle[1]) - (b.middle[1] - centres[1].middle[1]);
         const float spread =
             glm_vec3_distance(a.middle, centres[0].middle) - glm_vec3_distance(b.middle, centres[1].middle);
-        const float speed = glm_vec3_distance(a.velocity, centres[0].velocity);
+        const float speed = fmaxf(glm_vec3_distance(a.velocity, centres[0].velocity), glm_vec3_distance(b.velocity, centres[1].velocity));
         self->is_loop &= fabsf(rise) + fabsf(spread) < loop_gap * self->body->length + missing * speed;
     }
     vec3 way;
@@ -123,8 +130,8 @@ gait gait_of(load *ld, const legs *body, footpaths paths) {
                  .paths = paths,
                  .heights = NEW_RAW(ld, float, paths.foot_count *paths.step_count *SOLE_POINTS),
                  .lifts = NEW(ld, float, paths.foot_count)};
-    find_heights(&self);
     compare_ends(&self);
+    find_heights(&self);
     return self;
 }
 
@@ -167,7 +174,7 @@ static bool ground_direction(const gait *self, vec3 out) {
         stepping++;
     }
     if (2 * (size_t)stepping <= self->paths.foot_count) return false;
-    if (areas > 0.04f * most_area) return glm_vec3_norm(out) > 0.7f * areas;
+    if (areas > 0.04f * most_area && glm_vec3_norm(out) > 0.7f * areas) return true;
     /* Stiff legs swing to and fro on one arc, and are taken to walk the way that the model faces. */
     glm_vec3_copy((vec3){0, 0, -self->body->forward}, out);
     return swing[2] > 3 * swing[0];
@@ -233,40 +240,65 @@ static void rate_steps(const gait *self, size_t foot_index, vec3 ground, const f
     }
 }
 
-/* The steps from `begin` to `end`, which may count on into the next lap, are between two swings. Whatever the heel and
- * toe do there is one contact, from the first calm step to the last. */
-static void add_contact(const gait *self, size_t foot_index, const float *unrest, size_t begin, size_t end,
-                        contact_list *contacts) {
+/* The steps from `begin` to `end`, which may count on into the next lap, in which a foot may be planted. */
+typedef struct stance {
+    size_t begin, end;
+    float least_unrest;
+    size_t stride; /* how often the foot has been lifted high before it */
+} stance;
+
+typedef LIST(stance) stance_list;
+
+/* A loop is read from the middle of a swing, so that its seam cuts no stance in two. */
+static stance_list stances_of(const gait *self, size_t foot_index, const float *unrest) {
     const size_t count = self->paths.step_count;
-    float calmest = INFINITY;
-    for (size_t step = begin; step < end; step++) calmest = fminf(calmest, unrest[step % count]);
-    if (!(calmest < 0.75f)) return;
-    const float calm = fmaxf(0.4f, calmest + 0.15f);
-    while (!(unrest[begin % count] < calm)) begin++;
-    while (!(unrest[(end - 1) % count] < calm)) end--;
-    LIST_ADD(self->ld, *contacts,
-             (contact){foot_index, footpath_time(&self->paths, begin % count),
-                       footpath_time(&self->paths, (end - 1) % count + 1)});
+    size_t start = 0, stride = 0;
+    for (size_t step = 0; self->is_loop && step < count; step++) {
+        const bool is_higher = foot_height(self, foot_index, step) > foot_height(self, foot_index, start);
+        if (unrest[step] >= 1 && (is_higher || unrest[start] < 1)) start = step;
+    }
+    const float swing_seconds = fminf(shortest_swing, self->paths.duration / 8);
+    stance_list found = {0};
+    for (size_t step = start; step < start + count; step++) {
+        stride += foot_height(self, foot_index, step % count) > 0.5f * self->lifts[foot_index];
+        if (!(unrest[step % count] < 1)) continue;
+        if (!found.count || footpath_time(&self->paths, step - found.items[found.count - 1].end) > swing_seconds)
+            LIST_ADD(self->ld, found, (stance){step, step, INFINITY, stride});
+        stance *last = &found.items[found.count - 1];
+        last->end = step + 1;
+        last->least_unrest = fminf(last->least_unrest, unrest[step % count]);
+    }
+    return found;
 }
 
-static void add_contacts(const gait *self, size_t foot_index, const float *unrest, contact_list *contacts) {
+/* A foot that only comes close to rest counts if it is the best that a stride of a gait has to show. Beside a better
+ * stance, it is a toe that scuffs or a heel that hovers. */
+static bool is_contact(const stance_list *all, const stance *one, float most_unrest) {
+    if (one->least_unrest < calm) return true;
+    for (const stance *other = one; other > all->items && other[-1].stride == one->stride; other--)
+        if (other[-1].least_unrest <= one->least_unrest) return false;
+    for (const stance *other = one + 1; other < all->items + all->count && other->stride == one->stride; other++)
+        if (other->least_unrest < one->least_unrest) return false;
+    return one->least_unrest < most_unrest;
+}
+
+/* Whatever the heel and toe do in a stance, there is one contact, from its first calm step to its last. */
+static void add_contacts(const gait *self, size_t foot_index, const float *unrest, bool is_gait,
+                         contact_list *contacts) {
     const size_t count = self->paths.step_count;
-    size_t wildest = 0;
-    for (size_t step = 0; step < count; step++)
-        if (unrest[step] > unrest[wildest]) wildest = step;
-    if (unrest[wildest] < 1) {
-        LIST_ADD(self->ld, *contacts, (contact){foot_index, 0, self->paths.duration});
-        return;
-    }
-    /* A loop is read from the middle of a swing, so that its seam cuts no contact in two. */
-    const size_t start = self->is_loop ? wildest : 0;
-    const float swing_seconds = fminf(shortest_swing, self->paths.duration / 8);
-    for (size_t begin = start, end; begin < start + count; begin = end) {
-        end = begin + 1;
-        if (!(unrest[begin % count] < 1)) continue;
-        for (size_t step = end; step < start + count && footpath_time(&self->paths, step - end) <= swing_seconds; step++)
-            if (unrest[step % count] < 1) end = step + 1;
-        add_contact(self, foot_index, unrest, begin, end, contacts);
+    const stance_list stances = stances_of(self, foot_index, unrest);
+    size_t calm_steps = 0;
+    for (size_t step = 0; step < count; step++) calm_steps += unrest[step] < calm;
+    /* In a fall, a dangling foot may dip to the floor. */
+    if (!self->strides && !is_gait && 4 * calm_steps < count) return;
+    FOR_LIST (const stance, each, stances) {
+        if (!is_contact(&stances, each, !is_gait ? calm : calm_steps ? 1.5f * calm : 1)) continue;
+        size_t begin = each->begin, end = each->end;
+        const float limit = end - begin == count ? INFINITY : fmaxf(calm, each->least_unrest + 0.2f);
+        while (unrest[begin % count] > limit) begin++;
+        while (unrest[(end - 1) % count] > limit) end--;
+        const float from = footpath_time(&self->paths, begin % count);
+        LIST_ADD(self->ld, *contacts, (contact){foot_index, from, footpath_time(&self->paths, (end - 1) % count + 1)});
     }
 }
 
@@ -280,7 +312,7 @@ contact_list gait_contacts(const gait *self) {
     contact_list contacts = {0};
     for (size_t i = 0; i < paths->foot_count; i++) {
         rate_steps(self, i, ground, paces, unrest);
-        add_contacts(self, i, unrest, &contacts);
+        add_contacts(self, i, unrest, (self->travels && self->is_loop) || !glm_vec3_eq(ground, 0), &contacts);
         load_tick(self->ld, 300 * paths->step_count);
     }
     return contacts;

@@ -19,6 +19,7 @@ typedef struct gait {
     float *lifts;   /* for each foot: the most that all of it is above that */
     bool is_loop;   /* it ends in the pose in which it starts */
     bool travels;
+    bool strides; /* it travels, or some foot rises high */
 } gait;
 
 gait gait_of(load *ld, const legs *body, footpaths paths);

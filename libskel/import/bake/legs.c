@@ -154,13 +154,16 @@ static bool stands_on(const box *limb, const box *below) {
            end[0] <= below->corners[1][0] && end[2] >= below->corners[0][2] && end[2] <= below->corners[1][2];
 }
 
-static sole_point point_under(const body *self, int32_t joint) {
+static sole_point point_under(const body *self, int32_t joint, int32_t ankle) {
     const part *own = &self->parts[joint];
     sole_point point = {.joint = joint};
     skel_matrix joint_from_model;
-    if (box_is_empty(&own->own) || !skel_matrix_invert(&own->model, &joint_from_model)) return point;
-    bottom_centre(&own->own, point.offset);
-    skel_matrix_apply(&joint_from_model, point.offset, point.offset);
+    vec3 at = {0, height_of(own), 0};
+    if (!box_is_empty(&own->own) && skel_matrix_invert(&own->model, &joint_from_model)) {
+        bottom_centre(&own->own, at);
+        skel_matrix_apply(&joint_from_model, at, point.offset);
+    }
+    if (self->has_skin) point.height = at[1] - bottom_of(&self->parts[ankle].branch);
     return point;
 }
 
@@ -180,7 +183,7 @@ static void add_feet(load *ld, const body *self, legs *found) {
         bool is_foot = true;
         for (int32_t k = 0; k < count; k++) is_foot &= !stands_on(&ankle->branch, &self->parts[ankles[k]].branch);
         found->length = fmaxf(found->length, ankle->hip - self->ground);
-        const foot made = {ankles[i], {point_under(self, ankles[i]), point_under(self, ankle->toe - 1)}};
+        const foot made = {ankles[i], {point_under(self, ankles[i], ankles[i]), point_under(self, ankle->toe - 1, ankles[i])}};
         if (is_foot) LIST_ADD(ld, found->feet, made);
     }
 }
@@ -195,6 +198,7 @@ legs legs_of(load *ld, const rig *joints) {
     measure(&self);
     add_feet(ld, &self, &found);
     found.length = fmaxf(found.length, lowest_hip * self.height);
+    found.has_skin = self.has_skin;
     found.stands_on_origin = fabsf(self.ground) < highest_sole * found.length;
     found.feet.items = load_end_scratch(ld, begun, found.feet.items, found.feet.count * sizeof(foot));
     found.feet.capacity = found.feet.count;

@@ -23,12 +23,3 @@ const plan_joint *document_bind_pose(load *ld, const document *doc) {
     return plan.source.joints;
 }
 
-bool *document_rig_nodes(load *ld, const document *doc) {
-    bool *is_in_rig = NEW(ld, bool, doc->nodes.count);
-    for (size_t i = doc->nodes.count; i-- > 0;) {
-        const doc_node *node = &doc->nodes.items[i];
-        is_in_rig[i] |= node->is_bone || node->is_joint || stack_is_driven(node->stack);
-        if (node->parent != SKEL_NONE) is_in_rig[node->parent] |= is_in_rig[i];
-    }
-    return is_in_rig;
-}

@@ -12,7 +12,4 @@ plan_rig document_plan_rig(load *ld, const document *doc);
  * parent. */
 const plan_joint *document_bind_pose(load *ld, const document *doc);
 
-/* For each node, whether it is part of a rig. Meshes, lights and the like are not, whatever their names. */
-bool *document_rig_nodes(load *ld, const document *doc);
-
 #endif

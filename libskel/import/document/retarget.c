@@ -61,6 +61,17 @@ static void take_reference(load *ld, const document *source, const document *ref
     rig->is_trusted = true;
 }
 
+/* Meshes, lights and the like are no part of a rig, whatever their names. */
+static const bool *rig_nodes(load *ld, const document *doc) {
+    bool *is_in_rig = NEW(ld, bool, doc->nodes.count);
+    for (size_t i = doc->nodes.count; i-- > 0;) {
+        const doc_node *node = &doc->nodes.items[i];
+        is_in_rig[i] |= node->is_bone || node->is_joint || stack_is_driven(node->stack);
+        if (node->parent != SKEL_NONE) is_in_rig[node->parent] |= is_in_rig[i];
+    }
+    return is_in_rig;
+}
+
 static retarget_plan plan_of(load *ld, const document *model, const further_file *source, const int32_t *matches) {
     retarget_plan plan = {.source = document_plan_rig(ld, source->doc),
                           .target = document_plan_rig(ld, model),
@@ -68,7 +79,7 @@ static retarget_plan plan_of(load *ld, const document *model, const further_file
     if (source->reference) take_reference(ld, source->doc, source->reference, &plan.source);
     play_first_clip(ld, source->doc, &plan.source);
     play_first_clip(ld, model, &plan.target);
-    const bool *is_in_rig = document_rig_nodes(ld, source->doc);
+    const bool *is_in_rig = rig_nodes(ld, source->doc);
     for (int32_t i = 0; i < plan.target.count; i++)
         plan.target.joints[i].match = matches[i] != SKEL_NONE && is_in_rig[matches[i]] ? matches[i] : SKEL_NONE;
     if (!skel_plan_complete(&plan)) load_fail(ld, SKEL_ERROR_LIMIT, (place){source->doc->path, 0}, PLAN_IS_TOO_UNLIKE);

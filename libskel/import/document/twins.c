@@ -2,6 +2,7 @@
  * they and their branches are. Names only decide between joints that are in one place. */
 #include "document/symmetry.h"
 
+#include "document/stack.h"
 #include "maths.h"
 #include "nearest.h"
 
@@ -26,14 +27,22 @@ typedef struct pairing {
     float middle; /* where the mirror is along its axis */
 } pairing;
 
+/* Where there are bones, a camera that moves is no part of the rig. Where there are none, nor any mesh, the clips of
+ * further files may move any node. */
+static bool is_in_rig(const document *doc, const doc_node *node, bool has_bones) {
+    if (!has_bones) return !doc->instances.count || node->is_joint || stack_is_driven(node->stack);
+    const bool hangs_from_bone = node->parent != SKEL_NONE && doc->nodes.items[node->parent].is_bone;
+    return node->is_bone || (hangs_from_bone && stack_is_driven(node->stack));
+}
+
 static branch *branches_of(load *ld, const document *doc, const plan_joint *bound) {
-    bool *is_in_rig = document_rig_nodes(ld, doc);
+    bool has_bones = false;
+    FOR_LIST (const doc_node, node, doc->nodes) has_bones |= node->is_bone;
     branch *branches = NEW(ld, branch, doc->nodes.count + 1) + 1;
     for (int32_t i = -1; i < (int32_t)doc->nodes.count; i++) branches[i].first_child = SKEL_NONE;
     for (int32_t i = (int32_t)doc->nodes.count; i-- > 0;) {
         branch *own = &branches[i], *parent = &branches[doc->nodes.items[i].parent];
-        /* A file without a skin marks no bones, and may leave them to the clips of further files to move. */
-        if (!is_in_rig[i] && doc->instances.count && !own->count) continue;
+        if (!own->count && !is_in_rig(doc, &doc->nodes.items[i], has_bones)) continue;
         for (int k = 0; k < 3; k++) own->top[k] = bound[i].model.rows[k][3];
         glm_vec3_add(own->sum, own->top, own->sum);
         glm_vec3_add(parent->sum, own->sum, parent->sum);
@@ -79,8 +88,7 @@ static int32_t best_among_children(const pairing *work, int32_t node, int32_t pa
     return best;
 }
 
-/* Two joints are twins if each is the other's best. Returns how many have one that is not themselves, or are in the
- * middle. */
+/* Two joints are twins if each is the other's best. Returns a score of how many are. */
 static int pair_all(pairing *work) {
     const doc_node *nodes = work->doc->nodes.items;
     int32_t *twin = work->found.nodes = NEW_RAW(work->ld, int32_t, work->doc->nodes.count);

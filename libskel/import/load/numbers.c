@@ -92,13 +92,6 @@ static inline const char *read_decimal(const char *text, bool comma_is_point, do
     return text;
 }
 
-static inline const char *read_float(const char *text, float *out) {
-    double value = 0;
-    text = read_double(text, &value);
-    *out = (float)value;
-    return text;
-}
-
 const char *read_number(const char *text, float *out) {
     double value = 0;
     text = read_decimal(text, false, &value);

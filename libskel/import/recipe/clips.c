@@ -45,7 +45,7 @@ static void list_entry(recipe *self, clip_entry *entry, map *numbers) {
     const field file = field_member(entry->json, "file");
     if (!file.json) LIST_ADD(ld, entry->files, 0);
     const path_list paths = file.json ? recipe_paths(file, &entry->has_wildcards) : (path_list){0};
-    FOR_LIST (const char *, path, paths) {
+    FOR_LIST (const file_path, path, paths) {
         const size_t next = self->files.count + 1;
         const size_t number = (size_t)map_add_index(ld, numbers, NULL, path_normalize(ld, *path), (int32_t)next);
         if (number == next) LIST_ADD(ld, self->files, *path);

@@ -264,11 +264,11 @@ void recipe_add_graph(const recipe *self, document *model) {
     FOR_MEMBERS (each, named) parameters[plan.parameter_count++] = parameter_of(each);
     for (int i = 0; i < plan.layer_count; i++) layers[i] = layer_of(field_item(listed, (size_t)i));
 
-    doc_section section = {.size = skel_graph_write(&plan, NULL)};
-    void *bytes = load_alloc(ld, section.size, 1);
+    doc_section stored = {.size = skel_graph_write(&plan, NULL)};
+    void *bytes = load_alloc(ld, stored.size, 1);
     skel_graph_write(&plan, bytes);
-    section.bytes = bytes;
-    memcpy(section.tag, SECTION_GRAPH, sizeof section.tag);
+    stored.bytes = bytes;
+    memcpy(stored.tag, SECTION_GRAPH, sizeof stored.tag);
     document_drop_section(model, SECTION_GRAPH);
-    LIST_ADD(ld, model->sections, section);
+    LIST_ADD(ld, model->sections, stored);
 }

@@ -74,7 +74,7 @@ static _Noreturn void fail_missing(field of, written_path path) {
     nearest_name search = {.wanted = path_base(path.rest)};
     path.rest = load_format(ld, "%s*", path_folder(ld, path.rest));
     const path_list others = matches_of(ld, path);
-    FOR_LIST (const char *, other, others)
+    FOR_LIST (const file_path, other, others)
         if (*path_base(*other)) nearest_offer(&search, path_base(*other));
     /* A viewer is to notice when it appears. */
     if (ld->options.opened && !strpbrk(whole, "*?")) ld->options.opened(ld->options.user, whole);
@@ -105,7 +105,7 @@ path_list recipe_paths(field of, bool *has_wildcards) {
     if (ld->options.files.open) field_fail(of, "a program's own file system cannot be searched for wildcards");
     const path_list matches = matches_of(ld, path);
     const char *watched = NULL;
-    FOR_LIST (const char *, match, matches) {
+    FOR_LIST (const file_path, match, matches) {
         if (!*path_base(*match)) continue;
         LIST_ADD(ld, files, *match);
         const char *folder = path_folder(ld, *match);

@@ -64,7 +64,7 @@ const recipe *recipe_open(input **from, const skel_import_options *asked) {
 
     skel_import_options *options = &ld->options;
     path_list all = {0};
-    FOR_LIST (const char *, path, self->files) LIST_ADD(ld, all, *path);
+    FOR_LIST (const file_path, path, self->files) LIST_ADD(ld, all, *path);
     for (int i = 0; i < options->clip_file_count; i++) LIST_ADD(ld, all, options->clip_files[i]);
     options->clip_files = all.items;
     options->clip_file_count = (int)all.count;

@@ -6,7 +6,8 @@
 #include "load/input.h"
 #include "recipe/field.h"
 
-typedef LIST(const char *) path_list;
+typedef const char *file_path;
+typedef LIST(file_path) path_list;
 
 typedef struct recipe {
     field root;
