@@ -29,8 +29,8 @@ typedef struct request {
 static bool would_change(const skel_import_options *options, const skel_asset *baked) {
     const skel_hand hand = skel_asset_is_left_handed(baked) ? SKEL_HAND_LEFT : SKEL_HAND_RIGHT;
     return options->clip_file_count || options->attached_file_count || options->cut_count || options->max_influences ||
-           options->drop_unused_nodes || options->clips_only || options->compact || options->tolerance > 0 || options->hidden_node_count ||
-           (options->hand != SKEL_HAND_DEFAULT && options->hand != hand);
+           options->drop_unused_nodes || options->clips_only || options->compact || options->tolerance > 0 ||
+           options->hidden_node_count || (options->hand != SKEL_HAND_DEFAULT && options->hand != hand);
 }
 
 /* Earlier releases baked no notes, and could bake two clips of one name. */

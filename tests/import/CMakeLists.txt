@@ -17,3 +17,9 @@ skel_add_test(tolerance SOURCES tolerance_test.c)
 foreach(name convert convert_labels convert_looks many_files)
     skel_add_test(${name} SOURCES ${name}_test.c ../support/converted.c LIBRARIES PkgConfig::JANSSON)
 endforeach()
+
+foreach(name contacts mirror recipe recipe_graph)
+    skel_add_test(${name} SOURCES ${name}_test.c strider.c ../support/converted.c LIBRARIES PkgConfig::JANSSON)
+endforeach()
+skel_add_test(notes SOURCES notes_test.c strider.c ../support/converted.c ../support/exercise.c
+    LIBRARIES PkgConfig::JANSSON skel_runtime_private)

@@ -285,6 +285,25 @@ TEST(an_edit_reloads_and_keeps_the_camera_and_time) {
     quit_with("key q");
 }
 
+TEST(a_recipe_shows_its_graph_and_reloads_with_the_files_that_it_names) {
+    expect_success("mkdir moves && cp squares.dae moves/a.dae && tr \"'\" '\"' > all.json <<END\n"
+                   "{'model': 'squares.dae', 'clips': {'file': 'moves/*.dae', 'take': 'slide'},"
+                   "'graph': {'parameters': {'pace': 0}, 'layers': {}}}\nEND");
+    start_viewer("all.json --size=240x240 --set pace=1@2");
+    eventually(title_has("graph - ") && red_patch().area > 0);
+    xdotool("key End");
+    eventually(title_has("graph - 12.000 / 12.000 s - paused"));
+    xdotool("key Down");
+    eventually(title_has("slide (1/1)"));
+    expect_success("sed 's/\"rise\"/\"soar\"/g' squares.dae > moves/b.dae && sed -i 's/, .take.: .slide.//' all.json");
+    eventually(title_has("error"));
+    expect_success("rm moves/b.dae");
+    eventually(title_has("slide (1/2)") && !title_has("error"));
+    xdotool("key Up");
+    eventually(title_has("graph - 0.000"));
+    quit_with("key q");
+}
+
 TEST(a_texture_reloads_when_it_goes_and_comes_back) {
     open_viewer("--camera=front");
     assert_true(patch_of(0x00FF00).area > 0);
@@ -439,6 +458,7 @@ int main(int argc, char **argv) {
         viewer_test(a_click_on_a_joint_selects_it_before_the_mesh_behind),
         viewer_test(a_search_takes_the_keyboard_and_selects_a_joint),
         viewer_test(an_edit_reloads_and_keeps_the_camera_and_time),
+        viewer_test(a_recipe_shows_its_graph_and_reloads_with_the_files_that_it_names),
         viewer_test(a_texture_reloads_when_it_goes_and_comes_back),
         viewer_test(a_broken_file_leaves_the_last_model_with_the_error_on_screen),
         viewer_test(escape_closes_an_error_before_it_quits),

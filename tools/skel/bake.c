@@ -49,6 +49,7 @@ const command bake_command = {
             "With a folder for FILE and for OUT, it bakes every model there on all cores.\n\n"
             "Examples:\n"
             "  skel bake hero.dae walk.dae run.dae -o hero.skel\n"
+            "  skel bake hero.json -o hero.skel\n"
             "  skel bake hero.skel dance.dae --clips-only -o dance.skel\n"
             "  skel bake take.dae --cut walk=0:1.2 --cut jump=1.5:2.4 --compact -o take.skel\n"
             "  skel bake models -o baked\n",

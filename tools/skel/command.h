@@ -28,7 +28,7 @@ typedef struct command {
     exit_status (*start)(const settings *chosen);
 } command;
 
-extern const command view_command, render_command, pose_command, trace_command, info_command, check_command, bake_command,
-    convert_command;
+extern const command view_command, render_command, pose_command, trace_command, info_command, check_command,
+    bake_command, convert_command;
 
 #endif

@@ -4,6 +4,7 @@
 #include "text.h"
 
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* The first line of those that are written here ends with the target's colon and a line continuation. */
@@ -31,15 +32,24 @@ static bool write_path(FILE *stream, const char *path) {
 }
 
 typedef struct dependencies {
-    const char *target;
+    const char *path, *target;
     path_list files;
 } dependencies;
+
+static bool holds(const char *folder, const char *file) {
+    char *own = folder_of(file);
+    const bool is_same = is_same_file(folder, own);
+    free(own);
+    return is_same;
+}
 
 static bool write_dependencies(FILE *stream, const void *contents) {
     const dependencies *rule = contents;
     bool written = write_path(stream, rule->target);
     fputc(':', stream);
     for (size_t i = 0; written && i < rule->files.count; i++) {
+        /* A recipe's wildcard depends on its folder, but one that holds the outputs would always be newer than they. */
+        if (holds(rule->files.paths[i], rule->target) || holds(rule->files.paths[i], rule->path)) continue;
         fputs(" \\\n  ", stream);
         written = write_path(stream, rule->files.paths[i]);
     }
@@ -48,5 +58,5 @@ static bool write_dependencies(FILE *stream, const void *contents) {
 }
 
 bool depfile_write(const char *path, const char *target, path_list files) {
-    return output_write(path, write_dependencies, &(dependencies){target, files});
+    return output_write(path, write_dependencies, &(dependencies){path, target, files});
 }

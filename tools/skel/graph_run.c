@@ -44,7 +44,8 @@ bool graph_run_fits(const skel_asset *asset, const settings *chosen) {
     const skel_graph *graph = skel_asset_graph(asset);
     const char *asked = chosen->cue_count ? "--set" : chosen->seconds >= 0 ? "--seconds" : NULL;
     if (asked && chosen->clip) return report_error(NULL, "%s is for the graph, so it does not go with --clip", asked);
-    if (asked && !graph) return report_error(chosen->model, "%s is for a graph, and there is none: see docs/recipe.md", asked);
+    if (asked && !graph)
+        return report_error(chosen->model, "%s is for a graph, and there is none; a recipe gives a model one", asked);
     if (graph && !chosen->clip && chosen->time > LONGEST_GRAPH_SECONDS)
         return report_error(NULL, "a graph is played for at most %d seconds", LONGEST_GRAPH_SECONDS);
     for (int i = 0; i < chosen->cue_count; i++)

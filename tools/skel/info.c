@@ -21,7 +21,8 @@ static json_t *describe_clip(const scene *subject, int index) {
     skel_clip_treadmill(clip, treadmill);
     return json_pack("{so so so so sI so so}", "name", json_text(skel_clip_name(clip)), "start",
                      json_float(skel_clip_start(clip)), "duration", json_float(skel_clip_duration(clip)), "error",
-                     json_float(skel_clip_error(clip)), "bytes", (json_int_t)skel_clip_size(clip), "frame_rate", json_float(skel_clip_frame_rate(clip)), "treadmill", json_floats(treadmill, 2));
+                     json_float(skel_clip_error(clip)), "bytes", (json_int_t)skel_clip_size(clip), "frame_rate",
+                     json_float(skel_clip_frame_rate(clip)), "treadmill", json_floats(treadmill, 2));
 }
 
 static json_t *describe_mesh(const scene *subject, int index) {

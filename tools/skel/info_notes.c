@@ -39,8 +39,8 @@ static void add_graph(json_t *description, const skel_asset *asset) {
     for (int i = 0; i < skel_graph_parameter_count(graph); i++) {
         const skel_parameter each = skel_graph_parameter(graph, i);
         json_array_append_new(parameters,
-                              json_pack("{so ss so so}", "name", json_text(each.name), "kind", kinds[each.kind], "value",
-                                        json_float(each.value), "smooth", json_float(each.smooth_seconds)));
+                              json_pack("{so ss so so}", "name", json_text(each.name), "kind", kinds[each.kind],
+                                        "value", json_float(each.value), "smooth", json_float(each.smooth_seconds)));
     }
     skel_player *player = allocated(skel_player_create(asset, &(skel_player_options){.graph = graph}));
     for (int i = 0; i < skel_graph_layer_count(graph); i++)

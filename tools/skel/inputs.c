@@ -78,7 +78,7 @@ void inputs_name_outsiders(const scene *subject, const settings *chosen) {
     char *folder = folder_of(subject->path);
     for (size_t i = 0; i < subject->files.count; i++) {
         const char *path = subject->files.paths[i];
-        if (add_file(known, path) && !is_under(path, folder))
+        if (add_file(known, path) && !is_under(path, folder) && !is_folder(path))
             print_line(stderr, "%s: note: \"%s\" is embedded from outside the model's folder", subject->path, path);
     }
     free(folder);

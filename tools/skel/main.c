@@ -12,8 +12,9 @@
 #include <string.h>
 #include <unistd.h>
 
-static const command *const commands[] = {&view_command,  &render_command, &pose_command, &trace_command,   &info_command,
-                                          &check_command, &bake_command,   &convert_command, NULL};
+static const command *const commands[] = {&view_command,  &render_command,  &pose_command,
+                                          &trace_command, &info_command,    &check_command,
+                                          &bake_command,  &convert_command, NULL};
 
 static void print_commands(FILE *stream) {
     for (size_t i = 0; commands[i]; i++)
@@ -24,7 +25,7 @@ static void print_usage(FILE *stream) {
     fputs("skel plays skeletal animation from COLLADA (.dae, .zae) and glTF (.gltf, .glb) files.\n\n", stream);
     print_commands(stream);
     fputs("\nThe first FILE is the model, or a recipe (.json) that names it with its clips and graph.\n"
-"Further files add their clips to it.\n"
+          "Further files add their clips to it.\n"
           "`skel FILE` is `skel view FILE`, and `skel COMMAND --help` lists a command's options.\n"
           "Exit status: 0 done, 1 bad input or a failed check, 2 wrong usage.\n",
           stream);

@@ -73,7 +73,8 @@ static const option_spec specs[OPTION_COUNT] = {
     [OPTION_LOOPS] = {OPTIONS_CHECK, "loops", "auto|all|none",
                       "the clips whose ends must meet (default: auto, by name or motion)", "auto, all or none"},
     [OPTION_CLIP] = {OPTIONS_TIME, "clip", "NAME|INDEX",
-                     "the clip to play (default: the first that further files add, else the graph, else the first)", NULL},
+                     "the clip to play (default: the first that further files add, else the graph, else the first)",
+                     NULL},
     [OPTION_TIME] = {OPTIONS_TIME, "time", "SECONDS", "on the file's timeline (default: the clip's start)",
                      "a number of seconds"},
     [OPTION_SET] = {OPTIONS_TIME | OPTIONS_TRACE, "set", "NAME=VALUE[@TIME]",
@@ -210,8 +211,9 @@ static void print_options(FILE *stream, const command *subcommand) {
 void options_print_help(const command *subcommand) {
     printf("skel %s: %s\n\n", subcommand->name, subcommand->summary);
     printf("Usage: skel %s %s [OPTION...]\n", subcommand->name, subcommand->arguments);
-    printf("%s\n\nOptions:\n",
-           subcommand->files ? subcommand->files : "The first FILE is the model or its recipe. Further files add their clips to it.");
+    printf("%s\n\nOptions:\n", subcommand->files
+                                   ? subcommand->files
+                                   : "The first FILE is the model or its recipe. Further files add their clips to it.");
     print_options(stdout, subcommand);
     if (subcommand->print_more_help) subcommand->print_more_help();
     printf("\n%s", subcommand->help);
@@ -229,7 +231,8 @@ static int id_of(int code) {
 /* Explains a '?' or ':' from getopt_long. `word` is the argument that it has just finished. */
 static bool reject(const command *subcommand, int code, const char *word) {
     if (code == ':')
-        return report_error(NULL, "--%s needs a value: %s", spec_of(id_of(optopt)).name, spec_of(id_of(optopt)).argument);
+        return report_error(NULL, "--%s needs a value: %s", spec_of(id_of(optopt)).name,
+                            spec_of(id_of(optopt)).argument);
     if (optopt >= FIRST_LONG_CODE) return report_error(NULL, "--%s takes no value", spec_of(id_of(optopt)).name);
     const char letter[] = {'-', (char)optopt, 0};
     report_error(NULL, "%s has no option %s. Its options are:", subcommand->name, optopt ? letter : word);
@@ -276,8 +279,8 @@ bool options_parse(const command *subcommand, int argc, char **argv, settings *c
                          .shows_ground = true,
                          .overlays = OVERLAY_TRAIL | OVERLAY_WEIGHTS,
                          .frames_per_second = 30,
-.steps_per_second = 60,
-.seconds = -1};
+                         .steps_per_second = 60,
+                         .seconds = -1};
     const bool has_window = subcommand->option_groups & OPTIONS_WINDOW;
     if (has_window) chosen->width = chosen->height = 0; /* it depends on the screen */
     if (!read_options(subcommand, argc, argv, chosen)) return false;

@@ -190,6 +190,7 @@ const command render_command = {
             "  skel render hero.dae run.dae --sheet 4x2 -o run.png\n"
             "  skel render hero.dae run.dae --fps 12 --transparent --ground none -o run##.png\n"
             "  skel render hero.dae walk.dae --turntable --motion in-place -o walk.webp\n"
+            "  skel render hero.json --set z=3 --set jump=1@0.5 --sheet 4x3 --follow -o jump.png\n"
             "  skel render art/ --size 256x256 -o thumbnails/\n",
     .option_groups = OPTIONS_TIME | OPTIONS_STAGE | OPTIONS_FILM | OPTIONS_OUTPUT,
     .output_extension = ".png",

@@ -55,7 +55,8 @@ static int first_added_clip(const scene *self, const settings *chosen) {
     const int count = skel_asset_clip_count(self->asset);
     const bool plays = chosen->subcommand->option_groups & OPTIONS_TIME;
     /* A pipe cannot be read twice. */
-    if (!plays || !chosen->import.clip_file_count || count == 1 || !read_head(self->path, &(char){0}, 1)) return SKEL_NONE;
+    if (!plays || !chosen->import.clip_file_count || count == 1 || !read_head(self->path, &(char){0}, 1))
+        return SKEL_NONE;
     scene alone;
     int clip = 0;
     if (load_model_alone(chosen, &alone))
@@ -102,7 +103,11 @@ static void make_pose(scene *self) {
 exit_status scene_open(scene *self, const settings *chosen) {
     if (!load_asset(chosen, self)) return EXIT_BAD_INPUT;
     self->skeleton = skel_asset_skeleton(self->asset);
-    if (!graph_run_fits(self->asset, chosen)) return EXIT_USAGE;
+    if (!graph_run_fits(self->asset, chosen)) {
+        snprintf(self->error.message, sizeof self->error.message, "%s: error: it has no graph that takes --set",
+                 self->path);
+        return EXIT_USAGE;
+    }
     if (skel_asset_graph(self->asset) && chosen->subcommand->option_groups & (OPTIONS_TIME | OPTIONS_TRACE))
         self->run = graph_run_create(self->asset, chosen);
     self->stays = chosen->motion == MOTION_IN_PLACE;

@@ -22,9 +22,9 @@ typedef struct scene {
     int selected;              /* the node of --select, or SKEL_NONE */
 
     graph_run *run; /* NULL if the asset has no graph */
-    int clip;      /* SKEL_NONE for the graph; with none, the model is then at rest */
-    float seconds; /* from the clip's start */
-    bool stays;    /* the graph's root motion is left out */
+    int clip;       /* SKEL_NONE for the graph; with none, the model is then at rest */
+    float seconds;  /* from the clip's start */
+    bool stays;     /* the graph's root motion is left out */
     skel_pose *pose;
     skel_matrix *model_from_joint;
 } scene;

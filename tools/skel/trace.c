@@ -21,9 +21,9 @@ static json_t *describe_events(const graph_run *run, bool as_words) {
     json_t *events = json_array();
     for (skel_passed_event passed; skel_player_next_event(run->player, &passed);) {
         char *word = text_format("%s:%s", passed.name, edges[passed.edge]);
-        json_array_append_new(events, as_words ? json_text(passed.edge == SKEL_EDGE_AT ? passed.name : word)
-                                               : json_pack("{so ss}", "name", json_text(passed.name), "edge",
-                                                           edges[passed.edge]));
+        json_array_append_new(
+            events, as_words ? json_text(passed.edge == SKEL_EDGE_AT ? passed.name : word)
+                             : json_pack("{so ss}", "name", json_text(passed.name), "edge", edges[passed.edge]));
         free(word);
     }
     return events;

@@ -38,6 +38,7 @@ const command view_command = {
             "  skel view hero.dae\n"
             "  skel view hero.dae walk.dae run.dae --clip run --skeleton\n"
             "  skel view take.dae --cut walk=0:1.2 --cut jump=1.2:2 --clip jump\n"
+            "  skel view hero.json --set z=1.5 --set attack=1@2 --follow\n"
             "  skel view art/characters\n",
     .option_groups = OPTIONS_TIME | OPTIONS_STAGE | OPTIONS_WINDOW,
     .start = start,

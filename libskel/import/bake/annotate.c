@@ -42,7 +42,8 @@ static contact_list known_contacts(load *ld, const rig *joints, const doc_marks 
 static doc_marks footfalls(load *ld, const doc_marks *contacts, float duration, bool is_loop) {
     map planted_at_end = {0};
     for (size_t i = 0; i < contacts->count; i++)
-        if (contacts->items[i].to_seconds >= duration) map_add_index(ld, &planted_at_end, NULL, contacts->items[i].name, 0);
+        if (contacts->items[i].to_seconds >= duration)
+            map_add_index(ld, &planted_at_end, NULL, contacts->items[i].name, 0);
     mark_list marks = {0};
     for (size_t i = 0; i < contacts->count; i++) {
         const skel_mark *each = &contacts->items[i];
@@ -100,7 +101,8 @@ static void write_marks(blob *out, const doc_marks *marks, float duration, name_
         stored[i] = (stored_mark){fminf(marks->items[i].from_seconds, duration),
                                   fminf(marks->items[i].to_seconds, duration), i};
     qsort(stored, marks->count, sizeof *stored, by_beginning);
-    for (size_t i = 0; i < marks->count; i++) stored[i].name = pooled(out->ld, names, marks->items[stored[i].name].name);
+    for (size_t i = 0; i < marks->count; i++)
+        stored[i].name = pooled(out->ld, names, marks->items[stored[i].name].name);
     blob_link(out, field, stored, marks->count, sizeof *stored);
 }
 

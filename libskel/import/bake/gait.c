@@ -80,8 +80,9 @@ static void find_heights(gait *self) {
     for (size_t i = 0; i < paths->foot_count; i++) {
         for (size_t step = 0; step < paths->step_count; step++) {
             for (int point = 0; point < SOLE_POINTS; point++)
-                heights_at(self, i, step)[point] = footpath_at(paths, i, step)[point].middle[1] -
-                                                   fminf(bases[i * SOLE_POINTS + (size_t)point], floor_height + clearance);
+                heights_at(self, i, step)[point] =
+                    footpath_at(paths, i, step)[point].middle[1] -
+                    fminf(bases[i * SOLE_POINTS + (size_t)point], floor_height + clearance);
             self->lifts[i] = fmaxf(self->lifts[i], foot_height(self, i, step));
         }
     }
@@ -115,7 +116,8 @@ static void compare_ends(gait *self) {
         const float rise = (a.middle[1] - centres[0].middle[1]) - (b.middle[1] - centres[1].middle[1]);
         const float spread =
             glm_vec3_distance(a.middle, centres[0].middle) - glm_vec3_distance(b.middle, centres[1].middle);
-        const float speed = fmaxf(glm_vec3_distance(a.velocity, centres[0].velocity), glm_vec3_distance(b.velocity, centres[1].velocity));
+        const float speed = fmaxf(glm_vec3_distance(a.velocity, centres[0].velocity),
+                                  glm_vec3_distance(b.velocity, centres[1].velocity));
         self->is_loop &= fabsf(rise) + fabsf(spread) < loop_gap * self->body->length + missing * speed;
     }
     vec3 way;
@@ -207,14 +209,14 @@ void gait_treadmill(const gait *self, contact_list contacts, float velocity[2]) 
         if (glm_vec3_eq(ground, 0) || !lifts(self, each->foot)) continue;
         const float steps_per_second = (float)paths->step_count / paths->duration;
         const size_t first = (size_t)(each->from * steps_per_second + 0.5f);
-        const size_t end = (size_t)(each->to * steps_per_second + 0.5f) + (each->to < each->from ? paths->step_count : 0);
+        const size_t end =
+            (size_t)(each->to * steps_per_second + 0.5f) + (each->to < each->from ? paths->step_count : 0);
         for (size_t step = first; step < end; step++)
             add_velocity(self->ld, &planted, foot_velocity(self, each->foot, step % paths->step_count));
     }
     typical_velocity(self, &planted, ground);
     /* A little to one side is the sway of the body. */
-    for (int i = 0; i < 2; i++)
-        velocity[i] = fabsf(ground[2 * i]) > 0.05f * glm_vec3_norm(ground) ? -ground[2 * i] : 0;
+    for (int i = 0; i < 2; i++) velocity[i] = fabsf(ground[2 * i]) > 0.05f * glm_vec3_norm(ground) ? -ground[2 * i] : 0;
 }
 
 /* ---- Contacts ---- */
@@ -228,7 +230,8 @@ static void rate_steps(const gait *self, size_t foot_index, vec3 ground, const f
         fastest = fmaxf(fastest, glm_vec3_distance(in(foot_velocity(self, foot_index, step)), ground));
     const float high = glm_clamp(0.5f * self->lifts[foot_index], least_lift * leg, clear_lift * leg);
     for (size_t step = 0; step < paths->step_count; step++) {
-        const float fast = fmaxf(fminf(0.5f * fastest, fmaxf(clear_speed * leg, 1.5f * paces[step])), 2 * still_speed * leg);
+        const float fast =
+            fmaxf(fminf(0.5f * fastest, fmaxf(clear_speed * leg, 1.5f * paces[step])), 2 * still_speed * leg);
         unrest[step] = INFINITY;
         for (int point = 0; point < SOLE_POINTS; point++) {
             const float speed = glm_vec3_distance(in(footpath_at(paths, foot_index, step)[point].velocity), ground);

@@ -63,7 +63,8 @@ static void stand_up(load *ld, body *self) {
         part *own = &self->parts[i];
         *own = (part){uses_bind_pose ? bound[node].model : joints->doc->nodes.items[node].model_from_rest, box_empty(),
                       box_empty(), .crown = -INFINITY};
-        own->hip = fmaxf(height_of(own), joints->parents[i] == SKEL_NONE ? -INFINITY : self->parts[joints->parents[i]].hip);
+        own->hip =
+            fmaxf(height_of(own), joints->parents[i] == SKEL_NONE ? -INFINITY : self->parts[joints->parents[i]].hip);
     }
 }
 
@@ -183,7 +184,8 @@ static void add_feet(load *ld, const body *self, legs *found) {
         bool is_foot = true;
         for (int32_t k = 0; k < count; k++) is_foot &= !stands_on(&ankle->branch, &self->parts[ankles[k]].branch);
         found->length = fmaxf(found->length, ankle->hip - self->ground);
-        const foot made = {ankles[i], {point_under(self, ankles[i], ankles[i]), point_under(self, ankle->toe - 1, ankles[i])}};
+        const foot made = {ankles[i],
+                           {point_under(self, ankles[i], ankles[i]), point_under(self, ankle->toe - 1, ankles[i])}};
         if (is_foot) LIST_ADD(ld, found->feet, made);
     }
 }

@@ -9,7 +9,7 @@ enum { HEEL, TOE, SOLE_POINTS };
 
 typedef struct sole_point {
     int32_t joint;
-    vec3 offset; /* in the joint's space */
+    vec3 offset;  /* in the joint's space */
     float height; /* above the sole when the body stands, if a skin tells */
 } sole_point;
 
@@ -20,8 +20,8 @@ typedef struct foot {
 
 typedef struct legs {
     LIST(foot) feet;
-    float length;          /* how high the body stands: the measure of all lengths and speeds of a gait */
-    float forward;         /* along Z: the way that a model faces */
+    float length;  /* how high the body stands: the measure of all lengths and speeds of a gait */
+    float forward; /* along Z: the way that a model faces */
     bool has_skin;
     bool stands_on_origin; /* so the ground is known to be at a height of 0 */
 } legs;

@@ -50,7 +50,7 @@ void add_baked_clips(load *ld, const skel_asset *asset, document *doc) {
                           .origin = baked->start,
                           .end = baked->duration,
                           .baked = baked,
-.notes = baked_notes(ld, asset, baked),
+                          .notes = baked_notes(ld, asset, baked),
                           .place = {doc->path, 0}}};
         if (!(fabsf(baked->start) + baked->duration < 2e9f))
             load_fail(ld, SKEL_ERROR_DATA, work.clip.place, "clip \"%s\" starts or ends too far from 0",

@@ -22,4 +22,3 @@ const plan_joint *document_bind_pose(load *ld, const document *doc) {
     load_tick(ld, 200 * doc->nodes.count);
     return plan.source.joints;
 }
-

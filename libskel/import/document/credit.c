@@ -1,12 +1,10 @@
 /* Gathers the credits of the files that make up a document. */
 #include "document/document.h"
 
-const credit_field credit_fields[] = {{"copyright", offsetof(doc_credit, copyright)},
-                                      {"author", offsetof(doc_credit, author)},
-                                      {"title", offsetof(doc_credit, title)},
-                                      {"license", offsetof(doc_credit, license)},
-                                      {"source", offsetof(doc_credit, source)},
-                                      {0}};
+const credit_field credit_fields[] = {
+    {"copyright", offsetof(doc_credit, copyright)}, {"author", offsetof(doc_credit, author)},
+    {"title", offsetof(doc_credit, title)},         {"license", offsetof(doc_credit, license)},
+    {"source", offsetof(doc_credit, source)},       {0}};
 
 void document_add_credits(load *ld, document *doc, const document *other) {
     FOR_LIST (const doc_credit, each, other->credits) {

@@ -55,9 +55,10 @@ static conjugation conjugation_of(load *ld, const twins *pairs, const plan_joint
     skel_transform twin_placed = before;
     transform_append(&twin_placed, &bound[pairs->nodes[node]].local);
     glm_vec3_sub(in(bound[node].local.translation), twin_placed.translation, before.translation);
-    return (conjugation){{value_of(ld, VALUE_TRANSLATE, before.translation, 3),
-                          value_of(ld, VALUE_QUATERNION, before.rotation, 4), value_of(ld, VALUE_SCALE, before.scale, 3)},
-                         {value_of(ld, VALUE_QUATERNION, after.rotation, 4), value_of(ld, VALUE_SCALE, after.scale, 3)}};
+    return (conjugation){
+        {value_of(ld, VALUE_TRANSLATE, before.translation, 3), value_of(ld, VALUE_QUATERNION, before.rotation, 4),
+         value_of(ld, VALUE_SCALE, before.scale, 3)},
+        {value_of(ld, VALUE_QUATERNION, after.rotation, 4), value_of(ld, VALUE_SCALE, after.scale, 3)}};
 }
 
 const symmetry *symmetry_of(load *ld, const document *doc, place where, const char *what) {

@@ -70,10 +70,11 @@ void recipe_list_files(recipe *self) {
 
 /* Whether a name is only what an exporter calls every take, as in "Take 001" and "Armature|mixamo.com|Layer0". */
 static bool says_nothing(load *ld, const char *name) {
-    static const char *const stock[] = {"",          "take",           "mixamocom",   "layer",  "baselayer", "armature",
-                                        "action",    "armatureaction", "animation",   "anim",   "animstack", "clip",
-                                        "default",   "defaulttake",    "unrealtake",  "motion", "scene",     "untitled",
-                                        "animlayer", "cinemadmain",    "allanimations"};
+    static const char *const stock[] = {
+        "",          "take",           "mixamocom",    "layer",  "baselayer", "armature",
+        "action",    "armatureaction", "animation",    "anim",   "animstack", "clip",
+        "default",   "defaulttake",    "unrealtake",   "motion", "scene",     "untitled",
+        "animlayer", "cinemadmain",    "allanimations"};
     char *letters = lower_case(ld, name);
     size_t length = 0;
     for (const char *c = name;; c++) {
@@ -128,7 +129,8 @@ static void list_take(choosing *work, const clip_entry *entry, takes among, cons
     const char *name = field_text(field_member(entry->json, "name")), *stem = path_stem(work->ld, among.path);
     const bool is_alone = take == only_take(among);
     if (!name) name = is_alone && says_nothing(work->ld, take->name) ? stem : take->name;
-    LIST_ADD(work->ld, work->clips, (listed_clip){entry, take, name, is_alone ? stem : NULL, .is_one_of_many = is_one_of_many});
+    LIST_ADD(work->ld, work->clips,
+             (listed_clip){entry, take, name, is_alone ? stem : NULL, .is_one_of_many = is_one_of_many});
 }
 
 static void list_takes(choosing *work, const clip_entry *entry, takes among) {
@@ -184,7 +186,8 @@ static listed_clip *mirror_source(choosing *work, field mirror, int depth) {
             if (!each->is_begun || each->is_made) nearest_offer(&search, each->name);
         field_fail_unknown(mirror, "clip", search);
     }
-    if ((source->is_begun && !source->is_made) || depth > 8) field_fail(mirror, "the mirror images go round in a circle");
+    if ((source->is_begun && !source->is_made) || depth > 8)
+        field_fail(mirror, "the mirror images go round in a circle");
     make_clip(work, source, depth + 1);
     return source;
 }

@@ -49,7 +49,8 @@ size_t field_count(field list) {
 field field_item(field list, size_t index) {
     if (!json_is_array(list.json)) return list;
     load_tick(list.ld, 50);
-    return (field){list.ld, json_array_get(list.json, index), load_format(list.ld, "%.300s[%zu]", list.path, index), NULL};
+    return (field){list.ld, json_array_get(list.json, index), load_format(list.ld, "%.300s[%zu]", list.path, index),
+                   NULL};
 }
 
 bool field_next_member(field object, field *member) {

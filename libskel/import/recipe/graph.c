@@ -215,7 +215,8 @@ static skel_graph_node node_of(field of, const char *const *own_keys, int depth)
     }
     FOR_MEMBERS (member, of)
         if (index_among(member.key, own_keys) == SKEL_NONE)
-            field_fail(member, "there is nothing to play: a node has \"clip\", \"blend\", \"mix\", \"states\" or \"pose\"");
+            field_fail(member,
+                       "there is nothing to play: a node has \"clip\", \"blend\", \"mix\", \"states\" or \"pose\"");
     return node;
 }
 

@@ -54,7 +54,7 @@ static void pose_alone(const worker *self, const skel_character *part, skel_matr
     if (part->clips[0])
         skel_clip_sample(part->clips[0], part->seconds[0], self->pose);
     else
-        skel_pose_reset(self->pose, skeleton);
+        skel_pose_copy(self->owner->subject->pose, self->pose); /* at rest, or as the graph has it */
     skel_pose_to_model(self->pose, skeleton, joints);
     if (self->owner->held_root == SKEL_NONE) return;
     skel_placed_joint root = {self->owner->held_root, joints[self->owner->held_root]};

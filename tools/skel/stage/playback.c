@@ -213,9 +213,9 @@ void playback_step(playback *self, int direction) {
 
 vec3s playback_position(const playback *self) {
     if (scene_plays_graph(self->subject))
-        return self->subject->stays ? GLMS_VEC3_ZERO
-                                    : glms_vec3_mul(matrix_column(&self->subject->run->world_from_model, 3),
-                                                    (vec3s){{1, 0, 1}});
+        return self->subject->stays
+                   ? GLMS_VEC3_ZERO
+                   : glms_vec3_mul(matrix_column(&self->subject->run->world_from_model, 3), (vec3s){{1, 0, 1}});
     if (self->root == SKEL_NONE) return GLMS_VEC3_ZERO;
     vec3s position = matrix_column(&self->subject->model_from_joint[self->root], 3);
     position.y = 0;

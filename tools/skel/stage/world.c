@@ -60,7 +60,7 @@ static void pose_characters(world *self, const playback *play, skel_gl_model *mo
         if (on_terrain) feet_plant(&self->planter, GLMS_VEC3_ZERO, self->planted, subject->model_from_joint);
     }
     skel_gl_model_set_character(model, 0, NULL, subject->model_from_joint, skel_pose_tracks(subject->pose));
-    const int held_root = play->controls.motion == MOTION_KEYED ? SKEL_NONE : play->root;
+    const int held_root = play->controls.motion == MOTION_KEYED || !scene_clip(subject) ? SKEL_NONE : play->root;
     crowd_update(self->others, subject, held_root, on_terrain ? &self->planter : NULL, model);
     skel_gl_model_upload(model, self->character_count);
 }

@@ -62,12 +62,14 @@ static void draw_clips(viewer *self, stage *set) {
         ui_paragraph(UI_DIM, "This file has none. Drop a file of clips here to add them.");
         return;
     }
+    const ui_item graph = {"Graph", "", UI_TEXT, scene_plays_graph(set->subject), 0.5f * ui_em(), UI_LEAF};
+    if (set->subject->run && ui_row(&graph)) action_play_clip(self, SKEL_NONE);
     int *revealed = &self->models->shown->revealed_clip;
     begin_list(self, "clips", (float)SDL_min(count, MOST_CLIP_ROWS) * ui_row_height());
     ui_rows(count, *revealed == set->subject->clip ? SKEL_NONE : set->subject->clip, draw_clip, self);
     *revealed = set->subject->clip;
     ui_list_end();
-    if (count > 1) draw_blend(&set->play, count);
+    if (count > 1 && scene_clip(set->subject)) draw_blend(&set->play, count);
 }
 
 /* ---- Morph targets ---- */

@@ -128,8 +128,9 @@ static void step(viewer *self, stage *set, int direction, bool by_key) {
 }
 
 static void change_clip(viewer *self, const scene *subject, int offset) {
-    const int count = skel_asset_clip_count(subject->asset);
-    if (count) action_play_clip(self, (subject->clip + offset + count) % count);
+    /* A graph comes before the clips, as SKEL_NONE. */
+    const int graphs = subject->run != NULL, count = graphs + skel_asset_clip_count(subject->asset);
+    if (count) action_play_clip(self, (graphs + subject->clip + offset + count) % count - graphs);
 }
 
 static void change_speed(viewer *self, playback *play, float octaves) {

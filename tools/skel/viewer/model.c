@@ -89,7 +89,7 @@ static void carry_playback(playback *play, const playback *old) {
     const scene *was = old->subject;
     const int clip_count = skel_asset_clip_count(now->asset);
     const int clip = find_again(now, clip_count, was, was->clip, scene_clip_name);
-    if (clip != SKEL_NONE) now->clip = clip;
+    if (clip != SKEL_NONE || (scene_plays_graph(was) && now->run)) now->clip = clip;
     now->seconds = fminf(was->seconds, scene_duration(now));
     play->controls = old->controls;
     play->controls.partner = find_again(now, clip_count, was, old->controls.partner, scene_clip_name);

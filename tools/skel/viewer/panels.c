@@ -64,7 +64,7 @@ static void draw_docked(viewer *self, float width, float height) {
     const float em = ui_em(), left = roundf(LEFT_WIDTH * em), right = roundf(RIGHT_WIDTH * em);
     const float bottom = roundf(BOTTOM_HEIGHT * em), least = SMALLEST_PICTURE * em;
     if (height < bottom + least || width < 2 * least) return;
-    if (scene_clip(viewer_stage(self)->subject)) {
+    if (scene_clip(viewer_stage(self)->subject) || scene_plays_graph(viewer_stage(self)->subject)) {
         self->picture.h -= bottom;
         dock(self, "transport", (ui_rect){0, self->picture.h, width, bottom}, transport_draw);
     }

@@ -18,8 +18,11 @@ static path_list copy_of(const path_list *list) {
 }
 
 /* What the command line added to its model must not be added to another that is dropped. */
-static void forget_additions(skel_import_options *import) {
-    import->cut_count = import->attached_file_count = import->clip_file_count = 0;
+static void forget_additions(settings *chosen) {
+    skel_import_options *import = &chosen->import;
+    import->cut_count = import->attached_file_count = import->clip_file_count = import->hidden_node_count = 0;
+    chosen->cue_count = 0;
+    chosen->seconds = -1;
 }
 
 /* Takes `files`. */
@@ -29,7 +32,7 @@ static void load(shelf *self, path_list files, load_purpose purpose) {
         asked.clip = asked.camera = asked.select = NULL;
         asked.time = -INFINITY;
     }
-    if (purpose == LOAD_DROP) forget_additions(&asked.import);
+    if (purpose == LOAD_DROP) forget_additions(&asked);
     model_free(self->loading);
     watch_note_reading(&self->changes);
     self->loading = model_load(files, &asked);
@@ -54,7 +57,7 @@ static void open_model(shelf *self, const char *path, load_purpose purpose) {
 static bool open_folder(shelf *self, const char *path, bool was_dropped) {
     path_list models = folder_models(path);
     if (!models.count) return false;
-    if (was_dropped) forget_additions(&self->chosen->import);
+    if (was_dropped) forget_additions(self->chosen);
     path_list_free(&self->folder);
     self->folder = models;
     self->place_in_folder = 0;
@@ -162,7 +165,7 @@ static char *show(shelf *self, model *fresh) {
                          strcmp(old->subject.path, fresh->subject.path) == 0;
     if (self->purpose == LOAD_DROP) {
         path_list_free(&self->folder);
-        forget_additions(&self->chosen->import);
+        forget_additions(self->chosen);
     }
     if (self->purpose == LOAD_DROP || self->purpose == LOAD_ADD) turn_to(self, &fresh->files);
     watch_sources(self, &fresh->subject);

@@ -41,6 +41,9 @@ static void describe_playback(const stage *set, char **title) {
         text_append(title, "%s (%d/%d) - %.*f / %.*f s - %s - ", skel_clip_name(scene_clip(subject)), subject->clip + 1,
                     skel_asset_clip_count(subject->asset), digits, start + subject->seconds, digits,
                     start + scene_duration(subject), is_paused ? "paused" : "playing");
+    else if (scene_plays_graph(subject))
+        text_append(title, "graph - %.*f / %.*f s - %s - ", digits, subject->seconds, digits, scene_duration(subject),
+                    is_paused ? "paused" : "playing");
     else
         text_append(title, "no clips - ");
     if (subject->selected != SKEL_NONE)
