@@ -14,7 +14,7 @@ static double apart_in_loop(double a, double b, double duration) {
 static void assert_footfall(const skel_clip *clip, strider plan, int leg, int cycle) {
     const double landing = strider_landing(plan, leg, cycle), duration = skel_clip_duration(clip);
     const double slack = 0.03 + 0.1 * (1 - plan.duty) * plan.period;
-    char name[16];
+    char name[32];
     snprintf(name, sizeof name, "ankle%d", leg);
     int found = 0;
     for (int i = 0; i < skel_clip_mark_count(clip, SKEL_MARK_CONTACT); i++) {
@@ -47,7 +47,8 @@ TEST(any_gait_has_one_contact_and_one_sync_mark_for_each_footfall) {
         plan.duty = random_between(&random, 0.25, 0.7);
         plan.phase = seed % 5 ? random_between(&random, 0, 1) : 0;
         plan.is_in_place = seed % 2;
-        plan.has_no_mesh = seed % 7 == 0;
+        plan.has_no_mesh = seed % 4 == 3;
+        plan.is_posed = seed % 8 == 3;
         plan.jitter = seed % 3 ? 0 : 0.01;
         const double speed = random_between(&random, 0.6, 3), heading = random_below(&random, 12) * acos(-1) / 6;
         plan.velocity[0] = speed * sin(heading);
@@ -125,7 +126,7 @@ TEST(the_bytes_are_the_same_on_every_instruction_set) {
 /* The fixture's scripts give its walk 0.8 m/s, and its run 2.4. */
 TEST(the_bundled_character_walks_and_runs_as_it_was_made_to) {
     const char *const files[] = {FIXTURES "/character/walk.dae", FIXTURES "/character/run.dae"};
-    const posed *now = load_path(FIXTURES "/character/character.dae", OPTIONS(files, 2));
+    const posed *now = load_path(FIXTURES "/character/character.dae", OPTIONS(files, .clip_file_count = 2));
     for (int i = 0; i < 2; i++) {
         const skel_clip *clip = skel_asset_clip(now->asset, i);
         float treadmill[2];

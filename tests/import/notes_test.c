@@ -74,7 +74,8 @@ TEST(retargeting_keeps_the_events_and_finds_the_new_rig_s_contacts) {
 
 TEST(clips_that_ship_alone_leave_the_model_s_graph_behind) {
     save_noted();
-    const posed *now = load_path("noted.skel", OPTIONS((const char *[]){"strider.glb"}, 1, .clips_only = true));
+    const posed *now =
+        load_path("noted.skel", OPTIONS((const char *[]){"strider.glb"}, .clip_file_count = 1, .clips_only = true));
     assert_null(skel_asset_graph(now->asset));
 }
 

@@ -39,6 +39,24 @@ TEST(takes_of_one_name_are_named_after_their_files) {
     assert_clips(load_recipe(HERO(", 'clips': {'file': 'art/moves/?.glb'}"), NULL), "x y");
 }
 
+TEST(a_nameless_take_that_holds_still_beside_the_real_one_is_left_out) {
+    gltf file = {0};
+    gltf_floats(&file, 1, "0 1");
+    gltf_floats(&file, 3, "0 1 0  0 1 0");
+    gltf_floats(&file, 3, "0 1 0  0 2 0");
+    save_glb("leap.glb", &file,
+             "'nodes':[{'name':'hips'}],'animations':["
+             "{'name':'Take 001','samplers':[{'input':0,'output':1}],"
+             "'channels':[{'sampler':0,'target':{'node':0,'path':'translation'}}]},"
+             "{'name':'mixamo.com','samplers':[{'input':0,'output':2}],"
+             "'channels':[{'sampler':0,'target':{'node':0,'path':'translation'}}]}]");
+    save_takes();
+    posed *now = load_recipe(HERO(", 'clips': [{'file': 'leap.glb'}, {'name': 'up', 'file': 'leap.glb'}]"), NULL);
+    assert_clips(now, "leap up");
+    play(now, 1, 1);
+    assert_origin(now, "hips", 0, 2, 0);
+}
+
 TEST(an_entry_for_one_take_replaces_a_wildcard_s) {
     save_takes();
     const posed *now = load_recipe(
@@ -235,6 +253,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         test_in_folder(the_asset_has_the_listed_clips_and_no_others),
         test_in_folder(takes_of_one_name_are_named_after_their_files),
+        test_in_folder(a_nameless_take_that_holds_still_beside_the_real_one_is_left_out),
         test_in_folder(an_entry_for_one_take_replaces_a_wildcard_s),
         test_in_folder(a_cut_is_on_the_file_s_timeline_and_its_events_on_its_own),
         test_in_folder(a_recipe_from_windows_gives_the_same_asset),

@@ -136,7 +136,7 @@ static void add_skin(gltf *file, const strider *plan, int count) {
 static void add_nodes(text *json, const strider *plan, int count) {
     text_add(json, "'nodes':[");
     for (int joint = 0; joint < count; joint++) {
-        const skel_transform rest = local_at(plan, joint, -1);
+        const skel_transform rest = local_at(plan, joint, plan->is_posed ? 0 : -1);
         text_add(json, "{'name':'");
         add_name(json, joint);
         text_add(json, "','translation':[");

@@ -22,6 +22,7 @@ typedef struct strider {
     double jitter; /* how far a planted heel and toe rock up and down */
     uint64_t axes; /* a seed for the way that each joint's axes point; 0: as the model's */
     bool has_no_mesh;
+    bool is_posed;    /* it has no bind pose, and its nodes are as in the first frame */
     const char *take; /* NULL: "stride" */
 } strider;
 

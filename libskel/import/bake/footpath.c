@@ -5,7 +5,7 @@
 
 /* A sprinter's foot is down for a tenth of a second. A clip with few frames needs no more steps than can tell them
  * apart, however long it lasts. */
-enum { STEPS_PER_SECOND = 40, FEWEST_STEPS = 32, MOST_STEPS_PER_FRAME = 16 };
+enum { STEPS_PER_SECOND = 30, FEWEST_STEPS = 32, MOST_STEPS_PER_FRAME = 16 };
 
 /* A joint on the way to a foot, played forwards. */
 typedef struct link_joint {

@@ -5,12 +5,9 @@
 /* About this many vertices show a model's shape. With more feet than this, it is a crowd or scenery. */
 enum { POINTS_LOOKED_AT = 8192, MOST_FEET = 128 };
 
-/* Shares of the height from which a limb hangs. A sole is below the first, and an ankle, but no knee, below the second.
- */
-static const float highest_sole = 0.15f, highest_ankle = 0.36f;
-
-/* Without skin there is no bind pose, and the rest pose may be in the middle of a stride. */
-static const float highest_bare_sole = 0.3f;
+/* Shares of the height from which a limb hangs. In a bind pose, a sole is below the first and the hem of a cloak is
+ * not; any other pose may be in the middle of a stride. An ankle is below the last, and a knee is not. */
+static const float highest_bound_sole = 0.06f, highest_sole = 0.3f, highest_ankle = 0.36f;
 
 /* Shares of the body's height: a leg hangs from at least the first, and has no part above the second. */
 static const float lowest_hip = 0.2f, highest_foot = 0.75f;
@@ -21,6 +18,9 @@ typedef struct part {
     box own, branch; /* the vertices that it moves most, or else its origin; and all of those from it down */
     float hip;       /* the height of the highest joint from it up */
     float crown;     /* and of the highest that counts from it down */
+    float reach;     /* the length of the bones that lead to it */
+    int32_t depth;   /* and their number */
+    bool is_sole;
     bool has_branch; /* something below it counts */
     int32_t toe;     /* of an ankle: its lowest end, plus one */
 } part;
@@ -28,7 +28,7 @@ typedef struct part {
 typedef struct body {
     const rig *joints;
     part *parts;
-    bool has_skin;
+    bool has_skin, is_bound;
     float ground, height;
 } body;
 
@@ -38,6 +38,12 @@ static float height_of(const part *joint) {
 
 static float bottom_of(const box *of) {
     return of->corners[0][1];
+}
+
+static float distance_between(const part *a, const part *b) {
+    vec3 way;
+    for (int i = 0; i < 3; i++) way[i] = a->model.rows[i][3] - b->model.rows[i][3];
+    return glm_vec3_norm(way);
 }
 
 /* ---- The standing body ---- */
@@ -57,14 +63,18 @@ static bool is_bound_upright(const document *doc, const plan_joint *bound) {
 static void stand_up(load *ld, body *self) {
     const rig *joints = self->joints;
     const plan_joint *bound = document_bind_pose(ld, joints->doc);
-    const bool uses_bind_pose = is_bound_upright(joints->doc, bound);
+    self->is_bound = is_bound_upright(joints->doc, bound);
     for (uint32_t i = 0; i < joints->joint_count; i++) {
         const uint32_t node = joints->sources[i];
         part *own = &self->parts[i];
-        *own = (part){uses_bind_pose ? bound[node].model : joints->doc->nodes.items[node].model_from_rest, box_empty(),
+        *own = (part){self->is_bound ? bound[node].model : joints->doc->nodes.items[node].model_from_rest, box_empty(),
                       box_empty(), .crown = -INFINITY};
-        own->hip =
-            fmaxf(height_of(own), joints->parents[i] == SKEL_NONE ? -INFINITY : self->parts[joints->parents[i]].hip);
+        own->hip = height_of(own);
+        if (joints->parents[i] == SKEL_NONE) continue;
+        const part *parent = &self->parts[joints->parents[i]];
+        own->hip = fmaxf(own->hip, parent->hip);
+        own->reach = parent->reach + distance_between(own, parent);
+        own->depth = parent->depth + 1;
     }
 }
 
@@ -121,6 +131,8 @@ static void measure(body *self) {
     }
     self->ground = bottom_of(&all);
     self->height = all.corners[1][1] - self->ground;
+    /* What is a little below the origin is the point of a weapon, in the floor. */
+    if (self->ground < 0 && self->ground > -lowest_hip * self->height) self->ground = 0;
 }
 
 /* ---- Its feet ---- */
@@ -130,15 +142,42 @@ static bool is_sole(const body *self, const part *end) {
     const float hip = end->hip - self->ground, sole = bottom_of(&end->own) - self->ground;
     if (end->has_branch || box_is_empty(&end->own) || !(self->height > 0)) return false;
     if (end->own.corners[1][1] - self->ground > highest_foot * self->height) return false;
-    if (self->has_skin) return sole < highest_sole * fmaxf(hip, lowest_hip * self->height);
-    return hip > lowest_hip * self->height && sole < highest_bare_sole * hip;
+    if (!self->has_skin) return hip > lowest_hip * self->height && sole < highest_sole * hip;
+    return sole < (self->is_bound ? highest_bound_sole : highest_sole) * fmaxf(hip, lowest_hip * self->height);
 }
 
+static float ankle_limit(const body *self, const part *end) {
+    return highest_ankle * fmaxf(end->hip - self->ground, lowest_hip * self->height);
+}
+
+/* In a stride, a foot may be up in the air, so its joints are told by how near they are to its end. */
 static int32_t ankle_above(const body *self, int32_t joint) {
-    const float highest = self->ground + highest_ankle * (self->parts[joint].hip - self->ground);
-    for (int32_t parent; (parent = self->joints->parents[joint]) != SKEL_NONE && self->parts[parent].crown < highest;)
-        joint = parent;
+    const part *end = &self->parts[joint];
+    const float limit = ankle_limit(self, end), highest = (self->is_bound ? self->ground : height_of(end)) + limit;
+    for (int32_t above; (above = self->joints->parents[joint]) != SKEL_NONE; joint = above) {
+        const part *parent = &self->parts[above];
+        if (!(parent->crown < highest) || (!self->is_bound && distance_between(parent, end) > limit)) break;
+    }
     return joint;
+}
+
+static bool is_ankle(const body *self, const part *joint) {
+    return !self->is_bound || height_of(joint) < self->ground + ankle_limit(self, joint);
+}
+
+/* The end of a leg that is lifted high is known by the other leg, which is built alike. */
+static bool is_lifted_sole(const body *self, const part *end, const part *sole) {
+    return !self->is_bound && !end->has_branch && !box_is_empty(&end->own) && end->depth == sole->depth &&
+           fabsf(end->reach - sole->reach) < 0.01f * (sole->hip - self->ground);
+}
+
+static void find_soles(body *self) {
+    const part *lowest = NULL, *end = self->parts + self->joints->joint_count;
+    for (part *each = self->parts; each < end; each++) {
+        each->is_sole = is_sole(self, each);
+        if (each->is_sole && (!lowest || bottom_of(&each->own) < bottom_of(&lowest->own))) lowest = each;
+    }
+    for (part *each = self->parts; lowest && each < end; each++) each->is_sole |= is_lifted_sole(self, each, lowest);
 }
 
 static void bottom_centre(const box *of, vec3 out) {
@@ -171,7 +210,7 @@ static sole_point point_under(const body *self, int32_t joint, int32_t ankle) {
 static void add_feet(load *ld, const body *self, legs *found) {
     int32_t ankles[MOST_FEET], count = 0;
     for (int32_t i = 0; i < (int32_t)self->joints->joint_count; i++) {
-        if (!is_sole(self, &self->parts[i])) continue;
+        if (!self->parts[i].is_sole) continue;
         const int32_t joint = ankle_above(self, i);
         part *ankle = &self->parts[joint];
         if (!ankle->toe && count == MOST_FEET) return;
@@ -179,14 +218,18 @@ static void add_feet(load *ld, const body *self, legs *found) {
         if (!ankle->toe || bottom_of(&self->parts[i].own) < bottom_of(&self->parts[ankle->toe - 1].own))
             ankle->toe = i + 1;
     }
+    /* A leg may be one stiff piece from the hip down. Beside true ankles, such a piece is a sword or a shin. */
+    bool has_ankles = false;
+    for (int32_t i = 0; i < count; i++) has_ankles |= is_ankle(self, &self->parts[ankles[i]]);
     for (int32_t i = 0; i < count; i++) {
         const part *ankle = &self->parts[ankles[i]];
-        bool is_foot = true;
+        bool is_foot = !has_ankles || is_ankle(self, ankle);
         for (int32_t k = 0; k < count; k++) is_foot &= !stands_on(&ankle->branch, &self->parts[ankles[k]].branch);
+        if (!is_foot) continue;
         found->length = fmaxf(found->length, ankle->hip - self->ground);
         const foot made = {ankles[i],
                            {point_under(self, ankles[i], ankles[i]), point_under(self, ankle->toe - 1, ankles[i])}};
-        if (is_foot) LIST_ADD(ld, found->feet, made);
+        LIST_ADD(ld, found->feet, made);
     }
 }
 
@@ -198,10 +241,11 @@ legs legs_of(load *ld, const rig *joints) {
     stand_up(ld, &self);
     add_flesh(ld, &self);
     measure(&self);
+    find_soles(&self);
     add_feet(ld, &self, &found);
     found.length = fmaxf(found.length, lowest_hip * self.height);
     found.has_skin = self.has_skin;
-    found.stands_on_origin = fabsf(self.ground) < highest_sole * found.length;
+    found.stands_on_origin = fabsf(self.ground) < 2 * highest_bound_sole * found.length;
     found.feet.items = load_end_scratch(ld, begun, found.feet.items, found.feet.count * sizeof(foot));
     found.feet.capacity = found.feet.count;
     return found;

@@ -88,6 +88,7 @@ typedef struct doc_clip {
     const struct symmetry *mirrored_by; /* NULL unless its stand-ins are the mirror image of its file's */
     const doc_shelved *shelved;         /* if so, it has no channels: see document_visit_clips */
     size_t shelved_index;               /* among that file's clips */
+    bool moved_when_shelved;
     place place;
 } doc_clip;
 
@@ -203,6 +204,9 @@ void document_add_clips(load *ld, document *model, const further_file *file);
 /* Copies the clips from `first` on, with all that they refer to, out of the memory of their file. Unless `shelved` is
  * NULL, their channels are left behind (keep_clips.c). */
 void document_keep_clips(load *ld, document *model, size_t first, const doc_shelved *shelved);
+
+/* Whether any of its curves changes, also if it is shelved (keep_clips.c). */
+bool clip_moves(const doc_clip *clip);
 
 /* Calls `visit` for each clip in order, with its channels, which last only for the call (keep_clips.c). */
 void document_visit_clips(load *ld, const document *doc,

@@ -103,6 +103,15 @@ static const doc_channel *keep_channel(keeping *work, const doc_channel *origina
     return channel;
 }
 
+bool clip_moves(const doc_clip *clip) {
+    for (size_t i = 0; clip->end > clip->start && i < clip->channels.count; i++) {
+        const curve *keys = &clip->channels.items[i]->curve;
+        const size_t after_first = (size_t)(keys->key_count - 1) * keys->size;
+        if (memcmp(keys->values, keys->values + keys->size, after_first * sizeof(float)) != 0) return true;
+    }
+    return clip->shelved && clip->moved_when_shelved;
+}
+
 void document_keep_clips(load *ld, document *model, size_t first, const doc_shelved *shelved) {
     keeping work = {.ld = ld};
     for (size_t index = first; index < model->clips.count; index++) {
@@ -114,6 +123,7 @@ void document_keep_clips(load *ld, document *model, size_t first, const doc_shel
         clip->place.file = keep_text(&work, clip->place.file);
         clip->stand_ins = keep_stand_ins(&work, model, clip->stand_ins);
         clip->baked = clip->baked && !shelved ? load_copy(ld, clip->baked, clip->baked->size, 1) : NULL;
+        clip->moved_when_shelved = shelved && clip_moves(&original);
         clip->shelved = shelved;
         clip->shelved_index = index - first;
         memset(&clip->channels, 0, sizeof clip->channels);

@@ -90,15 +90,9 @@ static bool says_nothing(load *ld, const char *name) {
 }
 
 typedef struct takes {
-    const doc_clip *first, *end;
+    const doc_clip *first, *end, *only;
     const char *path;
 } takes;
-
-static takes takes_of(const choosing *work, size_t file) {
-    const doc_clip *all = work->model->clips.items;
-    const char *path = file ? work->recipe->files.items[file - 1] : work->recipe->model;
-    return all ? (takes){all + (file ? work->ends[file - 1] : 0), all + work->ends[file], path} : (takes){.path = path};
-}
 
 static const doc_clip *take_named(load *ld, takes among, const char *name) {
     load_tick(ld, (size_t)(among.end - among.first));
@@ -107,15 +101,26 @@ static const doc_clip *take_named(load *ld, takes among, const char *name) {
     return NULL;
 }
 
-/* Exporters add a take of one frame, for the pose, beside the real one. NULL if there is more of a choice. */
+/* Exporters add a take that only holds a pose beside the real one. NULL if there is more of a choice. */
 static const doc_clip *only_take(takes among) {
     const doc_clip *only = NULL;
     for (const doc_clip *take = among.first; take != among.end; take++) {
-        if (take->end == take->start) continue;
+        if (!clip_moves(take)) continue;
         if (only) return NULL;
         only = take;
     }
     return among.end - among.first == 1 ? among.first : only;
+}
+
+static takes takes_of(const choosing *work, size_t file) {
+    const doc_clip *all = work->model->clips.items;
+    takes found = {.path = file ? work->recipe->files.items[file - 1] : work->recipe->model};
+    if (!all) return found;
+    found.first = all + (file ? work->ends[file - 1] : 0);
+    found.end = all + work->ends[file];
+    found.only = only_take(found);
+    load_tick(work->ld, 100 * (size_t)(found.end - found.first));
+    return found;
 }
 
 static _Noreturn void fail_take(field at, takes among, const char *wanted) {
@@ -127,7 +132,7 @@ static _Noreturn void fail_take(field at, takes among, const char *wanted) {
 
 static void list_take(choosing *work, const clip_entry *entry, takes among, const doc_clip *take, bool is_one_of_many) {
     const char *name = field_text(field_member(entry->json, "name")), *stem = path_stem(work->ld, among.path);
-    const bool is_alone = take == only_take(among);
+    const bool is_alone = take == among.only;
     if (!name) name = is_alone && says_nothing(work->ld, take->name) ? stem : take->name;
     LIST_ADD(work->ld, work->clips,
              (listed_clip){entry, take, name, is_alone ? stem : NULL, .is_one_of_many = is_one_of_many});
@@ -136,7 +141,7 @@ static void list_take(choosing *work, const clip_entry *entry, takes among, cons
 static void list_takes(choosing *work, const clip_entry *entry, takes among) {
     const field named = field_member(entry->json, "take"), renamed = field_member(entry->json, "name");
     const char *wanted = field_text(named.json ? named : renamed);
-    const doc_clip *take = wanted ? take_named(work->ld, among, wanted) : NULL, *only = only_take(among);
+    const doc_clip *take = wanted ? take_named(work->ld, among, wanted) : NULL, *only = among.only;
     if (!take && !named.json) take = only;
     if (!take && (wanted || (among.first == among.end && !entry->has_wildcards)))
         fail_take(named.json ? named : entry->json, among, wanted ? wanted : "");

@@ -9,7 +9,10 @@ static const char *const known_extensions[] = {LIGHTS_EXTENSION,   TRANSFORM_EXT
 static void check_version(gltf_reader *r) {
     const item asset = member(r->root, "asset");
     const char *version = string_or(asset, "version", NULL), *least = string_or(asset, "minVersion", "2.0");
-    if (!version) load_fail(r->ld, SKEL_ERROR_FORMAT, r->file, "this is JSON, but not glTF: it has no asset.version");
+    if (!version)
+        load_fail(
+            r->ld, SKEL_ERROR_FORMAT, r->file,
+            "this is JSON, but not glTF: it has no asset.version; a recipe must be the first file, and end in .json");
     if (strncmp(version, "2.", 2) != 0 || strcmp(least, "2.0") != 0)
         load_fail(r->ld, SKEL_ERROR_FORMAT, r->file, "this is glTF %s; export glTF 2.0 instead",
                   strcmp(least, "2.0") != 0 ? least : version);
