@@ -75,7 +75,7 @@ static skel_matrix model_from_joint(const strider *plan, int joint, double time)
     const int part = (joint - FIRST_LEG) % LEG_JOINTS;
     if (time >= 0) {
         const double wave = 0.3 * sin(2 * HALF_TURN * time / plan->period);
-        if (joint >= FIRST_LEG && part >= ANKLE)
+        if (joint >= FIRST_LEG && part >= KNEE)
             move_foot(plan, (joint - FIRST_LEG) / LEG_JOINTS, part, time, moved.translation);
         for (int i = 0; i < 2 && !plan->is_in_place; i++) moved.translation[2 * i] += (float)(plan->velocity[i] * time);
         moved.translation[1] += (float)(plan->hover + (joint == FIRST_ARM + 1 ? wave : 0));

@@ -290,12 +290,10 @@ static void add_contacts(const gait *self, size_t foot_index, const float *unres
                          contact_list *contacts) {
     const size_t count = self->paths.step_count;
     const stance_list stances = stances_of(self, foot_index, unrest);
-    size_t calm_steps = 0;
-    for (size_t step = 0; step < count; step++) calm_steps += unrest[step] < calm;
-    /* In a fall, a dangling foot may dip to the floor. */
-    if (!self->strides && !is_gait && 4 * calm_steps < count) return;
+    bool is_ever_calm = false;
+    FOR_LIST (const stance, each, stances) is_ever_calm |= each->least_unrest < calm;
     FOR_LIST (const stance, each, stances) {
-        if (!is_contact(&stances, each, !is_gait ? calm : calm_steps ? 1.5f * calm : 1)) continue;
+        if (!is_contact(&stances, each, !is_gait ? calm : is_ever_calm ? 1.5f * calm : 1)) continue;
         size_t begin = each->begin, end = each->end;
         const float limit = end - begin == count ? INFINITY : fmaxf(calm, each->least_unrest + 0.2f);
         while (unrest[begin % count] > limit) begin++;
@@ -318,5 +316,10 @@ contact_list gait_contacts(const gait *self) {
         add_contacts(self, i, unrest, (self->travels && self->is_loop) || !glm_vec3_eq(ground, 0), &contacts);
         load_tick(self->ld, 300 * paths->step_count);
     }
+    /* In a fall, a dangling foot may dip to the floor. */
+    float planted = 0;
+    FOR_LIST (const contact, each, contacts)
+        planted += each->to - each->from + (each->to < each->from ? paths->duration : 0);
+    if (!self->strides && glm_vec3_eq(ground, 0) && planted < paths->duration / 4) contacts.count = 0;
     return contacts;
 }
