@@ -1,6 +1,6 @@
 /* Copies the clips of a further file out of the memory in which it was read, so that all the rest of it can go. */
-#include "document/document.h"
-
+#include "document/notes.h"
+#include "document/symmetry.h"
 #include "layout.h"
 
 /* The fourth row of a matrix does not count. */
@@ -103,6 +103,15 @@ static const doc_channel *keep_channel(keeping *work, const doc_channel *origina
     return channel;
 }
 
+bool clip_moves(const doc_clip *clip) {
+    for (size_t i = 0; clip->end > clip->start && i < clip->channels.count; i++) {
+        const curve *keys = &clip->channels.items[i]->curve;
+        const size_t after_first = (size_t)(keys->key_count - 1) * keys->size;
+        if (memcmp(keys->values, keys->values + keys->size, after_first * sizeof(float)) != 0) return true;
+    }
+    return clip->shelved && clip->moved_when_shelved;
+}
+
 void document_keep_clips(load *ld, document *model, size_t first, const doc_shelved *shelved) {
     keeping work = {.ld = ld};
     for (size_t index = first; index < model->clips.count; index++) {
@@ -110,9 +119,11 @@ void document_keep_clips(load *ld, document *model, size_t first, const doc_shel
         const doc_clip original = *clip;
         clip->name = keep_text(&work, clip->name);
         clip->extras = keep_text(&work, clip->extras);
+        clip->notes = notes_copy(ld, clip->notes);
         clip->place.file = keep_text(&work, clip->place.file);
         clip->stand_ins = keep_stand_ins(&work, model, clip->stand_ins);
         clip->baked = clip->baked && !shelved ? load_copy(ld, clip->baked, clip->baked->size, 1) : NULL;
+        clip->moved_when_shelved = shelved && clip_moves(&original);
         clip->shelved = shelved;
         clip->shelved_index = index - first;
         memset(&clip->channels, 0, sizeof clip->channels);
@@ -125,9 +136,11 @@ void document_keep_clips(load *ld, document *model, size_t first, const doc_shel
     LIST_RELEASE(ld, work.copies.entries);
 }
 
-/* `known` may have been renamed or cut since `read` was first added. */
-static doc_clip with_channels(load *ld, const doc_clip *known, doc_clip read) {
+/* `known` may have been renamed, cut, mirrored or given notes since `read` was first added. */
+static doc_clip with_channels(load *ld, const document *doc, const doc_clip *known, doc_clip read) {
+    if (known->mirrored_by) read = clip_mirrored(ld, doc, known->mirrored_by, &read);
     read.name = known->name;
+    read.notes = known->notes;
     if (read.origin == known->origin && read.start == known->start && read.end == known->end) return read;
     read.baked = NULL;
     clip_set_span(ld, &read, known->origin + known->start, known->origin + known->end);
@@ -142,7 +155,7 @@ void document_visit_clips(load *ld, const document *doc,
         const scratch_mark begun = load_begin_scratch(ld);
         const doc_clip *read = file ? file->read(ld, file) : NULL;
         for (; i < doc->clips.count && clips[i].shelved == file; i++) {
-            const doc_clip whole = read ? with_channels(ld, &clips[i], read[clips[i].shelved_index]) : clips[i];
+            const doc_clip whole = read ? with_channels(ld, doc, &clips[i], read[clips[i].shelved_index]) : clips[i];
             load_suspend_scratch(ld, begun);
             visit(context, i, &whole);
             load_resume_scratch(ld, begun);
