@@ -17,7 +17,7 @@ static inline void *reallocate(const skel_allocator *allocator, void *memory, si
 /* A block, or NULL with the reason in `error`. */
 static inline void *allocate_raw(const skel_allocator *allocator, size_t size, skel_error *error) {
     void *memory = reallocate(allocator, NULL, 0, size);
-    if (!memory) skel_fail(error, SKEL_ERROR_MEMORY, NULL, "there is no memory for %zu bytes", size);
+    if (!memory) skel_fail(error, SKEL_ERROR_MEMORY, NULL, "out of memory: %zu bytes were refused", size);
     return memory;
 }
 

@@ -117,6 +117,56 @@ TEST(a_lap_ends_before_the_next_starts) {
     assert_events(1.5f, "()()");
 }
 
+TEST(a_range_reports_the_events_of_its_source_but_an_additive_clip_does_not) {
+    begin(SKEL_REPEAT_LOOP, 1);
+    skel_clip *part = skel_clip_create_range(walk, "part", 0.125f, 0.5f, NULL, NULL);
+    skel_clip *added = skel_clip_create_additive(walk, "added", skeleton, NULL, NULL, NULL);
+    skel_player_play(player, part, NULL);
+    skel_player_play(player, added, &(skel_play_options){.layer = 1});
+    assert_events(0.1f, "");
+    assert_events(0.5f, "bcbc");
+    renew_player();
+    skel_clip_free(part), skel_clip_free(added);
+}
+
+TEST(a_layer_that_is_wholly_hidden_reports_nothing) {
+    begin(SKEL_REPEAT_LOOP, 1);
+    skel_player_play(player, run, &(skel_play_options){.layer = 1});
+    assert_events(1, "RR");
+    skel_player_set_weight(player, 1, 0);
+    assert_events(0.5f, "bc");
+}
+
+TEST(a_blend_space_reports_a_footstep_once_a_lap_while_its_position_jitters) {
+    begin(SKEL_REPEAT_LOOP, 1);
+    skel_player_set_events(player, (skel_event[]){{walk, 0.5f, 'f'}, {run, 0.45f * 0.5f, 'f'}}, 2);
+    skel_player_play_blend(player, (skel_blend_point[]){{walk, 0, 0}, {run, 1, 0}}, 2, 0.5f, NULL);
+    text found = {0};
+    uint64_t random = 3;
+    for (double laps = 0; laps < 100;) {
+        const double position = random_between(&random, 0.4, 0.6);
+        skel_player_set_blend_position(player, 0, (float)position);
+        add_events(&found, 0.01f);
+        laps += 0.01 / (1 - position / 2);
+        if (fabs(laps - round(laps)) < 0.4) assert_int_equal(found.length, lround(laps));
+    }
+    text_free(&found);
+}
+
+TEST(many_events_in_any_order_come_in_the_order_of_their_times) {
+    static skel_event many[1000];
+    begin(SKEL_REPEAT_LOOP, 1);
+    for (int i = 0; i < 1000; i++) many[i] = (skel_event){walk, (float)(i * 377 % 1000) / 1000, i * 377 % 1000};
+    skel_player_set_events(player, many, 1000);
+    int count = 0;
+    for (int frame = 0; frame < 8; frame++) {
+        skel_player_update(player, frame == 4 ? 2.0005f : 0.125f);
+        for (skel_passed_event passed; skel_player_next_event(player, &passed); count++)
+            assert_int_equal(passed.event->id, count % 1000);
+    }
+    assert_int_equal(count, 2876);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_steps_report_each_event_once_and_in_order),
@@ -127,6 +177,10 @@ int main(void) {
         cmocka_unit_test(a_clip_of_no_length_reports_once),
         cmocka_unit_test(a_game_may_play_while_it_polls_a_huge_step),
         cmocka_unit_test(a_lap_ends_before_the_next_starts),
+        cmocka_unit_test(a_range_reports_the_events_of_its_source_but_an_additive_clip_does_not),
+        cmocka_unit_test(a_layer_that_is_wholly_hidden_reports_nothing),
+        cmocka_unit_test(a_blend_space_reports_a_footstep_once_a_lap_while_its_position_jitters),
+        cmocka_unit_test(many_events_in_any_order_come_in_the_order_of_their_times),
     };
     return cmocka_run_group_tests(tests, walker_set_up, walker_tear_down);
 }

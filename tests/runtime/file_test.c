@@ -1,5 +1,6 @@
 /* .skel files: opening them, refusing damaged ones, and the promise that old ones still open. */
-#include "layout.h"
+#include "asset/layout.h"
+#include "dancer.h"
 #include "support/exercise.h"
 #include "support/folder.h"
 #include "support/loaded.h"
@@ -49,6 +50,18 @@ TEST(a_saved_file_plays_as_the_import_did) {
     assert_non_null(opened);
     assert_true(exercise_asset(opened) == exercise_asset(imported));
     skel_asset_free(opened);
+}
+
+TEST(a_file_can_be_written_over_while_it_is_open) {
+    const copy file = baked_sample();
+    save_bytes("live.skel", file.bytes, file.size);
+    skel_asset *mapped = skel_asset_map("live.skel", NULL, NULL), *opened = skel_asset_open("live.skel", NULL, NULL);
+    const double played = exercise_asset(mapped);
+    skel_asset_free(mapped);
+    save_bytes("live.skel", "", 0);
+    assert_true(exercise_asset(opened) == played);
+    skel_asset_free(opened);
+    free(file.bytes);
 }
 
 #if defined(_WIN32)
@@ -152,6 +165,16 @@ static void forge_each_word(copy file) {
 
 TEST(a_forged_file_is_refused_or_plays_in_bounds) {
     forge_each_word(baked_sample());
+    const text old = read_file(FIXTURES "/format/lamp-v1.skel");
+    forge_each_word((copy){(unsigned char *)old.chars, old.length});
+    skel_asset *with_graph = import_dancer(
+        "{'parameters': {'x': 1, 'go': 'trigger'}, 'layers': [{'blend': ['idle', 'walk', 'left'], 'velocity': ['x', "
+        "'x']},"
+        "{'mask': 'chest', 'space': 'model', 'states': {'a': {}, 'b': {'mix': {'slash': 'x', 'turn': 1}, 'then': 'a'}},"
+        "'transitions': [{'to': 'b', 'when': 'go and x > 0', 'inertial': true}]}]}",
+        NULL);
+    forge_each_word(copy_of(with_graph));
+    skel_asset_free(with_graph);
     for (int compact = 0; compact < 2; compact++) {
         dae source = random_rig((rig_recipe){.seed = 2, .joint_count = 4, .triangle_count = 6, .influences = 2});
         forge_each_word(copy_of(load_dae(&source, OPTIONS(.tolerance = 0.05f, .compact = compact))->asset));
@@ -222,6 +245,23 @@ TEST(version_1_files_open_and_play) {
     check_lamp(FIXTURES "/format/lamp-compact-v1.skel");
 }
 
+/* A later release may append fields to a record. Here the one light is given 8 more bytes, which lie after it anyway.
+ */
+TEST(records_are_found_by_their_stride) {
+    skel_asset *lamp = skel_asset_open(FIXTURES "/format/lamp-v1.skel", NULL, NULL);
+    const copy file = copy_of(lamp);
+    asset_block *block = (asset_block *)file.bytes;
+    block->strides[TABLE_LIGHTS] += 8;
+    forge_header(file.bytes, file.size);
+    save_bytes("wider.skel", file.bytes, file.size);
+    check_lamp("wider.skel");
+    block->strides[TABLE_LIGHTS] -= 12;
+    forge_header(file.bytes, file.size);
+    assert_contains(refusal_of(file.bytes, file.size).message, "table of contents");
+    skel_asset_free(lamp);
+    free(file.bytes);
+}
+
 TEST(timelines_at_one_address_must_have_one_length) {
     dae source = {0};
     for (int i = 0; i <= LANES; i++)
@@ -242,6 +282,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(memory_is_played_in_place),
         cmocka_unit_test(a_saved_file_plays_as_the_import_did),
+        cmocka_unit_test(a_file_can_be_written_over_while_it_is_open),
         cmocka_unit_test(a_path_that_cannot_be_opened_is_named),
         cmocka_unit_test(opening_leaves_nothing_allocated_whether_or_not_memory_runs_out),
         cmocka_unit_test(any_flipped_bit_is_refused),
@@ -251,6 +292,7 @@ int main(void) {
         cmocka_unit_test(a_forged_file_is_refused_or_plays_in_bounds),
         cmocka_unit_test(a_clip_for_another_skeleton_is_refused_by_name),
         cmocka_unit_test(version_1_files_open_and_play),
+        cmocka_unit_test(records_are_found_by_their_stride),
         cmocka_unit_test(timelines_at_one_address_must_have_one_length),
     };
     return cmocka_run_group_tests(tests, enter_folder, leave_folder);

@@ -177,6 +177,7 @@ TEST(what_cannot_play_is_refused_and_changes_nothing) {
     skel_player_play(player, walk, NULL);
     assert_false(skel_player_play(player, NULL, NULL));
     assert_false(skel_player_play(player, skel_asset_clip(other, 0), NULL));
+    assert_contains(skel_player_error(player), "another skeleton");
     assert_false(skel_player_play_blend(player, (skel_blend_point[]){{walk, 1, 0}, {run, 1, 0}}, 2, 0, NULL));
     assert_false(skel_player_play_blend(player, NULL, 0, 0, NULL));
     assert_near(leg_after(0.5f), 0.5, 1e-4);
@@ -335,6 +336,58 @@ TEST(a_crowd_plays_a_range_and_adds_an_additive_clip) {
     skel_clip_free(late), skel_clip_free(stride);
 }
 
+TEST(speed_0_pauses_a_transition_and_a_finished_clip_stays_finished) {
+    renew_player();
+    skel_player_play(player, walk, NULL);
+    skel_player_play(player, still, &(skel_play_options){.fade_seconds = 0.4f});
+    const float half_way = leg_after(0.2f);
+    skel_player_set_speed(player, 0, 0);
+    assert_near(leg_after(1), half_way, 0);
+    assert_near(skel_player_status(player, 0).fade, 0.5, 1e-6);
+
+    for (int speed = -1; speed <= 1; speed += 2) {
+        skel_player_play(player, walk, &(skel_play_options){.repeat = SKEL_REPEAT_ONCE, .speed = (float)speed});
+        leg_after(2);
+        skel_player_set_speed(player, 0, 0);
+        leg_after(1);
+        assert_true(skel_player_status(player, 0).finished);
+    }
+}
+
+TEST(the_status_and_seeking_count_a_points_phase) {
+    renew_player();
+    skel_player_play_blend(player, &(skel_blend_point){walk, 0, 0.75f}, 1, 0, NULL);
+    assert_near(leg_after(0.5f), 0.25, 1e-4);
+    assert_near(skel_player_status(player, 0).seconds, 0.25, 1e-6);
+    skel_player_seek(player, 0, 0.125f);
+    assert_near(leg_after(0), 0.125, 1e-4);
+}
+
+/* One clip holds the joint at -60 degrees, and the other swings it from 60 to 180, through 180 apart. Half of that
+ * is a degree a frame, and a fade only ever turns it onwards. */
+TEST(a_blend_keeps_its_arc_when_its_rotations_pass_180_degrees_apart) {
+    dae file = {0};
+    text_add(&file.nodes, "<node id='arm'><rotate sid='r'>0 0 1 -60</rotate></node>");
+    dae_add_channel(&file, (dae_channel){.target = "arm/r.ANGLE", .times = "0 0.5 1", .values = "60 120 180"});
+    skel_asset *swing = dae_import(&file, NULL);
+    for (int is_layer = 0; is_layer < 2; is_layer++) {
+        skel_player *own = skel_player_create(swing, NULL);
+        skel_player_play(own, skel_asset_clip(swing, 0),
+                         &(skel_play_options){.repeat = SKEL_REPEAT_ONCE, .fade_seconds = is_layer ? 0 : 1});
+        skel_player_set_weight(own, 0, is_layer ? 0.5f : 1);
+        double before = is_layer ? 0 : -60;
+        for (int frame = 1; frame <= 60; frame++) {
+            skel_player_update(own, 1.0f / 60);
+            const skel_matrix *arm = skel_player_matrices(own);
+            const double degrees = atan2f(arm->rows[1][0], arm->rows[0][0]) * 180 / PI;
+            assert_near(remainder(degrees - before, 360), is_layer ? 1 : 5, is_layer ? 0.01 : 5);
+            before = degrees;
+        }
+        skel_player_free(own);
+    }
+    skel_asset_free(swing);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_kind_of_repeat_keeps_time_in_both_directions),
@@ -354,6 +407,9 @@ int main(void) {
         cmocka_unit_test(a_jump_in_a_clip_is_no_velocity),
         cmocka_unit_test(clips_made_for_a_skeleton_without_tracks_leave_tracks_alone),
         cmocka_unit_test(a_crowd_plays_a_range_and_adds_an_additive_clip),
+        cmocka_unit_test(speed_0_pauses_a_transition_and_a_finished_clip_stays_finished),
+        cmocka_unit_test(the_status_and_seeking_count_a_points_phase),
+        cmocka_unit_test(a_blend_keeps_its_arc_when_its_rotations_pass_180_degrees_apart),
     };
     return cmocka_run_group_tests(tests, walker_set_up, walker_tear_down);
 }

@@ -165,6 +165,34 @@ TEST(a_root_far_from_the_origin_is_found_and_rests_above_it) {
     skel_asset_free(take);
 }
 
+/* After a second, `turn` has gone 45 degrees round, which only the new flags take out. */
+TEST(a_change_of_flags_is_covered_by_the_transition_that_goes_with_it) {
+    for (int way = 0; way < 4; way++) {
+        begin(turn, (skel_play_options){0});
+        skel_player_set_root(player, ROOT, 0);
+        step(1);
+        const skel_matrix before = skel_player_matrices(player)[ROOT];
+        if (way & 1) skel_player_set_root(player, ROOT, SKEL_ROOT_GROUND | SKEL_ROOT_YAW);
+        skel_player_play(player, turn,
+                         &(skel_play_options){.keep_phase = true, .fade_seconds = 0.3f, .inertial = way & 2});
+        if (!(way & 1)) skel_player_set_root(player, ROOT, SKEL_ROOT_GROUND | SKEL_ROOT_YAW);
+        step(0);
+        assert_near(matrix_difference(&skel_player_matrices(player)[ROOT], &before), 0, 1e-4);
+        step(0.3f);
+        assert_floats_near(position_of(&skel_player_matrices(player)[ROOT]).xyz, 1e-4, 0, 1, 0);
+    }
+}
+
+TEST(an_hour_of_turning_leaves_the_character_its_size) {
+    const float yaws[] = {0.001f, 0.0262f, -0.05f, 0.3f};
+    for (size_t i = 0; i < COUNT(yaws); i++) {
+        world = (skel_matrix){{{2, 0, 0, 0}, {0, 2, 0, 0}, {0, 0, 2, 0}}};
+        for (int frame = 0; frame < 60 * 3600; frame++)
+            skel_root_motion_apply(&(skel_root_motion){.yaw = yaws[i]}, &world);
+        assert_near(hypotf(world.rows[0][0], world.rows[2][0]), 2, 1e-4);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_root_is_the_highest_joint_that_travels),
@@ -177,6 +205,8 @@ int main(void) {
         cmocka_unit_test(random_steps_go_where_one_large_step_does),
         cmocka_unit_test(any_parts_leave_the_character_where_the_clip_has_it),
         cmocka_unit_test(a_root_far_from_the_origin_is_found_and_rests_above_it),
+        cmocka_unit_test(a_change_of_flags_is_covered_by_the_transition_that_goes_with_it),
+        cmocka_unit_test(an_hour_of_turning_leaves_the_character_its_size),
     };
     return cmocka_run_group_tests(tests, walker_set_up, walker_tear_down);
 }

@@ -1,4 +1,5 @@
 /* Saving and restoring a player. */
+#include "support/folder.h"
 #include "walker.h"
 
 typedef struct saved {
@@ -153,6 +154,48 @@ TEST(damaged_bytes_are_refused_and_forged_ones_give_a_sound_pose) {
     assert_true(forgeries > kept.size);
 }
 
+TEST(of_two_clips_with_one_name_the_right_one_is_restored) {
+    skel_asset *slower = import_walker(2);
+    skel_clip *made[] = {skel_clip_create_range(walk, "twin", 0, 0.5f, NULL, NULL),
+                         skel_clip_create_range(walk, "twin", 0.5f, 1, NULL, NULL),
+                         skel_clip_create_range(run, "twin", 0, 0.5f, NULL, NULL),
+                         skel_clip_create_range(walk, "walk", 0, 1, NULL, NULL)};
+    const skel_clip *const clips[] = {made[0], made[1], made[2], made[3], skel_asset_find_clip(slower, "walk"), walk};
+    for (size_t i = 0; i < COUNT(clips); i++) {
+        renew_player();
+        skel_player_play(player, clips[i], NULL);
+        const saved kept = save(player);
+        renew_player();
+        assert_true(skel_player_restore(player, kept.bytes, kept.size, clips, COUNT(clips) - 1, NULL));
+        assert_ptr_equal(skel_player_status(player, 0).clip, clips[i]);
+    }
+    renew_player();
+    for (size_t i = 0; i < COUNT(made); i++) skel_clip_free(made[i]);
+    skel_asset_free(slower);
+}
+
+/* Release 0.1.0 saved it in a cross-fade to a blend space, within an inertial transition, under a masked layer that is
+ * fading in a range backwards. The numbers are what that release went on to play. */
+TEST(a_state_of_version_1_plays_on_as_it_did) {
+    const double expected[][3] = {
+        {0.1, 1.79583, 0.78750}, {0.1, 0.48646, 0.73580}, {0.1, 0.42500, 0.65000}, {0.175, 0.89167, 0.60625}};
+    text bytes = read_file(FIXTURES "/format/walker-v1.state");
+    skel_clip *late = skel_clip_create_range(turn, "late", 1, 2, NULL, NULL);
+    const skel_clip *const made[] = {late};
+    renew_player();
+    for (size_t size = 0; size < bytes.length; size++)
+        assert_false(skel_player_restore(player, bytes.chars, size, made, 1, NULL));
+    assert_true(skel_player_restore(player, bytes.chars, bytes.length, made, 1, NULL));
+    for (size_t i = 0; i < COUNT(expected); i++) {
+        skel_player_update(player, (float)expected[i][0]);
+        assert_near(leg_x(), expected[i][1], 1e-4);
+        assert_near(arm_angle(), expected[i][2], 1e-4);
+    }
+    renew_player();
+    skel_clip_free(late);
+    text_free(&bytes);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_restored_player_goes_on_exactly_as_the_saved_one),
@@ -161,6 +204,8 @@ int main(void) {
         cmocka_unit_test(a_missing_clip_is_named),
         cmocka_unit_test(a_skeleton_with_other_joints_takes_the_clocks_and_keeps_its_masks),
         cmocka_unit_test(damaged_bytes_are_refused_and_forged_ones_give_a_sound_pose),
+        cmocka_unit_test(of_two_clips_with_one_name_the_right_one_is_restored),
+        cmocka_unit_test(a_state_of_version_1_plays_on_as_it_did),
     };
     return cmocka_run_group_tests(tests, walker_set_up, walker_tear_down);
 }

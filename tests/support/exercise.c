@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_PLAYED = 3, CROWD_SIZE = 17 };
+enum { MOST_PLAYED = 3, CROWD_SIZE = 17, MOST_EVENTS = 100 };
 
 static double sum_bytes(const void *bytes, size_t size) {
     double sum = 0;
@@ -77,6 +77,33 @@ static double run_player(const skel_asset *asset, const skel_clip *clip) {
     return sum;
 }
 
+static double read_events(skel_player *player) {
+    double sum = 0;
+    skel_passed_event passed;
+    for (int i = 0; i < MOST_EVENTS && skel_player_next_event(player, &passed); i++) sum += (double)strlen(passed.name);
+    return sum;
+}
+
+/* Its state is saved and restored on the way. */
+static double run_graph(const skel_asset *asset, const skel_graph *graph) {
+    const float values[] = {1, 0.3f, -2, 0, 40}, steps[] = {0.01f, 0.15f, 0, 3};
+    skel_player *player = skel_player_create(asset, &(skel_player_options){.graph = graph});
+    double sum = 0;
+    for (int frame = 0; player && frame < 8; frame++) {
+        for (int i = 0; i < skel_graph_parameter_count(graph); i++)
+            if ((frame + i) % 3) skel_player_set_parameter(player, i, values[(frame + i) % 5]);
+        skel_player_update(player, steps[frame % 4]);
+        sum += read_events(player) + skel_player_root_motion(player).yaw + skel_player_curve(player, "grip");
+        if (frame != 5) continue;
+        const size_t size = skel_player_save(player, NULL, 0);
+        void *bytes = malloc(size);
+        sum += skel_player_restore(player, bytes, skel_player_save(player, bytes, size), NULL, 0, NULL);
+        free(bytes);
+    }
+    skel_player_free(player);
+    return sum;
+}
+
 static double read_scene(const skel_asset *asset, const skel_matrix *model) {
     const skel_skeleton *skeleton = skel_asset_skeleton(asset);
     double sum = 0;
@@ -108,6 +135,7 @@ double exercise_asset(const skel_asset *asset) {
         sum += (double)strlen(skel_clip_name(clip)) + play_crowd(asset, clip) + run_player(asset, clip);
         skel_clip_sample(clip, 0.999f * skel_clip_duration(clip), pose);
     }
+    if (skel_asset_graph(asset)) sum += run_graph(asset, skel_asset_graph(asset));
     skel_pose_to_model(pose, skeleton, model);
     sum += read_scene(asset, model);
     for (int i = 0; i < skel_asset_instance_count(asset) && i < MOST_PLAYED; i++)

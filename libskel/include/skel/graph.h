@@ -158,6 +158,9 @@ SKEL_API int skel_graph_layer_count(const skel_graph *graph);
 /* NULL if it has none. */
 SKEL_API const char *skel_graph_layer_name(const skel_graph *graph, int layer);
 
+/* Of the states of a layer's machine. NULL past the last, or if the layer is no machine. */
+SKEL_API const char *skel_graph_state_name(const skel_graph *graph, int layer, int state);
+
 SKEL_END_C
 
 #endif

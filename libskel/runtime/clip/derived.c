@@ -91,7 +91,7 @@ skel_clip *skel_clip_create_additive(const skel_clip *clip, const char *name, co
     made->is_additive = true;
     made->reference = skel_pose_create(skeleton, allocator);
     if (!made->reference) {
-        skel_fail(error, SKEL_ERROR_MEMORY, NULL, "there is no memory for a pose");
+        skel_fail(error, SKEL_ERROR_MEMORY, NULL, "out of memory");
         skel_clip_free(&made->clip);
         return NULL;
     }

@@ -79,7 +79,8 @@ static int play(const node *base, void *state, step *now, const share *part) {
     blend_state *own = state;
     const setting found = find_setting(self, now->parameters, &own->triangle);
     if (self->is_velocity)
-        ground_add(&now->move, (ground_frame){found.drift[0], 0, found.drift[1], 0}, part->mean_weight * part->seconds);
+        ground_add(&now->move, (ground_frame){found.drift[0], 0, found.drift[1], 0},
+                   part->mean_weight * fminf(part->seconds, MOST_LAPS));
     return skel_sync_play(&self->group, &found.blend, found.speed, &own->head, own->free_clocks, now, part);
 }
 
@@ -211,8 +212,8 @@ static node *build(builder *with, const skel_graph_node *plan) {
         if (!skel_build_clip(with, each->clip, each->root ? each->root : plan->root, self->is_velocity, &clips[i]))
             return NULL;
     }
-    if (self->is_velocity && self->group.repeat != SKEL_REPEAT_LOOP)
-        return skel_build_fail(with, "a velocity blend can only loop"), NULL;
+    if (self->is_velocity && (self->group.repeat != SKEL_REPEAT_LOOP || with->layer_plan->is_additive))
+        return skel_build_fail(with, "a velocity blend must loop, and cannot be additive"), NULL;
     return build_space(with, self, plan, clips) && skel_sync_build(with, &self->group, clips) ? &self->base : NULL;
 }
 

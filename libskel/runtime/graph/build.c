@@ -135,7 +135,7 @@ static bool build_mask(builder *with, const skel_graph_layer *plan, model_mask *
     int32_t *rises = BUILD_NEW(with, int32_t, skeleton->joint_count);
     if (!rises || !skel_build_spend(with, 4 * (int64_t)skeleton->tracks.count)) return false;
     skel_mask *mask = skel_mask_create(skeleton, 0, &with->graph->allocator);
-    if (!mask) return skel_fail(with->error, SKEL_ERROR_MEMORY, NULL, "there is no memory for a mask");
+    if (!mask) return skel_fail(with->error, SKEL_ERROR_MEMORY, NULL, "out of memory");
     *out = (model_mask){mask, rises, 0};
     const size_t outer = skel_build_enter(with, ".mask");
     for (int i = 0; i < plan->branch_count; i++)

@@ -1,6 +1,7 @@
 /* A graph's memory, its builder's messages, and what it tells of itself. */
 #include "allocate.h"
 #include "graph/build.h"
+#include "graph/machine.h"
 
 #include <assert.h>
 
@@ -45,7 +46,7 @@ bool skel_build_begin(builder *with, const skel_asset *asset, const skel_graph_o
         (skel_graph){.skeleton = skel_asset_skeleton(asset), .root_joint = SKEL_NONE, .allocator = options->allocator};
     for (int i = 0; i < 2; i++)
         if (!(with->poses[i] = skel_pose_create(with->graph->skeleton, &options->allocator)))
-            return skel_fail(error, SKEL_ERROR_MEMORY, NULL, "there is no memory for a pose");
+            return skel_fail(error, SKEL_ERROR_MEMORY, NULL, "out of memory");
     return true;
 }
 
@@ -74,7 +75,7 @@ bool skel_build_fail(builder *with, const char *format, ...) {
 
 bool skel_build_fail_to_find(builder *with, const char *what, const nearest_name *nearest) {
     if (!nearest->found) return skel_build_fail(with, "there is no %s \"%s\"", what, nearest->wanted);
-    return skel_build_fail(with, "there is no %s \"%s\"; did you mean \"%s\"?", what, nearest->wanted, nearest->found);
+    return skel_build_fail(with, "there is no %s \"%s\"; the nearest is \"%s\"", what, nearest->wanted, nearest->found);
 }
 
 bool skel_build_spend(builder *with, int64_t work) {
@@ -115,4 +116,12 @@ int skel_graph_layer_count(const skel_graph *graph) {
 const char *skel_graph_layer_name(const skel_graph *graph, int layer) {
     assert(layer >= 0 && layer < graph->layer_count);
     return graph->layers[layer].name;
+}
+
+const char *skel_graph_state_name(const skel_graph *graph, int layer, int state) {
+    assert(layer >= 0 && layer < graph->layer_count && state >= 0);
+    const machine_node *machine = (const machine_node *)graph->layers[layer].node;
+    return graph->layers[layer].node->kind == &skel_machine_node && state < machine->state_count
+               ? machine->states[state].name
+               : NULL;
 }

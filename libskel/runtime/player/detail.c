@@ -78,7 +78,8 @@ void skel_detail_show(skel_player *player, float seconds_ago) {
 }
 
 /* The pose that is computed is the one that will be due at the end of the interval, so the character does not lag, and
- * each interval starts from what was last shown, so no change of rate makes it jump. */
+ * each interval starts from what was last shown, so no change of rate makes it jump. Looking ahead cannot know how
+ * parameters will change, and the next interval makes up for that, so it is at least half as long. */
 void skel_detail_pose(skel_player *player, workspace *work, float seconds) {
     detail_state *self = &player->detail;
     if (!self->ends) {
@@ -90,12 +91,14 @@ void skel_detail_pose(skel_player *player, workspace *work, float seconds) {
         pose_joints(player, work, 0, seconds, &self->ends[1]);
         skel_pose_copy(&self->ends[1], &self->ends[0]);
         self->between = (timer){0};
+        self->ahead = 0;
     } else if (!timer_is_done(self->between) && self->between.elapsed + seconds <= 1.001f * self->between.seconds) {
         self->between = timer_after(self->between, seconds);
     } else {
-        const float interval = fmaxf(self->asked.pose_seconds, seconds);
+        const float interval = fmaxf(fmaxf(self->asked.pose_seconds, self->ahead / 2), seconds);
+        self->ahead = interval - seconds;
         skel_pose_blend(&self->ends[0], &self->ends[1], timer_fraction(self->between), &self->ends[0]);
-        pose_joints(player, work, interval - seconds, interval, &self->ends[1]);
+        pose_joints(player, work, self->ahead, interval, &self->ends[1]);
         self->between = (timer){seconds, interval};
     }
     skel_detail_show(player, 0);

@@ -26,8 +26,8 @@ static bool has_windows(const passage *of) {
 }
 
 static bool goes_on_from(const passage *now, const passage *before) {
-    return now->key == before->key && now->clip == before->clip && !now->played.is_fresh &&
-           window_place(now->played.repeat, now->played.from) == before->played.to;
+    return now->key == before->key && clip_origin(now->clip).clip == clip_origin(before->clip).clip &&
+           !now->played.is_fresh && window_place(now->played.repeat, now->played.from) == before->played.to;
 }
 
 void skel_events_follow_windows(event_queue *queue) {

@@ -55,7 +55,7 @@ typedef struct detail_state {
     /* The result is a blend of two poses, if the player has them. */
     skel_pose *ends;
     timer between;
-    float last_seconds;
+    float last_seconds, ahead; /* of the last update; how far beyond it the second pose was taken */
 
     /* Joints before the first follow their clips, those up to the second are on their way back to them, and the rest
      * are held. Both are whole blocks, or all joints. */

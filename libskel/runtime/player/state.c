@@ -196,6 +196,7 @@ static void pass_detail(player_state *self) {
     detail.asked.joint_count = pass_count(bytes, detail.asked.joint_count, INT32_MAX);
     detail.between = pass_timer(bytes, detail.between);
     detail.last_seconds = pass_float(bytes, detail.last_seconds, 0, LONGEST_FADE);
+    detail.ahead = pass_float(bytes, detail.ahead, 0, LONGEST_FADE);
     detail.live_joints = pass_word(bytes, detail.live_joints);
     detail.posed_joints = pass_word(bytes, detail.posed_joints);
     require(bytes, detail.live_joints % LANES == 0 || detail.live_joints == self->joint_count, "is damaged");

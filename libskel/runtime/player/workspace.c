@@ -6,7 +6,7 @@ void *skel_carver_allocate(carver *self, size_t head, const skel_allocator *allo
                            skel_error *error) {
     const uint64_t size = head + ALIGNMENT + self->used;
     if (size > SIZE_MAX / 2) {
-        skel_fail(error, SKEL_ERROR_MEMORY, NULL, "there is no memory for so large a skeleton");
+        skel_fail(error, SKEL_ERROR_MEMORY, NULL, "out of memory: the skeleton is too large");
         return NULL;
     }
     char *memory = allocate(allocator, *allocated = (size_t)size, error);

@@ -43,7 +43,7 @@ static skel_transform joint_of_pose(const void *pose, int joint) {
 static bool play_first_clip(const skel_asset *asset, const skel_allocator *allocator, plan_rig *rig,
                             skel_error *error) {
     skel_pose *pose = skel_pose_create(skel_asset_skeleton(asset), allocator);
-    if (!pose) return skel_fail(error, SKEL_ERROR_MEMORY, NULL, "there is no memory for a pose");
+    if (!pose) return skel_fail(error, SKEL_ERROR_MEMORY, NULL, "out of memory");
     const skel_clip *clip = skel_asset_clip_count(asset) ? skel_asset_clip(asset, 0) : NULL;
     for (int i = 0; i < (clip ? PLAN_MOMENTS : 1); i++) {
         if (clip) skel_clip_sample(clip, clip->duration * (float)i / (PLAN_MOMENTS - 1), pose);
