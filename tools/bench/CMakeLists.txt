@@ -11,7 +11,7 @@ find_package(Threads REQUIRED)
 add_library(skel_bench_peer INTERFACE)
 target_include_directories(skel_bench_peer INTERFACE . ${PROJECT_SOURCE_DIR}/libskel/include)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c features/*.c generated/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c character/*.c features/*.c generated/*.c)
 list(FILTER sources EXCLUDE REGEX "/startup.c$")
 add_executable(skel-bench ${sources} peers/cglm.c peers/libskel.c)
 target_include_directories(skel-bench SYSTEM PRIVATE ${CGLM_INCLUDE_DIR})

@@ -91,6 +91,9 @@ void add_finding(json_t *findings, const char *study, const model *subject, json
 void study_layers(const settings *options, const model *subject, json_t *findings);
 void study_features(const settings *options, const model *subject, json_t *findings);
 
+/* A graph against the same character by hand (character/). */
+void study_character(const settings *options, const model *subject, json_t *findings);
+
 /* Frames of skel::gl, in a context with no display (draw.c). */
 void study_draw(const settings *options, const model *subject, json_t *findings);
 

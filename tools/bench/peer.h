@@ -88,10 +88,20 @@ typedef struct peer_job {
     float hinge[3], pole[3]; /* as in skel_two_bone_ik */
 } peer_job;
 
+/* For `--case character`: three clips blended by their weights, and a fourth on top of them under a mask. */
+typedef struct peer_blend {
+    int clips[4];
+    float seconds[4], weights[3];
+} peer_blend;
+
 typedef struct peer_features {
     /* Not timed. It leaves `rigid` in PEER_POSE_BLENDED. */
     void (*prepare)(void *player, const peer_job *job);
     void (*run[PEER_FEATURE_COUNT])(void *player, const float target[3]);
+
+    /* These may be NULL. The first is not timed, and the second writes a character's palette. */
+    void (*prepare_characters)(void *player, const float *mask);
+    void (*play_character)(void *player, int character, const peer_blend *blend);
 } peer_features;
 
 SKEL_API extern const peer_features skel_bench_features;

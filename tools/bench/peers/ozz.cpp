@@ -61,6 +61,9 @@ struct Player {
     animation::IKTwoBoneJob two_bone;
     animation::IKAimJob aim;
 
+    std::unique_ptr<animation::SamplingJob::Context[]> layer_contexts;
+    std::vector<ozz::math::SoaTransform> layer_poses[4];
+
     ozz::span<Float4x4> palette(int character) {
         size_t size = peer_palette_size(rig);
         return {palettes.data() + character * size, size};
@@ -189,14 +192,18 @@ size_t clip_bytes(void *state, int clip) {
 
 /* ---- What is timed ---- */
 
-void sample(void *state, int character, int clip, float seconds, peer_pose out) {
-    Player &self = player(state);
+inline void sample_into(Player &self, int clip, float seconds, animation::SamplingJob::Context &context, std::vector<ozz::math::SoaTransform> &out) {
     animation::SamplingJob job;
     job.animation = self.clips[clip].get();
-    job.context = &self.contexts[2 * character + out];
+    job.context = &context;
     job.ratio = seconds / job.animation->duration();
-    job.output = make_span(self.poses[out]);
+    job.output = make_span(out);
     job.Run();
+}
+
+void sample(void *state, int character, int clip, float seconds, peer_pose out) {
+    Player &self = player(state);
+    sample_into(self, clip, seconds, self.contexts[2 * character + out], self.poses[out]);
 }
 
 using Layer = animation::BlendingJob::Layer;
@@ -302,20 +309,25 @@ void prepare_solvers(Player &self, const peer_job *job) {
     self.two_bone.pole_vector = self.aim.pole_vector = ozz::math::simd_float4::Load3PtrU(job->pole);
 }
 
+/* The weights of what is below the layer, and of the layer. */
+void write_masks(Player &self, const float *mask) {
+    for (auto &each : self.masks) each.assign(self.skeleton->num_soa_joints(), ozz::math::simd_float4::one());
+    for (int track = 0; track < self.rig->joint_count; track++) {
+        const float weight = mask[self.joint_of_track[track]], weights[] = {1 - weight, weight};
+        for (int i = 0; i < 2; i++) write_lane(&self.masks[i][track / 4], track % 4, 1, &weights[i]);
+    }
+}
+
 void prepare(void *state, const peer_job *job) {
     Player &self = player(state);
     write_pose(self, job->base, self.poses[PEER_POSE_A]);
     write_pose(self, job->layer, self.poses[PEER_POSE_B]);
     write_pose(self, job->rigid, self.poses[PEER_POSE_BLENDED]);
     write_pose(self, job->additive, self.additive);
-    for (auto &mask : self.masks) mask.assign(self.skeleton->num_soa_joints(), ozz::math::simd_float4::one());
-    for (int track = 0; track < self.rig->joint_count; track++) {
-        const int joint = self.joint_of_track[track];
-        const float weights[] = {1 - job->mask[joint], job->mask[joint]};
-        for (int i = 0; i < 2; i++) write_lane(&self.masks[i][track / 4], track % 4, 1, &weights[i]);
+    write_masks(self, job->mask);
+    for (int track = 0; track < self.rig->joint_count; track++)
         for (int i = 0; i < 3; i++)
-            if (job->limb[i] == joint) self.limb[i] = track;
-    }
+            if (job->limb[i] == self.joint_of_track[track]) self.limb[i] = track;
     prepare_solvers(self, job);
 }
 
@@ -368,9 +380,30 @@ void run_aim(void *state, const float *target) {
     correct(self, self.limb[0], correction);
 }
 
+/* ---- A whole character: four samples and one blending job ---- */
+
+void prepare_characters(void *state, const float *mask) {
+    Player &self = player(state);
+    write_masks(self, mask);
+    self.layer_contexts = std::make_unique<animation::SamplingJob::Context[]>(4 * self.rig->character_count);
+    for (int i = 0; i < 4 * self.rig->character_count; i++) self.layer_contexts[i].Resize(self.rig->joint_count);
+    for (auto &pose : self.layer_poses) pose.resize(self.skeleton->num_soa_joints());
+}
+
+void play_character(void *state, int character, const peer_blend *blend) {
+    Player &self = player(state);
+    Layer layers[4];
+    for (int i = 0; i < 4; i++) {
+        sample_into(self, blend->clips[i], blend->seconds[i], self.layer_contexts[4 * character + i], self.layer_poses[i]);
+        layers[i] = {i < 3 ? blend->weights[i] : 1, make_span(self.layer_poses[i]), make_span(self.masks[i == 3])};
+    }
+    blend_layers(self, layers);
+    palette(state, character);
+}
+
 } // namespace
 
-const peer_features skel_bench_features = {prepare, {run_masked, run_additive, run_mix4, run_two_bone, run_aim}};
+const peer_features skel_bench_features = {prepare, {run_masked, run_additive, run_mix4, run_two_bone, run_aim}, prepare_characters, play_character};
 
 const peer skel_bench_peer = {"ozz", create,  destroy,      clip_bytes, sample,       read_pose,
                               blend, palette, read_palette, skin,       read_vertices};
