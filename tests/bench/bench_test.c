@@ -85,6 +85,15 @@ static json_int_t integer_of(const json_t *list, size_t row, const char *key) {
     return json_integer_value(json_object_get(json_array_get(list, row), key));
 }
 
+TEST(a_character_is_timed_alone_without_its_pose_and_in_a_crowd) {
+    json_t *list = run_for_json("", "--json --case character --crowd 20 character");
+    assert_string_equal(text_of(list, 0, "case"), "character");
+    assert_true(json_real_value(json_object_get(json_array_get(list, 0), "ns_without_pose")) > 0);
+    assert_in_range(integer_of(list, 0, "player_bytes"), 1, 16384);
+    assert_string_equal(text_of(list, 1, "case"), "character_crowd");
+    json_decref(list);
+}
+
 TEST(draw_calls_grow_neither_with_a_crowd_nor_with_scenery) {
     json_t *list = run_for_json("", "--json --case draw " QUOTED(FIXTURES "/../tools/bench/triangle.dae"));
     /* One triangle or cube for each, in the shadow map and in the picture. */
@@ -128,6 +137,7 @@ int main(void) {
         shell_test(the_generated_rig_has_no_skin_and_no_file),
         shell_test(a_generated_model_has_the_size_that_is_asked_for),
         shell_test(layers_and_features_each_get_a_time),
+        shell_test(a_character_is_timed_alone_without_its_pose_and_in_a_crowd),
         shell_test(draw_calls_grow_neither_with_a_crowd_nor_with_scenery),
         shell_test(the_crowd_can_be_of_any_size),
         shell_test(the_table_has_a_mean_over_the_default_models),

@@ -26,7 +26,8 @@ actor actor_create(const cast *of, int character) {
 static void add_place(const cast *of, int index, float seconds, float weight, float sum[3]) {
     const peer_clip *clip = &of->source.data.clips[index];
     const float along = seconds / clip->duration * (float)(clip->frame_count - 1);
-    const float *from = of->paths[index][(int)along], *to = of->paths[index][(int)along + 1], fraction = along - (float)(int)along;
+    const float *from = of->paths[index][(int)along], *to = of->paths[index][(int)along + 1],
+                fraction = along - (float)(int)along;
     for (int i = 0; i < 3; i++) sum[i] += weight * (from[i] + fraction * (to[i] - from[i]));
 }
 
@@ -41,7 +42,8 @@ static void move_phase(const cast *of, int first, const float *weights, float se
     for (;;) {
         float length = 0;
         for (int i = 0; i < GAITS; i++)
-            length += weights[i] * of->source.data.clips[first + i].duration * segment_length(of->markers[first + i], self->segment);
+            length += weights[i] * of->source.data.clips[first + i].duration *
+                      segment_length(of->markers[first + i], self->segment);
         self->fraction += seconds / length;
         if (self->fraction < 1) return;
         seconds = (self->fraction - 1) * length;
@@ -50,7 +52,8 @@ static void move_phase(const cast *of, int first, const float *weights, float se
     }
 }
 
-void actor_update(const cast *of, int character, const float at[2], float seconds, actor *self, peer_blend *blend, outcome *sum) {
+void actor_update(const cast *of, int character, const float at[2], float seconds, actor *self, peer_blend *blend,
+                  outcome *sum) {
     const int first = first_gait(of, character), layer = GAITS * of->state_count;
     *blend = (peer_blend){.weights = {1 - at[0] - at[1], at[0], at[1]}};
     move_phase(of, first, blend->weights, seconds, self);

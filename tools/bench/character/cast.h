@@ -57,6 +57,7 @@ typedef struct actor {
 actor actor_create(const cast *of, int character);
 
 /* Moves an actor on, and writes what it then shows. */
-void actor_update(const cast *of, int character, const float at[2], float seconds, actor *self, peer_blend *blend, outcome *sum);
+void actor_update(const cast *of, int character, const float at[2], float seconds, actor *self, peer_blend *blend,
+                  outcome *sum);
 
 #endif

@@ -74,7 +74,8 @@ static void create_players(contest *of) {
     const size_t stride = (size_t)peer_palette_size(data);
     of->crowd = checked(skel_crowd_create(skel_asset_skeleton(data->asset), NULL));
     of->palettes = (skel_crowd_output){data->instance.skin, NEW(skel_matrix, stride * (size_t)of->count), stride};
-    while (data->instance.skin && skel_asset_instance(data->asset, of->instance).skin != data->instance.skin) of->instance++;
+    while (data->instance.skin && skel_asset_instance(data->asset, of->instance).skin != data->instance.skin)
+        of->instance++;
     of->events = allocate((size_t)shared->state_count, sizeof *of->events);
     for (int i = 0; i < shared->state_count; i++) {
         memcpy(of->events[i], &shared->events[2 * GAITS * i], sizeof(skel_event[2 * GAITS]));
@@ -82,7 +83,8 @@ static void create_players(contest *of) {
     }
     of->players = NEW(skel_player *, of->count);
     for (int i = 0; i < of->count; i++) {
-        skel_player *player = of->players[i] = checked(skel_player_create(data->asset, &(skel_player_options){.graph = shared->graph, .crowd = of->crowd}));
+        skel_player *player = of->players[i] = checked(
+            skel_player_create(data->asset, &(skel_player_options){.graph = shared->graph, .crowd = of->crowd}));
         skel_player_set_events(player, of->events[i % shared->state_count], 2 * (GAITS + 1));
         skel_player_set(player, "state", (float)(i % shared->state_count));
         steer(player, i, 0);
@@ -93,7 +95,8 @@ static void create_players(contest *of) {
 static void read_palette(void *context, int character, skel_matrix *out) {
     const contest *of = context;
     const size_t stride = of->palettes.stride;
-    memcpy(out, of->count > 1 ? of->palettes.matrices + (size_t)character * stride : palette_of(of, of->players[0]), stride * sizeof *out);
+    memcpy(out, of->count > 1 ? of->palettes.matrices + (size_t)character * stride : palette_of(of, of->players[0]),
+           stride * sizeof *out);
 }
 
 /* ---- The peers ---- */
@@ -111,7 +114,8 @@ static void update_by_hand(contest *of, int side, int frame) {
 static bool enter_peer(contest *of, int side) {
     const peer_features *features = of->options->features[side];
     const peer *each = &of->options->sides[side];
-    if (!features || !features->play_character || !(of->peers[side] = (contender){each, each->create(&of->cast.source.data)}).player)
+    if (!features || !features->play_character ||
+        !(of->peers[side] = (contender){each, each->create(&of->cast.source.data)}).player)
         return false;
     features->prepare_characters(of->peers[side].player, of->cast.mask);
     of->actors[side] = NEW(actor, of->count);
@@ -149,9 +153,10 @@ static void check_agreement(contest *of, int side, const char *model_name) {
     const contender own = {&(const peer){.read_palette = read_palette}, of};
     double distance = output_distance(&of->cast.source.data, OUTPUT_PALETTE, of->count - 1, own, of->peers[side]);
     for (int i = 0; i < 3; i++) distance = fmax(distance, fabs(ours->travelled[i] - theirs->travelled[i]) / of->count);
-    if (!(distance <= allowed_distance(&of->cast.source)) || labs(ours->event_count - theirs->event_count) > ours->event_count / 50)
-        FAIL("%s: character: %s is %.1f mm from libskel, and passed %ld events for %ld", model_name, of->peers[side].side->name, 1e3 * distance,
-             theirs->event_count, ours->event_count);
+    if (!(distance <= allowed_distance(&of->cast.source)) ||
+        labs(ours->event_count - theirs->event_count) > ours->event_count / 50)
+        FAIL("%s: character: %s is %.1f mm from libskel, and passed %ld events for %ld", model_name,
+             of->peers[side].side->name, 1e3 * distance, theirs->event_count, ours->event_count);
 }
 
 static json_t *run_race(contest *of, const char *model_name) {
@@ -174,7 +179,8 @@ static void run_contest(contest *of, const model *subject, json_t *findings) {
     if (of->count == 1) {
         double ns[MAX_SIDES];
         of->is_posed = false;
-        race_run(&(race){.entered = {true}, .passes_per_turn = 2, .run = time_frames, .context = of}, of->options->seconds / 4, ns);
+        race_run(&(race){.entered = {true}, .passes_per_turn = 2, .run = time_frames, .context = of},
+                 of->options->seconds / 4, ns);
         json_object_set_new(figures, "ns_without_pose", json_real(ns[0]));
         json_object_set_new(figures, "player_bytes", json_integer((json_int_t)skel_player_size(of->players[0])));
     }

@@ -216,4 +216,5 @@ static void run_aim(void *state, const float target[3]) {
     skel_ik_aim(self->poses[PEER_POSE_BLENDED], self->skeleton, self->model_from_joint, &self->aim, 1);
 }
 
-const peer_features libskel_features = {prepare, {run_masked, run_additive, run_mix4, run_two_bone, run_aim}};
+const peer_features libskel_features = {
+    prepare, {run_masked, run_additive, run_mix4, run_two_bone, run_aim}, NULL, NULL};

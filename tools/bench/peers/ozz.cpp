@@ -192,7 +192,8 @@ size_t clip_bytes(void *state, int clip) {
 
 /* ---- What is timed ---- */
 
-inline void sample_into(Player &self, int clip, float seconds, animation::SamplingJob::Context &context, std::vector<ozz::math::SoaTransform> &out) {
+inline void sample_into(Player &self, int clip, float seconds, animation::SamplingJob::Context &context,
+                        std::vector<ozz::math::SoaTransform> &out) {
     animation::SamplingJob job;
     job.animation = self.clips[clip].get();
     job.context = &context;
@@ -394,7 +395,8 @@ void play_character(void *state, int character, const peer_blend *blend) {
     Player &self = player(state);
     Layer layers[4];
     for (int i = 0; i < 4; i++) {
-        sample_into(self, blend->clips[i], blend->seconds[i], self.layer_contexts[4 * character + i], self.layer_poses[i]);
+        sample_into(self, blend->clips[i], blend->seconds[i], self.layer_contexts[4 * character + i],
+                    self.layer_poses[i]);
         layers[i] = {i < 3 ? blend->weights[i] : 1, make_span(self.layer_poses[i]), make_span(self.masks[i == 3])};
     }
     blend_layers(self, layers);
@@ -403,7 +405,8 @@ void play_character(void *state, int character, const peer_blend *blend) {
 
 } // namespace
 
-const peer_features skel_bench_features = {prepare, {run_masked, run_additive, run_mix4, run_two_bone, run_aim}, prepare_characters, play_character};
+const peer_features skel_bench_features = {
+    prepare, {run_masked, run_additive, run_mix4, run_two_bone, run_aim}, prepare_characters, play_character};
 
 const peer skel_bench_peer = {"ozz", create,  destroy,      clip_bytes, sample,       read_pose,
                               blend, palette, read_palette, skin,       read_vertices};
