@@ -70,14 +70,16 @@ static arc_list arcs_of_blend(arc_list all, uint32_t key) {
     return (arc_list){all.items, count};
 }
 
-void skel_arcs_blend(arc_work *work, uint32_t key, const skel_pose *base, const skel_layer *layer, skel_pose *out) {
-    /* The kernel may write over its inputs, so the remembered joints are read first. */
+arc_list skel_arcs_recall(arc_work *work, uint32_t key, const skel_pose *base, const skel_layer *layer,
+                          uint32_t joint_count) {
     arc_list known = arcs_of_blend(work->before, key);
-    while (known.count && known.items[known.count - 1].joint >= out->joint_count) known.count--;
-    far_joint *found = work->far + known.count;
+    while (known.count && known.items[known.count - 1].joint >= joint_count) known.count--;
     for (uint32_t i = 0; i < known.count; i++) work->far[i] = far_joint_of(base, layer, known.items[i].joint);
-    const far_joint *const end = kernels()->blend_near(base, layer, out, found);
+    return known;
+}
 
+void skel_arcs_follow(arc_work *work, uint32_t key, arc_list known, const far_joint *end, skel_pose *out) {
+    const far_joint *found = work->far + known.count;
     for (uint32_t i = 0; i < known.count || found < end;) {
         if (i == known.count || (found < end && found->joint < known.items[i].joint)) {
             blend_joint(work, key, found++, NULL, out);

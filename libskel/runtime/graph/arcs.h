@@ -33,8 +33,20 @@ typedef struct arc_work {
     far_joint *far; /* room for each joint twice */
 } arc_work;
 
+/* The two halves of a blend in which there are such joints. The first reads those that are remembered, since the kernel
+ * may write over its inputs, and the second blends them and those from there to `end` again. */
+arc_list skel_arcs_recall(arc_work *work, uint32_t key, const skel_pose *base, const skel_layer *layer,
+                          uint32_t joint_count);
+void skel_arcs_follow(arc_work *work, uint32_t key, arc_list known, const far_joint *end, skel_pose *out);
+
 /* As skel_pose_override, for a weight from 0 to 1. */
-void skel_arcs_blend(arc_work *work, uint32_t key, const skel_pose *base, const skel_layer *layer, skel_pose *out);
+static inline void arcs_blend(arc_work *work, const kernel_table *table, uint32_t key, const skel_pose *base,
+                              const skel_layer *layer, skel_pose *out) {
+    const arc_list known =
+        work->before.count ? skel_arcs_recall(work, key, base, layer, out->joint_count) : (arc_list){0};
+    const far_joint *end = table->blend_near(base, layer, out, work->far + known.count);
+    if (end != work->far) skel_arcs_follow(work, key, known, end, out);
+}
 
 /* The same for one joint's rotation. */
 void skel_arcs_blend_joint(arc_work *work, uint32_t key, const far_joint *pair, skel_pose *out);

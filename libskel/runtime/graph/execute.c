@@ -3,12 +3,6 @@
 #include "graph/task.h"
 #include "maths.h"
 
-static void sample(executor *with, const kernel_table *table, const task *job) {
-    skel_pose *out = with->slots[job->out];
-    if (job->clip->track_count < out->track_count) pose_copy_tracks(with->slots[job->a], out);
-    clip_sample(table, job->clip, job->seconds, out);
-}
-
 static void model_rotation(const skel_pose *pose, const skel_skeleton *skeleton, int joint, versor out) {
     glm_quat_identity(out);
     for (; joint != SKEL_NONE; joint = parent_of(skeleton, joint)) {
@@ -21,11 +15,12 @@ static void model_rotation(const skel_pose *pose, const skel_skeleton *skeleton,
 
 /* After the local blend, each joint at which the mask rises is blended again: towards the local rotation that, under
  * its parent as that now is, faces as the layer has it. */
-static void blend_in_model_space(executor *with, const task *job) {
+static void blend_in_model_space(executor *with, const kernel_table *table, const task *job, skel_pose *out) {
     const model_mask *mask = job->model_mask;
     const skel_pose *base = with->slots[job->a], *layer = with->slots[job->b];
     skel_pose *blended = with->slots[2];
-    skel_arcs_blend(&with->arcs, job->key, base, &(skel_layer){layer, job->weight, mask->weights}, blended);
+    blended->joint_count = out->joint_count;
+    arcs_blend(&with->arcs, table, job->key, base, &(skel_layer){layer, job->weight, mask->weights}, blended);
     for (int i = 0; i < mask->rise_count && (uint32_t)mask->rises[i] < blended->joint_count; i++) {
         const int joint = mask->rises[i];
         far_joint pair = {.joint = (uint32_t)joint, .weight = job->weight * mask->weights->joints[joint]};
@@ -37,35 +32,49 @@ static void blend_in_model_space(executor *with, const task *job) {
         pose_rotation(base, joint, pair.a);
         skel_arcs_blend_joint(&with->arcs, ~job->key, &pair, blended);
     }
-    pose_copy_part(blended, with->slots[job->out]);
+    pose_copy_part(blended, out);
 }
 
-void skel_tasks_execute(executor *with, task_list tasks, skel_pose *out) {
-    const kernel_table *table = kernels();
-    skel_pose **slots = with->slots, *const displaced = slots[tasks.result];
-    slots[tasks.result] = out;
-    for (const task *job = tasks.first; job < tasks.end; job++) {
-        switch ((task_kind)job->kind) {
-        case TASK_REST:
-        case TASK_SAMPLE:
-            if (job->kind == TASK_SAMPLE)
-                sample(with, table, job);
-            else
-                pose_reset_part(slots[job->out], with->skeleton);
-            if ((uint32_t)job->root.joint < out->joint_count)
-                root_take_out(&job->root, with->skeleton, slots[job->out]);
-            break;
-        case TASK_COPY: pose_copy_part(job->pose, slots[job->out]); break;
-        case TASK_BLEND:
-            skel_arcs_blend(&with->arcs, job->key, slots[job->a], &(skel_layer){slots[job->b], job->weight, job->mask},
-                            slots[job->out]);
-            break;
-        case TASK_BLEND_MODEL: blend_in_model_space(with, job); break;
-        case TASK_ADD: table->add(slots[job->a], &(skel_layer){slots[job->b], 1, NULL}, slots[job->out]); break;
-        case TASK_ADD_POSE:
-            table->add(slots[job->a], &(skel_layer){job->pose, job->weight, NULL}, slots[job->out]);
-            break;
-        }
+static void execute_other(executor *with, const kernel_table *table, const task *job, skel_pose *out) {
+    skel_pose *const *slots = with->slots;
+    switch (job->kind) {
+    case TASK_REST: pose_reset_part(out, with->skeleton); break;
+    case TASK_COPY: pose_copy_part(job->pose, out); break;
+    case TASK_BLEND_MODEL: blend_in_model_space(with, table, job, out); break;
+    case TASK_ADD: table->add(slots[job->a], &(skel_layer){slots[job->b], 1, NULL}, out); break;
+    default: table->add(slots[job->a], &(skel_layer){job->pose, job->weight, NULL}, out);
     }
+}
+
+/* The joints that a blend into b leaves as they are must have as many planes as those that it writes. */
+static void match_planes(const skel_pose *base, skel_pose *out, uint32_t joint_count) {
+    out->joint_count = joint_count;
+    if (base->plane_count > out->plane_count) extend_planes(out, base->plane_count);
+}
+
+void skel_tasks_execute(executor *with, task_list tasks, skel_pose *result) {
+    const kernel_table *table = kernels();
+    const uint32_t joint_count = result->joint_count;
+    skel_pose **slots = with->slots, *const displaced = slots[tasks.result];
+    slots[tasks.result] = result;
+    for (const task *job = tasks.first; job < tasks.end; job++) {
+        skel_pose *out = slots[job->out];
+        if (job->joint_count < joint_count && (job->kind == TASK_BLEND || job->kind == TASK_BLEND_MODEL) &&
+            job->out == job->b)
+            match_planes(slots[job->a], out, joint_count);
+        out->joint_count = job->joint_count < joint_count ? job->joint_count : joint_count;
+        if (job->kind == TASK_SAMPLE) {
+            if (job->clip->track_count < out->track_count) pose_copy_tracks(slots[job->a], out);
+            clip_sample(table, job->clip, job->seconds, out);
+        } else if (job->kind == TASK_BLEND) {
+            arcs_blend(&with->arcs, table, job->key, slots[job->a],
+                       &(skel_layer){slots[job->b], job->weight, job->mask}, out);
+        } else {
+            execute_other(with, table, job, out);
+        }
+        if (job->kind <= TASK_SAMPLE && (uint32_t)job->root.joint < out->joint_count)
+            root_take_out(&job->root, with->skeleton, out);
+    }
+    result->joint_count = joint_count;
     slots[tasks.result] = displaced;
 }

@@ -21,6 +21,7 @@ typedef struct machine_node {
     const machine_state *states;
     int32_t transition_count, first_from_any;
     const struct transition *transitions;
+    uint64_t tested; /* parameter_bit of each that its conditions test */
 } machine_node;
 
 /* Each fades in over the blend of those before it, and the first over what is below the layer. Its node's memory
@@ -37,6 +38,7 @@ typedef struct entry_stack {
     uint32_t next_serial;
     int32_t waiting;      /* a transition that has found no room yet, counted from 1 */
     float locked_seconds; /* what is left of an uninterruptible one */
+    uint64_t is_settled;  /* nothing can happen until a parameter that is tested changes */
 } entry_stack;
 
 static inline entry *entry_at(const machine_node *self, const entry_stack *stack, int index) {

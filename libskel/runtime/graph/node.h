@@ -52,10 +52,15 @@ typedef struct progress {
     bool loops, is_finished;
 } progress;
 
+static inline uint64_t parameter_bit(int parameter) {
+    return (uint64_t)1 << (unsigned)parameter % 64;
+}
+
 /* What a machine needs to change its state. */
 typedef struct decision {
     const float *parameters;
-    float seconds; /* of the step that is to come */
+    uint64_t changes; /* parameter_bit of each that differs from the last step */
+    float seconds;    /* of the step that is to come */
     /* Called before and after an inertial transition. */
     void (*keep_pose)(struct decision *self);
     void (*start_inertia)(struct decision *self, float seconds);

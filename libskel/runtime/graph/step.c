@@ -1,13 +1,16 @@
 #include "graph/step.h"
 
-#include "clip/derived.h"
+#include "graph/marks.h"
 
 graph_clip skel_graph_clip(const skel_clip *clip) {
-    const span *marks = clip_origin(clip).clip->notes.marks;
+    const mark_list events = skel_marks_within(clip, SKEL_MARK_EVENT);
+    uint64_t slices = marks_of(clip, SKEL_MARK_WINDOW).count || events.count > 64 ? UINT64_MAX : 0;
+    for (int i = 0; i < events.count && slices != UINT64_MAX; i++)
+        slices |= (uint64_t)1 << (mark_ticks(&events, events.items[i].from) >> SLICE_BITS) % 64;
     return (graph_clip){.clip = clip,
                         .ticks_per_second = clip->duration > 0 ? (double)LAP / clip->duration : 0,
+                        .marked_slices = slices,
                         .is_additive = skel_clip_is_additive(clip),
-                        .has_marks = marks[SKEL_MARK_EVENT].count || marks[SKEL_MARK_WINDOW].count,
                         .segment_count = 1};
 }
 

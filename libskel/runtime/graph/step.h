@@ -14,7 +14,8 @@ typedef struct graph_clip {
     const skel_clip *clip;
     const root_path *path; /* NULL without root motion of its own */
     double ticks_per_second;
-    bool is_additive, has_marks; /* events or windows */
+    uint64_t marked_slices; /* a bit for each 64th of the clip that has a stored event; all, if it has a window */
+    bool is_additive;
 
     /* In a blend: see sync.h. */
     bool is_free; /* it keeps its own time, as an idle does among gaits */
@@ -87,6 +88,7 @@ static inline task *step_task(step *now, task_kind kind, int out, int a, int b, 
     next->a = (uint8_t)a;
     next->b = (uint8_t)b;
     next->weight = weight;
+    next->joint_count = UINT32_MAX;
     return next;
 }
 
@@ -125,9 +127,20 @@ graph_clip skel_graph_clip(const skel_clip *clip);
 /* Records a clip's pose and move. Returns the slot of the pose. */
 int skel_step_clip(step *now, const graph_clip *of, const stretch *played, const share *part);
 
+enum { SLICE_BITS = LAP_BITS - 6 };
+
+/* Most steps go a short way, between two events. */
+static inline bool may_pass_marks(const graph_clip *of, const stretch *played) {
+    const uint64_t low = (uint64_t)(played->is_backward ? played->to : played->from) >> SLICE_BITS;
+    const uint64_t more = ((uint64_t)(played->is_backward ? played->from : played->to) >> SLICE_BITS) - low;
+    if (more > 62 || played->repeat == SKEL_REPEAT_PING_PONG) return of->marked_slices;
+    const uint64_t from_low = of->marked_slices >> low % 64 | of->marked_slices << -low % 64;
+    return from_low & (((uint64_t)2 << more) - 1);
+}
+
 /* Has the events in a stretch of a clip reported. */
 static inline void step_report(step *now, const graph_clip *of, const stretch *played, const share *part) {
-    if (now->passages && (of->has_marks || now->event_count || now->lists_every_clip))
+    if (now->passages && (now->lists_every_clip || now->event_count || may_pass_marks(of, played)))
         *now->passages++ =
             (passage){of->clip, *played, part->weight, part->key, now->layer, part->is_leaving, WINDOWS_GO_ON};
 }

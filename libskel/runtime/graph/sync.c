@@ -122,7 +122,7 @@ static clip_place clip_place_of(const sync_group *group, int index, ticks clock)
 static bool can_hand_over(const sync_group *group, const playhead *head, int next, const step *now) {
     const graph_clip *from = &group->clips[head->leader], *to = &group->clips[next];
     if (head->is_fresh || from->is_free || to->is_free || head->overdue > group->cycle_segments * LAP) return true;
-    if (!now->event_count && !(from->has_marks && to->has_marks)) return true;
+    if (!now->event_count && !(from->marked_slices && to->marked_slices)) return true;
     return skel_marks_can_hand_over(now->events, now->event_count, clip_place_of(group, head->leader, head->clock),
                                     clip_place_of(group, next, head->clock));
 }

@@ -28,6 +28,7 @@ typedef struct task {
     union {
         float weight, seconds;
     };
+    uint32_t joint_count; /* those after these are hidden by a layer above, or left as `out` has them */
     union {
         const skel_clip *clip;
         const skel_pose *pose;
@@ -54,7 +55,7 @@ typedef struct executor {
     arc_work arcs;
 } executor;
 
-/* Poses as many joints as the slots have. `out` stands in for the result's slot. */
+/* `out` stands in for the result's slot, and only as many joints as it has are posed. */
 void skel_tasks_execute(executor *with, task_list tasks, skel_pose *out);
 
 #endif

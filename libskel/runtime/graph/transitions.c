@@ -28,10 +28,12 @@ static double fade_out_laps(const progress *of, skel_fade fade) {
     return fmax(fmax(1 - (fade.inertial ? 0 : fade.seconds) * of->laps_per_second, 0.5), of->last_window);
 }
 
-/* Returns the first transition that can start, or SKEL_NONE, and writes when in the step it does. */
-static int choose(const machine_node *self, const entry *current, const decision *choice, float *delay) {
+/* Returns the first transition that can start, or SKEL_NONE, and writes when in the step it does. `waits` says
+ * whether time alone may start one. */
+static int choose(const machine_node *self, const entry *current, const decision *choice, float *delay, bool *waits) {
     const machine_state *from = &self->states[current->state];
     *delay = 0;
+    *waits = from->then != SKEL_NONE;
     /* Two lists are walked as one. SKEL_NONE, as an unsigned number, comes last. */
     for (int own = from->first_transition, any = self->first_from_any; own != SKEL_NONE || any != SKEL_NONE;) {
         int *cursor = (unsigned)own < (unsigned)any ? &own : &any;
@@ -41,6 +43,7 @@ static int choose(const machine_node *self, const entry *current, const decision
         if ((cursor == &any && each->to == current->state) || !condition_holds(each->when, choice->parameters))
             continue;
         if (each->exit > 0) {
+            *waits = true;
             const progress now = node_progress(from->node, current + 1, choice->parameters);
             if ((*delay = moment_of(&now, each->exit, choice->seconds)) < 0) continue;
         } else {
@@ -83,10 +86,13 @@ void skel_machine_decide(const node *base, void *state, decision *choice) {
     const machine_node *self = (const machine_node *)base;
     entry_stack *stack = state;
     entry *current = newest_entry(self, stack);
-    if (stack->locked_seconds == 0) {
+    if (choice->changes & self->tested) stack->is_settled = false;
+    if (!stack->is_settled && stack->locked_seconds == 0) {
         float delay;
-        int chosen = choose(self, current, choice, &delay);
+        bool waits;
+        int chosen = choose(self, current, choice, &delay, &waits);
         if (chosen == SKEL_NONE) chosen = stack->waiting - 1, delay = 0;
+        stack->is_settled = chosen == SKEL_NONE && !waits;
         if (chosen != SKEL_NONE) {
             stack->waiting = take(self, stack, &self->transitions[chosen], delay, choice) ? 0 : chosen + 1;
             if (!stack->waiting) return;
@@ -143,6 +149,7 @@ static bool build_transitions(builder *with, const skel_graph_node *plan, machin
         if (!build_transition(with, plan, each, &all[i]) || (each->from && !find_state(with, plan, each->from, &from)))
             return false;
         build_leave(with, outer);
+        for (int k = 0; k < all[i].when.count; k++) self->tested |= parameter_bit(all[i].when.tests[k].parameter);
         int32_t *first = each->from ? &states[from].first_transition : &self->first_from_any;
         all[i].next = *first;
         *first = i;

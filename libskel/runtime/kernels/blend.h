@@ -10,19 +10,22 @@ INLINE wide load_plane(const plane *planes, uint32_t plane_count, uint32_t index
     return index < plane_count ? wide_load(planes[index] + lane) : wide_splat(plane_default(index));
 }
 
-INLINE void blend_rotations(const plane *a, const plane *b, wide weight, uint32_t lane, plane *out) {
-    wide from[4], to[4];
+INLINE void load_rotation(const plane *planes, uint32_t lane, wide out[4]) {
     UNROLLED
-    for (int i = 0; i < 4; i++) {
-        from[i] = wide_load(a[i] + lane);
-        to[i] = wide_load(b[i] + lane);
-    }
+    for (int i = 0; i < 4; i++) out[i] = wide_load(planes[i] + lane);
+}
+
+INLINE void store_rotation(plane *planes, uint32_t lane, wide rotation[4]) {
+    wide_normalize(rotation, 4);
+    UNROLLED
+    for (int i = 0; i < 4; i++) wide_store(planes[i] + lane, rotation[i]);
+}
+
+INLINE void blend_rotations(wide from[4], wide to[4], wide weight, uint32_t lane, plane *out) {
     wide from_weight = wide_sub(wide_splat(1), weight), to_weight = wide_flip_sign(weight, wide_dot(from, to, 4));
     UNROLLED
     for (int i = 0; i < 4; i++) from[i] = wide_madd(to[i], to_weight, wide_mul(from[i], from_weight));
-    wide_normalize(from, 4);
-    UNROLLED
-    for (int i = 0; i < 4; i++) wide_store(out[i] + lane, from[i]);
+    store_rotation(out, lane, from);
 }
 
 INLINE void blend_joints(const skel_pose *a, uint32_t a_planes, const skel_pose *b, uint32_t b_planes, wide weight,
@@ -33,7 +36,10 @@ INLINE void blend_joints(const skel_pose *a, uint32_t a_planes, const skel_pose 
     for (uint32_t joint = 0; joint < joint_count; joint += WIDTH) {
         const uint32_t block = joint / LANES, lane = joint % LANES;
         const plane *start = (const plane *)from[block], *end = (const plane *)to[block];
-        blend_rotations(start, end, weight, lane, result[block]);
+        wide rotations[2][4];
+        load_rotation(start, lane, rotations[0]);
+        load_rotation(end, lane, rotations[1]);
+        blend_rotations(rotations[0], rotations[1], weight, lane, result[block]);
         UNROLLED
         for (uint32_t i = PLANE_TRANSLATION; i < PLANES_SHEARED; i++) {
             if (i >= plane_count) continue;

@@ -12,48 +12,35 @@ INLINE wide masked_weight(float weight, const float *mask, uint32_t first) {
     return mask ? wide_mul(wide_splat(weight), wide_load(mask + first)) : wide_splat(weight);
 }
 
-INLINE void load_rotation(const plane *planes, uint32_t lane, wide out[4]) {
-    UNROLLED
-    for (int i = 0; i < 4; i++) out[i] = wide_load(planes[i] + lane);
-}
-
-INLINE void store_rotation(plane *planes, uint32_t lane, wide rotation[4]) {
-    wide_normalize(rotation, 4);
-    UNROLLED
-    for (int i = 0; i < 4; i++) wide_store(planes[i] + lane, rotation[i]);
-}
-
 /* ---- Two poses ---- */
 
 typedef enum combination { COMBINE_OVERRIDE, COMBINE_NEAR, COMBINE_ADD, COMBINE_SUBTRACT } combination;
 
-/* `lanes` has a bit for each joint from `first` on that is to be listed. */
-NOT_INLINE far_joint *list_far_joints(const skel_pose *base, const skel_layer *layer, uint32_t first, uint32_t lanes,
-                                      far_joint *far) {
-    for (uint32_t joint = first; lanes && joint < base->joint_count; joint++, lanes >>= 1)
-        if (lanes & 1) *far++ = far_joint_of(base, layer, joint);
+/* Lists the joints of one vector whose rotations are far apart, and whose weights are neither 0 nor 1. */
+INLINE far_joint *list_far_joints(wide a[4], wide b[4], wide weight, uint32_t first, uint32_t end, far_joint *far) {
+    const wide cosine = wide_dot(a, b, 4);
+    uint32_t lanes = wide_signs(wide_madd(cosine, cosine, wide_splat(-FAR_APART * FAR_APART)));
+    if (LIKELY(!lanes)) return far;
+    lanes &= wide_signs(wide_madd(weight, wide_sub(weight, wide_splat(1)), wide_splat(1e-12f)));
+    float numbers[9][WIDTH];
+    UNROLLED
+    for (int i = 0; i < 9; i++) wide_store(numbers[i], i < 4 ? a[i] : i < 8 ? b[i - 4] : weight);
+    for (uint32_t lane = 0; lanes >> lane && first + lane < end; lane++) {
+        if (!(lanes >> lane & 1)) continue;
+        far->joint = first + lane;
+        far->weight = numbers[8][lane];
+        for (int i = 0; i < 4; i++) far->a[i] = numbers[i][lane], far->b[i] = numbers[4 + i][lane];
+        far++;
+    }
     return far;
 }
 
-/* A bit for each lane in which the rotations are far apart, and the weight is neither 0 nor 1. */
-INLINE uint32_t far_lanes(const plane *a, const plane *b, wide weight, uint32_t lane) {
-    wide first[4], second[4];
-    load_rotation(a, lane, first);
-    load_rotation(b, lane, second);
-    const wide cosine = wide_dot(first, second, 4);
-    const uint32_t lanes = wide_signs(wide_madd(cosine, cosine, wide_splat(-FAR_APART * FAR_APART)));
-    if (LIKELY(!lanes)) return 0;
-    return lanes & wide_signs(wide_madd(weight, wide_sub(weight, wide_splat(1)), wide_splat(1e-12f)));
-}
-
-INLINE void combine_rotations(combination how, const plane *a, const plane *b, wide weight, uint32_t lane, plane *out) {
-    wide first[4], second[4], product[4];
+INLINE void combine_rotations(combination how, wide first[4], wide second[4], wide weight, uint32_t lane, plane *out) {
+    wide product[4];
     if (how <= COMBINE_NEAR) {
-        blend_rotations(a, b, weight, lane, out);
+        blend_rotations(first, second, weight, lane, out);
         return;
     }
-    load_rotation(a, lane, first);
-    load_rotation(b, lane, second);
     if (how == COMBINE_ADD) {
         const wide signed_weight = wide_flip_sign(weight, second[3]);
         UNROLLED
@@ -85,9 +72,11 @@ INLINE far_joint *combine_joints(combination how, const skel_pose *a, uint32_t a
         const uint32_t block = joint / LANES, lane = joint % LANES;
         const plane *first = (const plane *)a_blocks[block], *second = (const plane *)b_blocks[block];
         const wide weight = masked_weight(b.weight, mask, joint);
-        const uint32_t lanes = how == COMBINE_NEAR ? far_lanes(first, second, weight, lane) : 0;
-        if (!LIKELY(!lanes)) far = list_far_joints(a, layer, joint, lanes, far);
-        combine_rotations(how, first, second, weight, lane, result[block]);
+        wide rotations[2][4];
+        load_rotation(first, lane, rotations[0]);
+        load_rotation(second, lane, rotations[1]);
+        if (how == COMBINE_NEAR) far = list_far_joints(rotations[0], rotations[1], weight, joint, joint_count, far);
+        combine_rotations(how, rotations[0], rotations[1], weight, lane, result[block]);
         UNROLLED
         for (uint32_t i = PLANE_TRANSLATION; i < PLANES_SHEARED; i++) {
             if (i >= plane_count) continue;

@@ -31,11 +31,6 @@ static skel_pose joints_of(const skel_pose *pose, uint32_t first, uint32_t end) 
                        .plane_count = pose->plane_count};
 }
 
-static void limit_slots(workspace *work, uint32_t joint_count) {
-    for (uint64_t i = 0; i < FIRST_SPARE_SLOT + work->capacity.spare_slots; i++)
-        work->executor.slots[i]->joint_count = joint_count;
-}
-
 /* Brings `kept` to the pose of `ahead` seconds from now, in the joints that are posed. Those that return cover, each
  * time, as much of what is left as a fade would. */
 static void pose_joints(skel_player *player, workspace *work, float ahead, float seconds, skel_pose *kept) {
@@ -49,9 +44,8 @@ static void pose_joints(skel_player *player, workspace *work, float ahead, float
         return;
     }
     skel_pose fresh = work->poses[WORK_FRESH];
-    limit_slots(work, fresh.joint_count = self->posed_joints);
+    fresh.joint_count = self->posed_joints;
     skel_player_pose_ahead(player, work, ahead, seconds, &fresh);
-    limit_slots(work, kept->joint_count);
     if (fresh.plane_count < kept->plane_count) extend_planes(&fresh, kept->plane_count);
     extend_planes(kept, fresh.plane_count);
 

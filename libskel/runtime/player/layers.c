@@ -4,8 +4,14 @@
 void skel_layer_set_mask(layer *self, const skel_mask *mask) {
     self->mask = mask;
     self->least_mask_weight = 1;
-    for (uint32_t i = 0; mask && i < mask->joint_count; i++)
+    self->shared_joints = 0;
+    for (uint32_t i = 0; mask && i < mask->joint_count; i++) {
         self->least_mask_weight = fminf(self->least_mask_weight, mask->joints[i]);
+        if (mask->joints[i] < 1) self->shared_joints = i + 1;
+    }
+    const model_mask *model = &self->plan->mask;
+    if (self->plan->is_in_model_space && model->rise_count)
+        self->shared_joints = (uint32_t)larger(self->shared_joints, (uint32_t)model->rises[model->rise_count - 1] + 1);
 }
 
 /* A cubic from the offset, with its velocity, to nothing. */
@@ -71,9 +77,14 @@ static void play_layer(const skel_player *player, int index, walk *self, step *n
         now->below = pose;
         return;
     }
-    const bool is_in_model_space = mask && of->plan->is_in_model_space;
-    task *blend =
-        step_task(now, is_in_model_space ? TASK_BLEND_MODEL : TASK_BLEND, now->below, now->below, pose, weight);
+    /* Joints are in breadth-first order, so the last are fingers and the like, which an upper-body layer hides. */
+    const bool hides_some = weight == 1 && !now->reads_below, is_in_model_space = mask && of->plan->is_in_model_space;
+    task *blend = step_task(now, is_in_model_space ? TASK_BLEND_MODEL : TASK_BLEND, hides_some ? pose : now->below,
+                            now->below, pose, weight);
+    for (task *each = (task *)self->tasks.first; hides_some && each < first_task; each++)
+        if (each->joint_count > of->shared_joints) each->joint_count = of->shared_joints;
+    if (hides_some) blend->joint_count = of->shared_joints;
+    now->below = blend->out;
     blend->key = of->key;
     if (is_in_model_space)
         blend->model_mask = &of->plan->mask;

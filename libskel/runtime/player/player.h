@@ -21,6 +21,7 @@ typedef struct layer {
     float weight;
     const skel_mask *mask;   /* may be NULL */
     float least_mask_weight; /* of any joint */
+    uint32_t shared_joints;  /* after these, the mask gives every joint wholly to this layer */
     bool is_paused;
     skel_mask *own_mask; /* for skel_player_set_mask; NULL in a graph's layer */
     skel_pose *inertia;  /* additive: the offset that a transition starts with, and its drift. May be NULL. */

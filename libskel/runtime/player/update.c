@@ -7,18 +7,28 @@ enum { PIECES_PER_SECOND = 55, MOST_PIECES = 512 };
 /* After so long without a pose, which arcs its blends took no longer matters. */
 static const float arc_memory_seconds = 0.25f;
 
-static void move_parameters(skel_player *player, float seconds) {
-    player->parameters_change = false;
-    for (int i = 0; i < player->parameter_count; i++) {
+static float smoothed(float value, float target, float seconds, float smooth_seconds) {
+    const double left = ((double)value - target) * expf(-seconds / smooth_seconds);
+    return fabs(left) > 1e-5 ? (float)(target + left) : target;
+}
+
+/* Returns the parameter_bit of each that has changed. */
+static uint64_t move_parameters(skel_player *player, float seconds) {
+    float *values = player->parameters, *targets = player->targets;
+    uint64_t changes = 0;
+    bool go_on = false;
+    for (int i = 0, count = player->parameter_count; i < count; i++) {
         const skel_parameter *each = &player->graph->parameters[i];
-        float *value = &player->parameters[i], *target = &player->targets[i];
-        const double left = each->smooth_seconds > 0 && *value != *target
-                                ? ((double)*value - *target) * expf(-seconds / each->smooth_seconds)
-                                : 0;
-        *value = fabs(left) > 1e-5 ? (float)(*target + left) : *target;
-        if (each->kind == SKEL_PARAMETER_TRIGGER) *target = 0;
-        player->parameters_change |= *value != *target;
+        if (values[i] != targets[i]) {
+            changes |= parameter_bit(i);
+            values[i] =
+                each->smooth_seconds > 0 ? smoothed(values[i], targets[i], seconds, each->smooth_seconds) : targets[i];
+        }
+        if (each->kind == SKEL_PARAMETER_TRIGGER) targets[i] = 0;
+        go_on |= values[i] != targets[i];
     }
+    player->parameters_change = go_on;
+    return changes;
 }
 
 typedef struct layer_decision {
@@ -38,8 +48,8 @@ static void start_inertia(decision *base, float seconds) {
     skel_inertia_start(self->player, self->work, self->index, seconds);
 }
 
-static void decide(skel_player *player, workspace *work, float seconds) {
-    layer_decision choice = {{player->parameters, seconds, keep_pose, start_inertia}, player, work, 0};
+static void decide(skel_player *player, workspace *work, uint64_t changes, float seconds) {
+    layer_decision choice = {{player->parameters, changes, seconds, keep_pose, start_inertia}, player, work, 0};
     for (; choice.index < player->graph->layer_count; choice.index++) {
         const layer *each = &player->layers[choice.index];
         const node *root = each->plan->node;
@@ -60,8 +70,8 @@ static ground_frame move_in_pieces(const skel_player *player, workspace *work, v
 
 task_list skel_player_step(skel_player *player, workspace *work, float seconds, bool is_posed) {
     if (player->has_new_root) skel_requests_take_root(player);
-    if (player->parameters_change) move_parameters(player, seconds);
-    if (player->has_decisions) decide(player, work, seconds);
+    const uint64_t changes = player->parameters_change ? move_parameters(player, seconds) : 0;
+    if (player->has_decisions) decide(player, work, changes, seconds);
     const bool is_long =
         seconds * PIECES_PER_SECOND > 1 && (player->root.joint != SKEL_NONE || player->graph->root_joint != SKEL_NONE);
     void *state_before = is_long ? skel_layers_copy_state(player, work, player->layers_in_use) : NULL;

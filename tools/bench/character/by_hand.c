@@ -33,8 +33,8 @@ static void add_place(const cast *of, int index, float seconds, float weight, fl
 
 static int count_events(const cast *of, int clip, float from, float to) {
     int count = 0;
-    for (const skel_event *each = &of->events[2 * clip]; each < &of->events[2 * clip + 2]; each++)
-        count += from <= to ? each->seconds > from && each->seconds <= to : each->seconds > from || each->seconds <= to;
+    for (const float *at = of->events[clip]; at < of->events[clip] + 2; at++)
+        count += from <= to ? *at > from && *at <= to : *at > from || *at <= to;
     return count;
 }
 

@@ -115,11 +115,10 @@ bool cast_create(const model *subject, int character_count, cast *out) {
         const peer_clip *clip = &out->source.data.clips[i];
         take_out_root(out, i);
         for (int k = 0; k < 2; k++) {
-            const bool is_layer = i == GAITS * out->state_count;
-            const float seconds = is_layer ? clip->duration * (float)(k + 1) / 3
-                                           : skel_clip_mark(clip->baked, SKEL_MARK_SYNC, k).from_seconds;
-            out->markers[i][k] = seconds / clip->duration;
-            out->events[2 * i + k] = (skel_event){clip->baked, fmodf(seconds + 0.05f, clip->duration), k};
+            if (i < GAITS * out->state_count)
+                out->markers[i][k] = skel_clip_mark(clip->baked, SKEL_MARK_SYNC, k).from_seconds / clip->duration;
+            const bool has_event = k < skel_clip_mark_count(clip->baked, SKEL_MARK_EVENT);
+            out->events[i][k] = has_event ? skel_clip_mark(clip->baked, SKEL_MARK_EVENT, k).from_seconds : NAN;
         }
     }
     make_graph(out);

@@ -19,7 +19,7 @@ typedef struct cast {
     int state_count;
     float (*paths[MOST_CLIPS])[4]; /* x, y, z and yaw at each frame */
     float markers[MOST_CLIPS][2];  /* where in a gait each of the two feet lands, as a fraction; the second is later */
-    skel_event events[2 * MOST_CLIPS]; /* two for each clip */
+    float events[MOST_CLIPS][2];   /* the times of each clip's first two, or NaN */
     float *mask;
     skel_graph *graph;
 } cast;

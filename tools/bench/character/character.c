@@ -19,7 +19,6 @@ typedef struct contest {
 
     skel_crowd *crowd;
     skel_player **players;
-    skel_event (*events)[2 * (GAITS + 1)]; /* those of each state's clips */
     skel_crowd_output palettes;
     int instance;
 
@@ -76,16 +75,10 @@ static void create_players(contest *of) {
     of->palettes = (skel_crowd_output){data->instance.skin, NEW(skel_matrix, stride * (size_t)of->count), stride};
     while (data->instance.skin && skel_asset_instance(data->asset, of->instance).skin != data->instance.skin)
         of->instance++;
-    of->events = allocate((size_t)shared->state_count, sizeof *of->events);
-    for (int i = 0; i < shared->state_count; i++) {
-        memcpy(of->events[i], &shared->events[2 * GAITS * i], sizeof(skel_event[2 * GAITS]));
-        memcpy(&of->events[i][2 * GAITS], &shared->events[2 * GAITS * shared->state_count], sizeof(skel_event[2]));
-    }
     of->players = NEW(skel_player *, of->count);
     for (int i = 0; i < of->count; i++) {
         skel_player *player = of->players[i] = checked(
             skel_player_create(data->asset, &(skel_player_options){.graph = shared->graph, .crowd = of->crowd}));
-        skel_player_set_events(player, of->events[i % shared->state_count], 2 * (GAITS + 1));
         skel_player_set(player, "state", (float)(i % shared->state_count));
         steer(player, i, 0);
         skel_player_advance(player, cast_age(i));
@@ -192,7 +185,6 @@ static void run_contest(contest *of, const model *subject, json_t *findings) {
     }
     for (int i = 0; i < of->count; i++) skel_player_free(of->players[i]);
     free(of->players);
-    free(of->events);
     free(of->palettes.matrices);
     skel_crowd_free(of->crowd);
 }
