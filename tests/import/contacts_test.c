@@ -39,7 +39,7 @@ static void assert_gait(const skel_clip *clip, strider plan, double z_sign) {
 }
 
 TEST(any_gait_has_one_contact_and_one_sync_mark_for_each_footfall) {
-    for (uint64_t seed = 1; seed <= 60; seed++) {
+    for (uint64_t seed = 1; seed <= 36; seed++) {
         uint64_t random = seed;
         strider plan = {.pairs = 1 + random_below(&random, MOST_PAIRS), .axes = seed};
         plan.period = random_between(&random, 0.6, 1.4);

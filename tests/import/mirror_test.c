@@ -131,6 +131,16 @@ TEST(a_clip_of_a_file_that_is_read_twice_is_mirrored_and_keeps_its_notes) {
     skel_asset_free(roomy);
 }
 
+/* It is bound with one hand closed, and with a scarf over one shoulder. */
+TEST(a_rig_that_is_symmetric_but_for_details_is_mirrored) {
+    const posed *now = load_recipe("{'model': '" FIXTURES "/character/character.dae', 'clips': [{'name': 'image', "
+                                   "'mirror': 'walk'}, {'file': '" FIXTURES "/character/walk.dae'}]}",
+                                   NULL);
+    assert_warned("joint \"scarf_back_1\" has no mirror image");
+    assert_null(strstr(last_warnings(), "index"));
+    assert_string_equal(skel_clip_mark(skel_asset_clip(now->asset, 0), SKEL_MARK_SYNC, 0).name, "foot_r");
+}
+
 TEST(a_lopsided_rig_is_refused) {
     gltf file = {0};
     gltf_floats(&file, 1, "0 1");
@@ -153,6 +163,7 @@ int main(void) {
         test_in_folder(contacts_and_the_treadmill_change_sides_and_events_stay),
         test_in_folder(sync_marks_that_name_a_side_change_it),
         test_in_folder(a_clip_of_a_file_that_is_read_twice_is_mirrored_and_keeps_its_notes),
+        test_in_folder(a_rig_that_is_symmetric_but_for_details_is_mirrored),
         test_in_folder(a_lopsided_rig_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -12,6 +12,9 @@ enum { MOST_SIBLINGS = 1000 };
 /* Shares of the rig's size: how far a joint may be from its twin's image, and what a differing letter counts for. */
 static const float most_asymmetry = 0.05f, letter_cost = 1e-4f;
 
+/* The share of its joints that a symmetric rig has in their twins' places. The rest may be a cloak or a quiver. */
+static const float least_symmetric = 0.7f;
+
 typedef struct branch {
     vec3 top, sum; /* where its first joint is, and the sum of where all are */
     float count;
@@ -24,7 +27,8 @@ typedef struct pairing {
     branch *branches; /* for each node; the one before them has the roots as its children */
     float size;
     twins found;
-    float middle; /* where the mirror is along its axis */
+    float symmetric_count; /* of the joints that are where their twins' images are */
+    float middle;          /* where the mirror is along its axis */
 } pairing;
 
 /* Where there are bones, a camera that moves is no part of the rig. Where there are none, nor any mesh, the clips of
@@ -88,22 +92,33 @@ static int32_t best_among_children(const pairing *work, int32_t node, int32_t pa
     return best;
 }
 
-/* Two joints are twins if each is the other's best. Returns a score of how many are. */
+static int32_t only_child(const pairing *work, int32_t parent) {
+    const int32_t first = work->branches[parent].first_child;
+    return first != SKEL_NONE && work->branches[first].next_sibling == SKEL_NONE ? first : SKEL_NONE;
+}
+
+/* Two joints are twins if each is the other's best. So are the only children of twins, as where one hand is bound
+ * closed, but they are no sign of symmetry. Returns a score of that. */
 static int pair_all(pairing *work) {
     const doc_node *nodes = work->doc->nodes.items;
     int32_t *twin = work->found.nodes = NEW_RAW(work->ld, int32_t, work->doc->nodes.count);
     for (size_t i = 0; i < work->doc->nodes.count; i++) twin[i] = SKEL_NONE;
-    int count = 0;
+    int score = 0;
     for (int32_t i = 0; i < (int32_t)work->doc->nodes.count; i++) {
         const int32_t parent = nodes[i].parent, across = parent == SKEL_NONE ? parent : twin[parent];
         if (!work->branches[i].count || twin[i] != SKEL_NONE || (across == SKEL_NONE && parent != SKEL_NONE)) continue;
-        const int32_t best = best_among_children(work, i, across);
-        if (best == SKEL_NONE || best_among_children(work, best, parent) != i) continue;
+        int32_t best = best_among_children(work, i, across);
+        if (best != SKEL_NONE && best_among_children(work, best, parent) == i) {
+            work->symmetric_count += best == i ? 1 : 2;
+            score += best == i ? 1 : 4;
+        } else {
+            best = only_child(work, parent) == i ? only_child(work, across) : SKEL_NONE;
+            if (best == SKEL_NONE || work->branches[best].count != work->branches[i].count) continue;
+        }
         twin[i] = best;
         twin[best] = i;
-        count += best == i ? 1 : 4;
     }
-    return count;
+    return score;
 }
 
 /* Through the first joint at which the largest branch forks, such as the hips. */
@@ -120,18 +135,15 @@ static const branch *trunk_of(const branch *branches) {
 static void check_twins(const pairing *work, place where, const char *what) {
     const doc_node *nodes = work->doc->nodes.items;
     const int32_t *twin = work->found.nodes;
-    float paired = 0;
-    for (size_t i = 0; i < work->doc->nodes.count; i++) paired += twin[i] != SKEL_NONE;
     const float all = work->branches[SKEL_NONE].count;
-    for (size_t i = 0; i < work->doc->nodes.count; i++) {
-        const bool is_top = nodes[i].parent == SKEL_NONE || twin[nodes[i].parent] != SKEL_NONE;
-        if (!work->branches[i].count || twin[i] != SKEL_NONE || !is_top) continue;
-        if (paired < 0.7f * all)
+    for (int32_t i = 0; i < (int32_t)work->doc->nodes.count; i++) {
+        if (!work->branches[i].count || (nodes[i].parent != SKEL_NONE && twin[nodes[i].parent] == SKEL_NONE)) continue;
+        if (work->symmetric_count < least_symmetric * all && (twin[i] == SKEL_NONE || isinf(cost_of(work, i, twin[i]))))
             load_fail(work->ld, SKEL_ERROR_DATA, where,
                       "%s: the rig is not symmetric in its bind pose: %.0f of its %.0f joints have no mirror image, "
                       "such as \"%s\"",
-                      what, (double)(all - paired), (double)all, nodes[i].name);
-        if (nodes[i].is_bone)
+                      what, (double)(all - work->symmetric_count), (double)all, nodes[i].name);
+        if (twin[i] == SKEL_NONE && nodes[i].is_bone)
             load_warn(work->ld, SKEL_WARNING_JOINT, where,
                       "%s: joint \"%s\" has no mirror image, so it moves in its parent as it did", what, nodes[i].name);
     }

@@ -59,7 +59,8 @@ bool load_if_sound(load *ld, void (*work)(void *argument), void *argument) {
 }
 
 void load_fail_with(load *ld, const char *path, const skel_error *error) {
-    load_fail(ld, error->code, (place){path, 0}, "%s", error->message + strlen("error: "));
+    const char *cause = error->code == SKEL_ERROR_MEMORY ? "out of memory" : error->message + strlen("error: ");
+    load_fail(ld, error->code, (place){path, 0}, "%s", cause);
 }
 
 static warning_kind *kind_of(load *ld, const char *format) {
