@@ -53,7 +53,9 @@ double curve_value(const curve *from, int32_t key, double time, uint32_t index) 
 
     const handles *inner = &from->handles[at];
     if (fraction >= 1 || (start == end && inner->out_value == start && inner->in_value == start)) return end;
-    const double s = solve_bezier(inner->out_time, inner->in_time, fraction), r = 1 - s;
+    /* With handles at the thirds, as most are, time is the parameter itself. */
+    const bool is_uniform = inner->out_time == 1.0f / 3 && inner->in_time == 2.0f / 3;
+    const double s = is_uniform ? fraction : solve_bezier(inner->out_time, inner->in_time, fraction), r = 1 - s;
     return r * r * (r * start + 3 * s * inner->out_value) + s * s * (3 * r * inner->in_value + s * end);
 }
 

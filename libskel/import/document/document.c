@@ -20,7 +20,7 @@ int32_t document_add_node(load *ld, document *doc, doc_node node) {
 
 doc_value *document_new_value(load *ld, value_kind kind, const float *numbers, uint32_t count) {
     doc_value *value = NEW(ld, doc_value, 1);
-    *value = (doc_value){kind, count, numbers, false};
+    *value = (doc_value){.kind = kind, .count = count, .numbers = numbers};
     return value;
 }
 

@@ -25,7 +25,8 @@ typedef struct doc_value {
     value_kind kind;
     uint32_t count;
     const float *numbers;
-    bool is_driven; /* by a channel of some clip */
+    bool is_driven;      /* by a channel of some clip */
+    bool is_keyed_alone; /* an angle whose format defines it to move on its own between keys, even linear ones */
 } doc_value;
 
 /* A curve that replaces curve.size numbers of a value, from `first` on. */

@@ -50,18 +50,25 @@ static skel_transform written_at(factor *of, moment when, const skel_transform *
     return (skel_transform){.rotation = {rotation[0], rotation[1], rotation[2], rotation[3]}, .scale = {1, 1, 1}};
 }
 
+static skel_transform key_of(const factor *of, int32_t key) {
+    if (of->keys) return of->keys[key];
+    const float *rotation = of->rotations[key];
+    return (skel_transform){.rotation = {rotation[0], rotation[1], rotation[2], rotation[3]}, .scale = {1, 1, 1}};
+}
+
 skel_transform factor_at(factor *of, moment when) {
     if (!of->value_count) return of->fixed;
     if (!of->key_count) return written_at(of, when, NULL);
 
     const int32_t key = of->key = find_key(of->times, of->key_count, when, of->key);
-    if (key < 0) return of->keys[0];
-    if ((uint32_t)key + 1 == of->key_count || when.time == of->times[key]) return of->keys[key];
-    if (when.time == of->times[key + 1]) return of->keys[key + 1];
-    if (of->as_written[key]) return written_at(of, when, &of->keys[key]);
+    if (key < 0) return key_of(of, 0);
+    if ((uint32_t)key + 1 == of->key_count || when.time == of->times[key]) return key_of(of, key);
+    if (when.time == of->times[key + 1]) return key_of(of, key + 1);
+    if (of->as_written[key]) return written_at(of, when, of->keys ? &of->keys[key] : NULL);
 
     const double fraction = (when.time - of->times[key]) / ((double)of->times[key + 1] - of->times[key]);
-    skel_transform result = transform_between(&of->keys[key], &of->keys[key + 1], (float)fraction);
+    const skel_transform from = key_of(of, key), to = key_of(of, key + 1);
+    skel_transform result = transform_between(&from, &to, (float)fraction);
     if (of->has_curved_translation) {
         double numbers[MOST_TRANSFORM_NUMBERS];
         numbers_at(&of->values[0], when, numbers);
@@ -117,13 +124,14 @@ static stretch survey(factor *of, float time) {
     return found;
 }
 
-static bool plays_as_written(const load *ld, value_kind kind, stretch found, double seconds) {
+static bool plays_as_written(const load *ld, const doc_value *first, stretch found, double seconds) {
+    const value_kind kind = first->kind;
     if (found.steps) return true;
     if (kind == VALUE_QUATERNION) return found.curves;
     /* A rotation takes at least four of a matrix's numbers, so a curve on fewer is a scale or shear with easing. */
     if (kind == VALUE_MATRIX) return found.curves && found.basis_count < 4;
     return ld->options.angles_as_written ||
-           (seconds >= sample_gap && (found.curves || found.turn >= meant_turn_degrees));
+           (seconds >= sample_gap && (first->is_keyed_alone || found.curves || found.turn >= meant_turn_degrees));
 }
 
 static void add_turn_breaks(load *ld, break_list *breaks, float start, float end, double degrees) {
@@ -136,7 +144,9 @@ static void add_turn_breaks(load *ld, break_list *breaks, float start, float end
 
 static void add_key(factor *of, moment when) {
     of->times[of->key_count] = (float)when.time;
-    of->keys[of->key_count] = written_at(of, when, of->key_count ? &of->keys[of->key_count - 1] : NULL);
+    const skel_transform key = written_at(of, when, of->keys && of->key_count ? &of->keys[of->key_count - 1] : NULL);
+    if (of->keys) of->keys[of->key_count] = key;
+    if (of->rotations) glm_vec4_copy(in(key.rotation), of->rotations[of->key_count]);
     of->key_count++;
 }
 
@@ -144,10 +154,12 @@ static void make_keys(load *ld, factor *of, float start, float end, break_list *
     size_t room = breaks->count;
     FOR_LIST (const break_point, each, *breaks) room += each->jumps;
     of->times = NEW_RAW(ld, float, room);
-    of->keys = NEW_RAW(ld, skel_transform, room);
+    if (of->values[0].value->kind == VALUE_MATRIX)
+        of->keys = NEW_RAW(ld, skel_transform, room);
+    else
+        of->rotations = NEW_RAW(ld, versor, room);
     of->as_written = NEW(ld, bool, room);
 
-    const value_kind kind = of->values[0].value->kind;
     break_list turns = {0};
     double degrees = 0;
     for (size_t i = 0; i < breaks->count; i++) {
@@ -159,7 +171,7 @@ static void make_keys(load *ld, factor *of, float start, float end, break_list *
 
         const float next = breaks->items[i + 1].time, from = fmaxf(time, start), to = fminf(next, end);
         const stretch found = survey(of, time);
-        if (!plays_as_written(ld, kind, found, (double)next - time)) continue;
+        if (!plays_as_written(ld, of->values[0].value, found, (double)next - time)) continue;
         of->as_written[of->key_count - 1] = true;
         /* One angle that changes evenly, as a wheel's does, is a slerp between its breaks. */
         of->is_straight &= !found.curves && found.glide_count <= 1;

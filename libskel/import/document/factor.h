@@ -31,8 +31,9 @@ typedef struct factor {
     /* For rotations and matrices: the transform at each key of any channel. A jump is two keys at one time. */
     uint32_t key_count;
     float *times;
-    skel_transform *keys;
-    bool *as_written; /* for the stretch from each key to the next */
+    skel_transform *keys;  /* of matrices */
+    float (*rotations)[4]; /* or else these, which take a third of the room */
+    bool *as_written;      /* for the stretch from each key to the next */
     bool has_curved_translation;
     int32_t key;
 } factor;
