@@ -1,6 +1,6 @@
 #include "collada/corners.h"
 
-#include "maths.h"
+#include "document/faces.h"
 
 /* The UV set with this label, which is added if it is new. SKEL_NONE if there are too many. */
 static int uv_set_of(reader *r, shape *of, const element *input_element, const feeds *so_far) {
@@ -79,13 +79,10 @@ static inline bool fetch(feeds *from, int which, const int32_t *corner, uint32_t
     return true;
 }
 
-/* A tangent is of use only with the normal and binormal that give its handedness. Otherwise it is made anew. */
 static void fetch_tangent(feeds *from, const int32_t *corner, float *normal, float *out) {
-    vec3 tangent, binormal, side;
-    if (!fetch(from, ROLE_TANGENT, corner, 3, tangent) || !fetch(from, ROLE_BINORMAL, corner, 3, binormal)) return;
-    glm_vec3_cross(normal, tangent, side);
-    const float handedness = glm_vec3_dot(side, binormal);
-    if (handedness != 0) glm_vec4(tangent, handedness < 0 ? -1.0f : 1.0f, out);
+    vec3 tangent, binormal;
+    if (fetch(from, ROLE_TANGENT, corner, 3, tangent) && fetch(from, ROLE_BINORMAL, corner, 3, binormal))
+        take_tangent(normal, tangent, binormal, out);
 }
 
 uint32_t corner_vertex(indexer *work, feeds *from, const int32_t *corner) {

@@ -1,6 +1,6 @@
 #include "collada/element.h"
 
-#include "collada/numbers.h"
+#include "load/numbers.h"
 
 #include <math.h>
 #include <stdlib.h>

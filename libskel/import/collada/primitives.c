@@ -3,8 +3,6 @@
 
 #include "document/triangulate.h"
 
-typedef float point[3];
-
 typedef struct assembly {
     reader *r;
     doc_mesh *mesh;
@@ -14,7 +12,6 @@ typedef struct assembly {
     /* The polygon, strip or fan at hand. */
     LIST(uint32_t) vertices;
     LIST(uint32_t) ring_sizes;
-    LIST(point) corners;
 } assembly;
 
 /* Appends a ring of corners to the vertices at hand. */
@@ -48,20 +45,9 @@ static void emit(assembly *work, size_t corner) {
 }
 
 static void emit_polygon(assembly *work) {
-    load *ld = work->r->ld;
-    const size_t count = work->vertices.count;
-    if (count == 3) {
-        for (size_t i = 0; i < 3; i++) emit(work, i);
-        return;
-    }
-    LIST_RESERVE(ld, work->corners, count);
-    for (size_t i = 0; i < count; i++)
-        memcpy(work->corners.items[i], mesh_position(work->mesh, work->vertices.items[i]), sizeof(point));
-    if (!work->r->triangulator) work->r->triangulator = triangulator_create(ld);
-    const polygon outline = {(const point *)work->corners.items, work->ring_sizes.items, work->ring_sizes.count};
-    const uint32_t *triangles;
-    const size_t triangle_count = triangulate(work->r->triangulator, &outline, &triangles);
-    for (size_t i = 0; i < 3 * triangle_count; i++) emit(work, triangles[i]);
+    if (!work->r->triangulator) work->r->triangulator = triangulator_create(work->r->ld);
+    mesh_add_polygon(work->r->triangulator, work->mesh, work->vertices.items, work->ring_sizes.items,
+                     work->ring_sizes.count);
 }
 
 /* ---- Each of these reads one <p> or <ph>, and returns how much it adds to the primitive's count. ---- */
@@ -211,6 +197,5 @@ void read_primitives(reader *r, shape *into) {
     }
     indexer_end(&work.indexer);
     LIST_RELEASE(r->ld, work.vertices);
-    LIST_RELEASE(r->ld, work.corners);
     LIST_RELEASE(r->ld, primitives);
 }

@@ -1,7 +1,7 @@
 /* Reads a <source> through its accessor, and trusts no count further than the data goes. */
 #include "collada/reader.h"
 
-#include "collada/numbers.h"
+#include "load/numbers.h"
 
 static bool is_array(const element *of) {
     const char *suffix = of ? strrchr(of->tag, '_') : NULL;

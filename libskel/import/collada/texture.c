@@ -1,7 +1,7 @@
 /* Follows a <texture> to its sampler and its image. */
 #include "collada/reader.h"
 
-#include "collada/numbers.h"
+#include "load/numbers.h"
 #include "load/path.h"
 #include "maths.h"
 

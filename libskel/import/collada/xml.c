@@ -2,8 +2,8 @@
  *
  * No handler loads or declares anything, so no entity is expanded and no other file is opened. */
 #include "collada/element.h"
-#include "collada/numbers.h"
 #include "document/curve.h"
+#include "load/numbers.h"
 
 #include <libxml/SAX2.h>
 #include <libxml/globals.h>

@@ -13,6 +13,15 @@ static inline bool make_unit(vec3 vector) {
     return has_direction;
 }
 
+/* Writes a file's tangent with the handedness that its normal and binormal give it. Where they give none, it is left
+ * to be made anew. */
+static inline void take_tangent(vec3 normal, vec3 tangent, vec3 binormal, float *out) {
+    vec3 side;
+    glm_vec3_cross(normal, tangent, side);
+    const float handedness = glm_vec3_dot(side, binormal);
+    if (handedness != 0) glm_vec4(tangent, handedness < 0 ? -1.0f : 1.0f, out);
+}
+
 /* A triangle's unit normal, or zero, and the angle at each corner. Weighting faces by that angle makes a vertex's
  * normal independent of how its polygons were cut. */
 typedef struct face {

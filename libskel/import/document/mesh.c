@@ -149,18 +149,20 @@ const uint32_t *mesh_triangles(load *ld, const doc_mesh *mesh, size_t *count) {
 /* Wherever its corners are put in a plane, a closed surface has a signed area of 0. With their hashes as the places,
  * any other has not, and no table of edges is needed. */
 bool mesh_is_closed(load *ld, const doc_mesh *mesh) {
-    uint64_t area = 0;
+    uint64_t *hashes = NEW_RAW(ld, uint64_t, mesh->vertex_points.count), area = 0;
+    for (uint32_t i = 0; i < mesh->vertex_points.count; i++) hashes[i] = hash_floats(0, mesh_position(mesh, i), 3);
     FOR_LIST (const skel_part, part, mesh->parts) {
         const uint32_t *indices = mesh->indices.items + part->first_index;
         for (uint32_t i = 0; part->primitive == SKEL_PRIMITIVE_TRIANGLES && i < part->index_count; i += 3) {
             uint64_t x[3], y[3];
             for (uint32_t c = 0; c < 3; c++) {
-                x[c] = hash_floats(0, mesh_position(mesh, indices[i + c]), 3);
+                x[c] = hashes[indices[i + c]];
                 y[c] = x[c] >> 32;
             }
             area += (x[1] - x[0]) * (y[2] - y[0]) - (x[2] - x[0]) * (y[1] - y[0]);
-            load_tick(ld, 10);
         }
+        load_tick(ld, part->index_count);
     }
+    RELEASE(ld, hashes, mesh->vertex_points.count);
     return area == 0;
 }

@@ -7,11 +7,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+typedef float position[3];
+
 struct triangulator {
     load *ld;
     corner_numbers triangles;
     LIST(grid_corner) corners;
     sweep_memory sweep;
+    LIST(position) positions; /* of a mesh's polygon */
 };
 
 /* In doubles, which hold the fourth power of any length that a float can. */
@@ -185,4 +188,21 @@ size_t triangulate(triangulator *work, const polygon *shape, const uint32_t **tr
     }
     *triangles = work->triangles.items;
     return work->triangles.count / 3;
+}
+
+void mesh_add_polygon(triangulator *work, doc_mesh *mesh, const uint32_t *vertices, const uint32_t *ring_sizes,
+                      size_t ring_count) {
+    size_t count = 0, index_count = 3;
+    for (size_t ring = 0; ring < ring_count; ring++) count += ring_sizes[ring];
+    static const uint32_t as_it_is[] = {0, 1, 2};
+    const uint32_t *corners = as_it_is;
+    if (count != 3) {
+        LIST_RESERVE(work->ld, work->positions, count);
+        for (size_t i = 0; i < count; i++)
+            memcpy(work->positions.items[i], mesh_position(mesh, vertices[i]), sizeof(position));
+        const polygon shape = {(const position *)work->positions.items, ring_sizes, ring_count};
+        index_count = 3 * triangulate(work, &shape, &corners);
+    }
+    LIST_RESERVE(work->ld, mesh->indices, index_count);
+    for (size_t i = 0; i < index_count; i++) mesh->indices.items[mesh->indices.count++] = vertices[corners[i]];
 }

@@ -70,8 +70,6 @@ static const int filter_codes[3][2] = {{9728, 9729}, {9984, 9985}, {9986, 9987}}
 /* In an animation's extras: where its time 0 lies on the timeline of the file that it was converted from. */
 #define START_EXTRA "skel_start"
 
-static const char base64_digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-
 /* What jansson allocates, roughly, for an object, and for any other value with its key and its slot. */
 enum { JSON_OBJECT_BYTES = 256, JSON_VALUE_BYTES = 128 };
 

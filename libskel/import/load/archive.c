@@ -5,9 +5,6 @@
 
 #include <zip.h>
 
-/* Models shrink to a fifth or a tenth. One that is large and has shrunk far more is only there to waste time. */
-enum { HARMLESS_SIZE = 64 << 20, MOST_SHRINKING = 100 };
-
 typedef struct entry {
     const char *path;
     zip_uint64_t index, size;

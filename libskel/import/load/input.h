@@ -7,7 +7,10 @@
 /* Of one file, and of all that is unpacked from one archive. */
 #define FILE_SIZE_LIMIT ((uint64_t)1 << 31)
 
-/* Of XML elements, and of JSON arrays and objects. */
+/* Models shrink to a fifth or a tenth. One that is large and has shrunk far more is only there to waste time. */
+enum { HARMLESS_SIZE = 64 << 20, MOST_SHRINKING = 100 };
+
+/* Of XML elements, JSON arrays and objects, and FBX records. */
 enum { DEEPEST_NESTING = 1024 };
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"

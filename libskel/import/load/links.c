@@ -168,6 +168,9 @@ static image_place find_namesake(links *around, target named) {
     if (found) return (image_place){.path = found};
 
     if (named.absolute) found = find_image_from(around, around->folder, named.relative);
+    if (!found && around->own_image_folder)
+        found = find_image_from(around, around->folder,
+                                load_format(around->ld, "%s%s", around->own_image_folder, path_base(named.relative)));
     for (size_t i = 0; !found && i < COUNT_OF(usual_image_folders); i++)
         found = find_image_from(around, around->folder,
                                 load_format(around->ld, "%s%s", usual_image_folders[i], path_base(named.relative)));

@@ -10,10 +10,11 @@
 typedef struct links {
     load *ld;
     const char *path;
-    const char *folder; /* "" or ending in a separator */
-    archive *archive;   /* NULL unless the file is one */
-    reach *limits;      /* NULL until a file is looked for */
-    map listings;       /* of folders, to find names whose case differs */
+    const char *folder;           /* "" or ending in a separator */
+    const char *own_image_folder; /* where the format keeps a model's images, as "name/", or NULL */
+    archive *archive;             /* NULL unless the file is one */
+    reach *limits;                /* NULL until a file is looked for */
+    map listings;                 /* of folders, to find names whose case differs */
 } links;
 
 links links_around(load *ld, const char *path);

@@ -40,13 +40,8 @@ static bool is_key(const void *context, uint32_t index) {
 void *map_get(const map *from, const void *scope, const char *name) {
     if (!from->index.count) return NULL;
     const map_key key = {from, scope, name};
-    const uint32_t short_hash = (uint32_t)(hash_key(key) >> 32);
-    for (size_t i = short_hash;; i++) {
-        const struct table_slot *slot = &from->index.slots[i & (from->index.capacity - 1)];
-        if (!slot->index_plus_one) return NULL;
-        if (slot->hash == short_hash && is_key(&key, slot->index_plus_one - 1))
-            return from->entries.items[slot->index_plus_one - 1].value;
-    }
+    const int32_t index = table_find(&from->index, hash_key(key), is_key, &key);
+    return index == SKEL_NONE ? NULL : from->entries.items[index].value;
 }
 
 void **map_slot(load *ld, map *into, const void *scope, const char *name) {

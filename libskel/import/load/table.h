@@ -57,6 +57,19 @@ static inline uint32_t table_intern(load *ld, table *set, uint64_t hash, uint32_
     }
 }
 
+/* The same, but returns SKEL_NONE and adds nothing. */
+static inline int32_t table_find(const table *set, uint64_t hash, bool (*same)(const void *context, uint32_t index),
+                                 const void *context) {
+    const uint32_t short_hash = (uint32_t)(hash >> 32);
+    for (size_t i = short_hash; set->count; i++) {
+        const struct table_slot *slot = &set->slots[i & (set->capacity - 1)];
+        if (!slot->index_plus_one) break;
+        if (slot->hash == short_hash && same(context, slot->index_plus_one - 1))
+            return (int32_t)slot->index_plus_one - 1;
+    }
+    return SKEL_NONE;
+}
+
 /* Maps a pointer and a string together to a pointer. Either part of the key may be NULL; the string is not copied. */
 typedef struct map {
     table index;

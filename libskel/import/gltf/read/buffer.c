@@ -1,6 +1,8 @@
 /* Finds the bytes behind the JSON: in data URIs, in files of their own, or in a GLB chunk. */
 #include "gltf/read/reader.h"
 
+#include "load/base64.h"
+
 #include <stdlib.h>
 
 byte_range read_whole_input(gltf_reader *r, input *from) {
@@ -14,26 +16,13 @@ byte_range read_whole_input(gltf_reader *r, input *from) {
 /* ---- Data URIs ---- */
 
 static byte_range decode_base64(gltf_reader *r, item owner, byte_range text) {
-    int32_t values[256];
-    for (int i = 0; i < 256; i++) values[i] = -1;
-    for (int i = 0; i < 64; i++) values[(unsigned char)base64_digits[i]] = i;
-    while (text.size && text.bytes[text.size - 1] == '=') text.size--;
-
-    unsigned char *bytes = NEW_RAW(r->ld, unsigned char, text.size / 4 * 3 + 3), *next = bytes;
-    LIST_ADD(r->ld, r->held, (byte_range){bytes, text.size / 4 * 3 + 3});
-    unsigned char last[4] = {'A', 'A', 'A', 'A'};
-    memcpy(last, text.bytes + text.size / 4 * 4, text.size % 4);
-    for (size_t at = 0; at < text.size; at += 4) {
-        const unsigned char *digits = at + 4 <= text.size ? text.bytes + at : last;
-        const int32_t bits = values[digits[0]] * (1 << 18) | values[digits[1]] * (1 << 12) |
-                             values[digits[2]] * (1 << 6) | values[digits[3]];
-        if (bits < 0) FAIL(r, owner, "has a data URI that is not base64, near digit %zu", at);
-        *next++ = (unsigned char)(bits >> 16);
-        *next++ = (unsigned char)(bits >> 8);
-        *next++ = (unsigned char)bits;
-    }
+    unsigned char *bytes = NEW_RAW(r->ld, unsigned char, base64_room(text));
+    LIST_ADD(r->ld, r->held, (byte_range){bytes, base64_room(text)});
+    size_t size;
+    if (!base64_decode(text, bytes, &size))
+        FAIL(r, owner, "has a data URI that is not base64, near digit %zu", size / 3 * 4);
     load_tick(r->ld, text.size);
-    return (byte_range){bytes, text.size / 4 * 3 + text.size % 4 * 3 / 4};
+    return (byte_range){bytes, size};
 }
 
 bool read_data_uri(gltf_reader *r, item owner, const char *uri, byte_range *out) {

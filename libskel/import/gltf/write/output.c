@@ -1,6 +1,8 @@
 /* Builds the buffer, and joins it and the JSON into a file. */
 #include "gltf/write/writer.h"
 
+#include "load/base64.h"
+
 #include "load/input.h"
 
 enum { ARRAY_BUFFER = 34962, ELEMENT_ARRAY_BUFFER = 34963 };

@@ -1,4 +1,4 @@
-#include "collada/numbers.h"
+#include "load/numbers.h"
 
 #include <math.h>
 #include <string.h>
@@ -49,18 +49,14 @@ static const char *read_exponent(const char *text, long *exponent) {
     return text;
 }
 
-/* XML's INF and NaN, C's inf and nan, and Microsoft's 1.#INF and 1.#QNAN all come out as NaN, which no reader uses. */
-static const char *read_non_finite(const char *text, double *out) {
+bool is_non_finite(const char *text) {
+    text += *text == '-' || *text == '+';
     char word[4] = {0};
     for (int i = 0; i < 3 && text[i]; i++) word[i] = (char)(text[i] | ' ');
-    if (strcmp(word, "inf") != 0 && strcmp(word, "nan") != 0 && strcmp(word, "1.#") != 0 && strcmp(word, "1,#") != 0)
-        return NULL;
-    *out = NAN;
-    while (*text && !is_space(*text)) text++;
-    return text;
+    return strcmp(word, "inf") == 0 || strcmp(word, "nan") == 0 || strcmp(word, "1.#") == 0 || strcmp(word, "1,#") == 0;
 }
 
-static inline const char *read_double(const char *text, double *out) {
+static inline const char *read_decimal(const char *text, bool comma_is_point, double *out) {
     const bool is_negative = *text == '-';
     const char *const digits = text += is_negative | (*text == '+');
     uint64_t mantissa = 0;
@@ -71,7 +67,7 @@ static inline const char *read_double(const char *text, double *out) {
         else
             exponent++;
     }
-    if (*text == '.' || (*text == ',' && is_digit(text[1]))) {
+    if (*text == '.' || (comma_is_point && *text == ',' && is_digit(text[1]))) {
         text++;
         do {
             uint32_t value;
@@ -84,7 +80,7 @@ static inline const char *read_double(const char *text, double *out) {
     }
     const bool has_digits = is_digit(digits[0]) || text > digits + 1;
     if ((*text | ' ') == 'e') text = read_exponent(text + 1, &exponent);
-    if (!has_digits || !text || !(text = end_of_word(text))) return read_non_finite(digits, out);
+    if (!has_digits || !text) return NULL;
 
     /* Both operands are exact in all but rare cases, so the double is the nearest one, as strtod's would be. */
     double value = (double)mantissa;
@@ -93,6 +89,22 @@ static inline const char *read_double(const char *text, double *out) {
     else if (mantissa)
         value *= pow(10, (double)exponent);
     *out = value < float_overflow ? value * signs[is_negative] : NAN;
+    return text;
+}
+
+const char *read_number(const char *text, float *out) {
+    double value = 0;
+    text = read_decimal(text, false, &value);
+    *out = (float)value;
+    return text;
+}
+
+static inline const char *read_double(const char *text, double *out) {
+    const char *end = read_decimal(text, true, out);
+    if (end && (end = end_of_word(end))) return end;
+    if (!is_non_finite(text)) return NULL;
+    *out = NAN;
+    while (*text && !is_space(*text)) text++;
     return text;
 }
 
@@ -121,15 +133,25 @@ static inline const char *read_plain_float(const char *text, float *out) {
     return text + 1;
 }
 
-static inline const char *read_integer(const char *text, int32_t *out) {
+const char *read_whole_number(const char *text, int64_t *out) {
     const bool is_negative = *text == '-';
-    if (is_negative || *text == '+') text++;
+    const char *const digits = text += is_negative | (*text == '+');
     uint32_t start;
-    const int count = read_eight_digits(text, &start);
-    int64_t value = start;
-    for (text += count; is_digit(*text) && value <= INT32_MAX; text++) value = 10 * value + (*text - '0');
-    *out = (int32_t)(is_negative ? -value : value);
-    return count && value <= INT32_MAX ? end_of_word(text) : NULL;
+    text += read_eight_digits(text, &start);
+    uint64_t value = start;
+    for (; is_digit(*text); text++)
+        if (__builtin_mul_overflow(value, 10, &value) || __builtin_add_overflow(value, *text - '0', &value))
+            return NULL;
+    if (text == digits || value > (uint64_t)INT64_MAX + is_negative) return NULL;
+    *out = (int64_t)(is_negative ? 0 - value : value);
+    return text;
+}
+
+static inline const char *read_integer(const char *text, int32_t *out) {
+    int64_t value;
+    if (!(text = read_whole_number(text, &value)) || value > INT32_MAX || value < -INT32_MAX) return NULL;
+    *out = (int32_t)value;
+    return end_of_word(text);
 }
 
 static inline const char *read_plain_integer(const char *text, int32_t *out) {
