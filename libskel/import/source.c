@@ -1,7 +1,10 @@
 #include "source.h"
 
+#include "bvh/bvh.h"
 #include "collada/collada.h"
+#include "fbx/fbx.h"
 #include "gltf/gltf.h"
+#include "load/text.h"
 
 static document *read_gltf(input *from, bool clips_only) {
     return gltf_read(from, clips_only, NULL);
@@ -14,6 +17,8 @@ static const struct format {
 } formats[] = {
     {{"<"}, collada_read},
     {{"glTF", "{"}, read_gltf},
+    {{FBX_SIGNATURE, ";", "FBXHeaderExtension"}, fbx_read},
+    {{"HIERARCHY", "Hierarchy", "hierarchy"}, bvh_read},
 };
 
 #define FROM_ITS_PROGRAM                                                                                               \
@@ -24,7 +29,6 @@ static const struct format {
 static const struct other_format {
     const char *starts[8], *name, *advice;
 } other_formats[] = {
-    {{"Kaydara FBX", "; FBX", "FBXHeaderExtension"}, "an FBX file", FROM_ITS_PROGRAM},
     {{"BLENDER"}, "a .blend file", FROM_BLENDER},
     {{"\x1f\x8b", "\x28\xb5\x2f\xfd"}, "a compressed file", "unpack it; if it is a .blend file, " FROM_BLENDER},
     {{"#usda", "PXR-USDC"}, "a USD file", FROM_ITS_PROGRAM},
@@ -51,12 +55,21 @@ static void refuse_other_formats(const input *from, byte_range head) {
     for (const struct other_format *each = other_formats; each < other_formats + COUNT_OF(other_formats); each++)
         if (starts_with_any(head, each->starts))
             load_fail(from->ld, SKEL_ERROR_FORMAT, (place){from->path, 0},
-                      "not a COLLADA file or glTF, but it looks like %s: %s", each->name, each->advice);
+                      "not a COLLADA file, glTF, FBX or BVH, but it looks like %s: %s", each->name, each->advice);
+}
+
+/* The start of the file as ASCII, without a byte order mark or space before it. It lies in `room`. */
+static byte_range head_of(const input *from, unsigned char *room) {
+    byte_range head = {room, 0};
+    for (size_t i = is_utf16(from) ? 2 : 0; i < from->head_size; i++)
+        if (from->head[i] || !is_utf16(from)) room[head.size++] = from->head[i];
+    head = without_mark(head);
+    for (; head.size && *head.bytes && strchr(" \t\r\n", *head.bytes); head.size--) head.bytes++;
+    return head;
 }
 
 document *source_read(input *from, bool clips_only) {
-    byte_range head = without_mark((byte_range){from->head, from->head_size});
-    for (; head.size && *head.bytes && strchr(" \t\r\n", *head.bytes); head.size--) head.bytes++;
+    const byte_range head = head_of(from, (unsigned char[sizeof from->head]){0});
     for (const struct format *each = formats; each < formats + COUNT_OF(formats); each++)
         if (starts_with_any(head, each->starts)) return each->read(from, clips_only);
     refuse_other_formats(from, head);

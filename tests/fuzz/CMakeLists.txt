@@ -11,6 +11,12 @@ endfunction()
 
 skel_add_import_fuzzer(import_fuzzer xml_mutator.c)
 skel_add_import_fuzzer(gltf_fuzzer gltf_mutator.c PkgConfig::JANSSON)
+skel_add_import_fuzzer(bvh_fuzzer line_mutator.c)
+
+pkg_check_modules(LIBDEFLATE REQUIRED IMPORTED_TARGET libdeflate)
+skel_add_import_fuzzer(fbx_fuzzer "line_mutator.c;../support/fbx_binary.c" PkgConfig::LIBDEFLATE)
+target_include_directories(fbx_fuzzer PRIVATE ..)
+target_compile_definitions(fbx_fuzzer PRIVATE MUTATES_FBX)
 
 add_executable(skel_fuzzer skel_fuzzer.c ../support/exercise.c)
 target_include_directories(skel_fuzzer PRIVATE ..)

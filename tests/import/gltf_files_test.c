@@ -151,10 +151,10 @@ TEST(nesting_and_the_memory_of_the_json_are_limited) {
 }
 
 TEST(other_formats_are_named_with_what_to_export) {
-    static const char *const files[][2] = {
-        {"Kaydara FBX Binary  ", "an FBX file"}, {"; FBX 7.4.0 project file\n", "an FBX file"},
-        {"BLENDER-v304", "a .blend file"},       {"\x28\xb5\x2f\xfd", "a .blend file"},
-        {"# cube\nv 0 0 0\n", "an OBJ file"},    {"\nmtllib cube.mtl\n", "an OBJ file"}};
+    static const char *const files[][2] = {{"BLENDER-v304", "a .blend file"},
+                                           {"\x28\xb5\x2f\xfd", "a .blend file"},
+                                           {"# cube\nv 0 0 0\n", "an OBJ file"},
+                                           {"\nmtllib cube.mtl\n", "an OBJ file"}};
     for (size_t i = 0; i < COUNT(files); i++) {
         skel_error error;
         assert_null(skel_import_memory("model.glb", files[i][0], strlen(files[i][0]), NULL, &error));

@@ -21,7 +21,8 @@ static void print_commands(FILE *stream) {
 }
 
 static void print_usage(FILE *stream) {
-    fputs("skel plays skeletal animation from COLLADA (.dae, .zae) and glTF (.gltf, .glb) files.\n\n", stream);
+    fputs("skel plays skeletal animation from COLLADA (.dae, .zae), glTF (.gltf, .glb), FBX and BVH files.\n\n",
+          stream);
     print_commands(stream);
     fputs("\nThe first FILE is the model. Further files add their clips to it.\n"
           "`skel FILE` is `skel view FILE`, and `skel COMMAND --help` lists a command's options.\n"

@@ -1,5 +1,5 @@
-/* Reads a COLLADA (.dae, .zae) or glTF 2.0 (.gltf, .glb) file and bakes it into an asset. It reads .skel files too, and
- * tells all these apart by their content. Link skel::import.
+/* Reads a COLLADA (.dae, .zae), glTF 2.0 (.gltf, .glb), FBX 7 or BVH file and bakes it into an asset. It reads .skel
+ * files too, and tells all these apart by their content. Link skel::import.
  *
  * Loads may run on several threads at once and under any locale. Callbacks run on the thread that loads. A load never
  * prints, never touches the network, and on failure leaves nothing allocated. */
