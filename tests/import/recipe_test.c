@@ -11,14 +11,6 @@ static void save_takes(void) {
     save_strider("art/moves/x.glb", (strider){.take = "sneak", .period = 3});
 }
 
-static void assert_clips(const posed *now, const char *expected) {
-    text names = {0};
-    for (int i = 0; i < skel_asset_clip_count(now->asset); i++)
-        text_add(&names, "%s%s", i ? " " : "", skel_clip_name(skel_asset_clip(now->asset, i)));
-    assert_string_equal(text_chars(&names), expected);
-    text_free(&names);
-}
-
 #define HERO(rest) "{'model': 'art/hero.glb'" rest "}"
 
 TEST(the_asset_has_the_listed_clips_and_no_others) {

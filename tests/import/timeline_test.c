@@ -17,14 +17,6 @@ static point position_after(posed *now, int clip, float seconds) {
     return (point){{local.translation[0], local.translation[1], local.translation[2]}};
 }
 
-static void assert_clips(const posed *now, const char *expected) {
-    text names = {0};
-    for (int i = 0; i < skel_asset_clip_count(now->asset); i++)
-        text_add(&names, "%s%s", i ? " " : "", skel_clip_name(skel_asset_clip(now->asset, i)));
-    assert_string_equal(text_chars(&names), expected);
-    text_free(&names);
-}
-
 /* ---- Late times ---- */
 
 /* Two seconds at 120 keys a second, in which "n" goes from 0 at 5 m/s. `earlier` is a key before those, or "". */

@@ -150,3 +150,11 @@ text sample_file(void) {
     dae_add_channel(&file, (dae_channel){"effect/tint.R", "0 2", "1 0", .sampler_attributes = NULL});
     return dae_finish(&file);
 }
+
+void assert_clips(const posed *now, const char *expected) {
+    text names = {0};
+    for (int i = 0; i < skel_asset_clip_count(now->asset); i++)
+        text_add(&names, "%s%s", i ? " " : "", skel_clip_name(skel_asset_clip(now->asset, i)));
+    assert_string_equal(text_chars(&names), expected);
+    text_free(&names);
+}

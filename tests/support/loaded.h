@@ -43,6 +43,9 @@ int find_vertex(const posed *now, double x, double y, double z, const char *file
 point point_of(const posed *now, const char *node, float x, float y, float z);
 #define assert_origin(now, node, ...) assert_floats_near(point_of(now, node, 0, 0, 0).xyz, 1e-3, __VA_ARGS__)
 
+/* Their names, with spaces between. */
+void assert_clips(const posed *now, const char *expected);
+
 /* A track and its value now. These fail the test if there is no such track. */
 skel_track track_named(const posed *now, const char *name);
 float track_value(const posed *now, const char *name);

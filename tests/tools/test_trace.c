@@ -116,7 +116,8 @@ TEST(info_lists_the_graph_and_the_marks_of_a_baked_recipe) {
     assert_json(json_object_get(info, "windows"), "[{'clip':'slide','name':'hum','from':0.3,'to':1.9}]");
     assert_json(json_array_get(json_object_get(info, "parameters"), 2),
                 "{'name':'pace','kind':'number','value':1.0,'smooth':0.0}");
-    assert_json(json_object_get(info, "layers"), "[{'name':'body','start':'wait'},{'name':null,'start':null}]");
+    assert_json(json_object_get(info, "layers"),
+                "[{'name':'body','start':'wait','states':['wait','move']},{'name':null,'start':null,'states':[]}]");
     assert_contains(expect_success("skel info $CHARACTER/character.dae $CHARACTER/walk.dae").out, "contacts (2)");
 }
 

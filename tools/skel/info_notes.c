@@ -43,9 +43,13 @@ static void add_graph(json_t *description, const skel_asset *asset) {
                                         "value", json_float(each.value), "smooth", json_float(each.smooth_seconds)));
     }
     skel_player *player = allocated(skel_player_create(asset, &(skel_player_options){.graph = graph}));
-    for (int i = 0; i < skel_graph_layer_count(graph); i++)
-        json_array_append_new(layers, json_pack("{so so}", "name", json_text(skel_graph_layer_name(graph, i)), "start",
-                                                json_text(skel_player_state(player, i, 0))));
+    for (int i = 0; i < skel_graph_layer_count(graph); i++) {
+        json_t *states = json_array();
+        for (int state = 0; skel_graph_state_name(graph, i, state); state++)
+            json_array_append_new(states, json_text(skel_graph_state_name(graph, i, state)));
+        json_array_append_new(layers, json_pack("{so so so}", "name", json_text(skel_graph_layer_name(graph, i)),
+                                                "start", json_text(skel_player_state(player, i, 0)), "states", states));
+    }
     skel_player_free(player);
 }
 
