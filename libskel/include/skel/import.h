@@ -1,5 +1,5 @@
-/* Reads a COLLADA (.dae, .zae) or glTF 2.0 (.gltf, .glb) file and bakes it into an asset. It reads .skel files too, and
- * tells all these apart by their content. Link skel::import.
+/* Reads a COLLADA (.dae, .zae), glTF 2.0 (.gltf, .glb), FBX 7 or BVH file and bakes it into an asset. It reads .skel
+ * files too, and tells all these apart by their content. Link skel::import.
  *
  * A .json file that is no glTF is a recipe, which names a model, its clips and its graph: see docs/recipe.md. It may
  * give options too. Where both give one, the caller's counts, and lists are joined. A recipe can name any file that the
