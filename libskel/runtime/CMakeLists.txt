@@ -60,7 +60,10 @@ if(SKEL_GNU_LIKE AND NOT CMAKE_C_SIMULATE_ID STREQUAL "MSVC" AND NOT SKEL_PLAIN_
     target_compile_definitions(skel_runtime PRIVATE SKEL_X86_KERNELS)
 endif()
 
-# Packing three-float vectors into registers makes these slower, by a tenth for IK.
+# These work on a few numbers at a time. Packed into registers, what has just been stored piecemeal cannot be forwarded
+# to its reader, which costs IK a tenth and a step of the graph more.
 if(SKEL_GNU_LIKE)
-    set_source_files_properties(modifiers/ik.c PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
+    file(GLOB scalar_sources CONFIGURE_DEPENDS graph/*.c)
+    set_source_files_properties(${scalar_sources} player/layers.c player/update.c modifiers/ik.c
+        PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
 endif()

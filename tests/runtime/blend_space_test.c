@@ -1,5 +1,6 @@
 /* Blend spaces of a graph: their weights, their sync, and the velocity that they deliver. */
 #include "dancer.h"
+#include "support/recording.h"
 
 #define WITH_X_AND_Z(layer) "{'parameters': {'x': 0, 'z': 0}, 'layers': [" layer "]}"
 #define GAITS WITH_X_AND_Z("{'blend': ['idle', 'walk', 'run', 'back', 'left', 'right'], 'velocity': ['x', 'z']}")
@@ -142,6 +143,64 @@ TEST(outside_its_points_a_blend_holds_the_nearest) {
     }
 }
 
+/* The mean speed over the ground of the left toe while that is in the lowest fiftieth of its lift. */
+static double slide_at(const skel_asset *hero, const skel_graph *graph, double x, double z) {
+    enum { FRAMES = 480 };
+    static point path[FRAMES];
+    skel_player *own = skel_player_create(hero, &(skel_player_options){.graph = graph});
+    const int toe = skel_skeleton_find_node(skel_asset_skeleton(hero), "toe_l");
+    skel_matrix world = skel_matrix_identity();
+    skel_player_set(own, "x", (float)x), skel_player_set(own, "z", (float)z);
+    double lowest = INFINITY, highest = 0, sum = 0, count = 0;
+    for (int i = 0; i < FRAMES; i++) {
+        skel_player_update(own, 1.0f / 120);
+        const skel_root_motion motion = skel_player_root_motion(own);
+        skel_root_motion_apply(&motion, &world);
+        const skel_matrix at = skel_matrix_multiply(&world, &skel_player_matrices(own)[toe]);
+        path[i] = position_of(&at);
+        lowest = fmin(lowest, path[i].xyz[1]);
+        highest = fmax(highest, path[i].xyz[1]);
+    }
+    assert_floats_near(position_of(&world).xyz, 0.02 * 4 * hypot(x, z), 4 * x, 0, 4 * z);
+    for (int i = 1; i < FRAMES; i++) {
+        if (fmaxf(path[i].xyz[1], path[i - 1].xyz[1]) > lowest + 0.02 * (highest - lowest)) continue;
+        sum += 120 * hypotf(path[i].xyz[0] - path[i - 1].xyz[0], path[i].xyz[2] - path[i - 1].xyz[2]);
+        count++;
+    }
+    skel_player_free(own);
+    return sum / count;
+}
+
+TEST(a_planted_foot_slides_no_more_than_in_the_worst_of_the_clips) {
+    const char *const files[] = {FIXTURES "/character/idle.dae", FIXTURES "/character/walk_forward.dae",
+                                 FIXTURES "/character/run_forward.dae", FIXTURES "/character/moves.glb"};
+    skel_asset *hero =
+        import_model(FIXTURES "/character/character.dae", NULL,
+                     &(skel_import_options){.clip_files = files, .clip_file_count = COUNT(files)}, NULL, NULL);
+    const skel_graph_node gaits[] = {{.clip = "walk_forward"}, {.clip = "run_forward"}, {.clip = "walk_left"},
+                                     {.clip = "run_left"},     {.clip = "walk_back"},   {.clip = "run_back"},
+                                     {.clip = "walk_right"},   {.clip = "run_right"},   {.clip = "idle"}};
+    const double velocities[][2] = {{0, 0.8}, {0, 2.4}, {0.5, 0}, {1.5, 0}, {0, -0.6}, {0, -1.8}, {-0.5, 0}, {-1.5, 0}};
+    double worst_clip = 0, worst_blends[2] = {0, 0};
+    for (int slides = 0; slides < 2; slides++) {
+        const skel_graph_layer layer = {.node = {SKEL_GRAPH_VELOCITY, .children = gaits, .child_count = COUNT(gaits),
+                                                 .axes = {"x", "z"}, .lets_feet_slide = slides}};
+        skel_graph *graph = skel_graph_create(
+            hero, &(skel_graph_plan){(skel_parameter[]){{.name = "x"}, {.name = "z"}}, 2, &layer, 1}, NULL, NULL);
+        for (size_t i = 0; i < COUNT(velocities); i++)
+            worst_clip = fmax(worst_clip, slide_at(hero, graph, velocities[i][0], velocities[i][1]));
+        for (int i = 0; i < 36; i++) {
+            const int ring = i / 12;
+            const double speed = 0.3 + 0.4 * ring,
+                         slide = slide_at(hero, graph, speed * sin(i * PI / 6), speed * cos(i * PI / 6));
+            worst_blends[slides] = fmax(worst_blends[slides], slide);
+        }
+        skel_graph_free(graph);
+    }
+    assert_true(worst_blends[0] <= worst_clip && worst_blends[1] > 2 * worst_clip);
+    skel_asset_free(hero);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_velocity_blend_moves_as_asked_in_every_direction_from_standing_to_beyond_its_clips),
@@ -152,6 +211,7 @@ int main(void) {
         cmocka_unit_test(a_footstep_is_reported_once_a_lap_while_the_position_jitters),
         cmocka_unit_test(weights_reproduce_the_position_and_change_smoothly_in_a_space_of_any_shape),
         cmocka_unit_test(outside_its_points_a_blend_holds_the_nearest),
+        cmocka_unit_test(a_planted_foot_slides_no_more_than_in_the_worst_of_the_clips),
     };
     return cmocka_run_group_tests(tests, enter_folder, dancer_tear_down);
 }

@@ -44,8 +44,10 @@ TEST(a_state_that_is_left_closes_its_window_and_opens_none) {
     dance(LAYERS(FIGHT));
     set("go", 1);
     assert_events(0.6, "swoosh hit[");
+    assert_true(skel_player_is_in_window(player, "hit") && !skel_player_is_in_window(player, "swoosh"));
     set("cancel", 1);
     assert_events(0.01, "hit]");
+    assert_false(skel_player_is_in_window(player, "hit"));
     assert_events(1, "");
 
     set("go", 1);

@@ -84,6 +84,7 @@ static void read_velocity_blend(field of, field clips, skel_graph_node *node, in
     for (size_t i = 0; i < count; i++)
         if (!json_is_null(field_item(axes, i).json)) node->axes[2 - count + i] = field_text(field_item(axes, i));
     node->kind = SKEL_GRAPH_VELOCITY;
+    node->lets_feet_slide = !field_switch(field_member(of, "plant"), true);
     skel_graph_node *children = add_children(clips, node);
     for (size_t i = 0; i < field_count(clips); i++) children[i] = node_of(field_item(clips, i), no_keys, depth + 1);
 }
@@ -109,6 +110,7 @@ static void read_blend(field of, skel_graph_node *node, int depth) {
     const bool is_placed = json_is_object(clips.json);
     if (field_member(of, is_placed ? "velocity" : "by").json)
         field_fail(of, "a list of clips goes with \"velocity\", and {clip: position} with \"by\"");
+    if (is_placed && field_member(of, "plant").json) field_fail(of, "\"plant\" goes with \"velocity\"");
     if (is_placed)
         read_placed_blend(of, clips, node);
     else
@@ -192,11 +194,11 @@ static void read_pose(field of, skel_graph_node *node, int depth) {
 
 /* A node is of the kind whose first key it has. */
 static const struct node_kind {
-    const char *keys[4];
+    const char *keys[5];
     bool plays_clips;
     void (*read)(field of, skel_graph_node *node, int depth);
 } kinds[] = {{{"clip"}, true, read_clip},
-             {{"blend", "velocity", "by"}, true, read_blend},
+             {{"blend", "velocity", "by", "plant"}, true, read_blend},
              {{"mix"}, true, read_mix},
              {{"states", "start", "transitions"}, false, read_machine},
              {{"pose"}, false, read_pose}};

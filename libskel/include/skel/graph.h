@@ -89,6 +89,7 @@ typedef struct skel_graph_node {
 
     /* Of a blend: parameters. The second is NULL for one dimension; a velocity's are X and Z, and either may be. */
     const char *axes[2];
+    bool lets_feet_slide; /* a velocity blend saves the time of bending the legs to keep planted feet still */
 
     /* Of a machine. Of the transitions that could start, the first one does. */
     const char *start; /* NULL: the first state */

@@ -206,6 +206,9 @@ typedef struct skel_passed_event {
  * be seen reports nothing. Playing and seeking between these calls is safe. */
 SKEL_API bool skel_player_next_event(skel_player *player, skel_passed_event *out);
 
+/* Whether a window of that name has begun and not ended. One that fits within an update shows only in its events. */
+SKEL_API bool skel_player_is_in_window(const skel_player *player, const char *name);
+
 /* ---- Root motion ---- */
 
 /* From now on, takes the chosen SKEL_ROOT_ `flags` of a joint's motion out of the pose: it stays above the model's

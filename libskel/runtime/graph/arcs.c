@@ -53,10 +53,8 @@ static void blend_joint(arc_work *work, uint32_t key, const far_joint *pair, con
         detour_between(short_part, part, now.detour);
     }
     glm_quat_mul(in(pair->a), part, result);
-    for (uint32_t i = 0; i < 4; i++) {
-        *pose_float(out, (int)pair->joint, i) = result[i];
-        now.turn[i] = (int8_t)(held_up_to(127 * turn[i] + 127, 254) - 127);
-    }
+    pose_set_rotation(out, (int)pair->joint, result);
+    for (int i = 0; i < 4; i++) now.turn[i] = (int8_t)(held_up_to(127 * turn[i] + 127, 254) - 127);
     const bool is_worth_keeping = turn[3] < FAR_APART || glm_vec3_norm2(now.detour) > 0;
     if (is_worth_keeping && work->after.count < work->capacity) work->after.items[work->after.count++] = now;
 }

@@ -118,7 +118,7 @@ static void pass(const node *base, void *state, saved_state *saved) {
 
 static void measure_velocity(const graph_clip *of, float out[2]) {
     for (int k = 0; of->path && of->clip->duration > 0 && k < 2; k++)
-        out[k] = (of->path->lap[2 * k] + of->path->treadmill[k]) / of->clip->duration;
+        out[k] = of->path->lap[2 * k] / of->clip->duration;
 }
 
 /* Puts the standing clips at the origin, and takes what little way they make from them. */
@@ -194,7 +194,7 @@ static node *build(builder *with, const skel_graph_node *plan) {
     graph_clip *clips =
         self && skel_build_has_children(with, plan, "blend") ? BUILD_NEW(with, graph_clip, plan->child_count) : NULL;
     if (!clips) return NULL;
-    const needs most = {sizeof(blend_state) + (size_t)plan->child_count * sizeof(ticks), .tasks = 3 * MOST_BLENDED,
+    const needs most = {sizeof(blend_state) + (size_t)plan->child_count * sizeof(ticks), .tasks = 3 * MOST_BLENDED + 1,
                         .passages = MOST_BLENDED, .active_passages = 1, .spare_slots = 2};
     *self = (blend_node){{&skel_blend_node, most, false},
                          {.clips = clips, .clip_count = plan->child_count},
@@ -209,12 +209,18 @@ static node *build(builder *with, const skel_graph_node *plan) {
         const skel_graph_node *each = &plan->children[i];
         if (each->kind != SKEL_GRAPH_CLIP || !each->clip)
             return skel_build_fail(with, "a blend takes only clips; a mix takes any nodes"), NULL;
+        if (each->repeat || each->speed.parameter || (each->speed.value != 0 && each->speed.value != 1))
+            return skel_build_fail(with, "\"%s\" plays in sync with its blend, so it has no speed or repeat of its own",
+                                   each->clip),
+                   NULL;
         if (!skel_build_clip(with, each->clip, each->root ? each->root : plan->root, self->is_velocity, &clips[i]))
             return NULL;
     }
     if (self->is_velocity && (self->group.repeat != SKEL_REPEAT_LOOP || with->layer_plan->is_additive))
         return skel_build_fail(with, "a velocity blend must loop, and cannot be additive"), NULL;
-    return build_space(with, self, plan, clips) && skel_sync_build(with, &self->group, clips) ? &self->base : NULL;
+    if (!build_space(with, self, plan, clips) || !skel_sync_build(with, &self->group, clips)) return NULL;
+    const bool plants_feet = self->is_velocity && !plan->lets_feet_slide;
+    return !plants_feet || skel_build_legs(with, clips, plan->child_count, &self->group.legs) ? &self->base : NULL;
 }
 
 const node_kind skel_blend_node = {5, build, start, NULL, play, find_progress, pass};

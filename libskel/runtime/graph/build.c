@@ -92,7 +92,7 @@ static const skel_clip *made_additive(builder *with, const skel_clip *clip) {
                                      with->error);
 }
 
-bool skel_build_clip(builder *with, const char *name, unsigned root_parts, bool is_steady, graph_clip *out) {
+bool skel_build_clip(builder *with, const char *name, unsigned root_parts, bool wants_steady, graph_clip *out) {
     skel_graph *graph = with->graph;
     used_clip *used = BUILD_NEW(with, used_clip, 1);
     const skel_clip *clip = used ? find_clip(with, name) : NULL;
@@ -103,7 +103,7 @@ bool skel_build_clip(builder *with, const char *name, unsigned root_parts, bool 
     graph->clips = used;
 
     *out = skel_graph_clip(clip);
-    if (!out->is_additive && !skel_build_path(with, clip, root_parts, is_steady, &out->path)) return false;
+    if (!out->is_additive && !skel_build_path(with, clip, root_parts, wants_steady, &out->path)) return false;
     if (out->path && (graph->root_joint == SKEL_NONE || out->path->joint < graph->root_joint))
         graph->root_joint = out->path->joint;
     return true;

@@ -58,12 +58,15 @@ bool skel_build_parameter(builder *with, const char *name, bool is_pose, int32_t
 bool skel_build_factor(builder *with, skel_factor plan, factor *out);
 bool skel_build_repeat(builder *with, const skel_graph_node *plan, skel_repeat *out);
 
-/* `is_steady` asks for the path that a velocity blend needs: see skel_build_path. */
-bool skel_build_clip(builder *with, const char *name, unsigned root_parts, bool is_steady, graph_clip *out);
+/* `wants_steady` asks for the path that a velocity blend needs: see skel_build_path. */
+bool skel_build_clip(builder *with, const char *name, unsigned root_parts, bool wants_steady, graph_clip *out);
 
 /* Writes NULL for a clip with no root motion. A steady path is a straight line at an even pace, which leaves the sway
  * in the pose, and it adds the way of a clip that is played in place (paths.c). */
-bool skel_build_path(builder *with, const skel_clip *clip, unsigned parts, bool is_steady, const root_path **out);
+bool skel_build_path(builder *with, const skel_clip *clip, unsigned parts, bool wants_steady, const root_path **out);
+
+/* Writes NULL if the clips have no contacts at the end of a leg that can be bent (legs_build.c). */
+bool skel_build_legs(builder *with, const graph_clip *clips, int clip_count, const leg_list **out);
 
 /* The letters that may name a parameter; any beyond ASCII may. */
 static inline size_t name_length(const char *text) {

@@ -1,17 +1,7 @@
 /* Carries out a list of tasks. */
 #include "clip/derived.h"
 #include "graph/task.h"
-#include "maths.h"
-
-static void model_rotation(const skel_pose *pose, const skel_skeleton *skeleton, int joint, versor out) {
-    glm_quat_identity(out);
-    for (; joint != SKEL_NONE; joint = parent_of(skeleton, joint)) {
-        versor local, below;
-        pose_rotation(pose, joint, local);
-        glm_quat_copy(out, below);
-        glm_quat_mul(local, below, out);
-    }
-}
+#include "pose/rotations.h"
 
 /* After the local blend, each joint at which the mask rises is blended again: towards the local rotation that, under
  * its parent as that now is, faces as the layer has it. */
@@ -24,11 +14,9 @@ static void blend_in_model_space(executor *with, const kernel_table *table, cons
     for (int i = 0; i < mask->rise_count && (uint32_t)mask->rises[i] < blended->joint_count; i++) {
         const int joint = mask->rises[i];
         far_joint pair = {.joint = (uint32_t)joint, .weight = job->weight * mask->weights->joints[joint]};
-        versor parent, wanted;
-        model_rotation(blended, with->skeleton, parent_of(with->skeleton, joint), parent);
+        versor wanted;
         model_rotation(layer, with->skeleton, joint, wanted);
-        glm_quat_conjugate(parent, parent);
-        glm_quat_mul(parent, wanted, pair.b);
+        local_rotation_for(blended, with->skeleton, joint, wanted, pair.b);
         pose_rotation(base, joint, pair.a);
         skel_arcs_blend_joint(&with->arcs, ~job->key, &pair, blended);
     }
@@ -41,6 +29,8 @@ static void execute_other(executor *with, const kernel_table *table, const task 
     case TASK_REST: pose_reset_part(out, with->skeleton); break;
     case TASK_COPY: pose_copy_part(job->pose, out); break;
     case TASK_BLEND_MODEL: blend_in_model_space(with, table, job, out); break;
+    case TASK_NOTE_FEET: skel_legs_note(job->legs, with->skeleton, out, job->weight, &with->feet); break;
+    case TASK_PLANT_FEET: skel_legs_plant(job->legs, with->skeleton, &with->feet, out); break;
     case TASK_ADD: table->add(slots[job->a], &(skel_layer){slots[job->b], 1, NULL}, out); break;
     default: table->add(slots[job->a], &(skel_layer){job->pose, job->weight, NULL}, out);
     }

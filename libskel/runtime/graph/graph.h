@@ -25,7 +25,8 @@ struct skel_graph {
     const skel_parameter *parameters;
     const graph_layer *layers;
     const used_clip *clips;
-    int root_joint; /* the highest that any clip's motion is taken from, or SKEL_NONE */
+    int root_joint;      /* the highest that any clip's motion is taken from, or SKEL_NONE */
+    uint32_t leg_joints; /* the legs that it bends lie among the first so many, which are therefore always posed */
 
     skel_allocator allocator;
     struct graph_memory *memory;

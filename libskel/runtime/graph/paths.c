@@ -8,7 +8,7 @@ enum { LONGEST_TRUNK = 8, PROBES = 8, FRAMES_PER_SECOND = 60, MOST_INTERVALS = 1
 typedef struct known_path {
     const skel_clip *clip;
     unsigned parts;
-    bool is_steady;
+    bool wants_steady;
     const root_path *path;
     const struct known_path *next;
 } known_path;
@@ -135,6 +135,17 @@ static void sample_frames(builder *with, const skel_clip *clip, const root_choic
     for (uint32_t i = 0; !path->turns && i <= path->interval_count; i++) frames[i][3] = 0;
 }
 
+/* To a fifth of a millimetre, as the root bone of a gait usually is. */
+static bool is_straight(const root_path *path, float (*frames)[4]) {
+    const uint32_t count = path->interval_count;
+    for (uint32_t i = 1; i < count; i++) {
+        vec3 on_line;
+        glm_vec3_lerp(frames[0], frames[count], (float)i / (float)count, on_line);
+        if (glm_vec3_distance(frames[i], on_line) > 2e-4f) return false;
+    }
+    return true;
+}
+
 /* Replaces the frames with the line from the first to the last, or with none of that way, through their mean. */
 static void straighten(root_path *path, float (*frames)[4], bool travels) {
     const uint32_t count = path->interval_count;
@@ -148,7 +159,7 @@ static void straighten(root_path *path, float (*frames)[4], bool travels) {
     path->interval_count = 1;
 }
 
-static bool make_path(builder *with, const skel_clip *clip, unsigned parts, bool is_asked, bool is_steady,
+static bool make_path(builder *with, const skel_clip *clip, unsigned parts, bool is_asked, bool wants_steady,
                       const root_path **out) {
     const skel_skeleton *skeleton = with->graph->skeleton;
     const clip_origin_of origin = clip_origin(clip);
@@ -158,7 +169,7 @@ static bool make_path(builder *with, const skel_clip *clip, unsigned parts, bool
     const bool travels = joint != SKEL_NONE;
     if (!travels) joint = find_stray(with, clip);
     const bool has_way = joint != SKEL_NONE;
-    if (!has_way && !(is_steady && with->roots->trunk_length)) return true;
+    if (!has_way && !(wants_steady && with->roots->trunk_length)) return true;
 
     root_path *path = BUILD_NEW(with, root_path, 1);
     if (!path) return false;
@@ -171,31 +182,31 @@ static bool make_path(builder *with, const skel_clip *clip, unsigned parts, bool
         return false;
     const root_choice choice = choose(with, clip, path->joint, !has_way ? 0 : travels ? parts : SKEL_ROOT_GROUND);
     sample_frames(with, clip, &choice, path, frames);
-    if ((is_steady || !travels) && !path->turns) straighten(path, frames, travels);
+    if ((wants_steady || !travels || is_straight(path, frames)) && !path->turns) straighten(path, frames, travels);
 
     memcpy(frames[path->interval_count + 1], frames[path->interval_count], sizeof *frames);
     glm_vec3_sub(frames[path->interval_count], frames[0], path->lap);
-    for (int i = 0; is_steady && !path->turns && i < 2; i++)
-        path->treadmill[i] = origin.clip->notes.treadmill[i] * clip->duration;
+    for (int i = 0; wants_steady && !path->turns && i < 2; i++)
+        path->lap[2 * i] += origin.clip->notes.treadmill[i] * clip->duration;
     path->frames = (const float(*)[4])frames;
     *out = path;
     return true;
 }
 
-bool skel_build_path(builder *with, const skel_clip *clip, unsigned parts, bool is_steady, const root_path **out) {
+bool skel_build_path(builder *with, const skel_clip *clip, unsigned parts, bool wants_steady, const root_path **out) {
     *out = NULL;
     if (!parts) parts = clip_origin(clip).clip->notes.root_parts;
     if (parts & SKEL_ROOT_NOTHING) return true;
     if (!with->roots && !(with->roots = find_trunk(with))) return false;
     for (const known_path *each = with->roots->known; each; each = each->next) {
         if (!skel_build_spend(with, 1)) return false;
-        if (each->clip != clip || each->parts != parts || each->is_steady != is_steady) continue;
+        if (each->clip != clip || each->parts != parts || each->wants_steady != wants_steady) continue;
         *out = each->path;
         return true;
     }
     known_path *added = BUILD_NEW(with, known_path, 1);
-    if (!added || !make_path(with, clip, parts ? parts : SKEL_ROOT_GROUND, parts != 0, is_steady, out)) return false;
-    *added = (known_path){clip, parts, is_steady, *out, with->roots->known};
+    if (!added || !make_path(with, clip, parts ? parts : SKEL_ROOT_GROUND, parts != 0, wants_steady, out)) return false;
+    *added = (known_path){clip, parts, wants_steady, *out, with->roots->known};
     with->roots->known = added;
     return true;
 }

@@ -48,15 +48,22 @@ static inline void pass_playhead(transfer *bytes, playhead *self, ticks period, 
     self->overdue = pass_ticks(bytes, self->overdue, 2 * MOST_LAPS * LAP);
 }
 
-/* Plays one clip. */
-static inline int playhead_play(playhead *self, const graph_clip *of, unsigned repeat, float speed, step *now,
-                                const share *part) {
-    const ticks to = self->clock + rounded_ticks(of->ticks_per_second * speed * part->seconds);
+/* Returns the stretch of the clip's own clock. */
+static inline stretch playhead_move_clip(playhead *self, const graph_clip *of, unsigned repeat, float speed,
+                                         float seconds) {
+    const ticks to = self->clock + rounded_ticks(of->ticks_per_second * speed * seconds);
     stretch played = playhead_move(self, to, repeat, period_of(repeat));
     played.from += of->phase;
     played.to += of->phase;
+    return played;
+}
+
+/* Plays one clip. */
+static inline int playhead_play(playhead *self, const graph_clip *of, unsigned repeat, float speed, step *now,
+                                const share *part) {
+    const stretch played = playhead_move_clip(self, of, repeat, speed, part->seconds);
     step_report(now, of, &played, part);
-    return skel_step_clip(now, of, &played, part);
+    return step_clip(now, of, &played, part);
 }
 
 #endif

@@ -8,12 +8,20 @@
 #include "graph/clock.h"
 #include "graph/ground.h"
 
+/* Where a step left a clip's root, which spares the next step a sample. */
+typedef struct root_note {
+    const skel_clip *clip;
+    ticks at;
+    ground_frame frame;
+} root_note;
+
 /* Which motion of which joint is meant, and what that is measured from. */
 typedef struct root_choice {
     int joint; /* SKEL_NONE if there is no root motion */
     unsigned parts;
     float home[3];                /* where the joint is left, in model space */
     skel_matrix joint_from_ahead; /* the inverse of its matrix where its yaw is 0 */
+    root_note notes[2];           /* of the two clips that can play with it at once */
 } root_choice;
 
 typedef struct root_parent {
@@ -25,11 +33,16 @@ typedef struct root_path {
     int joint;
     uint32_t interval_count;
     bool turns, has_fixed_parent;
-    float lap[3];       /* the way from the first frame to the last */
-    float treadmill[2]; /* a further way in each lap, along X and Z, which was never in the pose */
+    float
+        lap[3]; /* the way that a lap goes; in a steady path, also that which a clip played in place only pretends to */
     root_parent parent;
     const float (*frames)[4]; /* x, y, z and yaw; the last is there twice */
 } root_path;
+
+/* It is a straight line, at an even pace. */
+static inline bool is_steady(const root_path *path) {
+    return path->interval_count == 1 && !path->turns;
+}
 
 /* What to take out of one pose. */
 typedef struct root_taken {

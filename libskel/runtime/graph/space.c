@@ -1,17 +1,16 @@
 #include "graph/space.h"
 
 /* Leaves out the weights that count as none. */
-static inline weighting weighting_of(const int32_t *indices, const float *weights, int count) {
-    weighting result;
+static inline void set_weights(const int32_t *indices, const float *weights, int count, weighting *out) {
     float sum = 0;
-    result.count = 0;
+    int kept = 0;
     for (int i = 0; i < count; i++) {
         if (!(weights[i] > NO_WEIGHT)) continue;
-        result.indices[result.count] = indices[i];
-        sum += result.weights[result.count++] = weights[i];
+        out->indices[kept] = indices[i];
+        sum += out->weights[kept++] = weights[i];
     }
-    for (int i = 0; result.count < count && i < result.count; i++) result.weights[i] /= sum;
-    return result;
+    for (int i = 0; kept < count && i < kept; i++) out->weights[i] /= sum;
+    out->count = kept;
 }
 
 static inline bool is_in_triangle(const triangle *each, const float at[2], weighting *out) {
@@ -21,7 +20,7 @@ static inline bool is_in_triangle(const triangle *each, const float at[2], weigh
         weights[1 + i] = each->to_weights[i][0] * at[0] + each->to_weights[i][1] * at[1] + each->to_weights[i][2];
     weights[0] = 1 - weights[1] - weights[2];
     if (!(weights[0] >= slack && weights[1] >= slack && weights[2] >= slack)) return false;
-    *out = weighting_of(each->corners, weights, 3);
+    set_weights(each->corners, weights, 3, out);
     return true;
 }
 
@@ -36,7 +35,9 @@ bool skel_space_inside(const space *self, const float at[2], int32_t *hint, weig
 }
 
 static weighting along_edge(const edge *of, float fraction) {
-    return weighting_of(of->ends, (float[]){1 - fraction, fraction}, 2);
+    weighting result;
+    set_weights(of->ends, (float[]){1 - fraction, fraction}, 2, &result);
+    return result;
 }
 
 weighting skel_space_nearest(const space *self, const float at[2]) {

@@ -54,10 +54,10 @@ typedef struct step {
     /* Of the layer that is being played. */
     int layer, below; /* the slot with the pose of the layers below */
     bool reads_below;
-    const root_choice *root; /* for clips with no path; may be NULL */
-    float cover;             /* how much of what is below it hides, after the step */
-    float covered_seconds;   /* the same, summed over the step */
-    ground_frame move;       /* the weighted sum of straightened moves */
+    root_choice *root;     /* for clips with no path; may be NULL */
+    float cover;           /* how much of what is below it hides, after the step */
+    float covered_seconds; /* the same, summed over the step */
+    ground_frame move;     /* the weighted sum of straightened moves */
 } step;
 
 /* A node's part in a step. */
@@ -124,8 +124,49 @@ static inline int step_blend(step *now, const share *parent, int so_far, int nex
 
 graph_clip skel_graph_clip(const skel_clip *clip);
 
+/* Adds the way that a clip's root goes to the layer's move, and writes where it ends. `taken` may be NULL. */
+void skel_step_follow_root(step *now, const graph_clip *of, const stretch *played, float weight, root_taken *taken);
+
+/* The same for a steady path, on which that is in proportion to the time. */
+static inline void follow_steady_root(step *now, const root_path *path, const stretch *played, float weight,
+                                      root_taken *taken) {
+    const ticks end = place_in_clip(played->repeat, played->to);
+    const ticks way = played->repeat == SKEL_REPEAT_PING_PONG ? end - place_in_clip(played->repeat, played->from)
+                                                              : played->to - played->from;
+    const double laps = weight * laps_in(way);
+    now->move.x += laps * path->lap[0];
+    now->move.y += laps * path->lap[1];
+    now->move.z += laps * path->lap[2];
+    if (!taken) return;
+    taken->joint = path->joint;
+    taken->parent = path->has_fixed_parent ? &path->parent : NULL;
+    path_frame(path, end, taken->frame);
+}
+
+/* Returns what is to be taken out of the sample. */
+static inline root_taken *step_sample(step *now, const graph_clip *of, const stretch *played, const share *part) {
+    const bool lacks_tracks = of->clip->track_count < now->skeleton->tracks.count;
+    task *sample =
+        step_task(now, TASK_SAMPLE, of->is_additive ? part->spare : part->out, lacks_tracks ? step_below(now) : 0, 0,
+                  seconds_into(place_in_clip(played->repeat, played->to), of->clip->duration));
+    sample->clip = of->clip;
+    sample->root.joint = SKEL_NONE;
+    if (of->is_additive) step_task(now, TASK_ADD, part->out, step_below(now), part->spare, 1);
+    return &sample->root;
+}
+
 /* Records a clip's pose and move. Returns the slot of the pose. */
-int skel_step_clip(step *now, const graph_clip *of, const stretch *played, const share *part);
+static inline int step_clip(step *now, const graph_clip *of, const stretch *played, const share *part) {
+    root_taken *taken = part->is_posed ? step_sample(now, of, played, part) : NULL;
+    if (of->is_additive) return part->out;
+    step_cover(now, part);
+    if (of->path && is_steady(of->path))
+        follow_steady_root(now, of->path, played, part->mean_weight, taken);
+    else if (of->path || now->root)
+        skel_step_follow_root(now, of, &(stretch){played->from, played->to, played->repeat, false, false},
+                              part->mean_weight, taken);
+    return part->out;
+}
 
 enum { SLICE_BITS = LAP_BITS - 6 };
 

@@ -74,6 +74,7 @@ static void pass_plan_node(stored_plan *self, void *item) {
                                   &each->axes[1], &each->start, &each->then};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) *names[i] = pass_text(bytes, *names[i]);
     for (int i = 0; i < 2; i++) each->at[i] = pass_finite(bytes, each->at[i]);
+    each->lets_feet_slide = pass_bool(bytes, each->lets_feet_slide);
     pass_factor(bytes, &each->speed);
     pass_factor(bytes, &each->weight);
     pass_fade(bytes, &each->fade);

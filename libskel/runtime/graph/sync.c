@@ -21,18 +21,18 @@ static inline clip_segment segment_of(const graph_clip *of, int32_t segment) {
 
 /* The whole part of a clock, rounded down. */
 static inline int32_t segment_at(ticks clock) {
-    return (int32_t)((clock - (clock & (LAP - 1))) / LAP);
+    return (int32_t)((uint64_t)(clock + 2 * MOST_LAPS * LAP) >> LAP_BITS) - 2 * MOST_LAPS;
 }
 
 static inline ticks clip_clock(clip_segment within, ticks clock) {
     return within.start + (ticks)(laps_in(clock & (LAP - 1)) * (double)within.length);
 }
 
-static inline stretch clip_stretch(const graph_clip *of, stretch played) {
-    const int32_t first = segment_at(played.from), last = segment_at(played.to);
-    const clip_segment within = segment_of(of, first);
-    played.from = clip_clock(within, played.from);
-    played.to = clip_clock(first == last ? within : segment_of(of, last), played.to);
+/* `first` is the clip's segment in which the stretch starts. */
+static inline stretch clip_stretch(const graph_clip *of, clip_segment first, stretch played) {
+    const bool stays = (uint64_t)(played.from ^ played.to) < LAP;
+    played.from = clip_clock(first, played.from);
+    played.to = clip_clock(stays ? first : segment_of(of, segment_at(played.to)), played.to);
     return played;
 }
 
@@ -55,14 +55,15 @@ static inline bool gives_pace(const graph_clip *of) {
     return !of->is_free && of->ticks_per_second > 0;
 }
 
-/* In ticks a second; 0 if no clip gives one. */
-static inline double pace_in(const sync_group *group, const weighting *blend, int32_t segment) {
+/* In ticks a second; 0 if no clip gives one. Also writes each clip's own segment. */
+static inline double pace_in(const sync_group *group, const weighting *blend, int32_t segment, clip_segment *each_own) {
     double weight = 0, length = 0;
     for (int i = 0; i < blend->count; i++) {
         const graph_clip *each = &group->clips[blend->indices[i]];
+        each_own[i] = segment_of(each, segment);
         if (!gives_pace(each)) continue;
         weight += blend->weights[i];
-        length += (double)blend->weights[i] * each->clip->duration * (double)segment_of(each, segment).length;
+        length += (double)(blend->weights[i] * each->clip->duration) * (double)each_own[i].length;
     }
     return length > 0 ? (double)LAP * (double)LAP * weight / length : 0;
 }
@@ -86,7 +87,7 @@ static ticks clock_across_segments(const sync_group *group, const weighting *ble
     seconds = fmod(seconds, period);
     for (int32_t i = 0; i <= group->period_segments + 1; i++) {
         const int32_t segment = segment_at(clock - back);
-        const double pace = pace_in(group, blend, segment);
+        const double pace = pace_in(group, blend, segment, (clip_segment[MOST_BLENDED]){{0}});
         const ticks edge = (segment + !back) * LAP;
         if (fabs(pace * seconds) <= (double)llabs(edge - clock)) return clock + rounded_ticks(pace * seconds);
         seconds -= (double)(edge - clock) / pace;
@@ -95,9 +96,10 @@ static ticks clock_across_segments(const sync_group *group, const weighting *ble
     return clock;
 }
 
-static inline ticks clock_after(const sync_group *group, const weighting *blend, ticks clock, double seconds) {
-    const ticks to = clock + rounded_ticks(pace_in(group, blend, segment_at(clock)) * seconds);
-    if (group->period_segments == 1 || segment_at(to) == segment_at(clock)) return to;
+static inline ticks clock_after(const sync_group *group, const weighting *blend, ticks clock, double seconds,
+                                clip_segment *each_own) {
+    const ticks to = clock + rounded_ticks(pace_in(group, blend, segment_at(clock), each_own) * seconds);
+    if (group->period_segments == 1 || (uint64_t)(to ^ clock) < LAP) return to;
     return clock_across_segments(group, blend, clock, seconds);
 }
 
@@ -141,33 +143,38 @@ int skel_sync_play(const sync_group *group, const weighting *blend, float speed,
                    step *now, const share *part) {
     const int heaviest = heaviest_of(group, blend);
     if (heaviest != head->leader && can_hand_over(group, head, heaviest, now)) head->leader = heaviest;
+    clip_segment segments[MOST_BLENDED];
     const double seconds = (double)speed * part->seconds;
-    const stretch played =
-        playhead_move(head, clock_after(group, blend, head->clock, seconds), group->repeat, sync_period(group));
+    const stretch played = playhead_move(head, clock_after(group, blend, head->clock, seconds, segments), group->repeat,
+                                         sync_period(group));
     head->overdue = heaviest == head->leader ? 0 : head->overdue + llabs(played.to - played.from);
 
     int pose = NO_POSE;
     float sum = 0;
     bool has_reported = false;
+    const leg_list *legs = part->is_posed && blend->count > 1 ? group->legs : NULL;
     for (int i = 0; i < blend->count; i++) {
         const int index = blend->indices[i];
         const graph_clip *each = &group->clips[index];
         const float weight = blend->weights[i];
-        const stretch own =
-            each->is_free ? move_free_clock(each, &free_clocks[index], played, seconds) : clip_stretch(each, played);
+        const stretch own = each->is_free ? move_free_clock(each, &free_clocks[index], played, seconds)
+                                          : clip_stretch(each, segments[i], played);
         const share own_part = share_of_child(part, pose, weight, weight);
         if (now->lists_every_clip || index == head->leader) {
             step_report(now, each, &own, now->lists_every_clip ? &own_part : part);
             has_reported = true;
         }
-        const int next = skel_step_clip(now, each, &own, &own_part);
+        const int next = step_clip(now, each, &own, &own_part);
+        if (legs) step_task(now, TASK_NOTE_FEET, next, 0, 0, weight)->legs = legs;
         sum += weight;
         if (part->is_posed)
             pose = step_blend(now, part, pose, next, weight / sum, key_within(part->key, (uint32_t)index));
     }
+    if (legs) step_task(now, TASK_PLANT_FEET, pose, 0, 0, 1)->legs = legs;
     if (!has_reported) {
-        const stretch own = clip_stretch(&group->clips[head->leader], played);
-        step_report(now, &group->clips[head->leader], &own, part);
+        const graph_clip *leader = &group->clips[head->leader];
+        const stretch own = clip_stretch(leader, segment_of(leader, segment_at(played.from)), played);
+        step_report(now, leader, &own, part);
     }
     return part->out;
 }

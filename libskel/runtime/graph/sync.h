@@ -19,9 +19,8 @@ typedef struct sync_group {
     skel_repeat repeat;
     int32_t cycle_segments;  /* in one cycle */
     int32_t period_segments; /* after which every clip is where it was */
+    const leg_list *legs;    /* whose feet are kept from sliding; may be NULL */
 } sync_group;
-
-enum { MOST_BLENDED = 3 };
 
 /* The clips that show, in the order of their indices. The weights are positive, and sum to 1. */
 typedef struct weighting {

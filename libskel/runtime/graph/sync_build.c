@@ -59,7 +59,7 @@ static pattern common_pattern(const sync_group *group) {
 
 static bool travels(const graph_clip *of) {
     const root_path *path = of->path;
-    return path && (path->turns || hypotf(path->lap[0] + path->treadmill[0], path->lap[2] + path->treadmill[1]) > 0);
+    return path && (path->turns || hypotf(path->lap[0], path->lap[2]) > 0);
 }
 
 static int64_t least_common_multiple(int64_t a, int64_t b) {

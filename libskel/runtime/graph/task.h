@@ -3,6 +3,7 @@
 #define SKEL_TASK_H
 
 #include "graph/arcs.h"
+#include "graph/legs.h"
 #include "graph/root.h"
 
 typedef enum task_kind {
@@ -11,6 +12,8 @@ typedef enum task_kind {
     TASK_COPY,        /* out = `pose` */
     TASK_BLEND,       /* out = a, overridden by b at `weight` under `mask` */
     TASK_BLEND_MODEL, /* the same, under `model_mask` */
+    TASK_NOTE_FEET,   /* notes where out has the feet of `legs`, to count by `weight` */
+    TASK_PLANT_FEET,  /* puts the feet of out at the mean of those notes */
     TASK_ADD,         /* out = a + b */
     TASK_ADD_POSE     /* out = a + `pose` at `weight` */
 } task_kind;
@@ -34,6 +37,7 @@ typedef struct task {
         const skel_pose *pose;
         const skel_mask *mask;
         const model_mask *model_mask;
+        const leg_list *legs;
     };
     union {
         uint32_t key;    /* of a blend: the same from one step to the next */
@@ -53,6 +57,7 @@ typedef struct executor {
     const skel_skeleton *skeleton;
     skel_pose *slots[MOST_SLOTS]; /* slot 2 is free whenever a layer is blended */
     arc_work arcs;
+    foot_notes feet;
 } executor;
 
 /* `out` stands in for the result's slot, and only as many joints as it has are posed. */

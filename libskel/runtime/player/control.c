@@ -106,7 +106,7 @@ void skel_player_set_mask(skel_player *player, int index, const skel_mask *mask)
     skel_mask *own = of->own_mask;
     assert(own && (!mask || (mask->joint_count == own->joint_count && mask->track_count == own->track_count)));
     if (mask) memcpy(own->joints, mask->joints, mask_lanes(player->skeleton) * sizeof(float));
-    skel_layer_set_mask(of, mask ? own : NULL);
+    skel_layer_set_mask(player->graph, of, mask ? own : NULL);
 }
 
 /* The least that any transition on the way to the newest state has come. */

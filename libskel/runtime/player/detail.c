@@ -6,8 +6,11 @@ static const float return_seconds = 0.25f;
 
 void skel_detail_review(skel_player *player) {
     detail_state *self = &player->detail;
-    const uint32_t all = player->skeleton->joint_count, asked = (uint32_t)self->asked.joint_count;
-    const uint32_t posed = asked && asked < all && blocks_for(asked) * LANES < all ? blocks_for(asked) * LANES : all;
+    const uint32_t all = player->skeleton->joint_count,
+                   asked = self->asked.joint_count
+                               ? (uint32_t)larger((uint32_t)self->asked.joint_count, player->graph->leg_joints)
+                               : all;
+    const uint32_t posed = asked < all && blocks_for(asked) * LANES < all ? blocks_for(asked) * LANES : all;
     if (posed > self->posed_joints) self->returning = (timer){0, return_seconds};
     self->posed_joints = posed;
     if (self->live_joints > posed || timer_is_done(self->returning)) self->live_joints = posed;

@@ -21,6 +21,11 @@ static ticks window_place(unsigned repeat, ticks clock) {
     return repeat == SKEL_REPEAT_LOOP ? clock & (LAP - 1) : place_in_clip(repeat, clock);
 }
 
+static bool is_within(const mark_list *windows, int index, ticks place) {
+    return place >= mark_ticks(windows, windows->items[index].from) &&
+           place < mark_ticks(windows, windows->items[index].to);
+}
+
 static bool has_windows(const passage *of) {
     return !of->is_leaving && clip_origin(of->clip).clip->notes.marks[SKEL_MARK_WINDOW].count;
 }
@@ -48,6 +53,17 @@ void skel_events_follow_windows(event_queue *queue) {
             each->clip,   {place, place, SKEL_REPEAT_ONCE, false, false}, each->weight, each->key, each->layer, true,
             WINDOWS_CLOSE};
     }
+}
+
+bool skel_player_is_in_window(const skel_player *player, const char *name) {
+    const event_queue *queue = &player->queue;
+    for (const passage *each = queue->open; each < queue->open + queue->open_count; each++) {
+        const mark_list windows = marks_of(each->clip, SKEL_MARK_WINDOW);
+        for (int i = 0; i < windows.count; i++)
+            if (is_within(&windows, i, each->played.to) && strcmp(windows.names + windows.items[i].name, name) == 0)
+                return true;
+    }
+    return false;
 }
 
 /* ---- Finding the next few events of a passage ---- */
@@ -125,7 +141,7 @@ static void visit_windows(search *self, const passage *of) {
         const ticks first = mark_ticks(&windows, windows.items[i].from),
                     end = mark_ticks(&windows, windows.items[i].to);
         if (first >= end) continue;
-        if (of->windows != WINDOWS_GO_ON && start >= first && start < end)
+        if (of->windows != WINDOWS_GO_ON && is_within(&windows, i, start))
             keep(self, 0,
                  of->windows == WINDOWS_OPEN ? turn_of(true, WINDOW_BEGINS, i) : turn_of(false, WINDOW_ENDS, i));
         /* On its way back, a ping-pong's clock shows minus the place. */

@@ -1,7 +1,7 @@
 /* Walks a player's layers, from the bottom up. */
 #include "player/player.h"
 
-void skel_layer_set_mask(layer *self, const skel_mask *mask) {
+void skel_layer_set_mask(const skel_graph *graph, layer *self, const skel_mask *mask) {
     self->mask = mask;
     self->least_mask_weight = 1;
     self->shared_joints = 0;
@@ -9,6 +9,7 @@ void skel_layer_set_mask(layer *self, const skel_mask *mask) {
         self->least_mask_weight = fminf(self->least_mask_weight, mask->joints[i]);
         if (mask->joints[i] < 1) self->shared_joints = i + 1;
     }
+    self->shared_joints = (uint32_t)larger(self->shared_joints, graph->leg_joints);
     const model_mask *model = &self->plan->mask;
     if (self->plan->is_in_model_space && model->rise_count)
         self->shared_joints = (uint32_t)larger(self->shared_joints, (uint32_t)model->rises[model->rise_count - 1] + 1);

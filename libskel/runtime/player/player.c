@@ -44,7 +44,7 @@ static void lay_out_layers(skel_player *player, carver *parts) {
             if (weights) *made.own_mask = mask_over(player->skeleton, weights);
         }
         if (!player->layers) continue;
-        skel_layer_set_mask(&made, plan->mask.weights);
+        skel_layer_set_mask(player->graph, &made, plan->mask.weights);
         player->layers[i] = made;
     }
 }

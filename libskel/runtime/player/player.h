@@ -154,7 +154,7 @@ void skel_layers_walk(const skel_player *player, workspace *work, walk *self);
 /* A copy of the state of the lowest layers, to walk without moving the player. It lasts until the next is made. */
 void *skel_layers_copy_state(const skel_player *player, workspace *work, int layer_count);
 
-void skel_layer_set_mask(layer *self, const skel_mask *mask);
+void skel_layer_set_mask(const skel_graph *graph, layer *self, const skel_mask *mask);
 
 /* ---- update.c ---- */
 
@@ -164,9 +164,6 @@ static inline bool accept_step(float *seconds) {
     if (!is_sound) *seconds = 0;
     return is_sound;
 }
-
-/* Moves time on. The tasks are wanted only if `is_posed`. */
-task_list skel_player_step(skel_player *player, workspace *work, float seconds, bool is_posed);
 
 /* Executes tasks that show the player. `seconds` have passed since it last did; with ONLY_A_LOOK it leaves no trace. */
 #define ONLY_A_LOOK (-1.0f)

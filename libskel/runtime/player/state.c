@@ -42,7 +42,7 @@ void skel_state_pass_layer_settings(player_state *self, layer *of) {
     const bool has_mask = pass_bool(bytes, mask && of->mask);
     if (has_mask) pass_floats(self, mask ? mask->joints : NULL, self->joint_count, 0, 1);
     if (has_mask) pass_floats(self, mask ? mask->tracks : NULL, self->track_count, 0, 1);
-    if (mask && self->is_restoring) skel_layer_set_mask(of, has_mask ? mask : NULL);
+    if (mask && self->is_restoring) skel_layer_set_mask(self->player->graph, of, has_mask ? mask : NULL);
 
     skel_pose *poses = of && self->is_same_skeleton ? of->inertia : NULL;
     const timer inertia = pass_timer(bytes, of ? state_of(of, self->state)->inertia : (timer){0});

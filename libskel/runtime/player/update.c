@@ -1,5 +1,6 @@
 /* Moves a player on: its parameters, its machines' decisions, its clocks, and then its pose. */
-#include "player/player.h"
+#include "clip/derived.h"
+#include "player/request.h"
 
 /* A longer step, in which moves are blended, is summed in pieces, so that it goes where short ones would. */
 enum { PIECES_PER_SECOND = 55, MOST_PIECES = 512 };
@@ -68,7 +69,8 @@ static ground_frame move_in_pieces(const skel_player *player, workspace *work, v
     return sum;
 }
 
-task_list skel_player_step(skel_player *player, workspace *work, float seconds, bool is_posed) {
+/* Moves time on. The tasks are written only if `is_posed`. */
+static task_list take_step(skel_player *player, workspace *work, float seconds, bool is_posed) {
     if (player->has_new_root) skel_requests_take_root(player);
     const uint64_t changes = player->parameters_change ? move_parameters(player, seconds) : 0;
     if (player->has_decisions) decide(player, work, changes, seconds);
@@ -110,22 +112,53 @@ void skel_player_pose_ahead(skel_player *player, workspace *work, float ahead, f
     skel_player_execute(player, work, look.tasks, seconds, out);
 }
 
+/* The request of a player that shows one clip and nothing else, with no root motion and no event to pass; or NULL. */
+static inline request *lone_request(const skel_player *player) {
+    const layer *only = player->layers;
+    if (player->layers_in_use != 1 || only->plan != &skel_request_layer || only->weight != 1 || only->mask ||
+        !player->detail.is_plain || player->has_new_root || player->queue.event_count || player->queue.open_count)
+        return NULL;
+    const entry_stack *stack = requests_of(only, player->state);
+    entry *first = entry_at(&skel_request_machine, stack, 0);
+    request *lone = (request *)(first + 1);
+    const graph_clip *of = lone->clips;
+    return stack->count == 1 && timer_is_done(first->fade) && timer_is_done(state_of(only, player->state)->inertia) &&
+                   lone->count == 1 && lone->root.joint == SKEL_NONE && !of->is_additive && !of->marked_slices &&
+                   of->clip->track_count == player->pose.track_count
+               ? lone
+               : NULL;
+}
+
+/* Its step would come to a single task, so the walk is left out. */
+static inline void update_lone_request(skel_player *player, request *lone, float seconds, skel_pose *out) {
+    const graph_clip *of = lone->clips;
+    const stretch played = playhead_move_clip(&lone->head, of, lone->repeat, lone->speed, seconds);
+    queue_clear(&player->queue);
+    player->motion = (skel_root_motion){0};
+    player->arcs.count = 0;
+    player->version++;
+    clip_sample(kernels(), of->clip, seconds_into(place_in_clip(lone->repeat, played.to), of->clip->duration), out);
+}
+
 void skel_player_update_into(skel_player *player, workspace *work, float seconds, skel_pose *out) {
     const bool is_plain = player->detail.is_plain;
-    const task_list tasks = skel_player_step(player, work, seconds, is_plain);
-    if (is_plain) {
-        skel_player_execute(player, work, tasks, seconds, out);
-        if (out != &player->pose) pose_copy_tracks(out, &player->pose);
+    request *lone = lone_request(player);
+    if (lone) {
+        update_lone_request(player, lone, seconds, out);
+    } else if (is_plain) {
+        skel_player_execute(player, work, take_step(player, work, seconds, true), seconds, out);
     } else {
+        take_step(player, work, seconds, false);
         skel_detail_pose(player, work, seconds);
         skel_pose_copy(&player->pose, out);
     }
+    if (out != &player->pose) pose_copy_tracks(out, &player->pose);
     player->has_pose = player->detail.has_history = !is_plain || out == &player->pose;
     player->has_tracks = true;
 }
 
 void skel_player_advance_with(skel_player *player, workspace *work, float seconds) {
-    skel_player_step(player, work, seconds, false);
+    take_step(player, work, seconds, false);
     player->has_pose = player->has_tracks = player->detail.has_history = false;
     player->unposed_seconds = held_up_to(player->unposed_seconds + seconds, arc_memory_seconds);
     if (player->unposed_seconds == arc_memory_seconds) player->arcs.count = 0;

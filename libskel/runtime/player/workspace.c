@@ -30,6 +30,7 @@ static void lay_out(workspace *self, bool has_lanes, carver *parts) {
     self->executor.arcs.capacity = most_arcs(skeleton);
     self->executor.arcs.after.items = CARVE(parts, arc, most_arcs(skeleton));
     self->executor.arcs.far = CARVE(parts, far_joint, 2 * (uint64_t)skeleton->joint_count);
+    self->executor.feet.model_from_joint = CARVE(parts, skel_matrix, skeleton->joint_count);
     if (!has_lanes) return;
     self->lanes = CARVE(parts, pose_block, (uint64_t)LANES * blocks_for(skeleton->joint_count));
     self->lane_scratch = CARVE(parts, plane, 12 * ((uint64_t)skeleton->joint_count + 1));

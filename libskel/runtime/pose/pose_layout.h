@@ -52,6 +52,10 @@ static inline void pose_rotation(const skel_pose *pose, int joint, float out[4])
     for (uint32_t i = 0; i < 4; i++) out[i] = *pose_float(pose, joint, PLANE_ROTATION + i);
 }
 
+static inline void pose_set_rotation(skel_pose *pose, int joint, const float rotation[4]) {
+    for (uint32_t i = 0; i < 4; i++) *pose_float(pose, joint, PLANE_ROTATION + i) = rotation[i];
+}
+
 /* A joint's transform, from planes that are `stride` to a block, of which `plane_count` count. Filled in by a loop, it
  * would stall whatever reads it next. */
 static inline skel_transform transform_in_planes(const plane *planes, uint32_t stride, uint32_t plane_count,

@@ -1,0 +1,115 @@
+/* Finds the legs of a blend's clips: the joints that have contacts, and the hip and knee above each. */
+#include "graph/build.h"
+#include "graph/marks.h"
+#include "maths.h"
+
+enum { LONGEST_LEG = 5, PROBES = 8 };
+
+static bool is_above(const skel_skeleton *skeleton, int upper, int joint) {
+    while (joint > upper) joint = parent_of(skeleton, joint);
+    return joint == upper;
+}
+
+static void add_feet(const skel_skeleton *skeleton, const skel_clip *clip, leg_list *legs) {
+    const mark_list contacts = marks_of(clip, SKEL_MARK_CONTACT);
+    for (int i = 0; i < contacts.count && i < 2 * MOST_LEGS && legs->count < MOST_LEGS; i++) {
+        const int foot = skel_skeleton_find_node(skeleton, contacts.names + contacts.items[i].name);
+        bool is_new = foot != SKEL_NONE && foot < skel_skeleton_joint_count(skeleton);
+        for (int k = 0; is_new && k < legs->count; k++)
+            is_new = !is_above(skeleton, foot, legs->limbs[k].end) && !is_above(skeleton, legs->limbs[k].end, foot);
+        if (is_new) legs->limbs[legs->count++].end = foot;
+    }
+}
+
+/* The joints above a foot that carry no other, from the foot up. */
+static int find_chain(const skel_skeleton *skeleton, const leg_list *legs, int foot, int chain[LONGEST_LEG]) {
+    int length = 0;
+    for (int joint = parent_of(skeleton, foot); joint != SKEL_NONE && length < LONGEST_LEG;
+         joint = parent_of(skeleton, joint)) {
+        for (int i = 0; i < legs->count; i++)
+            if (legs->limbs[i].end != foot && is_above(skeleton, joint, legs->limbs[i].end)) return length;
+        chain[length++] = joint;
+    }
+    return legs->count == 1 && length > 2 ? 2 : length;
+}
+
+static void sample_probe(const skel_clip *gait, int probe, skel_pose *out) {
+    skel_clip_sample(gait, gait->duration * (float)probe / PROBES, out);
+}
+
+/* The hip and the knee are the two that turn most in a gait, which twist bones between them do not. */
+static bool find_hip_and_knee(builder *with, const skel_clip *gait, const int *chain, int length,
+                              skel_two_bone_ik *limb) {
+    float turns[LONGEST_LEG] = {0};
+    sample_probe(gait, 0, with->poses[0]);
+    for (int probe = 1; probe < PROBES; probe++) {
+        sample_probe(gait, probe, with->poses[1]);
+        for (int i = 0; i < length; i++) {
+            versor first, later;
+            pose_rotation(with->poses[0], chain[i], first);
+            pose_rotation(with->poses[1], chain[i], later);
+            turns[i] += 1 - fabsf(glm_quat_dot(first, later));
+        }
+    }
+    int most = 0, next = SKEL_NONE;
+    for (int i = 1; i < length; i++) most = turns[i] > turns[most] ? i : most;
+    for (int i = 0; i < length; i++) next = i != most && (next == SKEL_NONE || turns[i] > turns[next]) ? i : next;
+    if (next == SKEL_NONE) return false;
+    limb->middle = chain[most < next ? most : next];
+    limb->upper = chain[most < next ? next : most];
+    return true;
+}
+
+/* From where the knee is most bent, since a straight leg does not tell. Returns false if it never bends by 6 degrees.
+ */
+static bool find_hinge(builder *with, const skel_clip *gait, skel_two_bone_ik *limb) {
+    const skel_skeleton *skeleton = with->graph->skeleton;
+    for (int probe = 0; probe < PROBES; probe++) {
+        sample_probe(gait, probe, with->poses[0]);
+        skel_matrix knee_from_model = skel_pose_world_from_node(with->poses[0], skeleton, limb->middle, NULL);
+        skel_matrix_invert(&knee_from_model, &knee_from_model);
+        vec3 ends[2], axis;
+        for (int i = 0; i < 2; i++) {
+            const skel_matrix end =
+                skel_pose_world_from_node(with->poses[0], skeleton, i ? limb->upper : limb->end, &knee_from_model);
+            glm_vec3_normalize_to((vec3){end.rows[0][3], end.rows[1][3], end.rows[2][3]}, ends[i]);
+        }
+        glm_vec3_cross(ends[0], ends[1], axis);
+        if (glm_vec3_norm2(axis) > glm_vec3_norm2(limb->hinge)) glm_vec3_copy(axis, limb->hinge);
+    }
+    return glm_vec3_norm(limb->hinge) > 0.1f;
+}
+
+/* The farthest of the foot's children, or else the foot itself. */
+static void find_toe(const skel_skeleton *skeleton, int foot, vec3 out) {
+    for (int joint = foot + 1; joint < skel_skeleton_joint_count(skeleton); joint++) {
+        skel_transform rest = rest_of(skeleton, joint);
+        if (parent_of(skeleton, joint) == foot && glm_vec3_norm2(rest.translation) > glm_vec3_norm2(out))
+            glm_vec3_copy(rest.translation, out);
+    }
+}
+
+bool skel_build_legs(builder *with, const graph_clip *clips, int clip_count, const leg_list **out) {
+    skel_graph *graph = with->graph;
+    const skel_skeleton *skeleton = graph->skeleton;
+    leg_list feet = {0}, *legs = BUILD_NEW(with, leg_list, 1);
+    const skel_clip *gait = NULL;
+    if (!legs || !skel_build_spend(with, (clip_count + 4 * (int64_t)MOST_LEGS) * skeleton->nodes.count)) return false;
+    for (const graph_clip *each = clips; each < clips + clip_count; each++) {
+        if (each->is_free) continue;
+        add_feet(skeleton, each->clip, &feet);
+        if (!gait && feet.count) gait = each->clip;
+    }
+    for (int i = 0; i < feet.count; i++) {
+        int chain[LONGEST_LEG];
+        skel_two_bone_ik *limb = &feet.limbs[i];
+        const int length = find_chain(skeleton, &feet, limb->end, chain);
+        if (!find_hip_and_knee(with, gait, chain, length, limb) || !find_hinge(with, gait, limb)) continue;
+        find_toe(skeleton, limb->end, legs->toes[legs->count]);
+        legs->limbs[legs->count++] = *limb;
+        legs->joint_count = (uint32_t)larger(legs->joint_count, (uint32_t)limb->end + 1);
+    }
+    graph->leg_joints = (uint32_t)larger(graph->leg_joints, legs->joint_count);
+    *out = legs->count ? legs : NULL;
+    return true;
+}
