@@ -112,7 +112,7 @@ TEST(options_are_keys_and_the_caller_s_count) {
     assert_clips(now, "a b");
 
     now = load_recipe(json, OPTIONS(.unit = 2, .hand = SKEL_HAND_RIGHT, .cuts = &(skel_cut){"a", 0, 1, NULL}, 1,
-                                    .hidden_nodes = (const char *[]){"hips"}, 1));
+                                    .hidden_nodes = (const char *[]){"hips"}, .hidden_node_count = 1));
     assert_origin(now, "toe0", 0.3, 0.06, 0.3);
     assert_false(skel_skeleton_node(now->skeleton, skel_skeleton_find_node(now->skeleton, "head")).visible);
     assert_false(skel_skeleton_node(now->skeleton, skel_skeleton_find_node(now->skeleton, "hips")).visible);

@@ -57,23 +57,28 @@ static branch *branches_of(load *ld, const document *doc, const plan_joint *boun
     return branches;
 }
 
-static float distance_to_image(const pairing *work, const float *a, float a_count, const float *b, float b_count) {
-    vec3 own, image;
-    glm_vec3_divs(in(a), a_count, own);
-    glm_vec3_divs(in(b), b_count, image);
-    image[work->found.axis] = 2 * work->middle - image[work->found.axis];
-    return glm_vec3_distance(own, image) / work->size;
+/* From the mean of some places to the image of the mean of others, as a share of the rig's size. */
+static void way_to_image(const pairing *work, const float *a, float a_count, const float *b, float b_count, vec3 out) {
+    glm_vec3_divs(in(b), b_count, out);
+    out[work->found.axis] = 2 * work->middle - out[work->found.axis];
+    glm_vec3_muladds(in(a), -1 / a_count, out);
+    glm_vec3_divs(out, work->size, out);
 }
 
-/* Infinite for two that are no twins. An only child that carries a rig may itself be anywhere. */
+/* Infinite for two that are no twins. A joint that carries a whole rig may itself be anywhere. Where one arm is longer
+ * than the other, all its fingers are off alike, so what their parents are off by does not count in choosing. */
 static float cost_of(const pairing *work, int32_t a, int32_t b) {
+    const doc_node *nodes = work->doc->nodes.items;
     const branch *own = &work->branches[a], *other = &work->branches[b];
-    const float tops = distance_to_image(work, own->top, 1, other->top, 1);
-    const float centres = distance_to_image(work, own->sum, own->count, other->sum, other->count);
-    if (!(tops < most_asymmetry || (a == b && centres < most_asymmetry))) return INFINITY;
+    vec3 tops, centres, parents = {0};
+    way_to_image(work, own->top, 1, other->top, 1, tops);
+    way_to_image(work, own->sum, own->count, other->sum, other->count, centres);
+    if (!(glm_vec3_norm(tops) < most_asymmetry || (a == b && glm_vec3_norm(centres) < most_asymmetry))) return INFINITY;
+    if (nodes[a].parent != nodes[b].parent)
+        way_to_image(work, work->branches[nodes[a].parent].top, 1, work->branches[nodes[b].parent].top, 1, parents);
     const float sizes = fabsf(own->count - other->count) / (own->count + other->count);
-    const size_t letters = edit_distance(work->doc->nodes.items[a].name, work->doc->nodes.items[b].name);
-    return tops + centres + most_asymmetry * sizes + letter_cost * (float)letters;
+    return glm_vec3_distance(tops, parents) + glm_vec3_distance(centres, parents) + most_asymmetry * sizes +
+           letter_cost * (float)edit_distance(nodes[a].name, nodes[b].name);
 }
 
 static int32_t best_among_children(const pairing *work, int32_t node, int32_t parent) {

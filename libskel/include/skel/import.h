@@ -143,6 +143,10 @@ typedef struct skel_import_options {
     const char *const *kept_nodes;
     int kept_node_count;
 
+    /* Nodes to hide, with all that is below them, unless a clip animates their visibility. */
+    int hidden_node_count;
+    const char *const *hidden_nodes;
+
     size_t memory_limit; /* of the whole load, in bytes; 0: 2 GiB */
     skel_allocator allocator;
     skel_files files; /* zeroed: the operating system's files */
@@ -158,10 +162,6 @@ typedef struct skel_import_options {
      * The keys of a .skel file are its frames. */
     void (*keyed)(void *user, const skel_keys *keys);
     void *user;
-
-    /* Nodes to hide, with all that is below them, unless a clip animates their visibility. */
-    const char *const *hidden_nodes;
-    int hidden_node_count;
 } skel_import_options;
 
 /* Returns the asset, to be freed with skel_asset_free, or NULL with the reason in `error`. */
