@@ -2,14 +2,9 @@
 
 #include <math.h>
 
-static bool has_reached(moment when, float time) {
-    return when.just_before ? time < when.time : time <= when.time;
-}
-
-int32_t find_key(const float *times, uint32_t count, moment when, int32_t hint) {
+int32_t search_key(const float *times, uint32_t count, moment when) {
     int32_t low = -1, high = (int32_t)count; /* `low` has been reached and `high` has not */
-    for (int32_t key = hint < 0 ? 0 : hint; key <= hint + 2 && key < high; key++)
-        *(has_reached(when, times[key]) ? &low : &high) = key;
+    if (!count || !has_reached(when, times[0])) return low;
     while (high - low > 1) {
         int32_t middle = low + (high - low) / 2;
         *(has_reached(when, times[middle]) ? &low : &high) = middle;

@@ -44,8 +44,20 @@ typedef struct moment {
     bool just_before;
 } moment;
 
-/* The last key that `when` has reached, or -1. Searching starts at `hint`, the result for a nearby moment. */
-int32_t find_key(const float *times, uint32_t count, moment when, int32_t hint);
+static inline bool has_reached(moment when, float time) {
+    return when.just_before ? time < when.time : time <= when.time;
+}
+
+/* The last key that `when` has reached, or -1. */
+int32_t search_key(const float *times, uint32_t count, moment when);
+
+/* The same, given the result for a nearby moment. Moments in order mostly have that key again, or the next. */
+static inline int32_t find_key(const float *times, uint32_t count, moment when, int32_t hint) {
+    if ((uint32_t)hint >= count || !has_reached(when, times[hint])) return search_key(times, count, when);
+    for (int32_t key = hint; key <= hint + 1; key++)
+        if ((uint32_t)key + 1 == count || !has_reached(when, times[key + 1])) return key;
+    return search_key(times, count, when);
+}
 
 /* A curve with room for its keys, all of them linear. */
 curve curve_create(load *ld, uint32_t key_count, uint32_t size, bool with_handles);

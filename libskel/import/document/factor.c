@@ -44,6 +44,11 @@ static skel_transform written_at(factor *of, moment when, const skel_transform *
             glm_quat_mul((versor){rotation[0], rotation[1], rotation[2], rotation[3]}, each->rotation, rotation);
             continue;
         }
+        const float *rest = each->value->numbers;
+        if (each->channel_count == 1 && each->channels[0].first == ANGLE) {
+            rotate_by(rotation, (double[]){rest[0], rest[1], rest[2], channel_value(each->channels, when, 0)});
+            continue;
+        }
         numbers_at(each, when, numbers);
         rotate_by(rotation, numbers);
     }
@@ -134,6 +139,15 @@ static bool plays_as_written(const load *ld, const doc_value *first, stretch fou
            (seconds >= sample_gap && (first->is_keyed_alone || found.curves || found.turn >= meant_turn_degrees));
 }
 
+/* Whether all its stretches shorter than sample_gap are slerped, so that those need no survey. */
+static bool slerps_samples(const load *ld, const factor *of) {
+    if (of->values[0].value->kind != VALUE_ROTATE || ld->options.angles_as_written) return false;
+    for (const live_value *value = of->values; value < of->values + of->value_count; value++)
+        for (const live_channel *each = value->channels; each < value->channels + value->channel_count; each++)
+            if (memchr(each->curve.segments, SEGMENT_STEP, each->curve.key_count - 1)) return false;
+    return true;
+}
+
 static void add_turn_breaks(load *ld, break_list *breaks, float start, float end, double degrees) {
     const double pieces = ceil(degrees / longest_turn_degrees);
     if (pieces < 2) return;
@@ -162,6 +176,7 @@ static void make_keys(load *ld, factor *of, float start, float end, break_list *
 
     break_list turns = {0};
     double degrees = 0;
+    const bool skips_samples = slerps_samples(ld, of);
     for (size_t i = 0; i < breaks->count; i++) {
         const float time = breaks->items[i].time;
         if (breaks->items[i].jumps) add_key(of, (moment){time, true});
@@ -169,7 +184,9 @@ static void make_keys(load *ld, factor *of, float start, float end, break_list *
         load_tick(ld, 100 * of->value_count);
         if (i + 1 == breaks->count) break;
 
-        const float next = breaks->items[i + 1].time, from = fmaxf(time, start), to = fminf(next, end);
+        const float next = breaks->items[i + 1].time;
+        if (skips_samples && (double)next - time < sample_gap) continue;
+        const float from = fmaxf(time, start), to = fminf(next, end);
         const stretch found = survey(of, time);
         if (!plays_as_written(ld, of->values[0].value, found, (double)next - time)) continue;
         of->as_written[of->key_count - 1] = true;

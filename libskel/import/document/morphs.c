@@ -85,6 +85,7 @@ typedef struct morphing {
     const doc_mesh *mesh;
     const uint32_t *triangles;
     size_t triangle_count;
+    face *faces; /* of the triangles, unshifted */
     chains vertices, corners;
 
     /* Vertices that differ only in UVs or colour share a patch of faces, or a seam would show. */
@@ -117,18 +118,23 @@ static void find_patches(load *ld, morphing *work) {
     table_release(ld, &seen);
 }
 
-/* Adds `sign` times the normal of a triangle, with its points shifted or not, to the sums of its patches. */
-static void add_face(const morphing *work, size_t triangle, bool is_shifted, float sign, vec3 *sums) {
+/* A triangle with its points where the current target puts them. */
+static face shifted_face(const morphing *work, size_t triangle) {
     const uint32_t *vertices = &work->mesh->indices.items[work->triangles[triangle]];
     vec3 corners[3];
     for (int c = 0; c < 3; c++) {
         const doc_shift *shift = work->shifts[work->mesh->vertex_points.items[vertices[c]]];
         glm_vec3_copy(mesh_position(work->mesh, vertices[c]), corners[c]);
-        if (is_shifted && shift) glm_vec3_add(corners[c], in(shift->position), corners[c]);
+        if (shift) glm_vec3_add(corners[c], in(shift->position), corners[c]);
     }
-    face found = face_of(corners[0], corners[1], corners[2]);
+    return face_of(corners[0], corners[1], corners[2]);
+}
+
+/* Adds `sign` times the normal of a triangle to the sums of its patches. */
+static void add_face(const morphing *work, size_t triangle, face shape, float sign, vec3 *sums) {
+    const uint32_t *vertices = &work->mesh->indices.items[work->triangles[triangle]];
     for (int c = 0; c < 3; c++)
-        glm_vec3_muladds(found.normal, sign * found.angles[c], sums[work->patches[vertices[c]]]);
+        glm_vec3_muladds(shape.normal, sign * shape.angles[c], sums[work->patches[vertices[c]]]);
 }
 
 static uint32_t point_of_corner(const morphing *work, size_t corner) {
@@ -152,7 +158,9 @@ static morphing morphing_of(load *ld, const doc_mesh *mesh) {
     find_patches(ld, &work);
     for (size_t i = 0; i < count; i++) chain_add(&work.vertices, mesh->vertex_points.items[i], i);
     for (size_t i = 0; i < 3 * work.triangle_count; i++) chain_add(&work.corners, point_of_corner(&work, i), i);
-    for (size_t i = 0; i < work.triangle_count; i++) add_face(&work, i, false, 1, work.sums);
+    work.faces = NEW_RAW(ld, face, work.triangle_count);
+    for (size_t i = 0; i < work.triangle_count; i++)
+        add_face(&work, i, work.faces[i] = shifted_face(&work, i), 1, work.sums);
     load_tick(ld, 20 * mesh->indices.count);
     return work;
 }
@@ -178,8 +186,8 @@ static void move_faces(morphing *work, size_t first_shift, size_t end) {
             work->is_face_moved[(i - 1) / 3] = true;
     FOR_FLAGS (triangle, work->is_face_moved, work->triangle_count) {
         work->is_face_moved[triangle] = false;
-        add_face(work, triangle, true, 1, work->changes);
-        add_face(work, triangle, false, -1, work->changes);
+        add_face(work, triangle, shifted_face(work, triangle), 1, work->changes);
+        add_face(work, triangle, work->faces[triangle], -1, work->changes);
         for (size_t c = 3 * triangle; c < 3 * triangle + 3; c++) touch_point(work, point_of_corner(work, c));
     }
 }

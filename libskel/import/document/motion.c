@@ -67,7 +67,7 @@ static void add_factor(load *ld, motion *to, const factor *next) {
     const size_t count = to->factors.count;
     if (count && !to->factors.items[count - 1].value_count && !next->value_count)
         transform_append(&to->factors.items[count - 1].fixed, &next->fixed);
-    else
+    else if (!count || next->value_count || !transform_is_identity(&next->fixed))
         LIST_ADD(ld, to->factors, *next);
 }
 

@@ -116,6 +116,11 @@ bool transform_is_even(const skel_transform *transform) {
            transform->scale[0] == transform->scale[2];
 }
 
+bool transform_is_identity(const skel_transform *transform) {
+    return is_zero(transform->rotation) && is_zero(transform->translation) && transform_is_even(transform) &&
+           transform->scale[0] == 1;
+}
+
 void transform_append(skel_transform *a, const skel_transform *b) {
     /* Most stacks start with a translation. */
     if (is_zero(a->rotation) && transform_is_even(a) && a->scale[0] == 1) {
@@ -163,16 +168,22 @@ void transform_mirror(skel_transform *transform) {
     transform->translation[2] = -transform->translation[2];
 }
 
+/* The sine of a share of the angle between two quaternions a chord apart, up to a factor that they all have. For a
+ * short chord c that is sin(f c) / c = f (1 - (f c)^2 / 6), whose next term is below a float's rounding. */
+static float slerp_weight(float share, float chord) {
+    if (chord < 0.04f) return share * (1 - share * share * chord * chord / 6);
+    return sinf(share * 2 * asinf(chord / 2));
+}
+
 /* cglm's slerp takes the angle from its cosine, which loses small turns, and goes the long way when the two
  * quaternions are nearly opposite. */
 static void slerp(const float *a, const float *b, float fraction, versor out) {
-    versor end;
+    versor end, sum;
     glm_vec4_scale(in(b), glm_vec4_dot(in(a), in(b)) < 0 ? -1.0f : 1.0f, end);
-    const float chord = glm_vec4_distance(in(a), end), angle = 2 * asinf(chord / 2);
-    const bool is_straight = chord < 1e-3f;
-    glm_vec4_scale(in(a), is_straight ? 1 - fraction : sinf((1 - fraction) * angle), out);
-    glm_vec4_muladds(end, is_straight ? fraction : sinf(fraction * angle), out);
-    glm_quat_normalize(out);
+    const float chord = glm_vec4_distance(in(a), end);
+    glm_vec4_scale(in(a), slerp_weight(1 - fraction, chord), sum);
+    glm_vec4_muladds(end, slerp_weight(fraction, chord), sum);
+    glm_quat_normalize_to(sum, out);
 }
 
 skel_transform transform_between(const skel_transform *a, const skel_transform *b, float fraction) {

@@ -24,6 +24,8 @@ void transform_append(skel_transform *a, const skel_transform *b);
 /* Whether it has no shear and the same scale on every axis, so that it commutes with any rotation. */
 bool transform_is_even(const skel_transform *transform);
 
+bool transform_is_identity(const skel_transform *transform);
+
 /* Undoes a parent's scale in all but the translation, as Maya's segment scale compensation does. */
 void transform_cancel_scale(skel_transform *transform, const skel_transform *parent);
 

@@ -36,6 +36,10 @@ static inline area_vector triangle_area(const float a[3], const float b[3], cons
     return (area_vector){{u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]}};
 }
 
+static inline double dot(area_vector a, area_vector b) {
+    return a.along[0] * b.along[0] + a.along[1] * b.along[1] + a.along[2] * b.along[2];
+}
+
 static inline area_vector ring_area(const float (*corners)[3], uint32_t count) {
     area_vector sum = {{0}};
     for (uint32_t i = 2; i < count; i++) {
@@ -51,8 +55,7 @@ static inline double fan_facing(const float (*corners)[3], uint32_t count, uint3
     double least = INFINITY;
     for (uint32_t i = hub + 2; i < hub + count; i++) {
         area_vector part = triangle_area(corners[hub], corners[i - 1], corners[i < count ? i : 0]);
-        double facing = 0;
-        for (int axis = 0; axis < 3; axis++) facing += part.along[axis] * normal->along[axis];
+        const double facing = dot(part, *normal);
         if (facing < least) least = facing;
     }
     return least;
@@ -72,6 +75,9 @@ static void add_fan(triangulator *work, uint32_t count, uint32_t hub) {
 /* The corner around which a fan covers the ring, or SKEL_NONE. */
 static int find_hub(const float (*corners)[3], uint32_t count) {
     if (count <= 3) return 0;
+    if (count == 4 &&
+        dot(triangle_area(corners[0], corners[1], corners[2]), triangle_area(corners[0], corners[2], corners[3])) > 0)
+        return 0;
     area_vector normal = ring_area(corners, count);
     double facing = fan_facing(corners, count, 0, &normal);
     if (facing > 0) return 0;
