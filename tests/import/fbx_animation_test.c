@@ -237,6 +237,7 @@ TEST(visibility_and_user_properties_that_move_are_tracks) {
     fbx_animate(&file, node, "grip", 'X', KEYS("0,1", "0,1"));
     fbx_animate(&file, node, "aim", 'Z', KEYS("0,1", "0,8"));
     fbx_animate(&file, node, "still", 'X', KEYS("0,1", "4,4"));
+    fbx_animate(&file, fbx_node(&file, "shown", 0, ""), "Visibility", 'X', KEYS("0,1", "1,1"));
     fbx_animate(&file, node, "Visibility", 'X', KEYS("0,0.2", "1,0", .flags = KEYS_STEP));
     posed *now = load_fbx(&file, NULL);
     assert_near(track_named(now, "a.grip").rest, 0.5, 0);
@@ -246,6 +247,7 @@ TEST(visibility_and_user_properties_that_move_are_tracks) {
     assert_near(track_value(now, "a.aim.z"), 2, 1e-3);
     assert_near(track_value(now, "a.visibility"), 0, 0);
     assert_int_equal(skel_skeleton_find_track(now->skeleton, "a.still"), SKEL_NONE);
+    assert_int_equal(skel_skeleton_find_track(now->skeleton, "shown.visibility"), SKEL_NONE);
 }
 
 /* As Mixamo delivers a clip without a skin: its nodes are in another pose, and it has an empty stack. */

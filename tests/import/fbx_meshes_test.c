@@ -40,7 +40,7 @@ TEST(attributes_come_by_corner_by_point_by_polygon_or_all_alike) {
     add_element(&body, "Tangent", "Tangents", "AllSame", "-1,0,0", NULL);
     add_element(&body, "Binormal", "Binormals", "AllSame", "0,1,0", NULL);
     add_mesh(&file, fbx_node(&file, "a", 0, ""), SQUARE, "0,1,-3,0,2,-4", &body);
-    const posed *now = load_fbx(&file, NULL);
+    const posed *now = load_fbx(&file, OPTIONS(.all_tangents = true));
     const int last = vertex_at(now, 0, 1, 0);
     assert_int_equal(now->mesh.vertex_count, 6);
     assert_floats_near(now->normals[last], 1e-6, 0, 0.6, 0.8);

@@ -69,7 +69,7 @@ static int32_t open_joint(bvh_reader *r, int32_t parent, bool is_end_site) {
 /* Reads one statement within a joint's braces, and returns the joint that is then open. */
 static int32_t read_statement(bvh_reader *r, int32_t open) {
     if (take_words(r, "joint")) return open_joint(r, open, false);
-    if (take_words(r, "end site")) return open_joint(r, open, true);
+    if (take_words(r, "end")) return open_joint(r, open, true);
     bvh_joint *joint = &r->joints.items[open];
     if (take_words(r, "}")) return joint->parent;
     if (take_words(r, "channels"))

@@ -100,8 +100,9 @@ typedef struct track_owner {
     const object *object;
 } track_owner;
 
-/* Sets `count` floats to a property times a factor, unless the object lacks it, and gives each a track. */
-void read_tracks(fbx_reader *r, const track_owner *of, const char *property_name, float *field, int count, float factor,
+/* Sets `count` floats to a property times a factor, unless the object lacks it, and gives each a track. Returns whether
+ * a clip drives those. */
+bool read_tracks(fbx_reader *r, const track_owner *of, const char *property_name, float *field, int count, float factor,
                  const char *track_name);
 
 /* A function from the one number of a property to some numbers of a document. */

@@ -78,6 +78,10 @@ static void swap_byte_order(unsigned char *bytes, size_t count, size_t width) {
 /* The array's elements, aligned and in the processor's byte order. They last until the next call. */
 static const void *unpack(fbx_file *file, const record *of, fbx_value array) {
     const size_t width = element_size(array.element), size = (size_t)array.count * width;
+    if (size > file->inflated.capacity) { /* growing it would copy what is no longer needed */
+        LIST_RELEASE(file->ld, file->inflated);
+        memset(&file->inflated, 0, sizeof file->inflated);
+    }
     LIST_RESERVE(file->ld, file->inflated, size);
     if (array.is_deflated)
         inflate_into(file, of, array, file->inflated.items, size);

@@ -56,12 +56,25 @@ void drive(fbx_reader *r, const take *from, const curve *keys, float factor, doc
     LIST_ADD(r->ld, r->doc->clips.items[from->clip].channels, channel);
 }
 
-/* Even a track that this file leaves alone is listed, for a further file's clips to find. */
-void read_tracks(fbx_reader *r, const track_owner *of, const char *property_name, float *field, int count, float factor,
+static bool ever_changes(const property *of, const take_list *takes) {
+    FOR_LIST (const take, each, *takes) {
+        for (int i = 0; i < of->count; i++) {
+            const curve *keys = &each->numbers[i];
+            if (keys->key_count > 1 || (keys->key_count && keys->values[0] != of->rest[i])) return true;
+        }
+    }
+    return false;
+}
+
+/* Exporters key the visibility and a dozen other properties of every bone, which would all travel in each pose. So
+ * unless it is a blend shape, only what changes is driven. The rest is listed, for a further file's clips to find. */
+bool read_tracks(fbx_reader *r, const track_owner *of, const char *property_name, float *field, int count, float factor,
                  const char *track_name) {
     property source = {.owner = of->object, .name = property_name, .count = count};
     for (int i = 0; i < count; i++) source.rest[i] = factor == 0 ? 0 : field[i] / factor;
-    const take_list takes = read_property(r, &source);
+    take_list takes = read_property(r, &source);
+    const bool is_blend_shape = of->kind == SKEL_TRACK_MORPH && of->index != SKEL_NONE;
+    if (!is_blend_shape && !ever_changes(&source, &takes)) takes.count = 0;
     doc_value *numbers = document_new_value(
         r->ld, VALUE_NUMBERS, load_copy(r->ld, source.rest, (size_t)count, sizeof(float)), (uint32_t)count);
     for (uint32_t i = 0; i < numbers->count; i++) {
@@ -75,6 +88,7 @@ void read_tracks(fbx_reader *r, const track_owner *of, const char *property_name
         FOR_LIST (const take, each, takes) drive(r, each, &each->numbers[i], 1, numbers, i);
     }
     LIST_RELEASE(r->ld, takes);
+    return numbers->is_driven;
 }
 
 typedef struct mapped_curve {

@@ -94,6 +94,18 @@ static uint32_t read_uv_sets(attribute_reading *work, fbx_geometry *of, attribut
     return set;
 }
 
+/* Many exporters always write them, and they take as long to unpack as all the rest of a mesh. */
+static bool needs_tangents(const fbx_reader *r, const object *geometry) {
+    if (r->ld->options.all_tangents || r->ld->is_conversion) return true;
+    for (const connection *user = geometry->targets; user; user = user->next_target) {
+        FOR_SOURCES (link, user->target, OBJECT_MATERIAL) {
+            if (has_bump_texture(link->source)) return true;
+            load_tick(r->ld, 100);
+        }
+    }
+    return false;
+}
+
 attributes read_attributes(fbx_reader *r, fbx_geometry *of, const corner counts) {
     const record *geometry = of->object->record;
     attribute_reading work = {r, counts, false};
@@ -106,7 +118,7 @@ attributes read_attributes(fbx_reader *r, fbx_geometry *of, const corner counts)
     }
     const record *tangents = find_record(geometry, "LayerElementTangent"),
                  *binormals = find_record(geometry, "LayerElementBinormal");
-    if (all.normals.numbers.count && tangents && binormals) {
+    if (all.normals.numbers.count && tangents && binormals && needs_tangents(r, of->object)) {
         all.tangents = read_attribute(&work, tangents, &tangent_kind);
         all.binormals = read_attribute(&work, binormals, &binormal_kind);
     }

@@ -61,6 +61,14 @@ static void find_texture(material_reading *work, const struct texture_place *whe
     }
 }
 
+bool has_bump_texture(const object *material) {
+    for (const struct texture_place *where = texture_places; where < texture_places + COUNT_OF(texture_places); where++)
+        for (const char *const *name = where->properties; where->slot == SKEL_MAP_BUMP && *name; name++)
+            FOR_SOURCES (link, material, OBJECT_TEXTURE)
+                if (is_word(last_part(link->property), *name)) return true;
+    return false;
+}
+
 /* A texture replaces the colour. */
 static void read_colour(material_reading *work, const struct colour_map *which) {
     fbx_reader *r = work->r;

@@ -85,6 +85,9 @@ typedef struct fbx_material {
 
 const fbx_material *material_from(fbx_reader *r, object *material);
 
+/* Says so without reading the material. */
+bool has_bump_texture(const object *material);
+
 void list_embedded_images(fbx_reader *r);
 
 /* Gives a map the texture's image and placement, and writes the name of its UV set. Returns whether it has an image. */

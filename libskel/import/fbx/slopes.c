@@ -41,7 +41,7 @@ static double automatic_slope(uint32_t flags, double bias, const key_side *left,
     if (!(flags & KEY_TIME_INDEPENDENT)) {
         /* Averaged with the opposite weighting, that gives the chords equal shares. */
         if (left->seconds > 0 && right->seconds > 0) slope = (left->chord + right->chord) / 2;
-        slope = with_bias(slope, bias, left, right);
+        if (bias != 0) slope = with_bias(slope, bias, left, right);
     }
     return flags & KEY_NO_OVERSHOOT ? without_overshoot(without_overshoot(slope, left), right) : slope;
 }
@@ -51,7 +51,8 @@ void solve_slopes(uint32_t flags, const float numbers[3], key_side *left, key_si
         solve_tcb(numbers, left, right);
     } else if (!(flags & KEY_USER)) {
         /* In place of its slopes, an automatic key stores a bias for each side, the left one negated. */
-        left->slope = automatic_slope(flags, -left->slope, left, right);
-        right->slope = automatic_slope(flags, right->slope, left, right);
+        const double left_bias = -left->slope, right_bias = right->slope;
+        right->slope = automatic_slope(flags, right_bias, left, right);
+        left->slope = left_bias == right_bias ? right->slope : automatic_slope(flags, left_bias, left, right);
     }
 }

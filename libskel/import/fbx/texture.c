@@ -16,15 +16,17 @@ static const char *file_name_of(fbx_reader *r, const object *of) {
     return string_of(r->file, name);
 }
 
-static bool has_content(fbx_reader *r, const object *video) {
-    return find_value(r->file, video->record, "Content").bytes.size > 0;
+/* list_embedded_images has noted it. */
+static bool has_content(const object *video) {
+    return video && video->made;
 }
 
 /* Where several videos name one file, only one of them has its bytes. */
 void list_embedded_images(fbx_reader *r) {
-    FOR_LIST (const object, each, r->graph->objects)
-        if (each->kind == OBJECT_VIDEO && has_content(r, each))
-            map_add(r->ld, &r->embedded, NULL, file_name_of(r, each), each);
+    FOR_LIST (object, each, r->graph->objects) {
+        if (each->kind != OBJECT_VIDEO || !find_value(r->file, each->record, "Content").bytes.size) continue;
+        each->made = map_add(r->ld, &r->embedded, NULL, file_name_of(r, each), each);
+    }
 }
 
 /* ASCII has them in pieces of base64. A damaged image counts as a missing one. */
@@ -50,8 +52,8 @@ static skel_image embedded_image(fbx_reader *r, const object *video, const char 
 static int32_t image_of(fbx_reader *r, const object *texture) {
     const object *video = source_of(texture, OBJECT_VIDEO);
     const char *name = file_name_of(r, texture);
-    if (video && (!*name || has_content(r, video))) name = file_name_of(r, video);
-    if (!video || !has_content(r, video)) video = *name ? map_get(&r->embedded, NULL, name) : NULL;
+    if (video && (!*name || has_content(video))) name = file_name_of(r, video);
+    if (!has_content(video)) video = *name ? map_get(&r->embedded, NULL, name) : NULL;
     if (!video && !*name) return SKEL_NONE;
     const int32_t index = map_add_index(r->ld, &r->images, *name ? NULL : video, name, (int32_t)r->doc->images.count);
     if (index < (int32_t)r->doc->images.count) return index;

@@ -3,8 +3,6 @@
 
 #include "document/extras.h"
 
-#include <math.h>
-
 static bool has_flag(const fbx_reader *r, const record *of, char flag) {
     const byte_range flags = property_flags(r->graph, of);
     return flags.size && memchr(flags.bytes, flag, flags.size);
@@ -20,28 +18,18 @@ static int number_count(const fbx_reader *r, const record *of) {
 
 /* ---- Tracks ---- */
 
-/* Rigs have dozens of these on every bone, keyed but still. */
-static bool ever_changes(fbx_reader *r, property of) {
-    const take_list takes = read_property(r, &of);
-    FOR_LIST (const take, each, takes) {
-        for (int i = 0; i < of.count; i++) {
-            const curve *keys = &each->numbers[i];
-            if (keys->key_count > 1 || (keys->key_count && keys->values[0] != of.rest[i])) return true;
-        }
-    }
-    return false;
-}
-
-/* Such a track is a weight that no mesh owns. */
+/* Such a track is a weight that no mesh owns. Bake keeps all weights, so one that no clip drives is taken back. */
 void add_user_tracks(fbx_reader *r, const object *of, const char *name) {
     const track_owner owner = {SKEL_TRACK_MORPH, SKEL_NONE, name, NULL, of};
     FOR_RECORDS (each, of->is_animated ? of->properties : NULL) {
         const int count = has_flag(r, each, 'U') ? number_count(r, each) : 0;
-        const char *key = count ? load_string(r->ld, (const char *)each->name, each->name_size) : NULL;
-        if (!count || !ever_changes(r, (property){.owner = of, .name = key, .count = count})) continue;
+        if (!count) continue;
         const char *own_name = string_of(r->file, record_name(each));
-        read_tracks(r, &owner, key, (float[3]){0}, count, 1, own_name);
-        load_lose(r->ld, record_place(r->file, each), "the curves of these user properties", own_name);
+        if (read_tracks(r, &owner, load_string(r->ld, (const char *)each->name, each->name_size), (float[3]){0}, count,
+                        1, own_name))
+            load_lose(r->ld, record_place(r->file, each), "the curves of these user properties", own_name);
+        else
+            r->doc->tracks.count -= (size_t)count;
     }
 }
 
