@@ -126,7 +126,9 @@ TEST(the_bytes_are_the_same_on_every_instruction_set) {
 /* The fixture's scripts give its walk 0.8 m/s, and its run 2.4. */
 TEST(the_bundled_character_walks_and_runs_as_it_was_made_to) {
     const char *const files[] = {FIXTURES "/character/walk.dae", FIXTURES "/character/run.dae"};
-    const posed *now = load_path(FIXTURES "/character/character.dae", OPTIONS(files, .clip_file_count = 2));
+    const posed *now = load_path(FIXTURES "/character/moves.glb", NULL);
+    assert_int_equal(skel_clip_mark_count(skel_asset_find_clip(now->asset, "fall"), SKEL_MARK_CONTACT), 0);
+    now = load_path(FIXTURES "/character/character.dae", OPTIONS(files, .clip_file_count = 2));
     for (int i = 0; i < 2; i++) {
         const skel_clip *clip = skel_asset_clip(now->asset, i);
         float treadmill[2];

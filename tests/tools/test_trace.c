@@ -132,6 +132,14 @@ TEST(a_recipe_s_files_are_dependencies_and_are_never_written_over) {
     expect_success("skel check all.json && skel convert all.json -o all.glb");
 }
 
+TEST(only_an_image_from_outside_the_folders_of_a_recipe_s_models_is_named) {
+    expect_success("mkdir -p art/hero game && cp squares.dae paint.tga art/hero && "
+                   "echo '{\"model\": \"../art/hero/squares.dae\"}' > game/hero.json");
+    assert_string_equal(expect_success("skel bake game/hero.json -o hero.skel").err, "");
+    assert_contains(expect_success("mv art/hero/paint.tga art && skel bake game/hero.json -o hero.skel").err,
+                    "paint.tga\" is embedded from outside");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         shell_test(a_trace_has_the_states_motion_and_events_of_each_update),
@@ -141,6 +149,7 @@ int main(void) {
         shell_test(what_a_graph_cannot_take_is_wrong_usage),
         shell_test(info_lists_the_graph_and_the_marks_of_a_baked_recipe),
         shell_test(a_recipe_s_files_are_dependencies_and_are_never_written_over),
+        shell_test(only_an_image_from_outside_the_folders_of_a_recipe_s_models_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

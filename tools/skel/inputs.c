@@ -3,9 +3,11 @@
 #include "folder.h"
 #include "json.h"
 #include "load.h"
+#include "models.h"
 #include "text.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 
 /* A set of files is a JSON object whose keys are their identities, which are the same by whatever path or link. */
@@ -73,14 +75,30 @@ json_t *inputs_of_models(const path_list *models, const settings *chosen) {
     return all;
 }
 
+/* A recipe names its models as a command line does, so the folder of each is its own. */
+static path_list own_folders(const scene *subject) {
+    path_list folders = {0};
+    const bool is_recipe = has_extension(subject->path, ".json");
+    for (size_t i = 0; i <= subject->files.count; i++) {
+        const char *path = i ? subject->files.paths[i - 1] : subject->path;
+        if (i && !(is_recipe && is_model_name(path))) continue;
+        char *folder = folder_of(path);
+        if (!i || strcmp(folder, folders.paths[folders.count - 1]) != 0) path_list_add(&folders, folder);
+        free(folder);
+    }
+    return folders;
+}
+
 void inputs_name_outsiders(const scene *subject, const settings *chosen) {
     json_t *known = named_files(chosen);
-    char *folder = folder_of(subject->path);
+    path_list folders = own_folders(subject);
     for (size_t i = 0; i < subject->files.count; i++) {
         const char *path = subject->files.paths[i];
-        if (add_file(known, path) && !is_under(path, folder) && !is_folder(path))
+        bool is_outside = add_file(known, path) && !is_folder(path);
+        for (size_t k = 0; is_outside && k < folders.count; k++) is_outside = !is_under(path, folders.paths[k]);
+        if (is_outside)
             print_line(stderr, "%s: note: \"%s\" is embedded from outside the model's folder", subject->path, path);
     }
-    free(folder);
+    path_list_free(&folders);
     json_decref(known);
 }

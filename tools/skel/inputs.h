@@ -11,7 +11,7 @@ bool inputs_are_spared(const scene *subject, const settings *chosen, const char 
 /* Loads each model, and returns the `run_inputs` of the settings, for the caller to release. */
 json_t *inputs_of_models(const path_list *models, const settings *chosen);
 
-/* Names each file that went into the scene from outside the model's folder, unless the command line has named it. */
+/* Names each file that went into the scene from outside the model's folder, unless the user has named it. */
 void inputs_name_outsiders(const scene *subject, const settings *chosen);
 
 #endif

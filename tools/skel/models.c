@@ -12,16 +12,20 @@ static const char *const unreadable[] = {".obj",     ".blend", ".stl", ".ply", "
                                          ".md5anim", ".ms3d",  ".b3d", ".pmx", ".pmd", ".vmd",  ".skp",  ".kmz",
                                          ".3mf",     ".psk",   ".psa", ".c3d", ".amc", NULL};
 
-static bool is_among(const FTSENT *entry, const char *const *extensions) {
-    while (*extensions && !has_extension(entry->fts_name, *extensions)) extensions++;
+static bool is_among(const char *name, const char *const *extensions) {
+    while (*extensions && !has_extension(name, *extensions)) extensions++;
     return *extensions != NULL;
+}
+
+bool is_model_name(const char *path) {
+    return is_among(path, readable);
 }
 
 /* One that cannot be examined is a model too, so that its job says why. */
 static void consider_file(const FTSENT *entry, path_list *models) {
-    const bool is_model = is_among(entry, readable);
+    const bool is_model = is_model_name(entry->fts_name);
     const char *cause = is_folder(entry->fts_path)                   ? "a link to a folder is not followed"
-                        : is_among(entry, unreadable)                ? "skel does not read its format"
+                        : is_among(entry->fts_name, unreadable)      ? "skel does not read its format"
                         : is_model && entry->fts_info == FTS_DEFAULT ? "it is no regular file"
                                                                      : NULL;
     if (cause)

@@ -9,4 +9,7 @@
  * read. */
 path_list folder_models(const char *folder);
 
+/* Whether its extension is that of a format which skel reads. */
+bool is_model_name(const char *path);
+
 #endif

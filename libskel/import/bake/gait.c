@@ -1,25 +1,11 @@
-/* A planted foot is low, and still on the ground. Neither is enough: a walking toe swings a centimetre above the floor,
- * and a hand-made run may slide. So each is measured against what that foot does in that clip. Lengths are in legs, and
- * speeds in legs a second. */
+/* Finds the floor under a gait, and how fast it passes. */
 #include "bake/gait.h"
-
-/* A foot that rises less never lifts, and one that rises more has lifted, however high it goes on. */
-static const float least_lift = 0.02f, clear_lift = 0.12f;
 
 /* How far above the floor a point may be when it is planted. Without skin, it may be an ankle. */
 static const float most_clearance = 0.07f, most_bare_clearance = 0.16f;
 
-/* Slower than the first is still, and faster than the second is moving unless the whole body is fast. */
-static const float still_speed = 0.3f, clear_speed = 1.2f;
-
 /* The slowest gait, and how far apart the ends of a loop may be. */
 static const float least_pace = 0.12f, loop_gap = 0.12f;
-
-/* The unrest, from rate_steps, of a foot that is surely planted. */
-static const float calm = 0.4f;
-
-/* No foot lifts and lands again in fewer seconds. */
-static const float shortest_swing = 0.06f;
 
 /* ---- Statistics ---- */
 
@@ -43,39 +29,22 @@ static float trimmed_mean(float_list *values, float low, float high) {
 
 /* ---- Heights ---- */
 
-static float *heights_at(const gait *self, size_t foot_index, size_t step) {
-    return &self->heights[(foot_index * self->paths.step_count + step) * SOLE_POINTS];
-}
-
-static int lower_point(const gait *self, size_t foot_index, size_t step) {
-    const float *heights = heights_at(self, foot_index, step);
-    return heights[TOE] < heights[HEEL] ? TOE : HEEL;
-}
-
-static float foot_height(const gait *self, size_t foot_index, size_t step) {
-    return heights_at(self, foot_index, step)[lower_point(self, foot_index, step)];
-}
-
-static const float *foot_velocity(const gait *self, size_t foot_index, size_t step) {
-    return footpath_at(&self->paths, foot_index, step)[lower_point(self, foot_index, step)].velocity;
-}
-
 /* A point is planted at the least height that it keeps for a while, unless that is well above the floor. Feet that
  * stride show where the floor is. Others may be hanging in the air. */
 static void find_heights(gait *self) {
     const footpaths *paths = &self->paths;
     const legs *body = self->body;
     float *bases = NEW(self->ld, float, SOLE_POINTS * paths->foot_count), floor_height = INFINITY;
-    self->strides = self->travels;
+    bool strides = self->travels;
     float_list values = {0};
     for (size_t i = 0; i < paths->foot_count * SOLE_POINTS; i++) {
         for (size_t step = 0; step < paths->step_count; step++)
             LIST_ADD(self->ld, values, footpath_at(paths, i / SOLE_POINTS, step)[i % SOLE_POINTS].middle[1]);
         bases[i] = trimmed_mean(&values, 0.08f, 0.08f);
-        self->strides |= values.items[paths->step_count - 1] - bases[i] > clear_lift * body->length;
+        strides |= values.items[paths->step_count - 1] - bases[i] > clear_lift * body->length;
         floor_height = fminf(floor_height, bases[i]);
     }
-    if (body->stands_on_origin) floor_height = self->strides ? fmaxf(floor_height, 0) : 0;
+    if (body->stands_on_origin) floor_height = strides ? fmaxf(floor_height, 0) : 0;
     const float clearance = (body->has_skin ? most_clearance : most_bare_clearance) * body->length;
     for (size_t i = 0; i < paths->foot_count; i++) {
         for (size_t step = 0; step < paths->step_count; step++) {
@@ -93,16 +62,6 @@ static bool lifts(const gait *self, size_t foot_index) {
 }
 
 /* ---- The whole body ---- */
-
-static sole_step mean_step(const footpaths *paths, size_t step) {
-    sole_step mean = {0};
-    for (size_t i = 0; i < paths->foot_count; i++) {
-        const sole_step *heel = footpath_at(paths, i, step);
-        glm_vec3_muladds(in(heel->middle), 1 / (float)paths->foot_count, mean.middle);
-        glm_vec3_muladds(in(heel->velocity), 1 / (float)paths->foot_count, mean.velocity);
-    }
-    return mean;
-}
 
 /* A loop may travel and turn, so its ends are compared by heights, spread and speeds. It may lack its last frame. */
 static void compare_ends(gait *self) {
@@ -182,7 +141,7 @@ static bool ground_direction(const gait *self, vec3 out) {
     return swing[2] > 3 * swing[0];
 }
 
-static void guess_ground_velocity(const gait *self, vec3 out) {
+void gait_guess_ground(const gait *self, vec3 out) {
     vec3 direction;
     velocities low = {0};
     const bool is_in_place = self->is_loop && !self->travels && ground_direction(self, direction);
@@ -203,7 +162,7 @@ static void guess_ground_velocity(const gait *self, vec3 out) {
 void gait_treadmill(const gait *self, contact_list contacts, float velocity[2]) {
     const footpaths *paths = &self->paths;
     vec3 ground;
-    guess_ground_velocity(self, ground);
+    gait_guess_ground(self, ground);
     velocities planted = {0};
     FOR_LIST (const contact, each, contacts) {
         if (glm_vec3_eq(ground, 0) || !lifts(self, each->foot)) continue;
@@ -217,109 +176,4 @@ void gait_treadmill(const gait *self, contact_list contacts, float velocity[2]) 
     typical_velocity(self, &planted, ground);
     /* A little to one side is the sway of the body. */
     for (int i = 0; i < 2; i++) velocity[i] = fabsf(ground[2 * i]) > 0.05f * glm_vec3_norm(ground) ? -ground[2 * i] : 0;
-}
-
-/* ---- Contacts ---- */
-
-/* For each step, how far a foot is from being planted. At 1, it clearly is not. */
-static void rate_steps(const gait *self, size_t foot_index, vec3 ground, const float *paces, float *unrest) {
-    const footpaths *paths = &self->paths;
-    const float leg = self->body->length;
-    float fastest = 0;
-    for (size_t step = 0; step < paths->step_count; step++)
-        fastest = fmaxf(fastest, glm_vec3_distance(in(foot_velocity(self, foot_index, step)), ground));
-    const float high = glm_clamp(0.5f * self->lifts[foot_index], least_lift * leg, clear_lift * leg);
-    for (size_t step = 0; step < paths->step_count; step++) {
-        const float fast =
-            fmaxf(fminf(0.5f * fastest, fmaxf(clear_speed * leg, 1.5f * paces[step])), 2 * still_speed * leg);
-        unrest[step] = INFINITY;
-        for (int point = 0; point < SOLE_POINTS; point++) {
-            const float speed = glm_vec3_distance(in(footpath_at(paths, foot_index, step)[point].velocity), ground);
-            /* On stairs, a foot that stands still while the others go on is planted at any height. */
-            const bool bears = self->travels && speed < 0.2f * paces[step] && speed < still_speed * leg;
-            const float height = bears ? 0 : heights_at(self, foot_index, step)[point];
-            unrest[step] = fminf(unrest[step], fmaxf(height / high, speed / fast));
-        }
-    }
-}
-
-/* The steps from `begin` to `end`, which may count on into the next lap, in which a foot may be planted. */
-typedef struct stance {
-    size_t begin, end;
-    float least_unrest;
-    size_t stride; /* how often the foot has been lifted high before it */
-} stance;
-
-typedef LIST(stance) stance_list;
-
-/* A loop is read from the middle of a swing, so that its seam cuts no stance in two. */
-static stance_list stances_of(const gait *self, size_t foot_index, const float *unrest) {
-    const size_t count = self->paths.step_count;
-    size_t start = 0, stride = 0;
-    for (size_t step = 0; self->is_loop && step < count; step++) {
-        const bool is_higher = foot_height(self, foot_index, step) > foot_height(self, foot_index, start);
-        if (unrest[step] >= 1 && (is_higher || unrest[start] < 1)) start = step;
-    }
-    const float swing_seconds = fminf(shortest_swing, self->paths.duration / 8);
-    stance_list found = {0};
-    for (size_t step = start; step < start + count; step++) {
-        stride += foot_height(self, foot_index, step % count) > 0.5f * self->lifts[foot_index];
-        if (!(unrest[step % count] < 1)) continue;
-        if (!found.count || footpath_time(&self->paths, step - found.items[found.count - 1].end) > swing_seconds)
-            LIST_ADD(self->ld, found, (stance){step, step, INFINITY, stride});
-        stance *last = &found.items[found.count - 1];
-        last->end = step + 1;
-        last->least_unrest = fminf(last->least_unrest, unrest[step % count]);
-    }
-    return found;
-}
-
-/* A foot that only comes close to rest counts if it is the best that a stride of a gait has to show. Beside a better
- * stance, it is a toe that scuffs or a heel that hovers. */
-static bool is_contact(const stance_list *all, const stance *one, float most_unrest) {
-    if (one->least_unrest < calm) return true;
-    for (const stance *other = one; other > all->items && other[-1].stride == one->stride; other--)
-        if (other[-1].least_unrest <= one->least_unrest) return false;
-    for (const stance *other = one + 1; other < all->items + all->count && other->stride == one->stride; other++)
-        if (other->least_unrest < one->least_unrest) return false;
-    return one->least_unrest < most_unrest;
-}
-
-/* Whatever the heel and toe do in a stance, there is one contact, from its first calm step to its last. */
-static void add_contacts(const gait *self, size_t foot_index, const float *unrest, bool is_gait,
-                         contact_list *contacts) {
-    const size_t count = self->paths.step_count;
-    const stance_list stances = stances_of(self, foot_index, unrest);
-    bool is_ever_calm = false;
-    FOR_LIST (const stance, each, stances) is_ever_calm |= each->least_unrest < calm;
-    FOR_LIST (const stance, each, stances) {
-        if (!is_contact(&stances, each, !is_gait ? calm : is_ever_calm ? 1.5f * calm : 1)) continue;
-        size_t begin = each->begin, end = each->end;
-        const float limit = end - begin == count ? INFINITY : fmaxf(calm, each->least_unrest + 0.2f);
-        while (unrest[begin % count] > limit) begin++;
-        while (unrest[(end - 1) % count] > limit) end--;
-        const float from = footpath_time(&self->paths, begin % count);
-        LIST_ADD(self->ld, *contacts, (contact){foot_index, from, footpath_time(&self->paths, (end - 1) % count + 1)});
-    }
-}
-
-contact_list gait_contacts(const gait *self) {
-    const footpaths *paths = &self->paths;
-    vec3 ground;
-    guess_ground_velocity(self, ground);
-    float *paces = NEW_RAW(self->ld, float, paths->step_count), *unrest = NEW_RAW(self->ld, float, paths->step_count);
-    for (size_t step = 0; step < paths->step_count; step++)
-        paces[step] = glm_vec3_distance(mean_step(paths, step).velocity, ground);
-    contact_list contacts = {0};
-    for (size_t i = 0; i < paths->foot_count; i++) {
-        rate_steps(self, i, ground, paces, unrest);
-        add_contacts(self, i, unrest, (self->travels && self->is_loop) || !glm_vec3_eq(ground, 0), &contacts);
-        load_tick(self->ld, 300 * paths->step_count);
-    }
-    /* In a fall, a dangling foot may dip to the floor. */
-    float planted = 0;
-    FOR_LIST (const contact, each, contacts)
-        planted += each->to - each->from + (each->to < each->from ? paths->duration : 0);
-    if (!self->strides && glm_vec3_eq(ground, 0) && planted < paths->duration / 4) contacts.count = 0;
-    return contacts;
 }
