@@ -7,6 +7,7 @@ option(SKEL_BUILD_GL "Build skel::gl, which draws with OpenGL" ${PROJECT_IS_TOP_
 include(CMakeDependentOption)
 cmake_dependent_option(SKEL_BUILD_TOOLS "Build skel and, at the top level, skel-bench and the examples" ${PROJECT_IS_TOP_LEVEL}
                        "SKEL_BUILD_IMPORT;SKEL_BUILD_GL" OFF)
+cmake_dependent_option(SKEL_WITH_DRACO "Read meshes that Draco has compressed, which needs C++" ON "SKEL_BUILD_IMPORT" OFF)
 option(SKEL_BUILD_TESTS "Build the tests of what is built, which need cmocka" OFF)
 cmake_dependent_option(SKEL_BUILD_FUZZERS "Build the libFuzzer target, which needs clang" OFF "SKEL_BUILD_IMPORT" OFF)
 option(SKEL_INSTALL "Add the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
@@ -19,6 +20,10 @@ if(PROJECT_IS_TOP_LEVEL)
     endif()
     set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
     set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
+
+if(SKEL_WITH_DRACO)
+    enable_language(CXX)
 endif()
 
 include(GNUInstallDirs)
