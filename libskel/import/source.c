@@ -5,6 +5,7 @@
 #include "fbx/fbx.h"
 #include "gltf/gltf.h"
 #include "load/text.h"
+#include "zipped.h"
 
 static document *read_gltf(input *from, bool clips_only) {
     return gltf_read(from, clips_only, NULL);
@@ -69,6 +70,7 @@ static byte_range head_of(const input *from, unsigned char *room) {
 }
 
 document *source_read(input *from, bool clips_only) {
+    if (is_archive(from)) from = zipped_model(from);
     const byte_range head = head_of(from, (unsigned char[sizeof from->head]){0});
     for (const struct format *each = formats; each < formats + COUNT_OF(formats); each++)
         if (starts_with_any(head, each->starts)) return each->read(from, clips_only);

@@ -6,15 +6,18 @@
 #include <zip.h>
 
 typedef struct entry {
-    const char *path;
+    const char *full_path; /* from the root of the outermost archive */
+    zip_t *holder;
     zip_uint64_t index, size;
 } entry;
 
 struct archive {
     load *ld;
     const char *path;
-    zip_t *zip;
-    LIST(entry) entries;
+    const char *folder; /* where paths start: "" or ending in '/' */
+    uint64_t packed, unpacked;
+    LIST(entry *) entries;
+    size_t opened_count; /* of the entries, those that archive_open_inner has seen */
     map by_path, by_lower_path, by_lower_base;
 };
 
@@ -45,64 +48,112 @@ static zip_t *open_zip(input *file) {
     return *cleanup;
 }
 
-static void list_entries(archive *zip, uint64_t packed) {
-    uint64_t unpacked = 0;
-    for (zip_int64_t i = 0; i < zip_get_num_entries(zip->zip, 0); i++) {
-        zip_stat_t status;
-        if (zip_stat_index(zip->zip, (zip_uint64_t)i, 0, &status) != 0) continue;
-        if (status.size > FILE_SIZE_LIMIT - unpacked)
-            load_fail(zip->ld, SKEL_ERROR_LIMIT, (place){zip->path, 0},
-                      "the archive unpacks to more than the limit of 2 GiB");
-        unpacked += status.size;
-        bool absolute;
-        const char *path = uri_to_path(zip->ld, status.name, false, &absolute);
-        /* macOS adds a shadow of each file under __MACOSX. */
-        if (*path_base(path) && strncmp(path, "__MACOSX/", 9) != 0)
-            LIST_ADD(zip->ld, zip->entries, (entry){path_normalize(zip->ld, path), status.index, status.size});
-    }
-    if (unpacked > HARMLESS_SIZE && unpacked / MOST_SHRINKING > packed)
+static void count_unpacked(archive *zip, uint64_t size) {
+    if (size > FILE_SIZE_LIMIT - zip->unpacked)
+        load_fail(zip->ld, SKEL_ERROR_LIMIT, (place){zip->path, 0},
+                  "the archive unpacks to more than the limit of 2 GiB");
+    zip->unpacked += size;
+    if (zip->unpacked > HARMLESS_SIZE && zip->unpacked / MOST_SHRINKING > zip->packed)
         load_fail(zip->ld, SKEL_ERROR_LIMIT, (place){zip->path, 0},
                   "the archive unpacks to more than the limit of %d times its size; unpack it yourself if you trust it",
                   MOST_SHRINKING);
 }
 
-archive *archive_open(input *file) {
-    load *ld = file->ld;
-    archive *zip = NEW(ld, archive, 1);
-    *zip = (archive){.ld = ld, .path = file->path, .zip = open_zip(file)};
-    list_entries(zip, file->position);
-    FOR_LIST (entry, each, zip->entries) {
-        const char *lower = lower_case(ld, each->path);
-        map_add(ld, &zip->by_path, NULL, each->path, each);
-        map_add(ld, &zip->by_lower_path, NULL, lower, each);
-        map_add(ld, &zip->by_lower_base, NULL, path_base(lower), each);
+/* macOS adds a shadow of each file, under __MACOSX or beside it. */
+static bool is_shadow(const char *path) {
+    return strncmp(path, "__MACOSX/", 9) == 0 || strstr(path, "/__MACOSX/") || strncmp(path_base(path), "._", 2) == 0;
+}
+
+static void list_entries(archive *zip, zip_t *holder, const char *folder) {
+    load *ld = zip->ld;
+    for (zip_int64_t i = 0; i < zip_get_num_entries(holder, 0); i++) {
+        zip_stat_t status;
+        if (zip_stat_index(holder, (zip_uint64_t)i, 0, &status) != 0) continue;
+        count_unpacked(zip, status.size);
+        load_tick(ld, 500);
+        const char *name = uri_to_path(ld, status.name, false, &(bool){false});
+        if (!*path_base(name) || is_shadow(name)) continue;
+        const char *path = path_normalize(ld, load_format(ld, "%s%s", folder, name)), *lower = lower_case(ld, path);
+        entry *added = load_copy(ld, &(entry){path, holder, status.index, status.size}, 1, sizeof *added);
+        LIST_ADD(ld, zip->entries, added);
+        map_add(ld, &zip->by_path, NULL, path, added);
+        map_add(ld, &zip->by_lower_path, NULL, lower, added);
+        map_add(ld, &zip->by_lower_base, NULL, path_base(lower), added);
     }
+}
+
+archive *archive_open(input *file) {
+    /* A file that has been read to its end has no more use for its file system, so the archive is kept there. */
+    if (!file->handle) return file->files.user;
+    archive *zip = NEW(file->ld, archive, 1);
+    zip_t *holder = open_zip(file);
+    *zip = (archive){.ld = file->ld, .path = file->path, .folder = "", .packed = file->position};
+    list_entries(zip, holder, "");
+    file->files = (skel_files){.user = zip};
     return zip;
 }
 
+/* ---- Finding entries ---- */
+
+/* NULL if `of` is. */
+static const char *path_of(const archive *zip, const entry *of) {
+    if (!of) return NULL;
+    const char *path = of->full_path, *folder = zip->folder;
+    for (size_t part; *folder && strncmp(path, folder, part = strcspn(folder, "/") + 1) == 0; folder += part)
+        path += part;
+    LIST(char) up = {0};
+    for (; *folder; folder++)
+        for (const char *c = "../"; *folder == '/' && *c; c++) LIST_ADD(zip->ld, up, *c);
+    return up.count ? load_format(zip->ld, "%.*s%s", (int)up.count, up.items, path) : path;
+}
+
+static const entry *entry_at(const archive *zip, const char *path) {
+    const char *full_path = path_normalize(zip->ld, load_format(zip->ld, "%s%s", zip->folder, path));
+    const entry *found = map_get(&zip->by_path, NULL, full_path);
+    return found ? found : map_get(&zip->by_lower_path, NULL, lower_case(zip->ld, full_path));
+}
+
+static bool has_extension(const archive *zip, const entry *of, const char *extension) {
+    const char *dot = strrchr(of->full_path, '.');
+    return dot && strlen(dot) == strlen(extension) && strcmp(lower_case(zip->ld, dot), extension) == 0;
+}
+
+const char *archive_enter_folder_of(archive *zip, const char *path) {
+    const entry *found = entry_at(zip, path);
+    zip->folder = path_folder(zip->ld, found->full_path);
+    return path_of(zip, found);
+}
+
 const char *archive_find_at(archive *zip, const char *path) {
-    const entry *found = map_get(&zip->by_path, NULL, path);
-    if (!found) found = map_get(&zip->by_lower_path, NULL, lower_case(zip->ld, path));
-    return found ? found->path : NULL;
+    return path_of(zip, entry_at(zip, path));
 }
 
 const char *archive_find(archive *zip, const char *path) {
-    const char *exact = archive_find_at(zip, path);
-    if (exact) return exact;
-    const entry *namesake = map_get(&zip->by_lower_base, NULL, lower_case(zip->ld, path_base(path)));
-    return namesake ? namesake->path : NULL;
+    const entry *exact = entry_at(zip, path);
+    return path_of(zip, exact ? exact : map_get(&zip->by_lower_base, NULL, lower_case(zip->ld, path_base(path))));
 }
 
 const char *archive_find_extension(archive *zip, const char *extension) {
-    FOR_LIST (entry, each, zip->entries) {
-        const char *dot = strrchr(each->path, '.');
-        if (dot && strcmp(lower_case(zip->ld, dot), extension) == 0) return each->path;
-    }
+    for (size_t i = 0; i < zip->entries.count; i++)
+        if (has_extension(zip, zip->entries.items[i], extension)) return path_of(zip, zip->entries.items[i]);
     return NULL;
 }
 
+const char *archive_find_largest(archive *zip, const char *extension, size_t *count) {
+    const entry *largest = NULL;
+    for (size_t i = 0; i < zip->entries.count; i++) {
+        const entry *each = zip->entries.items[i];
+        if (!has_extension(zip, each, extension)) continue;
+        if (!largest || each->size > largest->size) largest = each;
+        ++*count;
+    }
+    return path_of(zip, largest);
+}
+
+/* ---- Reading entries ---- */
+
 typedef struct open_entry {
-    const archive *zip;
+    archive *zip;
     const entry *entry;
     zip_uint64_t position;
 } open_entry;
@@ -111,7 +162,7 @@ static void *entry_open(void *user, const char *path, uint64_t *size) {
     (void)path;
     const open_entry *from = user;
     *size = from->entry->size;
-    return zip_fopen_index(from->zip->zip, from->entry->index, 0);
+    return zip_fopen_index(from->entry->holder, from->entry->index, 0);
 }
 
 static size_t entry_read(void *user, void *file, void *buffer, size_t size) {
@@ -129,10 +180,30 @@ static void entry_close(void *user, void *file) {
     zip_fclose(file);
 }
 
-input *archive_read(archive *zip, const char *path) {
-    const char *shown = load_format(zip->ld, "%s/%s", zip->path, path);
-    open_entry *from = load_copy(zip->ld, &(open_entry){zip, map_get(&zip->by_path, NULL, path), 0}, 1, sizeof *from);
+static input *read_entry(archive *zip, const entry *found) {
+    const char *shown = load_format(zip->ld, "%s/%s", zip->path, found->full_path);
+    open_entry *from = load_copy(zip->ld, &(open_entry){zip, found, 0}, 1, sizeof *from);
     input *file = input_open_with(zip->ld, &(skel_files){entry_open, entry_read, entry_close, from}, shown);
-    if (!file) load_fail(zip->ld, SKEL_ERROR_FORMAT, (place){shown, 0}, "cannot unpack: %s", zip_strerror(zip->zip));
+    if (!file)
+        load_fail(zip->ld, SKEL_ERROR_FORMAT, (place){shown, 0}, "cannot unpack: %s", zip_strerror(found->holder));
     return file;
+}
+
+input *archive_read(archive *zip, const char *path) {
+    return read_entry(zip, entry_at(zip, path));
+}
+
+archive *archive_of(const input *file) {
+    return file->files.open == entry_open ? ((const open_entry *)file->files.user)->zip : NULL;
+}
+
+bool archive_open_inner(archive *zip) {
+    bool has_any = false;
+    for (const size_t count = zip->entries.count; zip->opened_count < count; zip->opened_count++) {
+        const entry *each = zip->entries.items[zip->opened_count];
+        if (!has_extension(zip, each, ".zip") && !has_extension(zip, each, ".zae")) continue;
+        list_entries(zip, open_zip(read_entry(zip, each)), load_format(zip->ld, "%s/", each->full_path));
+        has_any = true;
+    }
+    return has_any;
 }
