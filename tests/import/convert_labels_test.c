@@ -11,13 +11,6 @@ static const converted *convert_gltf(const char *members, const skel_import_opti
     return convert_path("in.glb", options, NULL);
 }
 
-static void assert_json(const converted *result, const char *path, const char *expected) {
-    char *found = json_dumps(value_at(result->json, path), JSON_ENCODE_ANY | JSON_COMPACT);
-    for (char *c = found; c && (c = strchr(c, '"'));) *c = '\'';
-    assert_string_equal(found ? found : path, expected);
-    free(found);
-}
-
 TEST(gltf_keeps_its_credit_names_and_extras) {
     const converted *result = convert_gltf(
         "'asset':{'version':'2.0','copyright':'Ann','extras':{'license':'CC0','year':2020}},'extras':[true],"
@@ -56,15 +49,18 @@ TEST(gltf_keeps_its_credit_names_and_extras) {
 TEST(all_else_of_gltf_is_named_as_lost) {
     const converted *result = convert_gltf(
         "'extensionsUsed':['EXT_a','EXT_b'],'scenes':[{'nodes':[0]},{'name':'attic'}],"
-        "'nodes':[{'mesh':0},{'name':'orphan'}],'materials':[{'name':'spare'}],'samplers':[{'name':'soft'}],"
-        "'meshes':[{'primitives':[{'extras':1,'attributes':{'POSITION':0,'COLOR_1':2,'_WIND':0},"
+        "'nodes':[{'mesh':0},{'name':'orphan'}],'materials':[{'name':'spare'}],'samplers':[{'name':'soft','extras':1}],"
+        "'meshes':[{'primitives':[{'attributes':{'POSITION':0,'_WIND':9},"
         "'targets':[{'TANGENT':0}]}]}]",
         NULL);
-    static const char *const losses[] = {
-        "extensions are lost: \"EXT_a\", \"EXT_b\"",     "scenes are lost: \"attic\"",
-        "outside the scene are lost: \"orphan\"",        "no mesh uses are lost: \"spare\"",
-        "names of these objects are lost: \"samplers\"", "extras of these objects are lost: \"primitives\"",
-        "attributes are lost: \"COLOR_1\", \"_WIND\"",   "morph targets are lost: \"TANGENT\""};
+    static const char *const losses[] = {"extensions are lost: \"EXT_a\", \"EXT_b\"",
+                                         "scenes are lost: \"attic\"",
+                                         "outside the scene are lost: \"orphan\"",
+                                         "no mesh uses are lost: \"spare\"",
+                                         "names of these objects are lost: \"samplers\"",
+                                         "extras of these objects are lost: \"samplers\"",
+                                         "attributes are lost: \"_WIND\"",
+                                         "morph targets are lost: \"TANGENT\""};
     for (size_t i = 0; i < COUNT(losses); i++) assert_contains(result->warnings.chars, losses[i]);
     assert_null(strstr(result->warnings.chars, "ignored"));
 }

@@ -3,7 +3,7 @@ target_include_directories(test_support PUBLIC ..)
 target_compile_definitions(test_support PUBLIC FIXTURES="${PROJECT_SOURCE_DIR}/fixtures")
 
 if(SKEL_BUILD_IMPORT)
-    target_sources(test_support PRIVATE folder.c gltf.c)
+    target_sources(test_support PRIVATE folder.c gltf.c hardship.c)
     target_link_libraries(test_support PUBLIC skel::import PkgConfig::CMOCKA)
     target_compile_definitions(test_support PRIVATE _XOPEN_SOURCE=700)
 else()

@@ -31,7 +31,12 @@ const converted *convert_path(const char *path, const skel_import_options *optio
     assert_non_null(current.json);
     save_bytes("out.glb", file->bytes, file->size);
     current.now = load_path("out.glb", NULL);
-    assert_no_warning();
+    /* What a conversion only copies is no more played in its output than in its input. */
+    for (const char *line = last_warnings(); *line; line = strchr(line, '\n') + 1) {
+        const char *message = strchr(line, ' ') + 1;
+        if (strncmp(message, "the extension ", 14) != 0 && strncmp(message, "images[0] is KTX2", 17) != 0)
+            fail_msg("%s", line);
+    }
     return &current;
 }
 
@@ -61,4 +66,11 @@ const float *accessor_data(const converted *result, const json_t *index, int *co
     const json_t *accessor = listed(result, "accessors", index);
     *count = (int)number_at(accessor, "count");
     return view_of(result, value_at(accessor, "bufferView"));
+}
+
+void assert_json(const converted *result, const char *path, const char *expected) {
+    char *found = json_dumps(value_at(result->json, path), JSON_ENCODE_ANY | JSON_COMPACT);
+    for (char *c = found; c && (c = strchr(c, '"'));) *c = '\'';
+    assert_string_equal(found ? found : path, expected);
+    free(found);
 }

@@ -25,6 +25,9 @@ json_t *value_at(const json_t *from, const char *path);
 #define number_at(from, path) json_number_value(value_at(from, path))
 #define string_at(from, path) json_string_value(value_at(from, path))
 
+/* Compares the value at a path with compact JSON in which ' stands for ". */
+void assert_json(const converted *result, const char *path, const char *expected);
+
 /* The floats of an accessor, given its index as JSON. */
 const float *accessor_data(const converted *result, const json_t *index, int *count);
 

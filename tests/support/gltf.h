@@ -6,6 +6,11 @@
 
 enum { BYTE = 5120, UNSIGNED_BYTE, SHORT, UNSIGNED_SHORT, UNSIGNED_INT = 5125, FLOAT = 5126 };
 
+/* An image of one white pixel. */
+#define GLTF_PNG                                                                                                       \
+    "{'uri':'data:image/"                                                                                              \
+    "png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGP4DwABAQEAsTj2FAAAAABJRU5ErkJggg=='}"
+
 /* A zeroed one is empty. */
 typedef struct gltf {
     text views, accessors, buffer;

@@ -30,6 +30,10 @@ static const int32_t *merge_nodes(load *ld, document *model, const document *pie
 }
 
 static void add_materials(load *ld, document *model, const document *piece) {
+    for (size_t i = 0; i < piece->material_origins.count; i++) {
+        while (model->material_origins.count < model->materials.count) LIST_ADD(ld, model->material_origins, NULL);
+        LIST_ADD(ld, model->material_origins, piece->material_origins.items[i]);
+    }
     FOR_LIST (const doc_material, source, piece->materials) {
         doc_material material = *source;
         for (skel_map *each = material.material.maps; each < material.material.maps + SKEL_MAP_COUNT; each++)

@@ -147,6 +147,10 @@ typedef struct document {
     LIST(doc_mesh *) meshes;
     LIST(doc_instance) instances;
     LIST(doc_material) materials;
+    /* In a conversion from glTF, what else the file says: see gltf/origin.h. Materials past the list's end have none.
+     */
+    const struct gltf_origin *origin;
+    LIST(const struct material_origin *) material_origins;
     LIST(skel_image) images;
     LIST(skel_light) lights;
     LIST(skel_camera) cameras;

@@ -66,7 +66,9 @@ indexer indexer_begin(load *ld, doc_mesh *mesh) {
     table points = {0};
     table_reserve(ld, &points, mesh->point_count);
     for (uint32_t i = 0; i < mesh->point_count; i++)
-        work.same_point[i] = table_intern(ld, &points, hash_point(mesh, i), i, is_same_point, &(point_key){mesh, i});
+        work.same_point[i] = mesh->keeps_points ? i
+                                                : table_intern(ld, &points, hash_point(mesh, i), i, is_same_point,
+                                                               &(point_key){mesh, i});
     table_release(ld, &points);
     load_tick(ld, 10 * mesh->point_count);
 

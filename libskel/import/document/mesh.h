@@ -43,6 +43,9 @@ typedef struct doc_mesh {
     LIST(float) attributes;
     LIST(uint32_t) indices;
     LIST(skel_part) parts;
+
+    struct mesh_origin *origin; /* in a conversion from glTF, what else the file has for it: see gltf/origin.h */
+    bool keeps_points;          /* that has more of each point, so that none equals another */
 } doc_mesh;
 
 vertex_layout vertex_layout_of(uint32_t uv_set_count, bool has_color, bool has_tangent);

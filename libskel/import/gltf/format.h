@@ -4,18 +4,10 @@
 
 #include "document/document.h"
 #include "document/extras.h"
+#include "gltf/component.h"
 #include "load/input.h"
 
 enum { GLB_MAGIC = 0x46546c67, GLB_JSON = 0x4e4f534a, GLB_BIN = 0x004e4942, GLB_HEADER = 12, GLB_CHUNK_HEADER = 8 };
-
-typedef enum component {
-    COMPONENT_BYTE = 5120,
-    COMPONENT_UNSIGNED_BYTE,
-    COMPONENT_SHORT,
-    COMPONENT_UNSIGNED_SHORT,
-    COMPONENT_UNSIGNED_INT = 5125,
-    COMPONENT_FLOAT
-} component;
 
 /* 0 for a number that is no component type. */
 static inline size_t component_size(size_t type) {
@@ -66,12 +58,43 @@ static const int filter_codes[3][2] = {{9728, 9729}, {9984, 9985}, {9986, 9987}}
 #define UNLIT_EXTENSION "KHR_materials_unlit"
 #define STRENGTH_EXTENSION "KHR_materials_emissive_strength"
 #define VISIBILITY_EXTENSION "KHR_node_visibility"
+#define GLOSSINESS_EXTENSION "KHR_materials_pbrSpecularGlossiness"
+#define VARIANTS_EXTENSION "KHR_materials_variants"
+#define POINTER_EXTENSION "KHR_animation_pointer"
+#define INSTANCING_EXTENSION "EXT_mesh_gpu_instancing"
+#define DRACO_EXTENSION "KHR_draco_mesh_compression"
+#define MESHOPT_EXTENSION "EXT_meshopt_compression"
+#define NEWER_MESHOPT_EXTENSION "KHR_meshopt_compression"
+#define VRM0_EXTENSION "VRM"
+#define VRM1_EXTENSION "VRMC_vrm"
+#define VRMA_EXTENSION "VRMC_vrm_animation"
+#define SPRINGS_EXTENSION "VRMC_springBone"
+#define CONSTRAINT_EXTENSION "VRMC_node_constraint"
+
+/* The extensions by which a texture names an image that is neither PNG nor JPEG, with the bytes that mark one. */
+static const struct image_extension {
+    const char *name, *mime_type, *mark;
+    size_t mark_offset;
+} image_extensions[] = {{"EXT_texture_webp", "image/webp", "WEBP", 8},
+                        {"EXT_texture_avif", "image/avif", "ftypavif", 4},
+                        {"KHR_texture_basisu", "image/ktx2", "KTX 20", 1}};
+
+/* Goes through the names of a JSON object's members. Any other value has none. */
+#define FOR_KEYS(key, object)                                                                                          \
+    for (const char *key = json_object_iter_key(json_object_iter((json_t *)(object))); key;                            \
+         key = json_object_iter_key(json_object_iter_next((json_t *)(object), json_object_key_to_iter(key))))
 
 /* In an animation's extras: where its time 0 lies on the timeline of the file that it was converted from. */
 #define START_EXTRA "skel_start"
 
 /* What jansson allocates, roughly, for an object, and for any other value with its key and its slot. */
 enum { JSON_OBJECT_BYTES = 256, JSON_VALUE_BYTES = 128 };
+
+/* Counts a value that has just been built or copied against the load's limit. */
+void charge_json(load *ld, const json_t *value);
+
+/* Appends a value to an object's array, which is added if need be. Takes it over, and returns jansson's status. */
+int append_to_list(json_t *object, const char *list, json_t *value);
 
 /* For a camera that does not say: 45 degrees. */
 #define USUAL_FIELD_OF_VIEW 0.78539816f

@@ -55,16 +55,18 @@ static void apply_sparse(gltf_reader *r, item sparse, accessor *to) {
     to->stride = size;
 }
 
-static accessor read_accessor(gltf_reader *r, item source, uint32_t size) {
+accessor accessor_shape(gltf_reader *r, item source, uint32_t size) {
     static const unsigned char zeros[16 * sizeof(float)];
-    accessor made = {source,
-                     zeros,
-                     size_or(r, source, "count", 0),
-                     0,
-                     component_of(r, source),
-                     size,
-                     json_is_true(member(source, "normalized").json),
-                     NULL};
+    return (accessor){.source = source,
+                      .bytes = zeros,
+                      .count = size_or(r, source, "count", 0),
+                      .type = component_of(r, source),
+                      .size = size,
+                      .is_normalized = json_is_true(member(source, "normalized").json)};
+}
+
+static accessor read_accessor(gltf_reader *r, item source, uint32_t size) {
+    accessor made = accessor_shape(r, source, size);
     if (member(source, "bufferView").json)
         locate(r, source, &made);
     else if (made.count > r->bytes_seen + FREE_ZEROS)

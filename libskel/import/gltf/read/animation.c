@@ -55,9 +55,10 @@ static void settle_rounding(curve *keys, value_kind kind) {
 }
 
 /* Returns what is wrong with the sampler, or NULL. */
-static const char *read_curve(clip_reading *work, item sampler, const doc_value *target, curve *out) {
+static const char *read_curve(clip_reading *work, item sampler, const channel_target *target, curve *out) {
     gltf_reader *r = work->r;
-    const uint32_t size = target->kind == VALUE_NUMBERS ? 1 : target->count;
+    const uint32_t size = target->size;
+    const value_kind kind = target->value->kind;
     const accessor *times = accessor_of(r, sampler, "input", 1, 1),
                    *values = accessor_of(r, sampler, "output", size, size);
     const int shape =
@@ -71,22 +72,25 @@ static const char *read_curve(clip_reading *work, item sampler, const doc_value 
                    .size = target->count,
                    .times = times_of(work, times),
                    .values = NEW_RAW(r->ld, float, (size_t)number_count)};
-    const float factor = target->kind == VALUE_TRANSLATE ? r->meter : 1;
+    const float factor = kind == VALUE_TRANSLATE ? r->meter : 1;
     if (!out->times ||
         !accessor_floats(r, values, (selection){NULL, (size_t)number_count / size}, factor, out->values, size))
         return "has keys that are huge or not finite";
+    for (size_t i = 0; target->is_flag && i < number_count; i++) out->values[i] = out->values[i] != 0 ? 1.0f : 0.0f;
     out->segments = memset(NEW_RAW(r->ld, uint8_t, times->count), shape, times->count);
     if (shape == SEGMENT_BEZIER)
         take_cubic_keys(r->ld, out, out->values);
-    else if (size == 3)
-        settle_rounding(out, target->kind);
+    else if (kind == VALUE_TRANSLATE || kind == VALUE_SCALE)
+        settle_rounding(out, kind);
+    if (target->is_angle) *out = curve_of_turn(r->ld, out);
     return NULL;
 }
 
 /* The same, but reads a sampler only once for each kind of target. */
-static const char *curve_for(clip_reading *work, item sampler, const doc_value *target, curve *out) {
+static const char *curve_for(clip_reading *work, item sampler, const channel_target *target, curve *out) {
     gltf_reader *r = work->r;
-    const char *purpose = load_format(r->ld, "%d %u", target->kind, target->count);
+    const char *purpose = load_format(r->ld, "%d %u %u %d %d", target->value->kind, target->count, target->size,
+                                      target->is_angle, target->is_flag);
     const curve *known = map_get(&r->made, sampler.json, purpose);
     if (known) {
         *out = *known;
@@ -108,22 +112,29 @@ static void count_length(clip_reading *work, item sampler) {
 }
 
 /* Returns why the channel cannot be played, or NULL. */
+static const char *find_target(gltf_reader *r, item named, channel_target *out) {
+    const char *pointer = string_or(extension(named, POINTER_EXTENSION), "pointer", NULL);
+    if (pointer) return follow_pointer(r, pointer, out);
+    const item node = referent(r, member(named, "node"), "nodes");
+    const int driven = choice_of(named, "path", property_names, PROPERTY_COUNT, SKEL_NONE);
+    if (!node.json || driven == SKEL_NONE) return "drives no transform or morph weights of a node";
+    return target_in_node(r, node.index, (property)driven, out);
+}
+
+/* The same. */
 static const char *add_channel(clip_reading *work, item source) {
     gltf_reader *r = work->r;
-    const item node = referent(r, member(member(source, "target"), "node"), "nodes");
-    const int driven = choice_of(member(source, "target"), "path", property_names, PROPERTY_COUNT, SKEL_NONE);
     const item sampler = element_at(member(work->source, "samplers"), size_or(r, source, "sampler", SIZE_MAX));
-    doc_value *target = node.json && driven != SKEL_NONE ? r->targets[node.index][driven] : NULL;
-    if (!target) count_length(work, sampler);
-    if (!node.json || driven == SKEL_NONE) return "drives no transform or morph weights of a node";
-    if (!target)
-        return r->node_numbers[node.index] == SKEL_NONE ? "drives a node outside the scene"
-                                                        : "drives the weights of a node without morph targets";
-
-    doc_channel channel = {.target = target, .place = r->file};
-    const char *fault = curve_for(work, sampler, target, &channel.curve);
+    channel_target target;
+    const char *fault = find_target(r, member(source, "target"), &target);
+    if (fault) {
+        count_length(work, sampler);
+        return fault;
+    }
+    doc_channel channel = {.target = target.value, .first = target.first, .place = r->file};
+    fault = curve_for(work, sampler, &target, &channel.curve);
     if (fault) return fault;
-    target->is_driven = true;
+    target.value->is_driven = true;
     work->first_key = fminf(work->first_key, channel.curve.times[0]);
     work->clip.end = fmaxf(work->clip.end, channel.curve.times[channel.curve.key_count - 1]);
     const doc_channel *kept = load_copy(r->ld, &channel, 1, sizeof channel);

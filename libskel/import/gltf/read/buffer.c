@@ -13,6 +13,14 @@ byte_range read_whole_input(gltf_reader *r, input *from) {
     return whole;
 }
 
+unsigned char *hold_bytes(gltf_reader *r, size_t count, size_t size) {
+    unsigned char *bytes = load_alloc_raw(r->ld, count, size);
+    LIST_ADD(r->ld, r->held, (byte_range){bytes, count * size});
+    r->bytes_seen += count * size;
+    load_tick(r->ld, count * size);
+    return bytes;
+}
+
 /* ---- Data URIs ---- */
 
 static byte_range decode_base64(gltf_reader *r, item owner, byte_range text) {
@@ -68,16 +76,28 @@ static byte_range buffer_bytes(gltf_reader *r, item buffer) {
     return whole;
 }
 
-byte_range view_bytes(gltf_reader *r, item user, size_t *stride) {
-    const item view = referent(r, member(user, "bufferView"), "bufferViews");
+/* The stretch of a buffer that `view` names, which is a buffer view or its compressed form. */
+static byte_range stored_bytes(gltf_reader *r, item user, item view) {
     const item buffer = referent(r, member(view, "buffer"), "buffers");
     if (!buffer.json) FAIL(r, user, "has no bytes, for want of a %s", view.json ? "buffer" : "buffer view");
     const byte_range whole = buffer_bytes(r, buffer);
     const size_t offset = size_or(r, view, "byteOffset", 0), size = size_or(r, view, "byteLength", 0);
     if (offset > whole.size || size > whole.size - offset)
         FAIL(r, view, "needs %zu bytes from byte %zu, but its buffer has %zu", size, offset, whole.size);
-    *stride = size_or(r, view, "byteStride", 0);
     return (byte_range){whole.bytes + offset, size};
+}
+
+byte_range view_bytes(gltf_reader *r, item user, size_t *stride) {
+    const item view = referent(r, member(user, "bufferView"), "bufferViews");
+    *stride = size_or(r, view, "byteStride", 0);
+    /* The newer extension may be past the decoder, so plain bytes are preferred to it. */
+    const item packing = extension(view, r->needs_newer_meshopt ? NEWER_MESHOPT_EXTENSION : MESHOPT_EXTENSION);
+    if (!packing.json) return stored_bytes(r, user, view);
+    const byte_range *known = map_get(&r->made, view.json, NULL);
+    if (known) return *known;
+    const byte_range unpacked = unpack_meshopt(r, packing, stored_bytes(r, user, packing));
+    map_add(r->ld, &r->made, view.json, NULL, load_copy(r->ld, &unpacked, 1, sizeof unpacked));
+    return unpacked;
 }
 
 void release_buffers(gltf_reader *r) {

@@ -1,6 +1,8 @@
 /* Places a mesh on a node, with its skin and its morph weights. */
 #include "gltf/read/reader.h"
 
+#include "maths.h"
+
 /* One entry for each joint, and a last one for vertices without weight. */
 static const doc_entry *entries_of(gltf_reader *r, item skin) {
     doc_entry *entries = map_get(&r->made, skin.json, NULL);
@@ -43,7 +45,9 @@ static int32_t add_morph_tracks(gltf_reader *r, item node, item mesh) {
         document_new_value(r->ld, VALUE_NUMBERS, weights, count);
 
     const char *prefix = track_prefix(r, node, mesh);
-    const item names = member(member(mesh, "extras"), "targetNames");
+    item names = member(member(mesh, "extras"), "targetNames");
+    /* Where UniVRM puts them. */
+    if (!names.json) names = member(member(element_at(member(mesh, "primitives"), 0), "extras"), "targetNames");
     for (uint32_t i = 0; i < count; i++) {
         const char *own = json_string_value(element_at(names, i).json);
         const char *name = own ? load_format(r->ld, "%s.%s", prefix, own) : load_format(r->ld, "%s.%u", prefix, i);
@@ -52,6 +56,35 @@ static int32_t add_morph_tracks(gltf_reader *r, item node, item mesh) {
     }
     load_tick(r->ld, 100 * (size_t)count);
     return (int32_t)(r->doc->tracks.count - count);
+}
+
+/* Adds a copy of an instance for each transform that EXT_mesh_gpu_instancing lists. Returns false if it lists none. */
+static bool add_copies(gltf_reader *r, item node, doc_instance copy) {
+    const item attributes = member(extension(node, INSTANCING_EXTENSION), "attributes");
+    const accessor *parts[] = {accessor_of(r, attributes, "TRANSLATION", 3, 3),
+                               accessor_of(r, attributes, "ROTATION", 4, 4), accessor_of(r, attributes, "SCALE", 3, 3)};
+    size_t count = SIZE_MAX;
+    for (size_t part = 0; part < COUNT_OF(parts); part++)
+        if (parts[part] && parts[part]->count < count) count = parts[part]->count;
+    if (count == SIZE_MAX || !count) return false;
+    if (count + (uint64_t)r->doc->instances.count > MOST_NODES)
+        load_fail(r->ld, SKEL_ERROR_LIMIT, r->file, "nodes[%zu] has %zu instances, past the limit of a million in all",
+                  node.index, count);
+
+    doc_entry *entries = NEW_RAW(r->ld, doc_entry, count);
+    for (uint32_t i = 0; i < count; i++) {
+        skel_transform local = skel_transform_identity();
+        float *numbers[] = {local.translation, local.rotation, local.scale};
+        for (size_t part = 0; part < COUNT_OF(parts); part++)
+            if (parts[part] &&
+                !accessor_floats(r, parts[part], (selection){&i, 1}, part ? 1 : r->meter, numbers[part], 0))
+                FAIL(r, node, "has a transform that is huge or not finite, for instance %u", i);
+        glm_quat_normalize(local.rotation);
+        entries[i] = (doc_entry){copy.node, skel_matrix_from_transform(&local)};
+        copy.entries = &entries[i];
+        LIST_ADD(r->ld, r->doc->instances, copy);
+    }
+    return true;
 }
 
 void attach_mesh(gltf_reader *r, item node, int32_t number) {
@@ -71,5 +104,7 @@ void attach_mesh(gltf_reader *r, item node, int32_t number) {
                                 .bindings = read->bindings.items,
                                 .entries = is_skinned ? entries_of(r, skin) : load_copy(r->ld, &own, 1, sizeof own)};
     if (is_skinned) keep_label(r, skin, LABEL_SKIN, r->doc->instances.count);
-    LIST_ADD(r->ld, r->doc->instances, added);
+    if (is_skinned && extension(node, INSTANCING_EXTENSION).json)
+        WARN(r, SKEL_WARNING_SKIPPED, node, "has a skin, so it shows once, in spite of %s", INSTANCING_EXTENSION);
+    if (is_skinned || !add_copies(r, node, added)) LIST_ADD(r->ld, r->doc->instances, added);
 }

@@ -41,37 +41,25 @@ static bool is_kept(const gltf_reader *r, const json_t *object) {
 }
 
 /* Looks inside an object of a list for extras that have no place in the document, such as a primitive's. */
-static void report_inner_extras(gltf_reader *r, const json_t *value, const char *holder) {
+static void report_inner_extras(gltf_reader *r, const json_t *value, const char *holder, bool is_in_material) {
     const char *key;
     json_t *inner;
     load_tick(r->ld, 10);
-    for (size_t i = 0; i < json_array_size(value); i++) report_inner_extras(r, json_array_get(value, i), holder);
+    for (size_t i = 0; i < json_array_size(value); i++)
+        report_inner_extras(r, json_array_get(value, i), holder, is_in_material);
     json_object_foreach((json_t *)value, key, inner) {
+        if (strcmp(key, "extensions") == 0 && is_in_material) continue;
         if (strcmp(key, "extras") != 0)
-            report_inner_extras(r, inner, key);
+            report_inner_extras(r, inner, key, is_in_material);
         else if (!is_kept(r, value))
             load_lose(r->ld, r->file, "the extras of these objects", holder);
     }
 }
 
-static bool is_read_attribute(const char *name) {
-    static const char *const plain[] = {"POSITION", "NORMAL", "TANGENT", "COLOR_0"};
-    for (size_t i = 0; i < COUNT_OF(plain); i++)
-        if (strcmp(name, plain[i]) == 0) return true;
-    const char *set = strrchr(name, '_');
-    if (strncmp(name, "TEXCOORD_", 9) == 0) return set[1] >= '0' && set[1] < '0' + SKEL_MAX_UV_SETS && !set[2];
-    return strncmp(name, "JOINTS_", 7) == 0 || strncmp(name, "WEIGHTS_", 8) == 0;
-}
-
 static void report_attributes(gltf_reader *r, item primitive) {
-    const char *name;
-    json_t *value;
-    json_object_foreach((json_t *)member(primitive, "attributes").json, name, value) {
-        if (!is_read_attribute(name)) load_lose(r->ld, r->file, "these vertex attributes", name);
-    }
     const item targets = member(primitive, "targets");
     for (size_t i = 0; i < length_of(targets); i++) {
-        json_object_foreach((json_t *)element_at(targets, i).json, name, value) {
+        FOR_MEMBERS(name, element_at(targets, i)) {
             if (strcmp(name, "POSITION") != 0 && strcmp(name, "NORMAL") != 0)
                 load_lose(r->ld, r->file, "these attributes of morph targets", name);
         }
@@ -107,7 +95,7 @@ void report_losses(gltf_reader *r) {
             }
             if (!lists[list].unkept && string_or(each, "name", NULL))
                 load_lose(r->ld, r->file, "the names of these objects", each.list);
-            report_inner_extras(r, each.json, each.list);
+            report_inner_extras(r, each.json, each.list, strcmp(each.list, "materials") == 0);
             for (size_t part = 0; part < length_of(primitives); part++)
                 report_attributes(r, element_at(primitives, part));
         }

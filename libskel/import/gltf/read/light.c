@@ -27,6 +27,8 @@ void attach_light(gltf_reader *r, item node, int32_t number) {
         light.cone_angle = number_or(r, member(source, "spot"), "outerConeAngle", GLM_PI_4f);
         light.inner_cone_angle = number_or(r, member(source, "spot"), "innerConeAngle", 0);
     }
+    LIST_ADD(r->ld, r->owners,
+             (track_owner){SKEL_TRACK_LIGHT, (int32_t)r->doc->lights.count, source, r->doc->nodes.items[number].name});
     keep_label(r, source, LABEL_LIGHT, r->doc->lights.count);
     LIST_ADD(r->ld, r->doc->lights, light);
 }
@@ -48,6 +50,9 @@ void attach_camera(gltf_reader *r, item node, int32_t number) {
                                 .aspect = number_or(r, lens, "aspectRatio", 0),
                                 .z_near = number_or(r, lens, "znear", 0.1f) * r->meter,
                                 .z_far = number_or(r, lens, "zfar", is_perspective ? 0 : 1000) * r->meter};
+    LIST_ADD(
+        r->ld, r->owners,
+        (track_owner){SKEL_TRACK_CAMERA, (int32_t)r->doc->cameras.count, source, r->doc->nodes.items[number].name});
     keep_label(r, source, LABEL_CAMERA, r->doc->cameras.count);
     LIST_ADD(r->ld, r->doc->cameras, camera);
 }

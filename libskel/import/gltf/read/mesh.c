@@ -72,20 +72,23 @@ static void pick_vertices(gltf_reader *r, doc_mesh *mesh, batch *from) {
 }
 
 /* Exporters that share vertices do so between neighbouring primitives. */
-static batch *batch_for(gltf_reader *r, batch_list *batches, item source, const accessor *positions) {
+static batch *batch_for(gltf_reader *r, batch_list *batches, batch own) {
     batch *last = batches->count ? &batches->items[batches->count - 1] : NULL;
-    const item attributes = member(source, "attributes"), targets = member(source, "targets");
-    if (last && json_equal(last->attributes.json, attributes.json) &&
-        (last->targets.json == targets.json || json_equal(last->targets.json, targets.json)))
+    if (last && last->unpacked == own.unpacked && json_equal(last->attributes.json, own.attributes.json) &&
+        (last->targets.json == own.targets.json || json_equal(last->targets.json, own.targets.json)))
         return last;
-    LIST_ADD(r->ld, *batches, (batch){.attributes = attributes, .targets = targets, .positions = positions});
+    LIST_ADD(r->ld, *batches, own);
     return &batches->items[batches->count - 1];
 }
 
 static void add_primitive(gltf_reader *r, item source, doc_mesh *mesh, batch_list *batches, read_mesh *result) {
-    const accessor *positions = accessor_of(r, member(source, "attributes"), "POSITION", 3, 3);
-    const accessor *indices = accessor_of(r, source, "indices", 1, 1);
-    const size_t mode = size_or(r, source, "mode", MODE_TRIANGLES);
+    size_t mode = size_or(r, source, "mode", MODE_TRIANGLES);
+    batch own = {.attributes = member(source, "attributes"),
+                 .targets = member(source, "targets"),
+                 .unpacked = mode >= MODE_TRIANGLES ? unpack_draco(r, source) : NULL};
+    if (own.unpacked) mode = MODE_TRIANGLES;
+    const accessor *positions = own.positions = batch_attribute(r, &own, "POSITION", 3, 3);
+    const accessor *indices = own.unpacked ? &own.unpacked->indices : accessor_of(r, source, "indices", 1, 1);
     const char *fault = !positions                                        ? "has no POSITION"
                         : !indices && member(source, "indices").json      ? "lacks its indices"
                         : mode == MODE_POINTS || mode > MODE_TRIANGLE_FAN ? "is neither triangles nor lines"
@@ -107,12 +110,16 @@ static void add_primitive(gltf_reader *r, item source, doc_mesh *mesh, batch_lis
     mesh->indices.count += part.index_count;
     LIST_ADD(r->ld, mesh->parts, part);
 
-    batch *shared = batch_for(r, batches, source, positions);
+    batch *shared = batch_for(r, batches, own);
     primitive *added = load_copy(r->ld, &read, 1, sizeof read);
     *(shared->last ? &shared->last->next : &shared->first) = added;
     shared->last = added;
     const skel_binding binding = bind_material(r, source, set_count(shared, "TEXCOORD", SKEL_MAX_UV_SETS));
     LIST_ADD(r->ld, result->bindings, binding);
+    if (!mesh->origin) return;
+    const part_origin kept = {keep_extras(r, source), extension(source, VARIANTS_EXTENSION).json};
+    LIST_ADD(r->ld, mesh->origin->parts, kept);
+    read_referents(r, extension(source, VARIANTS_EXTENSION), VARIANTS_EXTENSION);
 }
 
 const read_mesh *mesh_for_joints(gltf_reader *r, item source, size_t joint_count) {
@@ -121,6 +128,8 @@ const read_mesh *mesh_for_joints(gltf_reader *r, item source, size_t joint_count
     read_mesh *result = *slot = NEW(r->ld, read_mesh, 1);
     doc_mesh *mesh = NEW(r->ld, doc_mesh, 1);
     *mesh = (doc_mesh){.name = item_name(r, source), .place = r->file, .entry_count = 1, .is_faceted = true};
+    if (r->origin)
+        mesh->origin = load_copy(r->ld, &(mesh_origin){r->origin, source.index, {0}, {0}}, 1, sizeof(mesh_origin));
 
     batch_list batches = {0};
     const item primitives = member(source, "primitives");
@@ -131,6 +140,8 @@ const read_mesh *mesh_for_joints(gltf_reader *r, item source, size_t joint_count
 
     FOR_LIST (batch, each, batches) pick_vertices(r, mesh, each);
     read_vertices(r, &batches, mesh);
+    if (mesh->origin) carry_attributes(r, &batches, mesh->point_count, mesh->origin);
+    mesh->keeps_points = mesh->origin && mesh->origin->attributes.count;
     read_morphs(r, &batches, morph_count_of(source), mesh);
     if (joint_count) read_influences(r, &batches, joint_count, mesh);
     FOR_LIST (batch, each, batches) LIST_RELEASE(r->ld, each->picks);

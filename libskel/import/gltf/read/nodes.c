@@ -2,6 +2,7 @@
 #include "gltf/read/reader.h"
 
 #include "document/stack.h"
+#include "gltf/vrm/vrm.h"
 #include "maths.h"
 
 typedef enum presence { ABSENT, JOINTS_ONLY, SHOWN } presence;
@@ -73,6 +74,8 @@ static void choose_scene(gltf_reader *r, forest *all) {
     item scene = referent(r, member(r->root, "scene"), "scenes");
     if (!scene.json) scene = listed_item(r, "scenes", 0);
     for (size_t i = 0; !scene.json && i < all->count; i++) all->nodes[i].presence = SHOWN;
+    /* A VRM's own data may name any node. */
+    for (size_t i = 0; scene.json && is_vrm(r) && i < all->count; i++) all->nodes[i].presence = JOINTS_ONLY;
     const item roots = member(scene, "nodes");
     for (size_t i = 0; i < length_of(roots); i++) {
         const item node = referent(r, element_at(roots, i), "nodes");

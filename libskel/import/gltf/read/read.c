@@ -1,10 +1,7 @@
 #include "gltf/gltf.h"
 
 #include "document/axes.h"
-#include "gltf/read/reader.h"
-
-static const char *const known_extensions[] = {LIGHTS_EXTENSION,   TRANSFORM_EXTENSION,  UNLIT_EXTENSION,
-                                               STRENGTH_EXTENSION, VISIBILITY_EXTENSION, "KHR_mesh_quantization"};
+#include "gltf/vrm/vrm.h"
 
 static void check_version(gltf_reader *r) {
     const item asset = member(r->root, "asset");
@@ -13,21 +10,6 @@ static void check_version(gltf_reader *r) {
     if (strncmp(version, "2.", 2) != 0 || strcmp(least, "2.0") != 0)
         load_fail(r->ld, SKEL_ERROR_FORMAT, r->file, "this is glTF %s; export glTF 2.0 instead",
                   strcmp(least, "2.0") != 0 ? least : version);
-}
-
-static void check_extensions(gltf_reader *r, const char *list, bool is_required) {
-    for (size_t i = 0; i < listed_count(r, list); i++) {
-        const char *name = json_string_value(listed_item(r, list, i).json);
-        for (size_t known = 0; name && known < COUNT_OF(known_extensions); known++)
-            if (strcmp(name, known_extensions[known]) == 0) name = NULL;
-        if (name && is_required)
-            load_fail(r->ld, SKEL_ERROR_FORMAT, r->file,
-                      "the file requires the extension %s, which libskel lacks; export it without", name);
-        if (name && r->ld->is_conversion)
-            load_lose(r->ld, r->file, "these extensions", name);
-        else if (name)
-            load_warn(r->ld, SKEL_WARNING_SKIPPED, r->file, "the extension %s is ignored", name);
-    }
 }
 
 document *gltf_read(input *from, bool clips_only, const int32_t **node_numbers) {
@@ -41,13 +23,17 @@ document *gltf_read(input *from, bool clips_only, const int32_t **node_numbers) 
                      .meter = ld->options.unit > 0 ? ld->options.unit : 1,
                      .axes = axes_for_load(ld, from->path, up, up)};
     r.doc->path = from->path;
+    r.around.archive = archive_of(from);
     read_container(&r, from);
     check_version(&r);
-    check_extensions(&r, "extensionsRequired", true);
-    check_extensions(&r, "extensionsUsed", false);
+    check_extensions(&r);
+    begin_origin(&r);
     read_credit(&r);
     load_progress(ld, 1, 3);
     read_nodes(&r);
+    finish_origin(&r);
+    add_pointer_tracks(&r);
+    read_vrm(&r);
     load_progress(ld, 2, 3);
     read_animations(&r);
     report_losses(&r);

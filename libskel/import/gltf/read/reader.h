@@ -2,7 +2,8 @@
 #ifndef SKEL_GLTF_READER_H
 #define SKEL_GLTF_READER_H
 
-#include "gltf/format.h"
+#include "gltf/origin.h"
+#include "gltf/pointers.h"
 #include "load/links.h"
 
 /* A JSON value, or none, with the top-level object that it is in. jansson keeps no lines, so messages name that. */
@@ -12,11 +13,19 @@ typedef struct item {
     size_t index;
 } item;
 
+/* A part of the document whose properties a pointer can name. */
+typedef struct track_owner {
+    skel_track_kind kind;
+    int32_t index;
+    item source;
+    const char *name;
+} track_owner;
+
 typedef struct gltf_reader {
     load *ld;
     document *doc;
     place file;
-    bool clips_only;
+    bool clips_only, needs_newer_meshopt;
     links around;
 
     item root;
@@ -31,6 +40,10 @@ typedef struct gltf_reader {
     skel_matrix axes;                      /* from the file's to the result's */
     int32_t *node_numbers;                 /* for each of the file's nodes, the document's or SKEL_NONE */
     doc_value *(*targets)[PROPERTY_COUNT]; /* for each of the file's nodes */
+
+    LIST(track_owner) owners;
+    map pointed;         /* what each JSON pointer of an animation drives */
+    gltf_origin *origin; /* NULL unless the model is being converted */
 
     LIST(uint32_t) vertex_numbers; /* all zero, except while a mesh is being read */
 } gltf_reader;
@@ -48,6 +61,8 @@ static inline item element_at(item of, size_t index) {
 static inline item extension(item of, const char *name) {
     return member(member(of, "extensions"), name);
 }
+
+#define FOR_MEMBERS(key, of) FOR_KEYS(key, (of).json)
 
 static inline size_t length_of(item array) {
     return json_array_size(array.json);
@@ -88,13 +103,21 @@ int choice_of(item of, const char *key, const char *const *words, size_t count, 
 /* Parses the JSON, and finds a GLB's binary chunk. */
 void read_container(gltf_reader *r, input *from);
 
-/* ---- buffer.c ---- */
+/* ---- extensions.c ---- */
+
+/* Refuses a file that requires what is not read, and warns of what is ignored or lost. */
+void check_extensions(gltf_reader *r);
+
+/* ---- buffer.c and meshopt.c ---- */
 
 /* Stands in for a data URI that has been lifted out of the text, and is followed by its number. */
 #define LIFTED_URI "data:#"
 
 /* Reads a whole file, and holds it until release_buffers. */
 byte_range read_whole_input(gltf_reader *r, input *from);
+
+/* Room for data that is being unpacked, which is held likewise. */
+unsigned char *hold_bytes(gltf_reader *r, size_t count, size_t size);
 
 /* Gives back the memory of the file and its buffers. Embedded images move out first. */
 void release_buffers(gltf_reader *r);
@@ -104,6 +127,8 @@ bool read_data_uri(gltf_reader *r, item owner, const char *uri, byte_range *out)
 
 /* The bytes of the buffer view that `user` names. */
 byte_range view_bytes(gltf_reader *r, item user, size_t *stride);
+
+byte_range unpack_meshopt(gltf_reader *r, item packing, byte_range packed);
 
 /* ---- accessor.c ---- */
 
@@ -117,6 +142,9 @@ typedef struct accessor {
     bool is_normalized;
     unsigned char *own_bytes; /* of a sparse one */
 } accessor;
+
+/* An accessor as the JSON describes it, with zeros for its bytes. */
+accessor accessor_shape(gltf_reader *r, item source, uint32_t size);
 
 /* NULL if the key is absent, or with a warning if it names no accessor of `least` to `most` components. */
 const accessor *accessor_of(gltf_reader *r, item user, const char *key, uint32_t least, uint32_t most);
@@ -137,6 +165,37 @@ bool accessor_floats(gltf_reader *r, const accessor *from, selection which, floa
 
 /* The same for an accessor that must have unsigned integers, which are packed tightly. */
 void accessor_integers(gltf_reader *r, const accessor *from, selection which, uint32_t *out);
+
+/* ---- draco.c ---- */
+
+typedef struct unpacked_primitive {
+    accessor indices;
+    map attributes; /* accessors, by name */
+} unpacked_primitive;
+
+/* NULL if the primitive is to be read from its own accessors. */
+const unpacked_primitive *unpack_draco(gltf_reader *r, item primitive);
+
+/* ---- texture.c and glossiness.c ---- */
+
+/* The document's image for one of the file's. */
+int32_t image_of(gltf_reader *r, item source);
+
+/* Sets a map's image and sampler. Returns false if the texture is absent or has no image. */
+bool read_texture_map(gltf_reader *r, item texture, skel_map *out);
+
+/* Sets the colours of a material from its specular-glossiness extension. */
+void read_glossiness(gltf_reader *r, item surface, skel_material *material);
+
+/* ---- origin.c. These do nothing unless the model is being converted. ---- */
+
+void begin_origin(gltf_reader *r);
+
+/* Reads all that a value refers to, so that it can be written as it is. `key` is its name in its parent. */
+void read_referents(gltf_reader *r, item value, const char *key);
+
+/* The same for the extensions of the whole file. */
+void finish_origin(gltf_reader *r);
 
 /* ---- labels.c ---- */
 
@@ -169,9 +228,32 @@ typedef struct read_mesh {
 const read_mesh *mesh_for_joints(gltf_reader *r, item source, size_t joint_count);
 size_t morph_count_of(item mesh);
 
+/* Reads a material, once, whether or not a mesh uses it. */
+skel_binding binding_of(gltf_reader *r, item source, uint32_t uv_set_count);
+
 /* The primitive's material, for a primitive with this many UV sets. */
 skel_binding bind_material(gltf_reader *r, item primitive, uint32_t uv_set_count);
 
 void read_animations(gltf_reader *r);
+
+/* ---- pointer.c ---- */
+
+/* What a channel drives: `count` numbers of a value from `first` on, of which the accessor has `size` an element. */
+typedef struct channel_target {
+    doc_value *value;
+    uint32_t first, count, size;
+    bool is_angle; /* the keys are one angle, and the value is its cosine and sine */
+    bool is_flag;  /* any key but 0 means 1 */
+} channel_target;
+
+/* Adds the tracks for the properties that pointers name, or that the clips of further files might drive. */
+void add_pointer_tracks(gltf_reader *r);
+
+/* Both return why the target cannot be played, or NULL. */
+const char *target_in_node(gltf_reader *r, size_t node, property driven, channel_target *out);
+const char *follow_pointer(gltf_reader *r, const char *pointer, channel_target *out);
+
+/* Keys of an angle, as keys of its cosine and sine. */
+curve curve_of_turn(load *ld, const curve *angles);
 
 #endif

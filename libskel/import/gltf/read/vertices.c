@@ -32,10 +32,15 @@ static const accessor *if_whole(gltf_reader *r, const batch *of, item holder, co
     return NULL;
 }
 
-/* An attribute of the batch, or NULL. Only colours have a choice of sizes. */
+const accessor *batch_attribute(gltf_reader *r, const batch *of, const char *name, uint32_t least, uint32_t most) {
+    const accessor *found = of->unpacked ? map_get(&of->unpacked->attributes, NULL, name) : NULL;
+    if (!found || found->size < least || found->size > most) found = accessor_of(r, of->attributes, name, least, most);
+    return of->positions ? if_whole(r, of, of->attributes, name, found) : found;
+}
+
+/* Only colours have a choice of sizes. */
 static const accessor *attribute(gltf_reader *r, const batch *of, const char *name, uint32_t size) {
-    const uint32_t most = strcmp(name, "COLOR_0") == 0 ? 4 : size;
-    return if_whole(r, of, of->attributes, name, accessor_of(r, of->attributes, name, size, most));
+    return batch_attribute(r, of, name, size, strcmp(name, "COLOR_0") == 0 ? 4 : size);
 }
 
 /* `from` may be NULL. */
@@ -46,6 +51,15 @@ static void read_floats(gltf_reader *r, const batch *of, const accessor *from, f
 }
 
 /* ---- Attributes ---- */
+
+bool is_played_attribute(const char *name) {
+    static const char *const plain[] = {"POSITION", "NORMAL", "TANGENT", "COLOR_0"};
+    for (size_t i = 0; i < COUNT_OF(plain); i++)
+        if (strcmp(name, plain[i]) == 0) return true;
+    const char *set = strrchr(name, '_');
+    if (strncmp(name, "TEXCOORD_", 9) == 0) return set[1] >= '0' && set[1] < '0' + SKEL_MAX_UV_SETS && !set[2];
+    return strncmp(name, "JOINTS_", 7) == 0 || strncmp(name, "WEIGHTS_", 8) == 0;
+}
 
 static vertex_layout layout_of(gltf_reader *r, const batch_list *batches) {
     uint32_t uv_set_count = 0;

@@ -1,4 +1,5 @@
-/* Writes images: PNG and JPEG as they are, and others remade as PNG through the caller's callbacks. */
+/* Writes images: PNG, JPEG and a glTF file's own as they are, and others remade as PNG through the caller's callbacks.
+ */
 #include "gltf/write/writer.h"
 
 #include "load/image_format.h"
@@ -10,7 +11,13 @@ enum { LARGEST_SIDE = 16384, ALPHA = 3 };
 
 /* ---- Bytes and pixels ---- */
 
-static const char *mime_type_of(byte_range file) {
+static const char *mime_type_of(byte_range file, bool allows_extensions) {
+    for (size_t i = 0; allows_extensions && i < COUNT_OF(image_extensions); i++) {
+        const size_t skipped = image_extensions[i].mark_offset;
+        if (file.size > skipped &&
+            starts_with((byte_range){file.bytes + skipped, file.size - skipped}, image_extensions[i].mark))
+            return image_extensions[i].mime_type;
+    }
     if (file.size > 8 && memcmp(file.bytes, "\x89PNG\r\n\x1a\n", 8) == 0) return "image/png";
     return file.size > 3 && memcmp(file.bytes, "\xff\xd8\xff", 3) == 0 ? "image/jpeg" : NULL;
 }
@@ -18,7 +25,7 @@ static const char *mime_type_of(byte_range file) {
 static int32_t add_image(gltf_writer *w, const skel_image *source, byte_range file) {
     int32_t index;
     json_t *image = add_object(w, w->root, "images", path_stem(w->ld, source->name), &index);
-    put_value(w, image, "mimeType", json_string(mime_type_of(file)));
+    put_value(w, image, "mimeType", json_string(mime_type_of(file, true)));
     put_index(w, image, "bufferView", (size_t)add_view(w, file));
     return index;
 }
@@ -58,25 +65,25 @@ static int32_t add_pixels(gltf_writer *w, const skel_image *source, const skel_p
     const bool is_encoded = options->encode_png && options->encode_png(options->user, pixels, &bytes, &size);
     release(w, pixels);
     const byte_range file = {bytes, size};
-    return is_encoded && mime_type_of(file) ? add_image(w, source, file)
-                                            : lose_image(w, source, "it cannot be made a PNG");
+    return is_encoded && mime_type_of(file, false) ? add_image(w, source, file)
+                                                   : lose_image(w, source, "it cannot be made a PNG");
 }
 
-/* Where the result for an image and a purpose is kept. `*is_new` says that it has yet to be filled in. */
+/* Where the result for an image and a purpose is kept. `*is_new` says that it has yet to be filled in. An
+ * attached file and the model each have a copy of that file's images, so an image goes by what it points to. */
 typedef struct written_image {
     int32_t index;
     skel_opacity mode;
 } written_image;
 
 static written_image *result_for(gltf_writer *w, const skel_image *image, const char *purpose, bool *is_new) {
-    void **slot = map_slot(w->ld, &w->made, image, purpose);
+    void **slot = map_slot(w->ld, &w->made, image->name,
+                           load_format(w->ld, "%p %p %s", image->bytes, (const void *)image->path, purpose));
     if ((*is_new = !*slot)) *slot = NEW(w->ld, written_image, 1);
     return *slot;
 }
 
-int32_t plain_image(gltf_writer *w, int32_t image) {
-    if (image == SKEL_NONE) return SKEL_NONE;
-    const skel_image *source = &w->doc->images.items[image];
+int32_t copied_image(gltf_writer *w, const skel_image *source, bool allows_extensions) {
     bool is_new;
     written_image *result = result_for(w, source, "plain", &is_new);
     if (!is_new) return result->index;
@@ -84,7 +91,7 @@ int32_t plain_image(gltf_writer *w, int32_t image) {
     byte_range file = {source->bytes, source->size};
     input *from = !source->bytes && source->path ? input_open(w->ld, source->path) : NULL;
     if (from) file.bytes = input_read_all(from, &file.size);
-    if (file.bytes && mime_type_of(file)) {
+    if (file.bytes && mime_type_of(file, allows_extensions)) {
         const char *flaw = image_flaw(file.bytes, file.size);
         result->index = flaw ? lose_image(w, source, flaw) : add_image(w, source, file);
     } else {
@@ -93,6 +100,10 @@ int32_t plain_image(gltf_writer *w, int32_t image) {
     }
     if (from) load_release(w->ld, (void *)file.bytes, file.size, 1);
     return result->index;
+}
+
+int32_t plain_image(gltf_writer *w, int32_t image) {
+    return image == SKEL_NONE ? SKEL_NONE : copied_image(w, &w->doc->images.items[image], false);
 }
 
 /* ---- Bump maps ---- */

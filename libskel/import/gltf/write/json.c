@@ -13,8 +13,7 @@ json_t *put_value(gltf_writer *w, json_t *object, const char *key, json_t *value
 }
 
 json_t *append_value(gltf_writer *w, json_t *object, const char *list, json_t *value) {
-    if (!json_object_get(object, list)) json_object_set_new(object, list, json_array());
-    return checked(w, json_array_append_new(json_object_get(object, list), value), value);
+    return checked(w, append_to_list(object, list, value), value);
 }
 
 void put_index(gltf_writer *w, json_t *object, const char *key, size_t index) {
@@ -48,9 +47,19 @@ json_t *object_in(gltf_writer *w, json_t *object, const char *key) {
     return found ? found : put_value(w, object, key, json_object());
 }
 
+void declare_extension(gltf_writer *w, const char *list, const char *name) {
+    const json_t *names = json_object_get(w->root, list);
+    if (names && map_get(&w->made, names, name)) return;
+    append_value(w, w->root, list, json_string(name));
+    map_add(w->ld, &w->made, json_object_get(w->root, list), name, name);
+}
+
+json_t *listed_object(const gltf_writer *w, const char *list, size_t index) {
+    return json_array_get(json_object_get(w->root, list), index);
+}
+
 json_t *extension_in(gltf_writer *w, json_t *object, const char *name) {
-    if (map_index(&w->made, w->root, name) == SKEL_NONE) append_value(w, w->root, "extensionsUsed", json_string(name));
-    map_add_index(w->ld, &w->made, w->root, name, 0);
+    declare_extension(w, "extensionsUsed", name);
     return object_in(w, object_in(w, object, "extensions"), name);
 }
 

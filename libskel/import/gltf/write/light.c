@@ -59,8 +59,10 @@ static void write_light(gltf_writer *w, const skel_light *light) {
     for (int i = 0; i < 3; i++) color[i] = glm_clamp_zo(light->color[i] / brightest);
     put_value(w, object, "type", json_string(light_names[light->kind]));
     put_numbers(w, object, "color", color, 3, GLM_VEC3_ONE);
-    put_number(w, object, "intensity",
-               fmaxf(GLM_PIf * light->intensity * brightest * falloff_factor(w, light, node), 0));
+    const float gain = GLM_PIf * brightest * falloff_factor(w, light, node);
+    put_number(w, object, "intensity", fmaxf(light->intensity * gain, 0));
+    LIST_ADD(w->ld, w->owners,
+             (written_owner){SKEL_TRACK_LIGHT, (size_t)(light - w->doc->lights.items), index, object, gain});
     if (light->range > 0 && light->kind != SKEL_LIGHT_DIRECTIONAL) put_number(w, object, "range", light->range);
     if (light->kind == SKEL_LIGHT_SPOT) put_cone(w, object, light);
     put_index(w, extension_in(w, free_node(w, light->node, "light"), LIGHTS_EXTENSION), "light", (size_t)index);
@@ -78,6 +80,8 @@ static void write_camera(gltf_writer *w, const skel_camera *camera) {
     int32_t index;
     json_t *object = add_object(w, w->root, "cameras", w->doc->nodes.items[camera->node].name, &index);
     put_label(w, object, LABEL_CAMERA, (size_t)(camera - w->doc->cameras.items));
+    LIST_ADD(w->ld, w->owners,
+             (written_owner){SKEL_TRACK_CAMERA, (size_t)(camera - w->doc->cameras.items), index, object, 1});
     put_value(w, object, "type", json_string(projection_names[camera->projection]));
     json_t *lens = object_in(w, object, projection_names[camera->projection]);
     put_number(w, lens, is_perspective ? "yfov" : "ymag", is_perspective ? 2 * atanf(y) : y);

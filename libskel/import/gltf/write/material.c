@@ -7,24 +7,24 @@ typedef struct material_writing {
     const skel_material *source;
     const skel_binding *binding;
     json_t *json, *surface;
+    const material_origin *origin; /* NULL unless it is from glTF */
 } material_writing;
 
 /* ---- Textures ---- */
 
-static int32_t sampler_for(material_writing *work, const skel_map *from) {
-    gltf_writer *w = work->w;
+static int32_t sampler_for(gltf_writer *w, const skel_map *from, const char *owner) {
     const int mip = from->mip_filter == SKEL_FILTER_NONE ? 0 : from->mip_filter == SKEL_FILTER_NEAREST ? 1 : 2;
     int codes[] = {0, 0, from->mag_filter ? filter_codes[0][from->mag_filter != SKEL_FILTER_NEAREST] : 0,
                    from->min_filter || from->mip_filter ? filter_codes[mip][from->min_filter != SKEL_FILTER_NEAREST]
                                                         : 0};
     for (int axis = 0; axis < 2; axis++) {
         const bool has_border = from->wrap[axis] == SKEL_WRAP_BORDER;
-        if (has_border) LOSE(w, "material \"%s\" loses the border of a texture, which is clamped instead", work->name);
+        if (has_border) LOSE(w, "material \"%s\" loses the border of a texture, which is clamped instead", owner);
         if (from->wrap[axis] != SKEL_WRAP_REPEAT)
             codes[axis] = wrap_codes[has_border ? SKEL_WRAP_CLAMP : from->wrap[axis]];
     }
     if (from->min_filter == SKEL_FILTER_ANISOTROPIC || from->mag_filter == SKEL_FILTER_ANISOTROPIC)
-        LOSE(w, "material \"%s\" loses the anisotropic filter of a texture, which is linear instead", work->name);
+        LOSE(w, "material \"%s\" loses the anisotropic filter of a texture, which is linear instead", owner);
     const char *content = hash_name(w->ld, codes, sizeof codes);
     int32_t index = map_index(&w->made, &w->doc->images, content);
     if (index != SKEL_NONE) return index;
@@ -33,6 +33,34 @@ static int32_t sampler_for(material_writing *work, const skel_map *from) {
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         if (codes[i]) put_index(w, sampler, keys[i], (size_t)codes[i]);
     return map_add_index(w->ld, &w->made, &w->doc->images, content, index);
+}
+
+/* An image that is neither PNG nor JPEG is named through an extension, without which the file is of no use. */
+static json_t *holder_of_source(gltf_writer *w, json_t *texture, int32_t image) {
+    const char *type = json_string_value(json_object_get(listed_object(w, "images", (size_t)image), "mimeType"));
+    for (size_t i = 0; i < COUNT_OF(image_extensions); i++) {
+        if (strcmp(type, image_extensions[i].mime_type) != 0) continue;
+        declare_extension(w, "extensionsRequired", image_extensions[i].name);
+        return extension_in(w, texture, image_extensions[i].name);
+    }
+    return texture;
+}
+
+int32_t texture_for(gltf_writer *w, int32_t image, const skel_map *from, const char *owner) {
+    const int32_t sampler = sampler_for(w, from, owner);
+    const char *content = load_format(w->ld, "%d %d", image, sampler);
+    int32_t index = map_index(&w->made, &w->doc->images, content);
+    if (index != SKEL_NONE) return index;
+    json_t *texture = add_object(w, w->root, "textures", NULL, &index);
+    put_index(w, holder_of_source(w, texture, image), "source", (size_t)image);
+    put_index(w, texture, "sampler", (size_t)sampler);
+    return map_add_index(w->ld, &w->made, &w->doc->images, content, index);
+}
+
+void label_image(gltf_writer *w, int32_t image, int32_t source) {
+    json_t *object = listed_object(w, "images", (size_t)image);
+    if (map_get(&w->made, object, "has its label")) return;
+    put_label(w, map_add(w->ld, &w->made, object, "has its label", object), LABEL_IMAGE, (size_t)source);
 }
 
 /* glTF scales and then turns, so the matrix's columns must be perpendicular. */
@@ -53,18 +81,9 @@ static json_t *put_texture(material_writing *work, json_t *holder, const char *k
     gltf_writer *w = work->w;
     if (image == SKEL_NONE) return NULL;
     const skel_map *from = &work->source->maps[slot];
-    const int32_t sampler = sampler_for(work, from);
-    const char *content = load_format(w->ld, "%d %d", image, sampler);
-    int32_t index = map_index(&w->made, &w->doc->images, content);
-    if (index == SKEL_NONE) {
-        json_t *texture = add_object(w, w->root, "textures", NULL, &index);
-        put_label(w, json_array_get(json_object_get(w->root, "images"), (size_t)image), LABEL_IMAGE,
-                  (size_t)from->image);
-        put_index(w, texture, "source", (size_t)image);
-        put_index(w, texture, "sampler", (size_t)sampler);
-    }
+    label_image(w, image, from->image);
     json_t *use = object_in(w, holder, key);
-    put_index(w, use, "index", (size_t)map_add_index(w->ld, &w->made, &w->doc->images, content, index));
+    put_index(w, use, "index", (size_t)texture_for(w, image, from, work->name));
     if (work->binding->uv_sets[slot]) put_index(w, use, "texCoord", (size_t)work->binding->uv_sets[slot]);
     put_uv_transform(work, use, from->uv_transform);
     return use;
@@ -76,7 +95,10 @@ static int32_t image_in(const material_writing *work, skel_map_slot slot) {
 }
 
 static json_t *put_plain_texture(material_writing *work, json_t *holder, const char *key, skel_map_slot slot) {
-    return put_texture(work, holder, key, slot, plain_image(work->w, image_in(work, slot)));
+    const int32_t image = image_in(work, slot);
+    if (image == SKEL_NONE) return NULL;
+    return put_texture(work, holder, key, slot,
+                       copied_image(work->w, &work->w->doc->images.items[image], work->origin != NULL));
 }
 
 /* ---- Base colour and opacity ---- */
@@ -174,15 +196,17 @@ static void put_lighting(material_writing *work) {
     gltf_writer *w = work->w;
     const skel_material *source = work->source;
     const float *factors = source->maps[SKEL_MAP_METALLIC_ROUGHNESS].color;
-    const bool has_factors = source->shading == SKEL_SHADING_METALLIC_ROUGHNESS;
+    const bool has_factors = source->shading == SKEL_SHADING_METALLIC_ROUGHNESS || work->origin;
     put_number(w, work->surface, "metallicFactor", glm_clamp_zo(factors[2]));
     put_number(w, work->surface, "roughnessFactor",
                has_factors ? glm_clamp_zo(factors[1]) : roughness_of_highlight(work));
     put_plain_texture(work, work->surface, "metallicRoughnessTexture", SKEL_MAP_METALLIC_ROUGHNESS);
     put_emission(work);
 
-    json_t *use = put_texture(work, work->json, "normalTexture", SKEL_MAP_BUMP,
-                              normal_image(w, image_in(work, SKEL_MAP_BUMP), source->bump));
+    json_t *use = source->bump == SKEL_BUMP_NORMALS
+                      ? put_plain_texture(work, work->json, "normalTexture", SKEL_MAP_BUMP)
+                      : put_texture(work, work->json, "normalTexture", SKEL_MAP_BUMP,
+                                    normal_image(w, image_in(work, SKEL_MAP_BUMP), source->bump));
     if (use && source->bump_scale != 1) put_number(w, use, "scale", source->bump_scale);
     use = put_plain_texture(work, work->json, "occlusionTexture", SKEL_MAP_OCCLUSION);
     if (use && source->occlusion_strength != 1)
@@ -201,18 +225,29 @@ int32_t material_for_binding(gltf_writer *w, const skel_binding *binding) {
     int32_t index = map_index(&w->made, source, choice);
     if (index != SKEL_NONE) return index;
 
-    material_writing work = {
-        w, source->name, &source->material, binding, add_object(w, w->root, "materials", source->name, &index), NULL};
+    material_writing work = {w,
+                             source->name,
+                             &source->material,
+                             binding,
+                             add_object(w, w->root, "materials", source->name, &index),
+                             NULL,
+                             origin_of_material(w->doc, (size_t)binding->material)};
     put_label(w, work.json, LABEL_MATERIAL, (size_t)binding->material);
     work.surface = object_in(w, work.json, "pbrMetallicRoughness");
     const skel_shading shading = source->material.shading;
     put_base(&work, shading == SKEL_SHADING_CONSTANT ? SKEL_MAP_EMISSION : SKEL_MAP_DIFFUSE);
-    if (shading == SKEL_SHADING_CONSTANT || shading == SKEL_SHADING_UNLIT) {
+    /* An unlit material of glTF's may have lighting to fall back on, which MToon uses too. */
+    if ((shading == SKEL_SHADING_CONSTANT || shading == SKEL_SHADING_UNLIT) && !work.origin) {
         extension_in(w, work.json, UNLIT_EXTENSION);
         put_number(w, work.surface, "metallicFactor", 0);
     } else {
         put_lighting(&work);
     }
     if (source->material.double_sided) put_value(w, work.json, "doubleSided", json_true());
+    if (work.origin) carry_material(w, work.json, work.origin);
+    const json_t *strength = json_object_get(
+        json_object_get(json_object_get(work.json, "extensions"), STRENGTH_EXTENSION), "emissiveStrength");
+    const float gain = json_number_value(strength) > 0 ? (float)fmin(json_number_value(strength), FLT_MAX) : 1;
+    LIST_ADD(w->ld, w->owners, (written_owner){SKEL_TRACK_MATERIAL, (size_t)binding->material, index, work.json, gain});
     return map_add_index(w->ld, &w->made, source, choice, index);
 }

@@ -127,6 +127,7 @@ static void write_arrays(gltf_writer *w, const doc_instance *instance, written_m
     mesh_writing work = {w, mesh, count, NEW_RAW(w->ld, float, 4 * count), object_in(w, result->geometry, "shared")};
     json_t *attributes = object_in(w, work.shared, "attributes");
     write_attributes(&work, attributes);
+    if (mesh->origin) write_carried_attributes(w, mesh, attributes);
     if (mesh->first_influence)
         write_influences(&work, attributes, choose_entries(w->ld, mesh, instance->entries, result));
     if (mesh->morphs.count) write_targets(&work);
@@ -173,6 +174,7 @@ int32_t mesh_for_instance(gltf_writer *w, const doc_instance *instance) {
         json_t *primitive = append_value(w, object, "primitives", json_copy(json_array_get(primitives, i)));
         put_index(w, primitive, "material", (size_t)material_for_binding(w, &instance->bindings[i]));
     }
+    if (mesh->origin) carry_mesh(w, index, mesh->origin);
     if (mesh->morphs.count) put_target_names(w, object, mesh, &w->doc->tracks.items[instance->first_morph_track]);
     return map_add_index(w->ld, &w->made, mesh, choice, index);
 }

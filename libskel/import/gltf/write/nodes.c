@@ -44,6 +44,7 @@ void write_nodes(gltf_writer *w) {
         const int32_t parent = node->parent == SKEL_NONE ? SKEL_NONE : w->followers.items[node->parent].node;
         const int32_t added = add_follower(w, node->name, parent, (int32_t)i);
         put_label(w, w->nodes.items[added].json, LABEL_NODE, i);
+        LIST_ADD(w->ld, w->owners, (written_owner){SKEL_TRACK_VISIBILITY, i, added, w->nodes.items[added].json, 1});
         if (!node->is_hidden) continue;
         json_t *visibility = extension_in(w, w->nodes.items[added].json, VISIBILITY_EXTENSION);
         put_value(w, visibility, "visible", json_false());
@@ -77,8 +78,7 @@ void write_instances(gltf_writer *w) {
         put_index(w, node, "mesh", (size_t)shown);
         if (mesh->first_influence) put_index(w, node, "skin", (size_t)skin_for_instance(w, instance));
 
-        const json_t *usual =
-            json_object_get(json_array_get(json_object_get(w->root, "meshes"), (size_t)shown), "weights");
+        const json_t *usual = json_object_get(listed_object(w, "meshes", (size_t)shown), "weights");
         for (size_t target = 0; target < mesh->morphs.count; target++)
             append_value(w, node, "weights",
                          json_real(w->doc->tracks.items[(size_t)instance->first_morph_track + target].track.rest));

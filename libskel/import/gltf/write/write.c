@@ -57,6 +57,7 @@ skel_gltf *gltf_write(load *ld, const document *doc, const skel_convert_options 
     write_bare_skins(&w);
     write_lights_and_cameras(&w);
     write_scene(&w);
+    carry_file(&w);
     float error = 0;
     const bool is_spooled = write_animations(&w, &error) > 0;
     const byte_range file = is_spooled ? spool_finish_file(&w) : finish_file(&w, NULL, 0);

@@ -3,7 +3,7 @@
 #define SKEL_GLTF_WRITER_H
 
 #include "bake/lane.h"
-#include "gltf/format.h"
+#include "gltf/origin.h"
 
 #include <skel/convert.h>
 
@@ -34,6 +34,15 @@ typedef struct spool {
     byte_list bytes;
 } spool;
 
+/* An object of the file that tracks can drive. One of the document's may have several. */
+typedef struct written_owner {
+    skel_track_kind kind;
+    size_t source; /* the document's */
+    int32_t index; /* the file's */
+    json_t *json;
+    float gain; /* a material's strength of emission, or a light's intensity over the document's */
+} written_owner;
+
 typedef struct gltf_writer {
     load *ld;
     const document *doc;
@@ -54,6 +63,7 @@ typedef struct gltf_writer {
     LIST(written_node) nodes;
     LIST(follower) followers; /* one for each of the document's nodes, and then any copies */
     int32_t *instance_nodes;  /* where each of the document's instances went */
+    LIST(written_owner) owners;
     bool needs_one_root;
     bool needs_all_digits; /* for a number in some extras */
 } gltf_writer;
@@ -80,6 +90,12 @@ json_t *new_text(gltf_writer *w, const char *text);
 /* The object under a key, which is added if need be. The second also lists the extension as used. */
 json_t *object_in(gltf_writer *w, json_t *object, const char *key);
 json_t *extension_in(gltf_writer *w, json_t *object, const char *name);
+
+/* Names an extension, once, in "extensionsUsed" or "extensionsRequired". The name must last. */
+void declare_extension(gltf_writer *w, const char *list, const char *name);
+
+/* An element of one of the file's top-level arrays. */
+json_t *listed_object(const gltf_writer *w, const char *list, size_t index);
 
 /* Appends an object to one of the arrays of `holder`, and writes its index. `name` may be NULL. */
 json_t *add_object(gltf_writer *w, json_t *holder, const char *list, const char *name, int32_t *index);
@@ -150,8 +166,15 @@ int32_t mesh_for_instance(gltf_writer *w, const doc_instance *instance);
 
 int32_t material_for_binding(gltf_writer *w, const skel_binding *binding);
 
+/* A texture that shows an image of the file with a map's sampler. Warnings name `owner`. */
+int32_t texture_for(gltf_writer *w, int32_t image, const skel_map *from, const char *owner);
+
+/* Gives an image of the file the label of one of the document's. */
+void label_image(gltf_writer *w, int32_t image, int32_t source);
+
 /* These return an image of the file, or SKEL_NONE with a warning. */
 int32_t plain_image(gltf_writer *w, int32_t image);
+int32_t copied_image(gltf_writer *w, const skel_image *source, bool allows_extensions);
 int32_t normal_image(gltf_writer *w, int32_t image, skel_bump kind);
 
 /* The diffuse image, or white if that is SKEL_NONE, with the opacity that a material's transparent image gives. Writes
@@ -165,6 +188,15 @@ void clamp_color(gltf_writer *w, float *numbers, size_t count, const char *owner
 float opacity_for(const skel_material *material, const float transparent[4]);
 
 void write_lights_and_cameras(gltf_writer *w);
+
+/* ---- carried.c ---- */
+
+void carry_material(gltf_writer *w, json_t *object, const material_origin *origin);
+void write_carried_attributes(gltf_writer *w, const doc_mesh *mesh, json_t *attributes);
+void carry_mesh(gltf_writer *w, int32_t index, const mesh_origin *origin);
+
+/* Copies the extensions of the whole file and its nodes, once all that they may refer to is written. */
+void carry_file(gltf_writer *w);
 
 /* ---- nodes.c and skin.c ---- */
 
