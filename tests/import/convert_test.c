@@ -252,7 +252,7 @@ TEST(a_bit_of_everything_plays_alike_as_glb_and_as_text) {
     posed before = posed_create(source);
     for (int as_text = 0; as_text < 2; as_text++) {
         const converted *result = convert_path("in.dae", NULL, &(skel_convert_options){.as_text = as_text});
-        assert_contains(text_chars(&result->warnings), "loses its track");
+        assert_null(strstr(text_chars(&result->warnings), "loses its track"));
         for (int step = 0; step <= 7; step++) {
             play(&before, 0, step * 2.0 / 7);
             play(result->now, 0, step * 2.0 / 7);

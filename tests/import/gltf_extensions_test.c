@@ -180,6 +180,7 @@ TEST(further_colours_and_custom_attributes_stay_with_their_vertices) {
     const converted *result = convert_path("in.glb", NULL, NULL);
     assert_string_equal(text_chars(&result->warnings), "");
     assert_json(result, "meshes/0/primitives/0/extras", "7");
+    assert_null(value_at(result->json, "meshes/0/name"));
     const json_t *attributes = value_at(result->json, "meshes/0/primitives/0/attributes");
     assert_true(json_is_true(value_at(follow(result, attributes, "COLOR_1", "accessors"), "normalized")));
     int count, ids_seen = 0;

@@ -33,7 +33,8 @@ static void save_door(const char *path, const pointed_keys *keys) {
         "'nodes':[{'name':'lamp','camera':0,'extensions':{'KHR_lights_punctual':{'light':0}}},{'name':'door','mesh':0}]"
         ","
         "'cameras':[{'type':'perspective','perspective':{'yfov':1,'znear':1}}],"
-        "'meshes':[{'primitives':[{'attributes':{'POSITION':0,'TEXCOORD_0':1},'material':1,'targets':[{'POSITION':0},{'"
+        "'meshes':[{'name':'door','primitives':[{'attributes':{'POSITION':0,'TEXCOORD_0':1},'material':1,'targets':[{'"
+        "POSITION':0},{'"
         "POSITION':0}]}]}],"
         "'textures':[{'source':0}],'images':[" GLTF_PNG "],"
         "'materials':[{},{'name':'paint','emissiveFactor':[0.5,0.25,0],'emissiveTexture':{'index':0,'extensions':{"
@@ -115,9 +116,68 @@ TEST(what_cannot_be_played_is_a_warning) {
     assert_near(track_value(now, "paint.emission.g"), 1, 1e-3);
 }
 
+TEST(a_conversion_writes_tracks_as_pointers) {
+    save_busy_door("in.glb");
+    const converted *result = convert_path("in.glb", NULL, NULL);
+    assert_null(strstr(text_chars(&result->warnings), "loses"));
+    assert_busy_door(result->now);
+}
+
+/* The output of the channel that has a pointer. */
+static const float *keys_at(const converted *result, const char *pointer, int *count) {
+    const json_t *animation = value_at(result->json, "animations/0"), *channels = value_at(animation, "channels");
+    for (size_t i = 0; i < json_array_size(channels); i++) {
+        const json_t *channel = json_array_get(channels, i);
+        const char *own = string_at(channel, "target/extensions/KHR_animation_pointer/pointer");
+        const json_t *sampler = json_array_get(value_at(animation, "samplers"), (size_t)number_at(channel, "sampler"));
+        if (own && strcmp(own, pointer) == 0) return accessor_data(result, value_at(sampler, "output"), count);
+    }
+    fail_msg("no channel points to %s", pointer);
+    return NULL;
+}
+
+#define SHEEN "/extensions/KHR_materials_sheen/sheenColorFactor"
+#define STRENGTH "/extensions/KHR_materials_emissive_strength/emissiveStrength"
+
+TEST(a_conversion_keeps_the_pointers_that_nothing_plays) {
+    SAVE_DOOR("in.glb", {"/materials/1" SHEEN, 3, "0 0 0  1 0.5 0.25"},
+              {"/materials/1/emissiveFactor", 3, "0 0 0  1 0 0"}, {"/materials/1" STRENGTH, 1, "1 9"});
+    const converted *result = convert_path("in.glb", NULL, NULL);
+    int count;
+    assert_floats_near(keys_at(result, "/materials/0" SHEEN, &count), 1e-6, 0, 0, 0, 1, 0.5, 0.25);
+    assert_floats_near(keys_at(result, "/materials/0/emissiveFactor", &count), 1e-6, 0, 0, 0, 1, 0, 0);
+    assert_floats_near(keys_at(result, "/materials/0" STRENGTH, &count), 1e-6, 1, 9);
+    assert_json(result, "materials/0/extensions/KHR_materials_sheen", "{}");
+}
+
+TEST(a_collada_material_that_fades_is_written_to_blend) {
+    dae file = {0};
+    dae_triangles(&file, "g", "0 0 0  1 0 0  0 1 0", NULL);
+    text_add(&file.libraries,
+             "<library_effects><effect id='fx'><profile_COMMON><technique sid='t'><phong><shininess><float "
+             "sid='n'>1</float></shininess>"
+             "<transparent opaque='A_ONE'><color>1 1 1 1</color></transparent><transparency><float "
+             "sid='k'>1</float></transparency></phong>"
+             "</technique></profile_COMMON></effect></library_effects><library_materials><material id='paint'>"
+             "<instance_effect url='#fx'/></material></library_materials>");
+    text_add(&file.nodes,
+             "<node id='ghost'><instance_geometry url='#g'><bind_material><technique_common><instance_material "
+             "symbol='surface' target='#paint'/></technique_common></bind_material></instance_geometry></node>");
+    dae_add_channel(&file, (dae_channel){.target = "fx/t/k", "0 2", "1 0"});
+    dae_add_channel(&file, (dae_channel){.target = "fx/t/n", "0 2", "1 50"});
+    const converted *result = convert_dae(&file, NULL, NULL);
+    assert_json(result, "materials/0/alphaMode", "'BLEND'");
+    assert_contains(text_chars(&result->warnings), "loses its track \"paint.shininess\"");
+    play(result->now, 0, 0.5);
+    assert_near(track_value(result->now, "paint.diffuse.a"), 0.75, 1e-4);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {test_in_folder(pointers_drive_nodes_materials_lights_and_cameras),
                                        test_in_folder(a_clip_file_drives_properties_that_the_model_leaves_still),
-                                       test_in_folder(what_cannot_be_played_is_a_warning)};
+                                       test_in_folder(what_cannot_be_played_is_a_warning),
+                                       test_in_folder(a_conversion_writes_tracks_as_pointers),
+                                       test_in_folder(a_conversion_keeps_the_pointers_that_nothing_plays),
+                                       test_in_folder(a_collada_material_that_fades_is_written_to_blend)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -10,6 +10,14 @@ static size_t json_length(const skel_gltf *file) {
     return length;
 }
 
+/* What a conversion only copies is no more played in its output than in its input. */
+static bool is_of_a_copy(const char *warning, size_t length) {
+    static const char *const parts[] = {"the extension ", " is KTX2", " points to a property that "};
+    for (size_t i = 0; i < COUNT(parts); i++)
+        if (strstr(warning, parts[i]) && strstr(warning, parts[i]) < warning + length) return true;
+    return false;
+}
+
 const converted *convert_path(const char *path, const skel_import_options *options,
                               const skel_convert_options *conversion) {
     skel_gltf_free(current.file);
@@ -31,11 +39,9 @@ const converted *convert_path(const char *path, const skel_import_options *optio
     assert_non_null(current.json);
     save_bytes("out.glb", file->bytes, file->size);
     current.now = load_path("out.glb", NULL);
-    /* What a conversion only copies is no more played in its output than in its input. */
     for (const char *line = last_warnings(); *line; line = strchr(line, '\n') + 1) {
         const char *message = strchr(line, ' ') + 1;
-        if (strncmp(message, "the extension ", 14) != 0 && strncmp(message, "images[0] is KTX2", 17) != 0)
-            fail_msg("%s", line);
+        if (!is_of_a_copy(message, strcspn(message, "\n"))) fail_msg("%s", line);
     }
     return &current;
 }

@@ -12,9 +12,10 @@ SKEL_BEGIN_C
 typedef struct skel_convert_options {
     bool as_text; /* a .gltf file, with its data in a URI, in place of a .glb */
 
-    /* glTF allows only PNG and JPEG, keeps opacity in the base colour's alpha, and has no height maps. Other images are
-     * remade through these two, or left out with a warning if either is NULL or returns false. What either writes must
-     * stay valid until it is called again or the conversion ends. Pixels must be at most `max_size` wide and high. */
+    /* glTF's core has only PNG and JPEG, keeps opacity in the base colour's alpha, and has no height maps. Other
+     * images, unless they come from glTF, are remade through these two, or left out with a warning if either is NULL or
+     * returns false. What either writes must stay valid until it is called again or the conversion ends. Pixels must be
+     * at most `max_size` wide and high. */
     bool (*decode)(void *user, const skel_image *image, int max_size, skel_pixels *out);
     bool (*encode_png)(void *user, const skel_pixels *pixels, const void **bytes, size_t *size);
     void *user;
@@ -28,10 +29,10 @@ typedef struct skel_gltf {
     float error;
 } skel_gltf;
 
-/* Returns the file, to be freed with skel_gltf_free, or NULL with the reason in `error`. Credit, names and extras are
- * carried over, and whatever is not is reported to `import_options->warn` as SKEL_WARNING_LOST. Of `import_options`,
- * which may be NULL, these options are for assets alone and have no effect: measure, compact, hand, embed_images,
- * clips_only, drop_unused_nodes and keyed. */
+/* Returns the file, to be freed with skel_gltf_free, or NULL with the reason in `error`. Credit, names, extras and the
+ * extensions that docs/gltf.md lists are carried over, and whatever is not is reported to `import_options->warn` as
+ * SKEL_WARNING_LOST. Of `import_options`, which may be NULL, these options are for assets alone and have no effect:
+ * measure, compact, hand, embed_images, clips_only, drop_unused_nodes and keyed. */
 SKEL_API skel_gltf *skel_convert(const char *path, const skel_import_options *import_options,
                                  const skel_convert_options *options, skel_error *error);
 

@@ -1,5 +1,6 @@
 /* Writes each clip as an animation that starts at 0. */
 #include "gltf/write/keys.h"
+#include "gltf/write/pointer.h"
 #include "gltf/write/shear.h"
 
 #include <assert.h>
@@ -201,16 +202,6 @@ static void write_channel(clip_writing *work, const written_channel *from) {
               json_pack("{si ss}", "node", from->node, "path", property_names[from->driven]));
 }
 
-static void report_lost_tracks(clip_writing *work) {
-    gltf_writer *w = work->w;
-    for (size_t i = 0; i < w->joints.tracks.count; i++) {
-        const skel_track *track = &w->doc->tracks.items[w->joints.tracks.items[i].source].track;
-        if (track->kind != SKEL_TRACK_MORPH && work->set->lanes[w->joints.joint_count + i].motion)
-            LOSE(w, "clip \"%s\" loses its track \"%s\", since glTF animates only transforms and morph weights",
-                 work->play.clip->name, track->name);
-    }
-}
-
 void write_animation(gltf_writer *w, size_t clip_index) {
     const doc_clip *clip = &w->doc->clips.items[clip_index];
     if (!w->doc->nodes.count) {
@@ -225,6 +216,8 @@ void write_animation(gltf_writer *w, size_t clip_index) {
     const size_t first_of_weights = work.samplers.count;
     add_weight_channels(&work);
     const size_t end_of_weights = work.samplers.count;
+    const pointer_channels pointed = find_pointer_channels(w, clip, &set);
+    /* Programs that lack the extension must still find the animation's length. */
     if (!work.samplers.count) add_idle_channel(&work);
     reach_end(&work);
 
@@ -242,7 +235,8 @@ void write_animation(gltf_writer *w, size_t clip_index) {
                       : keys->size == 4 ? PROPERTY_ROTATION
                                         : PROPERTY_TRANSLATION);
     }
-    report_lost_tracks(&work);
+    FOR_LIST (const pointer_channel, each, pointed)
+        write_pointer_channel(w, work.json, each, write_times(w, &each->keys, clip->start));
     clip_check_times(w->ld, clip);
     load_end_scratch(w->ld, begun, NULL, 0);
 }

@@ -138,7 +138,11 @@ void write_carried_attributes(gltf_writer *w, const doc_mesh *mesh, json_t *attr
 
 void carry_mesh(gltf_writer *w, int32_t index, const mesh_origin *origin) {
     map_add_index(w->ld, &w->made, origin->file, key_of_mesh(w, origin->index), index);
-    const json_t *primitives = json_object_get(listed_object(w, "meshes", (size_t)index), "primitives");
+    json_t *object = listed_object(w, "meshes", (size_t)index);
+    /* A name would change those of its morph weights, which are otherwise called after its node. */
+    if (!json_object_get(json_array_get(json_object_get(origin->file->root, "meshes"), origin->index), "name"))
+        json_object_del(object, "name");
+    const json_t *primitives = json_object_get(object, "primitives");
     for (size_t i = 0; i < origin->parts.count; i++) {
         const part_origin *part = &origin->parts.items[i];
         put_extras(w, json_array_get(primitives, i), part->extras);
@@ -168,7 +172,18 @@ static void reorder_vrm0_materials(gltf_writer *w, json_t *copy, const json_t *s
     }
 }
 
+static void name_attached_avatars(gltf_writer *w) {
+    for (size_t i = 0; i < w->doc->meshes.count; i++) {
+        const mesh_origin *origin = w->doc->meshes.items[i]->origin;
+        if (!origin || origin->file == w->doc->origin) continue;
+        const json_t *extensions = json_object_get(origin->file->root, "extensions");
+        if (json_object_get(extensions, VRM0_EXTENSION) || json_object_get(extensions, VRM1_EXTENSION))
+            load_lose(w->ld, w->file, "the VRM data of attached files", origin->file->doc->path);
+    }
+}
+
 void carry_file(gltf_writer *w) {
+    name_attached_avatars(w);
     const gltf_origin *file = w->doc->origin;
     if (!file) return;
     const json_t *nodes = json_object_get(file->root, "nodes"), *extensions = json_object_get(file->root, "extensions");
