@@ -10,9 +10,11 @@ void skel_layer_set_mask(const skel_graph *graph, layer *self, const skel_mask *
         if (mask->joints[i] < 1) self->shared_joints = i + 1;
     }
     self->shared_joints = (uint32_t)larger(self->shared_joints, graph->leg_joints);
+    if (!self->plan->is_in_model_space) return;
+    /* Such a blend reads its last rise, and writes whole blocks. */
     const model_mask *model = &self->plan->mask;
-    if (self->plan->is_in_model_space && model->rise_count)
-        self->shared_joints = (uint32_t)larger(self->shared_joints, (uint32_t)model->rises[model->rise_count - 1] + 1);
+    const uint32_t read = model->rise_count ? (uint32_t)model->rises[model->rise_count - 1] + 1 : 0;
+    self->shared_joints = blocks_for((uint32_t)larger(self->shared_joints, read)) * LANES;
 }
 
 /* A cubic from the offset, with its velocity, to nothing. */
