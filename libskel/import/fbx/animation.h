@@ -81,7 +81,7 @@ typedef struct time_function {
 curve curve_fit(load *ld, const time_function *of, const doc_clip *clip);
 
 /* A curve of one number at any moment. */
-float number_at(const curve *keys, moment when);
+float curve_number_at(const curve *keys, moment when);
 
 /* ---- channels.c ---- */
 

@@ -118,7 +118,7 @@ static void check_count(fbx_file *file, const record *of, fbx_value array) {
 }
 
 static inline void *numbers_in(fbx_file *file, const record *of, number_type type, size_t *count) {
-    const fbx_value array = value_at(file, of, 0);
+    const fbx_value array = nth_value(file, of, 0);
     if (array.type != ARRAY_VALUE && array.type != NO_VALUE) fail_at(file, SKEL_ERROR_DATA, of, "holds no array");
     if (array.type == ARRAY_VALUE) check_count(file, of, array);
     void *items = load_alloc_raw(file->ld, *count = (size_t)array.count, number_sizes[type]);

@@ -98,7 +98,7 @@ typedef struct mapped_curve {
 
 static void mapped_at(void *context, moment when, float *out) {
     const mapped_curve *of = context;
-    of->through.apply(of->through.context, number_at(of->keys, when), out);
+    of->through.apply(of->through.context, curve_number_at(of->keys, when), out);
 }
 
 const doc_value *mapped_value(fbx_reader *r, property *from, mapping through) {

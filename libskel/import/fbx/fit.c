@@ -19,7 +19,7 @@ typedef struct fitting {
     float *ends; /* a key for each depth of halving */
 } fitting;
 
-float number_at(const curve *keys, moment when) {
+float curve_number_at(const curve *keys, moment when) {
     return (float)curve_value(keys, find_key(keys->times, keys->key_count, when, 0), when.time, 0);
 }
 

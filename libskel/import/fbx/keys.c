@@ -25,7 +25,7 @@ static bool are_same_arrays(fbx_value a, fbx_value b) {
 
 key_times times_of_curve(fbx_reader *r, const object *of, double origin) {
     const record *stored = find_record(of->record, "KeyTime");
-    const fbx_value array = value_at(r->file, stored, 0);
+    const fbx_value array = nth_value(r->file, stored, 0);
     if (r->last_times.origin == origin && are_same_arrays(array, r->last_ticks)) return r->last_times;
 
     const long_array ticks = longs_in(r->file, stored);
@@ -60,7 +60,7 @@ curve constant_curve(load *ld, float number) {
 
 /* ASCII prints the bits of these floats as integers, since a word of two weights is no sensible float. */
 static float_array attribute_numbers(fbx_reader *r, const record *stored) {
-    const byte_range text = r->file->is_text ? value_at(r->file, stored, 0).bytes : (byte_range){0};
+    const byte_range text = r->file->is_text ? nth_value(r->file, stored, 0).bytes : (byte_range){0};
     if (!text.size || r->file->version < FIRST_VERSION_WITH_BITS || memchr(text.bytes, '.', text.size))
         return floats_in(r->file, stored);
     const int_array bits = ints_in(r->file, stored);

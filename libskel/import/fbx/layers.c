@@ -100,9 +100,9 @@ static void flatten_at(void *context, moment when, float *out) {
     bool is_turn = false;
     for (const layer_curves *each = work->layers; each < work->layers + work->count; each++) {
         const blend_mode mode = each->layer->mode;
-        const float weight = glm_clamp_zo(number_at(&each->weight, when) / 100);
+        const float weight = glm_clamp_zo(curve_number_at(&each->weight, when) / 100);
         float own[3] = {0};
-        for (int i = 0; i < of->count; i++) own[i] = number_at(&each->numbers[i], when);
+        for (int i = 0; i < of->count; i++) own[i] = curve_number_at(&each->numbers[i], when);
         if (of->kind == VALUE_ROTATE && mode != BLEND_REPLACE && each->layer->composes_rotations) {
             const skel_transform below = is_turn ? turn : turn_of_angles(numbers, of->axes),
                                  above = turn_of_angles(own, of->axes);

@@ -26,9 +26,9 @@ static const struct object_class {
 
 static const record *template_of(const fbx_file *file, const struct object_class *class) {
     FOR_RECORDS (type, find_record(file->records.items, "Definitions")) {
-        if (!is_word(value_at(file, type, 0).bytes, class->record)) continue;
+        if (!is_word(nth_value(file, type, 0).bytes, class->record)) continue;
         const record *template = find_record(type, "PropertyTemplate");
-        if (strstr(string_of(file, value_at(file, template, 0).bytes), class->template_word))
+        if (strstr(string_of(file, nth_value(file, template, 0).bytes), class->template_word))
             return find_record(template, "Properties70");
     }
     return NULL;

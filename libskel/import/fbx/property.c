@@ -27,7 +27,7 @@ const record *find_property(object_graph *graph, const object *of, const char *n
 }
 
 byte_range property_flags(const object_graph *graph, const record *property) {
-    return value_at(&graph->file, property, 2).bytes;
+    return nth_value(&graph->file, property, 2).bytes;
 }
 
 value_list property_values(const object_graph *graph, const record *property) {

@@ -67,14 +67,14 @@ fbx_value next_value(value_list *from) {
     return from->file->is_text ? next_ascii_value(from) : next_binary_value(from);
 }
 
-fbx_value value_at(const fbx_file *file, const record *of, int index) {
+fbx_value nth_value(const fbx_file *file, const record *of, int index) {
     value_list values = values_of(file, of);
     while (index--) next_value(&values);
     return next_value(&values);
 }
 
 fbx_value find_value(const fbx_file *file, const record *parent, const char *name) {
-    return value_at(file, find_record(parent, name), 0);
+    return nth_value(file, find_record(parent, name), 0);
 }
 
 char *string_of(const fbx_file *file, byte_range string) {

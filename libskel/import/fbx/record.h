@@ -89,7 +89,7 @@ value_list values_of(const fbx_file *file, const record *of);
 
 /* Past the last, the result is zeroed. */
 fbx_value next_value(value_list *from);
-fbx_value value_at(const fbx_file *file, const record *of, int index);
+fbx_value nth_value(const fbx_file *file, const record *of, int index);
 
 /* The first value of find_record's result. */
 fbx_value find_value(const fbx_file *file, const record *parent, const char *name);

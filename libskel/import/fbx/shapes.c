@@ -93,7 +93,7 @@ void list_shapes(fbx_reader *r, fbx_geometry *of, const char *prefix) {
     /* Before FBX 2012, shapes lie within their geometry, which has a property for each. */
     FOR_RECORDS (each, of->object->record) {
         if (!is_word(record_name(each), "Shape")) continue;
-        const byte_range name = value_at(r->file, each, 0).bytes;
+        const byte_range name = nth_value(r->file, each, 0).bytes;
         read_tracks(r, &owner, load_string(r->ld, (const char *)name.bytes, name.size), &(float){0}, 1, 0.01f,
                     string_of(r->file, name));
         LIST_ADD(r->ld, of->shapes, each);

@@ -18,8 +18,8 @@ static span span_of_properties(fbx_reader *r, const object *stack, const char *s
 
 static span span_of_take(const fbx_reader *r, const record *take_record) {
     const record *times = find_record(take_record, "LocalTime");
-    return (span){(double)value_at(r->file, times, 0).integer / r->ticks_per_second,
-                  (double)value_at(r->file, times, 1).integer / r->ticks_per_second};
+    return (span){(double)nth_value(r->file, times, 0).integer / r->ticks_per_second,
+                  (double)nth_value(r->file, times, 1).integer / r->ticks_per_second};
 }
 
 static span span_of_keys(fbx_reader *r, const object *stack) {
@@ -104,7 +104,7 @@ void read_stacks(fbx_reader *r) {
     map takes = {0};
     FOR_RECORDS (each, find_record(r->file->records.items, "Takes"))
         if (is_word(record_name(each), "Take"))
-            map_add(r->ld, &takes, NULL, string_of(r->file, value_at(r->file, each, 0).bytes), each);
+            map_add(r->ld, &takes, NULL, string_of(r->file, nth_value(r->file, each, 0).bytes), each);
     FOR_LIST (const object, each, r->graph->objects)
         if (each->kind == OBJECT_STACK && has_curves(r, each)) read_stack(r, each, &takes);
     if (r->clips_only && r->doc->clips.count) return;

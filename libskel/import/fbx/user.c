@@ -12,7 +12,7 @@ static bool has_flag(const fbx_reader *r, const record *of, char flag) {
 static int number_count(const fbx_reader *r, const record *of) {
     value_list values = property_values(r->graph, of);
     if (next_value(&values).type != NUMBER_VALUE) return 0;
-    const byte_range type = value_at(r->file, of, 0).bytes;
+    const byte_range type = nth_value(r->file, of, 0).bytes;
     return starts_with(type, "Vector") || starts_with(type, "Color") ? 3 : 1;
 }
 
@@ -45,7 +45,7 @@ static json_t *json_of_value(const fbx_reader *r, fbx_value from) {
 static json_t *json_of_property(const fbx_reader *r, const record *of) {
     value_list values = property_values(r->graph, of);
     const fbx_value x = next_value(&values), y = next_value(&values), z = next_value(&values);
-    const byte_range type = value_at(r->file, of, 0).bytes;
+    const byte_range type = nth_value(r->file, of, 0).bytes;
     if (is_word(type, "Bool") || is_word(type, "bool")) return json_boolean(x.integer);
     if (number_count(r, of) < 3) return json_of_value(r, x);
     return json_pack("[fff]", (double)x.number, (double)y.number, (double)z.number);
