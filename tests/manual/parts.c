@@ -47,6 +47,22 @@ TEST(playing_moves_time_on) {
     assert_near(skel_player_status(player, 0).seconds, seconds, 1e-6);
 }
 
+static void strike(void) {
+    function_called();
+}
+
+/* The smoothed speed has covered 1 - exp(-0.4 / 0.15) of the way. */
+TEST(the_graph_moves_and_strikes) {
+    const float seconds = 0.4f, speed = 1.5f;
+    const int instance = BODY;
+    const bool attacks = true;
+    skel_matrix world_from_model = skel_matrix_identity();
+    expect_function_call(strike);
+#include "graph.inc"
+    assert_non_null(palette);
+    assert_near(world_from_model.rows[2][3], seconds * speed * (1 - exp(-0.4 / 0.15)), 0.02);
+}
+
 TEST(halfway_between_the_gaits_the_cycle_is_their_mean) {
     const float speed = 1.6f;
 #include "gaits.inc"
@@ -137,6 +153,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         part_test(importing_adds_the_clips),
         part_test(playing_moves_time_on),
+        part_test(the_graph_moves_and_strikes),
         part_test(halfway_between_the_gaits_the_cycle_is_their_mean),
         part_test(root_motion_carries_the_model_a_stride),
         part_test(each_foot_sounds_in_turn),
