@@ -79,6 +79,7 @@ TEST(the_error_of_a_very_long_clip_counts_the_rounding_of_its_times) {
     skel_gltf *result = skel_convert("long.dae", NULL, NULL, NULL);
     assert_true(result->error > 0.008);
     skel_gltf_free(result);
+    assert_true(skel_clip_error(skel_asset_clip(load_path("long.dae", OPTIONS(.measure = true))->asset, 0)) > 0.008);
 }
 
 TEST(late_keys_survive_being_added_baked_and_cut) {

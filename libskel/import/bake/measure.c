@@ -157,12 +157,14 @@ float measure_error(load *ld, const rig *joints, const doc_clip *clip, const lan
     probe *probes = NEW_RAW(ld, probe, joints->joint_count);
     const joint_list moved = start_probes(ld, joints, set, baked, probes);
     const time_list times = sample_times(ld, clip->start, set, baked);
+    /* The source's keys were rounded to floats, so its file may have each pose this much sooner or later. */
+    const double lead = clip_time_rounding(ld, clip);
     float worst = times.count ? 0 : INFINITY;
     for (size_t sample = 0; sample < times.count && !(worst > enough); sample++) {
         const float time = fminf(times.items[sample], clip->end);
         FOR_LIST (const uint32_t, joint, moved) {
             motion *moving = set->lanes[*joint].motion;
-            const skel_transform exact = moving ? motion_at(moving, (moment){time, false}) : set->constants[*joint];
+            const skel_transform exact = moving ? motion_at(moving, (moment){time + lead, false}) : set->constants[*joint];
             const skel_transform played = played_at(baked, *joint, time - clip->start, &probes[*joint]);
             place_probe(parent_of_probe(joints, probes, *joint), &exact, &played, &probes[*joint]);
             worst = worse_of(&probes[*joint], worst);
