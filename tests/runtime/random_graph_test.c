@@ -5,7 +5,14 @@
 
 #include <skel/player.h>
 
-enum { SEEDS = 60, JOINTS = 40, CLIPS = 6, KEYS = 24, NUMBERS = 3, TRIGGERS = 2, LAYERS = 3 };
+/* Emulators are slow. */
+#if defined(TEST_CROSS)
+enum { SEEDS = 12 };
+#else
+enum { SEEDS = 60 };
+#endif
+
+enum { JOINTS = 40, CLIPS = 6, KEYS = 24, NUMBERS = 3, TRIGGERS = 2, LAYERS = 3 };
 
 static skel_asset *asset;
 static const skel_skeleton *skeleton;
@@ -261,7 +268,7 @@ TEST(every_window_that_opens_closes_once) {
         skel_player_free(player);
         skel_graph_free(graph);
     }
-    assert_true(windows > 1000);
+    assert_true(windows > 16 * SEEDS);
 }
 
 /* Between transitions, the passes of an event can be counted from the clip's own time. */
@@ -289,7 +296,7 @@ TEST(each_event_is_reported_once_for_each_time_that_its_clip_passes_it) {
         skel_player_free(player);
         skel_graph_free(graph);
     }
-    assert_true(total > 50);
+    assert_true(total > SEEDS);
 }
 
 static void assert_same_step(skel_player *const *players, int count) {
