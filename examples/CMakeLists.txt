@@ -4,10 +4,10 @@ enable_language(CXX)
 set(character ${PROJECT_SOURCE_DIR}/fixtures/character)
 add_custom_target(example_models)
 skel_bake(example_models OUTPUT hero.skel MODEL ${character}/character.dae
-          CLIPS ${character}/idle.dae ${character}/walk.dae ${character}/wave.dae
-                ${character}/walk_forward.dae ${character}/run_forward.dae)
-foreach(prop firefly meadow staff)
-    skel_bake(example_models OUTPUT ${prop}.skel MODEL game/${prop}.dae)
+          CLIPS ${character}/walk.dae ${character}/walk_forward.dae)
+skel_bake(example_models OUTPUT game/hero.skel MODEL game/hero.json)
+foreach(prop firefly meadow staff target)
+    skel_bake(example_models OUTPUT game/${prop}.skel MODEL game/${prop}.dae)
 endforeach()
 
 function(add_example name)
@@ -19,7 +19,7 @@ endfunction()
 
 add_example(player player.c)
 
-add_example(game game/hero.c game/main.c)
+add_example(game game/demo.c game/gaze.c game/hero.c game/main.c game/world.c)
 target_include_directories(example-game SYSTEM PRIVATE ${CGLM_INCLUDE_DIR})
 target_link_libraries(example-game PRIVATE skel::gl skel_sdl)
 

@@ -1,8 +1,8 @@
-/* A small game: the wanderer walks and runs by root motion, waves on a layer, watches a firefly and holds a staff.
+/* A small game: the wanderer of hero.json moves in eight directions, turns, jumps, and bats a floating gem about.
  *
- *     example-game           the arrows walk and turn, shift runs, space waves
- *     example-game OUT.png   plays four seconds by itself, with no display, and writes the last frame */
-#include "hero.h"
+ *     example-game           W, A, S and D walk, shift runs, left and right turn, space jumps, return attacks
+ *     example-game OUT.png   plays by itself with no display, prints what each move did, and writes the last frame */
+#include "demo.h"
 
 #include <skel/gl.h>
 
@@ -11,17 +11,15 @@
 #include <cglm/cglm.h>
 #include <epoxy/gl.h>
 
-enum { WIDTH = 960, HEIGHT = 600, DEMO_FRAMES = 240 };
-enum { HERO, STAFF, FIREFLY, MEADOW, MODEL_COUNT };
+enum { WIDTH = 960, HEIGHT = 600 };
+enum { HERO, STAFF, FIREFLY, TARGET, MEADOW, MODEL_COUNT };
 
 typedef struct game {
     SDL_Window *window;
     skel_gl_renderer *renderer;
     skel_asset *assets[MODEL_COUNT];
     skel_gl_model *models[MODEL_COUNT];
-    hero hero;
-    float seconds;
-    vec3 firefly;
+    world world;
 } game;
 
 static void require(bool condition, const char *otherwise) {
@@ -42,8 +40,9 @@ static bool decode(void *user, const skel_image *image, int max_size, skel_pixel
 }
 
 static void load(game *self) {
-    static const char *const paths[] = {MODELS "/hero.skel", MODELS "/staff.skel", MODELS "/firefly.skel",
-                                        MODELS "/meadow.skel"};
+    static const char *const paths[] = {MODELS "/game/hero.skel", MODELS "/game/staff.skel",
+                                        MODELS "/game/firefly.skel", MODELS "/game/target.skel",
+                                        MODELS "/game/meadow.skel"};
     skel_error error;
     SDL_Surface *decoded = NULL;
     self->renderer = skel_gl_renderer_create(NULL, &error);
@@ -56,11 +55,11 @@ static void load(game *self) {
         require(self->models[i], error.message);
     }
     SDL_FreeSurface(decoded);
-    require(hero_init(&self->hero, self->assets[HERO]), "out of memory");
+    require(world_init(&self->world, self->assets[HERO], &error), error.message);
 }
 
 static void unload(game *self) {
-    hero_free(&self->hero);
+    world_free(&self->world);
     for (int i = 0; i < MODEL_COUNT; i++) {
         skel_gl_model_free(self->models[i]);
         skel_asset_free(self->assets[i]);
@@ -68,28 +67,22 @@ static void unload(game *self) {
     skel_gl_renderer_free(self->renderer);
 }
 
-/* ---- A frame ---- */
+/* ---- Drawing ---- */
 
-static void update(game *self, hero_input input, float seconds) {
-    const skel_matrix *at = &self->hero.world_from_model;
-    self->seconds += seconds;
-    vec3 near_hero = {1.1f * cosf(1.5f * self->seconds), 1.35f + 0.2f * sinf(2.3f * self->seconds), 1.8f};
-    skel_matrix_apply(at, near_hero, near_hero);
-    glm_vec3_lerp(self->firefly, near_hero, 1 - expf(-3 * seconds), self->firefly);
-    glm_vec3_copy(self->firefly, input.look_at);
-    hero_update(&self->hero, &input, seconds);
-}
-
-static skel_gl_view follow(const skel_matrix *target, float aspect) {
+static skel_gl_view follow(world *scene, float aspect) {
     mat4 matrix;
     skel_gl_view view = {.shadow_size = 2048};
-    const float x = target->rows[0][3], z = target->rows[2][3];
-    glm_lookat((vec3){x - 0.6f, 1.7f, z + 4}, (vec3){x, 0.8f, z}, GLM_YUP, matrix);
+    const skel_matrix *at = &scene->hero.world_from_model;
+    glm_lookat(scene->camera, (vec3){at->rows[0][3], 1, at->rows[2][3]}, GLM_YUP, matrix);
     glm_mat4_transpose(matrix);
     memcpy(&view.view_from_world, matrix, sizeof view.view_from_world);
-    glm_perspective(glm_rad(35), aspect, 0.1f, 16, matrix);
+    glm_perspective(glm_rad(40), aspect, 0.1f, 16, matrix);
     memcpy(view.clip_from_view, matrix, sizeof matrix);
     return view;
+}
+
+static skel_matrix placed_at(const vec3 point) {
+    return (skel_matrix){{{1, 0, 0, point[0]}, {0, 1, 0, point[1]}, {0, 0, 1, point[2]}}};
 }
 
 static void draw(game *self) {
@@ -99,14 +92,15 @@ static void draw(game *self) {
     glClearColor(0.55f, 0.72f, 0.88f, 1);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
 
-    skel_matrix places[MODEL_COUNT] = {self->hero.world_from_model, hero_world_from_prop(&self->hero),
-                                       skel_matrix_identity(), skel_matrix_identity()};
-    for (int i = 0; i < 3; i++) places[FIREFLY].rows[i][3] = self->firefly[i];
+    world *scene = &self->world;
+    const skel_matrix *at = &scene->hero.world_from_model;
     /* The meadow repeats every four metres, so it can follow unseen. */
-    for (int i = 0; i < 3; i += 2) places[MEADOW].rows[i][3] = 4 * roundf(places[HERO].rows[i][3] / 4);
-    const skel_gl_view view = follow(&places[HERO], (float)width / (float)height);
-    skel_gl_model_pose(self->models[HERO], skel_player_matrices(self->hero.player),
-                       skel_player_tracks(self->hero.player));
+    const vec3 meadow = {4 * roundf(at->rows[0][3] / 4), 0, 4 * roundf(at->rows[2][3] / 4)};
+    const skel_matrix places[MODEL_COUNT] = {*at, scene->world_from_staff, placed_at(scene->firefly),
+                                             placed_at(scene->target), placed_at(meadow)};
+    const skel_gl_view view = follow(scene, (float)width / (float)height);
+    skel_gl_model_pose(self->models[HERO], skel_player_matrices(scene->hero.player),
+                       skel_player_tracks(scene->hero.player));
     skel_gl_object objects[MODEL_COUNT];
     for (int i = 0; i < MODEL_COUNT; i++) objects[i] = (skel_gl_object){self->models[i], &places[i]};
     skel_gl_scene_draw(&(skel_gl_scene){.objects = objects, .object_count = MODEL_COUNT}, &view);
@@ -114,17 +108,33 @@ static void draw(game *self) {
 
 /* ---- Playing ---- */
 
-static void play(game *self) {
+/* Returns false when the player has had enough. A tap counts even if it is over before the frame is. */
+static bool read_input(hero_input *input) {
+    *input = (hero_input){0};
+    for (SDL_Event event; SDL_PollEvent(&event);) {
+        const SDL_Scancode pressed =
+            event.type == SDL_KEYDOWN && !event.key.repeat ? event.key.keysym.scancode : SDL_SCANCODE_UNKNOWN;
+        if (event.type == SDL_QUIT || pressed == SDL_SCANCODE_ESCAPE) return false;
+        input->jumps |= pressed == SDL_SCANCODE_SPACE;
+        if (pressed == SDL_SCANCODE_LEFT) input->turn = 1;
+        if (pressed == SDL_SCANCODE_RIGHT) input->turn = -1;
+        input->attacks |= pressed == SDL_SCANCODE_RETURN;
+    }
     const Uint8 *keys = SDL_GetKeyboardState(NULL);
-    for (Uint64 before = SDL_GetTicks64(), now; !keys[SDL_SCANCODE_ESCAPE]; before = now) {
-        for (SDL_Event event; SDL_PollEvent(&event);)
-            if (event.type == SDL_QUIT) return;
-        const float pace = SDL_GetModState() & KMOD_SHIFT ? RUN_SPEED : WALK_SPEED;
-        const hero_input input = {.speed = keys[SDL_SCANCODE_UP] ? pace : 0,
-                                  .turn = 2.5f * (float)(keys[SDL_SCANCODE_LEFT] - keys[SDL_SCANCODE_RIGHT]),
-                                  .waves = keys[SDL_SCANCODE_SPACE]};
+    vec2 way = {(float)(keys[SDL_SCANCODE_A] - keys[SDL_SCANCODE_D]),
+                (float)(keys[SDL_SCANCODE_W] - keys[SDL_SCANCODE_S])};
+    glm_vec2_scale_as(way, SDL_GetModState() & KMOD_SHIFT ? RUN_SPEED : WALK_SPEED, way);
+    input->x = way[0];
+    input->z = way[1];
+    if (input->turn == 0) input->turn = (float)(keys[SDL_SCANCODE_LEFT] - keys[SDL_SCANCODE_RIGHT]);
+    return true;
+}
+
+static void play(game *self) {
+    hero_input input;
+    for (Uint64 before = SDL_GetTicks64(), now; read_input(&input); before = now) {
         now = SDL_GetTicks64();
-        update(self, input, (float)(now - before) / 1000);
+        world_update(&self->world, input, (float)(now - before) / 1000);
         draw(self);
         SDL_GL_SwapWindow(self->window);
     }
@@ -140,13 +150,10 @@ static void save_frame(const char *path) {
     SDL_FreeSurface(picture);
 }
 
-/* It walks for a second, and then runs and waves. */
 static void demonstrate(game *self, const char *path) {
-    for (int frame = 0; frame < DEMO_FRAMES; frame++)
-        update(self, (hero_input){.speed = frame < 60 ? WALK_SPEED : RUN_SPEED, .waves = frame >= 120}, 1.0f / 60);
+    demo_play(&self->world);
     draw(self);
     save_frame(path);
-    printf("%.1f metres in %d steps\n", self->hero.world_from_model.rows[2][3], self->hero.step_count);
 }
 
 int main(int argc, char **argv) {
@@ -158,9 +165,9 @@ int main(int argc, char **argv) {
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
     SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 24);
-    game self = {.window =
-                     SDL_CreateWindow("The arrows walk, shift runs, space waves", SDL_WINDOWPOS_CENTERED,
-                                      SDL_WINDOWPOS_CENTERED, WIDTH, HEIGHT, SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE)};
+    game self = {.window = SDL_CreateWindow("WASD walk, shift runs, arrows turn, space jumps, return attacks",
+                                            SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, WIDTH, HEIGHT,
+                                            SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE)};
     SDL_GLContext context = self.window ? SDL_GL_CreateContext(self.window) : NULL;
     require(context, SDL_GetError());
     SDL_GL_SetSwapInterval(1);
