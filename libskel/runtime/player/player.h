@@ -21,6 +21,7 @@ typedef struct layer {
     float weight;
     const skel_mask *mask;   /* may be NULL */
     float least_mask_weight; /* of any joint */
+    uint32_t shared_joints;  /* after these, the mask gives every joint wholly to this layer */
     bool is_paused;
     skel_mask *own_mask; /* for skel_player_set_mask; NULL in a graph's layer */
     skel_pose *inertia;  /* additive: the offset that a transition starts with, and its drift. May be NULL. */
@@ -55,7 +56,7 @@ typedef struct detail_state {
     /* The result is a blend of two poses, if the player has them. */
     skel_pose *ends;
     timer between;
-    float last_seconds;
+    float last_seconds, ahead; /* of the last update; how far beyond it the second pose was taken */
 
     /* Joints before the first follow their clips, those up to the second are on their way back to them, and the rest
      * are held. Both are whole blocks, or all joints. */
