@@ -10,6 +10,14 @@ static size_t json_length(const skel_gltf *file) {
     return length;
 }
 
+/* What a conversion only copies is no more played in its output than in its input. */
+static bool is_of_a_copy(const char *warning, size_t length) {
+    static const char *const parts[] = {"the extension ", " is KTX2", " points to a property that "};
+    for (size_t i = 0; i < COUNT(parts); i++)
+        if (strstr(warning, parts[i]) && strstr(warning, parts[i]) < warning + length) return true;
+    return false;
+}
+
 const converted *convert_path(const char *path, const skel_import_options *options,
                               const skel_convert_options *conversion) {
     skel_gltf_free(current.file);
@@ -31,7 +39,10 @@ const converted *convert_path(const char *path, const skel_import_options *optio
     assert_non_null(current.json);
     save_bytes("out.glb", file->bytes, file->size);
     current.now = load_path("out.glb", NULL);
-    assert_no_warning();
+    for (const char *line = last_warnings(); *line; line = strchr(line, '\n') + 1) {
+        const char *message = strchr(line, ' ') + 1;
+        if (!is_of_a_copy(message, strcspn(message, "\n"))) fail_msg("%s", line);
+    }
     return &current;
 }
 
@@ -61,4 +72,11 @@ const float *accessor_data(const converted *result, const json_t *index, int *co
     const json_t *accessor = listed(result, "accessors", index);
     *count = (int)number_at(accessor, "count");
     return view_of(result, value_at(accessor, "bufferView"));
+}
+
+void assert_json(const converted *result, const char *path, const char *expected) {
+    char *found = json_dumps(value_at(result->json, path), JSON_ENCODE_ANY | JSON_COMPACT);
+    for (char *c = found; c && (c = strchr(c, '"'));) *c = '\'';
+    assert_string_equal(found ? found : path, expected);
+    free(found);
 }
