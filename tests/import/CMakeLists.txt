@@ -13,6 +13,7 @@ target_compile_definitions(test_links PRIVATE _XOPEN_SOURCE=700)
 skel_add_test(triangulate SOURCES triangulate_test.c $<TARGET_OBJECTS:skel_import> LIBRARIES skel_import_private)
 skel_add_test(bake_options SOURCES bake_options_test.c)
 skel_add_test(tolerance SOURCES tolerance_test.c)
+skel_add_test(builder SOURCES builder_test.c)
 
 foreach(name convert convert_labels convert_looks many_files)
     skel_add_test(${name} SOURCES ${name}_test.c ../support/converted.c LIBRARIES PkgConfig::JANSSON)
