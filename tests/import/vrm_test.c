@@ -85,6 +85,64 @@ TEST(an_animation_drives_the_expressions_by_itself_or_on_a_model) {
         play(now, 0, 0.5);
         assert_near(track_value(now, "expression.happy"), 0.25, 1e-3);
     }
+    const converted *result = convert_path("smile.vrma", NULL, NULL);
+    assert_string_equal(text_chars(&result->warnings), "");
+    play(result->now, 0, 0.5);
+    assert_near(track_value(result->now, "expression.happy"), 0.25, 1e-3);
+}
+
+/* The asset's avatar, as if it were a conversion's JSON. */
+static converted avatar_of(const skel_asset *asset) {
+    size_t size;
+    const char *json = skel_asset_section(asset, "AVTR", &size);
+    assert_int_equal(strlen(json) + 1, size);
+    return (converted){.json = json_loads(json, 0, NULL)};
+}
+
+static void assert_figure(const skel_asset *asset, double meter) {
+    const converted avatar = avatar_of(asset);
+    assert_json(&avatar, "humanoid/humanBones/head", "{'node':'head'}");
+    assert_json(&avatar, "expressions/preset/happy/morphTargetBinds", "[{'weight':0.5,'track':'face.smile'}]");
+    assert_json(&avatar, "expressions/custom/Blush/materialColorBinds/0/type", "'color'");
+    assert_json(&avatar, "springBone/colliders/0/node", "'loose'");
+    assert_near(number_at(avatar.json, "springBone/colliders/0/shape/sphere/offset/2"), -3 * meter, 0);
+    assert_near(number_at(avatar.json, "springBone/colliders/0/shape/sphere/radius"), 4 * meter, 0);
+    assert_json(&avatar, "springBone/colliderGroups", "[{'colliders':[0]}]");
+    assert_json(&avatar, "springBone/springs/0/colliderGroups", "[0]");
+    assert_json(&avatar, "springBone/springs/0/joints/0", "{'node':'hair','stiffness':2}");
+    assert_json(&avatar, "springBone/springs/0/joints/1/node", "'tip'");
+    assert_json(&avatar, "meta/authors/0", "'Ann'");
+    assert_string_equal(skel_asset_credit(asset, "title"), "Ada");
+    assert_int_not_equal(skel_skeleton_find_track(skel_asset_skeleton(asset), "expression.Blush"), SKEL_NONE);
+    json_decref(avatar.json);
+}
+
+TEST(both_versions_give_one_avatar_which_outlasts_a_rebake) {
+    save_smile();
+    for (int version = 0; version < 2; version++) {
+        save_vrm(version ? vrm1 : vrm0);
+        const skel_asset *asset = load_path("in.vrm", OPTIONS(.unit = 2))->asset;
+        assert_figure(asset, 2);
+        save_bytes("in.skel", skel_asset_bytes(asset), skel_asset_size(asset));
+        posed *now = load_path("in.skel", OPTIONS(.clip_files = (const char *[]){"smile.vrma"}, .clip_file_count = 1));
+        assert_figure(now->asset, 2);
+        play(now, 0, 1);
+        assert_near(track_value(now, "expression.happy"), 0.5, 1e-3);
+        assert_figure(convert_path("in.vrm", NULL, NULL)->now->asset, 1);
+    }
+}
+
+TEST(vrm_0_is_put_into_the_words_of_vrm_1) {
+    save_vrm(vrm0);
+    const converted avatar = avatar_of(load_path("in.vrm", NULL)->asset);
+    assert_json(&avatar, "humanoid/humanBones", "{'head':{'node':'head'},'leftThumbMetacarpal':{'node':'root'}}");
+    assert_json(&avatar, "lookAt",
+                "{'type':'bone','offsetFromHeadBone':[0.0,1.0,-2.0],'rangeMapVerticalUp':{'inputMaxValue':90,'"
+                "outputScale':10}}");
+    assert_json(&avatar, "springBone/springs/1/joints", "[{'node':'curl','stiffness':2}]");
+    assert_near(number_at(avatar.json, "springBone/springs/1/tailLength"), 0.07, 1e-9);
+    assert_null(value_at(avatar.json, "springBone/springs/1/center"));
+    json_decref(avatar.json);
 }
 
 /* The name of the object of a list whose index is at a path. */
@@ -127,6 +185,8 @@ TEST(a_conversion_keeps_vrm_1_with_its_references) {
 int main(void) {
     const struct CMUnitTest tests[] = {test_in_folder(both_versions_give_joints_and_a_track_for_each_expression),
                                        test_in_folder(an_animation_drives_the_expressions_by_itself_or_on_a_model),
+                                       test_in_folder(both_versions_give_one_avatar_which_outlasts_a_rebake),
+                                       test_in_folder(vrm_0_is_put_into_the_words_of_vrm_1),
                                        test_in_folder(a_conversion_keeps_vrm_0_with_its_references),
                                        test_in_folder(a_conversion_keeps_vrm_1_with_its_references)};
     return cmocka_run_group_tests(tests, NULL, NULL);

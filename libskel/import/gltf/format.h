@@ -87,6 +87,9 @@ static const struct image_extension {
 /* In an animation's extras: where its time 0 lies on the timeline of the file that it was converted from. */
 #define START_EXTRA "skel_start"
 
+/* So many digits bring every float, or every double, back as it was. */
+enum { FLOAT_DIGITS = 9, DOUBLE_DIGITS = 17 };
+
 /* What jansson allocates, roughly, for an object, and for any other value with its key and its slot. */
 enum { JSON_OBJECT_BYTES = 256, JSON_VALUE_BYTES = 128 };
 

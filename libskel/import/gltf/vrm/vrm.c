@@ -48,12 +48,24 @@ static void add_expression_track(gltf_reader *r, item expression, const char *na
     static const float off = 0;
     const item node = referent(r, member(expression, "node"), "nodes");
     doc_value **keyed = node.json ? &r->targets[node.index][PROPERTY_TRANSLATION] : NULL;
+    /* A conversion writes the node. */
+    if (keyed && r->origin) return;
     /* A model has no such node to be moved. */
     if (keyed && r->clips_only) *keyed = load_copy(r->ld, *keyed, 1, sizeof **keyed);
     const doc_value *value = keyed ? *keyed : document_new_value(r->ld, VALUE_NUMBERS, &off, 1);
     const skel_track track = {load_format(r->ld, "expression.%s", name), SKEL_TRACK_MORPH, SKEL_NONE, 0,
                               value->numbers[0] / r->meter};
     LIST_ADD(r->ld, r->doc->tracks, (doc_track){track, value, 0, 1 / r->meter, true});
+}
+
+static void add_section(gltf_reader *r, const json_t *avatar) {
+    const size_t flags = JSON_COMPACT | JSON_REAL_PRECISION(FLOAT_DIGITS), length = json_dumpb(avatar, NULL, 0, flags);
+    char *text = NEW(r->ld, char, length + 1);
+    if (!length || json_dumpb(avatar, text, length, flags) != length)
+        load_fail(r->ld, SKEL_ERROR_MEMORY, r->file, "out of memory");
+    doc_section stored = {.bytes = text, .size = length + 1};
+    memcpy(stored.tag, SECTION_AVATAR, sizeof stored.tag);
+    LIST_ADD(r->ld, r->doc->sections, stored);
 }
 
 void read_vrm(gltf_reader *r) {
@@ -65,11 +77,12 @@ void read_vrm(gltf_reader *r) {
     add_credit(r, member(avatar, "meta"));
     for (int is_custom = 0; is_custom < 2; is_custom++) {
         const item list = member(member(avatar, "expressions"), is_custom ? "custom" : "preset");
-        FOR_MEMBERS(name, list) {
+        FOR_MEMBERS (name, list) {
             add_expression_track(r, member(list, name), name);
         }
     }
     /* A conversion copies the extensions themselves. */
     if (r->origin) return;
     name_avatar(r, made);
+    add_section(r, made);
 }

@@ -5,6 +5,8 @@
 
 #include "gltf/read/reader.h"
 
+#define SECTION_AVATAR "AVTR"
+
 bool is_vrm(const gltf_reader *r);
 
 /* Adds the credit, the expressions' tracks and the avatar. It comes after the nodes, and before the animations. */

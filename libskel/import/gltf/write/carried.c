@@ -198,7 +198,8 @@ void carry_file(gltf_writer *w) {
         if (copy && strcmp(name, VRM0_EXTENSION) == 0)
             reorder_vrm0_materials(w, copy, json_object_get(extensions, name));
         renumber_extension(w, file, name, copy);
-        if (copy && strncmp(name, "VRM", 3) == 0 && w->ld->options.unit > 0 && w->ld->options.unit != 1)
-            LOSE(w, "the lengths in %s are copied as they are, and do not follow the new unit", name);
+        const skel_import_options *options = &w->ld->options;
+        if (copy && strncmp(name, "VRM", 3) == 0 && (options->unit > 0 || options->up || options->facing))
+            LOSE(w, "the extension %s is copied as it is, and does not follow a new unit or new axes", name);
     }
 }

@@ -7,9 +7,6 @@
 
 #include <skel/convert.h>
 
-/* So many digits bring every float, or every double, back as it was. */
-enum { FLOAT_DIGITS = 9, DOUBLE_DIGITS = 17 };
-
 /* A node of the file that plays one of the document's. Shear needs two: `outer`, and `node` inside it. */
 typedef struct follower {
     int32_t source, outer, node;
@@ -64,6 +61,7 @@ typedef struct gltf_writer {
     LIST(follower) followers; /* one for each of the document's nodes, and then any copies */
     int32_t *instance_nodes;  /* where each of the document's instances went */
     LIST(written_owner) owners;
+    const float *brightest; /* the most that each of the document's materials emits in any clip */
     bool needs_one_root;
     bool needs_all_digits; /* for a number in some extras */
 } gltf_writer;
