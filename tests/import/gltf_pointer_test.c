@@ -116,11 +116,15 @@ TEST(what_cannot_be_played_is_a_warning) {
     assert_near(track_value(now, "paint.emission.g"), 1, 1e-3);
 }
 
-TEST(a_conversion_writes_tracks_as_pointers) {
+TEST(a_conversion_writes_tracks_as_pointers_also_from_a_baked_file) {
     save_busy_door("in.glb");
-    const converted *result = convert_path("in.glb", NULL, NULL);
-    assert_null(strstr(text_chars(&result->warnings), "loses"));
-    assert_busy_door(result->now);
+    const skel_asset *baked = load_path("in.glb", NULL)->asset;
+    save_bytes("in.skel", skel_asset_bytes(baked), skel_asset_size(baked));
+    for (int is_baked = 0; is_baked < 2; is_baked++) {
+        const converted *result = convert_path(is_baked ? "in.skel" : "in.glb", NULL, NULL);
+        assert_null(strstr(text_chars(&result->warnings), "loses"));
+        assert_busy_door(result->now);
+    }
 }
 
 /* The output of the channel that has a pointer. */
@@ -176,7 +180,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {test_in_folder(pointers_drive_nodes_materials_lights_and_cameras),
                                        test_in_folder(a_clip_file_drives_properties_that_the_model_leaves_still),
                                        test_in_folder(what_cannot_be_played_is_a_warning),
-                                       test_in_folder(a_conversion_writes_tracks_as_pointers),
+                                       test_in_folder(a_conversion_writes_tracks_as_pointers_also_from_a_baked_file),
                                        test_in_folder(a_conversion_keeps_the_pointers_that_nothing_plays),
                                        test_in_folder(a_collada_material_that_fades_is_written_to_blend)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -173,7 +173,7 @@ static void put_emission(material_writing *work) {
     const skel_map *from = &work->source->maps[SKEL_MAP_EMISSION];
     /* Without the image that picks the glowing spots, the whole surface would glow. */
     if (!put_plain_texture(work, work->json, "emissiveTexture", SKEL_MAP_EMISSION) && from->image != SKEL_NONE) return;
-    const float strength = fmaxf(glm_vec3_max(in(from->color)), 1);
+    const float strength = fmaxf(fmaxf(glm_vec3_max(in(from->color)), work->w->brightest[work->binding->material]), 1);
     vec3 color;
     for (int i = 0; i < 3; i++) color[i] = glm_clamp_zo(from->color[i] / strength);
     put_numbers(work->w, work->json, "emissiveFactor", color, 3, GLM_VEC3_ZERO);

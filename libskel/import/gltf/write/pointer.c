@@ -92,6 +92,37 @@ static void numbers_of(const owner_writing *work, const pointer_row *row, const 
 
 /* ---- Keys ---- */
 
+static float greatest_key(const playback *play, const doc_track *track) {
+    const doc_channel *channel = playback_channel(play, track->value, track->index);
+    float most = 0;
+    for (size_t key = 0; channel && key < channel->curve.key_count; key++)
+        most = fmaxf(most,
+                     track->factor * channel->curve.values[key * channel->curve.size + track->index - channel->first]);
+    return most;
+}
+
+const float *brightest_emissions(load *ld, const document *doc) {
+    float *brightest = NEW(ld, float, doc->materials.count);
+    LIST(size_t) emitting = {0};
+    for (size_t i = 0; i < doc->tracks.count; i++) {
+        const skel_track *track = &doc->tracks.items[i].track;
+        if (track->kind == SKEL_TRACK_MATERIAL && track->owner != SKEL_NONE &&
+            track->offset - offsetof(skel_material, maps[SKEL_MAP_EMISSION].color) < sizeof(vec3))
+            LIST_ADD(ld, emitting, i);
+    }
+    for (size_t clip = 0; emitting.count && clip < doc->clips.count; clip++) {
+        const scratch_mark begun = load_begin_scratch(ld);
+        const playback play = playback_of(ld, doc, &doc->clips.items[clip]);
+        FOR_LIST (const size_t, i, emitting) {
+            float *most = &brightest[doc->tracks.items[*i].track.owner];
+            *most = fmaxf(*most, fminf(greatest_key(&play, clip_track(doc, play.clip, *i)), FLT_MAX));
+        }
+        load_tick(ld, 100 * emitting.count);
+        load_end_scratch(ld, begun, NULL, 0);
+    }
+    return brightest;
+}
+
 /* A key at each time, and one more before each jump, with no values yet. */
 static curve keys_at(load *ld, const break_list *times, uint32_t size) {
     uint32_t count = 0;

@@ -12,6 +12,9 @@ typedef struct pointer_channel {
 
 typedef LIST(pointer_channel) pointer_channels;
 
+/* For each material, the greatest key of its emission, by which its strength must be chosen. */
+const float *brightest_emissions(load *ld, const document *doc);
+
 /* Finds the keys, and warns of the tracks that glTF has no property for. It adds nothing to the file. */
 pointer_channels find_pointer_channels(gltf_writer *w, const doc_clip *clip, lane_set *set);
 

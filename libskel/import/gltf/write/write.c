@@ -2,6 +2,7 @@
 
 #include "allocate.h"
 #include "bake/mesh.h"
+#include "gltf/write/pointer.h"
 #include "gltf/write/shear.h"
 
 /* The result, with what is needed to free it. Its bytes follow. */
@@ -52,6 +53,7 @@ skel_gltf *gltf_write(load *ld, const document *doc, const skel_convert_options 
     write_geometry(&w);
     share_tolerance(&w);
     choose_splits(&w);
+    w.brightest = brightest_emissions(ld, doc);
     write_nodes(&w);
     write_instances(&w);
     write_bare_skins(&w);
