@@ -158,7 +158,7 @@ TEST(a_mistake_is_reported_by_its_place_with_the_nearest_name) {
         {HERO(", 'clips': [{'from': 3, 'to': 4}]"), "clips[0]: the cut, from 3 to 4 s, is not within"},
         {HERO(", 'clips': [{'events': [{'name': 'a', 'at': 2.5}]}]"), "clips[0].events[0].at: 2.5 s is past the end"},
         {HERO(", 'clips': [{'events': [{'name': 'a'}]}]"), "clips[0].events[0]: an event has either"},
-        {HERO(", 'clips': [{'events': [{'name': 'a', 'from': 1, 'to': 0}]}]"), "ends before it begins"},
+        {HERO(", 'clips': [{'events': [{'name': 'a', 'from': 1, 'to': 1}]}]"), "must end after it begins"},
         {HERO(", 'clips': [{'root': ['yaw', 'hieght']}]"), "clips[0].root[1]: there is no part of root motion"},
         {HERO(", 'clips': [{'root_joint': 'hip'}]"), "clips[0].root_joint: there is no node \"hip\""},
         {HERO(", 'clips': [{'contacts': [{'name': 'toe', 'from': 0, 'to': 1}]}]"), "clips[0].contacts[0].name"},

@@ -1,6 +1,8 @@
 /* Recipes in the command: `skel trace`, --set, and what `info` and `bake` make of one. */
 #include "picture.h"
 #include "shell.h"
+#include "support/folder.h"
+#include "support/gltf.h"
 
 #include <jansson.h>
 
@@ -24,10 +26,10 @@ static json_t *printed_by(const char *command) {
 }
 
 static void assert_json(const json_t *found, const char *expected) {
-    char *text = json_dumps(found, JSON_ENCODE_ANY | JSON_COMPACT | JSON_REAL_PRECISION(3));
-    for (char *c = text; (c = strchr(c, '"'));) *c = '\'';
-    assert_string_equal(text, expected);
-    free(text);
+    char *dumped = json_dumps(found, JSON_ENCODE_ANY | JSON_COMPACT | JSON_REAL_PRECISION(3));
+    for (char *c = dumped; (c = strchr(c, '"'));) *c = '\'';
+    assert_string_equal(dumped, expected);
+    free(dumped);
 }
 
 static double x_of(const json_t *object, const char *key) {
@@ -74,6 +76,28 @@ TEST(pose_plays_the_graph_with_its_root_motion_unless_it_is_given_a_clip) {
         assert_json(json_object_get(slider, "name"), "'slider'");
         assert_near(x_of(slider, "position"), cases[i].x, 2e-3);
     }
+}
+
+/* Half of a swing from 150 to 210 degrees is one from 75 to 105, with the tip near the top all the way. */
+TEST(a_layer_does_not_flip_where_it_passes_half_a_turn) {
+    gltf file = {0};
+    gltf_floats(&file, 1, "0 1");
+    gltf_floats(&file, 4, "0 0 0.9659258 0.258819  0 0 0.9659258 -0.258819");
+    save_glb("arm.glb", &file,
+             "'nodes':[{'name':'arm','children':[1]},{'name':'tip','translation':[1,0,0]}],"
+             "'animations':[{'name':'swing','samplers':[{'input':0,'output':1}],"
+             "'channels':[{'sampler':0,'target':{'node':0,'path':'rotation'}}]}]");
+    expect_success("echo \"{'model': 'arm.glb', 'graph': {'layers': {'clip': 'swing', 'weight': 0.5}}}\" | "
+                   "tr \"'\" '\"' > arm.json");
+    const json_t *frames =
+        json_object_get(printed_by("skel trace arm.json --fps 10 --seconds 0.9 --node tip --json"), "frames");
+    assert_int_equal(json_array_size(frames), 9);
+    for (size_t i = 0; i < 9; i++) {
+        const json_t *tip = json_object_get(json_object_get(json_array_get(frames, i), "nodes"), "tip");
+        assert_near(json_number_value(json_array_get(tip, 1)), 1, 0.035);
+    }
+    const json_t *tip = json_array_get(json_object_get(printed_by("skel pose arm.json --time 0.9 --json"), "nodes"), 1);
+    assert_near(json_number_value(json_array_get(json_object_get(tip, "position"), 1)), 1, 0.035);
 }
 
 /* A metre is 10 pixels. */
@@ -145,6 +169,7 @@ int main(void) {
         shell_test(a_trace_has_the_states_motion_and_events_of_each_update),
         shell_test(without_json_a_trace_is_a_table_at_60_updates_a_second),
         shell_test(pose_plays_the_graph_with_its_root_motion_unless_it_is_given_a_clip),
+        shell_test(a_layer_does_not_flip_where_it_passes_half_a_turn),
         shell_test(sheets_and_films_show_the_graph),
         shell_test(what_a_graph_cannot_take_is_wrong_usage),
         shell_test(info_lists_the_graph_and_the_marks_of_a_baked_recipe),

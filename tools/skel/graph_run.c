@@ -109,7 +109,8 @@ void graph_run_step_to(graph_run *self, double seconds) {
         value_of(skel_asset_graph(self->asset), next, &value);
         skel_player_set(self->player, next->name, value);
     }
-    skel_player_advance(self->player, (float)(seconds - self->seconds));
+    /* Blends follow their rotations from pose to pose, so even a frame that is not shown gets one. */
+    skel_player_update(self->player, (float)(seconds - self->seconds));
     const skel_root_motion motion = skel_player_root_motion(self->player);
     skel_root_motion_apply(&motion, &self->world_from_model);
     self->seconds = seconds;

@@ -47,7 +47,8 @@ static void add_events(field events, const doc_clip *clip, doc_notes *notes) {
         if (is_moment == (field_member(event, "from").json || field_member(event, "to").json))
             field_fail(event, "an event has either \"at\", or \"from\" and \"to\"");
         const skel_mark mark = (is_moment ? moment_of : stretch_of)(event, clip);
-        if (mark.to_seconds < mark.from_seconds) field_fail(event, "the window ends before it begins");
+        if (!is_moment && mark.to_seconds <= mark.from_seconds)
+            field_fail(event, "a window must end after it begins; a moment has \"at\"");
         LIST_ADD(events.ld, *(is_moment ? &moments : &windows), mark);
     }
     notes->marks[SKEL_MARK_EVENT] = (doc_marks){moments.items, moments.count, true};
