@@ -196,6 +196,17 @@ TEST(further_colours_and_custom_attributes_stay_with_their_vertices) {
     assert_int_equal(ids_seen, 63);
 }
 
+TEST(a_huge_change_of_normal_still_gives_a_unit_normal) {
+    gltf file = triangle();
+    gltf_floats(&file, 3, "0 0 1  0 0 1  0 0 1");
+    gltf_floats(&file, 3, "9e17 0 0  9e17 0 0  9e17 0 0");
+    const posed *now = load_gltf(&file,
+                                 "'nodes':[{'mesh':0,'scale':[100,100,100]}],'meshes':[{'weights':[5],'primitives':[{"
+                                 "'attributes':{'POSITION':0,'NORMAL':2},'targets':[{'NORMAL':3}]}]}]",
+                                 NULL);
+    assert_floats_near(now->normals[0], 1e-3, 1, 0, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         test_in_folder(a_webp_texture_is_read_and_stays_webp),
@@ -204,6 +215,7 @@ int main(void) {
         test_in_folder(each_gpu_instance_is_an_instance_below_its_node),
         test_in_folder(material_extensions_keep_their_textures_also_from_an_attached_file),
         test_in_folder(material_variants_are_kept),
+        cmocka_unit_test(a_huge_change_of_normal_still_gives_a_unit_normal),
         test_in_folder(further_colours_and_custom_attributes_stay_with_their_vertices)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -20,6 +20,9 @@ void mesh_add_shifts(load *ld, doc_mesh *mesh, size_t first, size_t count, const
             (uint32_t)mesh->morphs.count - 1, (uint32_t)(first + i), mesh->last_shift[first + i], {0}, {0}};
         if (positions) glm_vec3_copy(in(positions + 3 * i), shift.position);
         if (normals) glm_vec3_copy(in(normals + 3 * i), shift.normal);
+        /* Two unit normals are at most 2 apart. Far beyond that only the direction counts, and squares overflow. */
+        const float longest = 1000, largest = fmaxf(glm_vec3_max(shift.normal), -glm_vec3_min(shift.normal));
+        if (largest > longest) glm_vec3_scale(shift.normal, longest / largest, shift.normal);
         LIST_ADD(ld, mesh->shifts, shift);
         mesh->last_shift[first + i] = (uint32_t)mesh->shifts.count;
     }
