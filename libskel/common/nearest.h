@@ -14,7 +14,7 @@ typedef struct nearest_name {
 } nearest_name;
 
 static inline char without_case(char letter) {
-    return letter >= 'A' && letter <= 'Z' ? (char)(letter - 'A' + 'a') : letter;
+    return (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
 }
 
 /* Levenshtein's: how many letters must be added, dropped or replaced. `row` has it from the start of `a` that has been

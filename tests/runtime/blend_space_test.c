@@ -32,6 +32,38 @@ TEST(clips_that_go_only_one_way_still_deliver_any_velocity) {
     assert_velocity(0, 0.25);
 }
 
+TEST(the_velocity_is_as_asked_in_every_frame_although_feet_land_unevenly) {
+    dance(GAITS);
+    set("x", 0.8), set("z", 0.6);
+    for (int frame = 0; frame < 300; frame++) {
+        play_for(0.01);
+        assert_floats_near(skel_player_root_motion(player).translation, 1e-6, 0.008, 0, 0.006);
+    }
+}
+
+/* "veer" is a walk that heads 4 degrees to its left. */
+TEST(a_walk_that_heads_a_little_off_its_run_still_plays) {
+    const char *const graphs[] = {WITH_X_AND_Z("{'blend': ['idle', 'veer', 'run'], 'velocity': ['x', 'z']}"),
+                                  WITH_X_AND_Z("{'blend': ['idle', 'veer', 'run'], 'velocity': 'z'}")};
+    for (size_t i = 0; i < COUNT(graphs); i++) {
+        dance(graphs[i]);
+        assert_velocity(0, 1);
+        assert_near(weight_of("veer"), 1, 1e-3);
+    }
+}
+
+TEST(a_window_is_not_broken_by_a_change_of_the_heaviest_clip) {
+    dance(WITH_X_AND_Z("{'blend': {'slash': 0, 'veer': 1}, 'by': 'x', 'repeat': 'once'}"));
+    text found = {0};
+    for (int frame = 0; frame < 120; frame++) {
+        set("x", frame % 6 < 3 ? 0.49 : 0.51);
+        const char *passed = play_for(0.01);
+        if (strstr(passed, "hit")) text_add(&found, "%s", passed);
+    }
+    assert_string_equal(found.chars, "hit[hit]");
+    text_free(&found);
+}
+
 TEST(half_a_walk_is_half_a_stride_and_the_idle_keeps_its_own_time) {
     dance(GAITS);
     set("z", 0.5);
@@ -205,6 +237,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_velocity_blend_moves_as_asked_in_every_direction_from_standing_to_beyond_its_clips),
         cmocka_unit_test(clips_that_go_only_one_way_still_deliver_any_velocity),
+        cmocka_unit_test(the_velocity_is_as_asked_in_every_frame_although_feet_land_unevenly),
+        cmocka_unit_test(a_walk_that_heads_a_little_off_its_run_still_plays),
+        cmocka_unit_test(a_window_is_not_broken_by_a_change_of_the_heaviest_clip),
         cmocka_unit_test(half_a_walk_is_half_a_stride_and_the_idle_keeps_its_own_time),
         cmocka_unit_test(left_feet_land_together_whatever_foot_a_clip_starts_on_and_however_many_cycles_it_holds),
         cmocka_unit_test(one_long_step_ends_where_many_short_ones_do_in_either_direction),

@@ -20,6 +20,7 @@ static const struct move {
               "'at': 2.1}]"},
              {"left", 0.8, 1.2, 0, 60, 60, ", 'sync': [{'name': 'L', 'at': 0.1}, {'name': 'R', 'at': 0.4}]"},
              {"right", 0.8, -1.2, 0, 0, 0, ", 'sync': [{'name': 'L', 'at': 0}, {'name': 'R', 'at': 0.5}]"},
+             {"veer", 1, 0.07, 1, 0, 0, ", 'events': [{'name': 'hit', 'from': 0.45, 'to': 0.8}]"},
              {"turn", 1, 0, 0, 30, 120, ", 'root': ['ground', 'yaw']"},
              {"slash", 1, 0, 0, 0, 90,
               ", 'events': [{'name': 'swoosh', 'at': 0.4}, {'name': 'hit', 'from': 0.5, 'to': 0.9}], 'curves': "
@@ -40,10 +41,10 @@ static void add_channel(dae *file, const char *node, const char *part, double se
 
 static void save_model(void) {
     dae file = {0};
-    text_add(&file.nodes,
-             "<node id='hips' type='JOINT'><translate sid='t'>0 1 0</translate><rotate sid='r'>0 1 0 0</rotate>"
-             "<node id='chest' type='JOINT'><translate>0 0.5 0</translate><rotate sid='r'>0 1 0 0</rotate>"
-             "<node id='arm' type='JOINT'><translate>0.2 0 0</translate></node></node>");
+    text_add(&file.nodes, "<node id='armature'><node id='hips' type='JOINT'><translate sid='t'>0 1 "
+                          "0</translate><rotate sid='r'>0 1 0 0</rotate>"
+                          "<node id='chest' type='JOINT'><translate>0 0.5 0</translate><rotate sid='r'>0 1 0 0</rotate>"
+                          "<node id='arm' type='JOINT'><translate>0.2 0 0</translate></node></node>");
     for (const struct move *each = moves; each < moves + COUNT(moves); each++) {
         const double t = each->seconds, x = each->x * t, z = each->z * t, from = each->from_degrees,
                      to = each->to_degrees;
@@ -58,7 +59,7 @@ static void save_model(void) {
             add_channel(&file, "chest", "r.ANGLE", t, (const double[][3]){{20}, {20}, {20}}, 1);
         text_add(&file.clips, "</animation_clip>");
     }
-    text_add(&file.nodes, "</node>");
+    text_add(&file.nodes, "</node></node>");
     save_dae("dancer.dae", &file);
 }
 

@@ -1,7 +1,7 @@
 /* A rig for graphs, whose pose tells how much of each clip is in it, and how far each has come.
  *
- * "hips" is the root, a metre up, with "chest" and then "arm" above it. It also carries a gauge for each clip, a joint
- * of that clip's name. The clip alone moves its gauge: to y = 1, and along x from 0 to 1.
+ * "hips" is the root, a metre up in an armature, with "chest" and then "arm" above it. It also carries a gauge for each
+ * clip, a joint of that clip's name. The clip alone moves its gauge: to y = 1, and along x from 0 to 1.
  *
  *     clip    seconds  hips, in m/s            sync markers        events
  *     idle    2        sway by a centimetre
@@ -10,6 +10,7 @@
  *     back    2.4      0, -0.8                 two cycles from L at 0.3
  *     left    0.8      1.2, 0, turned by 60 degrees all the while  L at 0.1, R at 0.4
  *     right   0.8      -1.2, 0                 L at 0, R at 0.5
+ *     veer    1        0.07, 1                                     the window "hit" from 0.45 to 0.8
  *     turn    1        from 30 to 120 degrees, with root yaw
  *     slash   1        from 0 to 90 degrees, with the chest at 20  "swoosh" at 0.4, the window "hit" from 0.5 to 0.9,
  *                                                                  and the curve "grip" from 0 to 2

@@ -15,6 +15,32 @@ TEST(a_pose_at_a_lower_rate_is_on_time_and_events_and_travel_are_not_held_back) 
     }
 }
 
+TEST(full_detail_returns_within_half_a_second_from_any_rate) {
+    dance_with("{'parameters': {'x': 0}, 'layers': [{'blend': {'idle': 0, 'walk': 1}, 'by': 'x'}]}",
+               (skel_player_options){.interpolates = true});
+    skel_player_set_detail(player, &(skel_detail){.pose_seconds = 5});
+    play_for(0.1);
+    set("x", 1);
+    skel_player_set_detail(player, NULL);
+    play_for(0.5);
+    assert_near(weight_of("walk"), 1, 1e-4);
+}
+
+TEST(a_crowd_updates_a_player_that_needs_more_memory_than_it_has) {
+    dance_with(WALK, (skel_player_options){.layer_count = 100});
+    skel_crowd *crowd = skel_crowd_create(skel_asset_skeleton(dancer), NULL);
+    skel_error error;
+    assert_null(
+        skel_player_create(dancer, &(skel_player_options){.layer_count = 100, .crowd = crowd, .error = &error}));
+    assert_int_equal(error.code, SKEL_ERROR_LIMIT);
+    skel_player_play(player, skel_asset_find_clip(dancer, "turn"), &(skel_play_options){.layer = 100});
+    skel_matrix found[16];
+    skel_crowd_update_players(crowd, &player, 0, 1, 0.5f, &(skel_crowd_output){NULL, found, COUNT(found)}, 1);
+    assert_near(matrix_difference(&found[1], &skel_player_matrices(player)[1]), 0, 1e-6);
+    assert_near(heading_of("hips"), 75, 0.01);
+    skel_crowd_free(crowd);
+}
+
 TEST(a_lower_rate_needs_its_option) {
     dance(WALK);
     assert_false(skel_player_set_detail(player, &(skel_detail){.pose_seconds = 0.1f}));
@@ -113,6 +139,8 @@ TEST(instances_with_one_skin_share_one_palette) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_pose_at_a_lower_rate_is_on_time_and_events_and_travel_are_not_held_back),
+        cmocka_unit_test(full_detail_returns_within_half_a_second_from_any_rate),
+        cmocka_unit_test(a_crowd_updates_a_player_that_needs_more_memory_than_it_has),
         cmocka_unit_test(a_lower_rate_needs_its_option),
         cmocka_unit_test(drawing_between_steps_goes_back_in_pose_and_place),
         cmocka_unit_test(joints_that_are_left_out_hold_still_and_then_catch_up),

@@ -10,6 +10,8 @@
     MACHINE("'idle': 'idle', " SLASH, "{'from': ['idle', 'slash'], 'to': 'slash', 'when': 'go', 'fade': 0.1},"         \
                                       "{'from': 'slash', 'to': 'idle', 'when': 'cancel', 'fade': 0.3}")
 
+enum { HIPS = 1 };
+
 #define assert_state(name) assert_string_equal(skel_player_state(player, 0, 0), name)
 #define assert_events(seconds, expected) assert_string_equal(play_for(seconds), expected)
 
@@ -136,10 +138,12 @@ TEST(a_transition_can_forbid_interruption) {
 TEST(a_fifth_state_at_once_waits_for_room_and_keeps_its_trigger) {
     dance(
         LAYERS(MACHINE("'idle': 'idle', 'walk': 'walk'",
-                       "{'from': 'idle', 'to': 'idle', 'when': 'go', 'fade': 0.5}, {'to': 'walk', 'when': 'cancel'}")));
+                       "{'to': 'walk', 'when': 'cancel'}, {'from': 'idle', 'to': 'idle', 'when': 'go', 'fade': 0.5}")));
     for (int i = 0; i < 3; i++) set("go", 1), play_for(0.01);
     set("cancel", 1);
-    play_for(0.4);
+    play_for(0.01);
+    set("go", 1);
+    play_for(0.39);
     assert_state("idle");
     play_for(0.1);
     assert_state("walk");
@@ -172,6 +176,22 @@ TEST(a_machine_within_a_state_starts_afresh_and_ends_with_its_last_state) {
         assert_state("idle");
     }
     assert_near(world_from_model.rows[2][3], 2 * (1 + 1.8), 1e-3);
+}
+
+TEST(the_last_state_of_a_one_shot_plays_once_and_an_exit_counts_the_laps_of_an_inner_state) {
+    dance(LAYERS(MACHINE("'combo': {'then': 'idle', 'fade': 0.5, 'states': {'a': 'slash'}}, 'idle': 'idle'", "")));
+    assert_events(3, "swoosh hit[ hit]");
+    dance(LAYERS(MACHINE(
+        "'inner': " MACHINE("'a': 'walk', 'b': 'run'", "{'from': 'a', 'to': 'b', 'when': 'x'}") ", 'idle': 'idle'",
+        "{'from': 'inner', 'to': 'idle', 'exit': 0.5}")));
+    play_for(0.51);
+    assert_state("idle");
+}
+
+TEST(an_exit_starts_the_next_loop_in_step_at_any_frame_rate) {
+    dance(LAYERS(MACHINE("'walk': 'walk', 'run': 'run'", "{'from': 'walk', 'to': 'run', 'exit': 0.25, 'fade': 0}")));
+    skel_player_update(player, 0.31f);
+    assert_near(fraction_of("run"), 0.75 + 0.1, 1e-4);
 }
 
 /* ---- Other nodes, and layers ---- */
@@ -303,19 +323,33 @@ TEST(a_strafe_keeps_its_hips_turned_and_a_turn_turns_from_where_it_starts) {
                          "{'to': 'turn', 'when': 'go', 'fade': 0}")));
     play_for(1);
     assert_near(heading_of("hips"), 60, 0.01);
-    assert_floats_near(position_of(skel_player_matrices(player)).xyz, 1e-4, 0, 1, 0);
+    assert_floats_near(position_of(&skel_player_matrices(player)[HIPS]).xyz, 1e-4, 0, 1, 0);
     set("go", 1);
     play_for(0.5);
     assert_near(heading_of("hips"), 30, 0.01);
     play_for(1.5);
     assert_floats_near(world_from_model.rows[0], 1e-4, 0, 0, 1, 1.2);
-    assert_near(skel_player_matrices(player)->rows[0][3], 0.01, 1e-4);
+    assert_near(skel_player_matrices(player)[HIPS].rows[0][3], 0.01, 1e-4);
+}
+
+TEST(a_layer_that_has_the_hips_has_the_travel_and_hides_the_events_below) {
+    dance(LAYERS("{'blend': ['idle', 'walk'], 'velocity': 'x'}, {'clip': 'left', 'mask': 'hips'}"));
+    set("x", 1);
+    assert_events(1, "");
+    assert_floats_near(position_of(&world_from_model).xyz, 1e-4, 1.2, 0, 0);
+}
+
+TEST(an_additive_clip_leaves_its_travel_out) {
+    dance(LAYERS("'turn', {'clip': 'walk', 'additive': true}"));
+    play_for(0.7);
+    assert_floats_near(position_of(&skel_player_matrices(player)[HIPS]).xyz, 1e-4, 0, 1, 0);
+    assert_floats_near(position_of(&world_from_model).xyz, 1e-4, 0, 0, 0);
 }
 
 TEST(a_clip_can_keep_its_travel_in_the_pose) {
     dance(LAYERS("{'clip': 'walk', 'root': []}"));
     play_for(0.5);
-    assert_near(skel_player_matrices(player)->rows[2][3], 0.5, 1e-4);
+    assert_near(skel_player_matrices(player)[HIPS].rows[2][3], 0.5, 1e-4);
     assert_near(world_from_model.rows[2][3], 0, 0);
 }
 
@@ -434,6 +468,8 @@ int main(void) {
         cmocka_unit_test(a_fifth_state_at_once_waits_for_room_and_keeps_its_trigger),
         cmocka_unit_test(an_inertial_transition_starts_from_the_old_pose_and_plays_only_the_new_state),
         cmocka_unit_test(a_machine_within_a_state_starts_afresh_and_ends_with_its_last_state),
+        cmocka_unit_test(the_last_state_of_a_one_shot_plays_once_and_an_exit_counts_the_laps_of_an_inner_state),
+        cmocka_unit_test(an_exit_starts_the_next_loop_in_step_at_any_frame_rate),
         cmocka_unit_test(a_mix_takes_its_weights_in_proportion_and_moves_by_them),
         cmocka_unit_test(a_pose_of_the_games_is_a_state_like_any_other),
         cmocka_unit_test(a_mask_in_model_space_faces_as_the_whole_clip_does),
@@ -444,6 +480,8 @@ int main(void) {
         cmocka_unit_test(a_curve_counts_by_its_clips_weight),
         cmocka_unit_test(a_smoothed_parameter_covers_63_percent_in_its_time),
         cmocka_unit_test(a_strafe_keeps_its_hips_turned_and_a_turn_turns_from_where_it_starts),
+        cmocka_unit_test(a_layer_that_has_the_hips_has_the_travel_and_hides_the_events_below),
+        cmocka_unit_test(an_additive_clip_leaves_its_travel_out),
         cmocka_unit_test(a_clip_can_keep_its_travel_in_the_pose),
         cmocka_unit_test(a_mistake_is_named_with_its_place),
         cmocka_unit_test(a_plan_that_contains_itself_or_multiplies_without_end_is_refused),

@@ -377,7 +377,7 @@ TEST(a_blend_keeps_its_arc_when_its_rotations_pass_180_degrees_apart) {
         skel_player_set_weight(own, 0, is_layer ? 0.5f : 1);
         double before = is_layer ? 0 : -60;
         for (int frame = 1; frame <= 60; frame++) {
-            skel_player_update(own, 1.0f / 60);
+            (frame % 7 ? skel_player_advance : skel_player_update)(own, 1.0f / 60);
             const skel_matrix *arm = skel_player_matrices(own);
             const double degrees = atan2f(arm->rows[1][0], arm->rows[0][0]) * 180 / PI;
             assert_near(remainder(degrees - before, 360), is_layer ? 1 : 5, is_layer ? 0.01 : 5);

@@ -117,8 +117,7 @@ static void plan_machine(planner *self, skel_graph_node *node, skel_graph_node *
         plan_node(self, &states[i], depth + 1);
         states[i].name = state_names[i];
         states[i].fade = any_fade(self);
-        if (states[i].kind != SKEL_GRAPH_VELOCITY && states[i].kind != SKEL_GRAPH_MIX &&
-            random_below(&self->random, 3) == 0)
+        if (random_below(&self->random, 3) == 0)
             states[i].then = state_names[random_below(&self->random, node->child_count)];
     }
     node->transitions = &self->transitions[self->transition_count];

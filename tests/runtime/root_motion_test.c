@@ -193,6 +193,32 @@ TEST(an_hour_of_turning_leaves_the_character_its_size) {
     }
 }
 
+/* The hips rest a metre up. The clip starts them at 0.8, lifts them by 0.5, and rolls them once about a tilted axis. */
+TEST(in_a_graph_height_counts_from_the_clips_start_and_a_roll_is_no_turn) {
+    dae file = {0};
+    text_add(&file.nodes,
+             "<node id='hips'><translate sid='t'>0 1 0</translate><rotate sid='r'>1 0.08 0 0</rotate></node>");
+    dae_add_channel(&file, (dae_channel){.target = "hips/t.Y", .times = "0 1", .values = "0.8 1.3"});
+    dae_add_channel(
+        &file, (dae_channel){.target = "hips/r.ANGLE", .times = "0 0.25 0.5 0.75 1", .values = "0 90 180 270 360"});
+    skel_asset *roll = dae_import(&file, NULL);
+    const skel_graph_layer layer = {
+        .node = {.clip = "test", .root = SKEL_ROOT_GROUND | SKEL_ROOT_YAW | SKEL_ROOT_HEIGHT}};
+    skel_graph *graph = skel_graph_create(roll, &(skel_graph_plan){.layers = &layer, .layer_count = 1}, NULL, NULL);
+    skel_player *own = skel_player_create(roll, &(skel_player_options){.graph = graph});
+    world = skel_matrix_identity();
+    for (int frame = 1; frame <= 100; frame++) {
+        skel_player_update(own, 0.02f);
+        const skel_root_motion motion = skel_player_root_motion(own);
+        skel_root_motion_apply(&motion, &world);
+        assert_near(world.rows[1][3] + skel_player_matrices(own)->rows[1][3], 0.8 + 0.01 * frame, 1e-3);
+        assert_near(world.rows[2][2], 1, 0.02);
+    }
+    skel_player_free(own);
+    skel_graph_free(graph);
+    skel_asset_free(roll);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_root_is_the_highest_joint_that_travels),
@@ -207,6 +233,7 @@ int main(void) {
         cmocka_unit_test(a_root_far_from_the_origin_is_found_and_rests_above_it),
         cmocka_unit_test(a_change_of_flags_is_covered_by_the_transition_that_goes_with_it),
         cmocka_unit_test(an_hour_of_turning_leaves_the_character_its_size),
+        cmocka_unit_test(in_a_graph_height_counts_from_the_clips_start_and_a_roll_is_no_turn),
     };
     return cmocka_run_group_tests(tests, walker_set_up, walker_tear_down);
 }

@@ -152,7 +152,8 @@ SKEL_API bool skel_crowd_update_players(skel_crowd *crowd, skel_player *const *p
 /* The level of detail (LOD) of a player's pose. States, events and root motion never depend on it. */
 typedef struct skel_detail {
     float pose_seconds; /* compute a pose only this often, and interpolate. It needs the option `interpolates`. */
-    int joint_count;    /* pose at least this many of the joints nearest the root, and hold the others still. 0: all */
+    int joint_count;    /* pose at least this many of the joints nearest the root, and leave the others as they are,
+                           changes by the game and all. 0: all */
 } skel_detail;
 
 /* NULL is full detail. No change makes the pose jump. Returns false if it needs an option that was not given. */
@@ -195,7 +196,7 @@ typedef struct skel_passed_event {
     int layer;
     float weight;     /* of its clip after the update, from its fade, its layer and those that cover it */
     const char *name; /* of a stored event; "" for one of the game's */
-    skel_edge edge;   /* a window that has begun always ends, however its clip is left */
+    skel_edge edge;   /* a window that has begun ends, however its clip is left */
     bool is_leaving;  /* its clip is being faded out */
 } skel_passed_event;
 
@@ -246,6 +247,8 @@ SKEL_API size_t skel_player_save(const skel_player *player, void *bytes, size_t 
 
 /* Restores a state and its pose, after which the player goes on exactly as the saved one did. `clips` lists those in
  * use that are not the asset's. Returns false, and changes nothing, for damaged bytes or a missing clip.
+ *
+ * It passes no events, so ask skel_player_is_in_window what is open afterwards.
  *
  * The asset may have been reloaded. A clip of a new length keeps its phase. If the joints or tracks have changed, the
  * player keeps its own masks, and inertial transitions end at once. If the graph has changed, parameters and states

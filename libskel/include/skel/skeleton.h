@@ -23,11 +23,12 @@ typedef struct skel_node {
 } skel_node;
 
 typedef enum skel_track_kind {
-    SKEL_TRACK_MORPH,     /* a morph weight; `owner` is the first instance that uses it */
-    SKEL_TRACK_MATERIAL,  /* a float of skel_material number `owner` */
-    SKEL_TRACK_LIGHT,     /* a float of skel_light number `owner` */
-    SKEL_TRACK_CAMERA,    /* a float of skel_camera number `owner` */
-    SKEL_TRACK_VISIBILITY /* node `owner` shows while the value is 0.5 or more */
+    SKEL_TRACK_MORPH,      /* a morph weight; `owner` is the first instance that uses it */
+    SKEL_TRACK_MATERIAL,   /* a float of skel_material number `owner` */
+    SKEL_TRACK_LIGHT,      /* a float of skel_light number `owner` */
+    SKEL_TRACK_CAMERA,     /* a float of skel_camera number `owner` */
+    SKEL_TRACK_VISIBILITY, /* node `owner` shows while the value is 0.5 or more */
+    SKEL_TRACK_USER        /* a number for the game, such as an FBX user property; it has no owner */
 } skel_track_kind;
 
 /* A number that clips can animate and that travels in a pose beside the joints. */

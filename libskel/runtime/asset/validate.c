@@ -28,6 +28,7 @@ static bool nodes_are_sound(territory *within, const skel_skeleton *skeleton) {
 /* Whoever applies a track writes a float to its property, so that must not be an index or an enum. */
 static bool track_is_sound(const asset_block *block, const stored_track *track) {
     const int32_t owner = (int32_t)track->owner;
+    if (track->kind == SKEL_TRACK_USER) return owner == SKEL_NONE;
     if (track->kind == SKEL_TRACK_MORPH) return is_index_or_none(owner, block->instances.count);
     if (track->kind == SKEL_TRACK_VISIBILITY) return is_index(owner, block->skeleton.nodes.count);
     const table_kind table = table_of_track(track->kind);

@@ -16,7 +16,11 @@ typedef struct blend_node {
     factor speed;
     int32_t axes[2]; /* parameters, or SKEL_NONE */
     float scales[2]; /* from their values to the space's units */
-    bool is_velocity, goes_every_way;
+
+    /* Of a velocity blend. */
+    const float (*velocities)[2]; /* of its clips, in m/s; NULL in any other */
+    float unit;                   /* of the space, in seconds a metre */
+    bool goes_every_way;
 } blend_node;
 
 typedef struct blend_state {
@@ -48,17 +52,30 @@ static void weigh_by_cycles(const blend_node *self, weighting *blend) {
         if (!self->group.clips[blend->indices[i]].is_free) blend->weights[i] *= before / after;
 }
 
-/* Beyond its clips, a velocity blend plays the outermost faster. */
-static void reach_beyond(const blend_node *self, const float at[2], setting *found) {
-    float reached[2] = {0, 0};
-    for (int i = 0; i < found->blend.count; i++)
-        for (int k = 0; k < 2; k++)
-            reached[k] += found->blend.weights[i] * self->space.points[found->blend.indices[i]][k];
+/* Beyond its clips, a velocity blend plays the outermost faster. Clips whose travels all but cancel would have to race,
+ * so that is held to twice what their own speeds would need. */
+static float rate_beyond(const blend_node *self, const float at[2], const weighting *blend) {
+    float reached[2] = {0, 0}, speeds = 0;
+    for (int i = 0; i < blend->count; i++) {
+        const float *point = self->space.points[blend->indices[i]];
+        for (int k = 0; k < 2; k++) reached[k] += blend->weights[i] * point[k];
+        speeds += blend->weights[i] * sqrtf(point[0] * point[0] + point[1] * point[1]);
+    }
     const float square = reached[0] * reached[0] + reached[1] * reached[1];
-    const float rate =
-        square > 1e-8f ? held_up_to((at[0] * reached[0] + at[1] * reached[1]) / square, 100 * farthest) : 1;
-    for (int k = 0; k < 2; k++) found->drift[k] = (at[k] - rate * reached[k]) / self->scales[k] * found->speed;
+    if (square < 1e-8f) return 1;
+    return held_up_to((at[0] * reached[0] + at[1] * reached[1]) / square,
+                      fmaxf(2 * sqrtf(at[0] * at[0] + at[1] * at[1]) / speeds, 1));
+}
+
+static void meet_velocity(const blend_node *self, const float at[2], float rate, setting *found) {
+    for (int k = 0; k < 2; k++) {
+        float reached = 0;
+        for (int i = 0; i < found->blend.count; i++)
+            reached += found->blend.weights[i] * self->velocities[found->blend.indices[i]][k];
+        found->drift[k] = (at[k] / self->unit - rate * reached) * found->speed;
+    }
     found->speed *= rate;
+    weigh_by_cycles(self, &found->blend);
 }
 
 static inline setting find_setting(const blend_node *self, const float *parameters, int32_t *hint) {
@@ -66,11 +83,9 @@ static inline setting find_setting(const blend_node *self, const float *paramete
     for (int k = 0; k < 2; k++)
         if (self->axes[k] != SKEL_NONE) at[k] = held_within(parameters[self->axes[k]] * self->scales[k], farthest);
     setting found = {.speed = held_within(factor_value(self->speed, parameters), 1e9f)};
-    if (!skel_space_inside(&self->space, at, hint, &found.blend)) {
-        found.blend = (self->goes_every_way ? skel_space_towards : skel_space_nearest)(&self->space, at);
-        if (self->is_velocity) reach_beyond(self, at, &found);
-    }
-    if (self->is_velocity) weigh_by_cycles(self, &found.blend);
+    const bool is_inside = skel_space_inside(&self->space, at, hint, &found.blend);
+    if (!is_inside) found.blend = (self->goes_every_way ? skel_space_towards : skel_space_nearest)(&self->space, at);
+    if (self->velocities) meet_velocity(self, at, is_inside ? 1 : rate_beyond(self, at, &found.blend), &found);
     return found;
 }
 
@@ -78,7 +93,7 @@ static int play(const node *base, void *state, step *now, const share *part) {
     const blend_node *self = (const blend_node *)base;
     blend_state *own = state;
     const setting found = find_setting(self, now->parameters, &own->triangle);
-    if (self->is_velocity)
+    if (self->velocities)
         ground_add(&now->move, (ground_frame){found.drift[0], 0, found.drift[1], 0},
                    part->mean_weight * fminf(part->seconds, MOST_LAPS));
     return skel_sync_play(&self->group, &found.blend, found.speed, &own->head, own->free_clocks, now, part);
@@ -144,7 +159,7 @@ static bool place_by_velocity(builder *with, blend_node *self, graph_clip *clips
                              .parent = clips[i].path->parent, .frames = (const float(*)[4])frames};
         clips[i].path = still;
     }
-    self->scales[0] = self->scales[1] = 1 / fastest;
+    self->scales[0] = self->scales[1] = self->unit = 1 / fastest;
     return true;
 }
 
@@ -165,28 +180,62 @@ static bool place_by_hand(builder *with, blend_node *self, const skel_graph_node
     return true;
 }
 
-static bool surrounds_origin(const space *of) {
-    const float reach = standing_share / 2, probes[3][2] = {{0, reach}, {reach, -reach / 2}, {-reach, -reach / 2}};
-    weighting unused;
-    for (int i = 0; i < 3; i++)
-        if (!skel_space_inside(of, probes[i], &(int32_t){0}, &unused)) return false;
+/* Whether no half of the compass, give or take 10 degrees, is without a clip: each has another ahead on its left. */
+static bool surrounds_origin(float (*points)[2], int count) {
+    for (int i = 0; i < count; i++) {
+        const float *a = points[i], length = hypotf(a[0], a[1]);
+        bool has_next = length == 0;
+        for (const float *b = points[0]; !has_next && b < points[count]; b += 2)
+            has_next = a[0] * b[1] - a[1] * b[0] > 0.17f * length * hypotf(b[0], b[1]);
+        if (!has_next) return false;
+    }
+    return true;
+}
+
+/* A captured walk heads a few degrees off its run, and at the edge of a space, would lose its place to a blend of idle
+ * and run. So there each clip is put on the line of the fastest that is within 15 degrees of its own. */
+static void line_up(const float (*velocities)[2], int count, float (*points)[2]) {
+    for (int i = 0; i < count; i++) {
+        const float *own = velocities[i], speed = hypotf(own[0], own[1]);
+        float fastest = 0;
+        for (const float *other = velocities[0]; other < velocities[count]; other += 2) {
+            const float length = hypotf(other[0], other[1]), along = own[0] * other[0] + own[1] * other[1];
+            if (length <= fastest || fabsf(along) < 0.966f * speed * length) continue;
+            fastest = length;
+            for (int k = 0; k < 2; k++) points[i][k] = other[k] * along / (length * length);
+        }
+    }
+}
+
+static bool build_velocities(builder *with, blend_node *self, graph_clip *clips, float (*points)[2]) {
+    const int count = self->group.clip_count;
+    float(*velocities)[2] = skel_build_allocate(with, count, sizeof *velocities);
+    if (!velocities || !place_by_velocity(with, self, clips, velocities)) return false;
+    self->velocities = (const float(*)[2])velocities;
+    for (int i = 0; i < 2 * count; i++)
+        points[i / 2][i % 2] = self->axes[i % 2] == SKEL_NONE ? 0 : velocities[i / 2][i % 2];
+    const bool has_both_axes = self->axes[0] != SKEL_NONE && self->axes[1] != SKEL_NONE;
+    self->goes_every_way = has_both_axes && surrounds_origin(points, count);
+    if (has_both_axes && !self->goes_every_way) line_up(self->velocities, count, points);
     return true;
 }
 
 static bool build_space(builder *with, blend_node *self, const skel_graph_node *plan, graph_clip *clips) {
+    const bool is_velocity = plan->kind == SKEL_GRAPH_VELOCITY;
     float(*points)[2] = skel_build_allocate(with, plan->child_count, sizeof *points);
     if (!points ||
-        !(self->is_velocity ? place_by_velocity(with, self, clips, points) : place_by_hand(with, self, plan, points)))
+        !(is_velocity ? build_velocities(with, self, clips, points) : place_by_hand(with, self, plan, points)))
         return false;
     for (int i = 0; i < 2 * plan->child_count; i++) points[i / 2][i % 2] *= self->scales[i % 2];
+    /* One parameter alone is the speed forwards, which is along -Z in a left-handed asset. */
+    if (is_velocity && self->axes[0] == SKEL_NONE && skel_asset_is_left_handed(with->asset)) self->scales[1] *= -1;
+
     self->space = (space){.points = (const float(*)[2])points, .point_count = plan->child_count};
     int twins[2];
-    if (!skel_space_build(with, &self->space, twins))
-        return twins[0] != SKEL_NONE &&
-               skel_build_fail(with, "\"%s\" and \"%s\" have the same %s", plan->children[twins[0]].clip,
-                               plan->children[twins[1]].clip, self->is_velocity ? "velocity" : "position");
-    self->goes_every_way = self->is_velocity && surrounds_origin(&self->space);
-    return true;
+    return skel_space_build(with, &self->space, twins) ||
+           (twins[0] != SKEL_NONE &&
+            skel_build_fail(with, "\"%s\" and \"%s\" have the same %s", plan->children[twins[0]].clip,
+                            plan->children[twins[1]].clip, is_velocity ? "velocity" : "position"));
 }
 
 static node *build(builder *with, const skel_graph_node *plan) {
@@ -194,12 +243,12 @@ static node *build(builder *with, const skel_graph_node *plan) {
     graph_clip *clips =
         self && skel_build_has_children(with, plan, "blend") ? BUILD_NEW(with, graph_clip, plan->child_count) : NULL;
     if (!clips) return NULL;
+    const bool is_velocity = plan->kind == SKEL_GRAPH_VELOCITY;
     const needs most = {sizeof(blend_state) + (size_t)plan->child_count * sizeof(ticks), .tasks = 3 * MOST_BLENDED + 1,
                         .passages = MOST_BLENDED, .active_passages = 1, .spare_slots = 2};
     *self = (blend_node){{&skel_blend_node, most, false},
-                         {.clips = clips, .clip_count = plan->child_count},
-                         .axes = {SKEL_NONE, SKEL_NONE},
-                         .is_velocity = plan->kind == SKEL_GRAPH_VELOCITY};
+                         {.clips = clips, .clip_count = plan->child_count, .evens_travel = is_velocity},
+                         .axes = {SKEL_NONE, SKEL_NONE}};
     if (!skel_build_repeat(with, plan, &self->group.repeat) || !skel_build_factor(with, plan->speed, &self->speed))
         return NULL;
     for (int k = 0; k < 2; k++)
@@ -213,13 +262,14 @@ static node *build(builder *with, const skel_graph_node *plan) {
             return skel_build_fail(with, "\"%s\" plays in sync with its blend, so it has no speed or repeat of its own",
                                    each->clip),
                    NULL;
-        if (!skel_build_clip(with, each->clip, each->root ? each->root : plan->root, self->is_velocity, &clips[i]))
+        if (!skel_build_clip(with, each->clip, each->root ? each->root : plan->root, is_velocity, &clips[i]))
             return NULL;
     }
-    if (self->is_velocity && (self->group.repeat != SKEL_REPEAT_LOOP || with->layer_plan->is_additive))
+    if (is_velocity) self->group.repeat = SKEL_REPEAT_LOOP; /* in a one-shot too */
+    if (is_velocity && (plan->repeat != SKEL_REPEAT_LOOP || with->layer_plan->is_additive))
         return skel_build_fail(with, "a velocity blend must loop, and cannot be additive"), NULL;
     if (!build_space(with, self, plan, clips) || !skel_sync_build(with, &self->group, clips)) return NULL;
-    const bool plants_feet = self->is_velocity && !plan->lets_feet_slide;
+    const bool plants_feet = is_velocity && !plan->lets_feet_slide;
     return !plants_feet || skel_build_legs(with, clips, plan->child_count, &self->group.legs) ? &self->base : NULL;
 }
 

@@ -1,6 +1,8 @@
 /* Builds a graph's parameters and layers, and what its nodes have in common. */
 #include "graph/build.h"
 
+#include "clip/derived.h"
+
 #include <stdlib.h>
 
 static const node_kind *const kinds[SKEL_GRAPH_KINDS] = {
@@ -103,10 +105,9 @@ bool skel_build_clip(builder *with, const char *name, unsigned root_parts, bool 
     graph->clips = used;
 
     *out = skel_graph_clip(clip);
-    if (!out->is_additive && !skel_build_path(with, clip, root_parts, wants_steady, &out->path)) return false;
-    if (out->path && (graph->root_joint == SKEL_NONE || out->path->joint < graph->root_joint))
-        graph->root_joint = out->path->joint;
-    return true;
+    if (!out->is_additive) return skel_build_path(with, clip, root_parts, wants_steady, &out->path);
+    return !is_made || (root_parts & SKEL_ROOT_NOTHING) ||
+           skel_build_path(with, as_derived(clip)->source, 0, false, &out->path);
 }
 
 /* ---- Layers ---- */

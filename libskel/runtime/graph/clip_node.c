@@ -45,6 +45,7 @@ static progress find_progress(const node *base, const void *state, const float *
                       .place = place_in_clip(self->repeat, head->clock),
                       .duration = clip->duration,
                       .loops = self->repeat == SKEL_REPEAT_LOOP,
+                      .is_backward = head->is_backward,
                       .is_finished = playhead_is_finished(head, self->repeat, clip->duration)};
 }
 

@@ -25,7 +25,7 @@ struct skel_graph {
     const skel_parameter *parameters;
     const graph_layer *layers;
     const used_clip *clips;
-    int root_joint;      /* the highest that any clip's motion is taken from, or SKEL_NONE */
+    int root_joint;      /* whose weight in a mask is a layer's in root motion; SKEL_NONE if no clip has any */
     uint32_t leg_joints; /* the legs that it bends lie among the first so many, which are therefore always posed */
 
     skel_allocator allocator;

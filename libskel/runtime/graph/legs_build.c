@@ -5,11 +5,6 @@
 
 enum { LONGEST_LEG = 5, PROBES = 8 };
 
-static bool is_above(const skel_skeleton *skeleton, int upper, int joint) {
-    while (joint > upper) joint = parent_of(skeleton, joint);
-    return joint == upper;
-}
-
 static void add_feet(const skel_skeleton *skeleton, const skel_clip *clip, leg_list *legs) {
     const mark_list contacts = marks_of(clip, SKEL_MARK_CONTACT);
     for (int i = 0; i < contacts.count && i < 2 * MOST_LEGS && legs->count < MOST_LEGS; i++) {

@@ -108,14 +108,14 @@ static int play(const node *base, void *state, step *now, const share *part) {
     return node_play(node_of(self, first), first + 1, now, &own);
 }
 
-/* A machine has come as far as its last state, which is one that it cannot leave by itself. */
+/* A machine has come as far as the state that it is in. Its last is one with no transition of its own. */
 static progress find_progress(const node *base, const void *state, const float *parameters) {
     const machine_node *self = (const machine_node *)base;
     const entry *newest = newest_entry(self, state);
     if (!newest) return (progress){0};
     const machine_state *current = &self->states[newest->state];
     progress found = node_progress(current->node, newest + 1, parameters);
-    if (current->then != SKEL_NONE || current->first_transition != SKEL_NONE) found.laps = found.laps_per_second = 0;
+    found.goes_on |= current->then != SKEL_NONE || current->first_transition != SKEL_NONE;
     return found;
 }
 

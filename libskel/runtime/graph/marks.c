@@ -90,6 +90,12 @@ bool skel_marks_can_hand_over(const skel_event *events, int event_count, clip_pl
         both[i] = (surroundings){{events, event_count, -INFINITY, INFINITY, note_distance}, i ? to : from, {0}, {0}};
         for (int group = 0; group < EVENT_GROUPS; group++) both[i].since[group] = both[i].until[group] = INFINITY;
         skel_marks_visit_events(both[i].now.clip, &both[i].visitor);
+        const mark_list windows = marks_of(both[i].now.clip, SKEL_MARK_WINDOW);
+        for (int k = 0; k < windows.count; k++) {
+            if (is_within(&windows, k, both[i].now.at)) return false;
+            note_distance(&both[i].visitor, k, windows.names + windows.items[k].name,
+                          mark_ticks(&windows, windows.items[k].from));
+        }
     }
     for (int group = 0; group < EVENT_GROUPS; group++)
         for (int i = 0; i < 2; i++)

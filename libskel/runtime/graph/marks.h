@@ -27,6 +27,11 @@ static inline ticks mark_ticks(const mark_list *marks, float seconds) {
     return ticks_into(seconds - marks->offset, marks->duration);
 }
 
+static inline bool is_within(const mark_list *windows, int index, ticks place) {
+    return place >= mark_ticks(windows, windows->items[index].from) &&
+           place < mark_ticks(windows, windows->items[index].to);
+}
+
 /* The moments that lie in the part. Its end is left out where the source goes on, since that is the next part's start.
  */
 mark_list skel_marks_within(const skel_clip *clip, skel_mark_kind kind);
@@ -49,7 +54,8 @@ typedef struct clip_place {
     float cycles;
 } clip_place;
 
-/* Whether a blend can go over from reporting one clip's events to another's, and neither repeat nor skip one. */
+/* Whether a blend can go over from reporting one clip's events to another's, and neither repeat nor skip one, nor break
+ * a window. */
 bool skel_marks_can_hand_over(const skel_event *events, int event_count, clip_place from, clip_place to);
 
 /* The place in `other` that is as far from one sync marker to the next as `at` is in `clip`. Returns false, and writes

@@ -49,7 +49,8 @@ typedef struct progress {
     const skel_clip *clip;
     ticks place;
     float duration; /* of a lap at speed 1 */
-    bool loops, is_finished;
+    bool loops, is_backward, is_finished;
+    bool goes_on; /* it is a machine that has not reached its last state */
 } progress;
 
 static inline uint64_t parameter_bit(int parameter) {

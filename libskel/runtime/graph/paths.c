@@ -50,6 +50,10 @@ static root_search *find_trunk(builder *with) {
     return search;
 }
 
+static bool is_on_ground(const root_search *search, int trunk_index) {
+    return fabsf(search->at_rest[trunk_index][1]) < 0.05f * search->height;
+}
+
 static bool ends_turned(const skel_pose *first, const skel_pose *last, int joint) {
     versor from, to;
     pose_rotation(first, joint, from);
@@ -72,8 +76,7 @@ static int find_root(builder *with, const skel_clip *clip, unsigned parts, bool 
             if (!skel_root_travels(skeleton, clip, first, later, joint) &&
                 !(parts & SKEL_ROOT_YAW && ends_turned(first, later, joint)))
                 continue;
-            const bool is_root_bone = fabsf(search->at_rest[i][1]) < 0.05f * search->height;
-            if ((probe == PROBES || is_root_bone) && i < travels) travels = i;
+            if ((probe == PROBES || is_on_ground(search, i)) && i < travels) travels = i;
             if (is_asked && i < returns) returns = i;
         }
     }
@@ -96,7 +99,7 @@ static int find_stray(builder *with, const skel_clip *clip) {
     return SKEL_NONE;
 }
 
-/* The joint is left where it rests, and facing as at the clip's start. */
+/* The joint is left over where it rests, at the height and heading of the clip's start. */
 static root_choice choose(builder *with, const skel_clip *clip, int joint, unsigned parts) {
     const skel_skeleton *skeleton = with->graph->skeleton;
     root_choice choice = skel_root_choose(skeleton, joint, parts, with->poses[0]);
@@ -105,6 +108,7 @@ static root_choice choose(builder *with, const skel_clip *clip, int joint, unsig
     skel_clip_sample(clip, 0, with->poses[0]);
     const skel_matrix at_start = skel_pose_world_from_node(with->poses[0], skeleton, joint, NULL);
     skel_matrix_invert(&at_start, &choice.joint_from_ahead);
+    choice.home[1] = at_start.rows[1][3];
     return choice;
 }
 
@@ -115,7 +119,13 @@ static bool are_alike(const skel_matrix *a, const skel_matrix *b) {
     return true;
 }
 
-/* Yaw is unwrapped, so that frames can be interpolated. */
+static bool is_upside_down(const root_choice *choice, const skel_skeleton *skeleton, const skel_pose *pose) {
+    const skel_matrix own = skel_pose_world_from_node(pose, skeleton, choice->joint, NULL);
+    return skel_matrix_multiply(&own, &choice->joint_from_ahead).rows[1][1] < 0;
+}
+
+/* Yaw is unwrapped, so that frames can be interpolated. It is held through the top of a roll, where it would swing
+ * round. */
 static void sample_frames(builder *with, const skel_clip *clip, const root_choice *choice, root_path *path,
                           float (*frames)[4]) {
     const skel_skeleton *skeleton = with->graph->skeleton;
@@ -123,6 +133,7 @@ static void sample_frames(builder *with, const skel_clip *clip, const root_choic
     for (uint32_t i = 0; i <= path->interval_count; i++) {
         ground_frame frame = skel_root_sample(choice, skeleton, clip, LAP * i / path->interval_count, with->poses[0]);
         if (!isfinite(frame.x + frame.y + frame.z + frame.yaw)) frame = (ground_frame){0};
+        if (i && frame.yaw != 0 && is_upside_down(choice, skeleton, with->poses[0])) frame.yaw = frames[i - 1][3];
         if (i) frame.yaw = frames[i - 1][3] + remainder(frame.yaw - frames[i - 1][3], FULL_TURN);
         ground_store(frame, frames[i]);
         path->turns |= fabs(frame.yaw) > 1e-5;
@@ -159,6 +170,16 @@ static void straighten(root_path *path, float (*frames)[4], bool travels) {
     path->interval_count = 1;
 }
 
+/* A layer has its say in root motion as it has in the hips: the first joint of the trunk that is off the ground, or a
+ * root that is lower in the hierarchy still. */
+static void note_root(builder *with, int joint) {
+    const root_search *search = with->roots;
+    int hips = 0;
+    while (hips < search->trunk_length && is_on_ground(search, hips)) hips++;
+    if (hips < search->trunk_length && search->trunk[hips] > joint) joint = search->trunk[hips];
+    if (joint > with->graph->root_joint) with->graph->root_joint = joint;
+}
+
 static bool make_path(builder *with, const skel_clip *clip, unsigned parts, bool is_asked, bool wants_steady,
                       const root_path **out) {
     const skel_skeleton *skeleton = with->graph->skeleton;
@@ -188,6 +209,7 @@ static bool make_path(builder *with, const skel_clip *clip, unsigned parts, bool
     glm_vec3_sub(frames[path->interval_count], frames[0], path->lap);
     for (int i = 0; wants_steady && !path->turns && i < 2; i++)
         path->lap[2 * i] += origin.clip->notes.treadmill[i] * clip->duration;
+    note_root(with, has_way ? joint : 0);
     path->frames = (const float(*)[4])frames;
     *out = path;
     return true;

@@ -15,7 +15,7 @@ root_choice skel_root_choose(const skel_skeleton *skeleton, int joint, unsigned 
     return choice;
 }
 
-/* The part about Y of the joint's turn. It does not flip when the joint pitches or rolls. */
+/* The part about Y of the joint's turn. It does not flip when the joint pitches or rolls, short of upside down. */
 static float yaw_of(const root_choice *choice, const skel_matrix *model_from_joint) {
     const skel_matrix turn = skel_matrix_multiply(model_from_joint, &choice->joint_from_ahead);
     return atan2f(turn.rows[0][2] - turn.rows[2][0], turn.rows[0][0] + turn.rows[2][2]);

@@ -50,3 +50,9 @@ void skel_step_follow_root(step *now, const graph_clip *of, const stretch *playe
     if (notes[0].clip != of->clip) notes[1] = notes[0];
     notes[0] = (root_note){of->clip, end, arrival};
 }
+
+void skel_step_drop_travel(const root_path *path, const stretch *played, root_taken *taken) {
+    float now[4];
+    path_frame(path, place_in_clip(played->repeat, played->to), now);
+    *taken = (root_taken){path->joint, {now[0] - path->frames[0][0], 0, now[2] - path->frames[0][2], 0}, &path->parent};
+}

@@ -127,7 +127,10 @@ graph_clip skel_graph_clip(const skel_clip *clip);
 /* Adds the way that a clip's root goes to the layer's move, and writes where it ends. `taken` may be NULL. */
 void skel_step_follow_root(step *now, const graph_clip *of, const stretch *played, float weight, root_taken *taken);
 
-/* The same for a steady path, on which that is in proportion to the time. */
+/* For an additive clip, which goes nowhere: has the way over the ground since its start taken out. */
+void skel_step_drop_travel(const root_path *path, const stretch *played, root_taken *taken);
+
+/* As skel_step_follow_root, for a steady path, on which that is in proportion to the time. */
 static inline void follow_steady_root(step *now, const root_path *path, const stretch *played, float weight,
                                       root_taken *taken) {
     const ticks end = place_in_clip(played->repeat, played->to);
@@ -158,7 +161,10 @@ static inline root_taken *step_sample(step *now, const graph_clip *of, const str
 /* Records a clip's pose and move. Returns the slot of the pose. */
 static inline int step_clip(step *now, const graph_clip *of, const stretch *played, const share *part) {
     root_taken *taken = part->is_posed ? step_sample(now, of, played, part) : NULL;
-    if (of->is_additive) return part->out;
+    if (of->is_additive) {
+        if (taken && of->path && of->path->has_fixed_parent) skel_step_drop_travel(of->path, played, taken);
+        return part->out;
+    }
     step_cover(now, part);
     if (of->path && is_steady(of->path))
         follow_steady_root(now, of->path, played, part->mean_weight, taken);

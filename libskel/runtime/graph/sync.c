@@ -139,6 +139,32 @@ static stretch move_free_clock(const graph_clip *of, ticks *clock, stretch like,
     return like;
 }
 
+/* How far each clip is behind the blend's time, in laps of its own. Clips whose feet land unevenly are hurried through
+ * one segment and held back in the next, and their travel with them. Taking that much more out of the pose, and handing
+ * its change to the game, makes the travel steady and leaves the feet where they were. */
+static void find_lags(const sync_group *group, const weighting *blend, ticks clock, double *lags) {
+    double weight = 0, mean = 0; /* of the segments that the clips have played, by the time that each takes */
+    for (int i = 0; i < blend->count; i++) {
+        const graph_clip *each = &group->clips[blend->indices[i]];
+        if (!gives_pace(each)) continue;
+        lags[i] = laps_in(clip_clock(segment_of(each, segment_at(clock)), clock) - segment_of(each, 0).start);
+        mean += (double)blend->weights[i] * each->clip->duration * lags[i];
+        weight += (double)blend->weights[i] * each->clip->duration / each->segment_count;
+    }
+    for (int i = 0; i < blend->count; i++) {
+        const graph_clip *each = &group->clips[blend->indices[i]];
+        lags[i] = gives_pace(each) ? mean / weight / each->segment_count - lags[i] : 0;
+    }
+}
+
+/* For the clip that has just been recorded. */
+static void even_travel(step *now, const graph_clip *of, const share *part, double lag_before, double lag) {
+    if (!of->path || !is_steady(of->path)) return;
+    const float *lap = of->path->lap;
+    ground_add(&now->move, (ground_frame){lap[0], lap[1], lap[2], 0}, part->mean_weight * (lag - lag_before));
+    for (int i = 0; part->is_posed && i < 3; i++) now->tasks[-1].root.frame[i] += (float)lag * lap[i];
+}
+
 int skel_sync_play(const sync_group *group, const weighting *blend, float speed, playhead *head, ticks *free_clocks,
                    step *now, const share *part) {
     const int heaviest = heaviest_of(group, blend);
@@ -148,6 +174,10 @@ int skel_sync_play(const sync_group *group, const weighting *blend, float speed,
     const stretch played = playhead_move(head, clock_after(group, blend, head->clock, seconds, segments), group->repeat,
                                          sync_period(group));
     head->overdue = heaviest == head->leader ? 0 : head->overdue + llabs(played.to - played.from);
+
+    double lags[2][MOST_BLENDED] = {{0}};
+    const bool evens_travel = group->evens_travel && group->period_segments > 1 && blend->count > 1;
+    for (int end = 0; evens_travel && end < 2; end++) find_lags(group, blend, end ? played.to : played.from, lags[end]);
 
     int pose = NO_POSE;
     float sum = 0;
@@ -165,6 +195,7 @@ int skel_sync_play(const sync_group *group, const weighting *blend, float speed,
             has_reported = true;
         }
         const int next = step_clip(now, each, &own, &own_part);
+        if (evens_travel) even_travel(now, each, &own_part, lags[0][i], lags[1][i]);
         if (legs) step_task(now, TASK_NOTE_FEET, next, 0, 0, weight)->legs = legs;
         sum += weight;
         if (part->is_posed)
@@ -190,6 +221,7 @@ progress skel_sync_progress(const sync_group *group, const weighting *blend, flo
                       .place = of->is_free ? free_clocks[heaviest] : place_of(group, of, head->clock),
                       .duration = of->is_free ? of->clip->duration : (float)seconds,
                       .loops = group->repeat == SKEL_REPEAT_LOOP,
+                      .is_backward = head->is_backward,
                       .is_finished = playhead_is_finished(head, group->repeat, (float)seconds)};
     found.last_window = skel_marks_last_window(group->clips[head->leader].clip, head->is_backward);
     return found;

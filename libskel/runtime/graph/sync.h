@@ -20,6 +20,7 @@ typedef struct sync_group {
     int32_t cycle_segments;  /* in one cycle */
     int32_t period_segments; /* after which every clip is where it was */
     const leg_list *legs;    /* whose feet are kept from sliding; may be NULL */
+    bool evens_travel;       /* its clips have steady paths, and its own travel is to be steady too */
 } sync_group;
 
 /* The clips that show, in the order of their indices. The weights are positive, and sum to 1. */

@@ -53,6 +53,7 @@ static int choose(const machine_node *self, const entry *current, const decision
     }
     if (from->then == SKEL_NONE) return SKEL_NONE;
     const progress now = node_progress(from->node, current + 1, choice->parameters);
+    if (now.goes_on) return SKEL_NONE;
     *delay = moment_of(&now, fade_out_laps(&now, self->transitions[from->then].fade), choice->seconds);
     return *delay < 0 ? SKEL_NONE : from->then;
 }
@@ -66,7 +67,11 @@ static bool take(const machine_node *self, entry_stack *stack, const transition 
     if (stack->count == MOST_ENTRIES && delay > 0) return false;
 
     const entry *current = newest_entry(self, stack);
-    const progress before = node_progress(self->states[current->state].node, current + 1, choice->parameters);
+    progress before = node_progress(self->states[current->state].node, current + 1, choice->parameters);
+    if (before.clip && before.clip->duration > 0) {
+        const double laps = delay * before.laps_per_second * before.duration / before.clip->duration;
+        before.place = wrapped(before.place + rounded_ticks((before.is_backward ? -laps : laps) * (double)LAP), LAP);
+    }
     if (is_inertial) choice->keep_pose(choice);
     entry *added = skel_machine_push(self, stack, chosen->to, fade);
     node_start(self->states[chosen->to].node, added + 1, choice->parameters,
@@ -91,7 +96,7 @@ void skel_machine_decide(const node *base, void *state, decision *choice) {
         float delay;
         bool waits;
         int chosen = choose(self, current, choice, &delay, &waits);
-        if (chosen == SKEL_NONE) chosen = stack->waiting - 1, delay = 0;
+        if ((unsigned)(stack->waiting - 1) < (unsigned)chosen) chosen = stack->waiting - 1, delay = 0;
         stack->is_settled = chosen == SKEL_NONE && !waits;
         if (chosen != SKEL_NONE) {
             stack->waiting = take(self, stack, &self->transitions[chosen], delay, choice) ? 0 : chosen + 1;
@@ -167,6 +172,12 @@ static bool build_transitions(builder *with, const skel_graph_node *plan, machin
     return true;
 }
 
+static bool has_way_out(const skel_graph_node *plan, const char *state) {
+    for (int i = 0; i < plan->transition_count; i++)
+        if (plan->transitions[i].from && strcmp(plan->transitions[i].from, state) == 0) return true;
+    return false;
+}
+
 node *skel_machine_build(builder *with, const skel_graph_node *plan) {
     machine_node *self = BUILD_NEW(with, machine_node, 1);
     if (!self || !skel_build_has_children(with, plan, "machine") || !check_names(with, plan)) return NULL;
@@ -175,8 +186,9 @@ node *skel_machine_build(builder *with, const skel_graph_node *plan) {
     for (int i = 0; states && i < plan->child_count; i++) {
         const skel_graph_node *each = &plan->children[i];
         const size_t outer = skel_build_enter(with, ".states.%s", each->name);
-        states[i] = (machine_state){skel_build_node(with, each, each->then != NULL), skel_build_text(with, each->name),
-                                    SKEL_NONE, SKEL_NONE};
+        states[i] = (machine_state){
+            skel_build_node(with, each, each->then || (with->plays_once && !has_way_out(plan, each->name))),
+            skel_build_text(with, each->name), SKEL_NONE, SKEL_NONE};
         if (!states[i].node || !states[i].name) return NULL;
         build_leave(with, outer);
         needs_cover(&most, states[i].node->needs);

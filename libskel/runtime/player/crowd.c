@@ -75,14 +75,15 @@ void skel_crowd_update(skel_crowd *crowd, const skel_character *characters, int 
 
 /* ---- Players ---- */
 
-static skel_player *player_at(const poser *self, const workspace *work, size_t index) {
-    skel_player *player = self->players[index];
-    assert(player->skeleton == work->executor.skeleton && workspace_holds(work, player->needs));
-    return player;
+/* A player that needs more than a crowd holds has working memory of its own. */
+static workspace *workspace_for(const skel_player *player, workspace *work) {
+    assert(player->skeleton == work->executor.skeleton);
+    return workspace_holds(work, player->needs) ? work : player->work;
 }
 
 static void pose_player(const poser *self, workspace *work, size_t index, skel_pose *out) {
-    skel_player_update_into(player_at(self, work, index), work, self->seconds, out);
+    skel_player *player = self->players[index];
+    skel_player_update_into(player, workspace_for(player, work), self->seconds, out);
 }
 
 bool skel_crowd_update_players(skel_crowd *crowd, skel_player *const *players, int first, int count, float seconds,
@@ -91,6 +92,6 @@ bool skel_crowd_update_players(skel_crowd *crowd, skel_player *const *players, i
     const poser from = {pose_player, .players = players, .seconds = seconds};
     if (output_count) update_all(crowd, &from, first, count, outputs, output_count);
     for (int i = first; !output_count && i < first + count; i++)
-        skel_player_advance_with(player_at(&from, crowd, (size_t)i), crowd, seconds);
+        skel_player_advance_with(players[i], workspace_for(players[i], crowd), seconds);
     return is_sound;
 }

@@ -1,7 +1,7 @@
 /* Poses a player less often, or in fewer joints, and between two updates. */
 #include "player/player.h"
 
-/* Joints that were held take so long to catch up with their clips. */
+/* A pose that returns to more detail takes so long to catch up with its clips. */
 static const float return_seconds = 0.25f;
 
 void skel_detail_review(skel_player *player) {
@@ -23,6 +23,15 @@ bool skel_player_set_detail(skel_player *player, const skel_detail *detail) {
     if (chosen.pose_seconds > 0 && !player->detail.ends) return player_fail(player, NO_INTERPOLATION);
     player->detail.asked = (skel_detail){held_up_to(chosen.pose_seconds, LONGEST_FADE), chosen.joint_count};
     skel_detail_review(player);
+
+    /* A long interval is not waited out. */
+    detail_state *self = &player->detail;
+    const float longest = fmaxf(self->asked.pose_seconds, return_seconds);
+    self->ahead = fminf(self->ahead, 2 * longest);
+    if (self->ends && self->between.seconds - self->between.elapsed > longest) {
+        skel_pose_blend(&self->ends[0], &self->ends[1], timer_fraction(self->between), &self->ends[1]);
+        self->between = (timer){0};
+    }
     return true;
 }
 

@@ -21,11 +21,6 @@ static ticks window_place(unsigned repeat, ticks clock) {
     return repeat == SKEL_REPEAT_LOOP ? clock & (LAP - 1) : place_in_clip(repeat, clock);
 }
 
-static bool is_within(const mark_list *windows, int index, ticks place) {
-    return place >= mark_ticks(windows, windows->items[index].from) &&
-           place < mark_ticks(windows, windows->items[index].to);
-}
-
 static bool has_windows(const passage *of) {
     return !of->is_leaving && clip_origin(of->clip).clip->notes.marks[SKEL_MARK_WINDOW].count;
 }

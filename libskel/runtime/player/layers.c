@@ -5,8 +5,11 @@ void skel_layer_set_mask(const skel_graph *graph, layer *self, const skel_mask *
     self->mask = mask;
     self->least_mask_weight = 1;
     self->shared_joints = 0;
+    const int parent_of_root =
+        graph->root_joint == SKEL_NONE ? SKEL_NONE : parent_of(graph->skeleton, graph->root_joint);
     for (uint32_t i = 0; mask && i < mask->joint_count; i++) {
-        self->least_mask_weight = fminf(self->least_mask_weight, mask->joints[i]);
+        if (!is_above(graph->skeleton, (int)i, parent_of_root))
+            self->least_mask_weight = fminf(self->least_mask_weight, mask->joints[i]);
         if (mask->joints[i] < 1) self->shared_joints = i + 1;
     }
     self->shared_joints = (uint32_t)larger(self->shared_joints, graph->leg_joints);

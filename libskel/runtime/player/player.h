@@ -20,7 +20,7 @@ typedef struct layer {
     uint32_t key;
     float weight;
     const skel_mask *mask;   /* may be NULL */
-    float least_mask_weight; /* of any joint */
+    float least_mask_weight; /* of any joint but those above the hips, such as an armature */
     uint32_t shared_joints;  /* after these, the mask gives every joint wholly to this layer */
     bool is_paused;
     skel_mask *own_mask; /* for skel_player_set_mask; NULL in a graph's layer */

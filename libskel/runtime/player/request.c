@@ -27,7 +27,7 @@ void skel_request_set_points(request *self, const skel_blend_point *points, int 
 }
 
 static sync_group group_of(const request *self) {
-    return (sync_group){self->clips, self->count, self->repeat, 1, 1, NULL};
+    return (sync_group){self->clips, self->count, self->repeat, 1, 1, NULL, false};
 }
 
 /* The two points on either side of the position. */

@@ -83,6 +83,12 @@ static inline int parent_of(const skel_skeleton *skeleton, int node) {
     return ITEMS(int32_t, skeleton->parents)[node];
 }
 
+/* Whether `upper` is the joint or one of its ancestors. The joint may be SKEL_NONE. */
+static inline bool is_above(const skel_skeleton *skeleton, int upper, int joint) {
+    while (joint > upper) joint = parent_of(skeleton, joint);
+    return joint == upper;
+}
+
 /* Both arrays are padded to whole planes, and the tracks follow the joints. */
 struct skel_mask {
     float *joints, *tracks;
