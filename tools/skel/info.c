@@ -108,11 +108,9 @@ static json_t *describe_camera(const scene *subject, int index) {
 }
 
 static json_t *describe_track(const scene *subject, int index) {
-    static const char *const kinds[] = {[SKEL_TRACK_MORPH] = "morph",
-                                        [SKEL_TRACK_MATERIAL] = "material",
-                                        [SKEL_TRACK_LIGHT] = "light",
-                                        [SKEL_TRACK_CAMERA] = "camera",
-                                        [SKEL_TRACK_VISIBILITY] = "visibility"};
+    static const char *const kinds[] = {
+        [SKEL_TRACK_MORPH] = "morph",   [SKEL_TRACK_MATERIAL] = "material",     [SKEL_TRACK_LIGHT] = "light",
+        [SKEL_TRACK_CAMERA] = "camera", [SKEL_TRACK_VISIBILITY] = "visibility", [SKEL_TRACK_USER] = "user"};
     skel_track track = skel_skeleton_track(subject->skeleton, index);
     return json_pack("{so ss si so}", "name", json_text(track.name), "kind", kinds[track.kind], "owner", track.owner,
                      "rest", json_float(track.rest));
