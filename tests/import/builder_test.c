@@ -70,6 +70,8 @@ TEST(a_built_asset_plays_its_keys_morphs_and_skin_and_is_a_skel_file) {
     free_posed(&built);
 
     posed *now = load_path("arm.skel", OPTIONS(.max_influences = 4));
+    assert_int_equal(track_named(now, "effort").kind, SKEL_TRACK_USER);
+    assert_int_equal(track_named(now, "bulge").kind, SKEL_TRACK_MORPH);
     assert_near(track_value(now, "effort"), 3, 0);
     assert_near(skel_clip_duration(skel_asset_find_clip(now->asset, "flex")), 1, 0);
     play(now, 0, 0.5);

@@ -1,5 +1,6 @@
 /* FBX's curves, layers and stacks. */
 #include "support/fbx.h"
+#include "support/folder.h"
 
 #include "support/folder.h"
 
@@ -227,6 +228,22 @@ TEST(keys_ten_hours_into_a_timeline_stay_exact) {
     assert_near(skel_pose_joint(now->pose, 0).translation[0], 0.5, 1e-3);
 }
 
+TEST(a_further_file_moves_a_user_property_that_is_still_in_the_model) {
+    static const char grip[] = "P: \"grip\", \"Number\", \"\", \"A+U\",0.5\n";
+    fbx model = {0}, clip = {0};
+    fbx_node(&model, "a", 0, grip);
+    fbx_stack(&clip, "take", 0, 1);
+    fbx_animate(&clip, fbx_node(&clip, "a", 0, grip), "grip", 'X', KEYS("0,1", "0,1"));
+    text whole = fbx_finish(&clip);
+    save_bytes("clip.fbx", whole.chars, whole.length);
+    text_free(&whole);
+    posed *now = load_fbx(&model, OPTIONS(.clip_files = (const char *[]){"clip.fbx"}, .clip_file_count = 1));
+    assert_no_warning();
+    assert_int_equal(track_named(now, "a.grip").kind, SKEL_TRACK_USER);
+    play(now, 0, 0.25);
+    assert_near(track_value(now, "a.grip"), 0.25, 1e-4);
+}
+
 TEST(visibility_and_user_properties_that_move_are_tracks) {
     fbx file = {0};
     const int node = fbx_node(&file, "a", 0,
@@ -297,6 +314,7 @@ int main(void) {
         cmocka_unit_test(a_stack_runs_as_it_says_or_else_as_its_take_or_its_keys_do),
         cmocka_unit_test(a_new_header_can_change_the_length_of_a_tick),
         cmocka_unit_test(keys_ten_hours_into_a_timeline_stay_exact),
+        test_in_folder(a_further_file_moves_a_user_property_that_is_still_in_the_model),
         cmocka_unit_test(visibility_and_user_properties_that_move_are_tracks),
         test_in_folder(a_further_file_adds_its_moving_stacks),
         cmocka_unit_test(damaged_keys_are_repaired_or_refused),

@@ -62,6 +62,7 @@ TEST(both_versions_give_joints_and_a_track_for_each_expression) {
         const posed *now = load_path("in.vrm", NULL);
         assert_no_warning();
         assert_near(track_value(now, "expression.happy"), 0, 0);
+        assert_int_equal(track_named(now, "expression.Blush").kind, SKEL_TRACK_USER);
         assert_int_equal(track_named(now, "expression.Blush").owner, SKEL_NONE);
         assert_near(track_value(now, "face.smile"), 0, 0);
         assert_in_range(skel_skeleton_find_node(now->skeleton, "tip"), 0, skel_skeleton_joint_count(now->skeleton) - 1);
@@ -132,6 +133,18 @@ TEST(both_versions_give_one_avatar_which_outlasts_a_rebake) {
     }
 }
 
+TEST(the_nodes_that_an_avatar_names_are_never_unused) {
+    save_vrm(vrm1);
+    const skel_asset *whole = load_path("in.vrm", NULL)->asset;
+    save_bytes("in.skel", skel_asset_bytes(whole), skel_asset_size(whole));
+    for (int is_baked = 0; is_baked < 2; is_baked++) {
+        const posed *now = load_path(is_baked ? "in.skel" : "in.vrm", OPTIONS(.drop_unused_nodes = true));
+        assert_int_not_equal(skel_skeleton_find_node(now->skeleton, "tip"), SKEL_NONE);
+        assert_int_not_equal(skel_skeleton_find_node(now->skeleton, "loose"), SKEL_NONE);
+        assert_int_equal(skel_skeleton_find_node(now->skeleton, "curl"), SKEL_NONE);
+    }
+}
+
 TEST(vrm_0_is_put_into_the_words_of_vrm_1) {
     save_vrm(vrm0);
     const converted avatar = avatar_of(load_path("in.vrm", NULL)->asset);
@@ -186,6 +199,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {test_in_folder(both_versions_give_joints_and_a_track_for_each_expression),
                                        test_in_folder(an_animation_drives_the_expressions_by_itself_or_on_a_model),
                                        test_in_folder(both_versions_give_one_avatar_which_outlasts_a_rebake),
+                                       test_in_folder(the_nodes_that_an_avatar_names_are_never_unused),
                                        test_in_folder(vrm_0_is_put_into_the_words_of_vrm_1),
                                        test_in_folder(a_conversion_keeps_vrm_0_with_its_references),
                                        test_in_folder(a_conversion_keeps_vrm_1_with_its_references)};

@@ -1,4 +1,5 @@
 /* Models in zip archives, as download sites pack them. */
+#include "support/fbx.h"
 #include "support/folder.h"
 #include "support/gltf.h"
 #include "support/hardship.h"
@@ -84,6 +85,24 @@ TEST(of_several_models_the_largest_of_the_best_format_is_read) {
     assert_warned("of the archive's 3 models, \"hero.glb\" is read");
 }
 
+TEST(a_manifest_chooses_the_model_and_a_warning_still_names_it) {
+    text zip = PACK({"a.dae", sample_file()}, {"b.dae", sample_file()},
+                    {"manifest.xml", text_of("<dae_root>b.dae</dae_root>")});
+    load_text(&zip, NULL);
+    assert_warned("of the archive's 2 models, \"b.dae\" is read");
+}
+
+TEST(a_zipped_fbx_finds_its_textures) {
+    fbx file = {0};
+    const int node = fbx_node(&file, "a", 0, "");
+    fbx_mesh(&file, node, "0,0,0,1,0,0,0,1,0", "0,1,-3", "");
+    const int material = fbx_object(&file, "Material", "skin", "", node, "", "");
+    fbx_connect(&file, fbx_object(&file, "Texture", "", "", 0, "", "FileName: \"C:\\art\\skin.png\""), material,
+                "DiffuseColor");
+    text zip = PACK({"source/hero.fbx", fbx_finish(&file)}, {"textures/skin.png", text_of("pixels")});
+    assert_image(load_text(&zip, NULL), "pixels");
+}
+
 TEST(a_zipped_model_reads_no_data_from_outside) {
     gltf file = triangle();
     save_bytes("data.bin", file.buffer.chars, file.buffer.length);
@@ -119,6 +138,8 @@ int main(void) {
         test_in_folder(a_model_in_a_folder_finds_its_buffer_and_a_sibling_folders_texture),
         test_in_folder(an_archive_in_an_archive_is_opened_and_sees_the_outer_textures),
         test_in_folder(of_several_models_the_largest_of_the_best_format_is_read),
+        test_in_folder(a_manifest_chooses_the_model_and_a_warning_still_names_it),
+        test_in_folder(a_zipped_fbx_finds_its_textures),
         test_in_folder(a_zipped_model_reads_no_data_from_outside),
         test_in_folder(an_archive_without_a_model_says_what_it_has),
         test_in_folder(inner_archives_share_the_limit_of_the_outer_one)};

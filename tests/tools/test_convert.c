@@ -54,8 +54,15 @@ TEST(a_folder_replaces_its_own_outputs_and_no_others) {
     expect_success("skel convert in/hero.dae -o in/hero.glb && skel convert in -o in");
 }
 
+TEST(only_an_avatar_is_written_as_vrm) {
+    expect_success("echo '{\"asset\":{\"version\":\"2.0\"},\"nodes\":[{}],\"extensions\":{\"VRMC_vrm\":{}}}' >in.vrm");
+    assert_string_equal(expect_success("skel convert in.vrm -o out.vrm >log && head -c 4 out.vrm").out, "glTF");
+    assert_contains(expect_status(2, "skel convert squares.dae -o plain.vrm").err, "only a VRM avatar");
+    expect_success("test ! -e plain.vrm");
+}
+
 TEST(a_failed_run_leaves_the_old_file) {
-    assert_contains(expect_status(2, "skel convert squares.dae -o out.fbx").err, "writes .glb or .gltf files");
+    assert_contains(expect_status(2, "skel convert squares.dae -o out.fbx").err, "writes .glb, .gltf or .vrm files");
     assert_contains(
         expect_status(1, "echo old >out.glb && echo 'v 0 0 0' >cube.obj && skel convert cube.obj -o out.glb").err,
         "an OBJ file");
@@ -69,6 +76,7 @@ int main(void) {
         shell_test(a_baked_file_converts_too),
         shell_test(a_folder_is_converted_past_its_failures),
         shell_test(a_folder_replaces_its_own_outputs_and_no_others),
+        shell_test(only_an_avatar_is_written_as_vrm),
         shell_test(a_failed_run_leaves_the_old_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

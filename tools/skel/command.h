@@ -13,8 +13,8 @@ typedef struct command {
     void (*print_more_help)(void); /* before that; may be NULL */
 
     unsigned option_groups;
-    const char *output_extension; /* what the file of -o must end in */
-    const char *other_extension;  /* or this, unless it is NULL */
+    const char *output_extension;    /* what the file of -o must end in */
+    const char *other_extensions[2]; /* or one of these, which may be NULL */
     bool needs_output;
     bool takes_folder; /* in place of the model: it then runs on each model there, on all cores */
 

@@ -22,8 +22,7 @@ static void print_commands(FILE *stream) {
 }
 
 static void print_usage(FILE *stream) {
-    fputs("skel plays skeletal animation from COLLADA (.dae, .zae), glTF (.gltf, .glb), FBX and BVH files.\n\n",
-          stream);
+    fputs("skel plays skeletal animation from glTF, VRM, FBX, BVH and COLLADA files, also zipped.\n\n", stream);
     print_commands(stream);
     fputs("\nThe first FILE is the model, or a recipe (.json) that names it with its clips and graph.\n"
           "Further files add their clips to it.\n"

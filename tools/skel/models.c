@@ -5,7 +5,8 @@
 #include <fts.h>
 #include <string.h>
 
-static const char *const readable[] = {".dae", ".zae", ".gltf", ".glb", ".vrm", ".fbx", ".bvh", ".skel", NULL};
+static const char *const readable[] = {".dae", ".zae", ".gltf", ".glb",  ".vrm", ".vrma",
+                                       ".fbx", ".bvh", ".zip",  ".skel", NULL};
 static const char *const unreadable[] = {".obj",     ".blend", ".stl", ".ply", ".usd", ".usda", ".usdc", ".usdz",
                                          ".abc",     ".3ds",   ".max", ".ma",  ".mb",  ".c4d",  ".lwo",  ".x",
                                          ".x3d",     ".wrl",   ".md2", ".md3", ".mdl", ".smd",  ".iqm",  ".md5mesh",

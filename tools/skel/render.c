@@ -194,7 +194,7 @@ const command render_command = {
             "  skel render art/ --size 256x256 -o thumbnails/\n",
     .option_groups = OPTIONS_TIME | OPTIONS_STAGE | OPTIONS_FILM | OPTIONS_OUTPUT,
     .output_extension = ".png",
-    .other_extension = ".webp",
+    .other_extensions = {".webp"},
     .needs_output = true,
     .takes_folder = true,
     .run = run,

@@ -4,14 +4,21 @@
 #include "options.h"
 #include "text.h"
 
+#include <stdlib.h>
+
 static bool check_output(const command *subcommand, const char *output) {
     const char *extension = subcommand->output_extension;
     if (!output)
         return !subcommand->needs_output || report_error(NULL, "%s needs -o OUT%s", subcommand->name, extension);
-    const char *other = subcommand->other_extension;
-    return has_extension(output, extension) || has_extension(output, other) ||
-           report_error(NULL, "%s writes %s%s%s files, and \"%s\" is not one", subcommand->name, extension,
-                        other ? " or " : "", other ? other : "", output);
+    const char *const *others = subcommand->other_extensions;
+    if (has_extension(output, extension) || has_extension(output, others[0]) || has_extension(output, others[1]))
+        return true;
+    char *all = others[1]   ? text_format("%s, %s or %s", extension, others[0], others[1])
+                : others[0] ? text_format("%s or %s", extension, others[0])
+                            : text_format("%s", extension);
+    report_error(NULL, "%s writes %s files, and \"%s\" is not one", subcommand->name, all, output);
+    free(all);
+    return false;
 }
 
 static bool check_film(const settings *chosen) {

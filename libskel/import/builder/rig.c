@@ -57,7 +57,8 @@ void build_track_values(building *b) {
 
 void build_track(building *b, size_t index, int instance) {
     const skel_builder_track *source = &b->model->tracks[index];
-    const skel_track track = {name_or_index(b, source->name, index), SKEL_TRACK_MORPH, instance, 0, source->rest};
+    const skel_track_kind kind = instance == SKEL_NONE ? SKEL_TRACK_USER : SKEL_TRACK_MORPH;
+    const skel_track track = {name_or_index(b, source->name, index), kind, instance, 0, source->rest};
     LIST_ADD(b->ld, b->doc->tracks, (doc_track){track, b->track_values[index], 0, 1, true});
     b->is_added[index] = true;
 }

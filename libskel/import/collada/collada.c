@@ -30,13 +30,9 @@ document *collada_read(input *from, bool clips_only) {
     reader r = {
         .ld = ld, .doc = NEW(ld, document, 1), .clips_only = clips_only, .around = links_around(ld, from->path)};
     r.doc->path = from->path;
-    if (is_archive(from)) {
-        r.around.archive = archive_open(from);
-        const char *link = main_document(&r, from->path);
-        add_file(&r, links_open_document(&r.around, link), link);
-    } else {
-        add_file(&r, from, path_base(from->path));
-    }
+    if (is_archive(from)) r.around.archive = archive_open(from);
+    const char *link = r.around.archive ? main_document(&r, from->path) : path_base(from->path);
+    add_file(&r, r.around.archive ? links_open_document(&r.around, link) : from, link);
     read_scene(&r);
     /* No mesh is read to bring the materials along, but clips may drive them. */
     if (clips_only) for_each_in_library(&r, "library_materials", "material", add_material, NULL);
@@ -45,6 +41,7 @@ document *collada_read(input *from, bool clips_only) {
     label_element(&r, r.files.items[0]->root, LABEL_FILE, 0);
     label_element(&r, child(r.files.items[0]->root, "asset"), LABEL_ASSET, 0);
     report_unused(&r);
+    if (r.around.archive) archive_warn_of_unread(r.around.archive, link, r.files.count);
     for (size_t i = 0; i < r.files.count; i++) xml_release_numbers(ld, r.files.items[i]);
     document_complete_meshes(ld, r.doc);
     return r.doc;

@@ -1,6 +1,7 @@
 /* The load options that change a whole document once it has been read. */
 #include "document/document.h"
 
+#include "document/avatar.h"
 #include "document/images.h"
 #include "nearest.h"
 
@@ -85,6 +86,9 @@ static void drop_unused_nodes(load *ld, document *doc) {
     /* In a file with no mesh, the bones are the point. */
     for (size_t i = 0; !doc->instances.count && i < doc->nodes.count; i++)
         if (doc->nodes.items[i].is_bone) keep(doc, (int32_t)i);
+    const map of_avatar = avatar_node_names(ld, doc);
+    for (size_t i = 0; i < doc->nodes.count; i++)
+        if (map_get(&of_avatar, NULL, doc->nodes.items[i].name)) keep(doc, (int32_t)i);
     keep_named_nodes(ld, doc);
 }
 

@@ -108,8 +108,8 @@ static const char *opposite_name(load *ld, const char *name) {
 static const doc_track *opposite_track(load *ld, const document *doc, const symmetry *by, const doc_clip *clip,
                                        size_t track) {
     const skel_track *own = &doc->tracks.items[track].track;
-    const int32_t other =
-        own->kind == SKEL_TRACK_MORPH ? map_index(&by->tracks, NULL, opposite_name(ld, own->name)) : SKEL_NONE;
+    const bool has_sides = own->kind == SKEL_TRACK_MORPH || own->kind == SKEL_TRACK_USER;
+    const int32_t other = has_sides ? map_index(&by->tracks, NULL, opposite_name(ld, own->name)) : SKEL_NONE;
     return clip_track(doc, clip, other == SKEL_NONE ? track : (size_t)other);
 }
 

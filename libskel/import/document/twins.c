@@ -46,7 +46,7 @@ static branch *branches_of(load *ld, const document *doc, const plan_joint *boun
     for (int32_t i = -1; i < (int32_t)doc->nodes.count; i++) branches[i].first_child = SKEL_NONE;
     for (int32_t i = (int32_t)doc->nodes.count; i-- > 0;) {
         branch *own = &branches[i], *parent = &branches[doc->nodes.items[i].parent];
-        if (!own->count && !is_in_rig(doc, &doc->nodes.items[i], has_bones)) continue;
+        if (own->count == 0 && !is_in_rig(doc, &doc->nodes.items[i], has_bones)) continue;
         for (int k = 0; k < 3; k++) own->top[k] = bound[i].model.rows[k][3];
         glm_vec3_add(own->sum, own->top, own->sum);
         glm_vec3_add(parent->sum, own->sum, parent->sum);
@@ -111,7 +111,8 @@ static int pair_all(pairing *work) {
     int score = 0;
     for (int32_t i = 0; i < (int32_t)work->doc->nodes.count; i++) {
         const int32_t parent = nodes[i].parent, across = parent == SKEL_NONE ? parent : twin[parent];
-        if (!work->branches[i].count || twin[i] != SKEL_NONE || (across == SKEL_NONE && parent != SKEL_NONE)) continue;
+        if (work->branches[i].count == 0 || twin[i] != SKEL_NONE || (across == SKEL_NONE && parent != SKEL_NONE))
+            continue;
         int32_t best = best_among_children(work, i, across);
         if (best != SKEL_NONE && best_among_children(work, best, parent) == i) {
             work->symmetric_count += best == i ? 1 : 2;
@@ -142,7 +143,8 @@ static void check_twins(const pairing *work, place where, const char *what) {
     const int32_t *twin = work->found.nodes;
     const float all = work->branches[SKEL_NONE].count;
     for (int32_t i = 0; i < (int32_t)work->doc->nodes.count; i++) {
-        if (!work->branches[i].count || (nodes[i].parent != SKEL_NONE && twin[nodes[i].parent] == SKEL_NONE)) continue;
+        if (work->branches[i].count == 0 || (nodes[i].parent != SKEL_NONE && twin[nodes[i].parent] == SKEL_NONE))
+            continue;
         if (work->symmetric_count < least_symmetric * all && (twin[i] == SKEL_NONE || isinf(cost_of(work, i, twin[i]))))
             load_fail(work->ld, SKEL_ERROR_DATA, where,
                       "%s: the rig is not symmetric in its bind pose: %.0f of its %.0f joints have no mirror image, "
@@ -158,7 +160,7 @@ twins twins_of(load *ld, const document *doc, const plan_joint *bound, place whe
     pairing across_x = {.ld = ld, .doc = doc, .branches = branches_of(ld, doc, bound), .size = FLT_MIN};
     const branch *trunk = trunk_of(across_x.branches);
     for (size_t i = 0; i < doc->nodes.count; i++)
-        if (across_x.branches[i].count)
+        if (across_x.branches[i].count > 0)
             across_x.size = fmaxf(across_x.size, glm_vec3_distance(across_x.branches[i].top, in(trunk->top)));
 
     /* A T pose is nearly its own image from front to back too, but only by pairing each joint with itself. So true

@@ -73,8 +73,7 @@ bool read_tracks(fbx_reader *r, const track_owner *of, const char *property_name
     property source = {.owner = of->object, .name = property_name, .count = count};
     for (int i = 0; i < count; i++) source.rest[i] = factor == 0 ? 0 : field[i] / factor;
     take_list takes = read_property(r, &source);
-    const bool is_blend_shape = of->kind == SKEL_TRACK_MORPH && of->index != SKEL_NONE;
-    if (!is_blend_shape && !ever_changes(&source, &takes)) takes.count = 0;
+    if (of->kind != SKEL_TRACK_MORPH && !ever_changes(&source, &takes)) takes.count = 0;
     doc_value *numbers = document_new_value(
         r->ld, VALUE_NUMBERS, load_copy(r->ld, source.rest, (size_t)count, sizeof(float)), (uint32_t)count);
     for (uint32_t i = 0; i < numbers->count; i++) {

@@ -101,6 +101,7 @@ document *fbx_read(input *from, bool clips_only) {
                     .around = links_around(ld, from->path),
                     .triangulator = triangulator_create(ld)};
     r.doc->path = from->path;
+    r.around.archive = archive_of(from);
     /* The FBX SDK unpacks the images of "hero.fbx" into "hero.fbm", and people ship that folder. */
     r.around.own_image_folder = load_format(ld, "%s.fbm/", path_stem(ld, from->path));
     const record *stored = find_record(graph.file.records.items, "GlobalSettings");

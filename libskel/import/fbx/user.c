@@ -18,18 +18,15 @@ static int number_count(const fbx_reader *r, const record *of) {
 
 /* ---- Tracks ---- */
 
-/* Such a track is a weight that no mesh owns. Bake keeps all weights, so one that no clip drives is taken back. */
 void add_user_tracks(fbx_reader *r, const object *of, const char *name) {
-    const track_owner owner = {SKEL_TRACK_MORPH, SKEL_NONE, name, NULL, of};
-    FOR_RECORDS (each, of->is_animated ? of->properties : NULL) {
+    const track_owner owner = {SKEL_TRACK_USER, SKEL_NONE, name, NULL, of};
+    FOR_RECORDS (each, of->properties) {
         const int count = has_flag(r, each, 'U') ? number_count(r, each) : 0;
         if (!count) continue;
         const char *own_name = string_of(r->file, record_name(each));
         if (read_tracks(r, &owner, load_string(r->ld, (const char *)each->name, each->name_size), (float[3]){0}, count,
                         1, own_name))
             load_lose(r->ld, record_place(r->file, each), "the curves of these user properties", own_name);
-        else
-            r->doc->tracks.count -= (size_t)count;
     }
 }
 

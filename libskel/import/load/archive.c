@@ -139,15 +139,31 @@ const char *archive_find_extension(archive *zip, const char *extension) {
     return NULL;
 }
 
-const char *archive_find_largest(archive *zip, const char *extension, size_t *count) {
+/* ---- Choosing a model ---- */
+
+/* A pack often has one model in several formats. Those that say the most, and leave the least open, come first. */
+static const char *const model_extensions[] = {".vrm", ".glb", ".gltf", ".fbx", ".dae", ".vrma", ".bvh"};
+
+const char *archive_best_model(archive *zip) {
     const entry *largest = NULL;
-    for (size_t i = 0; i < zip->entries.count; i++) {
-        const entry *each = zip->entries.items[i];
-        if (!has_extension(zip, each, extension)) continue;
-        if (!largest || each->size > largest->size) largest = each;
-        ++*count;
+    for (size_t format = 0; !largest && format < COUNT_OF(model_extensions); format++) {
+        for (size_t i = 0; i < zip->entries.count; i++) {
+            const entry *each = zip->entries.items[i];
+            if (has_extension(zip, each, model_extensions[format]) && (!largest || each->size > largest->size))
+                largest = each;
+        }
     }
     return path_of(zip, largest);
+}
+
+void archive_warn_of_unread(archive *zip, const char *model, size_t read_count) {
+    size_t count = 0;
+    for (size_t format = 0; format < COUNT_OF(model_extensions); format++)
+        for (size_t i = 0; i < zip->entries.count; i++)
+            count += has_extension(zip, zip->entries.items[i], model_extensions[format]);
+    if (count > read_count)
+        load_warn(zip->ld, SKEL_WARNING_SKIPPED, (place){zip->path, 0},
+                  "of the archive's %zu models, \"%s\" is read; unpack it to read another", count, model);
 }
 
 /* ---- Reading entries ---- */

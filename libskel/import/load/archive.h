@@ -27,8 +27,11 @@ const char *archive_find(archive *zip, const char *path);
 /* The path of the first entry that ends in `extension`, which is in lower case, or NULL. */
 const char *archive_find_extension(archive *zip, const char *extension);
 
-/* The same for the largest such entry. Adds their number to `count`. */
-const char *archive_find_largest(archive *zip, const char *extension, size_t *count);
+/* The largest file of the best format, or NULL. That is the character, where the others are its clips or props. */
+const char *archive_best_model(archive *zip);
+
+/* Says that `model` was chosen, if the archive has more model files than were read, which counts those it links to. */
+void archive_warn_of_unread(archive *zip, const char *model, size_t read_count);
 
 /* Opens an entry that one of the above has found. */
 input *archive_read(archive *zip, const char *path);

@@ -73,6 +73,7 @@ static warning_kind *kind_of(load *ld, const char *format) {
     return *kind;
 }
 
+VA_PRINTF_LIKE(4)
 static void keep_warning(load *ld, skel_warning_code code, place where, const char *format, va_list arguments) {
     warning_kind *kind = kind_of(ld, format);
     /* What a conversion loses is no fault to be looked up, so one example will do. */

@@ -138,7 +138,7 @@ static void draw_invitation(ui_rect over) {
     const float em = ui_em();
     ui_fill((ui_rect){over.x + over.w / 2 - 15 * em, over.y + over.h / 2 - 4.5f * em, 30 * em, 9 * em}, UI_PANEL, em);
     centre_label(over, -2.2f, UI_TEXT, "Drop a model or a folder here");
-    centre_label(over, -0.3f, UI_DIM, ".dae  .zae  .gltf  .glb  .fbx  .bvh  .skel");
+    centre_label(over, -0.3f, UI_DIM, ".glb  .gltf  .vrm  .fbx  .bvh  .dae  .zip  .skel");
     centre_label(over, 1.3f, UI_DIM, "Then drop more files to add their clips. H shows the keys.");
 }
 

@@ -66,7 +66,6 @@ static void scale_lengths(naming *work, json_t *object, const char *key) {
 }
 
 static void name_value(naming *work, item value, const char *holder) {
-    static const char *const of_nodes[] = {"node", "center", "source", NULL};
     static const char *const lengths[] = {"offset",     "tail", "radius", "hitRadius", "offsetFromHeadBone",
                                           "tailLength", NULL};
     gltf_reader *r = work->r;
@@ -77,7 +76,7 @@ static void name_value(naming *work, item value, const char *holder) {
     const char *key;
     void *next;
     json_object_foreach_safe(object, next, key, inner) {
-        if (json_is_number(inner) && is_among(key, of_nodes)) {
+        if (json_is_number(inner) && is_avatar_node_key(key)) {
             put_name(work, object, key, claim_node(work, member(value, key)));
         } else if (json_is_number(inner) && strcmp(key, "material") == 0) {
             const item material = referent(r, member(value, key), "materials");

@@ -53,7 +53,7 @@ static void add_expression_track(gltf_reader *r, item expression, const char *na
     /* A model has no such node to be moved. */
     if (keyed && r->clips_only) *keyed = load_copy(r->ld, *keyed, 1, sizeof **keyed);
     const doc_value *value = keyed ? *keyed : document_new_value(r->ld, VALUE_NUMBERS, &off, 1);
-    const skel_track track = {load_format(r->ld, "expression.%s", name), SKEL_TRACK_MORPH, SKEL_NONE, 0,
+    const skel_track track = {load_format(r->ld, "expression.%s", name), SKEL_TRACK_USER, SKEL_NONE, 0,
                               value->numbers[0] / r->meter};
     LIST_ADD(r->ld, r->doc->tracks, (doc_track){track, value, 0, 1 / r->meter, true});
 }

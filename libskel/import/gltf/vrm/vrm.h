@@ -3,9 +3,8 @@
 #ifndef SKEL_VRM_H
 #define SKEL_VRM_H
 
+#include "document/avatar.h"
 #include "gltf/read/reader.h"
-
-#define SECTION_AVATAR "AVTR"
 
 bool is_vrm(const gltf_reader *r);
 
