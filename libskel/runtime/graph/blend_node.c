@@ -212,11 +212,9 @@ static bool build_velocities(builder *with, blend_node *self, graph_clip *clips,
     float(*velocities)[2] = skel_build_allocate(with, count, sizeof *velocities);
     if (!velocities || !place_by_velocity(with, self, clips, velocities)) return false;
     self->velocities = (const float(*)[2])velocities;
-    for (int i = 0; i < 2 * count; i++)
-        points[i / 2][i % 2] = self->axes[i % 2] == SKEL_NONE ? 0 : velocities[i / 2][i % 2];
-    const bool has_both_axes = self->axes[0] != SKEL_NONE && self->axes[1] != SKEL_NONE;
-    self->goes_every_way = has_both_axes && surrounds_origin(points, count);
-    if (has_both_axes && !self->goes_every_way) line_up(self->velocities, count, points);
+    memcpy(points, velocities, (size_t)count * sizeof *points);
+    self->goes_every_way = surrounds_origin(points, count);
+    if (!self->goes_every_way) line_up(self->velocities, count, points);
     return true;
 }
 
