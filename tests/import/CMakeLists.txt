@@ -35,7 +35,7 @@ endforeach()
 find_package(meshoptimizer REQUIRED)
 skel_add_test(gltf_compression SOURCES gltf_compression_test.c LIBRARIES meshoptimizer::meshoptimizer)
 target_compile_definitions(test_gltf_compression PRIVATE $<$<BOOL:${SKEL_WITH_DRACO}>:SKEL_WITH_DRACO>)
-skel_add_test(zipped SOURCES zipped_test.c LIBRARIES PkgConfig::LIBZIP)
+skel_add_test(zipped SOURCES zipped_test.c LIBRARIES test_fbx_support PkgConfig::LIBZIP)
 
 foreach(name contacts mirror recipe recipe_graph)
     skel_add_test(${name} SOURCES ${name}_test.c strider.c ../support/converted.c LIBRARIES PkgConfig::JANSSON)
