@@ -1,15 +1,21 @@
-/* The pose in which a document's rig was built, as against the one that its nodes happen to be in. */
+/* The pose in which a document's rig was built, as against the one that its nodes happen to be in, and its body. */
 #ifndef SKEL_BIND_POSE_H
 #define SKEL_BIND_POSE_H
 
 #include "document/document.h"
-#include "retarget_plan.h"
+#include "reference.h"
 
-/* The nodes, with where the skins have bound them. */
+/* The nodes, with where the skins have bound them. It is not yet complete. */
 plan_rig document_plan_rig(load *ld, const document *doc);
 
 /* The same with each node's `local` and `model` in the bind pose. A node that no skin binds is as at rest in its
  * parent. */
 const plan_joint *document_bind_pose(load *ld, const document *doc);
+
+/* Gives a complete rig its flesh. */
+void document_add_flesh(load *ld, const document *doc, plan_rig *rig);
+
+/* Gives a rig with flesh the body that is found in it, as the document corrects that (body.c). */
+void document_find_body(load *ld, const document *doc, plan_rig *rig);
 
 #endif

@@ -249,6 +249,7 @@ typedef struct section {
 
 #define SECTION_GRAPH "GRPH"  /* see graph/stored.h */
 #define SECTION_CREDIT "CRED" /* a key and a value in turn, each ending in NUL */
+#define SECTION_BODY "BODY"   /* int32_t for each skel_body_part: a joint, or SKEL_NONE */
 
 typedef enum table_kind {
     TABLE_MESHES,

@@ -31,6 +31,16 @@ bool skel_match_skeletons(const skel_skeleton *wanted, const skel_skeleton *offe
                      joints.count);
 }
 
+bool skel_find_joint_loosely(const skel_skeleton *skeleton, const char *name, const skel_allocator *allocator, int32_t *out, skel_error *error) {
+    const name_list joints = {node_at, skeleton, skel_skeleton_joint_count(skeleton)};
+    const size_t size = (1 + (size_t)joints.count) * sizeof(name_key);
+    name_key *scratch = allocate(allocator, size, error);
+    if (!scratch) return false;
+    *out = skel_find_name(name, joints, scratch);
+    release(allocator_or_default(allocator), scratch, size);
+    return true;
+}
+
 void skel_copy_matched_tracks(const skel_skeleton *wanted, const int32_t *matches, const float *offered, float *out) {
     matches += skel_skeleton_joint_count(wanted);
     for (int i = 0; i < skel_skeleton_track_count(wanted); i++)

@@ -39,7 +39,7 @@ static word common_prefix(name_list list) {
         voters += each.role != ROLE_FIXED;
         votes += each.role != ROLE_FIXED && starts_with(each.name, leader);
     }
-    return 3 * votes > 2 * voters ? leader : (word){"", 0};
+    return list.count > 1 && 3 * votes > 2 * voters ? leader : (word){"", 0};
 }
 
 static const char *without_prefix(const char *name, word prefix) {
@@ -110,4 +110,15 @@ void skel_match_names(name_list wanted, name_list offered, name_key *scratch, in
     for (int least = ROLE_BONE; least >= ROLE_FIXED; least--)
         for (int how = 0; how < LOOSENESS_COUNT; how++)
             match_free(wanted, offered, (node_role)least, (looseness)how, scratch, matches);
+}
+
+static named lone_name(const void *name, int index) {
+    (void)index;
+    return (named){name, ROLE_BONE};
+}
+
+int32_t skel_find_name(const char *name, name_list offered, name_key *scratch) {
+    int32_t match = SKEL_NONE;
+    skel_match_names((name_list){lone_name, name, 1}, offered, scratch, &match);
+    return match;
 }
