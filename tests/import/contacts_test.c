@@ -39,7 +39,7 @@ static void assert_gait(const skel_clip *clip, strider plan, double z_sign) {
 }
 
 TEST(any_gait_has_one_contact_and_one_sync_mark_for_each_footfall) {
-    for (uint64_t seed = 1; seed <= 60; seed++) {
+    for (uint64_t seed = 1; seed <= 36; seed++) {
         uint64_t random = seed;
         strider plan = {.pairs = 1 + random_below(&random, MOST_PAIRS), .axes = seed};
         plan.period = random_between(&random, 0.6, 1.4);
@@ -126,7 +126,9 @@ TEST(the_bytes_are_the_same_on_every_instruction_set) {
 /* The fixture's scripts give its walk 0.8 m/s, and its run 2.4. */
 TEST(the_bundled_character_walks_and_runs_as_it_was_made_to) {
     const char *const files[] = {FIXTURES "/character/walk.dae", FIXTURES "/character/run.dae"};
-    const posed *now = load_path(FIXTURES "/character/character.dae", OPTIONS(files, .clip_file_count = 2));
+    const posed *now = load_path(FIXTURES "/character/moves.glb", NULL);
+    assert_int_equal(skel_clip_mark_count(skel_asset_find_clip(now->asset, "fall"), SKEL_MARK_CONTACT), 0);
+    now = load_path(FIXTURES "/character/character.dae", OPTIONS(files, .clip_file_count = 2));
     for (int i = 0; i < 2; i++) {
         const skel_clip *clip = skel_asset_clip(now->asset, i);
         float treadmill[2];

@@ -11,14 +11,6 @@ static void save_takes(void) {
     save_strider("art/moves/x.glb", (strider){.take = "sneak", .period = 3});
 }
 
-static void assert_clips(const posed *now, const char *expected) {
-    text names = {0};
-    for (int i = 0; i < skel_asset_clip_count(now->asset); i++)
-        text_add(&names, "%s%s", i ? " " : "", skel_clip_name(skel_asset_clip(now->asset, i)));
-    assert_string_equal(text_chars(&names), expected);
-    text_free(&names);
-}
-
 #define HERO(rest) "{'model': 'art/hero.glb'" rest "}"
 
 TEST(the_asset_has_the_listed_clips_and_no_others) {
@@ -120,7 +112,7 @@ TEST(options_are_keys_and_the_caller_s_count) {
     assert_clips(now, "a b");
 
     now = load_recipe(json, OPTIONS(.unit = 2, .hand = SKEL_HAND_RIGHT, .cuts = &(skel_cut){"a", 0, 1, NULL}, 1,
-                                    .hidden_nodes = (const char *[]){"hips"}, 1));
+                                    .hidden_nodes = (const char *[]){"hips"}, .hidden_node_count = 1));
     assert_origin(now, "toe0", 0.3, 0.06, 0.3);
     assert_false(skel_skeleton_node(now->skeleton, skel_skeleton_find_node(now->skeleton, "head")).visible);
     assert_false(skel_skeleton_node(now->skeleton, skel_skeleton_find_node(now->skeleton, "hips")).visible);

@@ -2,14 +2,9 @@
 
 #include <math.h>
 
-static bool has_reached(moment when, float time) {
-    return when.just_before ? time < when.time : time <= when.time;
-}
-
-int32_t find_key(const float *times, uint32_t count, moment when, int32_t hint) {
+int32_t search_key(const float *times, uint32_t count, moment when) {
     int32_t low = -1, high = (int32_t)count; /* `low` has been reached and `high` has not */
-    for (int32_t key = hint < 0 ? 0 : hint; key <= hint + 2 && key < high; key++)
-        *(has_reached(when, times[key]) ? &low : &high) = key;
+    if (!count || !has_reached(when, times[0])) return low;
     while (high - low > 1) {
         int32_t middle = low + (high - low) / 2;
         *(has_reached(when, times[middle]) ? &low : &high) = middle;
@@ -53,7 +48,9 @@ double curve_value(const curve *from, int32_t key, double time, uint32_t index) 
 
     const handles *inner = &from->handles[at];
     if (fraction >= 1 || (start == end && inner->out_value == start && inner->in_value == start)) return end;
-    const double s = solve_bezier(inner->out_time, inner->in_time, fraction), r = 1 - s;
+    /* With handles at the thirds, as most are, time is the parameter itself. */
+    const bool is_uniform = inner->out_time == 1.0f / 3 && inner->in_time == 2.0f / 3;
+    const double s = is_uniform ? fraction : solve_bezier(inner->out_time, inner->in_time, fraction), r = 1 - s;
     return r * r * (r * start + 3 * s * inner->out_value) + s * s * (3 * r * inner->in_value + s * end);
 }
 

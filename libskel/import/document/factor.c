@@ -44,9 +44,20 @@ static skel_transform written_at(factor *of, moment when, const skel_transform *
             glm_quat_mul((versor){rotation[0], rotation[1], rotation[2], rotation[3]}, each->rotation, rotation);
             continue;
         }
+        const float *rest = each->value->numbers;
+        if (each->channel_count == 1 && each->channels[0].first == ANGLE) {
+            rotate_by(rotation, (double[]){rest[0], rest[1], rest[2], channel_value(each->channels, when, 0)});
+            continue;
+        }
         numbers_at(each, when, numbers);
         rotate_by(rotation, numbers);
     }
+    return (skel_transform){.rotation = {rotation[0], rotation[1], rotation[2], rotation[3]}, .scale = {1, 1, 1}};
+}
+
+static skel_transform key_of(const factor *of, int32_t key) {
+    if (of->keys) return of->keys[key];
+    const float *rotation = of->rotations[key];
     return (skel_transform){.rotation = {rotation[0], rotation[1], rotation[2], rotation[3]}, .scale = {1, 1, 1}};
 }
 
@@ -55,13 +66,14 @@ skel_transform factor_at(factor *of, moment when) {
     if (!of->key_count) return written_at(of, when, NULL);
 
     const int32_t key = of->key = find_key(of->times, of->key_count, when, of->key);
-    if (key < 0) return of->keys[0];
-    if ((uint32_t)key + 1 == of->key_count || when.time == of->times[key]) return of->keys[key];
-    if (when.time == of->times[key + 1]) return of->keys[key + 1];
-    if (of->as_written[key]) return written_at(of, when, &of->keys[key]);
+    if (key < 0) return key_of(of, 0);
+    if ((uint32_t)key + 1 == of->key_count || when.time == of->times[key]) return key_of(of, key);
+    if (when.time == of->times[key + 1]) return key_of(of, key + 1);
+    if (of->as_written[key]) return written_at(of, when, of->keys ? &of->keys[key] : NULL);
 
     const double fraction = (when.time - of->times[key]) / ((double)of->times[key + 1] - of->times[key]);
-    skel_transform result = transform_between(&of->keys[key], &of->keys[key + 1], (float)fraction);
+    const skel_transform from = key_of(of, key), to = key_of(of, key + 1);
+    skel_transform result = transform_between(&from, &to, (float)fraction);
     if (of->has_curved_translation) {
         double numbers[MOST_TRANSFORM_NUMBERS];
         numbers_at(&of->values[0], when, numbers);
@@ -117,13 +129,23 @@ static stretch survey(factor *of, float time) {
     return found;
 }
 
-static bool plays_as_written(const load *ld, value_kind kind, stretch found, double seconds) {
+static bool plays_as_written(const load *ld, const doc_value *first, stretch found, double seconds) {
+    const value_kind kind = first->kind;
     if (found.steps) return true;
     if (kind == VALUE_QUATERNION) return found.curves;
     /* A rotation takes at least four of a matrix's numbers, so a curve on fewer is a scale or shear with easing. */
     if (kind == VALUE_MATRIX) return found.curves && found.basis_count < 4;
     return ld->options.angles_as_written ||
-           (seconds >= sample_gap && (found.curves || found.turn >= meant_turn_degrees));
+           (seconds >= sample_gap && (first->is_keyed_alone || found.curves || found.turn >= meant_turn_degrees));
+}
+
+/* Whether all its stretches shorter than sample_gap are slerped, so that those need no survey. */
+static bool slerps_samples(const load *ld, const factor *of) {
+    if (of->values[0].value->kind != VALUE_ROTATE || ld->options.angles_as_written) return false;
+    for (const live_value *value = of->values; value < of->values + of->value_count; value++)
+        for (const live_channel *each = value->channels; each < value->channels + value->channel_count; each++)
+            if (memchr(each->curve.segments, SEGMENT_STEP, each->curve.key_count - 1)) return false;
+    return true;
 }
 
 static void add_turn_breaks(load *ld, break_list *breaks, float start, float end, double degrees) {
@@ -136,7 +158,9 @@ static void add_turn_breaks(load *ld, break_list *breaks, float start, float end
 
 static void add_key(factor *of, moment when) {
     of->times[of->key_count] = (float)when.time;
-    of->keys[of->key_count] = written_at(of, when, of->key_count ? &of->keys[of->key_count - 1] : NULL);
+    const skel_transform key = written_at(of, when, of->keys && of->key_count ? &of->keys[of->key_count - 1] : NULL);
+    if (of->keys) of->keys[of->key_count] = key;
+    if (of->rotations) glm_vec4_copy(in(key.rotation), of->rotations[of->key_count]);
     of->key_count++;
 }
 
@@ -144,12 +168,15 @@ static void make_keys(load *ld, factor *of, float start, float end, break_list *
     size_t room = breaks->count;
     FOR_LIST (const break_point, each, *breaks) room += each->jumps;
     of->times = NEW_RAW(ld, float, room);
-    of->keys = NEW_RAW(ld, skel_transform, room);
+    if (of->values[0].value->kind == VALUE_MATRIX)
+        of->keys = NEW_RAW(ld, skel_transform, room);
+    else
+        of->rotations = NEW_RAW(ld, versor, room);
     of->as_written = NEW(ld, bool, room);
 
-    const value_kind kind = of->values[0].value->kind;
     break_list turns = {0};
     double degrees = 0;
+    const bool skips_samples = slerps_samples(ld, of);
     for (size_t i = 0; i < breaks->count; i++) {
         const float time = breaks->items[i].time;
         if (breaks->items[i].jumps) add_key(of, (moment){time, true});
@@ -157,9 +184,11 @@ static void make_keys(load *ld, factor *of, float start, float end, break_list *
         load_tick(ld, 100 * of->value_count);
         if (i + 1 == breaks->count) break;
 
-        const float next = breaks->items[i + 1].time, from = fmaxf(time, start), to = fminf(next, end);
+        const float next = breaks->items[i + 1].time;
+        if (skips_samples && (double)next - time < sample_gap) continue;
+        const float from = fmaxf(time, start), to = fminf(next, end);
         const stretch found = survey(of, time);
-        if (!plays_as_written(ld, kind, found, (double)next - time)) continue;
+        if (!plays_as_written(ld, of->values[0].value, found, (double)next - time)) continue;
         of->as_written[of->key_count - 1] = true;
         /* One angle that changes evenly, as a wheel's does, is a slerp between its breaks. */
         of->is_straight &= !found.curves && found.glide_count <= 1;

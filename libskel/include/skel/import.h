@@ -1,5 +1,5 @@
-/* Reads a COLLADA (.dae, .zae) or glTF 2.0 (.gltf, .glb) file and bakes it into an asset. It reads .skel files too, and
- * tells all these apart by their content. Link skel::import.
+/* Reads a COLLADA (.dae, .zae), glTF 2.0 (.gltf, .glb), FBX 7 or BVH file and bakes it into an asset. It reads .skel
+ * files too, and tells all these apart by their content. Link skel::import.
  *
  * A .json file that is no glTF is a recipe, which names a model, its clips and its graph: see docs/recipe.md. It may
  * give options too. Where both give one, the caller's counts, and lists are joined. A recipe can name any file that the
@@ -143,6 +143,10 @@ typedef struct skel_import_options {
     const char *const *kept_nodes;
     int kept_node_count;
 
+    /* Nodes to hide, with all that is below them, unless a clip animates their visibility. */
+    int hidden_node_count;
+    const char *const *hidden_nodes;
+
     size_t memory_limit; /* of the whole load, in bytes; 0: 2 GiB */
     skel_allocator allocator;
     skel_files files; /* zeroed: the operating system's files */
@@ -158,10 +162,6 @@ typedef struct skel_import_options {
      * The keys of a .skel file are its frames. */
     void (*keyed)(void *user, const skel_keys *keys);
     void *user;
-
-    /* Nodes to hide, with all that is below them, unless a clip animates their visibility. */
-    const char *const *hidden_nodes;
-    int hidden_node_count;
 } skel_import_options;
 
 /* Returns the asset, to be freed with skel_asset_free, or NULL with the reason in `error`. */
