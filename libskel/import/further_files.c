@@ -8,6 +8,7 @@
 #include "source.h"
 
 #include <errno.h>
+#include <skel/body.h>
 
 /* The keys that are kept take at most about this many bytes, and this share of the memory limit. */
 enum { MOST_KEPT_BYTES = 32 << 20, LIMIT_PER_KEPT = 8 };
@@ -37,10 +38,15 @@ input *open_or_fail(load *ld, const char *path) {
     load_fail(ld, SKEL_ERROR_FILE, (place){path, 0}, "cannot open the file: %s", cause);
 }
 
-/* Two baked files have one skeleton or they do not: as in a game, nothing is matched loosely. */
+static bool is_humanoid(const skel_asset *asset) {
+    return skel_asset_body_joint(asset, SKEL_BODY_HIPS) != SKEL_NONE;
+}
+
+/* Two baked files have one skeleton or they do not: as in a game, nothing is matched loosely but two humanoids. */
 static document *read_baked_clips(load *ld, input *from, const skel_asset *baked_model) {
     const skel_asset *asset = baked_open(from, &(void **){NULL});
-    for (int i = 0; baked_model && i < skel_asset_clip_count(asset); i++) {
+    const bool must_fit = baked_model && (ld->options.retarget.disabled || !is_humanoid(asset) || !is_humanoid(baked_model));
+    for (int i = 0; must_fit && i < skel_asset_clip_count(asset); i++) {
         skel_error error;
         if (!skel_asset_find_clip_for(asset, skel_clip_name(skel_asset_clip(asset, i)),
                                       skel_asset_skeleton(baked_model), &error))
@@ -56,11 +62,24 @@ static document *read_whole(input *from) {
                           : source_read(from, false);
 }
 
-static further_file read_clips(input *from, const destination *to) {
-    const document *doc = from->ld->options.retarget.enabled ? read_whole(from)
-                          : is_baked(from)                   ? read_baked_clips(from->ld, from, to->baked_model)
-                                                             : source_read(from, true);
-    return (further_file){doc, to->reference};
+/* Most clip files have the model's rig, and their meshes are of no use. One that turns out to have another is read
+ * again for the bind pose of its skin, and has given its warnings already. */
+static further_file read_clips(input *from, const document *model, const destination *to) {
+    load *ld = from->ld;
+    const skel_import_retargeting *settings = &ld->options.retarget;
+    if (settings->enabled && !settings->disabled) return (further_file){read_whole(from), to->reference, false};
+    const bool is_read_once = is_baked(from) || (from->size == UINT64_MAX && !settings->disabled);
+    const document *doc = is_baked(from) ? read_baked_clips(ld, from, to->baked_model) : source_read(from, !is_read_once);
+    if (settings->disabled || document_has_rig_of(ld, model, doc)) return (further_file){doc, NULL, true};
+    if (is_read_once || !model->instances.count) return (further_file){doc, NULL, false};
+    const skel_import_options asked = ld->options;
+    const bool was_rereading = ld->is_rereading;
+    ld->options.opened = NULL;
+    ld->is_rereading = true;
+    doc = read_whole(open_or_fail(ld, from->path));
+    ld->options = asked;
+    ld->is_rereading = was_rereading;
+    return (further_file){doc, NULL, false};
 }
 
 static void add_clips(load *ld, document *model, const further_file *file) {
@@ -76,7 +95,7 @@ static const doc_clip *read_again(load *ld, const doc_shelved *base) {
     ld->options.opened = NULL;
     ld->is_rereading = true;
     input *from = open_or_fail(ld, self->path);
-    const further_file file = read_clips(from, self->to);
+    const further_file file = read_clips(from, &self->to->model, self->to);
     if (from->size != self->size || file.doc->clips.count != self->clip_count)
         load_fail(ld, SKEL_ERROR_FILE, (place){self->path, 0}, "the file changed while it was being loaded");
 
@@ -94,7 +113,7 @@ static void add_clip_file(load *ld, document *model, const char *path, const des
     const size_t first = model->clips.count;
     const scratch_mark begun = load_begin_scratch(ld);
     input *from = open_or_fail(ld, path);
-    const further_file file = read_clips(from, to);
+    const further_file file = read_clips(from, model, to);
     load_suspend_scratch(ld, begun);
     LIST_RESERVE(ld, model->clips, file.doc->clips.count);
     load_resume_scratch(ld, begun);

@@ -3,6 +3,7 @@
 #include "allocate.h"
 #include "json.h"
 
+#include <skel/body.h>
 #include <skel/player.h>
 
 static void add_marks(json_t *rows, const skel_clip *clip, skel_mark_kind kind) {
@@ -53,6 +54,15 @@ static void add_graph(json_t *description, const skel_asset *asset) {
     skel_player_free(player);
 }
 
+static void add_body(json_t *rows, const skel_asset *asset) {
+    for (skel_body_part part = 0; part < SKEL_BODY_PARTS; part++) {
+        const int joint = skel_asset_body_joint(asset, part);
+        if (joint == SKEL_NONE) continue;
+        const char *name = skel_skeleton_node(skel_asset_skeleton(asset), joint).name;
+        json_array_append_new(rows, json_pack("{ss so si}", "part", skel_body_part_name(part), "name", json_text(name), "node", joint));
+    }
+}
+
 void info_add_notes(json_t *description, const skel_asset *asset) {
     static const char *const marks[SKEL_MARK_KINDS] = {[SKEL_MARK_EVENT] = "events",
                                                        [SKEL_MARK_WINDOW] = "windows",
@@ -66,6 +76,7 @@ void info_add_notes(json_t *description, const skel_asset *asset) {
     }
     json_t *curves = new_rows(description, "curves");
     for (int i = 0; i < skel_asset_clip_count(asset); i++) add_curves(curves, skel_asset_clip(asset, i));
+    add_body(new_rows(description, "body"), asset);
     add_graph(description, asset);
     json_t *credit = new_rows(description, "credit");
     for (size_t i = 0; i < COUNT_OF(credits); i++) {

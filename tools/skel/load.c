@@ -42,7 +42,8 @@ static void show_warning(void *user, const skel_warning *warning) {
                                         [SKEL_WARNING_WEIGHTS] = "weights",
                                         [SKEL_WARNING_CHANNEL] = "channel",
                                         [SKEL_WARNING_PRECISION] = "precision",
-                                        [SKEL_WARNING_LOST] = "lost"};
+                                        [SKEL_WARNING_LOST] = "lost",
+[SKEL_WARNING_RETARGETED] = "retargeted"};
     loading *state = user;
     erase_progress(state);
     scene_add_warning(state->into, kinds[warning->code], warning);

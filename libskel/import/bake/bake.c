@@ -93,6 +93,7 @@ skel_asset *bake(load *ld, const document *doc) {
     rig joints = rig_of(ld, doc);
     bake_skeleton(&out, &joints, &block->skeleton);
     const legs body = legs_of(ld, &joints);
+    const doc_section body_map = body_section(ld, &joints);
 
     /* Clips that ship alone are still held to the tolerance on the model's meshes. */
     blob *model_out = ld->options.clips_only ? &unused : &out;
@@ -102,7 +103,7 @@ skel_asset *bake(load *ld, const document *doc) {
     report_keys(ld, &joints);
     bake_materials(model_out, doc, model);
     bake_lights_and_cameras(model_out, &joints, model);
-    bake_sections(&out, doc, block);
+    bake_sections(&out, doc, &body_map, block);
     load_stage(ld, 1);
     return finish(&out, block);
 }

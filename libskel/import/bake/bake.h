@@ -2,7 +2,7 @@
 #ifndef SKEL_BAKE_H
 #define SKEL_BAKE_H
 
-#include "bake/blob.h"
+#include "bake/rig.h"
 #include "document/document.h"
 
 /* The asset comes from the caller's allocator, and nothing fails once it exists. */
@@ -12,6 +12,9 @@ skel_asset *bake(load *ld, const document *doc);
 skel_asset *asset_allocate(load *ld, size_t block_size);
 
 /* Writes the sections of a block (sections.c). */
-void bake_sections(blob *out, const document *doc, asset_block *block);
+void bake_sections(blob *out, const document *doc, const doc_section *body, asset_block *block);
+
+/* It is empty unless the rig is a humanoid. This looks at the meshes, so it must come before they are baked. */
+doc_section body_section(load *ld, const rig *joints);
 
 #endif

@@ -1,5 +1,7 @@
-/* Writes an asset's sections: those of the document, and its credit. */
+/* Writes an asset's sections: those of the document, its body and its credit. */
 #include "bake/bake.h"
+
+#include "document/bind_pose.h"
 
 static void add_section(blob *out, section *stored, const doc_section *source) {
     memcpy(stored->tag, source->tag, sizeof stored->tag);
@@ -20,9 +22,27 @@ static doc_section credit_section(load *ld, const document *doc) {
     return made;
 }
 
-void bake_sections(blob *out, const document *doc, asset_block *block) {
+doc_section body_section(load *ld, const rig *joints) {
+    int32_t *parts = NEW_RAW(ld, int32_t, SKEL_BODY_PARTS);
+    const scratch_mark begun = load_begin_scratch(ld);
+    plan_rig standing = document_plan_rig(ld, joints->doc);
+    skel_rig_complete(&standing);
+    document_add_flesh(ld, joints->doc, &standing);
+    document_find_body(ld, joints->doc, &standing);
+    for (int part = 0; part < SKEL_BODY_PARTS; part++) {
+        const int32_t number = standing.body[part] == SKEL_NONE ? SKEL_NONE : joints->numbers[standing.body[part]];
+        parts[part] = (uint32_t)number < joints->joint_count ? number : SKEL_NONE;
+    }
+    load_end_scratch(ld, begun, NULL, 0);
+    doc_section made = {.bytes = parts, .size = is_whole_body(parts) ? SKEL_BODY_PARTS * sizeof *parts : 0};
+    memcpy(made.tag, SECTION_BODY, sizeof made.tag);
+    return made;
+}
+
+void bake_sections(blob *out, const document *doc, const doc_section *body, asset_block *block) {
     const doc_section credit = credit_section(out->ld, doc);
-    section *stored = BLOB_OPEN(out, block->sections, section, doc->sections.count + (credit.size > 0));
+    section *stored = BLOB_OPEN(out, block->sections, section, doc->sections.count + (body->size > 0) + (credit.size > 0));
     FOR_LIST (const doc_section, each, doc->sections) add_section(out, stored++, each);
+    if (body->size) add_section(out, stored++, body);
     if (credit.size) add_section(out, stored, &credit);
 }

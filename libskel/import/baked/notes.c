@@ -1,6 +1,8 @@
 /* Reads back what a .skel file says besides its model and keys: the notes of its clips, its credit and its sections. */
 #include "baked/baked.h"
 
+#include <skel/body.h>
+
 #include "bake/annotate.h"
 #include "document/notes.h"
 
@@ -36,7 +38,10 @@ void add_baked_sections(load *ld, const skel_asset *asset, document *doc) {
         memcpy(kept.tag, stored->tag, sizeof kept.tag);
         LIST_ADD(ld, doc->sections, kept);
     }
-    /* The credit is written anew, with that of the further files. */
+    /* The body is written anew with the joints' new numbers, and the credit with that of the further files. */
+    for (int part = 0; part < SKEL_BODY_PARTS && skel_asset_body_joint(asset, SKEL_BODY_HIPS) != SKEL_NONE; part++)
+        document_set_part(ld, doc, part, skel_asset_body_joint(asset, (skel_body_part)part));
+    document_drop_section(doc, SECTION_BODY);
     document_drop_section(doc, SECTION_CREDIT);
     doc_credit credit = {0};
     for (const credit_field *field = credit_fields; field->key; field++)

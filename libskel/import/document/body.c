@@ -1,18 +1,22 @@
 /* A document's body: what is found, and what a VRM, an earlier bake or a recipe says in its place. */
 #include "document/bind_pose.h"
-#include "document/match.h"
 
-void document_name_part(load *ld, document *doc, int part, const char *joint) {
-    if (!doc->body) doc->body = NEW(ld, const char *, SKEL_BODY_PARTS);
-    doc->body[part] = joint;
+void document_set_part(load *ld, document *doc, int part, int32_t node) {
+    if (!doc->body) {
+        doc->body = NEW_RAW(ld, int32_t, SKEL_BODY_PARTS);
+        for (int i = 0; i < SKEL_BODY_PARTS; i++) doc->body[i] = PART_TO_BE_FOUND;
+    }
+    /* A joint is one part at most. */
+    for (int other = 0; other < SKEL_BODY_PARTS; other++)
+        if (doc->body[other] == node) doc->body[other] = SKEL_NONE;
+    doc->body[part] = node;
 }
 
-/* A joint is one part at most, so it stops being the one that it was found to be. */
-static void correct_part(load *ld, const document *doc, plan_rig *rig, int part) {
-    const int32_t joint = *doc->body[part] ? match_one_name(ld, doc, doc->body[part]) : SKEL_NONE;
+static void correct_part(plan_rig *rig, int part, int32_t node) {
     for (int other = 0; other < SKEL_BODY_PARTS; other++)
-        if (rig->body[other] == joint) rig->body[other] = SKEL_NONE;
-    rig->body[part] = joint;
+        if (rig->body[other] == node) rig->body[other] = SKEL_NONE;
+    rig->body[part] = node;
+    for (; node != SKEL_NONE && !rig->joints[node].is_in_rig; node = rig->joints[node].parent) rig->joints[node].is_in_rig = true;
 }
 
 void document_find_body(load *ld, const document *doc, plan_rig *rig) {
@@ -22,7 +26,7 @@ void document_find_body(load *ld, const document *doc, plan_rig *rig) {
     load_tick(ld, 2000 * doc->nodes.count);
     if (doc->is_left_handed) swap_sides(rig->body);
     for (int part = 0; doc->body && part < SKEL_BODY_PARTS; part++)
-        if (doc->body[part]) correct_part(ld, doc, rig, part);
+        if (doc->body[part] != PART_TO_BE_FOUND) correct_part(rig, part, doc->body[part]);
     if (!is_whole_body(rig->body))
         for (int part = 0; part < SKEL_BODY_PARTS; part++) rig->body[part] = SKEL_NONE;
 }

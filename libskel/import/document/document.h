@@ -7,7 +7,7 @@
 #include "document/curve.h"
 #include "document/mesh.h"
 
-enum { MOST_NODES = 1000000 };
+enum { MOST_NODES = 1000000, PART_TO_BE_FOUND = -2 };
 
 typedef enum value_kind {
     VALUE_NUMBERS,    /* anything that is no transform */
@@ -176,6 +176,7 @@ typedef struct document {
     LIST(doc_credit) credits; /* of each file and contributor */
     LIST(doc_label) labels;   /* only in a conversion */
     LIST(doc_section) sections;
+    int32_t *body; /* for each skel_body_part: a node, SKEL_NONE, or PART_TO_BE_FOUND; NULL if they all are */
 } document;
 
 /* Appends a node, and works out its rest transforms. Returns its index. */
@@ -197,7 +198,14 @@ skel_matrix instance_model_from_mesh(const document *doc, const doc_instance *in
 typedef struct further_file {
     const document *doc;
     const document *reference; /* for retargeting: the same rig in its reference pose, or NULL */
+    bool is_copied;            /* its clips are not to be retargeted */
 } further_file;
+
+/* Whether the nodes of a further file show it to have the model's rig, with no look at its skin (retarget.c). */
+bool document_has_rig_of(load *ld, const document *model, const document *source);
+
+/* Says which node is a part of the body, or with SKEL_NONE that none is (body.c). */
+void document_set_part(load *ld, document *doc, int part, int32_t node);
 
 /* Adds the clips of a further file, matching its nodes and tracks to the model's by name (further_clips.c). */
 void document_add_clips(load *ld, document *model, const further_file *file);

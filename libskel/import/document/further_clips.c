@@ -115,13 +115,13 @@ void document_add_clips(load *ld, document *model, const further_file *file) {
         load_warn(ld, SKEL_WARNING_SKIPPED, whole, "the file has no animation to add");
         return;
     }
-    side ours = {model, NULL}, theirs = {source, NULL};
+    side ours = {.doc = model}, theirs = {.doc = source};
     match_nodes(ld, true, &ours, &theirs);
     doc_stand_ins *stand_ins = NEW(ld, doc_stand_ins, 1);
     stand_ins->stacks = NEW(ld, const doc_stack *, model->nodes.count);
     stand_ins->tracks = match_tracks(ld, model, source);
     const size_t played_tracks = count_played_tracks(ld, model, source);
-    if (ld->options.retarget.enabled && retarget_clips(ld, model, file, ours.match, stand_ins)) return;
+    if (!file->is_copied && retarget_clips(ld, model, file, &ours, stand_ins)) return;
 
     const float bone_scale = scale_of_bones(&ours, &theirs);
     const size_t matched = stand_in_nodes(ld, ours, theirs, bone_scale, stand_ins->stacks) + played_tracks;

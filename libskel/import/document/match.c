@@ -73,15 +73,13 @@ static void match_parents(side *model, side *source) {
     }
 }
 
-/* The first bone of that name, or else the first node. */
-static int32_t find_node(load *ld, const document *doc, const char *name) {
-    load_tick(ld, doc->nodes.count);
-    int32_t found = SKEL_NONE;
-    for (int32_t i = 0; i < (int32_t)doc->nodes.count; i++) {
-        if (strcmp(doc->nodes.items[i].name, name) != 0) continue;
-        if (doc->nodes.items[i].is_bone) return i;
-        if (found == SKEL_NONE) found = i;
-    }
+int32_t match_one_name(load *ld, const document *doc, const char *name) {
+    const cast nodes = cast_of(ld, doc);
+    name_key *scratch = NEW_RAW(ld, name_key, doc->nodes.count + 1);
+    const int32_t found = skel_find_name(name, (name_list){node_at, &nodes, (int)doc->nodes.count}, scratch);
+    RELEASE(ld, scratch, doc->nodes.count + 1);
+    RELEASE(ld, nodes.roles, doc->nodes.count);
+    load_tick(ld, 100 * doc->nodes.count);
     return found;
 }
 
@@ -90,7 +88,7 @@ static void match_pairs(load *ld, side *model, side *source) {
     const skel_import_retargeting *settings = &ld->options.retarget;
     for (int i = 0; i < settings->pair_count; i++) {
         const skel_joint_pair pair = settings->pairs[i];
-        const int32_t ours = find_node(ld, model->doc, pair.target), theirs = find_node(ld, source->doc, pair.source);
+        const int32_t ours = match_one_name(ld, model->doc, pair.target), theirs = match_one_name(ld, source->doc, pair.source);
         if (ours == SKEL_NONE)
             load_fail(ld, SKEL_ERROR_DATA, (place){model->doc->path, 0}, "there is no joint \"%s\" to pair",
                       pair.target);
@@ -100,12 +98,14 @@ static void match_pairs(load *ld, side *model, side *source) {
             continue;
         }
         model->match[ours] = theirs;
+        model->is_paired[ours] = true;
         source->match[theirs] = ours;
     }
 }
 
 void match_nodes(load *ld, bool is_for_clips, side *model, side *source) {
     model->match = NEW_RAW(ld, int32_t, model->doc->nodes.count);
+    model->is_paired = NEW(ld, bool, model->doc->nodes.count);
     source->match = NEW_RAW(ld, int32_t, source->doc->nodes.count);
     clear_matches(model->match, (int)model->doc->nodes.count);
     clear_matches(source->match, (int)source->doc->nodes.count);
@@ -115,7 +115,7 @@ void match_nodes(load *ld, bool is_for_clips, side *model, side *source) {
 }
 
 const int32_t *match_by_names(load *ld, const document *wanted, const document *offered) {
-    side ours = {wanted, NULL}, theirs = {offered, NULL};
+    side ours = {.doc = wanted}, theirs = {.doc = offered};
     match_nodes(ld, false, &ours, &theirs);
     return ours.match;
 }

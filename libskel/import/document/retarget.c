@@ -5,11 +5,13 @@
 #include "document/motion.h"
 #include "document/notes.h"
 #include "document/stack.h"
+#include "retarget_plan.h"
 
 #include <math.h>
 
-/* Where the source is not straight between two keys, keys are added at this rate, up to this many. */
-enum { KEYS_PER_SECOND = 120, MOST_PIECES = 64, MATRIX_NUMBERS = 12 };
+/* Where the source is not straight between two keys, keys are added at the first rate, up to this many. A body's joints
+ * depend on one another, so they are never quite straight, and get the second. */
+enum { KEYS_PER_SECOND = 120, BODY_KEYS_PER_SECOND = 60, MOST_PIECES = 64, MATRIX_NUMBERS = 12 };
 
 /* A list of names that has grown this long goes on in another warning. */
 enum { LONGEST_LIST = 350 };
@@ -40,7 +42,7 @@ static void play_first_clip(load *ld, const document *doc, plan_rig *rig) {
     for (int i = 0; i < (first.clip ? PLAN_MOMENTS : 1); i++) {
         if (first.clip)
             first.now.time = first.clip->start + (first.clip->end - first.clip->start) * (double)i / (PLAN_MOMENTS - 1);
-        skel_plan_play(rig, (plan_input){local_now, &first});
+        skel_rig_play(rig, (plan_input){local_now, &first});
         load_tick(ld, 100 * doc->nodes.count);
     }
 }
@@ -61,29 +63,60 @@ static void take_reference(load *ld, const document *source, const document *ref
     rig->is_trusted = true;
 }
 
-/* Meshes, lights and the like are no part of a rig, whatever their names. */
-static const bool *rig_nodes(load *ld, const document *doc) {
-    bool *is_in_rig = NEW(ld, bool, doc->nodes.count);
-    for (size_t i = doc->nodes.count; i-- > 0;) {
-        const doc_node *node = &doc->nodes.items[i];
-        is_in_rig[i] |= node->is_bone || node->is_joint || stack_is_driven(node->stack);
-        if (node->parent != SKEL_NONE) is_in_rig[node->parent] |= is_in_rig[i];
+/* With both rigs complete, and matched by name. */
+static retarget_plan *begin_plan(load *ld, const side *model, const further_file *source) {
+    retarget_plan *plan = NEW(ld, retarget_plan, 1);
+    plan->source = document_plan_rig(ld, source->doc);
+    plan->target = document_plan_rig(ld, model->doc);
+    plan->align_bones = ld->options.retarget.align_bones;
+    if (source->reference) take_reference(ld, source->doc, source->reference, &plan->source);
+    skel_rig_complete(&plan->source);
+    skel_rig_complete(&plan->target);
+    for (int32_t i = 0; i < plan->target.count; i++) {
+        if (model->match[i] == SKEL_NONE || !plan->source.joints[model->match[i]].is_in_rig) continue;
+        plan->target.joints[i].match = model->match[i];
+        plan->target.joints[i].is_paired = model->is_paired[i];
     }
-    return is_in_rig;
+    load_tick(ld, 400 * (model->doc->nodes.count + source->doc->nodes.count));
+    return plan;
 }
 
-static retarget_plan plan_of(load *ld, const document *model, const further_file *source, const int32_t *matches) {
-    retarget_plan plan = {.source = document_plan_rig(ld, source->doc),
-                          .target = document_plan_rig(ld, model),
-                          .align_bones = ld->options.retarget.align_bones};
-    if (source->reference) take_reference(ld, source->doc, source->reference, &plan.source);
-    play_first_clip(ld, source->doc, &plan.source);
-    play_first_clip(ld, model, &plan.target);
-    const bool *is_in_rig = rig_nodes(ld, source->doc);
-    for (int32_t i = 0; i < plan.target.count; i++)
-        plan.target.joints[i].match = matches[i] != SKEL_NONE && is_in_rig[matches[i]] ? matches[i] : SKEL_NONE;
-    if (!skel_plan_complete(&plan)) load_fail(ld, SKEL_ERROR_LIMIT, (place){source->doc->path, 0}, PLAN_IS_TOO_UNLIKE);
-    return plan;
+static int count_matches(const retarget_plan *plan) {
+    int count = 0;
+    for (int32_t i = 0; i < plan->target.count; i++) count += plan->target.joints[i].match != SKEL_NONE;
+    return count;
+}
+
+bool document_has_rig_of(load *ld, const document *model, const document *source) {
+    int driven = 0;
+    FOR_LIST (const doc_node, node, source->nodes) driven += stack_is_driven(node->stack);
+    if (!driven) return true;
+    const side ours = {model, (int32_t *)match_by_names(ld, model, source), NEW(ld, bool, model->nodes.count)};
+    retarget_plan *plan = begin_plan(ld, &ours, &(further_file){.doc = source});
+    return 2 * count_matches(plan) > driven && skel_plan_is_same_rig(plan);
+}
+
+static void add_body(load *ld, const document *doc, plan_rig *rig) {
+    document_add_flesh(ld, doc, rig);
+    document_find_body(ld, doc, rig);
+}
+
+/* NULL if the clips are to be copied. Unasked, that is so unless both are humanoids or both have a bind pose: any other
+ * difference between two rigs may be no more than a first key. */
+static const retarget_plan *plan_of(load *ld, const side *model, const further_file *source) {
+    const place file = {source->doc->path, 0};
+    retarget_plan *plan = begin_plan(ld, model, source);
+    add_body(ld, model->doc, &plan->target);
+    add_body(ld, source->doc, &plan->source);
+    skel_plan_compare_bodies(plan);
+    const bool is_sure = ld->options.retarget.enabled || (plan->source.is_trusted && plan->target.is_trusted);
+    if (!is_sure && !is_whole_body(plan->target.body)) return NULL;
+    play_first_clip(ld, source->doc, &plan->source);
+    play_first_clip(ld, model->doc, &plan->target);
+    char message[PLAN_MESSAGE_SIZE];
+    if (!skel_plan_complete(plan)) load_fail(ld, SKEL_ERROR_LIMIT, file, PLAN_IS_TOO_UNLIKE);
+    if (skel_plan_lacks_limbs(plan, message)) load_fail(ld, SKEL_ERROR_DATA, file, "%s of %s", message, model->doc->path);
+    return !plan->is_same_rig && count_matches(plan) && (is_sure || plan->has_bodies) ? plan : NULL;
 }
 
 /* A warning for each would be cut short after the first few, so they are listed, and a branch in which nothing matches
@@ -114,6 +147,9 @@ static void list_unmatched(load *ld, const document *doc, const bool *is_matched
 
 static void report(load *ld, const retarget_plan *plan, const document *model, const document *source) {
     const place file = {source->path, 0};
+    if (!ld->options.retarget.enabled)
+        load_warn(ld, SKEL_WARNING_RETARGETED, file, "its rig is not the model's, so its clips were retargeted");
+    if (plan->has_bodies) return;
     bool *ours = NEW(ld, bool, model->nodes.count), *theirs = NEW(ld, bool, source->nodes.count);
     for (int32_t i = 0; i < plan->target.count; i++)
         if (plan->target.joints[i].match != SKEL_NONE) ours[i] = theirs[plan->target.joints[i].match] = true;
@@ -145,9 +181,9 @@ static bool breaks_for(load *ld, const retarget_plan *plan, int32_t node, const 
 
 typedef LIST(moment) moment_list;
 
-static void add_moments(load *ld, moment_list *moments, break_point to, bool is_straight) {
+static void add_moments(load *ld, moment_list *moments, break_point to, int rate) {
     const double from = moments->items[moments->count - 1].time;
-    const int pieces = is_straight ? 1 : (int)fmin(ceil((to.time - from) * KEYS_PER_SECOND), MOST_PIECES);
+    const int pieces = (int)fmin(ceil((to.time - from) * rate - 0.01), MOST_PIECES);
     for (int i = 1; i < pieces; i++) {
         const float time = (float)(from + (to.time - from) * i / pieces);
         if (time > moments->items[moments->count - 1].time && time < to.time)
@@ -157,31 +193,74 @@ static void add_moments(load *ld, moment_list *moments, break_point to, bool is_
     LIST_ADD(ld, *moments, (moment){to.time, false});
 }
 
+/* Takes the breaks over. With a rate of 0, it adds no moment between them. */
+static moment_list moments_of(load *ld, const doc_clip *clip, break_list breaks, int rate) {
+    moment_list moments = {0};
+    LIST_ADD(ld, moments, (moment){clip->start, false});
+    FOR_LIST (const break_point, each, breaks)
+        if (each->time > clip->start && each->time <= clip->end) add_moments(ld, &moments, *each, rate);
+    if (breaks.count && moments.items[moments.count - 1].time < clip->end)
+        add_moments(ld, &moments, (break_point){clip->end, false}, rate);
+    LIST_RELEASE(ld, breaks);
+    return moments;
+}
+
+static void set_key(load *ld, const played_clip *from, const curve *keys, size_t key, const skel_transform *local) {
+    const skel_matrix matrix = skel_matrix_from_transform(local);
+    if (!matrix_is_sound(&matrix))
+        load_fail(ld, SKEL_ERROR_DATA, from->clip->place, "clip \"%s\" goes too far for a float", from->clip->name);
+    keys->times[key] = (float)from->now.time;
+    memcpy(keys->values + key * MATRIX_NUMBERS, &matrix, sizeof matrix);
+    load_tick(ld, 300);
+}
+
 static curve curve_for(load *ld, const retarget_plan *plan, int32_t node, played_clip *from) {
     break_list breaks = {0};
-    moment_list moments = {0};
     const bool is_straight = breaks_for(ld, plan, node, from, &breaks);
-    LIST_ADD(ld, moments, (moment){from->clip->start, false});
-    FOR_LIST (const break_point, each, breaks)
-        if (each->time > from->clip->start && each->time <= from->clip->end)
-            add_moments(ld, &moments, *each, is_straight);
-    if (breaks.count && moments.items[moments.count - 1].time < from->clip->end)
-        add_moments(ld, &moments, (break_point){from->clip->end, false}, is_straight);
-
+    moment_list moments = moments_of(ld, from->clip, breaks, is_straight ? 0 : KEYS_PER_SECOND);
     const curve keys = curve_create(ld, (uint32_t)moments.count, MATRIX_NUMBERS, false);
     for (size_t i = 0; i < moments.count; i++) {
         from->now = moments.items[i];
         const skel_transform local = skel_plan_apply(plan, node, (plan_input){local_now, from});
-        const skel_matrix matrix = skel_matrix_from_transform(&local);
-        if (!matrix_is_sound(&matrix))
-            load_fail(ld, SKEL_ERROR_DATA, from->clip->place, "clip \"%s\" goes too far for a float", from->clip->name);
-        keys.times[i] = (float)from->now.time;
-        memcpy(keys.values + i * MATRIX_NUMBERS, &matrix, sizeof matrix);
-        load_tick(ld, 300);
+        set_key(ld, from, &keys, i, &local);
     }
-    LIST_RELEASE(ld, breaks);
     LIST_RELEASE(ld, moments);
     return keys;
+}
+
+static bool is_moved(const retarget_plan *plan, int32_t node) {
+    const plan_joint *joint = &plan->target.joints[node];
+    if (joint->slot == SKEL_NONE) return joint->match != SKEL_NONE;
+    const target_slot *slot = &plan->body.targets[joint->slot];
+    return slot->rule != RULE_FIXED || slot->place > PLACE_IN_PARENT;
+}
+
+/* Writes one for each of the body's slots that is moved. They all have their keys at the same times. */
+static void curves_for_body(load *ld, const retarget_plan *plan, played_clip *from, curve *curves) {
+    const body_plan *body = &plan->body;
+    break_list breaks = {0};
+    for (int i = 1; i < body->source_count; i++)
+        if (from->motions[body->sources[i].joint]) breaks_merge(ld, &breaks, motion_breaks(from->motions[body->sources[i].joint]));
+    moment_list moments = moments_of(ld, from->clip, breaks, BODY_KEYS_PER_SECOND);
+    for (int i = 1; i < body->target_count; i++)
+        if (is_moved(plan, body->targets[i].joint)) curves[i] = curve_create(ld, (uint32_t)moments.count, MATRIX_NUMBERS, false);
+    for (size_t key = 0; key < moments.count; key++) {
+        rigid theirs[MOST_SLOTS], ours[MOST_SLOTS];
+        from->now = moments.items[key];
+        for (int i = 1; i < body->source_count; i++) {
+            const skel_transform local = local_now(from, body->sources[i].joint);
+            theirs[i] = (rigid){rotation_of(local.rotation), vector_of(local.translation)};
+        }
+        skel_body_pose(body, theirs, ours);
+        for (int i = 1; i < body->target_count; i++) {
+            if (!is_moved(plan, body->targets[i].joint)) continue;
+            skel_transform local = plan->target.joints[body->targets[i].joint].local;
+            glm_quat_copy(unit_turn(ours[i].rotation).raw, local.rotation);
+            glm_vec3_copy(ours[i].translation.raw, local.translation);
+            set_key(ld, from, &curves[i], key, &local);
+        }
+    }
+    LIST_RELEASE(ld, moments);
 }
 
 /* The source's own channels stay, for its tracks. */
@@ -198,33 +277,32 @@ static void add_clip(load *ld, document *model, const retarget_plan *plan, playe
     for (size_t i = 0; i < from.clip->channels.count; i++)
         if (from.clip->channels.items[i]->target->kind == VALUE_NUMBERS)
             LIST_ADD(ld, clip.channels, from.clip->channels.items[i]);
+    curve body_curves[MOST_SLOTS];
+    if (plan->has_bodies) curves_for_body(ld, plan, &from, body_curves);
     for (int32_t node = 0; node < plan->target.count; node++) {
-        if (plan->target.joints[node].match == SKEL_NONE) continue;
-        const doc_channel channel = {stand_ins->stacks[node]->values[0], 0, curve_for(ld, plan, node, &from),
-                                     clip.place};
+        if (!is_moved(plan, node)) continue;
+        const int32_t slot = plan->target.joints[node].slot;
+        const doc_channel channel = {stand_ins->stacks[node]->values[0], 0,
+                                     slot == SKEL_NONE ? curve_for(ld, plan, node, &from) : body_curves[slot], clip.place};
         LIST_ADD(ld, clip.channels, load_copy(ld, &channel, 1, sizeof channel));
     }
     LIST_ADD(ld, model->clips, clip);
 }
 
-static const doc_stack *stack_for(load *ld, const plan_joint *joint) {
-    doc_value *value = document_matrix_value(ld, skel_matrix_from_transform(&joint->local));
-    value->is_driven = joint->match != SKEL_NONE;
+static const doc_stack *stack_for(load *ld, const retarget_plan *plan, int32_t node) {
+    doc_value *value = document_matrix_value(ld, skel_matrix_from_transform(&plan->target.joints[node].local));
+    value->is_driven = is_moved(plan, node);
     return load_copy(ld, &(doc_stack){load_copy(ld, &value, 1, sizeof(doc_value *)), 1, NULL}, 1, sizeof(doc_stack));
 }
 
-bool retarget_clips(load *ld, document *model, const further_file *source, const int32_t *matches,
-                    doc_stand_ins *stand_ins) {
-    const retarget_plan plan = plan_of(ld, model, source, matches);
-    bool has_match = false;
-    for (int32_t i = 0; i < plan.target.count; i++) has_match |= plan.target.joints[i].match != SKEL_NONE;
-    if (plan.is_same_rig || !has_match) return false;
-    report(ld, &plan, model, source->doc);
-    for (int32_t i = 0; i < plan.target.count; i++)
-        if (plan.target.joints[i].match != SKEL_NONE || plan.target.joints[i].is_bound)
-            stand_ins->stacks[i] = stack_for(ld, &plan.target.joints[i]);
+bool retarget_clips(load *ld, document *model, const further_file *source, const side *matches, doc_stand_ins *stand_ins) {
+    const retarget_plan *plan = plan_of(ld, matches, source);
+    if (!plan) return false;
+    report(ld, plan, model, source->doc);
+    for (int32_t i = 0; i < plan->target.count; i++)
+        if (is_moved(plan, i) || plan->target.joints[i].is_bound) stand_ins->stacks[i] = stack_for(ld, plan, i);
     motion **motions = NEW(ld, motion *, source->doc->nodes.count);
     FOR_LIST (const doc_clip, clip, source->doc->clips)
-        add_clip(ld, model, &plan, play_clip(ld, source->doc, clip, motions), stand_ins);
+        add_clip(ld, model, plan, play_clip(ld, source->doc, clip, motions), stand_ins);
     return true;
 }

@@ -24,7 +24,8 @@ typedef enum skel_warning_code {
     SKEL_WARNING_WEIGHTS,   /* vertices have no weight, or weights that do not sum to 1 */
     SKEL_WARNING_CHANNEL,   /* an animation channel drives nothing */
     SKEL_WARNING_PRECISION, /* floats cannot hold a clip to the tolerance */
-    SKEL_WARNING_LOST       /* something that skel_convert does not carry over to glTF */
+    SKEL_WARNING_LOST,      /* something that skel_convert does not carry over to glTF */
+    SKEL_WARNING_RETARGETED /* a clip file has another rig than the model, and its clips were converted unasked */
 } skel_warning_code;
 
 /* Something that was repaired or skipped. The strings have no control characters, and live until the callback ends. */
@@ -86,14 +87,16 @@ typedef struct skel_keys {
     int jump_count;
 } skel_keys;
 
-/* How the clips of further files come to the model's rig; see skel/retarget.h. */
+/* How the clips of further files come to the model's rig; see skel/retarget.h. Those of the same rig are copied. Those
+ * of another are retargeted if both are humanoids, or both have a skin. */
 typedef struct skel_import_retargeting {
-    bool enabled; /* convert those of another rig, and list the joints that found no match in a warning */
+    bool enabled; /* retarget those of any other rig, and give no warning of it */
     const skel_joint_pair *pairs; /* matched before names are, also without `enabled` */
     int pair_count;
     /* Has their rig's reference pose, in its skin or else its nodes. NULL: each file's own. */
     const char *reference_file;
     bool align_bones;
+    bool disabled; /* copy them all, by the names of their joints, whatever else is asked */
 } skel_import_retargeting;
 
 /* NULL and a zeroed struct both mean the defaults. */

@@ -58,6 +58,7 @@ void skel_clip_free(skel_clip *clip) {
     const derived_clip *derived = as_derived(clip);
     assert(derived);
     skel_pose_free(derived->reference);
+    skel_pose_free(derived->scratch);
     release(derived->allocator, clip, clip->size);
 }
 

@@ -12,6 +12,8 @@ typedef struct derived_clip {
     float from_seconds;   /* of a range */
     skel_pose *reference; /* of an additive clip */
     const struct skel_retarget *retarget;
+    skel_pose *scratch; /* of a retargeted clip whose source is too large for the stack */
+    long is_busy;       /* a thread is using that */
     skel_allocator allocator;
     char name[];
 } derived_clip;

@@ -8,6 +8,7 @@
 #include "kernels/model.h"
 #include "kernels/sample.h"
 #include "kernels/skin.h"
+#include "kernels/turn.h"
 
 #define TABLE_OF(isa) skel_kernels_##isa
 #define TABLE(isa) TABLE_OF(isa)
@@ -31,4 +32,5 @@ const kernel_table TABLE(KERNEL_ISA) = {
     .blend_near = blend_near,
     .subtract = subtract_pose,
     .add = add_pose,
+    .turn = turn_joints,
 };

@@ -49,6 +49,14 @@ static inline bool is_blended(float weight) {
     return weight > 0 && weight < 1;
 }
 
+/* What 16 joints take from those of another pose: the rotation before * r * after, and the translation carry * t. */
+typedef struct turning_block {
+    uint32_t sources[LANES]; /* where each one's first float is in that pose's blocks */
+    plane shares;            /* 1 for a joint that takes anything, and else 0 */
+    plane before[4], after[4], carry[12];
+    bool is_used, translates;
+} turning_block;
+
 typedef struct kernel_table {
     const char *name;
     int width;
@@ -70,6 +78,8 @@ typedef struct kernel_table {
     far_joint *(*blend_near)(const skel_pose *base, const skel_layer *layer, skel_pose *out, far_joint *far);
     void (*subtract)(const skel_pose *pose, const skel_pose *reference, skel_pose *out);
     void (*add)(const skel_pose *base, const skel_layer *additive, skel_pose *out);
+    /* A joint that takes nothing is as in `reference`. Tracks are left alone. */
+    void (*turn)(const turning_block *blocks, const skel_pose *reference, const skel_pose *source, skel_pose *out);
 } kernel_table;
 
 extern const kernel_table skel_kernels_baseline, skel_kernels_avx2, skel_kernels_avx512;

@@ -138,7 +138,7 @@ void skel_rig_complete(plan_rig *rig) {
     clear_matches(rig->body, SKEL_BODY_PARTS);
 }
 
-void skel_rig_add_flesh(plan_rig *rig, int32_t joint, const skel_matrix *joint_from_mesh, const float point[3]) {
+void skel_rig_add_flesh(plan_rig *rig, int32_t joint, const skel_matrix *joint_from_mesh, const float *point) {
     if (joint == SKEL_NONE) return;
     vec3 at;
     skel_matrix_apply(joint_from_mesh, point, at);

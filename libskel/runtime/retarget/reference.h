@@ -104,7 +104,7 @@ static inline size_t flesh_stride(size_t vertex_count) {
 
 /* Notes a vertex and the joint that moves it most. */
 SKEL_API void skel_rig_add_flesh(plan_rig *rig, int32_t joint, const skel_matrix *joint_from_mesh,
-                                 const float point[3]);
+                                 const float *point);
 
 /* ---- Its body (find_body.c) ---- */
 
@@ -136,12 +136,12 @@ SKEL_API void skel_rig_play(plan_rig *rig, plan_input input);
 
 /* ---- Questions ---- */
 
-static inline vec3s place_of(const plan_rig *rig, int32_t joint) {
-    return origin_of(&rig->joints[joint].model);
+static inline vec3s place_of(const plan_rig *of, int32_t joint) {
+    return origin_of(&of->joints[joint].model);
 }
 
-static inline vec3s bone_between(const plan_rig *rig, int32_t from, int32_t to) {
-    return way(place_of(rig, from), place_of(rig, to));
+static inline vec3s bone_between(const plan_rig *of, int32_t from, int32_t to) {
+    return way(place_of(of, from), place_of(of, to));
 }
 
 static inline versors aligned_rotation(const plan_joint *joint) {
@@ -149,21 +149,21 @@ static inline versors aligned_rotation(const plan_joint *joint) {
 }
 
 /* Where a bone with no child ends: as far beyond the middle of its flesh as its joint is before it. */
-static inline vec3s tip_of(const plan_rig *rig, int32_t joint) {
-    const plan_joint *own = &rig->joints[joint];
-    if (!own->flesh) return place_of(rig, joint);
-    return way(place_of(rig, joint), glms_vec3_add(vector_of(own->flesh_box[0]), vector_of(own->flesh_box[1])));
+static inline vec3s tip_of(const plan_rig *of, int32_t joint) {
+    const plan_joint *own = &of->joints[joint];
+    if (!own->flesh) return place_of(of, joint);
+    return way(place_of(of, joint), glms_vec3_add(vector_of(own->flesh_box[0]), vector_of(own->flesh_box[1])));
 }
 
 /* Whether `joint` is `top` or hangs from it. */
-static inline bool is_in_branch(const plan_rig *rig, int32_t top, int32_t joint) {
-    while (joint > top) joint = rig->joints[joint].parent;
+static inline bool is_in_branch(const plan_rig *of, int32_t top, int32_t joint) {
+    while (joint > top) joint = of->joints[joint].parent;
     return joint == top;
 }
 
 /* The joints of one side, to be indexed by SHOULDER and those after it. */
-static inline const int32_t *side_of(const plan_rig *rig, int side) {
-    return rig->body + side * SIDE_PARTS;
+static inline const int32_t *side_of(const plan_rig *of, int side) {
+    return of->body + side * SIDE_PARTS;
 }
 
 static inline bool is_whole_body(const int32_t *body) {

@@ -91,7 +91,7 @@ static bool match(skel_retarget *self, const skel_retarget_options *options, ske
     /* Two humanoids need have no name in common. */
     skel_error failure;
     if (!skel_match_skeletons(self->target, self->source, plan->source.count, &self->allocator, self->matches, &failure) &&
-        (failure.code != SKEL_ERROR_DATA || !is_whole_body(plan->target.body))) {
+        (failure.code != SKEL_ERROR_DATA || !is_whole_body(plan->target.body) || !is_whole_body(plan->source.body))) {
         if (error) *error = failure;
         return false;
     }

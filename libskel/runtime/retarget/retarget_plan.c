@@ -61,7 +61,11 @@ static unsigned unmatched_limbs(const retarget_plan *plan) {
 }
 
 bool skel_plan_lacks_limbs(const retarget_plan *plan, char message[PLAN_MESSAGE_SIZE]) {
-    const unsigned bits = plan->is_same_rig ? 0 : unmatched_limbs(plan);
+    int left_over = 0;
+    for (int32_t i = 0; i < plan->source.count; i++) left_over += plan->source.joints[i].is_in_rig;
+    FOR_MATCHED(joint, plan) left_over--;
+    /* A source with next to no joints of its own is a part of the body, such as a face. */
+    const unsigned bits = plan->is_same_rig || left_over < 3 ? 0 : unmatched_limbs(plan);
     int length = sprintf(message, "the clip's rig is no humanoid, and nothing in it matches");
     for (int i = 0, count = 0; i < 4; i++)
         if (bits >> i & 1)
