@@ -6,6 +6,9 @@
 /* The most that the hips give way sideways, in legs, and that a leg's bone does: the cosine of half of 12 degrees. */
 static const float most_sway = 0.06f, most_bend = 0.99452f;
 
+/* The most that a long foot lifts a leg by standing on its toes, in legs. */
+static const float most_rise = 0.1f;
+
 /* A foot that is this many legs higher than the other counts for a half. */
 static const float half_lifted = 0.1f;
 
@@ -45,9 +48,10 @@ static vec3s allowance_for_foot(const body_plan *plan, int side, versors foot) {
     const vec3s left = turned(foot, GLMS_XUP), forward = turned(foot, GLMS_ZUP), level_left = ALONG(left.x, 0, left.z);
     const float higher = plan->ours.ankle_height - plan->ratio * plan->theirs.ankle_height;
     const float shorter = forward.y < 0 && ours->toes > 0 && theirs->toes > 0 ? plan->ratio * theirs->toes - ours->toes : 0;
-    vec3s sum = glms_vec3_scale(level_left, ours->hip.x - plan->ratio * theirs->hip.x);
-    sum = moved(sum, way(GLMS_YUP, glms_vec3_cross(forward, left)), higher);
-    return moved(sum, way(glms_vec3_cross(level_left, GLMS_YUP), forward), shorter);
+    vec3s rolling = glms_vec3_scale(way(GLMS_YUP, glms_vec3_cross(forward, left)), higher);
+    rolling = moved(rolling, way(glms_vec3_cross(level_left, GLMS_YUP), forward), shorter);
+    rolling.y = glm_clamp(rolling.y, -most_rise * plan->ours.leg, most_rise * plan->ours.leg);
+    return moved(rolling, level_left, ours->hip.x - plan->ratio * theirs->hip.x);
 }
 
 static leg_pose pose_leg(const body_plan *plan, int side, const rigid *model, vec3s pelvis, versors *turns) {

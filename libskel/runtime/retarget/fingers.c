@@ -61,6 +61,11 @@ static float between_knuckles(const hand *self, int a, int b) {
     return glms_vec3_distance(knuckle_of(self, a), knuckle_of(self, b));
 }
 
+/* To the first joint of another. */
+static float from_knuckle(const hand *self, int a, int b) {
+    return glms_vec3_distance(knuckle_of(self, a), place_of(self->tree->rig, self->digits[b].joints[0]));
+}
+
 static bool number_by_names(const hand *self, int *fingers) {
     uint32_t taken = 0;
     for (int i = 0; i < self->count; i++) {
@@ -77,6 +82,7 @@ static int find_thumb(const hand *self) {
     int thumb = 0;
     float best = -INFINITY;
     for (int i = 0; i < self->count; i++) {
+        if (self->digits[i].hints & HINT_THUMB) return i;
         float gap = INFINITY;
         for (int k = 0; k < self->count; k++) gap = k == i ? gap : fminf(gap, between_knuckles(self, i, k));
         const float score = gap - glms_vec3_distance(knuckle_of(self, i), place_of(self->tree->rig, self->wrist)) / 2;
@@ -93,7 +99,7 @@ static void number_by_places(const hand *self, int *fingers) {
     float widest = 0;
     for (int i = 0; i < self->count; i++)
         for (int k = 0; k < self->count; k++) {
-            if (i == thumb || k == thumb || between_knuckles(self, i, thumb) > between_knuckles(self, k, thumb)) continue;
+            if (i == thumb || k == thumb || from_knuckle(self, thumb, i) > from_knuckle(self, thumb, k)) continue;
             if (between_knuckles(self, i, k) > widest) index = i;
             widest = fmaxf(widest, between_knuckles(self, i, k));
         }

@@ -30,6 +30,8 @@ static const struct {
              {"middle", FINGER | HINT_THUMB << 2},
              {" ring", FINGER | HINT_THUMB << 3},
              {"finger", FINGER},
+             {" nub ", HINT_NO_KEY},
+             {" end ", HINT_NO_KEY},
              {"clavicle", HINT_ARM | HINT_NO_KEY},
              {"collar", HINT_ARM | HINT_NO_KEY},
              {"forearm", HINT_ARM | HINT_LOWER},

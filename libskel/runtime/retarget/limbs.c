@@ -119,6 +119,16 @@ static float cost_of_start(const fitting *work, int upper, float length) {
     return 4 * excess(lead, 2 * sideways + 0.05f) + 2 * excess(lead, 0.3f) + 10 * excess(0.1f, width);
 }
 
+/* A twist bone divides a bone about evenly. One that is near an end is more likely the true joint. */
+static float cost_of_joints_between(const fitting *work, int from, int to) {
+    float cost = 0;
+    for (int link = from + 1; link < to; link++) {
+        const float share = (work->along[link] - work->along[from]) / (work->along[to] - work->along[from]);
+        if (!(work->tree->joints[work->pair->joints[0][link]].hints & HINT_TWIST)) cost += share > 0.24f && share < 0.76f ? 0.12f : 0.35f;
+    }
+    return cost;
+}
+
 /* A limb's two bones are straight and about equally long, and little is left beyond them. */
 static limb_fit fit_at(const fitting *work, int upper, int lower, int end) {
     const limb_pair *pair = work->pair;
@@ -126,10 +136,9 @@ static limb_fit fit_at(const fitting *work, int upper, int lower, int end) {
     const float imbalance = (first - second) / length, beyond = (pair->length - work->along[end]) / length;
     float cost = lower == end ? 0.5f : 3 * imbalance * imbalance;
     cost += 8 * ((work->along[end] - work->along[upper]) / length - 1);
-    cost += cost_of_start(work, upper, length) + fminf(2 * excess(beyond, 0.6f), 1.5f);
+    cost += cost_of_start(work, upper, length) + fminf(2 * excess(beyond, work->is_leg ? 0.9f : 0.6f), 1.5f);
     cost += cost_as_key(work, upper, HINT_UPPER) + cost_as_key(work, lower, HINT_LOWER) + cost_as_key(work, end, HINT_END);
-    for (int link = upper + 1; link < end; link++)
-        if (link != lower && !(work->tree->joints[pair->joints[0][link]].hints & HINT_TWIST)) cost += 0.12f;
+    cost += cost_of_joints_between(work, upper, lower) + cost_of_joints_between(work, lower, end);
     return (limb_fit){upper, lower, end, length, bonus_as_hand(work, end) - cost};
 }
 

@@ -162,8 +162,8 @@ static inline bool is_in_branch(const plan_rig *of, int32_t top, int32_t joint) 
 }
 
 /* The joints of one side, to be indexed by SHOULDER and those after it. */
-static inline const int32_t *side_of(const plan_rig *of, int side) {
-    return of->body + side * SIDE_PARTS;
+static inline const int32_t *side_of(const plan_rig *of, int is_right) {
+    return of->body + is_right * SIDE_PARTS;
 }
 
 static inline bool is_whole_body(const int32_t *body) {

@@ -35,10 +35,10 @@ int skel_rig_part_or_carrier(const plan_rig *rig, int part);
 
 /* The part that carries another. */
 static inline int carrier_of(int part) {
-    const int side = part >= SHOULDER + SIDE_PARTS ? SIDE_PARTS : 0, own = part - side;
+    const int first = part >= SHOULDER + SIDE_PARTS ? SIDE_PARTS : 0, own = part - first;
     if (own == SHOULDER) return SKEL_BODY_CHEST;
     if (own == UPPER_LEG) return SKEL_BODY_HIPS;
-    return own >= THUMB && (own - THUMB) % FINGER_PARTS == 0 ? side + HAND : part - 1;
+    return own >= THUMB && (own - THUMB) % FINGER_PARTS == 0 ? first + HAND : part - 1;
 }
 
 #endif
