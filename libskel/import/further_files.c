@@ -22,10 +22,18 @@ typedef struct destination {
     size_t full; /* the load's memory from which on files are shelved */
 } destination;
 
+/* A clip file, and how it is to be retargeted. */
+typedef struct clip_file {
+    const char *path;
+    skel_import_retargeting settings;
+    const document *reference;
+    field entry; /* of a recipe, with settings of the file's own; or absent */
+} clip_file;
+
 typedef struct shelved_file {
     doc_shelved base;
     const destination *to;
-    const char *path;
+    clip_file file;
     uint64_t size;
     size_t clip_count;
 } shelved_file;
@@ -64,10 +72,14 @@ static document *read_whole(input *from) {
 
 /* Most clip files have the model's rig, and their meshes are of no use. One that turns out to have another is read
  * again for the bind pose of its skin, and has given its warnings already. */
-static further_file read_clips(input *from, const document *model, const destination *to) {
+static further_file read_clips(input *from, const clip_file *file, const document *model, const destination *to) {
     load *ld = from->ld;
-    const skel_import_retargeting *settings = &ld->options.retarget;
-    if (settings->enabled && !settings->disabled) return (further_file){read_whole(from), to->reference, false};
+    const skel_import_retargeting *settings = &file->settings;
+    if ((settings->enabled || file->entry.json) && !settings->disabled) {
+        document *whole = read_whole(from);
+        if (file->entry.json) recipe_correct_body(file->entry, whole);
+        return (further_file){whole, file->reference, false};
+    }
     const bool is_read_once = is_baked(from) || (from->size == UINT64_MAX && !settings->disabled);
     const document *doc = is_baked(from) ? read_baked_clips(ld, from, to->baked_model) : source_read(from, !is_read_once);
     if (settings->disabled || document_has_rig_of(ld, model, doc)) return (further_file){doc, NULL, true};
@@ -94,10 +106,11 @@ static const doc_clip *read_again(load *ld, const doc_shelved *base) {
     const skel_import_options asked = ld->options;
     ld->options.opened = NULL;
     ld->is_rereading = true;
-    input *from = open_or_fail(ld, self->path);
-    const further_file file = read_clips(from, &self->to->model, self->to);
+    ld->options.retarget = self->file.settings;
+    input *from = open_or_fail(ld, self->file.path);
+    const further_file file = read_clips(from, &self->file, &self->to->model, self->to);
     if (from->size != self->size || file.doc->clips.count != self->clip_count)
-        load_fail(ld, SKEL_ERROR_FILE, (place){self->path, 0}, "the file changed while it was being loaded");
+        load_fail(ld, SKEL_ERROR_FILE, (place){self->file.path, 0}, "the file changed while it was being loaded");
 
     /* Retargeting looks at the model's first clip. */
     document model = self->to->model;
@@ -109,18 +122,21 @@ static const doc_clip *read_again(load *ld, const doc_shelved *base) {
     return model.clips.items + 1;
 }
 
-static void add_clip_file(load *ld, document *model, const char *path, const destination *to, bool is_shelved) {
+static void add_clip_file(load *ld, document *model, const clip_file *listed, const destination *to, bool is_shelved) {
     const size_t first = model->clips.count;
     const scratch_mark begun = load_begin_scratch(ld);
-    input *from = open_or_fail(ld, path);
-    const further_file file = read_clips(from, model, to);
+    const skel_import_retargeting for_all = ld->options.retarget;
+    ld->options.retarget = listed->settings;
+    input *from = open_or_fail(ld, listed->path);
+    const further_file file = read_clips(from, listed, model, to);
     load_suspend_scratch(ld, begun);
     LIST_RESERVE(ld, model->clips, file.doc->clips.count);
     load_resume_scratch(ld, begun);
     add_clips(ld, model, &file);
+    ld->options.retarget = for_all;
 
     load_suspend_scratch(ld, begun);
-    const shelved_file shelved = {{read_again}, to, path, from->size, file.doc->clips.count};
+    const shelved_file shelved = {{read_again}, to, *listed, from->size, file.doc->clips.count};
     const bool is_pipe = from->size == UINT64_MAX;
     document_keep_clips(ld, model, first, is_shelved && !is_pipe ? load_copy(ld, &shelved, 1, sizeof shelved) : NULL);
     document_add_credits(ld, model, file.doc);
@@ -137,19 +153,23 @@ static document unedited(load *ld, const document *model) {
 }
 
 /* Returns where the file's clips start. */
-static size_t add_next_file(load *ld, document *model, int index, destination *to) {
+static size_t add_next_file(load *ld, document *model, int index, field entry, destination *to) {
     load_stage(ld, to->stage_ends[index]);
     const size_t first = model->clips.count;
     /* A conversion's output is as large as the keys. */
     const bool is_shelved = first && ld->memory_used > to->full && !ld->is_conversion;
     if (is_shelved && !to->model.path) to->model = unedited(ld, model);
-    add_clip_file(ld, model, ld->options.clip_files[index], to, is_shelved);
+    clip_file file = {ld->options.clip_files[index], ld->options.retarget, to->reference, entry};
+    if (entry.json) file.settings = recipe_settings(entry, file.settings);
+    if (file.settings.reference_file != ld->options.retarget.reference_file)
+        file.reference = read_whole(open_or_fail(ld, file.settings.reference_file));
+    add_clip_file(ld, model, &file, to, is_shelved);
     return first;
 }
 
 static void add_listed_clips(load *ld, document *model, const recipe *listing, destination *to) {
     size_t *ends = NEW(ld, size_t, listing->files.count + 1);
-    for (size_t i = 0; i < listing->files.count; i++) ends[i] = add_next_file(ld, model, (int)i, to);
+    for (size_t i = 0; i < listing->files.count; i++) ends[i] = add_next_file(ld, model, (int)i, listing->settings.items[i], to);
     ends[listing->files.count] = model->clips.count;
     recipe_choose_clips(listing, model, ends);
 }
@@ -159,6 +179,7 @@ void add_further_files(load *ld, document *model, const skel_asset *baked_model,
     const skel_import_options *options = &ld->options;
     for (int i = 0; i < options->attached_file_count; i++)
         document_attach(ld, model, read_whole(open_or_fail(ld, options->attached_files[i])));
+    if (listing) recipe_correct_body(listing->root, model);
     destination *to = NEW(ld, destination, 1);
     to->baked_model = baked_model;
     to->stage_ends = stage_ends;
@@ -181,7 +202,7 @@ void add_further_files(load *ld, document *model, const skel_asset *baked_model,
     map clip_names = {0};
     document_name_clips_apart(ld, model, 0, NULL, &clip_names);
     for (int i = listing ? (int)listing->files.count : 0; i < options->clip_file_count; i++) {
-        const size_t first = add_next_file(ld, model, i, to);
+        const size_t first = add_next_file(ld, model, i, (field){0}, to);
         document_name_clips_apart(ld, model, first, path_stem(ld, options->clip_files[i]), &clip_names);
     }
 }

@@ -85,9 +85,10 @@ TEST(a_missing_image_gets_its_file_name_and_its_effect) {
     assert_string_equal(expect_success("mv paint.tga 'wet paint.tga'; skel info squares.dae").err, "");
 }
 
-TEST(a_clip_of_another_rig_points_to_retargeting) {
+TEST(a_clip_of_another_rig_is_retargeted_and_says_so) {
     expect_success("sed 's/_r\" sid/_right\" sid/' \"$CHARACTER/walk.dae\" > other.dae");
-    assert_contains(expect_success("skel info \"$CHARACTER/character.dae\" other.dae").err, "give --retarget");
+    assert_contains(expect_success("skel info \"$CHARACTER/character.dae\" other.dae").err, "were retargeted");
+    assert_contains(expect_success("skel info \"$CHARACTER/character.dae\" other.dae --no-retarget").err, "--pair FROM=TO");
     assert_string_equal(expect_success("skel info \"$CHARACTER/character.dae\" \"$CHARACTER/walk.dae\"").err, "");
 }
 
@@ -178,7 +179,7 @@ int main(void) {
         shell_test(a_warning_gets_its_file_and_line),
         shell_test(images_are_found_in_the_folders_given),
         shell_test(a_missing_image_gets_its_file_name_and_its_effect),
-        shell_test(a_clip_of_another_rig_points_to_retargeting),
+        shell_test(a_clip_of_another_rig_is_retargeted_and_says_so),
         shell_test(the_memory_limit_refuses_a_load),
         shell_test(control_characters_never_get_out),
         shell_test(a_failed_run_leaves_the_old_output_whole),

@@ -61,7 +61,8 @@ TEST(pose_gives_world_transforms_and_bounds) {
 TEST(retargeting_scales_the_stride_and_names_what_has_no_match) {
     expect_success("skel bake $CHARACTER/character.dae --unit 2 -o giant.skel && "
                    "sed 's/\"backpack\"/\"sack\"/; s/\"root\"/\"base\"/' $CHARACTER/run_forward.dae >run.dae");
-    assert_node_at("skel pose giant.skel run.dae --time 9 --json", "root", 0, 0, 1.6f);
+    assert_node_at("skel pose giant.skel run.dae --no-retarget --time 9 --json", "root", 0, 0, 1.6f);
+    assert_node_at("skel pose giant.skel run.dae --time 9 --json", "root", 0, 0, 3.2f);
     assert_node_at("skel pose giant.skel run.dae --reference $CHARACTER/character.dae --pair base=root --time 9 --json",
                    "root", 0, 0, 3.2f);
     const char *messages = expect_success("skel pose giant.skel run.dae --retarget").err;

@@ -94,8 +94,7 @@ static void end(loading *state) {
     if (error->code != SKEL_ERROR_NONE && error->code != SKEL_ERROR_CANCELLED) print_line(stderr, "%s", error->message);
     if (state->image_is_barred) print_line(stderr, "skel: note: --images FOLDER lets a model read the images there");
     if (state->clip_lacks_joint)
-        print_line(stderr, "skel: note: for a clip of another rig, %s--pair FROM=TO matches joints whose names differ",
-                   state->asked->retarget.enabled ? "" : "give --retarget; ");
+        print_line(stderr, "skel: note: --pair FROM=TO matches joints whose names differ");
 }
 
 bool load_asset(const settings *chosen, scene *into) {

@@ -149,13 +149,15 @@ static void report(load *ld, const retarget_plan *plan, const document *model, c
     const place file = {source->path, 0};
     if (!ld->options.retarget.enabled)
         load_warn(ld, SKEL_WARNING_RETARGETED, file, "its rig is not the model's, so its clips were retargeted");
-    if (plan->has_bodies) return;
+    if (plan->has_bodies && !ld->options.retarget.enabled) return;
     bool *ours = NEW(ld, bool, model->nodes.count), *theirs = NEW(ld, bool, source->nodes.count);
     for (int32_t i = 0; i < plan->target.count; i++)
         if (plan->target.joints[i].match != SKEL_NONE) ours[i] = theirs[plan->target.joints[i].match] = true;
+    for (int i = 1; plan->has_bodies && i < plan->body.target_count; i++) ours[plan->body.targets[i].joint] = true;
+    for (int i = 1; plan->has_bodies && i < plan->body.source_count; i++) theirs[plan->body.sources[i].joint] = true;
     list_unmatched(ld, model, ours, file, "the model");
     list_unmatched(ld, source, theirs, file, "this file");
-    if (!plan->source.is_trusted)
+    if (!plan->source.is_trusted && !plan->has_bodies)
         load_warn(
             ld, SKEL_WARNING_JOINT, file,
             "it has no skin to give a bind pose, so its nodes' transforms stand in; if those are just a first key, "
@@ -245,7 +247,7 @@ static void curves_for_body(load *ld, const retarget_plan *plan, played_clip *fr
     for (int i = 1; i < body->target_count; i++)
         if (is_moved(plan, body->targets[i].joint)) curves[i] = curve_create(ld, (uint32_t)moments.count, MATRIX_NUMBERS, false);
     for (size_t key = 0; key < moments.count; key++) {
-        rigid theirs[MOST_SLOTS], ours[MOST_SLOTS];
+        rigid theirs[MOST_BODY_SLOTS], ours[MOST_BODY_SLOTS];
         from->now = moments.items[key];
         for (int i = 1; i < body->source_count; i++) {
             const skel_transform local = local_now(from, body->sources[i].joint);
@@ -277,7 +279,7 @@ static void add_clip(load *ld, document *model, const retarget_plan *plan, playe
     for (size_t i = 0; i < from.clip->channels.count; i++)
         if (from.clip->channels.items[i]->target->kind == VALUE_NUMBERS)
             LIST_ADD(ld, clip.channels, from.clip->channels.items[i]);
-    curve body_curves[MOST_SLOTS];
+    curve body_curves[MOST_BODY_SLOTS];
     if (plan->has_bodies) curves_for_body(ld, plan, &from, body_curves);
     for (int32_t node = 0; node < plan->target.count; node++) {
         if (!is_moved(plan, node)) continue;

@@ -41,14 +41,18 @@ static void list_entry(recipe *self, clip_entry *entry, map *numbers) {
         CHECK_KEYS(entry->json, KEYS("name", "mirror", "from", "to"), recipe_note_keys);
         return;
     }
-    CHECK_KEYS(entry->json, KEYS("name", "file", "take", "mirror", "from", "to"), recipe_note_keys);
     const field file = field_member(entry->json, "file");
+    CHECK_KEYS(entry->json, KEYS("name", "file", "take", "mirror", "from", "to"), recipe_note_keys, file.json ? recipe_retarget_keys : NULL);
     if (!file.json) LIST_ADD(ld, entry->files, 0);
     const path_list paths = file.json ? recipe_paths(file, &entry->has_wildcards) : (path_list){0};
     FOR_LIST (const file_path, path, paths) {
         const size_t next = self->files.count + 1;
         const size_t number = (size_t)map_add_index(ld, numbers, NULL, path_normalize(ld, *path), (int32_t)next);
-        if (number == next) LIST_ADD(ld, self->files, *path);
+        if (number == next) {
+            LIST_ADD(ld, self->files, *path);
+            LIST_ADD(ld, self->settings, (field){0});
+        }
+        if (number) recipe_note_settings(entry->json, &self->settings.items[number - 1]);
         LIST_ADD(ld, entry->files, number);
     }
 }

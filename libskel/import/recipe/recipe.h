@@ -14,6 +14,7 @@ typedef struct recipe {
     const char *model;
     /* The files of its clips, each once and without the model. They are the first of the load's clip files. */
     path_list files;
+    LIST(field) settings; /* for each of those: the entry that says how to retarget it, if any does */
     struct clip_entry *entries; /* for each of "clips"; NULL without that key */
 } recipe;
 
@@ -50,6 +51,19 @@ extern const char *const recipe_note_keys[];
 
 /* Puts what an entry of "clips" says in place of what the clip's notes did. */
 void recipe_add_notes(field entry, document *model, doc_clip *clip);
+
+/* ---- retargeting.c ---- */
+
+extern const char *const recipe_retarget_keys[];
+
+/* Applies the "body" of the recipe or of an entry, if it has one. */
+void recipe_correct_body(field owner, document *doc);
+
+/* Makes an entry the one with a file's settings, if it has any. Fails if another has. */
+void recipe_note_settings(field entry, field *of_file);
+
+/* The load's settings, with those of an entry over them. */
+skel_import_retargeting recipe_settings(field entry, skel_import_retargeting all);
 
 /* ---- graph.c ---- */
 

@@ -32,7 +32,7 @@ static uint8_t source_slot_of(planning *work, int32_t joint) {
     plan_rig *rig = work->source;
     body_plan *plan = work->plan;
     while (rig->joints[joint].slot == SKEL_NONE) {
-        if ((work->is_full |= plan->source_count == MOST_SLOTS)) return 0;
+        if ((work->is_full |= plan->source_count == MOST_BODY_SLOTS)) return 0;
         const int32_t next = first_without_slot(rig, joint);
         rig->joints[next].slot = plan->source_count;
         plan->sources[plan->source_count++] =
@@ -51,7 +51,7 @@ static target_slot *target_slot_of(planning *work, int32_t joint) {
     plan_rig *rig = work->target;
     body_plan *plan = work->plan;
     while (rig->joints[joint].slot == SKEL_NONE) {
-        if ((work->is_full |= plan->target_count == MOST_SLOTS)) return plan->targets;
+        if ((work->is_full |= plan->target_count == MOST_BODY_SLOTS)) return plan->targets;
         const int32_t next = first_without_slot(rig, joint);
         const skel_transform *local = &rig->joints[next].local;
         rig->joints[next].slot = plan->target_count;

@@ -8,10 +8,10 @@
 #include "stance.h"
 
 /* Slot 0 is the model itself, and a parent's slot comes before its children's. */
-enum { MOST_SLOTS = 128 };
+enum { MOST_BODY_SLOTS = 128 };
 
 /* The turns of a pose are those of the source's slots, and then those of the target's thighs and shins. */
-enum { LEG_TURNS = MOST_SLOTS, MOST_TURNS = LEG_TURNS + 4 };
+enum { LEG_TURNS = MOST_BODY_SLOTS, MOST_TURNS = LEG_TURNS + 4 };
 
 typedef struct source_slot {
     int32_t joint;
@@ -59,12 +59,12 @@ typedef struct body_plan {
     vec3s root_shift;
     source_leg legs[2];
     int source_count, target_count;
-    source_slot sources[MOST_SLOTS];
-    target_slot targets[MOST_SLOTS];
+    source_slot sources[MOST_BODY_SLOTS];
+    target_slot targets[MOST_BODY_SLOTS];
 } body_plan;
 
 /* Gives the target's joints their slots and, by body part, their matches. Returns false if there are more
- * than MOST_SLOTS joints in the way. */
+ * than MOST_BODY_SLOTS joints in the way. */
 bool skel_body_plan(plan_rig *source, plan_rig *target, body_plan *out);
 
 /* A joint in its parent, or in model space. */

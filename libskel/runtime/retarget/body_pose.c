@@ -130,7 +130,7 @@ static versors turn_of(const target_slot *slot, const versors *turns) {
 }
 
 void skel_body_pose(const body_plan *plan, const rigid *source, rigid *target) {
-    rigid model[MOST_SLOTS];
+    rigid model[MOST_BODY_SLOTS];
     versors turns[MOST_TURNS];
     pose_source(plan, source, model, turns);
     const vec3s between_legs = glms_vec3_center(model[plan->legs[0].thigh].translation, model[plan->legs[1].thigh].translation);

@@ -152,7 +152,7 @@ static int32_t find_head(const body_tree *tree, const figure *body, int32_t firs
         if (!tree->has_skin) {
             FOR_CHILDREN(child, tree, joint) size += length_of_bone(tree, child);
             /* The last joint is the head, unless it is so far out that it marks the top of one. */
-            if (next == SKEL_NONE && depth) size += 1.4f * length_of_bone(tree, tree->joints[joint].above);
+            if (next == SKEL_NONE && depth) size += 1.4f * length_of_bone(tree, tree->joints[joint].above) * (depth < 3 ? 1.0f : 0.5f);
         }
         const float score = size / glms_vec3_norm(body->up) + (hints & HINT_HEAD ? 0.5f : 0) - (hints & HINT_NECK ? 0.2f : 0);
         if (score > best) head = joint;

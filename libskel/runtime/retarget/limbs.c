@@ -136,7 +136,7 @@ static limb_fit fit_at(const fitting *work, int upper, int lower, int end) {
     const float imbalance = (first - second) / length, beyond = (pair->length - work->along[end]) / length;
     float cost = lower == end ? 0.5f : 3 * imbalance * imbalance;
     cost += 8 * ((work->along[end] - work->along[upper]) / length - 1);
-    cost += cost_of_start(work, upper, length) + fminf(2 * excess(beyond, work->is_leg ? 0.9f : 0.6f), 1.5f);
+    cost += cost_of_start(work, upper, length) + fminf(2 * excess(beyond, work->is_leg ? 1.0f : 0.6f), 1.5f);
     cost += cost_as_key(work, upper, HINT_UPPER) + cost_as_key(work, lower, HINT_LOWER) + cost_as_key(work, end, HINT_END);
     cost += cost_of_joints_between(work, upper, lower) + cost_of_joints_between(work, lower, end);
     return (limb_fit){upper, lower, end, length, bonus_as_hand(work, end) - cost};

@@ -42,7 +42,7 @@ void skel_retarget_lay_out(skel_retarget *self) {
 /* ---- Converting ---- */
 
 static void convert_body(const body_plan *plan, const skel_pose *source, skel_pose *out) {
-    rigid theirs[MOST_SLOTS], ours[MOST_SLOTS];
+    rigid theirs[MOST_BODY_SLOTS], ours[MOST_BODY_SLOTS];
     for (int i = 1; i < plan->source_count; i++) {
         const float *at = pose_float(source, plan->sources[i].joint, 0);
         theirs[i] = (rigid){{{at[0], at[LANES], at[2 * LANES], at[3 * LANES]}}, ALONG(at[4 * LANES], at[5 * LANES], at[6 * LANES])};

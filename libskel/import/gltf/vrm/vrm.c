@@ -69,6 +69,7 @@ void read_vrm(gltf_reader *r) {
             add_expression_track(r, member(list, name), name);
         }
     }
+    read_humanoid(r, member(member(avatar, "humanoid"), "humanBones"));
     /* A conversion copies the extensions themselves. */
     if (r->origin) return;
     name_avatar(r, made);

@@ -13,6 +13,9 @@ void read_vrm(gltf_reader *r);
 /* Fills an empty avatar from VRM 0's extension, with the file's numbers for its nodes (upgrade.c). */
 void upgrade_vrm0(gltf_reader *r, item old, json_t *avatar);
 
+/* Gives the document the body that an avatar's bones make, while they have the file's numbers (humanoid.c). */
+void read_humanoid(gltf_reader *r, item bones);
+
 /* Puts names in place of the avatar's numbers, and its lengths in metres (names.c). */
 void name_avatar(gltf_reader *r, json_t *avatar);
 
