@@ -53,7 +53,8 @@ static bool is_humanoid(const skel_asset *asset) {
 /* Two baked files have one skeleton or they do not: as in a game, nothing is matched loosely but two humanoids. */
 static document *read_baked_clips(load *ld, input *from, const skel_asset *baked_model) {
     const skel_asset *asset = baked_open(from, &(void **){NULL});
-    const bool must_fit = baked_model && (ld->options.retarget.disabled || !is_humanoid(asset) || !is_humanoid(baked_model));
+    const bool must_fit =
+        baked_model && (ld->options.retarget.disabled || !is_humanoid(asset) || !is_humanoid(baked_model));
     for (int i = 0; must_fit && i < skel_asset_clip_count(asset); i++) {
         skel_error error;
         if (!skel_asset_find_clip_for(asset, skel_clip_name(skel_asset_clip(asset, i)),
@@ -81,7 +82,8 @@ static further_file read_clips(input *from, const clip_file *file, const documen
         return (further_file){whole, file->reference, false};
     }
     const bool is_read_once = is_baked(from) || (from->size == UINT64_MAX && !settings->disabled);
-    const document *doc = is_baked(from) ? read_baked_clips(ld, from, to->baked_model) : source_read(from, !is_read_once);
+    const document *doc =
+        is_baked(from) ? read_baked_clips(ld, from, to->baked_model) : source_read(from, !is_read_once);
     if (settings->disabled || document_has_rig_of(ld, model, doc)) return (further_file){doc, NULL, true};
     if (is_read_once || !model->instances.count) return (further_file){doc, NULL, false};
     const skel_import_options asked = ld->options;
@@ -169,7 +171,8 @@ static size_t add_next_file(load *ld, document *model, int index, field entry, d
 
 static void add_listed_clips(load *ld, document *model, const recipe *listing, destination *to) {
     size_t *ends = NEW(ld, size_t, listing->files.count + 1);
-    for (size_t i = 0; i < listing->files.count; i++) ends[i] = add_next_file(ld, model, (int)i, listing->settings.items[i], to);
+    for (size_t i = 0; i < listing->files.count; i++)
+        ends[i] = add_next_file(ld, model, (int)i, listing->settings.items[i], to);
     ends[listing->files.count] = model->clips.count;
     recipe_choose_clips(listing, model, ends);
 }

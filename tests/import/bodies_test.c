@@ -11,7 +11,11 @@ enum { RIGHT = SKEL_BODY_RIGHT_HAND - SKEL_BODY_LEFT_HAND };
 
 static person random_person(uint64_t seed) {
     uint64_t random = seed;
-    person build = {.axes = seed, .has_root = seed & 1, .has_twists = seed & 2, .has_loose_feet = seed % 5 == 0, .is_nameless = true};
+    person build = {.axes = seed,
+                    .has_root = seed & 1,
+                    .has_twists = seed & 2,
+                    .has_loose_feet = seed % 5 == 0,
+                    .is_nameless = true};
     build.size = (float)random_between(&random, 0.2, 3);
     build.knee = (float)random_between(&random, 0.44, 0.56);
     build.arm_droop = (float)random_between(&random, 0, 1);
@@ -40,14 +44,17 @@ TEST(a_body_is_found_with_no_names_in_any_build_and_either_hand) {
 TEST(a_quadruped_and_a_lamp_have_no_body_and_a_humanoid_refuses_their_clips) {
     save_person("beast.dae", (person){.is_on_all_fours = true});
     assert_int_equal(skel_asset_body_joint(load_path("beast.dae", NULL)->asset, SKEL_BODY_HIPS), SKEL_NONE);
-    assert_int_equal(skel_asset_body_joint(load_path(FIXTURES "/format/lamp.dae", NULL)->asset, SKEL_BODY_HIPS), SKEL_NONE);
+    assert_int_equal(skel_asset_body_joint(load_path(FIXTURES "/format/lamp.dae", NULL)->asset, SKEL_BODY_HIPS),
+                     SKEL_NONE);
     dae snake = {0};
     for (int i = 0; i < 8; i++)
-        text_add(&snake.nodes, "<node id='%s%d' name='%s' type='JOINT'><translate sid='t'>0 0 1</translate>", "s", i, i ? "tail" : "hips");
+        text_add(&snake.nodes, "<node id='%s%d' name='%s' type='JOINT'><translate sid='t'>0 0 1</translate>", "s", i,
+                 i ? "tail" : "hips");
     for (int i = 0; i < 8; i++) text_add(&snake.nodes, "</node>");
     dae_add_channel(&snake, (dae_channel){.target = "s0/t.X", "0 1", "0 1"});
     save_dae("snake.dae", &snake);
-    assert_refused(refuse_path(CHARACTER("character.dae"), OPTIONS(WITH("snake.dae"))), SKEL_ERROR_DATA, "left_upper_arm \"upper_arm_l\", right_upper_arm");
+    assert_refused(refuse_path(CHARACTER("character.dae"), OPTIONS(WITH("snake.dae"))), SKEL_ERROR_DATA,
+                   "left_upper_arm \"upper_arm_l\", right_upper_arm");
 }
 
 /* ---- Poses ---- */
@@ -90,10 +97,15 @@ static void assert_moves_alike(const posed *theirs, const posed *ours, person bu
     for (int side = 0; side <= RIGHT; side += RIGHT) {
         for (size_t i = 0; i < sizeof bones / sizeof *bones; i++) {
             const int from = side + bones[i].from, to = side + bones[i].to;
-            assert_near(degrees_between(way_between(theirs, from, to, 0), way_between(ours, from, to, build.quarter_turns)), 0, bones[i].degrees);
-            if (bones[i].length > 0) assert_near(distance_between(place_of(ours, from), place_of(ours, to)) / build.size, bones[i].length, 1e-3);
+            assert_near(
+                degrees_between(way_between(theirs, from, to, 0), way_between(ours, from, to, build.quarter_turns)), 0,
+                bones[i].degrees);
+            if (bones[i].length > 0)
+                assert_near(distance_between(place_of(ours, from), place_of(ours, to)) / build.size, bones[i].length,
+                            1e-3);
         }
-        const double shin = distance_between(place_of(ours, side + SKEL_BODY_LEFT_LOWER_LEG), place_of(ours, side + SKEL_BODY_LEFT_FOOT));
+        const double shin = distance_between(place_of(ours, side + SKEL_BODY_LEFT_LOWER_LEG),
+                                             place_of(ours, side + SKEL_BODY_LEFT_FOOT));
         assert_near(shin / build.size, 0.9 * (1 - build.knee), 2e-3);
     }
 }
@@ -130,7 +142,8 @@ static double slide_of(posed *now, const skel_clip *clip, int side, float from, 
         play_at(now, clip, from);
         const point before = place_of(now, part);
         play_at(now, clip, to);
-        least = fmin(least, hypot(place_of(now, part).xyz[0] - before.xyz[0], place_of(now, part).xyz[2] - before.xyz[2]));
+        least =
+            fmin(least, hypot(place_of(now, part).xyz[0] - before.xyz[0], place_of(now, part).xyz[2] - before.xyz[2]));
     }
     return least;
 }
@@ -147,17 +160,22 @@ TEST(planted_feet_stay_planted_and_travel_goes_to_the_root) {
         for (int i = 0; i < skel_clip_mark_count(walk, SKEL_MARK_CONTACT); i++) {
             const skel_mark mark = skel_clip_mark(walk, SKEL_MARK_CONTACT, i);
             const int side = strcmp(mark.name, "foot_r") == 0 ? RIGHT : 0;
-            const float from = mark.from_seconds, to = mark.to_seconds > from ? mark.to_seconds : skel_clip_duration(walk);
+            const float from = mark.from_seconds,
+                        to = mark.to_seconds > from ? mark.to_seconds : skel_clip_duration(walk);
             const float middle = (from + to) / 2;
             assert_near(slide_of(ours, clip, side, from, middle), slide_of(&theirs, walk, side, from, middle), 0.01);
             assert_near(slide_of(ours, clip, side, middle, to), slide_of(&theirs, walk, side, middle, to), 0.01);
-            assert_near(fmin(place_of(ours, side + SKEL_BODY_LEFT_FOOT).xyz[1] - 0.08, place_of(ours, side + SKEL_BODY_LEFT_TOES).xyz[1]), 0, 0.02);
+            assert_near(fmin(place_of(ours, side + SKEL_BODY_LEFT_FOOT).xyz[1] - 0.08,
+                             place_of(ours, side + SKEL_BODY_LEFT_TOES).xyz[1]),
+                        0, 0.02);
         }
         play_at(&theirs, walk, skel_clip_duration(walk));
         play_at(ours, clip, skel_clip_duration(walk));
-        const double leg = distance_between(place_of(&theirs, SKEL_BODY_LEFT_UPPER_LEG), place_of(&theirs, SKEL_BODY_LEFT_LOWER_LEG)) +
-                           distance_between(place_of(&theirs, SKEL_BODY_LEFT_LOWER_LEG), place_of(&theirs, SKEL_BODY_LEFT_FOOT));
-        assert_floats_near(place_of(ours, SKEL_BODY_ROOT).xyz, 0.01, 0, 0, place_of(&theirs, SKEL_BODY_ROOT).xyz[2] * 0.9 / leg);
+        const double leg =
+            distance_between(place_of(&theirs, SKEL_BODY_LEFT_UPPER_LEG), place_of(&theirs, SKEL_BODY_LEFT_LOWER_LEG)) +
+            distance_between(place_of(&theirs, SKEL_BODY_LEFT_LOWER_LEG), place_of(&theirs, SKEL_BODY_LEFT_FOOT));
+        assert_floats_near(place_of(ours, SKEL_BODY_ROOT).xyz, 0.01, 0, 0,
+                           place_of(&theirs, SKEL_BODY_ROOT).xyz[2] * 0.9 / leg);
     }
     posed_free(&theirs);
     skel_asset_free(source);
@@ -222,10 +240,12 @@ TEST(each_clip_file_has_its_own_settings) {
     save_asset("a.skel", walking->asset);
     save_asset("b.skel", walking->asset);
     posed *now = load_recipe("{'model': 'large.dae', 'clips': [{'name': 'a', 'file': 'a.skel', 'retarget': false},"
-                             "{'name': 'b', 'file': 'b.skel', 'pair': 'Left-Hand=LeftHand'}]}", NULL);
+                             "{'name': 'b', 'file': 'b.skel', 'pair': 'Left-Hand=LeftHand'}]}",
+                             NULL);
     for (int clip = 0; clip < 2; clip++) {
         play_at(now, skel_asset_clip(now->asset, clip), 0.2f);
-        assert_near(distance_between(place_of(now, SKEL_BODY_LEFT_UPPER_ARM), place_of(now, SKEL_BODY_LEFT_LOWER_ARM)), 0.3 * (1 + clip), 1e-3);
+        assert_near(distance_between(place_of(now, SKEL_BODY_LEFT_UPPER_ARM), place_of(now, SKEL_BODY_LEFT_LOWER_ARM)),
+                    0.3 * (1 + clip), 1e-3);
     }
 }
 

@@ -62,11 +62,17 @@ static void add_leg(bones *to, int hips, int side) {
 }
 
 static void add_body(bones *to) {
-    const int root = to->build.has_root || to->build.has_loose_feet ? add(to, SKEL_NONE, SKEL_BODY_ROOT, NULL, 0, 0, 0) : SKEL_NONE;
-    const int hips = add_above_hips(to, root, SKEL_BODY_HIPS, 0, 0), count = to->build.spine_count ? to->build.spine_count : 2;
+    const int root =
+        to->build.has_root || to->build.has_loose_feet ? add(to, SKEL_NONE, SKEL_BODY_ROOT, NULL, 0, 0, 0) : SKEL_NONE;
+    const int hips = add_above_hips(to, root, SKEL_BODY_HIPS, 0, 0),
+              count = to->build.spine_count ? to->build.spine_count : 2;
     int chest = hips;
     for (int i = 1; i <= count; i++)
-        chest = add_above_hips(to, chest, i == count ? SKEL_BODY_CHEST : i == 1 ? SKEL_BODY_SPINE : SKEL_NONE, 0, 0.35 * i / count);
+        chest = add_above_hips(to, chest,
+                               i == count ? SKEL_BODY_CHEST
+                               : i == 1   ? SKEL_BODY_SPINE
+                                          : SKEL_NONE,
+                               0, 0.35 * i / count);
     const int head = add_above_hips(to, add_above_hips(to, chest, SKEL_BODY_NECK, 0, 0.52), SKEL_BODY_HEAD, 0, 0.62);
     for (int i = 0; i < to->build.extra_count; i++) add(to, head, SKEL_NONE, "curl", 0, 1.62, -0.05);
     for (int side = 2; side-- > 0;) {
@@ -83,10 +89,12 @@ static skel_matrix then(skel_matrix a, skel_transform b) {
 static skel_matrix model_of(const bones *of, int joint) {
     if (joint == SKEL_NONE) return skel_matrix_identity();
     skel_transform place = skel_transform_identity();
-    for (int i = 0; i < 3; i++) place.translation[i] = of->places[joint].xyz[i] * (of->build.size > 0 ? of->build.size : 1);
+    for (int i = 0; i < 3; i++)
+        place.translation[i] = of->places[joint].xyz[i] * (of->build.size > 0 ? of->build.size : 1);
     skel_matrix model = then(then(skel_matrix_identity(), turned_about(1, of->build.quarter_turns * PI / 2)), place);
     uint64_t random = of->build.axes * MOST_JOINTS + (uint64_t)joint;
-    for (int axis = 0; of->build.axes && axis < 3; axis++) model = then(model, turned_about(axis, random_between(&random, -3, 3)));
+    for (int axis = 0; of->build.axes && axis < 3; axis++)
+        model = then(model, turned_about(axis, random_between(&random, -3, 3)));
     return model;
 }
 
@@ -113,19 +121,22 @@ static void write_skin(dae *file, const bones *of) {
     text positions = {0}, names = {0}, inverses = {0}, counts = {0}, v = {0};
     for (int joint = 0; joint < of->count; joint++) {
         const skel_matrix model = model_of(of, joint);
-        const double edge = (joint == of->parts.joints[SKEL_BODY_HEAD] ? 0.2 : 0.01) * (of->build.size > 0 ? of->build.size : 1);
+        const double edge =
+            (joint == of->parts.joints[SKEL_BODY_HEAD] ? 0.2 : 0.01) * (of->build.size > 0 ? of->build.size : 1);
         text_add(&names, "j%d ", joint);
         add_relative(&inverses, model, skel_matrix_identity());
         if (joint == of->parts.joints[SKEL_BODY_ROOT] || strcmp(of->names[joint], "tip") == 0) continue;
         for (int corner = -1; corner <= 1; corner++) {
-            text_add(&positions, "%g %g %g ", model.rows[0][3] + corner * edge / 2, model.rows[1][3] + (corner ? 0 : edge), (double)model.rows[2][3]);
+            text_add(&positions, "%g %g %g ", model.rows[0][3] + corner * edge / 2,
+                     model.rows[1][3] + (corner ? 0 : edge), (double)model.rows[2][3]);
             text_add(&counts, "1 ");
             text_add(&v, "%d 0 ", joint);
         }
     }
     dae_triangles(file, "mesh", positions.chars, NULL);
     dae_add_skin(file, (dae_skin){"skin", "mesh", names.chars, NULL, inverses.chars, "1", counts.chars, v.chars});
-    text_add(&file->nodes, "<node id='body'><instance_controller url='#skin'><skeleton>#j0</skeleton></instance_controller></node>");
+    text_add(&file->nodes,
+             "<node id='body'><instance_controller url='#skin'><skeleton>#j0</skeleton></instance_controller></node>");
     text_free(&positions), text_free(&names), text_free(&inverses), text_free(&counts), text_free(&v);
 }
 

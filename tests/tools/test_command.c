@@ -88,7 +88,8 @@ TEST(a_missing_image_gets_its_file_name_and_its_effect) {
 TEST(a_clip_of_another_rig_is_retargeted_and_says_so) {
     expect_success("sed 's/_r\" sid/_right\" sid/' \"$CHARACTER/walk.dae\" > other.dae");
     assert_contains(expect_success("skel info \"$CHARACTER/character.dae\" other.dae").err, "were retargeted");
-    assert_contains(expect_success("skel info \"$CHARACTER/character.dae\" other.dae --no-retarget").err, "--pair FROM=TO");
+    assert_contains(expect_success("skel info \"$CHARACTER/character.dae\" other.dae --no-retarget").err,
+                    "--pair FROM=TO");
     assert_string_equal(expect_success("skel info \"$CHARACTER/character.dae\" \"$CHARACTER/walk.dae\"").err, "");
 }
 

@@ -59,7 +59,8 @@ static void add_body(json_t *rows, const skel_asset *asset) {
         const int joint = skel_asset_body_joint(asset, part);
         if (joint == SKEL_NONE) continue;
         const char *name = skel_skeleton_node(skel_asset_skeleton(asset), joint).name;
-        json_array_append_new(rows, json_pack("{ss so si}", "part", skel_body_part_name(part), "name", json_text(name), "node", joint));
+        json_array_append_new(
+            rows, json_pack("{ss so si}", "part", skel_body_part_name(part), "name", json_text(name), "node", joint));
     }
 }
 

@@ -34,16 +34,12 @@ static void erase_progress(loading *state) {
 }
 
 static void show_warning(void *user, const skel_warning *warning) {
-    static const char *const kinds[] = {[SKEL_WARNING_REFERENCE] = "reference",
-                                        [SKEL_WARNING_VALUE] = "value",
-                                        [SKEL_WARNING_SKIPPED] = "skipped",
-                                        [SKEL_WARNING_IMAGE] = "image",
-                                        [SKEL_WARNING_JOINT] = "joint",
-                                        [SKEL_WARNING_WEIGHTS] = "weights",
-                                        [SKEL_WARNING_CHANNEL] = "channel",
-                                        [SKEL_WARNING_PRECISION] = "precision",
-                                        [SKEL_WARNING_LOST] = "lost",
-[SKEL_WARNING_RETARGETED] = "retargeted"};
+    static const char *const kinds[] = {
+        [SKEL_WARNING_REFERENCE] = "reference", [SKEL_WARNING_VALUE] = "value",
+        [SKEL_WARNING_SKIPPED] = "skipped",     [SKEL_WARNING_IMAGE] = "image",
+        [SKEL_WARNING_JOINT] = "joint",         [SKEL_WARNING_WEIGHTS] = "weights",
+        [SKEL_WARNING_CHANNEL] = "channel",     [SKEL_WARNING_PRECISION] = "precision",
+        [SKEL_WARNING_LOST] = "lost",           [SKEL_WARNING_RETARGETED] = "retargeted"};
     loading *state = user;
     erase_progress(state);
     scene_add_warning(state->into, kinds[warning->code], warning);
@@ -93,8 +89,7 @@ static void end(loading *state) {
     name_memory_option(error);
     if (error->code != SKEL_ERROR_NONE && error->code != SKEL_ERROR_CANCELLED) print_line(stderr, "%s", error->message);
     if (state->image_is_barred) print_line(stderr, "skel: note: --images FOLDER lets a model read the images there");
-    if (state->clip_lacks_joint)
-        print_line(stderr, "skel: note: --pair FROM=TO matches joints whose names differ");
+    if (state->clip_lacks_joint) print_line(stderr, "skel: note: --pair FROM=TO matches joints whose names differ");
 }
 
 bool load_asset(const settings *chosen, scene *into) {

@@ -41,7 +41,8 @@ doc_section body_section(load *ld, const rig *joints) {
 
 void bake_sections(blob *out, const document *doc, const doc_section *body, asset_block *block) {
     const doc_section credit = credit_section(out->ld, doc);
-    section *stored = BLOB_OPEN(out, block->sections, section, doc->sections.count + (body->size > 0) + (credit.size > 0));
+    section *stored =
+        BLOB_OPEN(out, block->sections, section, doc->sections.count + (body->size > 0) + (credit.size > 0));
     FOR_LIST (const doc_section, each, doc->sections) add_section(out, stored++, each);
     if (body->size) add_section(out, stored++, body);
     if (credit.size) add_section(out, stored, &credit);

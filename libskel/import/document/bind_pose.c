@@ -12,7 +12,8 @@ static void mark_rig(const document *doc, plan_rig *rig) {
     /* A clip file with no skin marks no bones, and need not move them all. */
     for (int32_t i = 0; i < rig->count; i++) {
         const int32_t parent = rig->joints[i].parent;
-        const bool is_below_rig = !doc->instances.count && parent != SKEL_NONE && rig->joints[parent].is_in_rig && !rig->joints[parent].is_bone;
+        const bool is_below_rig = !doc->instances.count && parent != SKEL_NONE && rig->joints[parent].is_in_rig &&
+                                  !rig->joints[parent].is_bone;
         rig->joints[i].is_in_rig |= !has_rig || is_below_rig;
     }
 }
@@ -56,7 +57,8 @@ void document_add_flesh(load *ld, const document *doc, plan_rig *rig) {
         if (doc->nodes.items[instance->node].is_hidden) continue;
         for (size_t vertex = 0; vertex < mesh->vertex_points.count; vertex += flesh_stride(vertices)) {
             const uint32_t point = mesh->vertex_points.items[vertex];
-            const doc_entry *heaviest = &instance->entries[mesh->first_influence ? mesh->influences[mesh->first_influence[point]].entry : 0];
+            const doc_entry *heaviest =
+                &instance->entries[mesh->first_influence ? mesh->influences[mesh->first_influence[point]].entry : 0];
             skel_rig_add_flesh(rig, heaviest->node, &heaviest->node_from_mesh, mesh->points[point]);
         }
     }

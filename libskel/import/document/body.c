@@ -16,7 +16,8 @@ static void correct_part(plan_rig *rig, int part, int32_t node) {
     for (int other = 0; other < SKEL_BODY_PARTS; other++)
         if (rig->body[other] == node) rig->body[other] = SKEL_NONE;
     rig->body[part] = node;
-    for (; node != SKEL_NONE && !rig->joints[node].is_in_rig; node = rig->joints[node].parent) rig->joints[node].is_in_rig = true;
+    for (; node != SKEL_NONE && !rig->joints[node].is_in_rig; node = rig->joints[node].parent)
+        rig->joints[node].is_in_rig = true;
 }
 
 void document_find_body(load *ld, const document *doc, plan_rig *rig) {

@@ -88,7 +88,8 @@ static void match_pairs(load *ld, side *model, side *source) {
     const skel_import_retargeting *settings = &ld->options.retarget;
     for (int i = 0; i < settings->pair_count; i++) {
         const skel_joint_pair pair = settings->pairs[i];
-        const int32_t ours = match_one_name(ld, model->doc, pair.target), theirs = match_one_name(ld, source->doc, pair.source);
+        const int32_t ours = match_one_name(ld, model->doc, pair.target),
+                      theirs = match_one_name(ld, source->doc, pair.source);
         if (ours == SKEL_NONE)
             load_fail(ld, SKEL_ERROR_DATA, (place){model->doc->path, 0}, "there is no joint \"%s\" to pair",
                       pair.target);

@@ -7,7 +7,7 @@
 /* One of the two hierarchies. */
 typedef struct side {
     const document *doc;
-    int32_t *match; /* for each node, one of the other side or SKEL_NONE */
+    int32_t *match;  /* for each node, one of the other side or SKEL_NONE */
     bool *is_paired; /* of the model: for each node, whether the load's options gave its match */
 } side;
 

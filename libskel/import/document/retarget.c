@@ -81,19 +81,22 @@ static retarget_plan *begin_plan(load *ld, const side *model, const further_file
     return plan;
 }
 
-static int count_matches(const retarget_plan *plan) {
-    int count = 0;
-    for (int32_t i = 0; i < plan->target.count; i++) count += plan->target.joints[i].match != SKEL_NONE;
-    return count;
+static bool has_match(const retarget_plan *plan) {
+    for (int32_t i = 0; i < plan->target.count; i++)
+        if (plan->target.joints[i].match != SKEL_NONE) return true;
+    return false;
 }
 
 bool document_has_rig_of(load *ld, const document *model, const document *source) {
-    int driven = 0;
-    FOR_LIST (const doc_node, node, source->nodes) driven += stack_is_driven(node->stack);
-    if (!driven) return true;
-    const side ours = {model, (int32_t *)match_by_names(ld, model, source), NEW(ld, bool, model->nodes.count)};
+    bool has_motion = false;
+    FOR_LIST (const doc_node, node, source->nodes) has_motion |= stack_is_driven(node->stack);
+    if (!has_motion) return true;
+    side ours = {.doc = model}, theirs = {.doc = source};
+    match_nodes(ld, false, &ours, &theirs);
+    for (size_t i = 0; i < source->nodes.count; i++)
+        if (theirs.match[i] == SKEL_NONE && stack_is_driven(source->nodes.items[i].stack)) return false;
     retarget_plan *plan = begin_plan(ld, &ours, &(further_file){.doc = source});
-    return 2 * count_matches(plan) > driven && skel_plan_is_same_rig(plan);
+    return skel_plan_is_same_rig(plan) || !plan->shares_bones;
 }
 
 static void add_body(load *ld, const document *doc, plan_rig *rig) {
@@ -109,14 +112,16 @@ static const retarget_plan *plan_of(load *ld, const side *model, const further_f
     add_body(ld, model->doc, &plan->target);
     add_body(ld, source->doc, &plan->source);
     skel_plan_compare_bodies(plan);
-    const bool is_sure = ld->options.retarget.enabled || (plan->source.is_trusted && plan->target.is_trusted);
-    if (!is_sure && !is_whole_body(plan->target.body)) return NULL;
+    const bool is_asked = ld->options.retarget.enabled, have_skins = plan->source.is_trusted && plan->target.is_trusted;
+    if (!is_asked && !have_skins && !is_whole_body(plan->target.body)) return NULL;
     play_first_clip(ld, source->doc, &plan->source);
     play_first_clip(ld, model->doc, &plan->target);
     char message[PLAN_MESSAGE_SIZE];
     if (!skel_plan_complete(plan)) load_fail(ld, SKEL_ERROR_LIMIT, file, PLAN_IS_TOO_UNLIKE);
-    if (skel_plan_lacks_limbs(plan, message)) load_fail(ld, SKEL_ERROR_DATA, file, "%s of %s", message, model->doc->path);
-    return !plan->is_same_rig && count_matches(plan) && (is_sure || plan->has_bodies) ? plan : NULL;
+    if (skel_plan_lacks_limbs(plan, message))
+        load_fail(ld, SKEL_ERROR_DATA, file, "%s of %s", message, model->doc->path);
+    const bool is_sure = is_asked || plan->has_bodies || (have_skins && plan->shares_bones);
+    return is_sure && !plan->is_same_rig && has_match(plan) ? plan : NULL;
 }
 
 /* A warning for each would be cut short after the first few, so they are listed, and a branch in which nothing matches
@@ -145,7 +150,8 @@ static void list_unmatched(load *ld, const document *doc, const bool *is_matched
     }
 }
 
-static void report(load *ld, const retarget_plan *plan, const document *model, const document *source) {
+static void report(load *ld, const retarget_plan *plan, const side *by_name, const document *source) {
+    const document *model = by_name->doc;
     const place file = {source->path, 0};
     if (!ld->options.retarget.enabled)
         load_warn(ld, SKEL_WARNING_RETARGETED, file, "its rig is not the model's, so its clips were retargeted");
@@ -153,7 +159,11 @@ static void report(load *ld, const retarget_plan *plan, const document *model, c
     bool *ours = NEW(ld, bool, model->nodes.count), *theirs = NEW(ld, bool, source->nodes.count);
     for (int32_t i = 0; i < plan->target.count; i++)
         if (plan->target.joints[i].match != SKEL_NONE) ours[i] = theirs[plan->target.joints[i].match] = true;
-    for (int i = 1; plan->has_bodies && i < plan->body.target_count; i++) ours[plan->body.targets[i].joint] = true;
+    for (int i = 1; plan->has_bodies && i < plan->body.target_count; i++) {
+        const int32_t joint = plan->body.targets[i].joint;
+        ours[joint] = true;
+        if (by_name->match[joint] != SKEL_NONE) theirs[by_name->match[joint]] = true;
+    }
     for (int i = 1; plan->has_bodies && i < plan->body.source_count; i++) theirs[plan->body.sources[i].joint] = true;
     list_unmatched(ld, model, ours, file, "the model");
     list_unmatched(ld, source, theirs, file, "this file");
@@ -242,10 +252,12 @@ static void curves_for_body(load *ld, const retarget_plan *plan, played_clip *fr
     const body_plan *body = &plan->body;
     break_list breaks = {0};
     for (int i = 1; i < body->source_count; i++)
-        if (from->motions[body->sources[i].joint]) breaks_merge(ld, &breaks, motion_breaks(from->motions[body->sources[i].joint]));
+        if (from->motions[body->sources[i].joint])
+            breaks_merge(ld, &breaks, motion_breaks(from->motions[body->sources[i].joint]));
     moment_list moments = moments_of(ld, from->clip, breaks, BODY_KEYS_PER_SECOND);
     for (int i = 1; i < body->target_count; i++)
-        if (is_moved(plan, body->targets[i].joint)) curves[i] = curve_create(ld, (uint32_t)moments.count, MATRIX_NUMBERS, false);
+        if (is_moved(plan, body->targets[i].joint))
+            curves[i] = curve_create(ld, (uint32_t)moments.count, MATRIX_NUMBERS, false);
     for (size_t key = 0; key < moments.count; key++) {
         rigid theirs[MOST_BODY_SLOTS], ours[MOST_BODY_SLOTS];
         from->now = moments.items[key];
@@ -285,7 +297,8 @@ static void add_clip(load *ld, document *model, const retarget_plan *plan, playe
         if (!is_moved(plan, node)) continue;
         const int32_t slot = plan->target.joints[node].slot;
         const doc_channel channel = {stand_ins->stacks[node]->values[0], 0,
-                                     slot == SKEL_NONE ? curve_for(ld, plan, node, &from) : body_curves[slot], clip.place};
+                                     slot == SKEL_NONE ? curve_for(ld, plan, node, &from) : body_curves[slot],
+                                     clip.place};
         LIST_ADD(ld, clip.channels, load_copy(ld, &channel, 1, sizeof channel));
     }
     LIST_ADD(ld, model->clips, clip);
@@ -297,10 +310,11 @@ static const doc_stack *stack_for(load *ld, const retarget_plan *plan, int32_t n
     return load_copy(ld, &(doc_stack){load_copy(ld, &value, 1, sizeof(doc_value *)), 1, NULL}, 1, sizeof(doc_stack));
 }
 
-bool retarget_clips(load *ld, document *model, const further_file *source, const side *matches, doc_stand_ins *stand_ins) {
+bool retarget_clips(load *ld, document *model, const further_file *source, const side *matches,
+                    doc_stand_ins *stand_ins) {
     const retarget_plan *plan = plan_of(ld, matches, source);
     if (!plan) return false;
-    report(ld, plan, model, source->doc);
+    report(ld, plan, matches, source->doc);
     for (int32_t i = 0; i < plan->target.count; i++)
         if (is_moved(plan, i) || plan->target.joints[i].is_bound) stand_ins->stacks[i] = stack_for(ld, plan, i);
     motion **motions = NEW(ld, motion *, source->doc->nodes.count);

@@ -42,7 +42,8 @@ static void list_entry(recipe *self, clip_entry *entry, map *numbers) {
         return;
     }
     const field file = field_member(entry->json, "file");
-    CHECK_KEYS(entry->json, KEYS("name", "file", "take", "mirror", "from", "to"), recipe_note_keys, file.json ? recipe_retarget_keys : NULL);
+    CHECK_KEYS(entry->json, KEYS("name", "file", "take", "mirror", "from", "to"), recipe_note_keys,
+               file.json ? recipe_retarget_keys : NULL);
     if (!file.json) LIST_ADD(ld, entry->files, 0);
     const path_list paths = file.json ? recipe_paths(file, &entry->has_wildcards) : (path_list){0};
     FOR_LIST (const file_path, path, paths) {

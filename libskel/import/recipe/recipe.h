@@ -14,7 +14,7 @@ typedef struct recipe {
     const char *model;
     /* The files of its clips, each once and without the model. They are the first of the load's clip files. */
     path_list files;
-    LIST(field) settings; /* for each of those: the entry that says how to retarget it, if any does */
+    LIST(field) settings;       /* for each of those: the entry that says how to retarget it, if any does */
     struct clip_entry *entries; /* for each of "clips"; NULL without that key */
 } recipe;
 

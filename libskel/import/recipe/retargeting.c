@@ -13,7 +13,7 @@ void recipe_correct_body(field owner, document *doc) {
     const char *names[SKEL_BODY_PARTS + 1] = {0};
     for (int part = 0; part < SKEL_BODY_PARTS; part++) names[part] = skel_body_part_name((skel_body_part)part);
     CHECK_KEYS(body, names);
-    FOR_MEMBERS(each, body) {
+    FOR_MEMBERS (each, body) {
         const char *name = json_is_null(each.json) ? NULL : field_text(each);
         int32_t node = name ? match_one_name(owner.ld, doc, name) : SKEL_NONE;
         if (name && node == SKEL_NONE) node = document_node_named(owner.ld, doc, name, field_file(each), each.path);
@@ -41,7 +41,8 @@ skel_import_retargeting recipe_settings(field entry, skel_import_retargeting all
     for (size_t i = 0; i < field_count(pairs); i++) {
         const char *text = field_text(field_item(pairs, i)), *equals = strchr(text, '=');
         if (!equals || equals == text || !equals[1])
-            field_fail(field_item(pairs, i), "expected two names of joints, such as LeftArm=upper_arm_l, but found \"%s\"", text);
+            field_fail(field_item(pairs, i),
+                       "expected two names of joints, such as LeftArm=upper_arm_l, but found \"%s\"", text);
         joined[all.pair_count++] = (skel_joint_pair){load_string(entry.ld, text, (size_t)(equals - text)), equals + 1};
     }
     all.pairs = joined;

@@ -90,7 +90,7 @@ typedef struct skel_keys {
 /* How the clips of further files come to the model's rig; see skel/retarget.h. Those of the same rig are copied. Those
  * of another are retargeted if both are humanoids, or both have a skin. */
 typedef struct skel_import_retargeting {
-    bool enabled; /* retarget those of any other rig, and give no warning of it */
+    bool enabled;                 /* retarget those of any other rig, and give no warning of it */
     const skel_joint_pair *pairs; /* matched before names are, also without `enabled` */
     int pair_count;
     /* Has their rig's reference pose, in its skin or else its nodes. NULL: each file's own. */

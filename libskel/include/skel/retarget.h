@@ -3,11 +3,11 @@
  * Two humanoids are matched by their body maps (skel/body.h), whatever their names and the poses they were built in.
  * Limbs point as the source's do, spines share the bend, and planted feet stay planted. See docs/retargeting.md.
  *
- * Any other rigs are matched by name. Each matched joint turns away from its reference pose as its match does, seen in model space. Bones keep the target's
- * lengths and scale. Whatever translation a clip has, such as that of the hips, is scaled by the ratio of the legs'
- * heights. A joint with no match stays in the reference pose. A source that faces another way is turned to face as
- * the target does. A reference that is far off the ground, where the asset's first clip stands on it, is put there. If
- * both turn out to be one rig, joints are copied.
+ * Any other rigs are matched by name. Each matched joint turns away from its reference pose as its match does, seen in
+ * model space. Bones keep the target's lengths and scale. Whatever translation a clip has, such as that of the hips, is
+ * scaled by the ratio of the legs' heights. A joint with no match stays in the reference pose. A source that faces
+ * another way is turned to face as the target does. A reference that is far off the ground, where the asset's first
+ * clip stands on it, is put there. If both turn out to be one rig, joints are copied.
  *
  * Baking does the same once, by default: see skel_import_options.retarget. */
 #ifndef SKEL_RETARGET_H
@@ -26,7 +26,8 @@ typedef struct skel_joint_pair {
 
 /* NULL and a zeroed struct both mean the defaults. */
 typedef struct skel_retarget_options {
-    /* These are matched first, and correct the body maps. Their names are found as skel_attachment_create finds them. */
+    /* These are matched first, and correct the body maps. Their names are found as skel_attachment_create finds them.
+     */
     const skel_joint_pair *pairs;
     int pair_count;
 
@@ -41,8 +42,9 @@ typedef struct skel_retarget_options {
     skel_allocator allocator;
 } skel_retarget_options;
 
-/* Both assets must outlive the result. Returns NULL if a pair names no joint, nothing matches, a humanoid target's limbs match nothing, there is no memory, or
- * the hierarchies are so unlike that a bone of the target spans more than 128 of the source's on average. */
+/* Both assets must outlive the result. Returns NULL if a pair names no joint, nothing matches, a humanoid target's
+ * limbs match nothing, there is no memory, or the hierarchies are so unlike that a bone of the target spans more than
+ * 128 of the source's on average. */
 SKEL_API skel_retarget *skel_retarget_create(const skel_asset *source, const skel_asset *target,
                                              const skel_retarget_options *options, skel_error *error);
 
@@ -56,7 +58,9 @@ SKEL_API int skel_retarget_source_joint(const skel_retarget *retarget, int targe
 SKEL_API void skel_retarget_pose(const skel_retarget *retarget, const skel_pose *source_pose, skel_pose *out);
 
 /* A clip for the target, to be freed with skel_clip_free. It converts each sample of `clip`, which like `retarget` must
- * outlive it. Returns NULL if the clip is NULL or additive or does not fit the source, or if there is no memory. That comes from the retarget's allocator. Sampling takes 40 KiB of the stack; with a source of more than about 600 joints, threads take turns at one clip. */
+ * outlive it. Returns NULL if the clip is NULL or additive or does not fit the source, or if there is no memory. That
+ * comes from the retarget's allocator. Sampling takes 40 KiB of the stack; with a source of more than about 600 joints,
+ * threads take turns at one clip. */
 SKEL_API skel_clip *skel_clip_create_retargeted(const skel_clip *clip, const char *name, const skel_retarget *retarget,
                                                 skel_error *error);
 

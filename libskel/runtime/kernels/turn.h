@@ -39,13 +39,15 @@ INLINE void turn_block(const turning_block *block, const skel_pose *source, plan
             wide sum = wide_load(block->carry[4 * row + 3] + lane);
             UNROLLED
             for (int i = 0; i < 3; i++)
-                sum = wide_madd(wide_load(block->carry[4 * row + i] + lane), wide_load(theirs[PLANE_TRANSLATION + i] + lane), sum);
+                sum = wide_madd(wide_load(block->carry[4 * row + i] + lane),
+                                wide_load(theirs[PLANE_TRANSLATION + i] + lane), sum);
             store_share(out[PLANE_TRANSLATION + row] + lane, kept, sum);
         }
     }
 }
 
-static void turn_joints(const turning_block *blocks, const skel_pose *reference, const skel_pose *source, skel_pose *out) {
+static void turn_joints(const turning_block *blocks, const skel_pose *reference, const skel_pose *source,
+                        skel_pose *out) {
     out->plane_count = reference->plane_count;
     for (uint32_t block = 0; block < blocks_for(out->joint_count); block++) {
         for (uint32_t i = 0; i < reference->plane_count; i++)

@@ -12,7 +12,8 @@
 
 const char *skel_body_part_name(skel_body_part part) {
     /* NOLINTNEXTLINE(bugprone-suspicious-missing-comma): the macros join their words. */
-    static const char *const names[] = {"root", "hips", "spine", "chest", "neck", "head", SIDE("left_"), SIDE("right_")};
+    static const char *const names[] = {"root", "hips", "spine",       "chest",
+                                        "neck", "head", SIDE("left_"), SIDE("right_")};
     _Static_assert(sizeof names / sizeof *names == SKEL_BODY_PARTS, "each part has a name");
     assert((unsigned)part < SKEL_BODY_PARTS);
     return names[part];

@@ -10,7 +10,8 @@ typedef struct planning {
 
 static float scale_above(const plan_rig *rig, int32_t joint) {
     const int32_t parent = rig->joints[joint].parent;
-    const float scale = parent == SKEL_NONE ? 1 : (float)cbrt((double)skel_matrix_determinant(&rig->joints[parent].model));
+    const float scale =
+        parent == SKEL_NONE ? 1 : (float)cbrt((double)skel_matrix_determinant(&rig->joints[parent].model));
     return isnormal(scale) ? scale : 1;
 }
 
@@ -35,8 +36,8 @@ static uint8_t source_slot_of(planning *work, int32_t joint) {
         if ((work->is_full |= plan->source_count == MOST_BODY_SLOTS)) return 0;
         const int32_t next = first_without_slot(rig, joint);
         rig->joints[next].slot = plan->source_count;
-        plan->sources[plan->source_count++] =
-            (source_slot){next, slot_above(rig, next), false, scale_above(rig, next), inverse_of(aligned_rotation(&rig->joints[next]))};
+        plan->sources[plan->source_count++] = (source_slot){next, slot_above(rig, next), false, scale_above(rig, next),
+                                                            inverse_of(aligned_rotation(&rig->joints[next]))};
     }
     return (uint8_t)rig->joints[joint].slot;
 }
@@ -83,10 +84,12 @@ static void place(planning *work, target_slot *slot, slot_place how) {
 static void carry(planning *work, int32_t joint, int32_t carrier) {
     target_slot *slot = target_slot_of(work, joint), *holder = target_slot_of(work, carrier);
     const target_slot *above = &work->plan->targets[slot->parent];
-    while (above != work->plan->targets && above != holder && above->rule == RULE_FIXED) above = &work->plan->targets[above->parent];
+    while (above != work->plan->targets && above != holder && above->rule == RULE_FIXED)
+        above = &work->plan->targets[above->parent];
     if (above == holder || holder >= slot) return;
     slot->carrier = (uint8_t)(holder - work->plan->targets);
-    slot->offset = turned(inverse_of(work->target->joints[carrier].rotation), bone_between(work->target, carrier, joint));
+    slot->offset =
+        turned(inverse_of(work->target->joints[carrier].rotation), bone_between(work->target, carrier, joint));
     place(work, slot, PLACE_CARRIED);
     place(work, holder, PLACE_IN_PARENT);
 }
@@ -107,7 +110,8 @@ static uint8_t turn_for(planning *work, int part) {
 /* Joint i of n takes the turn that is i / n of the way along the source's chain, however many joints that has. */
 static void share_bend(planning *work, int from, int to) {
     int32_t ours[MOST_IN_CHAIN], theirs[MOST_IN_CHAIN + 1] = {joint_for(work->source, from)};
-    const int our_count = skel_rig_chain(work->target, joint_for(work->target, from), joint_for(work->target, to), ours);
+    const int our_count =
+        skel_rig_chain(work->target, joint_for(work->target, from), joint_for(work->target, to), ours);
     const int their_count = skel_rig_chain(work->source, theirs[0], joint_for(work->source, to), theirs + 1);
     for (int i = 0; i < our_count; i++) {
         const int before = (i + 1) * their_count / our_count, rest = (i + 1) * their_count % our_count;
@@ -122,7 +126,8 @@ static void follow_part(planning *work, int part) {
     const int32_t joint = work->target->body[part];
     if (joint == SKEL_NONE) return;
     /* An arm with no elbow points between the source's two bones. */
-    const bool is_stiff = (part == UPPER_ARM || part == UPPER_ARM + SIDE_PARTS) && work->target->body[part + 1] == SKEL_NONE;
+    const bool is_stiff =
+        (part == UPPER_ARM || part == UPPER_ARM + SIDE_PARTS) && work->target->body[part + 1] == SKEL_NONE;
     const uint8_t turn = turn_for(work, part);
     drive(work, joint, RULE_BLEND, turn, is_stiff ? turn_for(work, part + 1) : turn, 0.5f);
     carry(work, joint, joint_for(work->target, carrier_of(part)));
@@ -139,14 +144,18 @@ static void follow_twists(planning *work, int part, bool is_upper, slot_rule rul
     for (int32_t i = top + 1; i < rig->count; i++) {
         const plan_joint *joint = &rig->joints[i];
         const int32_t slot_of_parent = joint->parent == SKEL_NONE ? SKEL_NONE : rig->joints[joint->parent].slot;
-        if (!joint->is_in_rig || slot_of_parent == SKEL_NONE || !is_in_branch(rig, top, i) || is_in_branch(rig, next, i)) continue;
+        if (!joint->is_in_rig || slot_of_parent == SKEL_NONE || !is_in_branch(rig, top, i) ||
+            is_in_branch(rig, next, i))
+            continue;
         if (joint->slot != SKEL_NONE && work->plan->targets[joint->slot].rule != RULE_FIXED) continue;
         const vec3s offset = bone_between(rig, top, i);
         const float along = glms_vec3_dot(offset, bone) / glms_vec3_norm2(bone);
         const float aside = glms_vec3_distance(offset, glms_vec3_scale(bone, along)) / glms_vec3_norm(bone);
         const bool is_named = skel_name_hints(joint->name) & HINT_TWIST;
         const float widest = joint->slot == SKEL_NONE && is_named ? 0.2f : 0.02f;
-        if (!(aside < widest && (is_named ? along > -0.1f && along < 1.1f : joint->flesh && along > 0.1f && along < 0.9f))) continue;
+        if (!(aside < widest &&
+              (is_named ? along > -0.1f && along < 1.1f : joint->flesh && along > 0.1f && along < 0.9f)))
+            continue;
         const float share = glm_clamp_zo(is_upper ? 0.6f * (1 - along) : 0.9f * along);
         const uint8_t own = turn_for(work, part);
         drive(work, i, rule, own, turn_for(work, is_upper ? carrier_of(part) : part + 1), share);
@@ -174,7 +183,8 @@ static void plan_travel(planning *work) {
     plan->sources[0].from_stance = turn;
     plan->ratio = isnormal(plan->ours.leg / plan->theirs.leg) ? plan->ours.leg / plan->theirs.leg : 1;
     plan->shift = moved(plan->ours.spot, turned(turn, plan->theirs.spot), -plan->ratio);
-    plan->shift.y = plan->ours.ground + plan->ours.ankle_height - plan->ratio * (plan->theirs.ground + plan->theirs.ankle_height);
+    plan->shift.y =
+        plan->ours.ground + plan->ours.ankle_height - plan->ratio * (plan->theirs.ground + plan->theirs.ankle_height);
     plan->hips = source_slot_of(work, source->body[SKEL_BODY_HIPS]);
     for (int side = 0; side < 2; side++) {
         source_leg *leg = &plan->legs[side];
@@ -183,7 +193,8 @@ static void plan_travel(planning *work) {
         leg->foot = placed_source_slot(work, joint_for(source, side * SIDE_PARTS + FOOT));
         leg->has_foot = side_of(source, side)[FOOT] != SKEL_NONE;
     }
-    const int32_t hips = target->body[SKEL_BODY_HIPS], root = target->body[SKEL_BODY_ROOT], their_root = source->body[SKEL_BODY_ROOT];
+    const int32_t hips = target->body[SKEL_BODY_HIPS], root = target->body[SKEL_BODY_ROOT],
+                  their_root = source->body[SKEL_BODY_ROOT];
     place(work, drive(work, hips, RULE_FOLLOW, plan->hips, 0, 0), PLACE_HIPS);
     if (root == SKEL_NONE || root == hips || !is_in_branch(target, root, hips)) return;
     place(work, target_slot_of(work, root), PLACE_ROOT);
@@ -191,7 +202,8 @@ static void plan_travel(planning *work) {
     if (their_root == SKEL_NONE || source->leaves_root) return;
     plan->root = placed_source_slot(work, their_root);
     drive(work, root, RULE_FOLLOW, plan->root, 0, 0);
-    const vec3s their_place = source->is_trusted ? place_of(source, their_root) : ALONG(0, place_of(source, their_root).y, 0);
+    const vec3s their_place =
+        source->is_trusted ? place_of(source, their_root) : ALONG(0, place_of(source, their_root).y, 0);
     plan->root_shift = moved(place_of(target, root), turned(turn, their_place), -plan->ratio);
 }
 
@@ -230,13 +242,15 @@ static void match_by_parts(planning *work) {
     }
     for (int side = 0; side < 2; side++) {
         for (int part = side * SIDE_PARTS + UPPER_LEG; part < side * SIDE_PARTS + FOOT; part++)
-            if (work->target->body[part] != SKEL_NONE) joints[work->target->body[part]].match = joint_for(work->source, part);
+            if (work->target->body[part] != SKEL_NONE)
+                joints[work->target->body[part]].match = joint_for(work->source, part);
         match_fingers(work, side);
     }
     for (plan_joint *joint = joints; joint < joints + work->target->count; joint++) {
         if (joint->match == SKEL_NONE || joint->slot != SKEL_NONE || joint->is_finger || joint->is_paired) continue;
         const plan_joint *match = &work->source->joints[joint->match];
-        if (joint->parent == SKEL_NONE || match->parent == SKEL_NONE || match->slot != SKEL_NONE || match->parent != joints[joint->parent].match)
+        if (joint->parent == SKEL_NONE || match->parent == SKEL_NONE || match->slot != SKEL_NONE ||
+            match->parent != joints[joint->parent].match)
             joint->match = SKEL_NONE;
     }
 }

@@ -16,15 +16,15 @@ enum { LEG_TURNS = MOST_BODY_SLOTS, MOST_TURNS = LEG_TURNS + 4 };
 typedef struct source_slot {
     int32_t joint;
     uint8_t parent;
-    bool is_placed;     /* its position is needed */
-    float parent_scale; /* in model space */
+    bool is_placed;      /* its position is needed */
+    float parent_scale;  /* in model space */
     versors from_stance; /* the inverse of its rotation there */
 } source_slot;
 
 typedef enum slot_rule {
-    RULE_FIXED,  /* it stays as it is in its parent */
-    RULE_FOLLOW, /* it takes turn `a` */
-    RULE_BLEND,  /* it goes `share` of the way from turn `a` to turn `b` */
+    RULE_FIXED,   /* it stays as it is in its parent */
+    RULE_FOLLOW,  /* it takes turn `a` */
+    RULE_BLEND,   /* it goes `share` of the way from turn `a` to turn `b` */
     RULE_TWIST_X, /* the same, but only about that axis of the stance */
     RULE_TWIST_Y
 } slot_rule;
@@ -53,8 +53,8 @@ typedef struct source_leg {
 
 typedef struct body_plan {
     stance theirs, ours;
-    float ratio; /* of our legs to theirs */
-    vec3s shift; /* from a point of the source, once scaled, to the target's */
+    float ratio;        /* of our legs to theirs */
+    vec3s shift;        /* from a point of the source, once scaled, to the target's */
     uint8_t hips, root; /* slots of the source; 0 for no root that travels */
     vec3s root_shift;
     source_leg legs[2];

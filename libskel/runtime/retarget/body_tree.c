@@ -23,7 +23,8 @@ static void keep_joints(body_tree *tree) {
         const int32_t parent = rig->joints[i].parent;
         const int32_t island = parent == SKEL_NONE ? SKEL_NONE : tree->joints[parent].island;
         const uint32_t flesh = tree->has_skin && rig->joints[i].is_in_rig ? rig->joints[i].flesh : 0;
-        tree->joints[i] = (limb_joint){parent, SKEL_NONE, SKEL_NONE, island == SKEL_NONE && flesh ? i : island, .mass = flesh};
+        tree->joints[i] =
+            (limb_joint){parent, SKEL_NONE, SKEL_NONE, island == SKEL_NONE && flesh ? i : island, .mass = flesh};
         tree->mass += flesh;
     }
     vec3 box[2];
@@ -59,7 +60,8 @@ static void attach_island(body_tree *tree, int32_t top) {
     for (int32_t i = 0; i < tree->rig->count; i++) {
         const limb_joint *each = &tree->joints[i];
         const bool is_leaf = each->first_child == SKEL_NONE;
-        if (!each->is_kept || each->island == SKEL_NONE || each->island == top || (each->island == i && !is_leaf)) continue;
+        if (!each->is_kept || each->island == SKEL_NONE || each->island == top || (each->island == i && !is_leaf))
+            continue;
         const float gap = glms_vec3_distance(start, is_leaf ? tip_of(tree->rig, i) : place_of(tree->rig, i));
         if (!(gap < least)) continue;
         least = gap;
@@ -85,7 +87,8 @@ static void measure_reaches(body_tree *tree) {
     for (int32_t i = tree->rig->count; i-- > 0;) {
         limb_joint *own = &tree->joints[i];
         if (!own->is_kept) continue;
-        if (own->first_child == SKEL_NONE) own->reach = glms_vec3_distance(place_of(tree->rig, i), tip_of(tree->rig, i));
+        if (own->first_child == SKEL_NONE)
+            own->reach = glms_vec3_distance(place_of(tree->rig, i), tip_of(tree->rig, i));
         /* A piece that was attached may come before its new parent, which has then had its turn. */
         for (int32_t joint = i, above; joint >= i && (above = tree->joints[joint].above) != SKEL_NONE; joint = above)
             tree->joints[above].reach = fmaxf(tree->joints[above].reach, reach_through(tree, joint));

@@ -73,7 +73,8 @@ static float evidence_of_left(const body_tree *tree, const figure *body) {
     const vec3s bend = way(glms_vec3_center(middle_at(legs, leg->upper), ankle), knee);
     const uint32_t hints = tree->joints[legs->joints[0][leg->upper]].hints;
     const float toes = glm_clamp(10 * glms_vec3_dot(foot, forward) / leg->length, -1, 1);
-    const float knees = leg->lower == leg->end ? 0 : glm_clamp(8 * glms_vec3_dot(bend, forward) / leg->length, -1.2f, 1.2f);
+    const float knees =
+        leg->lower == leg->end ? 0 : glm_clamp(8 * glms_vec3_dot(bend, forward) / leg->length, -1.2f, 1.2f);
     return toes + knees + (hints & HINT_LEFT ? 0.5f : 0) - (hints & HINT_RIGHT ? 0.5f : 0) + 0.2f * forward.z;
 }
 
@@ -92,7 +93,8 @@ static int shoulder_link(const limb_pair *arms) {
 static int toes_link(const limb_pair *legs) {
     const limb_fit *leg = &legs->as_legs;
     int link = leg->end + 1;
-    while (link < legs->count && glms_vec3_distance(legs->points[0][link], legs->points[0][leg->end]) < 0.05f * leg->length)
+    while (link < legs->count &&
+           glms_vec3_distance(legs->points[0][link], legs->points[0][leg->end]) < 0.05f * leg->length)
         link++;
     return link;
 }
@@ -100,7 +102,8 @@ static int toes_link(const limb_pair *legs) {
 static void name_limbs(const body_tree *tree, const figure *body) {
     const limb_fit *leg = &body->legs->as_legs, *arm = &body->arms->as_arms;
     const int left_leg = evidence_of_left(tree, body) < 0;
-    const int left_arm = left_leg ^ (glms_vec3_dot(span_at(body->legs, leg->upper), span_at(body->arms, arm->upper)) < 0);
+    const int left_arm =
+        left_leg ^ (glms_vec3_dot(span_at(body->legs, leg->upper), span_at(body->arms, arm->upper)) < 0);
     const int arm_links[] = {shoulder_link(body->arms), arm->upper, arm->lower, arm->end};
     const int leg_links[] = {leg->upper, leg->lower, leg->end, toes_link(body->legs)};
     for (int side = 0; side < 2; side++) {
@@ -121,7 +124,7 @@ static int32_t next_upwards(const body_tree *tree, const figure *body, int32_t j
     const float trunk = glms_vec3_norm(body->up);
     int32_t best = SKEL_NONE;
     float highest = -INFINITY;
-    FOR_CHILDREN(child, tree, joint) {
+    FOR_CHILDREN (child, tree, joint) {
         const limb_joint *own = &tree->joints[child];
         if (child == except || child == body->arms->joints[0][0] || child == body->arms->joints[1][0]) continue;
         const vec3s bone = bone_between(tree->rig, joint, child);
@@ -150,11 +153,13 @@ static int32_t find_head(const body_tree *tree, const figure *body, int32_t firs
         const uint32_t hints = tree->joints[joint].hints;
         float size = bulk_of(tree, joint);
         if (!tree->has_skin) {
-            FOR_CHILDREN(child, tree, joint) size += length_of_bone(tree, child);
+            FOR_CHILDREN (child, tree, joint) size += length_of_bone(tree, child);
             /* The last joint is the head, unless it is so far out that it marks the top of one. */
-            if (next == SKEL_NONE && depth) size += 1.4f * length_of_bone(tree, tree->joints[joint].above) * (depth < 3 ? 1.0f : 0.5f);
+            if (next == SKEL_NONE && depth)
+                size += 1.4f * length_of_bone(tree, tree->joints[joint].above) * (depth < 3 ? 1.0f : 0.5f);
         }
-        const float score = size / glms_vec3_norm(body->up) + (hints & HINT_HEAD ? 0.5f : 0) - (hints & HINT_NECK ? 0.2f : 0);
+        const float score =
+            size / glms_vec3_norm(body->up) + (hints & HINT_HEAD ? 0.5f : 0) - (hints & HINT_NECK ? 0.2f : 0);
         if (score > best) head = joint;
         best = fmaxf(best, score);
         joint = next;
@@ -194,7 +199,8 @@ static bool is_neck(const body_tree *tree, const figure *body, int32_t head) {
 static int32_t find_root(const body_tree *tree, const figure *body, int32_t hips) {
     const vec3s pelvis = middle_at(body->legs, body->legs->as_legs.upper);
     for (int32_t joint = hips; (joint = tree->rig->joints[joint].parent) != SKEL_NONE;)
-        if (tree->rig->joints[joint].is_bone && pelvis.y - place_of(tree->rig, joint).y > 0.6f * body->legs->as_legs.length)
+        if (tree->rig->joints[joint].is_bone &&
+            pelvis.y - place_of(tree->rig, joint).y > 0.6f * body->legs->as_legs.length)
             return joint;
     return SKEL_NONE;
 }

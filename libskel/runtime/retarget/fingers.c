@@ -18,7 +18,7 @@ typedef struct hand {
 
 static int32_t longest_child(const body_tree *tree, int32_t joint) {
     int32_t longest = SKEL_NONE;
-    FOR_CHILDREN(child, tree, joint)
+    FOR_CHILDREN (child, tree, joint)
         if (longest == SKEL_NONE || reach_through(tree, child) > reach_through(tree, longest)) longest = child;
     return longest;
 }
@@ -26,7 +26,7 @@ static int32_t longest_child(const body_tree *tree, int32_t joint) {
 /* A palm is a joint from which several chains go on. */
 static bool is_palm(const body_tree *tree, int32_t joint) {
     int chains = 0;
-    FOR_CHILDREN(child, tree, joint) chains += tree->joints[child].first_child != SKEL_NONE;
+    FOR_CHILDREN (child, tree, joint) chains += tree->joints[child].first_child != SKEL_NONE;
     return chains > 1;
 }
 
@@ -43,7 +43,7 @@ static void add_digit(hand *self, int32_t first) {
 }
 
 static void add_digits(hand *self, int32_t palm, int depth) {
-    FOR_CHILDREN(child, self->tree, palm) {
+    FOR_CHILDREN (child, self->tree, palm) {
         if (depth < 2 && is_palm(self->tree, child))
             add_digits(self, child, depth + 1);
         else
@@ -123,7 +123,7 @@ void skel_find_fingers(const body_tree *tree, int32_t *side) {
     /* A rig with no bone for the whole hand has several that start at the wrist. */
     if (self.count == 1) {
         const float near = glms_vec3_norm(bone_between(tree->rig, side[LOWER_ARM], self.wrist)) / 4;
-        FOR_CHILDREN(other, tree, tree->joints[self.wrist].above)
+        FOR_CHILDREN (other, tree, tree->joints[self.wrist].above)
             if (other != self.wrist && glms_vec3_norm(bone_between(tree->rig, other, self.wrist)) < near)
                 add_digit(&self, other);
     }

@@ -18,7 +18,7 @@ typedef struct siblings {
 /* The children that reach farthest. */
 static void gather_children(const body_tree *tree, int32_t joint, float least_reach, siblings *out) {
     out->count = 0;
-    FOR_CHILDREN(child, tree, joint) {
+    FOR_CHILDREN (child, tree, joint) {
         const float length = length_of_bone(tree, child), reach = length + tree->joints[child].reach;
         if (!(reach >= least_reach)) continue;
         int at = out->count;
@@ -67,14 +67,19 @@ static bool extend(const body_tree *tree, limb_pair *pair) {
             best[0] = a.joints[i];
             best[1] = b.joints[k];
         }
-    if (best[0] != SKEL_NONE) add_link(tree, pair, best[0], best[1]);
-    else pair->mismatch += fabsf(tree->joints[pair->joints[0][pair->count - 1]].reach - tree->joints[pair->joints[1][pair->count - 1]].reach) / 4;
+    if (best[0] != SKEL_NONE)
+        add_link(tree, pair, best[0], best[1]);
+    else
+        pair->mismatch += fabsf(tree->joints[pair->joints[0][pair->count - 1]].reach -
+                                tree->joints[pair->joints[1][pair->count - 1]].reach) /
+                          4;
     return best[0] != SKEL_NONE;
 }
 
 static float chord(const limb_pair *pair, int from, int to) {
     return (glms_vec3_distance(pair->points[0][from], pair->points[0][to]) +
-            glms_vec3_distance(pair->points[1][from], pair->points[1][to])) / 2;
+            glms_vec3_distance(pair->points[1][from], pair->points[1][to])) /
+           2;
 }
 
 static float width_at(const limb_pair *pair, int link) {
@@ -94,19 +99,24 @@ static float excess(float value, float limit) {
     return fmaxf(value - limit, 0);
 }
 
+static bool lacks_flesh(const body_tree *tree, int32_t joint) {
+    return tree->has_skin && !tree->rig->joints[joint].flesh;
+}
+
 static float cost_as_key(const fitting *work, int link, uint32_t wanted) {
     if (link == work->pair->count) return 0.8f;
     const int32_t joint = work->pair->joints[0][link];
-    const uint32_t said = work->tree->joints[joint].hints & (HINT_UPPER | HINT_LOWER | HINT_END | HINT_NO_KEY | HINT_EXTRA);
+    const uint32_t said =
+        work->tree->joints[joint].hints & (HINT_UPPER | HINT_LOWER | HINT_END | HINT_NO_KEY | HINT_EXTRA);
     const float of_name = said == wanted ? -0.6f : said ? 0.6f : 0;
-    return of_name + (work->tree->has_skin && !work->tree->rig->joints[joint].flesh ? 0.3f : 0);
+    return of_name + (lacks_flesh(work->tree, joint) ? 0.3f : 0);
 }
 
 /* Fingers give a hand away. */
 static float bonus_as_hand(const fitting *work, int link) {
     int fingers = 0;
     if (work->is_leg || link == work->pair->count) return 0;
-    FOR_CHILDREN(child, work->tree, work->pair->joints[0][link])
+    FOR_CHILDREN (child, work->tree, work->pair->joints[0][link])
         if (work->tree->joints[child].first_child != SKEL_NONE && ++fingers == 3) break;
     return 0.3f * excess((float)fingers, 1);
 }
@@ -124,7 +134,9 @@ static float cost_of_joints_between(const fitting *work, int from, int to) {
     float cost = 0;
     for (int link = from + 1; link < to; link++) {
         const float share = (work->along[link] - work->along[from]) / (work->along[to] - work->along[from]);
-        if (!(work->tree->joints[work->pair->joints[0][link]].hints & HINT_TWIST)) cost += share > 0.24f && share < 0.76f ? 0.12f : 0.35f;
+        const int32_t joint = work->pair->joints[0][link];
+        if (work->tree->joints[joint].hints & HINT_TWIST) continue;
+        cost += lacks_flesh(work->tree, joint) || (share > 0.24f && share < 0.76f) ? 0.12f : 0.35f;
     }
     return cost;
 }
@@ -137,7 +149,8 @@ static limb_fit fit_at(const fitting *work, int upper, int lower, int end) {
     float cost = lower == end ? 0.5f : 3 * imbalance * imbalance;
     cost += 8 * ((work->along[end] - work->along[upper]) / length - 1);
     cost += cost_of_start(work, upper, length) + fminf(2 * excess(beyond, work->is_leg ? 1.0f : 0.6f), 1.5f);
-    cost += cost_as_key(work, upper, HINT_UPPER) + cost_as_key(work, lower, HINT_LOWER) + cost_as_key(work, end, HINT_END);
+    cost +=
+        cost_as_key(work, upper, HINT_UPPER) + cost_as_key(work, lower, HINT_LOWER) + cost_as_key(work, end, HINT_END);
     cost += cost_of_joints_between(work, upper, lower) + cost_of_joints_between(work, lower, end);
     return (limb_fit){upper, lower, end, length, bonus_as_hand(work, end) - cost};
 }

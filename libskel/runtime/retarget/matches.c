@@ -31,7 +31,8 @@ bool skel_match_skeletons(const skel_skeleton *wanted, const skel_skeleton *offe
                      joints.count);
 }
 
-bool skel_find_joint_loosely(const skel_skeleton *skeleton, const char *name, const skel_allocator *allocator, int32_t *out, skel_error *error) {
+bool skel_find_joint_loosely(const skel_skeleton *skeleton, const char *name, const skel_allocator *allocator,
+                             int32_t *out, skel_error *error) {
     const name_list joints = {node_at, skeleton, skel_skeleton_joint_count(skeleton)};
     const size_t size = (1 + (size_t)joints.count) * sizeof(name_key);
     name_key *scratch = allocate(allocator, size, error);

@@ -10,7 +10,8 @@ bool skel_match_skeletons(const skel_skeleton *wanted, const skel_skeleton *offe
                           const skel_allocator *allocator, int32_t *matches, skel_error *error);
 
 /* Writes the joint that a name means, by the same rules, or SKEL_NONE. Fails if there is no memory. */
-bool skel_find_joint_loosely(const skel_skeleton *skeleton, const char *name, const skel_allocator *allocator, int32_t *out, skel_error *error);
+bool skel_find_joint_loosely(const skel_skeleton *skeleton, const char *name, const skel_allocator *allocator,
+                             int32_t *out, skel_error *error);
 
 /* `matches` is as written above. A track with none is at rest. */
 void skel_copy_matched_tracks(const skel_skeleton *wanted, const int32_t *matches, const float *offered, float *out);

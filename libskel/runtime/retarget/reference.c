@@ -38,12 +38,12 @@ static void play_joint(plan_rig *rig, plan_joint *joint, const skel_transform *l
  * which are in `played` here, can tell what it is. */
 
 static void transform_binds(plan_rig *rig, const skel_matrix *by) {
-    FOR_BOUND(joint, rig) joint->model = skel_matrix_multiply(by, &joint->model);
+    FOR_BOUND (joint, rig) joint->model = skel_matrix_multiply(by, &joint->model);
 }
 
 static void bound_box(const plan_rig *rig, vec3 box[2]) {
     glm_aabb_invalidate(box);
-    FOR_BOUND(joint, rig) {
+    FOR_BOUND (joint, rig) {
         glm_vec3_minv(box[0], origin_of(&joint->model).raw, box[0]);
         glm_vec3_maxv(box[1], origin_of(&joint->model).raw, box[1]);
     }
@@ -69,7 +69,7 @@ static bool explains_nodes(const plan_rig *rig, const skel_matrix *nodes_from_bi
     bound_box(rig, box);
     const float size = glm_aabb_size(box) * glm_vec3_norm(in(nodes_from_binds->rows[0]));
     int count = 0;
-    FOR_BOUND(joint, rig) {
+    FOR_BOUND (joint, rig) {
         const skel_matrix placed = skel_matrix_multiply(nodes_from_binds, &joint->model);
         if (!(glms_vec3_distance(origin_of(&placed), origin_of(&joint->played)) < 1e-3f * size)) return false;
         count++;
@@ -91,7 +91,8 @@ static void unfold_binds(plan_rig *rig, const plan_joint *top) {
         return;
     }
     const bool is_scaled = fabsf(volume - 1) > 1e-3f;
-    const bool is_tilted = turned(square, GLMS_YUP).y < 0.5f && are_within(turn, square, 0.95f) && !is_on_the_ground(rig);
+    const bool is_tilted =
+        turned(square, GLMS_YUP).y < 0.5f && are_within(turn, square, 0.95f) && !is_on_the_ground(rig);
     if (!is_scaled && !is_tilted) return;
     skel_transform undone = skel_transform_identity();
     if (is_scaled) glm_vec3_fill(undone.scale, (float)cbrt((double)volume));
@@ -113,7 +114,8 @@ static void take_bound_local(plan_joint *joint, const skel_matrix *parent) {
     /* The rounding of a file's matrices must not give every pose scale and shear. */
     if (glm_vec3_distance(joint->local.scale, in(rest.scale)) < 1e-3f * glm_vec3_norm(in(rest.scale)))
         glm_vec3_copy(in(rest.scale), joint->local.scale);
-    if (glm_vec3_distance(joint->local.shear, in(rest.shear)) < 1e-3f) glm_vec3_copy(in(rest.shear), joint->local.shear);
+    if (glm_vec3_distance(joint->local.shear, in(rest.shear)) < 1e-3f)
+        glm_vec3_copy(in(rest.shear), joint->local.shear);
 }
 
 void skel_rig_complete(plan_rig *rig) {

@@ -45,7 +45,7 @@ typedef struct plan_joint {
      * rotation of its match relative to `base`; its translation comes from theirs by `carry`. */
     int32_t match;
     bool is_paired, is_finger; /* the caller has named its match; it is a finger of a body */
-    int32_t above, base; /* its nearest ancestor with a match, and that match; or SKEL_NONE */
+    int32_t above, base;       /* its nearest ancestor with a match, and that match; or SKEL_NONE */
     versors before, after;
     skel_matrix carry;
     int32_t slot; /* its place in a body_plan, which then poses it; or SKEL_NONE */
@@ -103,8 +103,7 @@ static inline size_t flesh_stride(size_t vertex_count) {
 }
 
 /* Notes a vertex and the joint that moves it most. */
-SKEL_API void skel_rig_add_flesh(plan_rig *rig, int32_t joint, const skel_matrix *joint_from_mesh,
-                                 const float *point);
+SKEL_API void skel_rig_add_flesh(plan_rig *rig, int32_t joint, const skel_matrix *joint_from_mesh, const float *point);
 
 /* ---- Its body (find_body.c) ---- */
 

@@ -13,7 +13,8 @@ static void bind_skins(const skel_asset *asset, plan_rig *rig) {
         skel_matrix model_from_mesh = instance.skin->model_from_mesh;
         const int count = skel_skin_entry_count(instance.skin);
         for (int entry = 0; entry < count; entry++)
-            if (skel_rig_share_joint(rig, skel_skin_joint(instance.skin, entry), &inverses[entry], &model_from_mesh)) break;
+            if (skel_rig_share_joint(rig, skel_skin_joint(instance.skin, entry), &inverses[entry], &model_from_mesh))
+                break;
         for (int entry = 0; entry < count; entry++)
             skel_rig_bind(rig, skel_skin_joint(instance.skin, entry), &model_from_mesh, &inverses[entry]);
     }
@@ -30,7 +31,8 @@ static void add_flesh(const skel_asset *asset, plan_rig *rig) {
             const uint32_t *first = mesh->influences.count ? ITEMS(uint32_t, mesh->first_influence) + vertex : NULL;
             if (first && first[0] == first[1]) continue;
             const uint32_t entry = first ? ITEMS(skel_influence, mesh->influences)[*first].entry : 0;
-            skel_rig_add_flesh(rig, skel_skin_joint(instance.skin, (int)entry), &ITEMS(skel_matrix, instance.skin->joint_from_mesh)[entry],
+            skel_rig_add_flesh(rig, skel_skin_joint(instance.skin, (int)entry),
+                               &ITEMS(skel_matrix, instance.skin->joint_from_mesh)[entry],
                                ITEMS(float, mesh->positions) + 3 * vertex);
         }
     }
@@ -38,7 +40,8 @@ static void add_flesh(const skel_asset *asset, plan_rig *rig) {
 
 /* An asset from an earlier release has no body map. */
 static void take_body(const skel_asset *asset, plan_rig *rig, limb_joint *scratch) {
-    for (int part = 0; part < SKEL_BODY_PARTS; part++) rig->body[part] = skel_asset_body_joint(asset, (skel_body_part)part);
+    for (int part = 0; part < SKEL_BODY_PARTS; part++)
+        rig->body[part] = skel_asset_body_joint(asset, (skel_body_part)part);
     if (skel_asset_is_left_handed(asset)) swap_sides(rig->body);
     if (!is_whole_body(rig->body)) skel_rig_find_body(rig, scratch);
 }
@@ -49,7 +52,10 @@ static plan_rig rig_of(const skel_asset *asset, const skel_pose *reference, plan
     assert(!reference || reference->joint_count == skeleton->joint_count);
     for (int i = 0; i < rig.count; i++) {
         const skel_node node = skel_skeleton_node(skeleton, i);
-        joints[i] = (plan_joint){.name = node.name, .parent = node.parent, .is_bone = node.is_bone, .is_in_rig = true,
+        joints[i] = (plan_joint){.name = node.name,
+                                 .parent = node.parent,
+                                 .is_bone = node.is_bone,
+                                 .is_in_rig = true,
                                  .local = reference ? skel_pose_joint(reference, i) : rest_of(skeleton, i)};
     }
     if (!reference) bind_skins(asset, &rig);
@@ -74,7 +80,8 @@ static bool play_first_clip(const skel_asset *asset, const skel_allocator *alloc
 
 /* By its name, as loosely as other joints are matched. */
 static bool find_joint(const skel_retarget *self, bool is_source, const char *name, int32_t *out, skel_error *error) {
-    if (!skel_find_joint_loosely(is_source ? self->source : self->target, name, &self->allocator, out, error)) return false;
+    if (!skel_find_joint_loosely(is_source ? self->source : self->target, name, &self->allocator, out, error))
+        return false;
     return *out != SKEL_NONE ||
            skel_fail(error, SKEL_ERROR_DATA, NULL, "the %s has no joint \"%s\"", is_source ? "source" : "target", name);
 }
@@ -83,14 +90,16 @@ static bool match(skel_retarget *self, const skel_retarget_options *options, ske
     retarget_plan *plan = &self->plan;
     clear_matches(self->matches, plan->target.count);
     for (int32_t i = 0, from, to; i < options->pair_count; i++) {
-        if (!find_joint(self, true, options->pairs[i].source, &from, error) || !find_joint(self, false, options->pairs[i].target, &to, error))
+        if (!find_joint(self, true, options->pairs[i].source, &from, error) ||
+            !find_joint(self, false, options->pairs[i].target, &to, error))
             return false;
         self->matches[to] = from;
         plan->target.joints[to].is_paired = true;
     }
     /* Two humanoids need have no name in common. */
     skel_error failure;
-    if (!skel_match_skeletons(self->target, self->source, plan->source.count, &self->allocator, self->matches, &failure) &&
+    if (!skel_match_skeletons(self->target, self->source, plan->source.count, &self->allocator, self->matches,
+                              &failure) &&
         (failure.code != SKEL_ERROR_DATA || !is_whole_body(plan->target.body) || !is_whole_body(plan->source.body))) {
         if (error) *error = failure;
         return false;

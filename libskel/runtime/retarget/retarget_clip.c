@@ -47,7 +47,8 @@ skel_clip *skel_clip_create_retargeted(const skel_clip *clip, const char *name, 
     if (!made) return NULL;
     made->retarget = retarget;
     made->sample = sample_on_stack;
-    if (planes_for_joints(retarget->source) + blocks_for(retarget->source->tracks.count) <= STACK_PLANES) return &made->clip;
+    if (planes_for_joints(retarget->source) + blocks_for(retarget->source->tracks.count) <= STACK_PLANES)
+        return &made->clip;
     made->sample = sample_in_turn;
     made->scratch = skel_pose_create(retarget->source, &retarget->allocator);
     if (made->scratch) return &made->clip;

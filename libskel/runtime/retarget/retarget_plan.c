@@ -33,7 +33,8 @@ static void take_pair(retarget_plan *plan, int32_t joint) {
             return;
         }
     for (int part = 0; part < SKEL_BODY_PARTS; part++)
-        if (plan->source.body[part] == match && !plan->target.joints[plan->target.body[part] == SKEL_NONE ? joint : plan->target.body[part]].is_paired)
+        if (plan->source.body[part] == match &&
+            !plan->target.joints[plan->target.body[part] == SKEL_NONE ? joint : plan->target.body[part]].is_paired)
             plan->target.body[part] = joint;
 }
 
@@ -47,7 +48,7 @@ void skel_plan_compare_bodies(retarget_plan *plan) {
         if (!is_whole_body(plan->source.body)) clear_matches(plan->source.body, SKEL_BODY_PARTS);
         return;
     }
-    FOR_MATCHED(joint, plan)
+    FOR_MATCHED (joint, plan)
         if (joint->is_paired) take_pair(plan, (int32_t)(joint - plan->target.joints));
 }
 
@@ -63,13 +64,14 @@ static unsigned unmatched_limbs(const retarget_plan *plan) {
 bool skel_plan_lacks_limbs(const retarget_plan *plan, char message[PLAN_MESSAGE_SIZE]) {
     int left_over = 0;
     for (int32_t i = 0; i < plan->source.count; i++) left_over += plan->source.joints[i].is_in_rig;
-    FOR_MATCHED(joint, plan) left_over--;
+    FOR_MATCHED (joint, plan) left_over--;
     /* A source with next to no joints of its own is a part of the body, such as a face. */
     const unsigned bits = plan->is_same_rig || left_over < 3 ? 0 : unmatched_limbs(plan);
     int length = sprintf(message, "the clip's rig is no humanoid, and nothing in it matches");
     for (int i = 0, count = 0; i < 4; i++)
         if (bits >> i & 1)
-            length += sprintf(message + length, "%s %s \"%.40s\"", count++ ? "," : "", skel_body_part_name((skel_body_part)limbs[i]),
+            length += sprintf(message + length, "%s %s \"%.40s\"", count++ ? "," : "",
+                              skel_body_part_name((skel_body_part)limbs[i]),
                               plan->target.joints[plan->target.body[limbs[i]]].name);
     return bits != 0;
 }
@@ -97,7 +99,7 @@ static void link_matches(retarget_plan *plan) {
         reach_down_to(above, &joints[i]);
         reach_down_to(&plan->source.joints[above->match], &plan->source.joints[joints[i].match]);
     }
-    FOR_MATCHED(joint, plan) {
+    FOR_MATCHED (joint, plan) {
         const plan_joint *above = joint_or_model(&plan->target, joint->above);
         joint->is_stem = above->is_stem && above->branches <= 1;
         joint->top = joint->is_stem ? SKEL_NONE : above->is_stem ? joint->above : above->top;
@@ -117,12 +119,12 @@ typedef struct build {
  * such joint goes by the lengths of all its bones. */
 static build compare_builds(const retarget_plan *plan) {
     float ours = 0, theirs = 0;
-    FOR_MATCHED(joint, plan) {
+    FOR_MATCHED (joint, plan) {
         if (joint->above == SKEL_NONE) continue;
         ours += glms_vec3_norm(offset_between(&plan->target.joints[joint->above], joint));
         theirs += glms_vec3_norm(offset_between(&plan->source.joints[joint->base], &plan->source.joints[joint->match]));
     }
-    FOR_MATCHED(joint, plan) {
+    FOR_MATCHED (joint, plan) {
         const float our_leg = leg_height(joint), their_leg = leg_height(&plan->source.joints[joint->match]);
         if (joint->branches > 1 && our_leg > 0.05f * ours && their_leg > 0.05f * theirs)
             return (build){our_leg / their_leg, joint};
@@ -139,15 +141,17 @@ bool skel_plan_is_same_rig(retarget_plan *plan) {
     float length = 0, offsets_apart = 0, places_apart = 0;
     int bones = 0, equal_bones = 0;
     bool axes_differ = false;
-    FOR_MATCHED(joint, plan) {
+    FOR_MATCHED (joint, plan) {
         const plan_joint *match = &plan->source.joints[joint->match];
         if (joint->above == SKEL_NONE) continue;
         const plan_joint *above = &plan->target.joints[joint->above], *base = &plan->source.joints[joint->base];
-        axes_differ |= !are_within(above->rotation, base->rotation, 0.9999f) || !are_within(joint->rotation, match->rotation, 0.9999f);
+        axes_differ |= !are_within(above->rotation, base->rotation, 0.9999f) ||
+                       !are_within(joint->rotation, match->rotation, 0.9999f);
         /* Clips move the hips. */
         if (joint->is_stem && joint->branches > 1) continue;
         const vec3s bone = offset_between(above, joint), their_bone = offset_between(base, match);
-        const float apart = glms_vec3_distance(bone, turned(after(above->rotation, inverse_of(base->rotation)), their_bone));
+        const float apart =
+            glms_vec3_distance(bone, turned(after(above->rotation, inverse_of(base->rotation)), their_bone));
         places_apart += glms_vec3_distance(bone, their_bone);
         offsets_apart += apart;
         length += glms_vec3_norm(bone);
@@ -158,7 +162,8 @@ bool skel_plan_is_same_rig(retarget_plan *plan) {
         plan->source.is_trusted && plan->target.is_trusted && places_apart <= 0.01f * length && axes_differ;
     const bool is_keyed = !plan->source.is_trusted && 10 * equal_bones > 7 * bones && bones >= 10;
     /* With no bone to compare and no skin, these are props, whose animation is to stay as it is. */
-    const bool can_tell = length > 0 || (!plan->source.is_trusted && !plan->target.is_trusted);
+    plan->shares_bones = length > 0;
+    const bool can_tell = plan->shares_bones || (!plan->source.is_trusted && !plan->target.is_trusted);
     return can_tell && (offsets_apart <= 0.01f * length || is_keyed) && !is_rolled;
 }
 
@@ -166,7 +171,7 @@ bool skel_plan_is_same_rig(retarget_plan *plan) {
  * is the scale that the target's joints have over the source's, by the bones that both have. */
 static float unit_ratio(const retarget_plan *plan) {
     float ours = 0, theirs = 0;
-    FOR_MATCHED(joint, plan) {
+    FOR_MATCHED (joint, plan) {
         plan_joint *match = &plan->source.joints[joint->match];
         if (joint->above == SKEL_NONE || joint->above != joint->parent || match->parent != joint->base) continue;
         ours += glm_vec3_norm(joint->local.translation);
@@ -179,7 +184,7 @@ static float unit_ratio(const retarget_plan *plan) {
  * target's, as seen from above, if it is clearly better than none. */
 static void face_alike(retarget_plan *plan) {
     float along = 0, aside = 0, spread = 0;
-    FOR_MATCHED(joint, plan) {
+    FOR_MATCHED (joint, plan) {
         const plan_joint *top = joint_or_model(&plan->target, joint->top);
         if (joint->top == SKEL_NONE) continue;
         const vec3s ours = offset_between(top, joint),
@@ -208,7 +213,9 @@ static void face_alike(retarget_plan *plan) {
 static void align(const retarget_plan *plan, plan_joint *joint) {
     joint->alignment = joint_or_model(&plan->target, joint->above)->alignment;
     const plan_joint *child = &plan->target.joints[joint->heaviest], *match = &plan->source.joints[joint->match];
-    if (!(plan->align_bones || joint->is_finger) || joint->is_stem || !joint->branches || 3 * (child->weight + 1) < 2 * joint->weight) return;
+    if (!(plan->align_bones || joint->is_finger) || joint->is_stem || !joint->branches ||
+        3 * (child->weight + 1) < 2 * joint->weight)
+        return;
     const vec3s ours = turned(joint->alignment, offset_between(joint, child));
     const vec3s theirs = turned(match->alignment, offset_between(match, &plan->source.joints[child->match]));
     joint->alignment = after(swing(ours, theirs), joint->alignment);
@@ -258,7 +265,7 @@ static bool has_short_spans(const retarget_plan *plan) {
     int64_t steps_left = PLAN_MOST_SPANNED *
                          (int64_t)(plan->source.count > plan->target.count ? plan->source.count : plan->target.count);
     bool side;
-    FOR_MATCHED(joint, plan) {
+    FOR_MATCHED (joint, plan) {
         for (int32_t from = joint->base, to = joint->match;
              plan_next_between(&plan->source, &from, &to, &side) != SKEL_NONE;)
             if (--steps_left < 0) return false;
@@ -277,7 +284,7 @@ bool skel_plan_complete(retarget_plan *plan) {
         face_alike(plan);
     }
     const build sizes = plan->has_bodies ? (build){plan->body.ratio, NULL} : compare_builds(plan);
-    FOR_MATCHED(joint, plan) {
+    FOR_MATCHED (joint, plan) {
         if (plan->is_same_rig) {
             /* It only undoes the unit, and the joints between, which the source lacks. */
             joint->carry = relative(&joint_or_model(&plan->target, joint->parent)->model,

@@ -12,8 +12,9 @@ typedef struct retarget_plan {
 
     /* Planned. */
     bool is_same_rig;
-    float unit;       /* of one rig: the scale of the target's joints over the source's */
-    bool has_bodies;  /* two humanoids: `body` poses the joints that have slots */
+    bool shares_bones; /* some bone has a length, and a match at both ends */
+    float unit;        /* of one rig: the scale of the target's joints over the source's */
+    bool has_bodies;   /* two humanoids: `body` poses the joints that have slots */
     body_plan body;
 } retarget_plan;
 

@@ -45,7 +45,8 @@ static void convert_body(const body_plan *plan, const skel_pose *source, skel_po
     rigid theirs[MOST_BODY_SLOTS], ours[MOST_BODY_SLOTS];
     for (int i = 1; i < plan->source_count; i++) {
         const float *at = pose_float(source, plan->sources[i].joint, 0);
-        theirs[i] = (rigid){{{at[0], at[LANES], at[2 * LANES], at[3 * LANES]}}, ALONG(at[4 * LANES], at[5 * LANES], at[6 * LANES])};
+        theirs[i] = (rigid){{{at[0], at[LANES], at[2 * LANES], at[3 * LANES]}},
+                            ALONG(at[4 * LANES], at[5 * LANES], at[6 * LANES])};
     }
     skel_body_pose(plan, theirs, ours);
     for (int i = 1; i < plan->target_count; i++) {
@@ -57,12 +58,14 @@ static void convert_body(const body_plan *plan, const skel_pose *source, skel_po
 
 void skel_retarget_pose(const skel_retarget *retarget, const skel_pose *source_pose, skel_pose *out) {
     assert(source_pose != out && source_pose->joint_count == retarget->source->joint_count);
-    assert(source_pose->track_count == retarget->source->tracks.count && out->joint_count == retarget->target->joint_count);
+    assert(source_pose->track_count == retarget->source->tracks.count &&
+           out->joint_count == retarget->target->joint_count);
     kernels()->turn(retarget->turnings, &retarget->reference, source_pose, out);
     if (retarget->plan.has_bodies) convert_body(&retarget->plan.body, source_pose, out);
     for (int i = 0; i < retarget->other_count; i++) {
         const skel_transform local = skel_plan_apply(&retarget->plan, retarget->others[i], pose_input(source_pose));
         skel_pose_set_joint(out, retarget->others[i], &local);
     }
-    skel_copy_matched_tracks(retarget->target, retarget->matches, (const float *)source_pose->tracks, skel_pose_tracks(out));
+    skel_copy_matched_tracks(retarget->target, retarget->matches, (const float *)source_pose->tracks,
+                             skel_pose_tracks(out));
 }

@@ -63,7 +63,8 @@ static versors pointed(versors turn, vec3s bone, vec3s to) {
 
 /* A file with no skin may still hold the pose that its rig was built in. That is symmetric, and has straight legs. */
 static bool is_neutral(const plan_rig *rig) {
-    const vec3s pelvis = middle_of(rig, UPPER_LEG), side = nearest_axis(bone_between(rig, rig->body[UPPER_LEG + SIDE_PARTS], rig->body[UPPER_LEG]));
+    const vec3s pelvis = middle_of(rig, UPPER_LEG),
+                side = nearest_axis(bone_between(rig, rig->body[UPPER_LEG + SIDE_PARTS], rig->body[UPPER_LEG]));
     const float trunk = glms_vec3_distance(pelvis, middle_of(rig, UPPER_ARM));
     for (int part = UPPER_ARM; part <= FOOT; part++) {
         if (rig->body[part] == SKEL_NONE || rig->body[part + SIDE_PARTS] == SKEL_NONE) continue;
@@ -72,7 +73,8 @@ static bool is_neutral(const plan_rig *rig) {
     }
     const vec3s spine = way(pelvis, middle_of(rig, UPPER_ARM));
     return cosine_between(spine, nearest_axis(spine)) > 0.97f &&
-           (rig->body[LOWER_LEG] == SKEL_NONE || cosine_between(bone_of(rig, UPPER_LEG), bone_of(rig, LOWER_LEG)) > 0.95f);
+           (rig->body[LOWER_LEG] == SKEL_NONE ||
+            cosine_between(bone_of(rig, UPPER_LEG), bone_of(rig, LOWER_LEG)) > 0.95f);
 }
 
 static vec3s straightened(vec3s nearly, float least_cosine) {
@@ -106,7 +108,8 @@ static void stand_hips(standing *self) {
 static void stand_chain(standing *self, int from, int to) {
     int32_t chain[MOST_IN_CHAIN];
     const plan_rig *rig = self->rig;
-    const int count = skel_rig_chain(rig, rig->body[skel_rig_part_or_carrier(rig, from)], rig->body[skel_rig_part_or_carrier(rig, to)], chain);
+    const int count = skel_rig_chain(rig, rig->body[skel_rig_part_or_carrier(rig, from)],
+                                     rig->body[skel_rig_part_or_carrier(rig, to)], chain);
     versors turn = alignment_of(self, from);
     for (int i = 0; i < count; i++) set_alignment(self, chain[i], turn = unposed(self, chain[i], turn));
 }
@@ -168,14 +171,15 @@ static void stand_foot(standing *self, int side) {
         versors landed = after(rig->footfalls[side].rotation, inverse_of(foot->rotation));
         const vec3s heading = parts[TOES] == SKEL_NONE ? turned(inverse_of(turn), GLMS_ZUP) : toes;
         landed = after(roll(GLMS_YUP, turned(landed, heading), GLMS_ZUP), landed);
-        /* With no pose but the one it was built in, the shin is a good guide to the foot's roll, and the clip is not. */
+        /* With no pose but the one it was built in, the shin is a good guide to the foot's roll, and the clip is not.
+         */
         if (self->is_posed && is_ankle_height(self, foot->lowest_played)) turn = landed;
     }
     const vec3s level = across(turned(turn, toes), GLMS_YUP);
     if (level.z > 0.04f * self->found.leg) turn = after(roll(GLMS_YUP, level, GLMS_ZUP), turn);
     set_alignment(self, parts[FOOT], turn);
     set_alignment(self, parts[TOES], turn);
-    self->found.legs[side].toes = fmaxf(turned(turn, toes).z, 0);
+    self->found.legs[side].toes = turned(turn, toes);
 }
 
 /* ---- The ground ---- */
@@ -185,7 +189,8 @@ static void measure_legs(standing *self) {
     for (int side = 0; side < 2; side++) {
         const int32_t *parts = side_of(rig, side);
         leg_shape *leg = &self->found.legs[side];
-        leg->hip = turned(alignment_of(self, SKEL_BODY_HIPS), way(middle_of(rig, UPPER_LEG), place_of(rig, parts[UPPER_LEG])));
+        leg->hip =
+            turned(alignment_of(self, SKEL_BODY_HIPS), way(middle_of(rig, UPPER_LEG), place_of(rig, parts[UPPER_LEG])));
         leg->thigh = glms_vec3_norm(bone_of(rig, side * SIDE_PARTS + UPPER_LEG));
         leg->shin = glms_vec3_norm(bone_of(rig, side * SIDE_PARTS + LOWER_LEG));
         if (parts[LOWER_LEG] != SKEL_NONE && leg->shin == 0) leg->shin = leg->thigh;
@@ -198,7 +203,8 @@ static void measure_legs(standing *self) {
 static float height_above_sole(const plan_rig *rig) {
     float sole = NAN;
     for (int32_t i = rig->body[FOOT]; i < rig->count; i++)
-        if (rig->joints[i].flesh && is_in_branch(rig, rig->body[FOOT], i)) sole = fminf(sole, rig->joints[i].flesh_box[0][1]);
+        if (rig->joints[i].flesh && is_in_branch(rig, rig->body[FOOT], i))
+            sole = fminf(sole, rig->joints[i].flesh_box[0][1]);
     return place_of(rig, rig->body[FOOT]).y - sole;
 }
 
@@ -209,7 +215,8 @@ static void find_ground(standing *self) {
     stance *found = &self->found;
     if (rig->body[FOOT] == SKEL_NONE || rig->body[FOOT + SIDE_PARTS] == SKEL_NONE) return;
     const float built = middle_of(rig, FOOT).y, above_sole = self->is_flat ? height_above_sole(rig) : NAN;
-    const float played = fminf(rig->joints[rig->body[FOOT]].lowest_played, rig->joints[rig->body[FOOT + SIDE_PARTS]].lowest_played);
+    const float played =
+        fminf(rig->joints[rig->body[FOOT]].lowest_played, rig->joints[rig->body[FOOT + SIDE_PARTS]].lowest_played);
     const float usual = isnan(above_sole) ? 0.09f * found->leg : above_sole;
     const bool is_confirmed = rig->moments_played > 1 && fabsf(played - built) < 0.2f * found->leg;
     float level = usual;
@@ -228,7 +235,9 @@ stance skel_rig_stand(plan_rig *rig) {
     stand_chain(&self, SKEL_BODY_CHEST, SKEL_BODY_HEAD);
     measure_legs(&self);
     /* Motion capture is built with its legs apart, and its feet tilted with them. */
-    if (rig->body[FOOT] != SKEL_NONE && !rig->is_trusted) self.is_flat &= is_ankle_height(&self, place_of(rig, rig->body[FOOT]).y) && direction(bone_of(rig, UPPER_LEG)).y < -0.97f;
+    if (rig->body[FOOT] != SKEL_NONE && !rig->is_trusted)
+        self.is_flat &=
+            is_ankle_height(&self, place_of(rig, rig->body[FOOT]).y) && direction(bone_of(rig, UPPER_LEG)).y < -0.97f;
     for (int side = 0; side < 2; side++) {
         const vec3s outwards = ALONG(side ? -1.0f : 1.0f, 0, 0);
         set_alignment(&self, side_of(rig, side)[SHOULDER], alignment_of(&self, SKEL_BODY_CHEST));
@@ -240,6 +249,7 @@ stance skel_rig_stand(plan_rig *rig) {
     find_ground(&self);
     for (plan_joint *joint = rig->joints; joint < rig->joints + rig->count; joint++)
         if (!joint->is_aligned)
-            joint->alignment = joint->parent == SKEL_NONE ? inverse_of(self.found.facing) : rig->joints[joint->parent].alignment;
+            joint->alignment =
+                joint->parent == SKEL_NONE ? inverse_of(self.found.facing) : rig->joints[joint->parent].alignment;
     return self.found;
 }

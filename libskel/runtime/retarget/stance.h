@@ -9,7 +9,7 @@
 typedef struct leg_shape {
     vec3s hip;         /* from the point between the legs */
     float thigh, shin; /* a leg with no knee is all thigh */
-    float toes;        /* how far in front of the ankle they are */
+    vec3s toes;        /* from the ankle; zero if it has none */
 } leg_shape;
 
 typedef struct stance {

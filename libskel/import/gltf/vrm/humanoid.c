@@ -7,7 +7,8 @@
 static const char *const trunk[] = {NULL, "hips", "spine", "chest", "neck", "head"};
 static const char *const limbs[] = {"Shoulder", "UpperArm", "LowerArm", "Hand", "UpperLeg", "LowerLeg", "Foot", "Toes"};
 static const char *const fingers[FINGERS] = {"Thumb", "Index", "Middle", "Ring", "Little"};
-static const char *const phalanges[2][FINGER_PARTS] = {{"Metacarpal", "Proximal", "Distal"}, {"Proximal", "Intermediate", "Distal"}};
+static const char *const phalanges[2][FINGER_PARTS] = {{"Metacarpal", "Proximal", "Distal"},
+                                                       {"Proximal", "Intermediate", "Distal"}};
 
 static const char *bone_name(load *ld, int part) {
     if (part < SHOULDER) return trunk[part];
