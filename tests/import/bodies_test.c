@@ -51,7 +51,7 @@ TEST(a_quadruped_and_a_lamp_have_no_body_and_a_humanoid_refuses_their_clips) {
         text_add(&snake.nodes, "<node id='%s%d' name='%s' type='JOINT'><translate sid='t'>0 0 1</translate>", "s", i,
                  i ? "tail" : "hips");
     for (int i = 0; i < 8; i++) text_add(&snake.nodes, "</node>");
-    dae_add_channel(&snake, (dae_channel){.target = "s0/t.X", "0 1", "0 1"});
+    dae_add_channel(&snake, (dae_channel){.target = "s3/t.X", "0 1", "0 1"});
     save_dae("snake.dae", &snake);
     assert_refused(refuse_path(CHARACTER("character.dae"), OPTIONS(WITH("snake.dae"))), SKEL_ERROR_DATA,
                    "left_upper_arm \"upper_arm_l\", right_upper_arm");
