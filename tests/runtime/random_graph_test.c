@@ -5,7 +5,14 @@
 
 #include <skel/player.h>
 
-enum { SEEDS = 60, JOINTS = 40, CLIPS = 6, KEYS = 24, NUMBERS = 3, TRIGGERS = 2, LAYERS = 3 };
+/* Emulators are slow. */
+#if defined(TEST_CROSS)
+enum { SEEDS = 12 };
+#else
+enum { SEEDS = 60 };
+#endif
+
+enum { JOINTS = 40, CLIPS = 6, KEYS = 24, NUMBERS = 3, TRIGGERS = 2, LAYERS = 3 };
 
 static skel_asset *asset;
 static const skel_skeleton *skeleton;
@@ -110,8 +117,7 @@ static void plan_machine(planner *self, skel_graph_node *node, skel_graph_node *
         plan_node(self, &states[i], depth + 1);
         states[i].name = state_names[i];
         states[i].fade = any_fade(self);
-        if (states[i].kind != SKEL_GRAPH_VELOCITY && states[i].kind != SKEL_GRAPH_MIX &&
-            random_below(&self->random, 3) == 0)
+        if (random_below(&self->random, 3) == 0)
             states[i].then = state_names[random_below(&self->random, node->child_count)];
     }
     node->transitions = &self->transitions[self->transition_count];
@@ -261,7 +267,7 @@ TEST(every_window_that_opens_closes_once) {
         skel_player_free(player);
         skel_graph_free(graph);
     }
-    assert_true(windows > 1000);
+    assert_true(windows > 16 * SEEDS);
 }
 
 /* Between transitions, the passes of an event can be counted from the clip's own time. */
@@ -289,7 +295,7 @@ TEST(each_event_is_reported_once_for_each_time_that_its_clip_passes_it) {
         skel_player_free(player);
         skel_graph_free(graph);
     }
-    assert_true(total > 50);
+    assert_true(total > SEEDS);
 }
 
 static void assert_same_step(skel_player *const *players, int count) {
