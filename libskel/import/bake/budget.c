@@ -42,7 +42,9 @@ static void extend(extent *most, const skel_transform *transform) {
 static extent extent_of(load *ld, motion *moving, const skel_transform *constant, const doc_clip *clip) {
     extent most = {0};
     extend(&most, constant);
-    const break_list *breaks = moving ? motion_breaks(moving) : &(break_list){0};
+    /* Turning changes no extent. */
+    const bool can_grow = moving && motion_parts(moving) != PART_ROTATION;
+    const break_list *breaks = can_grow ? motion_breaks(moving) : &(break_list){0};
     const bool is_straight = moving && motion_is_straight(moving);
     double last = clip->start;
     for (size_t i = 0; breaks->count && i <= breaks->count && last < clip->end; i++) {

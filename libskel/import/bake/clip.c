@@ -61,8 +61,7 @@ static uint32_t bake_block(clip_writer *work, size_t first, uint32_t count, bool
     frames block = {.ld = out->ld, .may_hold = true};
     for (uint32_t i = 0; i < count; i++)
         if (set->lanes[first + i].motion && motion_breaks(set->lanes[first + i].motion)->count)
-            block.columns[block.column_count++] =
-                (column){&set->lanes[first + i], &set->constants[first + i], i, {true, true, true, true}};
+            block.columns[block.column_count++] = column_of(&set->lanes[first + i], &set->constants[first + i], i);
     if (!block.column_count || clip->end == clip->start) return 0;
     const size_t break_count = frames_refine(&block, clip->start, clip->end);
     /* Where most frames have just been added for the error's sake, few can be dropped. */

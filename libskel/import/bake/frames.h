@@ -9,8 +9,19 @@ typedef struct column {
     lane *lane;
     skel_transform *constant;
     uint32_t position;        /* in the block */
-    bool moves[STREAM_COUNT]; /* true until frames_thin finds otherwise */
+    bool moves[STREAM_COUNT]; /* true if it may, until frames_thin finds otherwise */
 } column;
+
+static inline column column_of(lane *moving, skel_transform *constant, uint32_t position) {
+    const unsigned parts = motion_parts(moving->motion);
+    return (column){moving,
+                    constant,
+                    position,
+                    {[STREAM_ROTATION] = parts & PART_ROTATION,
+                     [STREAM_TRANSLATION] = parts & PART_TRANSLATION,
+                     [STREAM_SCALE] = parts & PART_SCALE,
+                     [STREAM_SHEAR] = parts & PART_SHEAR}};
+}
 
 typedef struct frames {
     load *ld;

@@ -28,7 +28,8 @@ typedef struct refining {
 
 static void evaluate(frames *block, moment when, sample *out) {
     out->time = (float)when.time;
-    for (uint32_t i = 0; i < block->column_count; i++) out->values[i] = motion_at(block->columns[i].lane->motion, when);
+    for (uint32_t i = 0; i < block->column_count; i++)
+        motion_write(block->columns[i].lane->motion, when, &out->values[i]);
     load_tick(block->ld, 100 * (size_t)block->column_count);
 }
 

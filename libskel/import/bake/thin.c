@@ -12,7 +12,8 @@ static const float most_kept = 0.8f;
 static float straying(const frames *block, uint32_t index, int part, const skel_transform *value, float limit) {
     float farthest = 0;
     const float lever = block->columns[index].lane->levers[part];
-    for (size_t frame = 0; frame < block->times.count && farthest <= limit; frame++)
+    const size_t count = block->columns[index].moves[part] ? block->times.count : 1;
+    for (size_t frame = 0; frame < count && farthest <= limit; frame++)
         farthest = glm_max(farthest, lever * part_distance(&frames_row(block, frame)[index], value, part));
     return farthest;
 }

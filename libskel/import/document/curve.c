@@ -36,22 +36,36 @@ static double solve_bezier(double out, double in, double target) {
     return s;
 }
 
-double curve_value(const curve *from, int32_t key, double time, uint32_t index) {
-    const size_t at = (size_t)(key < 0 ? 0 : key) * from->size + index;
-    const double start = from->values[at];
-    if (key < 0 || (uint32_t)key + 1 == from->key_count || from->segments[key] == SEGMENT_STEP) return start;
-    if (time == from->times[key]) return start;
-
-    const double end = from->values[at + from->size];
-    const double fraction = (time - from->times[key]) / ((double)from->times[key + 1] - from->times[key]);
-    if (from->segments[key] == SEGMENT_LINEAR) return start + fraction * (end - start);
+/* The terms are those of (1 - s)^3 start + 3 (1 - s)^2 s out + 3 (1 - s) s^2 in + s^3 end, multiplied out. */
+bool curve_find_piece(const curve *from, uint32_t key, uint32_t index, curve_piece *out) {
+    const size_t at = (size_t)key * from->size + index;
+    const double start = from->values[at], rise = from->values[at + from->size] - start;
+    *out = (curve_piece){from->times[key], from->times[key + 1], 0, {start}};
+    out->per_second = 1 / (out->end - out->start);
+    if (from->segments[key] == SEGMENT_LINEAR) out->terms[1] = rise;
+    if (from->segments[key] != SEGMENT_BEZIER) return true;
 
     const handles *inner = &from->handles[at];
-    if (fraction >= 1 || (start == end && inner->out_value == start && inner->in_value == start)) return end;
+    const double to_out = inner->out_value - start, to_in = inner->in_value - start;
+    out->terms[1] = 3 * to_out;
+    out->terms[2] = 3 * (to_in - 2 * to_out);
+    out->terms[3] = rise + 3 * (to_out - to_in);
     /* With handles at the thirds, as most are, time is the parameter itself. */
-    const bool is_uniform = inner->out_time == 1.0f / 3 && inner->in_time == 2.0f / 3;
-    const double s = is_uniform ? fraction : solve_bezier(inner->out_time, inner->in_time, fraction), r = 1 - s;
-    return r * r * (r * start + 3 * s * inner->out_value) + s * s * (3 * r * inner->in_value + s * end);
+    return (inner->out_time == 1.0f / 3 && inner->in_time == 2.0f / 3) || (rise == 0 && to_out == 0 && to_in == 0);
+}
+
+double curve_value(const curve *from, int32_t key, double time, uint32_t index) {
+    const size_t at = (size_t)(key < 0 ? 0 : key) * from->size + index;
+    if (key < 0 || (uint32_t)key + 1 == from->key_count || from->segments[key] == SEGMENT_STEP ||
+        time == from->times[key])
+        return from->values[at];
+    if (time >= from->times[key + 1]) return from->values[at + from->size];
+
+    curve_piece piece;
+    if (curve_find_piece(from, (uint32_t)key, index, &piece)) return piece_value(&piece, time);
+    const handles *inner = &from->handles[at];
+    return piece_at_fraction(&piece,
+                             solve_bezier(inner->out_time, inner->in_time, (time - piece.start) * piece.per_second));
 }
 
 bool curve_jumps_at(const curve *from, uint32_t key) {

@@ -62,6 +62,23 @@ static inline int32_t find_key(const float *times, uint32_t count, moment when, 
 /* A curve with room for its keys, all of them linear. */
 curve curve_create(load *ld, uint32_t key_count, uint32_t size, bool with_handles);
 
+/* One number along a segment, as a cubic in the fraction of the segment's time. A zeroed one holds no moment. */
+typedef struct curve_piece {
+    double start, end, per_second;
+    double terms[4]; /* the constant first */
+} curve_piece;
+
+/* The piece from `key` to the next, which must be later. False if weighted handles make it no such cubic. */
+bool curve_find_piece(const curve *from, uint32_t key, uint32_t index, curve_piece *out);
+
+static inline double piece_at_fraction(const curve_piece *of, double s) {
+    return of->terms[0] + s * (of->terms[1] + s * (of->terms[2] + s * of->terms[3]));
+}
+
+static inline double piece_value(const curve_piece *of, double time) {
+    return piece_at_fraction(of, (time - of->start) * of->per_second);
+}
+
 /* One number of the curve, given find_key's result. It holds outside its keys: see curve_unroll. */
 double curve_value(const curve *from, int32_t key, double time, uint32_t index);
 

@@ -14,9 +14,21 @@ static const double longest_turn_degrees = 90;
 
 enum { ANGLE = 3, MOST_TURNS = 250000 };
 
+static double value_in_new_piece(live_channel *channel, moment when, uint32_t index) {
+    const curve *keys = &channel->curve;
+    const int32_t key = channel->key = find_key(keys->times, keys->key_count, when, channel->key);
+    if (key >= 0 && keys->times[key] == when.time) return keys->values[(size_t)key * keys->size + index];
+    if (keys->size == 1 && key >= 0 && (uint32_t)key + 1 < keys->key_count && when.time < keys->times[key + 1]) {
+        if (curve_find_piece(keys, (uint32_t)key, 0, &channel->piece)) return piece_value(&channel->piece, when.time);
+        channel->piece.end = channel->piece.start;
+    }
+    return curve_value(keys, key, when.time, index);
+}
+
 double channel_value(live_channel *channel, moment when, uint32_t index) {
-    channel->key = find_key(channel->curve.times, channel->curve.key_count, when, channel->key);
-    return curve_value(&channel->curve, channel->key, when.time, index);
+    const curve_piece *last = &channel->piece;
+    return when.time > last->start && when.time < last->end ? piece_value(last, when.time)
+                                                            : value_in_new_piece(channel, when, index);
 }
 
 static void numbers_at(live_value *of, moment when, double numbers[MOST_TRANSFORM_NUMBERS]) {
@@ -32,53 +44,117 @@ static void numbers_at(live_value *of, moment when, double numbers[MOST_TRANSFOR
     }
 }
 
-static skel_transform written_at(factor *of, moment when, const skel_transform *close_to) {
+/* Of a translation or a scale. */
+static void vector_at(live_value *of, moment when, float out[3]) {
+    glm_vec3_copy(in(of->value->numbers), out);
+    for (live_channel *channel = of->channels; channel < of->channels + of->channel_count; channel++)
+        for (uint32_t i = 0; i < channel->curve.size; i++)
+            out[channel->first + i] = (float)channel_value(channel, when, i);
+}
+
+/* Of angles, or of a quaternion. */
+static void written_rotation(factor *of, moment when, versor out) {
     double numbers[MOST_TRANSFORM_NUMBERS];
-    if (of->values[0].value->kind != VALUE_ROTATE) {
+    if (of->values[0].value->kind == VALUE_QUATERNION) {
         numbers_at(&of->values[0], when, numbers);
-        return value_transform(of->values[0].value->kind, numbers, close_to);
+        const skel_transform turn = value_transform(VALUE_QUATERNION, numbers, NULL);
+        glm_quat_copy(in(turn.rotation), out);
+        return;
     }
-    versor rotation = GLM_QUAT_IDENTITY_INIT;
+    glm_quat_identity(out);
     for (live_value *each = of->values; each < of->values + of->value_count; each++) {
-        if (each->is_fixed_rotation) {
-            glm_quat_mul((versor){rotation[0], rotation[1], rotation[2], rotation[3]}, each->rotation, rotation);
-            continue;
+        if (each->is_hinge) {
+            rotate_about(out, each->rotation, channel_value(each->channels, when, 0));
+        } else if (each->is_fixed_rotation) {
+            versor before;
+            glm_quat_copy(out, before);
+            glm_quat_mul(before, each->rotation, out);
+        } else {
+            numbers_at(each, when, numbers);
+            rotate_by(out, numbers);
         }
-        const float *rest = each->value->numbers;
-        if (each->channel_count == 1 && each->channels[0].first == ANGLE) {
-            rotate_by(rotation, (double[]){rest[0], rest[1], rest[2], channel_value(each->channels, when, 0)});
-            continue;
-        }
-        numbers_at(each, when, numbers);
-        rotate_by(rotation, numbers);
     }
-    return (skel_transform){.rotation = {rotation[0], rotation[1], rotation[2], rotation[3]}, .scale = {1, 1, 1}};
 }
 
-static skel_transform key_of(const factor *of, int32_t key) {
-    if (of->keys) return of->keys[key];
-    const float *rotation = of->rotations[key];
-    return (skel_transform){.rotation = {rotation[0], rotation[1], rotation[2], rotation[3]}, .scale = {1, 1, 1}};
+static bool is_rotation(const factor *of) {
+    return of->values[0].value->kind == VALUE_ROTATE || of->values[0].value->kind == VALUE_QUATERNION;
 }
 
-skel_transform factor_at(factor *of, moment when) {
-    if (!of->value_count) return of->fixed;
-    if (!of->key_count) return written_at(of, when, NULL);
+static skel_transform written_at(factor *of, moment when, const skel_transform *close_to) {
+    if (is_rotation(of)) {
+        skel_transform result = skel_transform_identity();
+        written_rotation(of, when, result.rotation);
+        return result;
+    }
+    double numbers[MOST_TRANSFORM_NUMBERS];
+    numbers_at(&of->values[0], when, numbers);
+    return value_transform(of->values[0].value->kind, numbers, close_to);
+}
 
+/* Where a moment is among a factor's keys: at `key` if `fraction` is 0, and else on the way to the next. */
+typedef struct key_position {
+    int32_t key;
+    double fraction;
+} key_position;
+
+static inline key_position position_at(factor *of, moment when) {
     const int32_t key = of->key = find_key(of->times, of->key_count, when, of->key);
-    if (key < 0) return key_of(of, 0);
-    if ((uint32_t)key + 1 == of->key_count || when.time == of->times[key]) return key_of(of, key);
-    if (when.time == of->times[key + 1]) return key_of(of, key + 1);
-    if (of->as_written[key]) return written_at(of, when, of->keys ? &of->keys[key] : NULL);
+    if (key < 0) return (key_position){0, 0};
+    if ((uint32_t)key + 1 == of->key_count || when.time == of->times[key]) return (key_position){key, 0};
+    if (when.time == of->times[key + 1]) return (key_position){key + 1, 0};
+    return (key_position){key, (when.time - of->times[key]) / ((double)of->times[key + 1] - of->times[key])};
+}
 
-    const double fraction = (when.time - of->times[key]) / ((double)of->times[key + 1] - of->times[key]);
-    const skel_transform from = key_of(of, key), to = key_of(of, key + 1);
-    skel_transform result = transform_between(&from, &to, (float)fraction);
+static void rotation_at(factor *of, moment when, versor out) {
+    const key_position at = position_at(of, when);
+    if (at.fraction == 0)
+        glm_quat_copy(of->rotations[at.key], out);
+    else if (of->as_written[at.key])
+        written_rotation(of, when, out);
+    else
+        rotation_between(of->rotations[at.key], of->rotations[at.key + 1], (float)at.fraction, out);
+}
+
+static skel_transform matrix_at(factor *of, moment when) {
+    const key_position at = position_at(of, when);
+    const skel_transform *from = &of->keys[at.key];
+    if (at.fraction == 0) return *from;
+    if (of->as_written[at.key]) return written_at(of, when, from);
+
+    skel_transform result = transform_between(from, from + 1, (float)at.fraction);
     if (of->has_curved_translation) {
         double numbers[MOST_TRANSFORM_NUMBERS];
         numbers_at(&of->values[0], when, numbers);
         for (int row = 0; row < 3; row++) result.translation[row] = (float)numbers[4 * row + 3];
     }
+    return result;
+}
+
+unsigned factor_parts(const factor *of) {
+    const skel_transform *fixed = &of->fixed;
+    if (!of->value_count)
+        return (glm_vec3_eq(in(fixed->translation), 0) ? 0U : PART_TRANSLATION) |
+               (glm_vec3_eq(in(fixed->rotation), 0) ? 0U : PART_ROTATION) |
+               (glm_vec3_eq(in(fixed->shear), 0) ? 0U : PART_SHEAR) |
+               (glm_vec3_eq(in(fixed->scale), 1) ? 0U : PART_SCALE);
+    if (is_rotation(of)) return PART_ROTATION;
+    const value_kind kind = of->values[0].value->kind;
+    return kind == VALUE_TRANSLATE ? PART_TRANSLATION : kind == VALUE_SCALE ? PART_SCALE : ALL_PARTS;
+}
+
+void factor_write_part(factor *of, moment when, skel_transform *out) {
+    if (of->rotations)
+        rotation_at(of, when, out->rotation);
+    else
+        vector_at(of->values, when, of->values[0].value->kind == VALUE_SCALE ? out->scale : out->translation);
+}
+
+skel_transform factor_at(factor *of, moment when) {
+    if (!of->value_count) return of->fixed;
+    if (of->keys) return matrix_at(of, when);
+    if (factor_parts(of) == ALL_PARTS) return written_at(of, when, NULL);
+    skel_transform result = skel_transform_identity();
+    factor_write_part(of, when, &result);
     return result;
 }
 
@@ -158,9 +234,10 @@ static void add_turn_breaks(load *ld, break_list *breaks, float start, float end
 
 static void add_key(factor *of, moment when) {
     of->times[of->key_count] = (float)when.time;
-    const skel_transform key = written_at(of, when, of->keys && of->key_count ? &of->keys[of->key_count - 1] : NULL);
-    if (of->keys) of->keys[of->key_count] = key;
-    if (of->rotations) glm_vec4_copy(in(key.rotation), of->rotations[of->key_count]);
+    if (of->keys)
+        of->keys[of->key_count] = written_at(of, when, of->key_count ? &of->keys[of->key_count - 1] : NULL);
+    else
+        written_rotation(of, when, of->rotations[of->key_count]);
     of->key_count++;
 }
 
@@ -232,11 +309,18 @@ static size_t fold_fixed_rotations(live_value *values, size_t count) {
     return kept;
 }
 
+static void find_hinge(live_value *of) {
+    const float *rest = of->value->numbers;
+    of->is_hinge = of->value->kind == VALUE_ROTATE && of->channel_count == 1 && of->channels[0].first == ANGLE &&
+                   unit_axis((double[]){rest[0], rest[1], rest[2]}, of->rotation);
+}
+
 factor factor_create(load *ld, live_value *values, size_t count, float start, float end, break_list *breaks) {
     count = fold_fixed_rotations(values, count);
     factor made = {.values = values, .value_count = count};
     bool changes = false, has_curves = false;
     for (size_t i = 0; i < count; i++) {
+        find_hinge(&values[i]);
         for (size_t c = 0; c < values[i].channel_count; c++) {
             changes = changes || !curve_is_constant(&values[i].channels[c].curve, start, end);
             has_curves |= values[i].channels[c].curve.handles != NULL;

@@ -12,6 +12,7 @@ typedef struct live_channel {
     uint32_t first;
     int32_t key; /* the last one found */
     place place;
+    curve_piece piece; /* the last one played, of a curve of one number */
 } live_channel;
 
 typedef struct live_value {
@@ -19,6 +20,7 @@ typedef struct live_value {
     live_channel *channels;
     size_t channel_count;
     bool is_fixed_rotation; /* it then stands for a run of rotations, whose product is `rotation` */
+    bool is_hinge;          /* a rotation of which only the angle is driven; `rotation` is then its unit axis */
     float rotation[4];
 } live_value;
 
@@ -42,6 +44,12 @@ typedef struct factor {
 factor factor_create(load *ld, live_value *values, size_t count, float start, float end, break_list *breaks);
 
 skel_transform factor_at(factor *of, moment when);
+
+/* The parts that can differ from the identity's, as PART_ bits. */
+unsigned factor_parts(const factor *of);
+
+/* For a factor that changes and has just one part: writes that part, and leaves the rest. */
+void factor_write_part(factor *of, moment when, skel_transform *out);
 
 /* One number of a channel's curve. */
 double channel_value(live_channel *channel, moment when, uint32_t index);

@@ -9,6 +9,12 @@ struct motion {
     motion *scale_to_cancel; /* the parent's, or NULL */
     break_list breaks;
     bool is_straight, is_mirrored;
+    unsigned moving_parts;
+
+    /* Mostly each factor has parts of its own, in their order, and nothing need be multiplied. `fixed` then has the
+     * parts that stay, and `factors` are those that change. */
+    bool is_in_parts;
+    skel_transform fixed;
 
     /* For a track, which has no factors. */
     live_channel channel;
@@ -44,8 +50,9 @@ const doc_channel *playback_channel(const playback *play, const doc_value *value
 }
 
 static live_channel bring_to_life(const playback *play, const doc_channel *channel) {
-    return (live_channel){curve_unroll(play->ld, &channel->curve, play->clip->start, play->clip->end), channel->first,
-                          0, channel->place};
+    return (live_channel){.curve = curve_unroll(play->ld, &channel->curve, play->clip->start, play->clip->end),
+                          .first = channel->first,
+                          .place = channel->place};
 }
 
 /* A channel drives a whole value or one number, so a whole one goes first and the others then overwrite it. */
@@ -94,6 +101,31 @@ static bool product_is_straight(const motion *of) {
     return true;
 }
 
+static bool are_in_parts(const motion *of) {
+    unsigned earlier = 0;
+    FOR_LIST (const factor, each, of->factors) {
+        const unsigned parts = factor_parts(each), first_part = parts & (~parts + 1);
+        if (parts && (first_part <= earlier || (each->value_count && parts != first_part))) return false;
+        earlier |= parts;
+    }
+    return true;
+}
+
+static void split_into_parts(motion *of) {
+    size_t kept = 0;
+    of->fixed = skel_transform_identity();
+    of->moving_parts = 0;
+    FOR_LIST (const factor, each, of->factors) {
+        if (each->value_count) {
+            of->moving_parts |= factor_parts(each);
+            of->factors.items[kept++] = *each;
+        } else {
+            transform_append(&of->fixed, &each->fixed);
+        }
+    }
+    of->factors.count = kept;
+}
+
 static motion *motion_of_stack(playback *play, const doc_stack *stack) {
     load *ld = play->ld;
     motion *made = NEW(ld, motion, 1);
@@ -108,6 +140,9 @@ static motion *motion_of_stack(playback *play, const doc_stack *stack) {
     }
     if (!stack->count) add_factor(ld, made, &(factor){.fixed = skel_transform_identity(), .is_straight = true});
     made->is_straight = product_is_straight(made);
+    made->moving_parts = ALL_PARTS;
+    made->is_in_parts = are_in_parts(made);
+    if (made->is_in_parts) split_into_parts(made);
     return made;
 }
 
@@ -125,6 +160,7 @@ motion *motion_of_node(playback *play, size_t node) {
     if (stack->cancel_scale_of) {
         made->scale_to_cancel = motion_of_stack(play, stack->cancel_scale_of);
         made->is_straight = false;
+        made->moving_parts = ALL_PARTS;
         breaks_merge(play->ld, &made->breaks, &made->scale_to_cancel->breaks);
     }
     return made;
@@ -138,33 +174,42 @@ motion *motion_of_track(playback *play, size_t track) {
     made->channel = bring_to_life(play, drivers[source->index]);
     made->index = source->index - made->channel.first;
     made->factor = source->factor;
+    made->moving_parts = PART_TRANSLATION;
     made->is_straight = !made->channel.curve.handles;
     breaks_add_keys(play->ld, &made->breaks, &made->channel.curve, play->clip->start, play->clip->end);
     return made;
 }
 
-static skel_transform product_at(motion *of, moment when) {
-    skel_transform result = factor_at(&of->factors.items[0], when);
-    for (size_t i = 1; i < of->factors.count; i++) {
-        skel_transform next = factor_at(&of->factors.items[i], when);
-        transform_append(&result, &next);
+static inline void write_product(motion *of, moment when, skel_transform *out) {
+    if (of->is_in_parts) {
+        *out = of->fixed;
+        FOR_LIST (factor, each, of->factors) factor_write_part(each, when, out);
+        return;
     }
-    return result;
+    *out = factor_at(&of->factors.items[0], when);
+    for (size_t i = 1; i < of->factors.count; i++) {
+        const skel_transform next = factor_at(&of->factors.items[i], when);
+        transform_append(out, &next);
+    }
 }
 
-skel_transform motion_at(motion *of, moment when) {
-    if (!of->factors.count) {
-        skel_transform result = skel_transform_identity();
-        result.translation[0] = (float)(of->factor * channel_value(&of->channel, when, of->index));
-        return result;
+void motion_write(motion *of, moment when, skel_transform *out) {
+    if (of->channel.curve.key_count) {
+        *out = skel_transform_identity();
+        out->translation[0] = (float)(of->factor * channel_value(&of->channel, when, of->index));
+        return;
     }
-    skel_transform result = product_at(of, when);
+    write_product(of, when, out);
     if (of->scale_to_cancel) {
-        skel_transform parent = product_at(of->scale_to_cancel, when);
-        transform_cancel_scale(&result, &parent);
+        skel_transform parent;
+        write_product(of->scale_to_cancel, when, &parent);
+        transform_cancel_scale(out, &parent);
     }
-    if (of->is_mirrored) transform_mirror(&result);
-    return result;
+    if (of->is_mirrored) transform_mirror(out);
+}
+
+unsigned motion_parts(const motion *of) {
+    return of->moving_parts;
 }
 
 const break_list *motion_breaks(const motion *of) {

@@ -3,7 +3,7 @@
 #define SKEL_MOTION_H
 
 #include "document/breaks.h"
-#include "document/document.h"
+#include "document/stack.h"
 
 /* A clip, made ready to be asked about its nodes and tracks. */
 typedef struct playback {
@@ -27,7 +27,16 @@ motion *motion_of_node(playback *play, size_t node);
 motion *motion_of_track(playback *play, size_t track);
 
 /* The local transform at a moment from the clip's start to its end. Moments in order are fastest. */
-skel_transform motion_at(motion *of, moment when);
+void motion_write(motion *of, moment when, skel_transform *out);
+
+static inline skel_transform motion_at(motion *of, moment when) {
+    skel_transform result;
+    motion_write(of, when, &result);
+    return result;
+}
+
+/* The parts that may change, as PART_ bits. */
+unsigned motion_parts(const motion *of);
 
 /* Between two of these the motion is smooth, and no angle turns far. They may reach outside the clip. */
 const break_list *motion_breaks(const motion *of);

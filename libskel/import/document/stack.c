@@ -23,16 +23,26 @@ static skel_transform decompose(const skel_matrix *matrix, const skel_transform 
 }
 
 /* Whole turns are taken off in doubles, so that an angle of many turns keeps its precision. */
+void rotate_about(float rotation[4], const float axis[4], double degrees) {
+    if (degrees == 0) return;
+    if (fabs(degrees) > 180) degrees -= 360 * floor(degrees / 360 + 0.5);
+    const float half = (float)(degrees * (radians_per_degree / 2)), sine = sinf(half), cosine = cosf(half);
+    /* q (cos + axis sin) = q cos + (q axis) sin */
+    versor across;
+    glm_quat_mul(rotation, in(axis), across);
+    glm_vec4_scale(rotation, cosine, rotation);
+    glm_vec4_muladds(across, sine, rotation);
+}
+
+bool unit_axis(const double numbers[3], float axis[4]) {
+    const double length = sqrt(numbers[0] * numbers[0] + numbers[1] * numbers[1] + numbers[2] * numbers[2]);
+    for (int i = 0; i < 4; i++) axis[i] = i < 3 && length > 0 ? (float)(numbers[i] / length) : 0;
+    return length > 0;
+}
+
 void rotate_by(float rotation[4], const double numbers[4]) {
-    const double square = numbers[0] * numbers[0] + numbers[1] * numbers[1] + numbers[2] * numbers[2];
-    if (square == 0 || numbers[3] == 0) return;
-    const double degrees = fabs(numbers[3]) <= 180 ? numbers[3] : numbers[3] - 360 * floor(numbers[3] / 360 + 0.5);
-    const float half = (float)(degrees * (radians_per_degree / 2));
-    const double factor = square == 1 ? sinf(half) : sinf(half) / sqrt(square);
-    versor before,
-        turn = {(float)(numbers[0] * factor), (float)(numbers[1] * factor), (float)(numbers[2] * factor), cosf(half)};
-    glm_quat_copy(rotation, before);
-    glm_quat_mul(before, turn, rotation);
+    vec4 axis;
+    if (unit_axis(numbers, axis)) rotate_about(rotation, axis, numbers[3]);
 }
 
 static void quaternion_from(const double *numbers, versor out) {
@@ -168,27 +178,31 @@ void transform_mirror(skel_transform *transform) {
     transform->translation[2] = -transform->translation[2];
 }
 
-/* The sine of a share of the angle between two quaternions a chord apart, up to a factor that they all have. For a
- * short chord c that is sin(f c) / c = f (1 - (f c)^2 / 6), whose next term is below a float's rounding. */
-static float slerp_weight(float share, float chord) {
-    if (chord < 0.04f) return share * (1 - share * share * chord * chord / 6);
-    return sinf(share * 2 * asinf(chord / 2));
+/* The sine of a share f of the angle t between two quaternions a chord c apart, up to a factor that both weights have.
+ * For c below 1/2, these series are good to a float's rounding:
+ *
+ *     t^2 = (2 asin(c / 2))^2 = c^2 + c^4 / 12 + c^6 / 90 + c^8 / 560
+ *     sin(f t) / t = f (1 - x / 6 + x^2 / 120 - x^3 / 5040), where x = f^2 t^2 */
+static inline float slerp_weight(float share, float c2) {
+    if (c2 >= 0.25f) return sinf(share * 2 * asinf(sqrtf(c2) / 2));
+    const float x = share * share * c2 * (1 + c2 * (1.0f / 12 + c2 * (1.0f / 90 + c2 * (1.0f / 560))));
+    return share * (1 - x * (1.0f / 6 - x * (1.0f / 120 - x * (1.0f / 5040))));
 }
 
 /* cglm's slerp takes the angle from its cosine, which loses small turns, and goes the long way when the two
  * quaternions are nearly opposite. */
-static void slerp(const float *a, const float *b, float fraction, versor out) {
+void rotation_between(const float a[4], const float b[4], float fraction, float out[4]) {
     versor end, sum;
     glm_vec4_scale(in(b), glm_vec4_dot(in(a), in(b)) < 0 ? -1.0f : 1.0f, end);
-    const float chord = glm_vec4_distance(in(a), end);
-    glm_vec4_scale(in(a), slerp_weight(1 - fraction, chord), sum);
-    glm_vec4_muladds(end, slerp_weight(fraction, chord), sum);
+    const float squared_chord = glm_vec4_distance2(in(a), end);
+    glm_vec4_scale(in(a), slerp_weight(1 - fraction, squared_chord), sum);
+    glm_vec4_muladds(end, slerp_weight(fraction, squared_chord), sum);
     glm_quat_normalize_to(sum, out);
 }
 
 skel_transform transform_between(const skel_transform *a, const skel_transform *b, float fraction) {
     skel_transform result;
-    slerp(a->rotation, b->rotation, fraction, result.rotation);
+    rotation_between(a->rotation, b->rotation, fraction, result.rotation);
     glm_vec3_lerp(in(a->translation), in(b->translation), fraction, result.translation);
     glm_vec3_lerp(in(a->scale), in(b->scale), fraction, result.scale);
     glm_vec3_lerp(in(a->shear), in(b->shear), fraction, result.shear);

@@ -6,6 +6,9 @@
 
 enum { MOST_TRANSFORM_NUMBERS = 16 };
 
+/* The parts of a transform, as bits, in the order in which they are multiplied. */
+enum { PART_TRANSLATION = 1, PART_ROTATION = 2, PART_SHEAR = 4, PART_SCALE = 8, ALL_PARTS = 15 };
+
 /* Sizes and distances beyond this would overflow a float when squared. */
 #define LARGEST_LENGTH 1e18f
 
@@ -14,6 +17,10 @@ skel_transform value_transform(value_kind kind, const double *numbers, const ske
 
 /* Makes a quaternion apply the numbers of a VALUE_ROTATE before itself. */
 void rotate_by(float rotation[4], const double numbers[4]);
+
+/* The same in two steps, for an axis that stays. The first is false if the axis has no length, and so nothing turns. */
+bool unit_axis(const double numbers[3], float axis[4]);
+void rotate_about(float rotation[4], const float axis[4], double degrees);
 
 skel_transform value_at_rest(const doc_value *value);
 skel_transform stack_at_rest(const doc_stack *stack);
@@ -32,7 +39,10 @@ void transform_cancel_scale(skel_transform *transform, const skel_transform *par
 /* The same transform in a world whose Z is negated. */
 void transform_mirror(skel_transform *transform);
 
-/* Slerps the rotation along the short arc, and lerps the rest. */
+/* Slerps along the short arc. */
+void rotation_between(const float a[4], const float b[4], float fraction, float out[4]);
+
+/* That for the rotation, and a lerp for the rest. */
 skel_transform transform_between(const skel_transform *a, const skel_transform *b, float fraction);
 
 /* Whether every number is below LARGEST_LENGTH. */

@@ -32,7 +32,7 @@ lane_frames frames_of_lane(load *ld, const doc_clip *clip, lane *of, skel_transf
         breaks_append(ld, &found.thin, (break_point){clip->start, false});
         return found;
     }
-    frames block = {.ld = ld, .columns = {{of, &constant, 0, {true, true, true, true}}}, .column_count = 1};
+    frames block = {.ld = ld, .columns = {column_of(of, &constant, 0)}, .column_count = 1};
     frames_refine(&block, clip->start, clip->end);
     found.fine = times_of(&block);
     frames_thin(&block, true);
