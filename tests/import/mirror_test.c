@@ -1,6 +1,9 @@
 /* A recipe's "mirror". */
 #include "strider.h"
 #include "support/converted.h"
+#include "support/joints.h"
+
+#include <skel/player.h>
 
 #define BOTH_SIDES                                                                                                     \
     "{'model': 'strider.glb', 'clips': [{'name': 'twice', 'mirror': 'once'}, {'name': 'once', 'mirror': 'stride'},"    \
@@ -154,6 +157,50 @@ TEST(a_lopsided_rig_is_refused) {
     assert_refused(refuse_path("hero.json", NULL), SKEL_ERROR_DATA, "clips[1].mirror: the rig is not symmetric");
 }
 
+/* Plays two layers side by side, on clips that are mirrored when baking. */
+static void assert_layers_play_alike(const char *first, const char *second) {
+    skel_asset *assets[2];
+    skel_player *players[2];
+    for (int i = 0; i < 2; i++) {
+        text json = {0};
+        text_add(&json,
+                 "{'model': 'strider.glb', 'clips': [{'name': 'image', 'mirror': 'stride'}, {'take': 'stride', "
+                 "'events': {'name': 'shout', 'at': 0.25}}],"
+                 "'graph': {'parameters': {'x': -0.6, 'z': 0.4}, 'layers': %s}}",
+                 i ? second : first);
+        save_json("hero.json", json.chars);
+        text_free(&json);
+        skel_error error;
+        if (!(assets[i] = skel_import("hero.json", NULL, &error))) fail_msg("%s", error.message);
+        players[i] = skel_player_create(assets[i], &(skel_player_options){.graph = skel_asset_graph(assets[i])});
+    }
+    for (int step = 0; step < 50; step++) {
+        for (int i = 0; i < 2; i++) skel_player_update(players[i], 0.03f);
+        for (int joint = 0; joint < skel_skeleton_joint_count(skel_asset_skeleton(assets[0])); joint++)
+            assert_near(
+                matrix_difference(&skel_player_matrices(players[0])[joint], &skel_player_matrices(players[1])[joint]),
+                0, 3e-3);
+        const skel_root_motion motion = skel_player_root_motion(players[0]),
+                               other = skel_player_root_motion(players[1]);
+        assert_floats_near(motion.translation, 1e-3, other.translation[0], other.translation[1], other.translation[2]);
+        assert_int_equal(skel_player_event_count(players[0]), skel_player_event_count(players[1]));
+    }
+    for (int i = 0; i < 2; i++) skel_player_free(players[i]), skel_asset_free(assets[i]);
+}
+
+TEST(a_mirrored_node_plays_as_the_baked_image_does) {
+    for (uint64_t seed = 0; seed < 4; seed++) {
+        strider plan = sidestep;
+        plan.axes = seed;
+        plan.is_in_place = seed & 1;
+        save_strider("strider.glb", plan);
+        assert_layers_play_alike("{'clip': 'stride', 'mirror': true}", "{'clip': 'image'}");
+        assert_layers_play_alike("{'mix': [{'clip': 'stride', 'mirror': true}], 'mirror': true}", "{'clip': 'stride'}");
+        assert_layers_play_alike("{'blend': ['stride', {'clip': 'stride', 'mirror': true}], 'velocity': ['x', 'z']}",
+                                 "{'blend': ['stride', 'image'], 'velocity': ['x', 'z']}");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         test_in_folder(each_side_moves_as_the_other_did_whatever_the_axes),
@@ -165,6 +212,7 @@ int main(void) {
         test_in_folder(a_clip_of_a_file_that_is_read_twice_is_mirrored_and_keeps_its_notes),
         test_in_folder(a_rig_that_is_symmetric_but_for_details_is_mirrored),
         test_in_folder(a_lopsided_rig_is_refused),
+        test_in_folder(a_mirrored_node_plays_as_the_baked_image_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

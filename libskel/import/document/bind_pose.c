@@ -41,7 +41,7 @@ plan_rig document_plan_rig(load *ld, const document *doc) {
     return rig;
 }
 
-const plan_joint *document_bind_pose(load *ld, const document *doc) {
+plan_joint *document_bind_pose(load *ld, const document *doc) {
     plan_rig rig = document_plan_rig(ld, doc);
     skel_rig_complete(&rig);
     load_tick(ld, 200 * doc->nodes.count);

@@ -10,7 +10,7 @@ plan_rig document_plan_rig(load *ld, const document *doc);
 
 /* The same with each node's `local` and `model` in the bind pose. A node that no skin binds is as at rest in its
  * parent. */
-const plan_joint *document_bind_pose(load *ld, const document *doc);
+plan_joint *document_bind_pose(load *ld, const document *doc);
 
 /* Gives a complete rig its flesh. */
 void document_add_flesh(load *ld, const document *doc, plan_rig *rig);

@@ -1,11 +1,4 @@
-/* Let S be the mirror, b the twin of joint a, and B their orientations in the bind pose. C(a) = inverse(B(b)) S B(a)
- * takes a's axes to the mirror images of b's, whichever way the rig's axes point. The joint is then to have the
- * orientation S M(b) C(a) where its twin has M(b). Taking its parent p's out of that leaves the local transform
- *
- *     L'(a) = inverse(C(p)) L(b) C(a),        with C = S above the roots.
- *
- * That is b's own stack between two constants, so no key is touched. The first also takes b's place in the bind pose to
- * a's, so that each side keeps its own lengths. Since C(b) = inverse(C(a)), mirroring twice changes nothing. */
+/* A mirrored joint has its twin's own stack between the two constants of its reflection, so no key is touched. */
 #include "document/symmetry.h"
 
 #include "document/notes.h"
@@ -29,40 +22,20 @@ struct symmetry {
 
 /* ---- Joints ---- */
 
-static skel_transform axes_change(const twins *pairs, const plan_joint *bound, int32_t node) {
-    skel_matrix change = skel_matrix_identity(), from_twin;
-    change.rows[pairs->axis][pairs->axis] = -1;
-    if (node != SKEL_NONE) {
-        skel_matrix_invert(&bound[pairs->nodes[node]].model, &from_twin);
-        change = skel_matrix_multiply(&change, &bound[node].model);
-        change = skel_matrix_multiply(&from_twin, &change);
-    }
-    const float sign = skel_matrix_determinant(&change) < 0 ? -1 : 1;
-    for (int row = 0; row < 3; row++) glm_vec4_scale(change.rows[row], sign, change.rows[row]);
-    skel_transform turn = skel_transform_identity();
-    glm_quat_copy(skel_transform_from_matrix(&change, NULL).rotation, turn.rotation);
-    glm_vec3_fill(turn.scale, sign);
-    return turn;
-}
-
 static const doc_value *value_of(load *ld, value_kind kind, const float *numbers, uint32_t count) {
     return document_new_value(ld, kind, load_copy(ld, numbers, count, sizeof *numbers), count);
 }
 
 static conjugation conjugation_of(load *ld, const twins *pairs, const plan_joint *bound, int32_t node) {
-    skel_transform before = axes_change(pairs, bound, bound[node].parent), after = axes_change(pairs, bound, node);
-    glm_quat_conjugate(before.rotation, before.rotation);
-    skel_transform twin_placed = before;
-    transform_append(&twin_placed, &bound[pairs->nodes[node]].local);
-    glm_vec3_sub(in(bound[node].local.translation), twin_placed.translation, before.translation);
+    const reflection by = skel_twin_reflection(pairs, bound, node);
     return (conjugation){
-        {value_of(ld, VALUE_TRANSLATE, before.translation, 3), value_of(ld, VALUE_QUATERNION, before.rotation, 4),
-         value_of(ld, VALUE_SCALE, before.scale, 3)},
-        {value_of(ld, VALUE_QUATERNION, after.rotation, 4), value_of(ld, VALUE_SCALE, after.scale, 3)}};
+        {value_of(ld, VALUE_TRANSLATE, by.before.translation, 3), value_of(ld, VALUE_QUATERNION, by.before.rotation, 4),
+         value_of(ld, VALUE_SCALE, by.before.scale, 3)},
+        {value_of(ld, VALUE_QUATERNION, by.after.rotation, 4), value_of(ld, VALUE_SCALE, by.after.scale, 3)}};
 }
 
 const symmetry *symmetry_of(load *ld, const document *doc, place where, const char *what) {
-    const plan_joint *bound = document_bind_pose(ld, doc);
+    plan_joint *bound = document_bind_pose(ld, doc);
     symmetry *made = NEW(ld, symmetry, 1);
     made->pairs = twins_of(ld, doc, bound, where, what);
     made->conjugations = NEW(ld, conjugation, doc->nodes.count);

@@ -3,15 +3,10 @@
 #define SKEL_SYMMETRY_H
 
 #include "document/bind_pose.h"
-
-/* Which node is the mirror image of which. */
-typedef struct twins {
-    int axis;       /* that the mirror reverses: 0 for X, or 2 for Z */
-    int32_t *nodes; /* for each node: the other side's, itself in the middle, or SKEL_NONE */
-} twins;
+#include "twins.h"
 
 /* Fails unless most of the rig has a twin. A message starts with `what` and is at `where` (twins.c). */
-twins twins_of(load *ld, const document *doc, const plan_joint *bound, place where, const char *what);
+twins twins_of(load *ld, const document *doc, plan_joint *bound, place where, const char *what);
 
 typedef struct symmetry symmetry;
 

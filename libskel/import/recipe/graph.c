@@ -207,11 +207,12 @@ static skel_graph_node node_of(field of, const char *const *own_keys, int depth)
     if (json_is_string(of.json)) return (skel_graph_node){.clip = field_text(of)};
     if (!json_is_object(of.json)) field_fail(of, "expected a clip's name, or an object");
     if (depth > DEEPEST_NODE) field_fail(of, "the nodes are nested past the limit of %d", DEEPEST_NODE);
-    CHECK_KEYS(of, kinds[0].keys, kinds[1].keys, kinds[2].keys, kinds[3].keys, kinds[4].keys, playing_keys, own_keys);
-    skel_graph_node node = {0};
+    CHECK_KEYS(of, kinds[0].keys, kinds[1].keys, kinds[2].keys, kinds[3].keys, kinds[4].keys, playing_keys,
+               KEYS("mirror"), own_keys);
+    skel_graph_node node = {.is_mirrored = field_switch(field_member(of, "mirror"), false)};
     for (const struct node_kind *kind = kinds; kind < kinds + COUNT_OF(kinds); kind++) {
         if (!field_member(of, kind->keys[0]).json) continue;
-        CHECK_KEYS(of, kind->keys, kind->plays_clips ? playing_keys : no_keys, own_keys);
+        CHECK_KEYS(of, kind->keys, kind->plays_clips ? playing_keys : no_keys, KEYS("mirror"), own_keys);
         kind->read(of, &node, depth);
         return node;
     }

@@ -81,6 +81,7 @@ typedef struct skel_graph_node {
     const char *pose;
     const struct skel_graph_node *children;
     int child_count;
+    bool is_mirrored; /* its clips and its children's play with left and right exchanged; the rig must be symmetric */
 
     /* Of a clip or a blend. */
     skel_repeat repeat;

@@ -33,6 +33,7 @@ derived_clip *skel_clip_derive(const skel_clip *source, const char *name, const 
                              .track_count = skeleton ? skeleton->tracks.count : source->track_count,
                              .name = {(int32_t)(made->name - (char *)&made->clip.name), (uint32_t)name_size}};
     made->source = source;
+    made->image = image_of(source);
     made->is_additive = skel_clip_is_additive(source);
     made->allocator = allocator_or_default(allocator);
     memcpy(made->name, name, name_size);

@@ -4,6 +4,14 @@
 
 #include "kernels/kernels.h"
 
+/* What a mirror image has in place of the notes of the baked clip that it plays through. */
+typedef struct clip_image {
+    const struct graph_mirror *mirror;
+    const char *names;
+    const stored_mark *marks[SKEL_MARK_KINDS];
+    float treadmill[2];
+} clip_image;
+
 typedef struct derived_clip {
     skel_clip clip; /* with no keys, and no planes, which is what tells it from a baked one */
     const skel_clip *source;
@@ -12,8 +20,9 @@ typedef struct derived_clip {
     float from_seconds;   /* of a range */
     skel_pose *reference; /* of an additive clip */
     const struct skel_retarget *retarget;
-    skel_pose *scratch; /* of a retargeted clip whose source is too large for the stack */
-    long is_busy;       /* a thread is using that */
+    const clip_image *image; /* of a mirror image, and of a clip that is made from one */
+    skel_pose *scratch;      /* of a retargeted clip whose source is too large for the stack */
+    long is_busy;            /* a thread is using that */
     skel_allocator allocator;
     char name[];
 } derived_clip;
@@ -42,6 +51,11 @@ static inline clip_origin_of clip_origin(const skel_clip *clip) {
     float offset = 0;
     for (; as_derived(clip); clip = as_derived(clip)->source) offset += as_derived(clip)->from_seconds;
     return (clip_origin_of){clip, offset};
+}
+
+/* NULL unless the clip is mirrored. */
+static inline const clip_image *image_of(const skel_clip *clip) {
+    return as_derived(clip) ? as_derived(clip)->image : NULL;
 }
 
 /* Whether there is a `clip`, which fits `skeleton` and is not additive, to make the clip `name` from. */

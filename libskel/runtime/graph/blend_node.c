@@ -213,8 +213,10 @@ static node *build(builder *with, const skel_graph_node *plan) {
             return skel_build_fail(with, "\"%s\" plays in sync with its blend, so it has no speed or repeat of its own",
                                    each->clip),
                    NULL;
+        with->is_mirrored ^= each->is_mirrored;
         if (!skel_build_clip(with, each->clip, each->root ? each->root : plan->root, self->is_velocity, &clips[i]))
             return NULL;
+        with->is_mirrored ^= each->is_mirrored;
     }
     if (self->is_velocity && (self->group.repeat != SKEL_REPEAT_LOOP || with->layer_plan->is_additive))
         return skel_build_fail(with, "a velocity blend must loop, and cannot be additive"), NULL;

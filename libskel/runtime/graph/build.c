@@ -25,9 +25,11 @@ const node *skel_build_node(builder *with, const skel_graph_node *plan, bool pla
     }
     const bool outer = with->plays_once, is_empty = plan->kind == SKEL_GRAPH_CLIP && !plan->clip;
     with->plays_once = plays_once;
+    with->is_mirrored ^= plan->is_mirrored;
     with->depth++;
     const node *built = kinds[is_empty ? SKEL_GRAPH_POSE : plan->kind]->build(with, plan);
     with->depth--;
+    with->is_mirrored ^= plan->is_mirrored;
     with->plays_once = outer;
     return built && check_needs(with, built->needs) ? built : NULL;
 }
@@ -72,7 +74,8 @@ static const skel_clip *find_clip(builder *with, const char *name) {
             const skel_clip *clip = i < given ? with->options->clips[i] : skel_asset_clip(with->asset, i - given);
             if (pass) nearest_offer(&nearest, skel_clip_name(clip));
             if (pass || strcmp(skel_clip_name(clip), nearest.wanted) != 0) continue;
-            if (skel_clip_fits(clip, with->graph->skeleton)) return clip;
+            if (skel_clip_fits(clip, with->graph->skeleton))
+                return with->is_mirrored ? skel_build_mirrored(with, clip) : clip;
             skel_build_fail(with, "clip \"%s\" is for another skeleton", name);
             return NULL;
         }

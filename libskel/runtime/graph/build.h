@@ -20,9 +20,11 @@ struct builder {
 
     graph_layer *layer;
     const skel_graph_layer *layer_plan;
-    bool plays_once; /* the node is, or is mixed into, a state with `then` */
+    bool plays_once;  /* the node is, or is mixed into, a state with `then` */
+    bool is_mirrored; /* an odd number of the nodes from it up are */
 
-    struct root_search *roots; /* paths.c's */
+    const struct graph_mirror *mirror; /* mirror.c's */
+    struct root_search *roots;         /* paths.c's */
 };
 
 /* Zeroed memory that lasts as long as the graph, or NULL. */
@@ -60,6 +62,9 @@ bool skel_build_repeat(builder *with, const skel_graph_node *plan, skel_repeat *
 
 /* `wants_steady` asks for the path that a velocity blend needs: see skel_build_path. */
 bool skel_build_clip(builder *with, const char *name, unsigned root_parts, bool wants_steady, graph_clip *out);
+
+/* The mirror image of a clip, which the graph owns; or NULL (mirror.c). */
+const skel_clip *skel_build_mirrored(builder *with, const skel_clip *clip);
 
 /* Writes NULL for a clip with no root motion. A steady path is a straight line at an even pace, which leaves the sway
  * in the pose, and it adds the way of a clip that is played in place (paths.c). */

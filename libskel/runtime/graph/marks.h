@@ -18,8 +18,10 @@ typedef struct mark_list {
 static inline mark_list marks_of(const skel_clip *clip, skel_mark_kind kind) {
     const clip_origin_of origin = clip_origin(clip);
     const clip_notes *notes = &origin.clip->notes;
-    return (mark_list){ITEMS(stored_mark, notes->marks[kind]), (int)notes->marks[kind].count, ITEMS(char, notes->names),
-                       origin.offset, clip->duration};
+    const clip_image *image = image_of(clip);
+    return (mark_list){image ? image->marks[kind] : ITEMS(stored_mark, notes->marks[kind]),
+                       (int)notes->marks[kind].count, image ? image->names : ITEMS(char, notes->names), origin.offset,
+                       clip->duration};
 }
 
 /* Held at the ends of the part. */

@@ -187,7 +187,8 @@ static bool make_path(builder *with, const skel_clip *clip, unsigned parts, bool
     memcpy(frames[path->interval_count + 1], frames[path->interval_count], sizeof *frames);
     glm_vec3_sub(frames[path->interval_count], frames[0], path->lap);
     for (int i = 0; wants_steady && !path->turns && i < 2; i++)
-        path->lap[2 * i] += origin.clip->notes.treadmill[i] * clip->duration;
+        path->lap[2 * i] +=
+            (image_of(clip) ? image_of(clip)->treadmill : origin.clip->notes.treadmill)[i] * clip->duration;
     path->frames = (const float(*)[4])frames;
     *out = path;
     return true;

@@ -80,6 +80,7 @@ static void pass_plan_node(stored_plan *self, void *item) {
     pass_fade(bytes, &each->fade);
     PASS_ARRAY(self, each->transitions, each->transition_count, pass_transition);
     PASS_ARRAY(self, each->children, each->child_count, pass_plan_node);
+    each->is_mirrored = pass_bool(bytes, each->is_mirrored);
     self->depth--;
 }
 

@@ -11,6 +11,7 @@ static void hash_clip(const skel_clip *clip, clip_name *out) {
         const float traits[] = {made->from_seconds, made->reference || made->retarget ? 0 : clip->duration,
                                 made->reference != NULL, made->retarget != NULL};
         making = hash_memory(making, traits, sizeof traits);
+        if (made->image) making = hash_byte(making, 1);
         making = hash_memory(making, skel_clip_name(made->source), made->source->name.count);
         if (made->reference && made->reference->joint_count)
             contents = hash_memory(contents, made->reference->blocks, PLANES_RIGID * sizeof(plane));
