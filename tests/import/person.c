@@ -75,6 +75,10 @@ static void add_body(bones *to) {
                                0, 0.35 * i / count);
     const int head = add_above_hips(to, add_above_hips(to, chest, SKEL_BODY_NECK, 0, 0.52), SKEL_BODY_HEAD, 0, 0.62);
     for (int i = 0; i < to->build.extra_count; i++) add(to, head, SKEL_NONE, "curl", 0, 1.62, -0.05);
+    for (int i = 0; i < to->build.strand_count; i++)
+        for (int joint = head, k = 0; k < 6; k++)
+            joint = add(to, joint, SKEL_NONE, "strand", (i % 2 ? 1 : -1) * (0.1 + 0.02 * k), 1.7 - 0.2 * k,
+                        -0.1 - 0.005 * (i - i % 2));
     for (int side = 2; side-- > 0;) {
         add_arm(to, chest, side);
         add_leg(to, hips, side);

@@ -184,35 +184,44 @@ static limb_fit fit_limb(const body_tree *tree, const limb_pair *pair, bool is_l
 
 /* ---- All pairs ---- */
 
-static float merit(const limb_pair *pair) {
-    return pair->length - 4 * pair->mismatch;
+/* Hair and skirts are long too, and come in many pairs. Few of those count from any one joint. */
+enum { MOST_PAIRS_AT_FORK = 4 };
+
+static void keep_if_better(const limb_pair *pair, limb_pair *kept, int *count, int most) {
+    int at = *count;
+    if (at < most) {
+        ++*count;
+    } else {
+        for (int i = at = 0; i < most; i++) at = kept[i].merit < kept[at].merit ? i : at;
+        if (pair->merit <= kept[at].merit) return;
+    }
+    kept[at] = *pair;
 }
 
-static void consider(const body_tree *tree, int32_t a, int32_t b, limb_pair *pairs, int *count) {
+static limb_pair pair_of(const body_tree *tree, int32_t a, int32_t b) {
     limb_pair pair = {.fork = tree->joints[a].above};
     add_link(tree, &pair, a, b);
     while (pair.count < MOST_LINKS && extend(tree, &pair)) continue;
     for (int link = 0; link < pair.count; link++) pair.length += chord(&pair, link, link + 1);
-    if (!(merit(&pair) > shortest_limb * tree->size)) return;
-    int at = *count;
-    if (at < MOST_PAIRS) {
-        ++*count;
-    } else {
-        for (int i = at = 0; i < MOST_PAIRS; i++) at = merit(&pairs[i]) < merit(&pairs[at]) ? i : at;
-        if (merit(&pair) <= merit(&pairs[at])) return;
-    }
-    pairs[at] = pair;
+    pair.merit = (pair.length - 4 * pair.mismatch) * (tree->joints[a].hints & (HINT_ARM | HINT_LEG) ? 2.0f : 1);
+    return pair;
 }
 
 int skel_find_limbs(const body_tree *tree, limb_pair *pairs) {
     int count = 0;
     for (int32_t fork = 0; fork < tree->rig->count; fork++) {
         siblings below;
+        limb_pair best[MOST_PAIRS_AT_FORK];
+        int best_count = 0;
         gather_children(tree, fork, shortest_limb * tree->size, &below);
         for (int i = 0; i < below.count; i++)
-            for (int k = i + 1; k < below.count; k++)
-                if (are_alike(tree, below.lengths[i], below.lengths[k]))
-                    consider(tree, below.joints[i], below.joints[k], pairs, &count);
+            for (int k = i + 1; k < below.count; k++) {
+                if (!are_alike(tree, below.lengths[i], below.lengths[k])) continue;
+                const limb_pair pair = pair_of(tree, below.joints[i], below.joints[k]);
+                if (pair.merit > shortest_limb * tree->size)
+                    keep_if_better(&pair, best, &best_count, MOST_PAIRS_AT_FORK);
+            }
+        for (int i = 0; i < best_count; i++) keep_if_better(&best[i], pairs, &count, MOST_PAIRS);
     }
     for (limb_pair *pair = pairs; pair < pairs + count; pair++) {
         pair->as_arms = fit_limb(tree, pair, false);
