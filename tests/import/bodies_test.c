@@ -20,6 +20,7 @@ static person random_person(uint64_t seed) {
     build.knee = (float)random_between(&random, 0.44, 0.56);
     build.arm_droop = (float)random_between(&random, 0, 1);
     build.spine_count = 1 + random_below(&random, 5);
+    build.strand_count = seed % 7 == 0 ? 10 : 0;
     build.quarter_turns = random_below(&random, 4);
     return build;
 }

@@ -13,6 +13,7 @@ typedef struct person {
     int spine_count;   /* of joints above the hips, up to the chest; 0: 2 */
     int quarter_turns; /* about Y */
     int extra_count;   /* of bones that hang from its head */
+    int strand_count;  /* of hair, each longer than an arm */
     uint64_t axes;     /* a seed for each joint's own axes; 0: those of the model */
     bool has_root, has_twists;
     bool has_loose_feet; /* they hang from the root */

@@ -50,6 +50,7 @@ typedef struct limb_pair {
     vec3s points[2][MOST_LINKS + 1]; /* of the joints, and then of the tip */
     int count;
     float length, mismatch; /* the sums of the bones, and of the differences between the sides */
+    float merit;            /* by which it is chosen for a closer look */
     limb_fit as_arms, as_legs;
 } limb_pair;
 
