@@ -1,6 +1,7 @@
 #include "document/curve.h"
 
 #include <math.h>
+#include <string.h>
 
 int32_t search_key(const float *times, uint32_t count, moment when) {
     int32_t low = -1, high = (int32_t)count; /* `low` has been reached and `high` has not */
@@ -21,37 +22,47 @@ curve curve_create(load *ld, uint32_t key_count, uint32_t size, bool with_handle
                    .handles = with_handles ? NEW(ld, handles, (size_t)key_count * size) : NULL};
 }
 
-/* The parameter at which a Bezier curve from 0 to 1, with inner control points in that range, reaches `target`. It is
- * Newton's method, kept inside a shrinking bracket. */
-static double solve_bezier(double out, double in, double target) {
-    const double c1 = 3 * out, c2 = 3 * in - 6 * out, c3 = 1 + 3 * (out - in);
-    double low = 0, high = 1, s = target;
+/* Newton's method, kept inside a shrinking bracket. A step of d leaves a miss of at most d^2 times half the largest
+ * second derivative, so handles that are nearly at the thirds take just one. */
+double piece_parameter(const curve_piece *of, double fraction) {
+    const double *terms = of->time, bend = fabs(terms[2]) + 3 * fabs(terms[3]);
+    double low = 0, high = 1, s = fraction;
     for (int i = 0; i < 64; i++) {
-        double miss = ((c3 * s + c2) * s + c1) * s - target, slope = (3 * c3 * s + 2 * c2) * s + c1;
-        if (fabs(miss) <= 1e-9 * slope) break;
+        const double miss = cubic_at(terms, s) - fraction, slope = (3 * terms[3] * s + 2 * terms[2]) * s + terms[1];
+        if (miss == 0) break;
+        const double step = slope > 0 ? miss / slope : INFINITY;
+        if (bend * step * step <= 1e-9 * slope) return s - step;
         *(miss < 0 ? &low : &high) = s;
-        s = slope > 0 ? s - miss / slope : low;
-        if (!(s > low && s < high)) s = (low + high) / 2;
+        s = s - step > low && s - step < high ? s - step : (low + high) / 2;
     }
     return s;
 }
 
-/* The terms are those of (1 - s)^3 start + 3 (1 - s)^2 s out + 3 (1 - s) s^2 in + s^3 end, multiplied out. */
-bool curve_find_piece(const curve *from, uint32_t key, uint32_t index, curve_piece *out) {
-    const size_t at = (size_t)key * from->size + index;
-    const double start = from->values[at], rise = from->values[at + from->size] - start;
-    *out = (curve_piece){from->times[key], from->times[key + 1], 0, {start}};
-    out->per_second = 1 / (out->end - out->start);
-    if (from->segments[key] == SEGMENT_LINEAR) out->terms[1] = rise;
-    if (from->segments[key] != SEGMENT_BEZIER) return true;
+/* Multiplies out (1 - s)^3 start + 3 (1 - s)^2 s out + 3 (1 - s) s^2 in + s^3 end. */
+static void bezier_terms(double start, double out, double in, double end, double terms[4]) {
+    terms[0] = start;
+    terms[1] = 3 * (out - start);
+    terms[2] = 3 * ((in - out) - (out - start));
+    terms[3] = (end - start) - 3 * (in - out);
+}
 
+void curve_find_piece(const curve *from, uint32_t key, uint32_t index, curve_piece *out) {
+    const size_t at = (size_t)key * from->size + index;
+    const double start = from->values[at], end = from->values[at + from->size];
+    out->start = from->times[key];
+    out->end = from->times[key + 1];
+    out->per_second = 1 / (out->end - out->start);
+    if (from->segments[key] != SEGMENT_BEZIER) {
+        memcpy(out->value, (double[4]){start, from->segments[key] == SEGMENT_LINEAR ? end - start : 0},
+               sizeof out->value);
+        out->is_weighted = false;
+        return;
+    }
     const handles *inner = &from->handles[at];
-    const double to_out = inner->out_value - start, to_in = inner->in_value - start;
-    out->terms[1] = 3 * to_out;
-    out->terms[2] = 3 * (to_in - 2 * to_out);
-    out->terms[3] = rise + 3 * (to_out - to_in);
-    /* With handles at the thirds, as most are, time is the parameter itself. */
-    return (inner->out_time == 1.0f / 3 && inner->in_time == 2.0f / 3) || (rise == 0 && to_out == 0 && to_in == 0);
+    bezier_terms(start, inner->out_value, inner->in_value, end, out->value);
+    const bool is_flat = start == end && inner->out_value == start && inner->in_value == start;
+    out->is_weighted = !is_flat && (inner->out_time != 1.0f / 3 || inner->in_time != 2.0f / 3);
+    if (out->is_weighted) bezier_terms(0, inner->out_time, inner->in_time, 1, out->time);
 }
 
 double curve_value(const curve *from, int32_t key, double time, uint32_t index) {
@@ -62,10 +73,8 @@ double curve_value(const curve *from, int32_t key, double time, uint32_t index) 
     if (time >= from->times[key + 1]) return from->values[at + from->size];
 
     curve_piece piece;
-    if (curve_find_piece(from, (uint32_t)key, index, &piece)) return piece_value(&piece, time);
-    const handles *inner = &from->handles[at];
-    return piece_at_fraction(&piece,
-                             solve_bezier(inner->out_time, inner->in_time, (time - piece.start) * piece.per_second));
+    curve_find_piece(from, (uint32_t)key, index, &piece);
+    return piece_value(&piece, time);
 }
 
 bool curve_jumps_at(const curve *from, uint32_t key) {

@@ -62,21 +62,28 @@ static inline int32_t find_key(const float *times, uint32_t count, moment when, 
 /* A curve with room for its keys, all of them linear. */
 curve curve_create(load *ld, uint32_t key_count, uint32_t size, bool with_handles);
 
-/* One number along a segment, as a cubic in the fraction of the segment's time. A zeroed one holds no moment. */
+/* One number along a segment, made ready to be asked many times. A zeroed one holds no moment. */
 typedef struct curve_piece {
     double start, end, per_second;
-    double terms[4]; /* the constant first */
+    double value[4];  /* the terms of a cubic in the segment's parameter, the constant first */
+    double time[4];   /* the same for the fraction of its time, if `is_weighted` */
+    bool is_weighted; /* or else that fraction is the parameter itself */
 } curve_piece;
 
-/* The piece from `key` to the next, which must be later. False if weighted handles make it no such cubic. */
-bool curve_find_piece(const curve *from, uint32_t key, uint32_t index, curve_piece *out);
+/* The piece from `key` to the next, which must be later. */
+void curve_find_piece(const curve *from, uint32_t key, uint32_t index, curve_piece *out);
 
-static inline double piece_at_fraction(const curve_piece *of, double s) {
-    return of->terms[0] + s * (of->terms[1] + s * (of->terms[2] + s * of->terms[3]));
+/* The parameter at which a weighted piece reaches a fraction of its time. */
+double piece_parameter(const curve_piece *of, double fraction);
+
+static inline double cubic_at(const double terms[4], double s) {
+    return terms[0] + s * (terms[1] + s * (terms[2] + s * terms[3]));
 }
 
+/* `time` is between its start and its end. */
 static inline double piece_value(const curve_piece *of, double time) {
-    return piece_at_fraction(of, (time - of->start) * of->per_second);
+    const double fraction = (time - of->start) * of->per_second;
+    return cubic_at(of->value, of->is_weighted ? piece_parameter(of, fraction) : fraction);
 }
 
 /* One number of the curve, given find_key's result. It holds outside its keys: see curve_unroll. */

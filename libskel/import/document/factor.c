@@ -18,11 +18,10 @@ static double value_in_new_piece(live_channel *channel, moment when, uint32_t in
     const curve *keys = &channel->curve;
     const int32_t key = channel->key = find_key(keys->times, keys->key_count, when, channel->key);
     if (key >= 0 && keys->times[key] == when.time) return keys->values[(size_t)key * keys->size + index];
-    if (keys->size == 1 && key >= 0 && (uint32_t)key + 1 < keys->key_count && when.time < keys->times[key + 1]) {
-        if (curve_find_piece(keys, (uint32_t)key, 0, &channel->piece)) return piece_value(&channel->piece, when.time);
-        channel->piece.end = channel->piece.start;
-    }
-    return curve_value(keys, key, when.time, index);
+    if (keys->size > 1 || key < 0 || (uint32_t)key + 1 == keys->key_count || when.time == keys->times[key + 1])
+        return curve_value(keys, key, when.time, index);
+    curve_find_piece(keys, (uint32_t)key, 0, &channel->piece);
+    return piece_value(&channel->piece, when.time);
 }
 
 double channel_value(live_channel *channel, moment when, uint32_t index) {
