@@ -10,7 +10,8 @@ add_library(skel_import_private INTERFACE)
 target_include_directories(skel_import_private INTERFACE .)
 target_link_libraries(skel_import_private INTERFACE skel_runtime_private)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c load/*.c document/*.c collada/*.c bake/*.c baked/*.c builder/*.c
+file(GLOB sources CONFIGURE_DEPENDS *.c load/*.c document/*.c evaluate/*.c edit/*.c repair/*.c
+    collada/*.c bake/*.c baked/*.c builder/*.c
     options/*.c recipe/*.c gltf/*.c gltf/read/*.c gltf/vrm/*.c gltf/write/*.c fbx/*.c bvh/*.c)
 add_library(skel_import ${sources})
 add_library(skel::import ALIAS skel_import)

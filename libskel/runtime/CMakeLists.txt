@@ -11,8 +11,7 @@ endif()
 
 # The private headers, which the other two libraries share.
 add_library(skel_runtime_private INTERFACE)
-target_include_directories(skel_runtime_private INTERFACE ${CMAKE_CURRENT_SOURCE_DIR} ../common ../include
-    asset clip pose retarget)
+target_include_directories(skel_runtime_private INTERFACE ${CMAKE_CURRENT_SOURCE_DIR} ../common ../include)
 target_include_directories(skel_runtime_private SYSTEM INTERFACE ${cglm_folder})
 
 file(GLOB sources CONFIGURE_DEPENDS asset/*.c clip/*.c pose/*.c graph/*.c player/*.c modifiers/*.c retarget/*.c mesh/*.c)

@@ -1,6 +1,6 @@
 /* Shapes are drawn on paper, then placed in space. Triangles that all wind as the outline does, and whose edges add up
  * to the rings, cover the shape exactly; so those are the properties that are checked. */
-#include "document/triangulate.h"
+#include "repair/triangulate.h"
 
 #include <cglm/cglm.h>
 #include <float.h>

@@ -1,8 +1,8 @@
 #include "exact.h"
 
 #include "collada/collada.h"
-#include "document/motion.h"
-#include "document/stack.h"
+#include "evaluate/motion.h"
+#include "evaluate/stack.h"
 
 #include <stdio.h>
 

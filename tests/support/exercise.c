@@ -1,6 +1,6 @@
 #include "support/exercise.h"
 
-#include "checksum.h"
+#include "asset/checksum.h"
 
 #include <skel/crowd.h>
 #include <skel/player.h>

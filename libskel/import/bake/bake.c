@@ -1,12 +1,12 @@
 #include "bake/bake.h"
 
+#include "asset/checksum.h"
 #include "asset/open.h"
 #include "asset/records.h"
 #include "bake/annotate.h"
 #include "bake/clip.h"
 #include "bake/keys.h"
 #include "bake/mesh.h"
-#include "checksum.h"
 
 static void bake_materials(blob *out, const document *doc, asset_block *block) {
     stored_material *material = BLOB_OPEN(out, block->materials, stored_material, doc->materials.count);

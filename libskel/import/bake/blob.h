@@ -4,7 +4,7 @@
 #ifndef SKEL_BLOB_H
 #define SKEL_BLOB_H
 
-#include "layout.h"
+#include "asset/layout.h"
 #include "load/load.h"
 
 typedef struct blob_piece {

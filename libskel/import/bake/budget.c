@@ -1,6 +1,6 @@
 /* Bounds how far an error in one joint can move anything, without skinning, and shares out the tolerance. */
 #include "bake/lane.h"
-#include "document/stack.h"
+#include "evaluate/stack.h"
 
 static const float tolerance_per_size = 1e-4f;
 

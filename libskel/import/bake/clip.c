@@ -1,7 +1,7 @@
 #include "bake/clip.h"
 
 #include "bake/frames.h"
-#include "interpolation.h"
+#include "clip/interpolation.h"
 
 /* A compact clip's measured error stays within this share of the tolerance. The rest is for peaks between samples,
  * which are sharper with shear. */

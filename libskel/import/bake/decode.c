@@ -1,6 +1,6 @@
 #include "bake/decode.h"
 
-#include "packed.h"
+#include "clip/packed.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 #ifndef SKEL_DECODE_H
 #define SKEL_DECODE_H
 
-#include "layout.h"
+#include "asset/layout.h"
 
 /* Lanes count joints, and then tracks from the next whole block on. */
 static inline uint32_t lane_of_track(const skel_clip *clip, uint32_t track) {

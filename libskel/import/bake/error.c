@@ -1,6 +1,6 @@
 /* Plays two frames as the sampling kernel does, in scalar arithmetic, to measure the error. */
 #include "bake/frames.h"
-#include "interpolation.h"
+#include "clip/interpolation.h"
 
 float slerp_error(const lane *of, const skel_transform *a, const skel_transform *b) {
     const float distance = glm_vec4_distance2(in(a->rotation), in(b->rotation));

@@ -1,5 +1,5 @@
 #include "bake/mesh.h"
-#include "document/stack.h"
+#include "evaluate/stack.h"
 
 /* An upper bound on how much a matrix stretches, which is exact where it has no shear. */
 static float stretch_of(const skel_matrix *matrix) {

@@ -1,7 +1,7 @@
 #include "bake/keys.h"
 
-#include "document/motion.h"
-#include "document/stack.h"
+#include "evaluate/motion.h"
+#include "evaluate/stack.h"
 
 #include <string.h>
 

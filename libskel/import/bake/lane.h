@@ -3,7 +3,7 @@
 #define SKEL_LANE_H
 
 #include "bake/rig.h"
-#include "document/motion.h"
+#include "evaluate/motion.h"
 
 /* The parts of a transform are numbered as a block's streams are. */
 static inline float *part_of(const skel_transform *transform, int part) {

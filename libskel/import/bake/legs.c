@@ -1,6 +1,6 @@
 #include "bake/legs.h"
 
-#include "document/bind_pose.h"
+#include "evaluate/bind_pose.h"
 
 /* About this many vertices show a model's shape. With more feet than this, it is a crowd or scenery. */
 enum { POINTS_LOOKED_AT = 8192, MOST_FEET = 128 };

@@ -1,6 +1,6 @@
 #include "bake/rig.h"
 
-#include "document/stack.h"
+#include "evaluate/stack.h"
 
 float box_add_moved(box *to, const box *other, const skel_matrix *matrix) {
     float farthest = 0;

@@ -1,7 +1,7 @@
 /* Writes an asset's sections: those of the document, its body and its credit. */
 #include "bake/bake.h"
 
-#include "document/bind_pose.h"
+#include "evaluate/bind_pose.h"
 
 static void add_section(blob *out, section *stored, const doc_section *source) {
     memcpy(stored->tag, source->tag, sizeof stored->tag);

@@ -1,6 +1,6 @@
+#include "asset/checksum.h"
 #include "asset/records.h"
 #include "bake/rig.h"
-#include "checksum.h"
 
 typedef LIST(char) name_pool;
 

@@ -1,6 +1,6 @@
 /* Stores one part of a block's frames in the fewest bytes that keep its lanes within their budgets. */
 #include "bake/frames.h"
-#include "packed.h"
+#include "clip/packed.h"
 
 /* A stream this small stays in floats: exactness is worth more than the bytes. */
 enum { SMALL_STREAM = 256, ONE_RUN = 31 };

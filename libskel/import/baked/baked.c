@@ -2,8 +2,8 @@
 
 #include "asset/open.h"
 #include "bake/bake.h"
-#include "document/stack.h"
-#include "pose_layout.h"
+#include "evaluate/stack.h"
+#include "pose/pose_layout.h"
 
 bool is_baked(const input *file) {
     return memcmp(file->head, FORMAT_MAGIC, 4) == 0;

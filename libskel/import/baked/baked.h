@@ -2,8 +2,8 @@
 #ifndef SKEL_BAKED_H
 #define SKEL_BAKED_H
 
+#include "asset/layout.h"
 #include "document/document.h"
-#include "layout.h"
 #include "load/input.h"
 
 bool is_baked(const input *file);

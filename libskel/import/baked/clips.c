@@ -2,7 +2,7 @@
 #include "baked/baked.h"
 
 #include "bake/decode.h"
-#include "document/stack.h"
+#include "evaluate/stack.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* Checks the caller's arrays. They often come from a file of the game's, so a fault is an error and no assertion. */
 #include "builder/building.h"
 
-#include "document/stack.h"
+#include "evaluate/stack.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* Reads a <channel>: finds the numbers that it drives, and puts its curve into their unit and axes. */
 #include "collada/reader.h"
 
-#include "document/stack.h"
+#include "evaluate/stack.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #include "collada/corners.h"
 
-#include "document/faces.h"
+#include "repair/faces.h"
 
 /* The UV set with this label, which is added if it is new. SKEL_NONE if there are too many. */
 static int uv_set_of(reader *r, shape *of, const element *input_element, const feeds *so_far) {

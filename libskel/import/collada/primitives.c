@@ -1,7 +1,7 @@
 /* Turns the seven kinds of primitive into lists of triangles and lines. */
 #include "collada/corners.h"
 
-#include "document/triangulate.h"
+#include "repair/triangulate.h"
 
 typedef struct assembly {
     reader *r;

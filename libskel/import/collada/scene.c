@@ -1,7 +1,7 @@
 /* Reads the scene's nodes and places every copy of them. */
 #include "collada/reader.h"
 
-#include "document/stack.h"
+#include "evaluate/stack.h"
 
 enum { MOST_TRANSFORMS = 16 * MOST_NODES };
 

@@ -1,6 +1,6 @@
 #include "collada/shape.h"
 
-#include "document/stack.h"
+#include "evaluate/stack.h"
 
 #include <math.h>
 

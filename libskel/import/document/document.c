@@ -1,6 +1,6 @@
 #include "document/document.h"
 
-#include "document/stack.h"
+#include "evaluate/stack.h"
 #include "maths.h"
 
 static const float default_crease_degrees = 60;

@@ -1,7 +1,7 @@
 /* Keeps morph targets, which move points, and turns them into deltas of vertices. A target without normals of its own
  * turns each normal as far as the faces around it turn, so hard and soft edges stay as the base mesh has them. */
-#include "document/faces.h"
 #include "document/mesh.h"
+#include "repair/faces.h"
 
 void mesh_add_morph(load *ld, doc_mesh *mesh, bool has_normals) {
     if (!mesh->last_shift) mesh->last_shift = NEW(ld, uint32_t, mesh->point_count);

@@ -2,7 +2,7 @@
 #ifndef SKEL_FBX_ANIMATION_H
 #define SKEL_FBX_ANIMATION_H
 
-#include "document/breaks.h"
+#include "evaluate/breaks.h"
 #include "fbx/reader.h"
 
 /* A property of one to three numbers. */

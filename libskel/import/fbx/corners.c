@@ -1,7 +1,7 @@
 /* Finds the normal, UVs, colour and tangent at each corner of a polygon. */
 #include "fbx/geometry.h"
 
-#include "document/faces.h"
+#include "repair/faces.h"
 
 typedef struct attribute_kind {
     const char *numbers, *indices;

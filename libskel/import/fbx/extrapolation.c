@@ -2,7 +2,7 @@
  * behaviours cannot. */
 #include "fbx/animation.h"
 
-#include "document/stack.h"
+#include "evaluate/stack.h"
 
 #include <math.h>
 

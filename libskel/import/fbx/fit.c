@@ -1,7 +1,7 @@
 /* Follows a function of time with linear keys, halving each stretch until a line is close enough. */
 #include "fbx/animation.h"
 
-#include "document/stack.h"
+#include "evaluate/stack.h"
 #include "maths.h"
 
 static const float allowed_error = 1e-5f, shortest_stretch = 1e-4f;

@@ -1,7 +1,7 @@
 /* Reads each geometry once, and places it on every node that has it, with that node's materials. */
 #include "fbx/geometry.h"
 
-#include "document/stack.h"
+#include "evaluate/stack.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
  * the next key's left slope, the two weights of those as halves of one word, and two velocities, which do not count. */
 #include "fbx/animation.h"
 
-#include "document/stack.h"
+#include "evaluate/stack.h"
 #include "fbx/slopes.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 /* Finds what a property does in each clip. One layer's curves are kept as they are, and several are flattened. */
 #include "fbx/animation.h"
 
-#include "document/stack.h"
+#include "evaluate/stack.h"
 #include "maths.h"
 
 /* A layer's curves for one property. */

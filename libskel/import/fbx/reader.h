@@ -3,9 +3,9 @@
 #define SKEL_FBX_READER_H
 
 #include "document/document.h"
-#include "document/triangulate.h"
 #include "fbx/object.h"
 #include "load/links.h"
+#include "repair/triangulate.h"
 
 /* The times of a curve's keys, as a `curve` has them. */
 typedef struct key_times {

@@ -3,7 +3,7 @@
 #include "fbx/animation.h"
 #include "fbx/geometry.h"
 
-#include "document/stack.h"
+#include "evaluate/stack.h"
 #include "maths.h"
 
 /* A weight at which a channel shows just one shape. */

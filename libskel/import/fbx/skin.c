@@ -1,7 +1,7 @@
 /* Reads a skin. Each of its clusters is one bone, with the points that it moves. */
 #include "fbx/geometry.h"
 
-#include "document/stack.h"
+#include "evaluate/stack.h"
 
 #include <math.h>
 

@@ -6,7 +6,7 @@
  * of which the stack holds those that do something. Any of them may be animated. */
 #include "fbx/animation.h"
 
-#include "document/stack.h"
+#include "evaluate/stack.h"
 #include "maths.h"
 
 enum { ANGLE = 3, MOST_VALUES = 24 };

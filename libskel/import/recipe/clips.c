@@ -1,7 +1,7 @@
 /* A recipe's "clips": which takes of which files the asset has, and under what names. */
 #include "recipe/recipe.h"
 
-#include "document/symmetry.h"
+#include "edit/symmetry.h"
 #include "load/path.h"
 
 /* A file by its number: 0 is the model, and the recipe's files count from 1. */

@@ -1,8 +1,8 @@
 /* Turns a recipe's "graph" into a plan. The runtime checks the names in it, once the asset is there. */
 #include "recipe/recipe.h"
 
+#include "asset/layout.h"
 #include "graph/stored.h"
-#include "layout.h"
 
 #include <float.h>
 

@@ -1,7 +1,7 @@
 /* What a recipe says of retargeting, beyond the load's options: the model's body, and settings for single files. */
 #include "recipe/recipe.h"
 
-#include "document/match.h"
+#include "edit/match.h"
 
 #include <skel/body.h>
 

@@ -1,5 +1,5 @@
+#include "asset/layout.h"
 #include "failure.h"
-#include "layout.h"
 
 #include <assert.h>
 #include <string.h>

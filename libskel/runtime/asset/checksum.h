@@ -2,7 +2,7 @@
 #ifndef SKEL_CHECKSUM_H
 #define SKEL_CHECKSUM_H
 
-#include "layout.h"
+#include "asset/layout.h"
 
 #include <string.h>
 

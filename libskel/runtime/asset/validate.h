@@ -2,7 +2,7 @@
 #ifndef SKEL_VALIDATE_H
 #define SKEL_VALIDATE_H
 
-#include "layout.h"
+#include "asset/layout.h"
 
 /* Returns what is wrong with a block whose header is sound, such as "a broken clip", or NULL. */
 const char *skel_find_fault(const asset_block *block);

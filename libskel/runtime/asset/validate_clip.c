@@ -1,6 +1,6 @@
-#include "interpolation.h"
-#include "packed.h"
-#include "validate.h"
+#include "asset/validate.h"
+#include "clip/interpolation.h"
+#include "clip/packed.h"
 
 static bool timeline_is_sound(territory *within, const timeline *line, float duration) {
     if (!CLAIM(within, float, line->times) || !CLAIM(within, uint32_t, line->cells)) return false;

@@ -1,4 +1,4 @@
-#include "validate.h"
+#include "asset/validate.h"
 
 /* Whether the first word of each item is below `limit`, which is below 2^31. It has no branch, so that it vectorises.
  */

@@ -1,4 +1,4 @@
-#include "derived.h"
+#include "clip/derived.h"
 #include "kernels/kernels.h"
 
 #include <assert.h>

@@ -2,7 +2,7 @@
 #ifndef SKEL_INTERPOLATION_H
 #define SKEL_INTERPOLATION_H
 
-#include "layout.h"
+#include "asset/layout.h"
 
 #include <math.h>
 

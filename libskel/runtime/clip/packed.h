@@ -8,8 +8,8 @@
 #ifndef SKEL_PACKED_H
 #define SKEL_PACKED_H
 
-#include "bits.h"
-#include "layout.h"
+#include "asset/layout.h"
+#include "clip/bits.h"
 
 enum { DERIVED = FIELD_STARTS }; /* added to the component's entry in the table */
 

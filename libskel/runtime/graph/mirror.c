@@ -1,9 +1,9 @@
 /* Mirrors a node, by giving it the mirror image of each of its clips. Root motion and footfalls are read from the
  * clips, so they follow. */
-#include "asset_rig.h"
 #include "clip/derived.h"
 #include "graph/build.h"
-#include "twins.h"
+#include "retarget/asset_rig.h"
+#include "retarget/twins.h"
 
 typedef struct graph_mirror {
     twins pairs;

@@ -2,7 +2,7 @@
 #ifndef SKEL_KERNELS_H
 #define SKEL_KERNELS_H
 
-#include "pose_layout.h"
+#include "pose/pose_layout.h"
 
 #include <skel/blend.h>
 #include <skel/crowd.h>

@@ -2,10 +2,10 @@
 #ifndef SKEL_KERNELS_SAMPLE_H
 #define SKEL_KERNELS_SAMPLE_H
 
-#include "interpolation.h"
+#include "clip/interpolation.h"
+#include "clip/packed.h"
 #include "kernels/kernels.h"
 #include "kernels/wide.h"
-#include "packed.h"
 
 /* The time that is being sampled. Floats that are not negative order as their bits do, and comparing those keeps the
  * search for a frame out of the queue of vector work. */

@@ -5,7 +5,7 @@
 #ifndef SKEL_WIDE_H
 #define SKEL_WIDE_H
 
-#include "bits.h"
+#include "clip/bits.h"
 
 #include <math.h>
 #include <stdint.h>

@@ -1,5 +1,5 @@
 /* Bounds a posed mesh. A skinned vertex is a mean of points that each lie in the moved box of one palette entry. */
-#include "layout.h"
+#include "asset/layout.h"
 #include "maths.h"
 
 #include <float.h>

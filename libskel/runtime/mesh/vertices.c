@@ -1,7 +1,7 @@
 #include <skel/vertices.h>
 
 #include "failure.h"
-#include "pose_layout.h"
+#include "pose/pose_layout.h"
 
 #include <assert.h>
 #include <string.h>

@@ -2,7 +2,7 @@
  */
 #include <skel/ik.h>
 
-#include "pose_layout.h"
+#include "pose/pose_layout.h"
 #include "turns.h"
 
 #include <assert.h>

@@ -1,5 +1,5 @@
 /* Reads and sets single joints of a pose. */
-#include "pose_layout.h"
+#include "pose/pose_layout.h"
 
 #include <assert.h>
 #include <math.h>

@@ -2,8 +2,8 @@
 #ifndef SKEL_ANATOMY_H
 #define SKEL_ANATOMY_H
 
-#include "hints.h"
-#include "reference.h"
+#include "retarget/hints.h"
+#include "retarget/reference.h"
 
 /* ---- The tree of the joints that matter (body_tree.c) ---- */
 

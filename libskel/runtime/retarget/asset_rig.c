@@ -1,6 +1,6 @@
-#include "asset_rig.h"
+#include "retarget/asset_rig.h"
 
-#include "pose_layout.h"
+#include "pose/pose_layout.h"
 
 #include <assert.h>
 

@@ -2,7 +2,7 @@
 #ifndef SKEL_ASSET_RIG_H
 #define SKEL_ASSET_RIG_H
 
-#include "reference.h"
+#include "retarget/reference.h"
 
 /* Complete, in `reference` or else in the bind pose. `joints` has room for each. */
 plan_rig skel_asset_rig(const skel_asset *asset, const skel_pose *reference, plan_joint *joints);

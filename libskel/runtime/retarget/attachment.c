@@ -1,8 +1,8 @@
 #include <skel/attachment.h>
 
 #include "allocate.h"
-#include "matches.h"
-#include "pose_layout.h"
+#include "pose/pose_layout.h"
+#include "retarget/matches.h"
 
 #include <assert.h>
 

@@ -1,5 +1,5 @@
-#include "layout.h"
-#include "reference.h"
+#include "asset/layout.h"
+#include "retarget/reference.h"
 
 #include <assert.h>
 #include <string.h>

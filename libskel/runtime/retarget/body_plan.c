@@ -1,6 +1,6 @@
-#include "body_plan.h"
+#include "retarget/body_plan.h"
 
-#include "hints.h"
+#include "retarget/hints.h"
 
 typedef struct planning {
     plan_rig *source, *target;

@@ -5,7 +5,7 @@
 #ifndef SKEL_BODY_PLAN_H
 #define SKEL_BODY_PLAN_H
 
-#include "stance.h"
+#include "retarget/stance.h"
 
 /* Slot 0 is the model itself, and a parent's slot comes before its children's. */
 enum { MOST_BODY_SLOTS = 128 };

@@ -1,7 +1,7 @@
 /* Each bone of the target points as the source's does, and the point between its legs goes where theirs does, scaled by
  * the ratio of the legs. That alone lets feet slide, unless the two have the same proportions. So the hips then make
  * up for what both feet are off by, and each leg for the rest. No step keeps any state. */
-#include "body_plan.h"
+#include "retarget/body_plan.h"
 
 /* The most that the hips give way sideways, in legs, and that a leg's bone does: the cosine of half of 12 degrees. */
 static const float most_sway = 0.06f, most_bend = 0.99452f;

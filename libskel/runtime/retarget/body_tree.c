@@ -1,4 +1,4 @@
-#include "anatomy.h"
+#include "retarget/anatomy.h"
 
 /* With more loose pieces than this, it is a crowd or a machine. */
 enum { MOST_ISLANDS = 64 };

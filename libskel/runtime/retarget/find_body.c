@@ -1,6 +1,6 @@
 /* Chooses the two pairs of limbs that best make a humanoid, and names the joints of the trunk between them. */
-#include "anatomy.h"
-#include "names.h"
+#include "retarget/anatomy.h"
+#include "retarget/names.h"
 
 /* A skin on fewer joints than this says nothing of a body. */
 enum { FEWEST_FLESHED = 6, FEWEST_JOINTS = 6 };

@@ -1,5 +1,5 @@
 /* Tells a hand's fingers apart: by their names if each has its own, and else by where they are. */
-#include "anatomy.h"
+#include "retarget/anatomy.h"
 
 enum { MOST_DIGITS = 8, DIGIT_LINKS = FINGER_PARTS + 1 };
 

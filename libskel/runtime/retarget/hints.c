@@ -1,4 +1,4 @@
-#include "hints.h"
+#include "retarget/hints.h"
 
 #include <stdbool.h>
 #include <string.h>

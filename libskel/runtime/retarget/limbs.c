@@ -1,7 +1,7 @@
 /* Finds pairs of chains that are built alike, and where in each a limb's three joints would be.
  *
  * Costs and scores share one scale, on which 1 is strong evidence. Lengths in them are shares of the limb's own. */
-#include "anatomy.h"
+#include "retarget/anatomy.h"
 
 /* So many children of one joint are compared with one another. */
 enum { MOST_SIBLINGS = 24 };

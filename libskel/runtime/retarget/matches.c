@@ -1,4 +1,4 @@
-#include "matches.h"
+#include "retarget/matches.h"
 
 #include "allocate.h"
 

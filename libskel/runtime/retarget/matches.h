@@ -2,7 +2,7 @@
 #ifndef SKEL_MATCHES_H
 #define SKEL_MATCHES_H
 
-#include "names.h"
+#include "retarget/names.h"
 
 /* Matches the joints of `wanted` that have no match yet among the first `node_count` nodes of `offered`, and then
  * writes the matches of its tracks after those. Fails if no joint has a match, or there is no memory. */

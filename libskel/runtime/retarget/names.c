@@ -1,6 +1,6 @@
-#include "names.h"
+#include "retarget/names.h"
 
-#include "checksum.h"
+#include "asset/checksum.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
-#include "reference.h"
+#include "retarget/reference.h"
 
-#include "names.h"
+#include "retarget/names.h"
 
 #define FOR_BOUND(joint, rig)                                                                                          \
     for (plan_joint *joint = (rig)->joints; joint < (rig)->joints + (rig)->count; joint++)                             \

@@ -3,7 +3,7 @@
 #ifndef SKEL_REFERENCE_H
 #define SKEL_REFERENCE_H
 
-#include "geometry.h"
+#include "retarget/geometry.h"
 
 #include <skel/body.h>
 

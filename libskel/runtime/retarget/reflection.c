@@ -6,7 +6,7 @@
  *
  * The first of those two constants also takes b's place in the bind pose to
  * a's, so that each side keeps its own lengths. Since C(b) = inverse(C(a)), mirroring twice changes nothing. */
-#include "twins.h"
+#include "retarget/twins.h"
 
 static skel_transform axes_change(const twins *pairs, const plan_joint *bound, int32_t node) {
     skel_matrix change = skel_matrix_identity(), from_twin;

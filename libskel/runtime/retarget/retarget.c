@@ -1,8 +1,8 @@
-#include "retarget.h"
+#include "retarget/retarget.h"
 
 #include "allocate.h"
-#include "asset_rig.h"
-#include "matches.h"
+#include "retarget/asset_rig.h"
+#include "retarget/matches.h"
 
 #include <assert.h>
 

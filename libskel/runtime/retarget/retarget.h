@@ -3,7 +3,7 @@
 #define SKEL_RETARGET_PRIVATE_H
 
 #include "kernels/kernels.h"
-#include "retarget_plan.h"
+#include "retarget/retarget_plan.h"
 
 #include <skel/retarget.h>
 

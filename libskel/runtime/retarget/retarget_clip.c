@@ -1,8 +1,8 @@
 /* A retargeted clip is shared by threads, so it samples its source on the stack. A source too large for that has one
  * pose in the clip, at which threads take turns. */
 #include "allocate.h"
-#include "derived.h"
-#include "retarget.h"
+#include "clip/derived.h"
+#include "retarget/retarget.h"
 
 #if defined(_MSC_VER) && !defined(__clang__)
 #include <intrin.h>

@@ -1,6 +1,6 @@
-#include "retarget_plan.h"
+#include "retarget/retarget_plan.h"
 
-#include "names.h"
+#include "retarget/names.h"
 
 #include <stdio.h>
 

@@ -3,7 +3,7 @@
 #ifndef SKEL_RETARGET_PLAN_H
 #define SKEL_RETARGET_PLAN_H
 
-#include "body_plan.h"
+#include "retarget/body_plan.h"
 
 /* Both rigs are complete and have their bodies, and the target's joints are matched by name or paired. */
 typedef struct retarget_plan {

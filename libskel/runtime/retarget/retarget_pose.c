@@ -1,5 +1,5 @@
-#include "matches.h"
-#include "retarget.h"
+#include "retarget/matches.h"
+#include "retarget/retarget.h"
 
 #include <assert.h>
 

@@ -1,4 +1,4 @@
-#include "stance.h"
+#include "retarget/stance.h"
 
 typedef struct standing {
     plan_rig *rig;

@@ -3,7 +3,7 @@
 #ifndef SKEL_STANCE_H
 #define SKEL_STANCE_H
 
-#include "reference.h"
+#include "retarget/reference.h"
 
 /* A leg in that pose. Its lengths are in metres. */
 typedef struct leg_shape {

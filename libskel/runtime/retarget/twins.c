@@ -1,6 +1,6 @@
 /* Pairs each joint with its mirror image in the bind pose. The children of a pair are paired among themselves, by where
  * they and their branches are. Names only decide between joints that are in one place. */
-#include "twins.h"
+#include "retarget/twins.h"
 
 #include "nearest.h"
 

@@ -2,7 +2,7 @@
 #ifndef SKEL_TWINS_H
 #define SKEL_TWINS_H
 
-#include "reference.h"
+#include "retarget/reference.h"
 
 /* All children of a joint are compared with all of its twin's. */
 enum { MOST_TWIN_SIBLINGS = 1000 };

@@ -1,7 +1,7 @@
 /* Reads accessors: typed, strided and perhaps sparse arrays in a buffer. */
 #include "gltf/read/reader.h"
 
-#include "document/stack.h"
+#include "evaluate/stack.h"
 
 #include <assert.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* Typed access to the file's JSON. */
 #include "gltf/read/reader.h"
 
-#include "document/stack.h"
+#include "evaluate/stack.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* Reads the hierarchy: the trees of the scene, and any others in which its skins have joints. */
 #include "gltf/read/reader.h"
 
-#include "document/stack.h"
+#include "evaluate/stack.h"
 #include "gltf/vrm/vrm.h"
 #include "maths.h"
 

@@ -1,7 +1,7 @@
 /* A VRM says which node is which part of the body, so none has to be found. */
 #include "gltf/vrm/vrm.h"
 
-#include "reference.h"
+#include "retarget/reference.h"
 
 /* In the order of skel_body_part. */
 static const char *const trunk[] = {NULL, "hips", "spine", "chest", "neck", "head"};

@@ -1,7 +1,7 @@
 #include "gltf/write/keys.h"
 
 #include "bake/frames.h"
-#include "document/stack.h"
+#include "evaluate/stack.h"
 
 /* Of a lane's budget: how far the source's own keys may be off in each part, which is room for rounding. */
 static const float own_keys_share = 0.1f;

@@ -1,6 +1,6 @@
 #include "gltf/write/shear.h"
 
-#include "document/stack.h"
+#include "evaluate/stack.h"
 
 /* Less shear than this moves nothing by the default tolerance's share of its size. */
 static const float negligible_shear = 1e-4f;

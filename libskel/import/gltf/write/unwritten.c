@@ -1,8 +1,8 @@
 /* Names what a recipe or a .skel file has and glTF has no place for. */
 #include "gltf/write/writer.h"
 
+#include "asset/layout.h"
 #include "document/notes.h"
-#include "layout.h"
 
 static void name_notes(load *ld, const doc_clip *clip) {
     const place file = {ld->path, 0};

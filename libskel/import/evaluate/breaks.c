@@ -1,4 +1,4 @@
-#include "document/breaks.h"
+#include "evaluate/breaks.h"
 
 void breaks_append(load *ld, break_list *list, break_point next) {
     if (list->count && list->items[list->count - 1].time == next.time)

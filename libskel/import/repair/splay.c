@@ -1,4 +1,4 @@
-#include "document/splay.h"
+#include "repair/splay.h"
 
 #include <stddef.h>
 

@@ -4,8 +4,8 @@
 #ifndef SKEL_FACTOR_H
 #define SKEL_FACTOR_H
 
-#include "document/breaks.h"
 #include "document/document.h"
+#include "evaluate/breaks.h"
 
 typedef struct live_channel {
     curve curve; /* unrolled */

@@ -1,6 +1,6 @@
-#include "document/match.h"
+#include "edit/match.h"
 
-#include "names.h"
+#include "retarget/names.h"
 
 /* The nodes of a document, with their roles. */
 typedef struct cast {

@@ -1,6 +1,6 @@
-#include "document/factor.h"
+#include "evaluate/factor.h"
 
-#include "document/stack.h"
+#include "evaluate/stack.h"
 #include "maths.h"
 
 /* Keys closer than this many seconds are samples of one motion, whatever their angles seem to say. */

@@ -1,4 +1,4 @@
-#include "document/bind_pose.h"
+#include "evaluate/bind_pose.h"
 
 /* A rig is its bones, what moves, and all above those. Where nothing is either, as in a figure of stiff pieces that has
  * no clip yet, any node may be part of one. */

@@ -1,7 +1,7 @@
 /* Pairs the sides of a document's rig. */
-#include "document/symmetry.h"
+#include "edit/symmetry.h"
 
-#include "document/stack.h"
+#include "evaluate/stack.h"
 
 /* Where there are bones, a camera that moves is no part of the rig. Where there are none, nor any mesh, the clips of
  * further files may move any node. */

@@ -1,6 +1,6 @@
 /* Makes the tangents that a mesh lacks from its UVs. Where the UVs are mirrored, vertices are split by handedness. */
-#include "document/faces.h"
 #include "document/mesh.h"
+#include "repair/faces.h"
 
 /* For each corner: the direction in which u grows, weighted by the corner's angle, and the handedness. */
 static vec4 *corner_tangents(load *ld, const doc_mesh *mesh, uint32_t uv_offset) {

@@ -1,6 +1,6 @@
 /* Makes the normals that a mesh lacks by averaging the faces around each point, with hard edges past a crease angle. */
-#include "document/faces.h"
 #include "document/mesh.h"
+#include "repair/faces.h"
 
 /* A corner looks at no more than this many faces on each side of it in its point's list, which keeps time linear. */
 enum { FACES_IN_VIEW = 32 };

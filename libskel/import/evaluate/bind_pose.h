@@ -3,7 +3,7 @@
 #define SKEL_BIND_POSE_H
 
 #include "document/document.h"
-#include "reference.h"
+#include "retarget/reference.h"
 
 /* The nodes, with where the skins have bound them. It is not yet complete. */
 plan_rig document_plan_rig(load *ld, const document *doc);

@@ -2,7 +2,7 @@
 #include "document/document.h"
 
 #include "document/avatar.h"
-#include "document/images.h"
+#include "edit/images.h"
 #include "nearest.h"
 
 #include <string.h>

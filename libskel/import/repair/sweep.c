@@ -4,9 +4,9 @@
  *
  * Only a peak, a corner with both edges below it, has to search for its strip. All others are led there by their edges,
  * which is why no geometry, however wrong, can leave the structure inconsistent. */
-#include "document/sweep.h"
+#include "repair/sweep.h"
 
-#include "document/splay.h"
+#include "repair/splay.h"
 
 #include <math.h>
 #include <stdlib.h>

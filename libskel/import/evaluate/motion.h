@@ -2,8 +2,8 @@
 #ifndef SKEL_MOTION_H
 #define SKEL_MOTION_H
 
-#include "document/breaks.h"
-#include "document/stack.h"
+#include "evaluate/breaks.h"
+#include "evaluate/stack.h"
 
 /* A clip, made ready to be asked about its nodes and tracks. */
 typedef struct playback {

@@ -1,7 +1,7 @@
 /* Nearly every polygon is a fan. The rest are laid on an integer grid, where every test is exact, and swept. */
-#include "document/triangulate.h"
+#include "repair/triangulate.h"
 
-#include "document/sweep.h"
+#include "repair/sweep.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
-#include "document/motion.h"
+#include "evaluate/motion.h"
 
-#include "document/factor.h"
-#include "document/stack.h"
+#include "evaluate/factor.h"
+#include "evaluate/stack.h"
 #include "maths.h"
 
 struct motion {

@@ -1,8 +1,8 @@
 /* Plays the clips of a further file on the nodes and tracks of the model that they match. */
-#include "document/match.h"
+#include "edit/match.h"
 
 #include "document/notes.h"
-#include "document/stack.h"
+#include "evaluate/stack.h"
 #include "maths.h"
 
 /* Adds a node's distance from its parent, in the parent's space and in the model's. */

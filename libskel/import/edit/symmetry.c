@@ -1,8 +1,8 @@
 /* A mirrored joint has its twin's own stack between the two constants of its reflection, so no key is touched. */
-#include "document/symmetry.h"
+#include "edit/symmetry.h"
 
 #include "document/notes.h"
-#include "document/stack.h"
+#include "evaluate/stack.h"
 #include "maths.h"
 
 #include <ctype.h>

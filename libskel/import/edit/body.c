@@ -1,5 +1,5 @@
 /* A document's body: what is found, and what a VRM, an earlier bake or a recipe says in its place. */
-#include "document/bind_pose.h"
+#include "evaluate/bind_pose.h"
 
 void document_set_part(load *ld, document *doc, int part, int32_t node) {
     if (!doc->body) {

@@ -1,4 +1,4 @@
-#include "document/stack.h"
+#include "evaluate/stack.h"
 
 #include "maths.h"
 

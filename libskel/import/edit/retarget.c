@@ -1,11 +1,11 @@
 /* Converts the clips of a further file to the model's rig, as matrix keys at the times where the source has its own. */
-#include "document/match.h"
+#include "edit/match.h"
 
-#include "document/bind_pose.h"
-#include "document/motion.h"
 #include "document/notes.h"
-#include "document/stack.h"
-#include "retarget_plan.h"
+#include "evaluate/bind_pose.h"
+#include "evaluate/motion.h"
+#include "evaluate/stack.h"
+#include "retarget/retarget_plan.h"
 
 #include <math.h>
 

@@ -2,8 +2,8 @@
 #ifndef SKEL_SYMMETRY_H
 #define SKEL_SYMMETRY_H
 
-#include "document/bind_pose.h"
-#include "twins.h"
+#include "evaluate/bind_pose.h"
+#include "retarget/twins.h"
 
 /* Fails unless most of the rig has a twin. A message starts with `what` and is at `where` (twins.c). */
 twins twins_of(load *ld, const document *doc, plan_joint *bound, place where, const char *what);

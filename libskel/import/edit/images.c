@@ -1,5 +1,5 @@
 /* Brings the files of a document's images into memory. */
-#include "document/images.h"
+#include "edit/images.h"
 
 #include "load/image_format.h"
 #include "load/input.h"

@@ -1,7 +1,7 @@
 /* Copies the clips of a further file out of the memory in which it was read, so that all the rest of it can go. */
+#include "asset/layout.h"
 #include "document/notes.h"
-#include "document/symmetry.h"
-#include "layout.h"
+#include "edit/symmetry.h"
 
 /* The fourth row of a matrix does not count. */
 enum { MATRIX_NUMBERS = 12 };
