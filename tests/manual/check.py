@@ -34,7 +34,6 @@ FENCED = re.compile(r"^```(.*)\n((?:.*\n)*?)```$", re.MULTILINE)
 STAND_INS = {
     "<url>": "$ENV{HOME}/libskel",
     "<commit>": "main",
-    "mocap.dae": "walk.dae",
     "character generated MODEL... --peer ozz.so --peer acl.so": "character --case blend2 --seconds 0.01",
     "build/bin/skel-bench-startup": "sh -c 'build/bin/skel-bench-startup | grep \"of a core\"'",
     "commands.py build/bin": "commands.py build/bin 0.001",
