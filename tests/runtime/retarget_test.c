@@ -44,10 +44,12 @@ static void check_retargeting(figure from, figure to, skel_retarget_options opti
     skel_retarget_free(retarget);
     skel_asset_free(source), skel_asset_free(target);
 
-    const skel_import_options baking = {
-        .clip_files = first_file,
-        .clip_file_count = 1,
-        .retarget = {true, options.pairs, options.pair_count, NULL, options.align_bones}};
+    const skel_import_options baking = {.clip_files = first_file,
+                                        .clip_file_count = 1,
+                                        .retarget = {.enabled = true,
+                                                     .pairs = options.pairs,
+                                                     .pair_count = options.pair_count,
+                                                     .align_bones = options.align_bones}};
     skel_asset *baked = figure_import_with(to, &from, baking, NULL, NULL);
     assert_dances(baked, skel_asset_clip(baked, skel_asset_clip_count(baked) - 1), to);
     skel_asset_free(baked);

@@ -38,7 +38,7 @@ typedef struct bench {
     const struct feature *current;
 } bench;
 
-enum { NEEDS_SKIN = 1, NEEDS_MORPHS = 2, NEEDS_RETARGETED_CLIP = 4, IS_PER_VERTEX = 8 };
+enum { NEEDS_SKIN = 1, NEEDS_MORPHS = 2, IS_PER_VERTEX = 4 };
 
 typedef struct feature {
     const char *name;

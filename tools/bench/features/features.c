@@ -104,8 +104,7 @@ static void run_feature(const settings *options, bench *self, const model *subje
 static void run_features(const settings *options, const peer_rig *data, const model *subject, json_t *findings) {
     static const feature *const lists[] = {player_features, pose_features, mesh_features, NULL};
     bench self = bench_create(data);
-    const unsigned lacking = (self.mesh ? 0u : NEEDS_SKIN) | (data->mesh.morph_count ? 0u : NEEDS_MORPHS) |
-                             (self.retargeted ? 0u : NEEDS_RETARGETED_CLIP);
+    const unsigned lacking = (self.mesh ? 0u : NEEDS_SKIN) | (data->mesh.morph_count ? 0u : NEEDS_MORPHS);
     for (const feature *const *list = lists; *list; list++)
         for (self.current = *list; self.current->name; self.current++)
             if (!(self.current->flags & lacking)) run_feature(options, &self, subject, findings);

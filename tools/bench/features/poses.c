@@ -100,7 +100,7 @@ static void transform_from_matrix(bench *self) {
 const feature pose_features[] = {
     {"sample_range", {sample_range}, NULL, 0},
     {"sample_additive", {sample_additive}, NULL, 0},
-    {"sample_retargeted", {sample_retargeted}, NULL, NEEDS_RETARGETED_CLIP},
+    {"sample_retargeted", {sample_retargeted}, NULL, 0},
     {"retarget_pose", {retarget_pose}, NULL, 0},
     {"pose_reset", {reset}, NULL, 0},
     {"pose_copy", {copy}, NULL, 0},
