@@ -34,8 +34,8 @@ static inline vec3s way(vec3s from, vec3s to) {
 }
 
 /* point + step * times */
-static inline vec3s moved(vec3s point, vec3s step, float times) {
-    return glms_vec3_add(point, glms_vec3_scale(step, times));
+static inline vec3s moved(vec3s point, vec3s way, float times) {
+    return glms_vec3_add(point, glms_vec3_scale(way, times));
 }
 
 /* Of unit length, or zero. Unlike cglm's, it works at any size. */
@@ -76,9 +76,9 @@ static inline versors unit_turn(versors turn) {
 }
 
 /* A normalised lerp, the short way. */
-static inline versors part_way(versors from, versors to, float share) {
-    glm_vec4_scale(from.raw, 1 - share, from.raw);
-    glm_vec4_muladds(to.raw, glms_quat_dot(from, to) < 0 ? -share : share, from.raw);
+static inline versors part_way(versors from, versors to, float fraction) {
+    glm_vec4_scale(from.raw, 1 - fraction, from.raw);
+    glm_vec4_muladds(to.raw, glms_quat_dot(from, to) < 0 ? -fraction : fraction, from.raw);
     return unit_turn(from);
 }
 

@@ -61,7 +61,7 @@ static bench bench_create(const peer_rig *data) {
     self.additive = checked(skel_clip_create_additive(self.clips[1], "additive", self.skeleton, NULL, NULL, NULL));
     self.mask = checked(skel_mask_create(self.skeleton, 0.5f, NULL));
     self.retarget = retarget_to_taller(&self);
-    self.retargeted = skel_clip_create_retargeted(self.clips[0], "retargeted", self.retarget, NULL);
+    self.retargeted = checked(skel_clip_create_retargeted(self.clips[0], "retargeted", self.retarget, NULL));
     self.attachment = checked(skel_attachment_create(self.skeleton, self.skeleton, NULL, NULL));
     self.model_from_joint = NEW(skel_matrix, data->joint_count);
     self.palette = NEW(skel_matrix, peer_palette_size(data));
