@@ -144,7 +144,7 @@ static double slide_of(posed *now, const skel_clip *clip, int side, float from, 
         const point before = place_of(now, part);
         play_at(now, clip, to);
         least =
-            fmin(least, hypot(place_of(now, part).xyz[0] - before.xyz[0], place_of(now, part).xyz[2] - before.xyz[2]));
+            fmin(least, hypotf(place_of(now, part).xyz[0] - before.xyz[0], place_of(now, part).xyz[2] - before.xyz[2]));
     }
     return least;
 }
