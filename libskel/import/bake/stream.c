@@ -63,6 +63,15 @@ static const float *value_at(const part_view *view, size_t frame, const mover *o
     return part_of(&frames_row(view->block, frame)[of->index], view->part);
 }
 
+/* A whole vector at once. Where the part has fewer numbers, the rest are of no use. */
+static inline void load_value(const part_view *view, size_t frame, const mover *of, vec4 out) {
+    const float *value = value_at(view, frame, of);
+    if (view->part == STREAM_SHEAR) /* a transform ends with it */
+        glm_vec4(in(value), 0, out);
+    else
+        glm_vec4_copy(in(value), out);
+}
+
 /* Writes the least value of each component in a run, and how far above that it goes. */
 static void run_range(const part_view *view, const encoding *how, size_t run, const mover *of, vec4 least,
                       vec4 extent) {
@@ -70,8 +79,8 @@ static void run_range(const part_view *view, const encoding *how, size_t run, co
     glm_vec4_fill(low, FLT_MAX);
     glm_vec4_fill(high, -FLT_MAX);
     for (size_t frame = run << how->run_shift, last = last_of_run(view, how, run); frame <= last; frame++) {
-        vec4 value = {0};
-        memcpy(value, value_at(view, frame, of), view->size == 4 ? sizeof(vec4) : sizeof(vec3));
+        vec4 value;
+        load_value(view, frame, of, value);
         glm_vec4_minv(low, value, low);
         glm_vec4_maxv(high, value, high);
     }
@@ -104,6 +113,9 @@ static bool plan_bits(const part_view *view, encoding *how) {
         for (size_t run = 0; run < run_count(view, how); run++) {
             run_range(view, how, run, each, least, extent);
             glm_vec4_maxv(widest, extent, widest);
+            /* Most widths that are tried fail, and do so early. */
+            for (uint32_t i = 0; how->width != KEY_PACKED && i < view->size; i++)
+                if (widest[i] > step * steps_of(most)) return false;
         }
         for (uint32_t i = 0; i < view->size; i++) {
             uint8_t bits = how->width == KEY_PACKED ? 0 : most;
@@ -182,20 +194,20 @@ static void write_packed_table(const part_view *view, const encoding *how, uint1
 }
 
 static void write_keys(const part_view *view, const encoding *how, key_place to, size_t stored_frame,
-                       const float *value, const uint32_t *keys) {
+                       const float *value, const int32_t *keys) {
     uint8_t *frame = to.bytes + offset_of_frame(view, how, stored_frame);
-    for (uint32_t i = 0; i < view->size; i++) {
-        const size_t at = (size_t)i * view->count + to.lane_index;
-        if (how->width == KEY_FLOAT) {
-            ((float *)frame)[at] = value[i];
-        } else if (how->width == KEY_16_BITS) {
-            ((uint16_t *)frame)[at] = (uint16_t)keys[i];
-        } else if (how->width == KEY_8_BITS) {
-            frame[at] = (uint8_t)keys[i];
-        } else {
+    const size_t stride = view->count, end = view->size * stride;
+    if (how->width == KEY_FLOAT) {
+        for (size_t at = to.lane_index; at < end; at += stride) ((float *)frame)[at] = *value++;
+    } else if (how->width == KEY_16_BITS) {
+        for (size_t at = to.lane_index; at < end; at += stride) ((uint16_t *)frame)[at] = (uint16_t)*keys++;
+    } else if (how->width == KEY_8_BITS) {
+        for (size_t at = to.lane_index; at < end; at += stride) frame[at] = (uint8_t)*keys++;
+    } else {
+        for (size_t at = to.lane_index; at < end; at += stride) {
             const uint32_t bit = ((const uint16_t *)to.bytes)[at] % FIELD_STARTS;
             uint8_t *byte = frame + bit / 8;
-            for (uint32_t rest = keys[i] << bit % 8; rest; rest >>= 8) *byte++ |= (uint8_t)rest;
+            for (uint32_t rest = (uint32_t)*keys++ << bit % 8; rest; rest >>= 8) *byte++ |= (uint8_t)rest;
         }
     }
 }
@@ -218,11 +230,18 @@ static float write_run(const part_view *view, const encoding *how, size_t run, k
     for (uint32_t i = 0; i < view->size; i++) ranges[(1 + i) * (size_t)view->count] = base[i];
 
     const float per_step = step > FLT_MIN ? 1 / step : 0;
+    vec4 largest = {0};
+    for (uint32_t i = 0; i < view->size; i++) largest[i] = (float)((1u << bits[i]) - 1);
     for (size_t frame = run << how->run_shift, last = last_of_run(view, how, run); frame <= last; frame++) {
-        const float *value = value_at(view, frame, of);
-        uint32_t keys[4];
-        for (uint32_t i = 0; i < view->size; i++)
-            keys[i] = (uint32_t)glm_clamp((value[i] - base[i]) * per_step + 0.5f, 0, (float)((1u << bits[i]) - 1));
+        vec4 value, steps;
+        load_value(view, frame, of, value);
+        glm_vec4_sub(value, base, steps);
+        glm_vec4_scale(steps, per_step, steps);
+        glm_vec4_adds(steps, 0.5f, steps);
+        glm_vec4_maxv(steps, GLM_VEC4_ZERO, steps);
+        glm_vec4_minv(steps, largest, steps);
+        int32_t keys[4];
+        for (int i = 0; i < 4; i++) keys[i] = (int32_t)steps[i];
         write_keys(view, how, to, frame + run, value, keys);
     }
     return step;
