@@ -64,11 +64,17 @@ static document *read_baked_clips(load *ld, input *from, const skel_asset *baked
     return baked_document(ld, asset, from->path);
 }
 
+static document *read_source(input *from, bool clips_only) {
+    document *doc = source_read(from, clips_only);
+    while (doc->clips.count && doc->clips.items[doc->clips.count - 1].is_leftover) doc->clips.count--;
+    return doc;
+}
+
 /* With its meshes, for a piece or for the bind pose of a skin. */
 static document *read_whole(input *from) {
     load *ld = from->ld;
     return is_baked(from) ? baked_document(ld, baked_open(from, &(void **){NULL}), from->path)
-                          : source_read(from, false);
+                          : read_source(from, false);
 }
 
 /* Most clip files have the model's rig, and their meshes are of no use. One that turns out to have another is read
@@ -83,7 +89,7 @@ static further_file read_clips(input *from, const clip_file *file, const documen
     }
     const bool is_read_once = is_baked(from) || (from->size == UINT64_MAX && !settings->disabled);
     const document *doc =
-        is_baked(from) ? read_baked_clips(ld, from, to->baked_model) : source_read(from, !is_read_once);
+        is_baked(from) ? read_baked_clips(ld, from, to->baked_model) : read_source(from, !is_read_once);
     if (settings->disabled || document_has_rig_of(ld, model, doc)) return (further_file){doc, NULL, true};
     if (is_read_once || !model->instances.count) return (further_file){doc, NULL, false};
     const skel_import_options asked = ld->options;

@@ -244,6 +244,25 @@ TEST(a_further_file_moves_a_user_property_that_is_still_in_the_model) {
     assert_near(track_value(now, "a.grip"), 0.25, 1e-4);
 }
 
+TEST(a_further_file_adds_no_empty_take_even_when_it_is_retargeted) {
+    fbx clip = {0};
+    const int node = fbx_node(&clip, "a", 0, "");
+    fbx_stack(&clip, "Take 001", 0, 1);
+    fbx_stack(&clip, "slide", 0, 1);
+    fbx_animate(&clip, node, "Lcl Translation", 'X', KEYS("0,1", "0,1"));
+    text whole = fbx_finish(&clip);
+    save_bytes("clip.fbx", whole.chars, whole.length);
+    text_free(&whole);
+    for (int retargets = 0; retargets < 2; retargets++) {
+        fbx model = {0};
+        fbx_node(&model, "a", 0, "");
+        const posed *now = load_fbx(&model, OPTIONS(.clip_files = (const char *[]){"clip.fbx"}, .clip_file_count = 1,
+                                                    .retarget.enabled = retargets));
+        assert_int_equal(skel_asset_clip_count(now->asset), 1);
+        assert_non_null(skel_asset_find_clip(now->asset, "slide"));
+    }
+}
+
 TEST(visibility_and_user_properties_that_move_are_tracks) {
     fbx file = {0};
     const int node = fbx_node(&file, "a", 0,
@@ -315,6 +334,7 @@ int main(void) {
         cmocka_unit_test(a_new_header_can_change_the_length_of_a_tick),
         cmocka_unit_test(keys_ten_hours_into_a_timeline_stay_exact),
         test_in_folder(a_further_file_moves_a_user_property_that_is_still_in_the_model),
+        test_in_folder(a_further_file_adds_no_empty_take_even_when_it_is_retargeted),
         cmocka_unit_test(visibility_and_user_properties_that_move_are_tracks),
         test_in_folder(a_further_file_adds_its_moving_stacks),
         cmocka_unit_test(damaged_keys_are_repaired_or_refused),

@@ -90,6 +90,7 @@ typedef struct doc_clip {
     const doc_shelved *shelved;         /* if so, it has no channels: see document_visit_clips */
     size_t shelved_index;               /* among that file's clips */
     bool moved_when_shelved;
+    bool is_leftover; /* an empty take that an exporter left beside the real ones; such clips are their file's last */
     place place;
 } doc_clip;
 

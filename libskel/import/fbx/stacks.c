@@ -107,7 +107,8 @@ void read_stacks(fbx_reader *r) {
             map_add(r->ld, &takes, NULL, string_of(r->file, nth_value(r->file, each, 0).bytes), each);
     FOR_LIST (const object, each, r->graph->objects)
         if (each->kind == OBJECT_STACK && has_curves(r, each)) read_stack(r, each, &takes);
-    if (r->clips_only && r->doc->clips.count) return;
+    const size_t real_count = r->doc->clips.count;
     FOR_LIST (const object, each, r->graph->objects)
         if (each->kind == OBJECT_STACK && !has_curves(r, each)) read_stack(r, each, &takes);
+    for (size_t i = real_count; real_count && i < r->doc->clips.count; i++) r->doc->clips.items[i].is_leftover = true;
 }
