@@ -233,10 +233,8 @@ static void add_turn_breaks(load *ld, break_list *breaks, float start, float end
 
 static void add_key(factor *of, moment when) {
     of->times[of->key_count] = (float)when.time;
-    if (of->keys)
-        of->keys[of->key_count] = written_at(of, when, of->key_count ? &of->keys[of->key_count - 1] : NULL);
-    else
-        written_rotation(of, when, of->rotations[of->key_count]);
+    if (of->keys) of->keys[of->key_count] = written_at(of, when, of->key_count ? &of->keys[of->key_count - 1] : NULL);
+    if (of->rotations) written_rotation(of, when, of->rotations[of->key_count]);
     of->key_count++;
 }
 
