@@ -164,7 +164,8 @@ float measure_error(load *ld, const rig *joints, const doc_clip *clip, const lan
         const float time = fminf(times.items[sample], clip->end);
         FOR_LIST (const uint32_t, joint, moved) {
             motion *moving = set->lanes[*joint].motion;
-            const skel_transform exact = moving ? motion_at(moving, (moment){time + lead, false}) : set->constants[*joint];
+            const skel_transform exact =
+                moving ? motion_at(moving, (moment){time + lead, false}) : set->constants[*joint];
             const skel_transform played = played_at(baked, *joint, time - clip->start, &probes[*joint]);
             place_probe(parent_of_probe(joints, probes, *joint), &exact, &played, &probes[*joint]);
             worst = worse_of(&probes[*joint], worst);

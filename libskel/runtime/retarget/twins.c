@@ -28,7 +28,7 @@ static bool gather_branches(const plan_rig *rig, branch *branches) {
     for (int32_t i = -1; i < rig->count; i++) branches[i].first_child = SKEL_NONE;
     for (int32_t i = rig->count; i-- > 0;) {
         branch *own = &branches[i], *parent = &branches[rig->joints[i].parent];
-        if (!own->count && !rig->joints[i].is_in_rig) continue;
+        if (own->count == 0 && !rig->joints[i].is_in_rig) continue;
         glm_vec3_copy(place_of(rig, i).raw, own->top);
         glm_vec3_add(own->sum, own->top, own->sum);
         glm_vec3_add(parent->sum, own->sum, parent->sum);
@@ -91,7 +91,7 @@ static int pair_all(pairing *work) {
     int score = 0;
     for (int32_t i = 0; i < work->rig->count; i++) {
         const int32_t parent = nodes[i].parent, opposite = parent == SKEL_NONE ? parent : twin[parent];
-        if (!work->branches[i].count || twin[i] != SKEL_NONE || (opposite == SKEL_NONE && parent != SKEL_NONE))
+        if (work->branches[i].count == 0 || twin[i] != SKEL_NONE || (opposite == SKEL_NONE && parent != SKEL_NONE))
             continue;
         int32_t best = best_among_children(work, i, opposite);
         if (best != SKEL_NONE && best_among_children(work, best, parent) == i) {
@@ -123,7 +123,8 @@ static bool is_symmetric(const pairing *work, char *message) {
     const int32_t *twin = work->found.nodes;
     const float all = work->branches[SKEL_NONE].count;
     for (int32_t i = 0; i < work->rig->count && work->symmetric_count < least_symmetric * all; i++) {
-        if (!work->branches[i].count || (nodes[i].parent != SKEL_NONE && twin[nodes[i].parent] == SKEL_NONE)) continue;
+        if (work->branches[i].count == 0 || (nodes[i].parent != SKEL_NONE && twin[nodes[i].parent] == SKEL_NONE))
+            continue;
         if (twin[i] != SKEL_NONE && !isinf(cost_of(work, i, twin[i]))) continue;
         snprintf(
             message, TWINS_MESSAGE_SIZE,
@@ -144,7 +145,7 @@ skel_error_code skel_rig_find_twins(const plan_rig *of, twin_branch *scratch, tw
     }
     const branch *trunk = trunk_of(across_x.branches);
     for (int32_t i = 0; i < of->count; i++)
-        if (across_x.branches[i].count)
+        if (across_x.branches[i].count > 0)
             across_x.size = fmaxf(across_x.size, glm_vec3_distance(across_x.branches[i].top, in(trunk->top)));
 
     /* A T pose is nearly its own image from front to back too, but only by pairing each joint with itself. So true

@@ -38,7 +38,7 @@ static struct known_extension look_up(const gltf_reader *r, const char *name) {
 
 void check_extensions(gltf_reader *r) {
     for (size_t i = 0; i < listed_count(r, "materials"); i++) {
-        FOR_MEMBERS(name, member(listed_item(r, "materials", i), "extensions")) {
+        FOR_MEMBERS (name, member(listed_item(r, "materials", i), "extensions")) {
             if (is_carried_extension(name)) map_add(r->ld, &r->made, &r->root, name, name);
         }
     }

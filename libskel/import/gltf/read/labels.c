@@ -59,7 +59,7 @@ static void report_inner_extras(gltf_reader *r, const json_t *value, const char 
 static void report_attributes(gltf_reader *r, item primitive) {
     const item targets = member(primitive, "targets");
     for (size_t i = 0; i < length_of(targets); i++) {
-        FOR_MEMBERS(name, element_at(targets, i)) {
+        FOR_MEMBERS (name, element_at(targets, i)) {
             if (strcmp(name, "POSITION") != 0 && strcmp(name, "NORMAL") != 0)
                 load_lose(r->ld, r->file, "these attributes of morph targets", name);
         }

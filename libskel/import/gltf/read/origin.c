@@ -67,7 +67,7 @@ static carried_attribute carry(gltf_reader *r, const batch_list *batches, size_t
 void carry_attributes(gltf_reader *r, const batch_list *batches, size_t point_count, mesh_origin *out) {
     enum { MOST_CARRIED = 64 };
     FOR_LIST (const batch, each, *batches) {
-        FOR_MEMBERS(name, each->attributes) {
+        FOR_MEMBERS (name, each->attributes) {
             if (is_played_attribute(name) || map_get(&r->made, out, name)) continue;
             const bool has_room = out->attributes.count < MOST_CARRIED;
             const carried_attribute made = has_room ? carry(r, batches, point_count, name) : (carried_attribute){0};
