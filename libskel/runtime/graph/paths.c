@@ -132,7 +132,7 @@ static void sample_frames(builder *with, const skel_clip *clip, const root_choic
     path->has_fixed_parent = true;
     for (uint32_t i = 0; i <= path->interval_count; i++) {
         ground_frame frame = skel_root_sample(choice, skeleton, clip, LAP * i / path->interval_count, with->poses[0]);
-        if (!isfinite(frame.x + frame.y + frame.z + frame.yaw)) frame = (ground_frame){0};
+        if (!(fabs(frame.x + frame.y + frame.z + frame.yaw) <= FLT_MAX)) frame = (ground_frame){0};
         if (i && frame.yaw != 0 && is_upside_down(choice, skeleton, with->poses[0])) frame.yaw = frames[i - 1][3];
         if (i) frame.yaw = frames[i - 1][3] + remainder(frame.yaw - frames[i - 1][3], FULL_TURN);
         ground_store(frame, frames[i]);
