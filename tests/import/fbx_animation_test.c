@@ -2,8 +2,6 @@
 #include "support/fbx.h"
 #include "support/folder.h"
 
-#include "support/folder.h"
-
 #define KEYS(times, ...) ((fbx_keys){.seconds = times, .values = __VA_ARGS__})
 
 /* A node "a" whose X follows the keys, in a clip from `start` to `end`. */

@@ -75,7 +75,7 @@ typedef enum skel_graph_kind {
     SKEL_GRAPH_KINDS
 } skel_graph_kind;
 
-typedef struct skel_graph_node {
+typedef struct skel_graph_node { /* NOLINT(*.Padding): its fields are grouped by meaning */
     skel_graph_kind kind;
     const char *clip;
     const char *pose;

@@ -100,7 +100,7 @@ typedef struct skel_import_retargeting {
 } skel_import_retargeting;
 
 /* NULL and a zeroed struct both mean the defaults. */
-typedef struct skel_import_options {
+typedef struct skel_import_options { /* NOLINT(*.Padding): its fields are grouped by meaning */
     /* Further files, whose clips are added to the model's. Their nodes and tracks are matched to the model's by
      * name, bones with bones first. A clip whose name is taken is named after its file, with a warning: no asset has
      * two of one name. Where there are many, `files` may be asked to open one again, and it must not have changed. */
@@ -126,8 +126,7 @@ typedef struct skel_import_options {
     bool all_tangents;      /* make tangents for every mesh that has UVs, not only for those with a bump map */
     float crease_degrees;   /* where normals are missing, faces that meet at more than this keep a hard edge; 0: 60 */
 
-    /* How far baking may move a joint or vertex, in metres. 0: 1/10,000 of the size of the character that a clip moves.
-     */
+    /* How far baking may move a joint or vertex, in metres. 0: 1/10,000 of the size of what a clip moves. */
     float tolerance;
     bool measure; /* play each baked clip against its source, so that skel_clip_error is measured; slower */
     bool compact; /* make clips as small as their measured error allows; slower again */

@@ -15,6 +15,7 @@ static inline uint64_t hash_byte(uint64_t hash, uint8_t byte) {
 }
 
 static inline uint64_t hash_memory(uint64_t hash, const void *bytes, size_t size) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): it takes a float's later bytes to be uninitialised. */
     for (size_t i = 0; i < size; i++) hash = hash_byte(hash, ((const uint8_t *)bytes)[i]);
     return hash;
 }

@@ -18,7 +18,7 @@ static const void *pass_array(stored_plan *self, const void *items, int *count, 
     char *read = NULL;
     if (bytes->from && *count && has_bytes(bytes, sizeof(uint32_t) * (uint64_t)*count))
         bytes->failed = !(items = read = skel_build_allocate(self->with, *count, size));
-    for (size_t i = 0; i < (size_t)*count && !bytes->failed; i++) {
+    for (size_t i = 0; items && i < (size_t)*count && !bytes->failed; i++) {
         union {
             skel_graph_layer layer;
             skel_transition transition;

@@ -11,7 +11,7 @@ typedef struct clip_segment {
 static inline clip_segment segment_of(const graph_clip *of, int32_t segment) {
     const int32_t count = of->segment_count;
     int32_t laps = 0;
-    if ((uint32_t)segment >= (uint32_t)count) {
+    if (segment < 0 || segment >= count) {
         laps = (segment < 0 ? segment - count + 1 : segment) / count;
         segment -= laps * count;
     }

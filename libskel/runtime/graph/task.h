@@ -60,7 +60,7 @@ typedef struct executor {
     foot_notes feet;
 } executor;
 
-/* `out` stands in for the result's slot, and only as many joints as it has are posed. */
-void skel_tasks_execute(executor *with, task_list tasks, skel_pose *out);
+/* `result` stands in for the slot of the tasks' result, and only as many joints as it has are posed. */
+void skel_tasks_execute(executor *with, task_list tasks, skel_pose *result);
 
 #endif

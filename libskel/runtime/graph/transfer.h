@@ -85,8 +85,8 @@ static inline timer pass_timer(transfer *self, timer value) {
 /* A size that counts the final NUL, and the text; or 0 for NULL. What is read points into the bytes. */
 static inline const char *pass_text(transfer *self, const char *text) {
     const size_t size = pass_word(self, text && !self->from ? (uint32_t)strlen(text) + 1 : 0);
-    if (!size || !has_bytes(self, size)) return NULL;
     if (self->from) text = (const char *)self->from + self->position;
+    if (!text || !size || !has_bytes(self, size)) return NULL;
     if (self->to) memcpy(self->to + self->position, text, size);
     self->position += size;
     require(self, text[size - 1] == '\0', "is damaged");

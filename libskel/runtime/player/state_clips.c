@@ -9,7 +9,7 @@ static void hash_clip(const skel_clip *clip, clip_name *out) {
     uint64_t making = HASH_START, contents = HASH_START;
     for (const derived_clip *made; (made = as_derived(clip)); clip = made->source) {
         const float traits[] = {made->from_seconds, made->reference || made->retarget ? 0 : clip->duration,
-                                made->reference != NULL, made->retarget != NULL};
+                                made->reference ? 1.0f : 0.0f, made->retarget ? 1.0f : 0.0f};
         making = hash_memory(making, traits, sizeof traits);
         if (made->image) making = hash_byte(making, 1);
         making = hash_memory(making, skel_clip_name(made->source), made->source->name.count);

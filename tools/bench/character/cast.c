@@ -85,8 +85,8 @@ static void make_graph(cast *self) {
     skel_transition transitions[MOST_STATES];
     for (int i = 0; i < self->state_count; i++) {
         for (int k = 0; k < GAITS; k++)
-            gaits[i][k] =
-                (skel_graph_node){.clip = skel_clip_name(data->clips[GAITS * i + k].baked), .at = {k == 1, k == 2}};
+            gaits[i][k] = (skel_graph_node){.clip = skel_clip_name(data->clips[GAITS * i + k].baked),
+                                            .at = {(float)(k == 1), (float)(k == 2)}};
         states[i] = (skel_graph_node){SKEL_GRAPH_BLEND, .name = state_names[i], .children = gaits[i],
                                       .child_count = GAITS, .axes = {"x", "y"}};
         transitions[i] =
