@@ -140,12 +140,31 @@ TEST(the_recipe_and_the_file_of_format_version_2_open_and_play) {
     assert_is_lamp(load_path(FIXTURES "/format/lamp-v2.skel", NULL)->asset);
 }
 
+TEST(one_parameter_is_the_speed_the_way_that_the_body_faces) {
+    for (int i = 0; i < 4; i++) {
+        const bool is_turned_round = i & 1, is_left_handed = i & 2;
+        const posed *now = load_recipe("{'model': '" FIXTURES "/character/character.dae',"
+                                       " 'clips': {'file': '" FIXTURES "/character/walk_forward.dae', 'name': 'walk'},"
+                                       " 'graph': {'parameters': {'speed': 1.5},"
+                                       " 'layers': {'blend': 'walk', 'velocity': 'speed'}}}",
+                                       OPTIONS(.facing = is_turned_round ? SKEL_AXIS_Y : SKEL_AXIS_MINUS_Y,
+                                               .hand = is_left_handed ? SKEL_HAND_LEFT : SKEL_HAND_RIGHT));
+        skel_player *player =
+            skel_player_create(now->asset, &(skel_player_options){.graph = skel_asset_graph(now->asset)});
+        skel_player_update(player, 0.1f);
+        const skel_root_motion motion = skel_player_root_motion(player);
+        assert_floats_near(motion.translation, 1e-4, 0, 0, is_turned_round == is_left_handed ? 0.15 : -0.15);
+        skel_player_free(player);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         test_in_folder(clips_and_blends),
         test_in_folder(mixes_and_poses),
         test_in_folder(state_machines),
         test_in_folder(layers),
+        test_in_folder(one_parameter_is_the_speed_the_way_that_the_body_faces),
         test_in_folder(the_recipe_and_the_file_of_format_version_2_open_and_play),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,6 +3,8 @@
 #include "graph/marks.h"
 #include "graph/space.h"
 
+#include <skel/body.h>
+
 /* A clip slower than this share of the fastest one's speed stands. */
 static const float standing_share = 0.02f;
 
@@ -218,6 +220,22 @@ static bool build_velocities(builder *with, blend_node *self, graph_clip *clips,
     return true;
 }
 
+/* A model faces +Z, with its left at +X, unless its body shows that it is turned round, as that of a VRM 0 is. A
+ * left-handed asset has Z reversed. */
+static bool faces_minus_z(builder *with) {
+    const skel_skeleton *skeleton = with->graph->skeleton;
+    const int left = skel_asset_body_joint(with->asset, SKEL_BODY_LEFT_UPPER_LEG),
+              right = skel_asset_body_joint(with->asset, SKEL_BODY_RIGHT_UPPER_LEG);
+    bool is_turned_round = false;
+    if (left != SKEL_NONE && right != SKEL_NONE) {
+        skel_pose_reset(with->poses[0], skeleton);
+        const skel_matrix a = skel_pose_world_from_node(with->poses[0], skeleton, left, NULL),
+                          b = skel_pose_world_from_node(with->poses[0], skeleton, right, NULL);
+        is_turned_round = b.rows[0][3] - a.rows[0][3] > fabsf(b.rows[2][3] - a.rows[2][3]);
+    }
+    return is_turned_round != skel_asset_is_left_handed(with->asset);
+}
+
 static bool build_space(builder *with, blend_node *self, const skel_graph_node *plan, graph_clip *clips) {
     const bool is_velocity = plan->kind == SKEL_GRAPH_VELOCITY;
     float(*points)[2] = skel_build_allocate(with, plan->child_count, sizeof *points);
@@ -225,8 +243,8 @@ static bool build_space(builder *with, blend_node *self, const skel_graph_node *
         !(is_velocity ? build_velocities(with, self, clips, points) : place_by_hand(with, self, plan, points)))
         return false;
     for (int i = 0; i < 2 * plan->child_count; i++) points[i / 2][i % 2] *= self->scales[i % 2];
-    /* One parameter alone is the speed forwards, which is along -Z in a left-handed asset. */
-    if (is_velocity && self->axes[0] == SKEL_NONE && skel_asset_is_left_handed(with->asset)) self->scales[1] *= -1;
+    /* One parameter alone is the speed forwards. */
+    if (is_velocity && self->axes[0] == SKEL_NONE && faces_minus_z(with)) self->scales[1] *= -1;
 
     self->space = (space){.points = (const float(*)[2])points, .point_count = plan->child_count};
     int twins[2];
