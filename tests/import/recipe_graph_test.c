@@ -141,19 +141,23 @@ TEST(the_recipe_and_the_file_of_format_version_2_open_and_play) {
 }
 
 TEST(one_parameter_is_the_speed_the_way_that_the_body_faces) {
-    for (int i = 0; i < 4; i++) {
-        const bool is_turned_round = i & 1, is_left_handed = i & 2;
-        const posed *now = load_recipe("{'model': '" FIXTURES "/character/character.dae',"
-                                       " 'clips': {'file': '" FIXTURES "/character/walk_forward.dae', 'name': 'walk'},"
-                                       " 'graph': {'parameters': {'speed': 1.5},"
-                                       " 'layers': {'blend': 'walk', 'velocity': 'speed'}}}",
-                                       OPTIONS(.facing = is_turned_round ? SKEL_AXIS_Y : SKEL_AXIS_MINUS_Y,
-                                               .hand = is_left_handed ? SKEL_HAND_LEFT : SKEL_HAND_RIGHT));
+    /* The file has Z up and faces -Y. Each of these axes is turned to +Z in turn, which takes its front round. */
+    static const skel_axis turned[] = {SKEL_AXIS_MINUS_Y, SKEL_AXIS_X, SKEL_AXIS_Y, SKEL_AXIS_MINUS_X};
+    static const double fronts[][2] = {{0, 1}, {-1, 0}, {0, -1}, {1, 0}};
+    for (int i = 0; i < 8; i++) {
+        const bool is_left_handed = i >= 4;
+        const posed *now =
+            load_recipe("{'model': '" FIXTURES "/character/character.dae',"
+                        " 'clips': {'file': '" FIXTURES "/character/walk_forward.dae', 'name': 'walk'},"
+                        " 'graph': {'parameters': {'speed': 1.5},"
+                        " 'layers': {'blend': 'walk', 'velocity': 'speed'}}}",
+                        OPTIONS(.facing = turned[i % 4], .hand = is_left_handed ? SKEL_HAND_LEFT : SKEL_HAND_RIGHT));
         skel_player *player =
             skel_player_create(now->asset, &(skel_player_options){.graph = skel_asset_graph(now->asset)});
         skel_player_update(player, 0.1f);
         const skel_root_motion motion = skel_player_root_motion(player);
-        assert_floats_near(motion.translation, 1e-4, 0, 0, is_turned_round == is_left_handed ? 0.15 : -0.15);
+        assert_floats_near(motion.translation, 1e-4, 0.15 * fronts[i % 4][0], 0,
+                           (is_left_handed ? -0.15 : 0.15) * fronts[i % 4][1]);
         skel_player_free(player);
     }
 }

@@ -88,7 +88,8 @@ typedef struct skel_graph_node { /* NOLINT(*.Padding): its fields are grouped by
     skel_factor speed;
     unsigned root; /* SKEL_ROOT_ flags. 0: as the clip's recipe says, or else its travel over the ground */
 
-    /* Of a blend: parameters. The second is NULL for one dimension; a velocity's are X and Z, and either may be. */
+    /* Of a blend: parameters. The second is NULL for one dimension; a velocity's are X and Z, and either may be.
+     * Its second alone is the speed forwards. */
     const char *axes[2];
     bool lets_feet_slide; /* a velocity blend saves the time of bending the legs to keep planted feet still */
 

@@ -220,20 +220,34 @@ static bool build_velocities(builder *with, blend_node *self, graph_clip *clips,
     return true;
 }
 
-/* A model faces +Z, with its left at +X, unless its body shows that it is turned round, as that of a VRM 0 is. A
- * left-handed asset has Z reversed. */
-static bool faces_minus_z(builder *with) {
+/* The way that the model faces, in X and Z: left x up, reversed in a left-handed asset. Without a body, left is +X. */
+static void find_facing(builder *with, float out[2]) {
     const skel_skeleton *skeleton = with->graph->skeleton;
     const int left = skel_asset_body_joint(with->asset, SKEL_BODY_LEFT_UPPER_LEG),
               right = skel_asset_body_joint(with->asset, SKEL_BODY_RIGHT_UPPER_LEG);
-    bool is_turned_round = false;
-    if (left != SKEL_NONE && right != SKEL_NONE) {
-        skel_pose_reset(with->poses[0], skeleton);
-        const skel_matrix a = skel_pose_world_from_node(with->poses[0], skeleton, left, NULL),
-                          b = skel_pose_world_from_node(with->poses[0], skeleton, right, NULL);
-        is_turned_round = b.rows[0][3] - a.rows[0][3] > fabsf(b.rows[2][3] - a.rows[2][3]);
-    }
-    return is_turned_round != skel_asset_is_left_handed(with->asset);
+    const float hand = skel_asset_is_left_handed(with->asset) ? -1.0f : 1.0f;
+    out[0] = 0;
+    out[1] = hand;
+    if (left == SKEL_NONE || right == SKEL_NONE) return;
+    skel_pose_reset(with->poses[0], skeleton);
+    const skel_matrix a = skel_pose_world_from_node(with->poses[0], skeleton, left, NULL),
+                      b = skel_pose_world_from_node(with->poses[0], skeleton, right, NULL);
+    out[0] = hand * (b.rows[2][3] - a.rows[2][3]);
+    out[1] = hand * (a.rows[0][3] - b.rows[0][3]);
+}
+
+/* One parameter alone is the speed forwards. A rig may rest in a stance with its hips side-on, so where the clips go
+ * has a say in the axis. */
+static void aim_forwards(builder *with, blend_node *self) {
+    float facing[2], fastest[2] = {0, 0};
+    find_facing(with, facing);
+    for (int i = 0; i < 2 * self->group.clip_count; i++)
+        fastest[i % 2] = fmaxf(fastest[i % 2], fabsf(self->velocities[i / 2][i % 2]));
+    const bool is_side_on = fabsf(facing[0]) > fabsf(facing[1]);
+    const int32_t speed = self->axes[1], axis = is_side_on && fastest[0] > 0.7f * fastest[1] ? 0 : 1;
+    self->axes[1] = SKEL_NONE;
+    self->axes[axis] = speed;
+    if (is_side_on && axis == 1 ? skel_asset_is_left_handed(with->asset) : facing[axis] < 0) self->scales[axis] *= -1;
 }
 
 static bool build_space(builder *with, blend_node *self, const skel_graph_node *plan, graph_clip *clips) {
@@ -243,8 +257,7 @@ static bool build_space(builder *with, blend_node *self, const skel_graph_node *
         !(is_velocity ? build_velocities(with, self, clips, points) : place_by_hand(with, self, plan, points)))
         return false;
     for (int i = 0; i < 2 * plan->child_count; i++) points[i / 2][i % 2] *= self->scales[i % 2];
-    /* One parameter alone is the speed forwards. */
-    if (is_velocity && self->axes[0] == SKEL_NONE && faces_minus_z(with)) self->scales[1] *= -1;
+    if (is_velocity && self->axes[0] == SKEL_NONE) aim_forwards(with, self);
 
     self->space = (space){.points = (const float(*)[2])points, .point_count = plan->child_count};
     int twins[2];
