@@ -62,7 +62,8 @@ int set_up_shell(void **state) {
     setenv("DATA", DATA_FOLDER, true);
     setenv("CHARACTER", FIXTURES "/character", true);
     /* Otherwise a sanitizer's report would pass for the status of bad input. */
-    setenv("ASAN_OPTIONS", "exitcode=99", true);
+    /* .ci/sanitize has the reason for the second option. */
+    setenv("ASAN_OPTIONS", "exitcode=99:intercept_tls_get_addr=0", true);
     setenv("UBSAN_OPTIONS", "exitcode=99", true);
     /* SDL would talk to the desktop of whoever runs the tests. */
     setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:", true);
