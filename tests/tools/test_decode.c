@@ -1,5 +1,5 @@
 /* The pixels of image files, and files that hold no whole image. */
-#include "decode.h"
+#include "scene/decode.h"
 #include "support/check.h"
 
 #include <SDL_image.h>

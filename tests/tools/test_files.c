@@ -1,5 +1,5 @@
 /* What the command takes in, what it writes over, and what it passes by. */
-#include "output.h"
+#include "output/output.h"
 #include "shell.h"
 
 #include <signal.h>

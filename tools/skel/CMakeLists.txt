@@ -13,17 +13,17 @@ if(SKEL_SANITIZE)
 endif()
 
 # All but main.c, so that tests can reach the parts that need no window.
-file(GLOB sources CONFIGURE_DEPENDS *.c faults/*.c stage/*.c ui/*.c ui/*.cpp viewer/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
 list(FILTER sources EXCLUDE REGEX "/(main|leak_check)\\.c$")
 add_library(skel_tool STATIC ${sources})
 # It draws the same images that the importer would embed, by a function that the library does not export.
 target_sources(skel_tool PRIVATE ${PROJECT_SOURCE_DIR}/libskel/import/load/image_format.c)
 target_include_directories(skel_tool PRIVATE ${PROJECT_SOURCE_DIR}/libskel ${PROJECT_SOURCE_DIR}/libskel/import)
-file(GLOB shaders CONFIGURE_DEPENDS stage/*.vert stage/*.geom stage/*.frag)
+file(GLOB_RECURSE shaders CONFIGURE_DEPENDS *.vert *.geom *.frag)
 skel_embed_text(skel_tool ${shaders})
 target_compile_definitions(skel_tool PUBLIC _GNU_SOURCE)
 target_include_directories(skel_tool SYSTEM PUBLIC ${CGLM_INCLUDE_DIR})
-target_include_directories(skel_tool INTERFACE .)
+target_include_directories(skel_tool PUBLIC .)
 target_link_libraries(skel_tool
     PUBLIC skel::import skel::gl PkgConfig::SDL PkgConfig::EPOXY PkgConfig::JANSSON
     PRIVATE PkgConfig::PNG PkgConfig::WEBP PkgConfig::IMGUI ${CMAKE_DL_LIBS})

@@ -1,11 +1,11 @@
 /* The skel command: picks a subcommand, loads its files and runs it. */
-#include "folder.h"
-#include "images.h"
-#include "inputs.h"
-#include "json.h"
-#include "options.h"
-#include "output.h"
-#include "text.h"
+#include "base/text.h"
+#include "commands/folder.h"
+#include "options/options.h"
+#include "output/json.h"
+#include "output/output.h"
+#include "scene/images.h"
+#include "scene/inputs.h"
 
 #include <signal.h>
 #include <stdlib.h>

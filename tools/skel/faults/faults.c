@@ -1,8 +1,8 @@
 #include "faults.h"
 
-#include "../json.h"
-#include "../text.h"
+#include "base/text.h"
 #include "motion.h"
+#include "output/json.h"
 
 #include <ctype.h>
 #include <stdlib.h>

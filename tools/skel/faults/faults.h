@@ -2,7 +2,7 @@
 #ifndef SKEL_TOOL_FAULTS_H
 #define SKEL_TOOL_FAULTS_H
 
-#include "../scene.h"
+#include "scene/scene.h"
 
 /* Prints each fault and adds it to the scene's warnings. The scene needs its keys, to find Euler flips and to tell a
  * jump that is meant from a pop. */

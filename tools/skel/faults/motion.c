@@ -1,7 +1,7 @@
 #include "motion.h"
 
-#include "../allocate.h"
-#include "../box.h"
+#include "base/allocate.h"
+#include "scene/box.h"
 
 #include <stdlib.h>
 

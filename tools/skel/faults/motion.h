@@ -2,7 +2,7 @@
 #ifndef SKEL_TOOL_MOTION_H
 #define SKEL_TOOL_MOTION_H
 
-#include "../scene.h"
+#include "scene/scene.h"
 
 /* A joint that jumps, by a turn or else by a move. */
 typedef struct jump {

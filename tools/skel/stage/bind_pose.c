@@ -1,6 +1,6 @@
 #include "bind_pose.h"
 
-#include "../allocate.h"
+#include "base/allocate.h"
 
 #include <stdlib.h>
 

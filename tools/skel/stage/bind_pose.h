@@ -2,7 +2,7 @@
 #ifndef SKEL_TOOL_BIND_POSE_H
 #define SKEL_TOOL_BIND_POSE_H
 
-#include "../scene.h"
+#include "scene/scene.h"
 
 /* A borrowed scene in that pose. Joints that no skin uses are at rest under their parents. */
 scene scene_in_bind_pose(const scene *subject);

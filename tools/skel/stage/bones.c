@@ -1,6 +1,6 @@
 #include "bones.h"
 
-#include "../allocate.h"
+#include "base/allocate.h"
 #include "bones.frag.h"
 #include "bones.vert.h"
 #include "outline.h"

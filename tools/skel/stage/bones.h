@@ -2,7 +2,7 @@
 #ifndef SKEL_TOOL_BONES_H
 #define SKEL_TOOL_BONES_H
 
-#include "../scene.h"
+#include "scene/scene.h"
 #include "shader.h"
 
 typedef struct bone {

@@ -2,7 +2,7 @@
 #ifndef SKEL_TOOL_CAMERA_H
 #define SKEL_TOOL_CAMERA_H
 
-#include "../box.h"
+#include "scene/box.h"
 
 #include <skel/scene.h>
 

@@ -1,7 +1,7 @@
 #include "canvas.h"
 
-#include "../picture.h"
-#include "../text.h"
+#include "base/text.h"
+#include "output/picture.h"
 
 enum { SAMPLES = 4 };
 

@@ -1,6 +1,6 @@
 #include "crowd.h"
 
-#include "../allocate.h"
+#include "base/allocate.h"
 
 #include <skel/crowd.h>
 

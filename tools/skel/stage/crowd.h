@@ -2,8 +2,8 @@
 #ifndef SKEL_TOOL_CROWD_H
 #define SKEL_TOOL_CROWD_H
 
-#include "../scene.h"
 #include "feet.h"
+#include "scene/scene.h"
 
 #include <skel/gl.h>
 

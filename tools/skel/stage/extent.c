@@ -1,7 +1,7 @@
 #include "extent.h"
 
-#include "../allocate.h"
-#include "../posed_mesh.h"
+#include "base/allocate.h"
+#include "scene/posed_mesh.h"
 
 #include <stdlib.h>
 

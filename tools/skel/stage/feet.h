@@ -2,8 +2,8 @@
 #ifndef SKEL_TOOL_FEET_H
 #define SKEL_TOOL_FEET_H
 
-#include "../box.h"
 #include "heights.h"
+#include "scene/box.h"
 
 #include <skel/pose.h>
 

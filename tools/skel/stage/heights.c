@@ -1,6 +1,6 @@
 #include "heights.h"
 
-#include "../allocate.h"
+#include "base/allocate.h"
 
 #include <SDL.h>
 

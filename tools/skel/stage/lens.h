@@ -2,8 +2,8 @@
 #ifndef SKEL_TOOL_LENS_H
 #define SKEL_TOOL_LENS_H
 
-#include "../ui/ui.h"
 #include "stage.h"
+#include "ui/ui.h"
 
 typedef struct lens {
     mat4s clip_from_model;

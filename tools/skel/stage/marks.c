@@ -1,7 +1,7 @@
 #include "marks.h"
 
-#include "../posed_mesh.h"
 #include "lens.h"
+#include "scene/posed_mesh.h"
 
 /* More than this many names could not be read, and would take long to keep apart. */
 enum { MOST_NAMES = 400, MOST_TRAIL_STEPS = 600 };

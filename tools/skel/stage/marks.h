@@ -2,8 +2,8 @@
 #ifndef SKEL_TOOL_MARKS_H
 #define SKEL_TOOL_MARKS_H
 
-#include "../ui/ui.h"
 #include "stage.h"
+#include "ui/ui.h"
 
 bool marks_are_wanted(const stage *set);
 

@@ -1,7 +1,7 @@
 /* It goes to EGL itself, since SDL is built without its offscreen driver by default before 2.26. */
 #include "offscreen.h"
 
-#include "../text.h"
+#include "base/text.h"
 
 #include <epoxy/egl.h>
 

@@ -1,6 +1,6 @@
 #include "paints.h"
 
-#include "../text.h"
+#include "base/text.h"
 #include "outline.h"
 #include "paint_flat.frag.h"
 #include "paint_ghost.frag.h"

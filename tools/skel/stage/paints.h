@@ -2,8 +2,8 @@
 #ifndef SKEL_TOOL_PAINTS_H
 #define SKEL_TOOL_PAINTS_H
 
-#include "../scene.h"
 #include "canvas.h"
+#include "scene/scene.h"
 
 #include <skel/gl.h>
 

@@ -1,6 +1,6 @@
 #include "playback.h"
 
-#include "../allocate.h"
+#include "base/allocate.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #ifndef SKEL_TOOL_PLAYBACK_H
 #define SKEL_TOOL_PLAYBACK_H
 
-#include "../scene.h"
+#include "scene/scene.h"
 
 #include <skel/player.h>
 

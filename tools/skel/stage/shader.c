@@ -1,6 +1,6 @@
 #include "shader.h"
 
-#include "../text.h"
+#include "base/text.h"
 
 #include <skel/gl.h>
 

@@ -1,9 +1,9 @@
 #include "stage.h"
 
-#include "../images.h"
-#include "../text.h"
+#include "base/text.h"
 #include "extent.h"
 #include "overlays.h"
+#include "scene/images.h"
 
 static bool upload_model(stage *self, SDL_Surface *const *pictures) {
     const settings *chosen = self->chosen;

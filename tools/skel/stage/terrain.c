@@ -1,8 +1,8 @@
 #include "terrain.h"
 
-#include "../allocate.h"
-#include "../images.h"
-#include "../text.h"
+#include "base/allocate.h"
+#include "base/text.h"
+#include "scene/images.h"
 
 #include "terrain.frag.h"
 #include "terrain.vert.h"

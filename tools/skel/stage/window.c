@@ -1,6 +1,6 @@
 #include "window.h"
 
-#include "../text.h"
+#include "base/text.h"
 
 static bool create(window *self, int width, int height) {
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);

@@ -1,6 +1,6 @@
 #include "world.h"
 
-#include "../text.h"
+#include "base/text.h"
 #include "canvas.h"
 #include "grid.h"
 

@@ -1,7 +1,7 @@
 #include "fonts.h"
 
-#include "../allocate.h"
-#include "../paths.h"
+#include "base/allocate.h"
+#include "base/paths.h"
 
 #include <fontconfig/fontconfig.h>
 #include <ft2build.h>

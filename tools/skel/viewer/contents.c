@@ -1,6 +1,6 @@
 /* The left panel: the file, its clips, its morph targets and its nodes. */
-#include "../allocate.h"
 #include "actions.h"
+#include "base/allocate.h"
 #include "panels.h"
 
 #include <stdlib.h>

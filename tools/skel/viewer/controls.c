@@ -1,8 +1,8 @@
 #include "controls.h"
 
-#include "../stage/pick.h"
-#include "../text.h"
 #include "actions.h"
+#include "base/text.h"
+#include "stage/pick.h"
 #include "timeline.h"
 
 const help_line controls_help[] = {

@@ -2,7 +2,7 @@
 #ifndef SKEL_TOOL_CURVES_H
 #define SKEL_TOOL_CURVES_H
 
-#include "../scene.h"
+#include "scene/scene.h"
 
 enum { CURVE_POINTS = 200 };
 

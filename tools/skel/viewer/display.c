@@ -1,6 +1,6 @@
 /* The tab of switches: overlays, motion, camera and looks. */
-#include "../allocate.h"
 #include "actions.h"
+#include "base/allocate.h"
 #include "panels.h"
 
 #include <stdlib.h>

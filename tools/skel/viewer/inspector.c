@@ -1,6 +1,6 @@
 /* The tab of the selection: what it is, where it is, and its curves. */
-#include "../text.h"
 #include "actions.h"
+#include "base/text.h"
 #include "panels.h"
 
 static const char *const part_names[PART_COUNT] = {"Position", "Rotation", "Scale"};

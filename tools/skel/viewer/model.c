@@ -1,8 +1,8 @@
 #include "model.h"
 
-#include "../allocate.h"
-#include "../faults/faults.h"
-#include "../images.h"
+#include "base/allocate.h"
+#include "faults/faults.h"
+#include "scene/images.h"
 
 #include <stdlib.h>
 

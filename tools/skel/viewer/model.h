@@ -2,8 +2,8 @@
 #ifndef SKEL_TOOL_MODEL_H
 #define SKEL_TOOL_MODEL_H
 
-#include "../stage/stage.h"
 #include "curves.h"
+#include "stage/stage.h"
 #include "tree.h"
 
 typedef struct model {

@@ -1,7 +1,7 @@
 #include "panels.h"
 
-#include "../text.h"
 #include "actions.h"
+#include "base/text.h"
 #include "controls.h"
 
 #include <stdlib.h>

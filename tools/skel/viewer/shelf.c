@@ -1,7 +1,7 @@
 #include "shelf.h"
 
-#include "../models.h"
-#include "../text.h"
+#include "base/text.h"
+#include "scene/models.h"
 
 #include <limits.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* The bottom panel: the timeline, and the buttons that play it. */
-#include "../allocate.h"
 #include "actions.h"
+#include "base/allocate.h"
 #include "panels.h"
 #include "timeline.h"
 

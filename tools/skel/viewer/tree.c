@@ -1,6 +1,6 @@
 #include "tree.h"
 
-#include "../allocate.h"
+#include "base/allocate.h"
 
 #include <limits.h>
 #include <stdlib.h>

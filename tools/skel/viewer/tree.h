@@ -2,7 +2,7 @@
 #ifndef SKEL_TOOL_TREE_H
 #define SKEL_TOOL_TREE_H
 
-#include "../hierarchy.h"
+#include "scene/hierarchy.h"
 
 /* A zeroed one can be closed. */
 typedef struct tree {

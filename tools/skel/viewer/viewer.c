@@ -1,10 +1,10 @@
 #include "viewer.h"
 
-#include "../picture.h"
-#include "../stage/marks.h"
-#include "../text.h"
+#include "base/text.h"
 #include "controls.h"
+#include "output/picture.h"
 #include "panels.h"
+#include "stage/marks.h"
 
 #include <stdlib.h>
 #include <unistd.h>

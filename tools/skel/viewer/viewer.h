@@ -2,9 +2,9 @@
 #ifndef SKEL_TOOL_VIEWER_H
 #define SKEL_TOOL_VIEWER_H
 
-#include "../stage/window.h"
-#include "../ui/ui.h"
 #include "shelf.h"
+#include "stage/window.h"
+#include "ui/ui.h"
 
 /* ImGui lays out a frame by what it measured in the one before. */
 enum { SETTLING_FRAMES = 3 };

@@ -1,6 +1,6 @@
 #include "watch.h"
 
-#include "../text.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
