@@ -39,10 +39,17 @@ typedef struct record {
 
 /* One placement of one character. */
 typedef struct copy {
-    bounds box; /* in model space; empty while it is hidden */
+    bounds box; /* in model space */
     record told;
     winding turn;
+    bool node_shows;
+    skel_gl_visibility visibility;
 } copy;
+
+static inline bool copy_shows(const copy *self) {
+    const bool is_wanted = self->visibility == SKEL_GL_AS_POSED ? self->node_shows : self->visibility == SKEL_GL_SHOWN;
+    return is_wanted && !bounds_are_empty(&self->box);
+}
 
 /* A range of the model's `records`. */
 typedef struct run {

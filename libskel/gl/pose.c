@@ -61,13 +61,14 @@ static void place_copies(skel_gl_model *model, int character, size_t count, cons
     for (size_t i = 0; i < count; i++) {
         const placement *placed = model->sorted[i];
         shape posed = placed->moves ? write_palette(model, placed, character, character_from_joint) : placed->fixed;
-        bool shows = node_shows(model, placed->instance.node, tracks_of(model, character));
-        copies_of(model, placed)[character] =
-            (copy){.box = shows ? bounds_moved(posed.box, model_from_character) : bounds_empty(),
-                   .told = {(int32_t)first_entry_of(model, placed, character),
-                            character * model->track_count + placed->instance.first_morph_track, character,
-                            2 * placed->index + posed.keeps_angles},
-                   .turn = mirrors && posed.turn != WINDING_MIXED ? WINDING_MIRRORED - posed.turn : posed.turn};
+        copy *own = &copies_of(model, placed)[character];
+        *own = (copy){.box = bounds_moved(posed.box, model_from_character),
+                      .told = {(int32_t)first_entry_of(model, placed, character),
+                               character * model->track_count + placed->instance.first_morph_track, character,
+                               2 * placed->index + posed.keeps_angles},
+                      .turn = mirrors && posed.turn != WINDING_MIXED ? WINDING_MIRRORED - posed.turn : posed.turn,
+                      .node_shows = node_shows(model, placed->instance.node, tracks_of(model, character)),
+                      .visibility = own->visibility};
     }
 }
 
@@ -140,6 +141,14 @@ void skel_gl_model_pose(skel_gl_model *model, const skel_matrix *model_from_join
 bool skel_gl_model_shows(const skel_gl_model *model, int node) {
     assert(node >= 0 && node < skel_skeleton_node_count(skel_asset_skeleton(model->asset)));
     return node_shows(model, node, tracks_of(model, 0));
+}
+
+void skel_gl_model_set_visibility(skel_gl_model *model, int character, int instance, skel_gl_visibility visibility) {
+    assert(instance >= 0 && instance < model->instance_count && (unsigned)visibility <= SKEL_GL_SHOWN);
+    assert(character >= SKEL_NONE && character < model->max_characters);
+    copy *copies = copies_of(model, &model->placements[instance]);
+    if (character != SKEL_NONE) copies[character].visibility = visibility;
+    for (int i = 0; character == SKEL_NONE && i < model->max_characters; i++) copies[i].visibility = visibility;
 }
 
 static bool make_room(skel_gl_model *model, skel_error *error) {

@@ -18,7 +18,7 @@ static bounds scene_bounds(const skel_gl_scene *scene) {
         for (int i = 0; i < model->instance_count; i++) {
             const copy *copies = copies_of(model, &model->placements[i]);
             for (int character = 0; character < model->character_count; character++)
-                bounds_add(&own, copies[character].box);
+                if (copy_shows(&copies[character])) bounds_add(&own, copies[character].box);
         }
         bounds_add(&all, bounds_moved(own, mat4_of(object->world_from_model)));
     }

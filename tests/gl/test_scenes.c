@@ -24,6 +24,27 @@ TEST(blended_meshes_go_from_back_to_front_after_the_solid_ones) {
     assert_near(green_at(0, 0), 0.5 * 0.25, 0.008);
 }
 
+TEST(an_instance_is_hidden_or_shown_at_once_and_through_poses) {
+    dae file = three_paints();
+    studio_square(&file, "left", "blue", LEFT);
+    studio_square(&file, "right", "blue", RIGHT);
+    const skel_import_options options = {.hidden_nodes = (const char *[]){"right"}, .hidden_node_count = 1};
+    subject model = subject_upload(dae_import(&file, &options), NULL);
+    skel_gl_model_set_visibility(model.model, SKEL_NONE, 0, SKEL_GL_HIDDEN);
+    skel_gl_model_set_visibility(model.model, 0, 1, SKEL_GL_SHOWN);
+    for (int poses = 0; poses < 2; poses++) {
+        studio_draw(&model, NULL, studio_view());
+        assert_color(-2, 0, BACKGROUND);
+        assert_color(2, 0, BLUE);
+        subject_upload_pose(&model);
+    }
+    for (int i = 0; i < 2; i++) skel_gl_model_set_visibility(model.model, SKEL_NONE, i, SKEL_GL_AS_POSED);
+    studio_draw(&model, NULL, studio_view());
+    assert_color(-2, 0, BLUE);
+    assert_color(2, 0, BACKGROUND);
+    subject_free(&model);
+}
+
 TEST(models_of_one_scene_are_sorted_together) {
     dae outer = three_paints(), inner = three_paints();
     studio_square(&outer, "nearest", "red", MOVED("0 0 3"));
@@ -326,6 +347,7 @@ TEST(the_callers_state_is_left_as_the_header_says) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(blended_meshes_go_from_back_to_front_after_the_solid_ones),
+        cmocka_unit_test(an_instance_is_hidden_or_shown_at_once_and_through_poses),
         cmocka_unit_test(models_of_one_scene_are_sorted_together),
         cmocka_unit_test(double_sided_glass_shows_each_copys_back_and_then_its_front_in_one_draw),
         cmocka_unit_test(cut_outs_write_depth_and_blended_meshes_do_not),

@@ -105,6 +105,17 @@ SKEL_API void skel_gl_model_upload(skel_gl_model *model, int character_count);
 /* Whether a node of character 0 is drawn in its present pose: neither it nor an ancestor is hidden. */
 SKEL_API bool skel_gl_model_shows(const skel_gl_model *model, int node);
 
+typedef enum skel_gl_visibility {
+    SKEL_GL_AS_POSED, /* drawn while its node is */
+    SKEL_GL_HIDDEN,   /* it casts no shadow either, and takes no paint */
+    SKEL_GL_SHOWN     /* even if the asset or a clip hides its node */
+} skel_gl_visibility;
+
+/* Hides or shows one of the asset's instances, such as a spare shield, from the next draw on and through any pose.
+ * `character` is one of a crowd, or SKEL_NONE for all. It makes no OpenGL call. */
+SKEL_API void skel_gl_model_set_visibility(skel_gl_model *model, int character, int instance,
+                                           skel_gl_visibility visibility);
+
 /* ---- Drawing ---- */
 
 typedef enum skel_gl_lights {

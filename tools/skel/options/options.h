@@ -1,4 +1,4 @@
-/* The options of all commands, in one table that drives both parsing and --help. */
+/* Parses a command's arguments and prints its --help, both from the tables of options. */
 #ifndef SKEL_TOOL_OPTIONS_H
 #define SKEL_TOOL_OPTIONS_H
 

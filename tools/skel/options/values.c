@@ -1,73 +1,102 @@
 #include "values.h"
 
-#include "base/allocate.h"
+#include "common/typed.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST_PICTURE = 8192 };
+/* NOLINTBEGIN(readability-non-const-parameter): they all have the type of those that do write to the text. */
 
-bool read_either(const char *text, const char *no, const char *yes, bool *out) {
-    *out = strcmp(text, yes) == 0;
-    return *out || strcmp(text, no) == 0;
+bool read_switch(char *text, const option_row *row, void *field) {
+    (void)text, (void)row;
+    return *(bool *)field = true;
 }
 
-/* The place of the first `length` bytes of `text` among the `names`, which end with NULL; or -1. */
-static int find_name(const char *text, size_t length, const char *const *names) {
-    for (int i = 0; names[i]; i++)
-        if (strlen(names[i]) == length && strncmp(text, names[i], length) == 0) return i;
+bool read_text(char *text, const option_row *row, void *field) {
+    (void)row;
+    *(const char **)field = text;
+    return true;
+}
+
+bool read_integer(char *text, const option_row *row, void *field) {
+    return read_count(text, (int)row->most, field);
+}
+
+bool read_number(char *text, const option_row *row, void *field) {
+    float *number = field;
+    return read_float(text, number) && *number >= row->least && *number <= row->most;
+}
+
+/* The place of the first `length` bytes of `text` among the choices, or -1. */
+static int find_choice(const char *text, size_t length, const option_row *row) {
+    for (int i = 0; row->choices[i]; i++)
+        if (strlen(row->choices[i]) == length && strncmp(text, row->choices[i], length) == 0) return i;
     return -1;
 }
 
-bool read_choice(const char *text, const char *const *names, int *out) {
-    *out = find_name(text, strlen(text), names);
-    return *out >= 0;
+bool read_choice(char *text, const option_row *row, void *field) {
+    return (*(int *)field = find_choice(text, strlen(text), row)) >= 0;
 }
 
-bool read_overlays(const char *text, unsigned *overlays) {
-    static const char *const bits[] = {"skeleton",  "axes",    "names",  "bind-pose",
-                                       "wireframe", "normals", "bounds", NULL};
+bool read_either(char *text, const option_row *row, void *field) {
+    const int choice = find_choice(text, strlen(text), row);
+    *(bool *)field = choice == 1;
+    return choice >= 0;
+}
+
+bool read_flags(char *text, const option_row *row, void *field) {
     for (size_t length;; text += length + 1) {
         length = strcspn(text, ",");
-        const int bit = find_name(text, length, bits);
+        const int bit = find_choice(text, length, row);
         if (bit < 0) return false;
-        *overlays |= 1U << bit;
+        *(unsigned *)field |= 1U << bit;
         if (!text[length]) return true;
     }
 }
 
-bool read_size(const char *text, int *out_width, int *out_height) {
+bool read_size(char *text, const option_row *row, void *field) {
     char *end;
-    long width = strtol(text, &end, 10), height = *end == 'x' ? strtol(end + 1, &end, 10) : 0;
-    *out_width = (int)width;
-    *out_height = (int)height;
-    return !*end && width > 0 && height > 0 && width <= LARGEST_PICTURE && height <= LARGEST_PICTURE;
+    const long width = strtol(text, &end, 10), height = *end == 'x' ? strtol(end + 1, &end, 10) : 0;
+    memcpy(field, (int[]){(int)width, (int)height}, sizeof(int[2]));
+    return !*end && width > 0 && height > 0 && width <= (long)row->most && height <= (long)row->most;
 }
 
-bool read_color(const char *text, uint8_t out[3]) {
+bool read_color(char *text, const option_row *row, void *field) {
+    (void)row;
     if (*text == '#') text++;
-    unsigned long color = strtoul(text, NULL, 16);
-    for (int i = 0; i < 3; i++) out[i] = (uint8_t)(color >> (16 - 8 * i));
+    const unsigned long color = strtoul(text, NULL, 16);
+    for (int i = 0; i < 3; i++) ((uint8_t *)field)[i] = (uint8_t)(color >> (16 - 8 * i));
     return strspn(text, "0123456789abcdefABCDEF") == 6 && !text[6];
 }
 
-bool read_graph_time(const char *text, float *out) {
-    return read_float(text, out) && *out >= 0 && *out <= LONGEST_GRAPH_SECONDS;
-}
-
 /* NAME=VALUE or NAME=VALUE@SECONDS; a trigger needs no value. Cuts the text into pieces, unless it is wrong. */
-bool read_cue(char *text, cue *out) {
+bool read_cue(char *text, const option_row *row, void *field) {
+    settings *chosen = field;
+    cue *added = &chosen->cues[chosen->cue_count++];
     char *at = strrchr(text, '@'), *equals = text + strcspn(text, "=@");
-    *out = (cue){.name = text, .value = *equals == '=' ? equals + 1 : ""};
-    if (equals == text || (at && !read_graph_time(at + 1, &out->seconds))) return false;
+    *added = (cue){.name = text, .value = *equals == '=' ? equals + 1 : ""};
+    if (equals == text || (at && !read_number(at + 1, row, &added->seconds))) return false;
     *equals = '\0';
     if (at) *at = '\0';
     return true;
 }
 
+bool read_node(char *text, const option_row *row, void *field) {
+    settings *chosen = field;
+    return read_text(text, row, (void *)&chosen->nodes[chosen->node_count++]);
+}
+
 /* A word that cannot be a file's name is more likely a slip. */
-bool read_ground(const char *text, settings *chosen) {
-    chosen->height_map = read_either(text, "none", "grid", &chosen->shows_ground) ? NULL : text;
+bool read_ground(char *text, const option_row *row, void *field) {
+    settings *chosen = field;
+    chosen->height_map = read_either(text, row, &chosen->shows_ground) ? NULL : text;
     chosen->shows_ground |= chosen->height_map != NULL;
     return !chosen->height_map || strpbrk(text, "./");
 }
+
+bool read_skeleton(char *text, const option_row *row, void *field) {
+    (void)text, (void)row;
+    ((settings *)field)->overlays |= OVERLAY_SKELETON;
+    return true;
+}
+
+/* NOLINTEND(readability-non-const-parameter) */

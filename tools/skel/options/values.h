@@ -1,17 +1,22 @@
-/* Reads the values of options. Each function returns false if the text is not what its option takes. */
+/* The readers of option_row. Each is named after what it reads, and its comment gives the type of its field. */
 #ifndef SKEL_TOOL_VALUES_H
 #define SKEL_TOOL_VALUES_H
 
-#include "common/typed.h"
-#include "settings.h"
+#include "table.h"
 
-bool read_either(const char *text, const char *no, const char *yes, bool *out);
-bool read_choice(const char *text, const char *const *names, int *out); /* `names` end with NULL */
-bool read_overlays(const char *text, unsigned *overlays);
-bool read_size(const char *text, int *out_width, int *out_height);
-bool read_color(const char *text, uint8_t out[3]);
-bool read_graph_time(const char *text, float *out);
-bool read_cue(char *text, cue *out);
-bool read_ground(const char *text, settings *chosen);
+typedef bool value_reader(char *text, const option_row *row, void *field);
+
+value_reader read_switch;  /* bool */
+value_reader read_text;    /* const char * */
+value_reader read_integer; /* int, from 1 to `most` */
+value_reader read_number;  /* float, from `least` to `most` */
+value_reader read_choice;  /* int */
+value_reader read_either;  /* bool: whether it is the second of two choices */
+value_reader read_flags;   /* unsigned: adds a bit for each choice, with commas between them */
+value_reader read_size;    /* two ints */
+value_reader read_color;   /* three bytes */
+
+/* settings */
+value_reader read_cue, read_node, read_ground, read_skeleton;
 
 #endif

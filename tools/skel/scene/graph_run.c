@@ -1,8 +1,8 @@
 #include "graph_run.h"
 
 #include "base/text.h"
+#include "common/typed.h"
 #include "options/options.h"
-#include "options/values.h"
 
 #include <string.h>
 
@@ -17,9 +17,10 @@ static const double SLACK = 0.01;
 /* Returns false if the parameter cannot take the cue's value. */
 static bool value_of(const skel_graph *graph, const cue *each, float *out) {
     const skel_parameter_kind kind = skel_graph_parameter(graph, skel_graph_find_parameter(graph, each->name)).kind;
-    bool is_true = true;
-    if (kind == SKEL_PARAMETER_TRIGGER || read_either(each->value, "false", "true", &is_true))
-        *out = is_true;
+    if (kind == SKEL_PARAMETER_TRIGGER || strcmp(each->value, "true") == 0)
+        *out = 1;
+    else if (strcmp(each->value, "false") == 0)
+        *out = 0;
     else if (!read_float(each->value, out))
         return false;
     return kind != SKEL_PARAMETER_POSE;
