@@ -7,25 +7,33 @@ typedef enum isa { ISA_BASELINE, ISA_AVX2, ISA_AVX512, ISA_COUNT } isa;
 
 #if defined(SKEL_X86_KERNELS)
 
-_Atomic(const kernel_table *) skel_kernels_in_use;
+#include "kernels/processor.h"
+
+#if !defined(_MSC_VER)
+#include <stdatomic.h>
+#endif
+
+shared_table skel_kernels_in_use;
 
 static const kernel_table *widest_up_to(isa limit) {
-    __builtin_cpu_init();
-    bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2");
-    bool avx512 = avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
-                  __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw");
-    if (limit >= ISA_AVX512 && avx512) return &skel_kernels_avx512;
-    if (limit >= ISA_AVX2 && avx2) return &skel_kernels_avx2;
-    return &skel_kernels_baseline;
+    const x86_level level = processor_level();
+    if (limit >= ISA_AVX512 && level >= X86_AVX512) return &skel_kernels_avx512;
+    if (limit >= ISA_AVX2 && level >= X86_AVX2) return &skel_kernels_avx2;
+    return level >= X86_SSE41 ? &skel_kernels_baseline : &skel_kernels_sse2;
 }
 
 const kernel_table *skel_kernels_first_use(void) {
-    const kernel_table *chosen = NULL, *widest = widest_up_to(ISA_AVX512);
-    return atomic_compare_exchange_strong(&skel_kernels_in_use, &chosen, widest) ? widest : chosen;
+    const kernel_table *none = NULL, *widest = widest_up_to(ISA_AVX512);
+#if defined(_MSC_VER)
+    _InterlockedCompareExchangePointer((void *volatile *)&skel_kernels_in_use, (void *)widest, (void *)none);
+#else
+    atomic_compare_exchange_strong(&skel_kernels_in_use, &none, widest);
+#endif
+    return skel_kernels_in_use;
 }
 
 static void use_up_to(isa limit) {
-    atomic_store(&skel_kernels_in_use, widest_up_to(limit));
+    skel_kernels_in_use = widest_up_to(limit);
 }
 
 #else

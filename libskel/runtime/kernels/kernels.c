@@ -1,4 +1,4 @@
-/* Builds the kernels for the instruction set that KERNEL_ISA names. */
+/* Builds the kernels for the instruction set that KERNEL_ISA names, and that users know as KERNEL_NAME. */
 #include "kernels/kernels.h"
 
 #include "kernels/blend.h"
@@ -12,11 +12,9 @@
 
 #define TABLE_OF(isa) skel_kernels_##isa
 #define TABLE(isa) TABLE_OF(isa)
-#define NAME_OF(isa) #isa
-#define NAME(isa) NAME_OF(isa)
 
 const kernel_table TABLE(KERNEL_ISA) = {
-    .name = NAME(KERNEL_ISA),
+    .name = KERNEL_NAME,
     .width = WIDTH,
     .sample = sample_clip,
     .blend = blend_poses,

@@ -82,19 +82,27 @@ typedef struct kernel_table {
     void (*turn)(const turning_block *blocks, const skel_pose *reference, const skel_pose *source, skel_pose *out);
 } kernel_table;
 
-extern const kernel_table skel_kernels_baseline, skel_kernels_avx2, skel_kernels_avx512;
+extern const kernel_table skel_kernels_baseline;
 
 #if defined(SKEL_X86_KERNELS)
 
-#include <stdatomic.h>
+/* The baseline has SSE4.1. On an older processor, a portable form of the wide type stands in for it. */
+extern const kernel_table skel_kernels_sse2, skel_kernels_avx2, skel_kernels_avx512;
 
-extern _Atomic(const kernel_table *) skel_kernels_in_use;
+/* MSVC's C has no _Atomic unless asked, but on x86-64 it reads and writes what is volatile atomically. */
+#if defined(_MSC_VER)
+typedef const kernel_table *volatile shared_table;
+#else
+typedef _Atomic(const kernel_table *) shared_table;
+#endif
+
+extern shared_table skel_kernels_in_use;
 
 /* Chooses the widest table, unless one has been chosen. */
 const kernel_table *skel_kernels_first_use(void);
 
 static inline const kernel_table *kernels(void) {
-    const kernel_table *table = atomic_load_explicit(&skel_kernels_in_use, memory_order_relaxed);
+    const kernel_table *table = skel_kernels_in_use;
     return table ? table : skel_kernels_first_use();
 }
 

@@ -46,7 +46,7 @@ INLINE void cross_product(const wide a[3], const wide b[3], wide out[3]) {
     UNROLLED
     for (int i = 0; i < 3; i++) {
         const int p = (i + 1) % 3, q = (i + 2) % 3;
-        out[i] = wide_sub(wide_mul(a[p], b[q]), wide_mul(a[q], b[p]));
+        out[i] = wide_msub(a[p], b[q], wide_mul(a[q], b[p]));
     }
 }
 
@@ -72,7 +72,7 @@ INLINE wide angle_slack(wide m[3][4]) {
                       wide_dot(m[0], m[1], 3)};
     cross_product(m[0], m[1], misses + 3);
     UNROLLED
-    for (int i = 0; i < 3; i++) misses[3 + i] = wide_sub(misses[3 + i], wide_mul(wide_mul(square, inverse), m[2][i]));
+    for (int i = 0; i < 3; i++) misses[3 + i] = wide_nmadd(wide_mul(square, inverse), m[2][i], misses[3 + i]);
     UNROLLED
     for (int i = 0; i < 6; i++) misses[i] = wide_mul(wide_mul(misses[i], inverse), inverse);
 

@@ -9,16 +9,15 @@
 INLINE void local_matrices(const wide *parts, uint32_t plane_count, wide m[3][4]) {
     const wide x = parts[0], y = parts[1], z = parts[2], x2 = wide_add(x, x), y2 = wide_add(y, y), z2 = wide_add(z, z);
     const wide wx = wide_mul(parts[3], x2), wy = wide_mul(parts[3], y2), wz = wide_mul(parts[3], z2);
-    const wide without_x = wide_sub(wide_splat(1), wide_mul(x, x2)),
-               without_y = wide_sub(wide_splat(1), wide_mul(y, y2));
-    m[0][0] = wide_sub(without_y, wide_mul(z, z2));
-    m[1][1] = wide_sub(without_x, wide_mul(z, z2));
-    m[2][2] = wide_sub(without_x, wide_mul(y, y2));
-    m[0][1] = wide_sub(wide_mul(x, y2), wz);
+    const wide without_x = wide_nmadd(x, x2, wide_splat(1)), without_y = wide_nmadd(y, y2, wide_splat(1));
+    m[0][0] = wide_nmadd(z, z2, without_y);
+    m[1][1] = wide_nmadd(z, z2, without_x);
+    m[2][2] = wide_nmadd(y, y2, without_x);
+    m[0][1] = wide_msub(x, y2, wz);
     m[1][0] = wide_madd(x, y2, wz);
-    m[2][0] = wide_sub(wide_mul(x, z2), wy);
+    m[2][0] = wide_msub(x, z2, wy);
     m[0][2] = wide_madd(x, z2, wy);
-    m[1][2] = wide_sub(wide_mul(y, z2), wx);
+    m[1][2] = wide_msub(y, z2, wx);
     m[2][1] = wide_madd(y, z2, wx);
     UNROLLED
     for (int row = 0; row < 3; row++) {

@@ -9,13 +9,13 @@ INLINE void quat_product_vector(const wide a[4], const wide b[4], wide out[3]) {
     UNROLLED
     for (int i = 0; i < 3; i++) {
         const int p = (i + 1) % 3, q = (i + 2) % 3;
-        out[i] = wide_sub(wide_madd(a[p], b[q], wide_madd(a[i], b[3], wide_mul(a[3], b[i]))), wide_mul(a[q], b[p]));
+        out[i] = wide_nmadd(a[q], b[p], wide_madd(a[p], b[q], wide_madd(a[i], b[3], wide_mul(a[3], b[i]))));
     }
 }
 
 INLINE void quat_product(const wide a[4], const wide b[4], wide out[4]) {
     quat_product_vector(a, b, out);
-    out[3] = wide_sub(wide_mul(a[3], b[3]), wide_dot(a, b, 3));
+    out[3] = wide_msub(a[3], b[3], wide_dot(a, b, 3));
 }
 
 #endif

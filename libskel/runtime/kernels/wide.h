@@ -1,7 +1,7 @@
 /* `wide`: as many floats as one register holds. The kernels are written against these functions alone.
  *
- * GCC and Clang get vector extensions and a few intrinsics. Other compilers, or SKEL_PLAIN_WIDE, get plain C11. A
- * "quad" is an aligned group of four lanes. Loads and stores need no alignment. */
+ * It has three forms: WIDE_X86 on Intel's intrinsics, WIDE_VECTOR on the vector extensions of GCC and Clang, and
+ * WIDE_PLAIN in plain C11. A "quad" is an aligned group of four lanes. Loads and stores need no alignment. */
 #ifndef SKEL_WIDE_H
 #define SKEL_WIDE_H
 
@@ -12,9 +12,18 @@
 #include <string.h>
 
 /* Inlined and unrolled, the kernels take minutes to compile with sanitizers. */
-#if defined(__GNUC__) && !defined(SKEL_SANITIZED)
+#if defined(_MSC_VER)
+#define INLINE static __forceinline
+#define NOT_INLINE static __declspec(noinline)
+#elif defined(__GNUC__) && !defined(SKEL_SANITIZED)
 #define INLINE static inline __attribute__((always_inline))
 #define NOT_INLINE static __attribute__((noinline))
+#else
+#define INLINE static inline
+#define NOT_INLINE static
+#endif
+
+#if (defined(__GNUC__) || defined(__clang__)) && !defined(SKEL_SANITIZED)
 #define LIKELY(condition) __builtin_expect_with_probability(condition, 1, 0.999)
 /* Given a count, Clang unrolls before inlining has made the bounds known, and arrays of vectors then stay in memory. */
 #if defined(__clang__)
@@ -23,33 +32,39 @@
 #define UNROLLED _Pragma("GCC unroll 16")
 #endif
 #else
-#define INLINE static inline
-#define NOT_INLINE static
 #define UNROLLED
 #define LIKELY(condition) (condition)
 #endif
 
-#if defined(__GNUC__) && !defined(SKEL_PLAIN_WIDE)
-#include "kernels/wide_triples.h"
+/* MSVC has no macro for SSE4.1, and compiles its intrinsics whatever the flags. */
+#if defined(SKEL_PLAIN_WIDE)
+#include "kernels/wide_plain.h"
+#elif defined(__SSE4_1__) || (defined(_MSC_VER) && defined(SKEL_X86_KERNELS))
+#include "kernels/wide_x86.h"
+#elif defined(__GNUC__) || defined(__clang__)
 #include "kernels/wide_vector.h"
 #else
 #include "kernels/wide_plain.h"
 #endif
 
-INLINE wide wide_load(const float *from) {
-    wide result;
-    memcpy(&result, from, sizeof result);
-    return result;
-}
+// clang-format off
+#if WIDTH == 4
+/* Wider forms give each quad the same four floats, or its own from `stride` further on, or move only `count` lanes. */
+INLINE wide wide_repeat_quad(const float *from) { return wide_load(from); }
+INLINE wide wide_load_quads(const float *from, size_t stride) { (void)stride; return wide_load(from); }
+INLINE void wide_store_quads(float *to, size_t stride, wide value) { (void)stride; wide_store(to, value); }
+INLINE wide wide_load_first(const float *from, int count) { (void)count; return wide_load(from); }
+INLINE void wide_store_first(float *to, wide value, int count) { (void)count; wide_store(to, value); }
+#endif
 
-INLINE void wide_store(float *to, wide value) {
-    memcpy(to, &value, sizeof value);
-}
+#if !defined(WIDE_FUSES)
+INLINE wide wide_madd(wide a, wide b, wide c) { return wide_add(wide_mul(a, b), c); }
+INLINE wide wide_msub(wide a, wide b, wide c) { return wide_sub(wide_mul(a, b), c); }
+INLINE wide wide_nmadd(wide a, wide b, wide c) { return wide_sub(c, wide_mul(a, b)); }
+#endif
+// clang-format on
 
-/* a * b + c */
-INLINE wide wide_madd(wide a, wide b, wide c) {
-    return wide_add(wide_mul(a, b), c);
-}
+#include "kernels/wide_triples.h"
 
 INLINE wide wide_lerp(wide a, wide b, wide fraction) {
     return wide_madd(wide_sub(b, a), fraction, a);
@@ -89,10 +104,10 @@ INLINE void wide_normalize(wide *vector, int size) {
 INLINE void wide_transpose_quads(wide values[4]) {
     wide ab_low = wide_zip_low(values[0], values[1]), ab_high = wide_zip_high(values[0], values[1]);
     wide cd_low = wide_zip_low(values[2], values[3]), cd_high = wide_zip_high(values[2], values[3]);
-    values[0] = wide_join_low(ab_low, cd_low);
-    values[1] = wide_join_high(ab_low, cd_low);
-    values[2] = wide_join_low(ab_high, cd_high);
-    values[3] = wide_join_high(ab_high, cd_high);
+    values[0] = WIDE_PICK(ab_low, cd_low, 0, 1, 0, 1);
+    values[1] = WIDE_PICK(ab_low, cd_low, 2, 3, 2, 3);
+    values[2] = WIDE_PICK(ab_high, cd_high, 0, 1, 0, 1);
+    values[3] = WIDE_PICK(ab_high, cd_high, 2, 3, 2, 3);
 }
 
 #endif

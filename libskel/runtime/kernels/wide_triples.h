@@ -1,21 +1,30 @@
-/* Between x, y, z triples in memory and a vector of each component, for the type of wide_vector.h. */
+/* Between x, y, z triples in memory and a vector of each component. */
 #ifndef SKEL_WIDE_TRIPLES_H
 #define SKEL_WIDE_TRIPLES_H
 
-#include "kernels/wide_vector.h"
+/* EACH_LANE(f, k) lists f(lane, k) for every lane. */
+#define QUAD_OF(f, k, first) f((first), k), f((first) + 1, k), f((first) + 2, k), f((first) + 3, k)
+#if WIDTH == 16
+#define EACH_LANE(f, k) QUAD_OF(f, k, 0), QUAD_OF(f, k, 4), QUAD_OF(f, k, 8), QUAD_OF(f, k, 12)
+#elif WIDTH == 8
+#define EACH_LANE(f, k) QUAD_OF(f, k, 0), QUAD_OF(f, k, 4)
+#endif
 
 #if WIDTH == 16
 
 /* Lane i of component k is float 3i + k of three vectors, which two permutations of two vectors each can reach. */
 #define FROM_FIRST_TWO(i, k) ((3 * (i) + (k)) % 32)
 #define FROM_THIRD(i, k) (3 * (i) + (k) < 32 ? (i) : 3 * (i) + (k)-16)
-#define TWO_STEPS(v, first, second, k) SHUFFLE(SHUFFLE((v)[0], (v)[1], first, k), (v)[2], second, k)
 
 INLINE void wide_load_xyz(const float *from, wide xyz[3]) {
-    const wide_unaligned *triples = (const wide_unaligned *)from;
-    xyz[0] = TWO_STEPS(triples, FROM_FIRST_TWO, FROM_THIRD, 0);
-    xyz[1] = TWO_STEPS(triples, FROM_FIRST_TWO, FROM_THIRD, 1);
-    xyz[2] = TWO_STEPS(triples, FROM_FIRST_TWO, FROM_THIRD, 2);
+    static const int32_t orders[3][2][WIDTH] = {{{EACH_LANE(FROM_FIRST_TWO, 0)}, {EACH_LANE(FROM_THIRD, 0)}},
+                                                {{EACH_LANE(FROM_FIRST_TWO, 1)}, {EACH_LANE(FROM_THIRD, 1)}},
+                                                {{EACH_LANE(FROM_FIRST_TWO, 2)}, {EACH_LANE(FROM_THIRD, 2)}}};
+    const wide a = wide_load(from), b = wide_load(from + WIDTH), c = wide_load(from + 2 * WIDTH);
+    UNROLLED
+    for (int k = 0; k < 3; k++)
+        xyz[k] = _mm512_permutex2var_ps(_mm512_permutex2var_ps(a, _mm512_loadu_si512(orders[k][0]), b),
+                                        _mm512_loadu_si512(orders[k][1]), c);
 }
 
 #elif defined(WIDE_NEON)
@@ -28,17 +37,13 @@ INLINE void wide_load_xyz(const float *from, wide xyz[3]) {
 
 #else
 
-/* In each quad, two lanes of `a` and then two of `b`, named by the digits of `k`. */
-#define TWO_AND_TWO(i, k) (IN_QUAD(i, (k) >> (12 - (i) % 4 * 4) & 3) + (i) % 4 / 2 * WIDTH)
-#define PICK(a, b, lanes) SHUFFLE(a, b, TWO_AND_TWO, lanes)
-
 /* Each quad holds four triples, in three vectors: x0 y0 z0 x1, y1 z1 x2 y2 and z2 x3 y3 z3. */
 INLINE void wide_load_xyz(const float *from, wide xyz[3]) {
     const wide a = wide_load_quads(from, 12), b = wide_load_quads(from + 4, 12), c = wide_load_quads(from + 8, 12);
-    const wide y0z0y1z1 = PICK(a, b, 0x1201), x2y2x3y3 = PICK(b, c, 0x2312);
-    xyz[0] = PICK(a, x2y2x3y3, 0x0302);
-    xyz[1] = PICK(y0z0y1z1, x2y2x3y3, 0x0213);
-    xyz[2] = PICK(y0z0y1z1, c, 0x1303);
+    const wide y0z0y1z1 = WIDE_PICK(a, b, 1, 2, 0, 1), x2y2x3y3 = WIDE_PICK(b, c, 2, 3, 1, 2);
+    xyz[0] = WIDE_PICK(a, x2y2x3y3, 0, 3, 0, 2);
+    xyz[1] = WIDE_PICK(y0z0y1z1, x2y2x3y3, 0, 2, 1, 3);
+    xyz[2] = WIDE_PICK(y0z0y1z1, c, 1, 3, 0, 3);
 }
 
 #endif
@@ -48,16 +53,25 @@ INLINE void wide_load_xyz(const float *from, wide xyz[3]) {
 /* Each component is permuted once, into the lanes that it has in the three stored vectors, which are then blends.
  * Multiplying by 11 divides by 3, modulo the width. */
 #define STORED_IN(i, k) (11 * ((i) + WIDTH - (k)) % WIDTH)
-#define OR_Y(i, k) ((i) + ((WIDTH * (k) + (i)) % 3 == 1) * WIDTH)
-#define OR_Z(i, k) ((i) + ((WIDTH * (k) + (i)) % 3 == 2) * WIDTH)
+
+/* Lane i of stored vector v holds component (WIDTH v + i) % 3. These are the bits of those that hold component k. */
+#define LANES_HOLDING(k, v) (0x9249 << ((k) + 2 * WIDTH * (v)) % 3 & ((1 << WIDTH) - 1))
+
+#if WIDTH == 16
+#define PERMUTE(a, order) _mm512_permutexvar_ps(_mm512_loadu_si512(order), a)
+#define BLEND(a, b, lanes_of_b) _mm512_mask_blend_ps(lanes_of_b, a, b)
+#else
+#define PERMUTE(a, order) _mm256_permutevar8x32_ps(a, _mm256_loadu_si256((const void *)(order)))
+#define BLEND(a, b, lanes_of_b) _mm256_blend_ps(a, b, lanes_of_b)
+#endif
 
 INLINE void wide_store_xyz(float *to, const wide xyz[3]) {
-    const wide x = SHUFFLE(xyz[0], xyz[0], STORED_IN, 0), y = SHUFFLE(xyz[1], xyz[1], STORED_IN, 1),
-               z = SHUFFLE(xyz[2], xyz[2], STORED_IN, 2);
-    wide_unaligned *triples = (wide_unaligned *)to;
-    triples[0] = SHUFFLE(SHUFFLE(x, y, OR_Y, 0), z, OR_Z, 0);
-    triples[1] = SHUFFLE(SHUFFLE(x, y, OR_Y, 1), z, OR_Z, 1);
-    triples[2] = SHUFFLE(SHUFFLE(x, y, OR_Y, 2), z, OR_Z, 2);
+    static const int32_t orders[3][WIDTH] = {
+        {EACH_LANE(STORED_IN, 0)}, {EACH_LANE(STORED_IN, 1)}, {EACH_LANE(STORED_IN, 2)}};
+    const wide x = PERMUTE(xyz[0], orders[0]), y = PERMUTE(xyz[1], orders[1]), z = PERMUTE(xyz[2], orders[2]);
+    wide_store(to, BLEND(BLEND(x, y, LANES_HOLDING(1, 0)), z, LANES_HOLDING(2, 0)));
+    wide_store(to + WIDTH, BLEND(BLEND(x, y, LANES_HOLDING(1, 1)), z, LANES_HOLDING(2, 1)));
+    wide_store(to + 2 * WIDTH, BLEND(BLEND(x, y, LANES_HOLDING(1, 2)), z, LANES_HOLDING(2, 2)));
 }
 
 #elif defined(WIDE_NEON)
@@ -70,11 +84,11 @@ INLINE void wide_store_xyz(float *to, const wide xyz[3]) {
 #else
 
 INLINE void wide_store_xyz(float *to, const wide xyz[3]) {
-    const wide x0x2y0y2 = PICK(xyz[0], xyz[1], 0x0202), y1y3z1z3 = PICK(xyz[1], xyz[2], 0x1313),
-               z0z2x1x3 = PICK(xyz[2], xyz[0], 0x0213);
-    wide_store_quads(to, 12, PICK(x0x2y0y2, z0z2x1x3, 0x0202));
-    wide_store_quads(to + 4, 12, PICK(y1y3z1z3, x0x2y0y2, 0x0213));
-    wide_store_quads(to + 8, 12, PICK(z0z2x1x3, y1y3z1z3, 0x1313));
+    const wide x0x2y0y2 = WIDE_PICK(xyz[0], xyz[1], 0, 2, 0, 2), y1y3z1z3 = WIDE_PICK(xyz[1], xyz[2], 1, 3, 1, 3),
+               z0z2x1x3 = WIDE_PICK(xyz[2], xyz[0], 0, 2, 1, 3);
+    wide_store(to, WIDE_PICK(x0x2y0y2, z0z2x1x3, 0, 2, 0, 2));
+    wide_store(to + 4, WIDE_PICK(y1y3z1z3, x0x2y0y2, 0, 2, 1, 3));
+    wide_store(to + 8, WIDE_PICK(z0z2x1x3, y1y3z1z3, 1, 3, 1, 3));
 }
 
 #endif
