@@ -42,4 +42,5 @@ foreach(name contacts mirror recipe recipe_graph)
 endforeach()
 skel_add_test(notes SOURCES notes_test.c strider.c ../support/converted.c ../support/exercise.c
     LIBRARIES PkgConfig::JANSSON skel_runtime_private)
+skel_add_test(edits SOURCES edits_test.c person.c strider.c ../support/converted.c LIBRARIES PkgConfig::JANSSON)
 skel_add_test(bodies SOURCES bodies_test.c person.c strider.c ../support/converted.c LIBRARIES PkgConfig::JANSSON)

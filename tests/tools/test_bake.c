@@ -34,6 +34,21 @@ TEST(cuts_are_named_on_the_command_line) {
     assert_contains(expect_status(2, "skel bake squares.dae --cut walk=2:1 -o out.skel").err, "such as walk=0:1.2");
 }
 
+#define EDITS                                                                                                          \
+    " \"$CHARACTER/character.dae\" \"$CHARACTER/walk_forward.dae\" --clips 'w*' --rename walk_forward=go "             \
+    "--trim go=0.1:0.7 --in-place go --loop go --mirror go=og --event go=hit@0.1:0.2 --body head=none "
+
+TEST(bake_and_convert_make_the_same_edits) {
+    expect_success("skel bake" EDITS "-o a.skel && skel convert" EDITS "-o a.glb");
+    for (int i = 0; i < 2; i++) {
+        const char *clips = expect_success(i ? "skel info a.skel --json" : "skel info a.glb --json").out;
+        assert_contains(clips, "\"clips\": [{\"name\": \"go\", \"start\": 0.1, \"duration\": 0.");
+        assert_contains(clips, "}, {\"name\": \"og\", \"start\": 0.1,");
+    }
+    assert_contains(expect_success("skel info a.skel --json").out, "\"name\": \"hit\", \"from\": 0.1, \"to\": 0.2}");
+    assert_contains(expect_status(2, "skel bake a.skel --event go=hit -o b.skel").err, "such as slash=swoosh@0.2");
+}
+
 TEST(a_damaged_file_is_refused) {
     expect_success("skel bake squares.dae -o out.skel && head -c 1000 out.skel >short.skel");
     assert_contains(expect_status(1, "skel pose short.skel").err, "short.skel: error: the file is cut short");
@@ -80,6 +95,7 @@ int main(void) {
         shell_test(baking_again_gives_the_same_bytes),
         shell_test(a_left_handed_file_is_drawn_the_right_way_round),
         shell_test(cuts_are_named_on_the_command_line),
+        shell_test(bake_and_convert_make_the_same_edits),
         shell_test(a_damaged_file_is_refused),
         shell_test(the_dependency_file_lists_textures),
         shell_test(a_folder_goes_on_past_a_bad_file),

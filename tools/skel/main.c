@@ -5,7 +5,6 @@
 #include "output/json.h"
 #include "output/output.h"
 #include "scene/images.h"
-#include "scene/inputs.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -37,19 +36,6 @@ static bool select_instruction_set(void) {
            report_error(NULL, "SKEL_ISA takes baseline, avx2 or avx512, not \"%s\"", name);
 }
 
-static exit_status load_and_run(const settings *chosen) {
-    const command *subcommand = chosen->subcommand;
-    if (subcommand->start) return subcommand->start(chosen);
-    scene subject;
-    exit_status status = scene_open(&subject, chosen);
-    if (status == EXIT_DONE &&
-        !(inputs_are_spared(&subject, chosen, chosen->output) && inputs_are_spared(&subject, chosen, chosen->depfile)))
-        status = EXIT_USAGE;
-    if (status == EXIT_DONE && !subcommand->run(chosen, &subject)) status = EXIT_BAD_INPUT;
-    scene_close(&subject);
-    return status;
-}
-
 static exit_status run(const command *subcommand, int argc, char **argv) {
     settings chosen;
     exit_status status = EXIT_DONE;
@@ -58,9 +44,9 @@ static exit_status run(const command *subcommand, int argc, char **argv) {
     else if (chosen.help)
         options_print_help(subcommand);
     else if (chosen.is_folder)
-        status = folder_run(&chosen, load_and_run);
+        status = folder_run(&chosen, command_run);
     else
-        status = load_and_run(&chosen);
+        status = command_run(&chosen);
     options_free(&chosen);
     return status;
 }

@@ -1,5 +1,6 @@
 /* Cuts takes into clips. */
 #include "document/notes.h"
+#include "edit/edits.h"
 
 #include <math.h>
 
@@ -29,8 +30,7 @@ static const doc_clip *take_of(load *ld, const document *doc, const skel_cut *cu
     return take;
 }
 
-/* The shortest decimal that rounds to a float, which is what was typed: 36000.1 arrives as 36000.1016. */
-static double as_typed(float seconds) {
+double seconds_as_typed(float seconds) {
     for (int decimals = 0, scale = 1; decimals < 6; decimals++, scale *= 10) {
         const double typed = round((double)seconds * scale) / scale;
         if ((float)typed == seconds) return typed;
@@ -58,7 +58,7 @@ doc_clip clip_cut(load *ld, const doc_clip *take, double from, double to, place 
 }
 
 static doc_clip piece_of(load *ld, const doc_clip *take, const skel_cut *cut) {
-    doc_clip piece = clip_cut(ld, take, as_typed(cut->from_seconds), as_typed(cut->to_seconds),
+    doc_clip piece = clip_cut(ld, take, seconds_as_typed(cut->from_seconds), seconds_as_typed(cut->to_seconds),
                               (place){take->place.file, 0}, load_format(ld, "the cut \"%s\"", cut->name));
     piece.name = cut->name;
     return piece;

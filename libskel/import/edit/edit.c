@@ -2,6 +2,7 @@
 #include "document/document.h"
 
 #include "document/avatar.h"
+#include "edit/edits.h"
 #include "edit/images.h"
 #include "nearest.h"
 
@@ -131,6 +132,8 @@ void document_keep_skeleton(load *ld, const document *model, const doc_stand_ins
 void document_edit(load *ld, document *doc) {
     const skel_import_options *options = &ld->options;
     if (options->cut_count > 0) document_cut_clips(ld, doc);
+    document_edit_clips(ld, doc);
+    document_edit_body(ld, doc);
     for (size_t i = 0; options->max_influences > 0 && i < doc->meshes.count; i++)
         cap_influences(doc->meshes.items[i], (uint32_t)options->max_influences);
     for (size_t i = 0; options->embed_images && !options->clips_only && i < doc->images.count; i++)

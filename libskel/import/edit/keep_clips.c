@@ -1,6 +1,7 @@
 /* Copies the clips of a further file out of the memory in which it was read, so that all the rest of it can go. */
 #include "asset/layout.h"
 #include "document/notes.h"
+#include "edit/rework.h"
 #include "edit/symmetry.h"
 
 /* The fourth row of a matrix does not count. */
@@ -136,11 +137,25 @@ void document_keep_clips(load *ld, document *model, size_t first, const doc_shel
     LIST_RELEASE(ld, work.copies.entries);
 }
 
-/* `known` may have been renamed, cut, mirrored or given notes since `read` was first added. */
+/* NULL unless the clip is shelved. */
+static const doc_shelved *file_of(const doc_clip *clip) {
+    while (postponed_rework_of(clip)) clip = &postponed_rework_of(clip)->before;
+    return clip->shelved;
+}
+
+/* `known` may have been renamed, cut, mirrored, reworked or given notes since `read` was first added. */
 static doc_clip with_channels(load *ld, const document *doc, const doc_clip *known, doc_clip read) {
+    const postponed_rework *waiting = postponed_rework_of(known);
+    if (waiting) {
+        read = with_channels(ld, doc, &waiting->before, read);
+        read = clip_reworked(ld, doc, &read, waiting->change);
+    }
     if (known->mirrored_by) read = clip_mirrored(ld, doc, known->mirrored_by, &read);
     read.name = known->name;
-    read.notes = known->notes;
+    doc_notes notes = notes_of(known);
+    if (!notes.knows_frame_rate) notes.frame_rate = notes_of(&read).frame_rate;
+    notes.knows_frame_rate = true;
+    clip_set_notes(ld, &read, notes);
     if (read.origin == known->origin && read.start == known->start && read.end == known->end) return read;
     read.baked = NULL;
     clip_set_span(ld, &read, known->origin + known->start, known->origin + known->end);
@@ -151,10 +166,10 @@ void document_visit_clips(load *ld, const document *doc,
                           void (*visit)(void *context, size_t index, const doc_clip *clip), void *context) {
     const doc_clip *clips = doc->clips.items;
     for (size_t i = 0; i < doc->clips.count;) {
-        const doc_shelved *file = clips[i].shelved;
+        const doc_shelved *file = file_of(&clips[i]);
         const scratch_mark begun = load_begin_scratch(ld);
         const doc_clip *read = file ? file->read(ld, file) : NULL;
-        for (; i < doc->clips.count && clips[i].shelved == file; i++) {
+        for (; i < doc->clips.count && file_of(&clips[i]) == file; i++) {
             const doc_clip whole = read ? with_channels(ld, doc, &clips[i], read[clips[i].shelved_index]) : clips[i];
             load_suspend_scratch(ld, begun);
             visit(context, i, &whole);

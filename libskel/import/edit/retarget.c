@@ -2,36 +2,21 @@
 #include "edit/match.h"
 
 #include "document/notes.h"
+#include "edit/edits.h"
+#include "edit/resample.h"
 #include "evaluate/bind_pose.h"
-#include "evaluate/motion.h"
-#include "evaluate/stack.h"
 #include "retarget/retarget_plan.h"
 
-#include <math.h>
-
-/* Where the source is not straight between two keys, keys are added at the first rate, up to this many. A body's joints
- * depend on one another, so they are never quite straight, and get the second. */
-enum { KEYS_PER_SECOND = 120, BODY_KEYS_PER_SECOND = 60, MOST_PIECES = 64, MATRIX_NUMBERS = 12 };
+/* A body's joints depend on one another, so they are never quite straight between two keys, and get more at this rate.
+ */
+enum { BODY_KEYS_PER_SECOND = 60 };
 
 /* A list of names that has grown this long goes on in another warning. */
 enum { LONGEST_LIST = 350 };
 
-typedef struct played_clip {
-    const document *doc;
-    const doc_clip *clip;
-    motion **motions; /* for each node, or NULL */
-    moment now;
-} played_clip;
-
 static skel_transform local_now(const void *context, int node) {
     const played_clip *from = context;
     return from->motions[node] ? motion_at(from->motions[node], from->now) : from->doc->nodes.items[node].rest;
-}
-
-static played_clip play_clip(load *ld, const document *doc, const doc_clip *clip, motion **motions) {
-    playback play = playback_of(ld, doc, clip);
-    for (size_t i = 0; i < doc->nodes.count; i++) motions[i] = motion_of_node(&play, i);
-    return (played_clip){.doc = doc, .clip = clip, .motions = motions};
 }
 
 /* ---- The plan ---- */
@@ -109,7 +94,9 @@ static void add_body(load *ld, const document *doc, plan_rig *rig) {
 static const retarget_plan *plan_of(load *ld, const side *model, const further_file *source) {
     const place file = {source->doc->path, 0};
     retarget_plan *plan = begin_plan(ld, model, source);
-    add_body(ld, model->doc, &plan->target);
+    document corrected = *model->doc;
+    document_edit_body(ld, &corrected);
+    add_body(ld, &corrected, &plan->target);
     add_body(ld, source->doc, &plan->source);
     skel_plan_compare_bodies(plan);
     const bool is_asked = ld->options.retarget.enabled, have_skins = plan->source.is_trusted && plan->target.is_trusted;
@@ -191,50 +178,15 @@ static bool breaks_for(load *ld, const retarget_plan *plan, int32_t node, const 
     return is_straight;
 }
 
-typedef LIST(moment) moment_list;
-
-static void add_moments(load *ld, moment_list *moments, break_point to, int rate) {
-    const double from = moments->items[moments->count - 1].time;
-    const int pieces = (int)fmin(ceil((to.time - from) * rate - 0.01), MOST_PIECES);
-    for (int i = 1; i < pieces; i++) {
-        const float time = (float)(from + (to.time - from) * i / pieces);
-        if (time > moments->items[moments->count - 1].time && time < to.time)
-            LIST_ADD(ld, *moments, (moment){time, false});
-    }
-    if (to.jumps) LIST_ADD(ld, *moments, (moment){to.time, true});
-    LIST_ADD(ld, *moments, (moment){to.time, false});
-}
-
-/* Takes the breaks over. With a rate of 0, it adds no moment between them. */
-static moment_list moments_of(load *ld, const doc_clip *clip, break_list breaks, int rate) {
-    moment_list moments = {0};
-    LIST_ADD(ld, moments, (moment){clip->start, false});
-    FOR_LIST (const break_point, each, breaks)
-        if (each->time > clip->start && each->time <= clip->end) add_moments(ld, &moments, *each, rate);
-    if (breaks.count && moments.items[moments.count - 1].time < clip->end)
-        add_moments(ld, &moments, (break_point){clip->end, false}, rate);
-    LIST_RELEASE(ld, breaks);
-    return moments;
-}
-
-static void set_key(load *ld, const played_clip *from, const curve *keys, size_t key, const skel_transform *local) {
-    const skel_matrix matrix = skel_matrix_from_transform(local);
-    if (!matrix_is_sound(&matrix))
-        load_fail(ld, SKEL_ERROR_DATA, from->clip->place, "clip \"%s\" goes too far for a float", from->clip->name);
-    keys->times[key] = (float)from->now.time;
-    memcpy(keys->values + key * MATRIX_NUMBERS, &matrix, sizeof matrix);
-    load_tick(ld, 300);
-}
-
 static curve curve_for(load *ld, const retarget_plan *plan, int32_t node, played_clip *from) {
     break_list breaks = {0};
     const bool is_straight = breaks_for(ld, plan, node, from, &breaks);
     moment_list moments = moments_of(ld, from->clip, breaks, is_straight ? 0 : KEYS_PER_SECOND);
-    const curve keys = curve_create(ld, (uint32_t)moments.count, MATRIX_NUMBERS, false);
+    const curve keys = matrix_curve(ld, moments.count);
     for (size_t i = 0; i < moments.count; i++) {
         from->now = moments.items[i];
         const skel_transform local = skel_plan_apply(plan, node, (plan_input){local_now, from});
-        set_key(ld, from, &keys, i, &local);
+        set_matrix_key(ld, from, &keys, i, &local);
     }
     LIST_RELEASE(ld, moments);
     return keys;
@@ -256,8 +208,7 @@ static void curves_for_body(load *ld, const retarget_plan *plan, played_clip *fr
             breaks_merge(ld, &breaks, motion_breaks(from->motions[body->sources[i].joint]));
     moment_list moments = moments_of(ld, from->clip, breaks, BODY_KEYS_PER_SECOND);
     for (int i = 1; i < body->target_count; i++)
-        if (is_moved(plan, body->targets[i].joint))
-            curves[i] = curve_create(ld, (uint32_t)moments.count, MATRIX_NUMBERS, false);
+        if (is_moved(plan, body->targets[i].joint)) curves[i] = matrix_curve(ld, moments.count);
     for (size_t key = 0; key < moments.count; key++) {
         rigid theirs[MOST_BODY_SLOTS], ours[MOST_BODY_SLOTS];
         from->now = moments.items[key];
@@ -271,7 +222,7 @@ static void curves_for_body(load *ld, const retarget_plan *plan, played_clip *fr
             skel_transform local = plan->target.joints[body->targets[i].joint].local;
             glm_quat_copy(unit_turn(ours[i].rotation).raw, local.rotation);
             glm_vec3_copy(ours[i].translation.raw, local.translation);
-            set_key(ld, from, &curves[i], key, &local);
+            set_matrix_key(ld, from, &curves[i], key, &local);
         }
     }
     LIST_RELEASE(ld, moments);
@@ -304,19 +255,14 @@ static void add_clip(load *ld, document *model, const retarget_plan *plan, playe
     LIST_ADD(ld, model->clips, clip);
 }
 
-static const doc_stack *stack_for(load *ld, const retarget_plan *plan, int32_t node) {
-    doc_value *value = document_matrix_value(ld, skel_matrix_from_transform(&plan->target.joints[node].local));
-    value->is_driven = is_moved(plan, node);
-    return load_copy(ld, &(doc_stack){load_copy(ld, &value, 1, sizeof(doc_value *)), 1, NULL}, 1, sizeof(doc_stack));
-}
-
 bool retarget_clips(load *ld, document *model, const further_file *source, const side *matches,
                     doc_stand_ins *stand_ins) {
     const retarget_plan *plan = plan_of(ld, matches, source);
     if (!plan) return false;
     report(ld, plan, matches, source->doc);
     for (int32_t i = 0; i < plan->target.count; i++)
-        if (is_moved(plan, i) || plan->target.joints[i].is_bound) stand_ins->stacks[i] = stack_for(ld, plan, i);
+        if (is_moved(plan, i) || plan->target.joints[i].is_bound)
+            stand_ins->stacks[i] = matrix_stack(ld, &plan->target.joints[i].local, is_moved(plan, i));
     motion **motions = NEW(ld, motion *, source->doc->nodes.count);
     FOR_LIST (const doc_clip, clip, source->doc->clips)
         add_clip(ld, model, plan, play_clip(ld, source->doc, clip, motions), stand_ins);

@@ -93,7 +93,7 @@ static const char *twin_name(load *ld, const document *doc, const symmetry *by, 
     return node == SKEL_NONE ? opposite_name(ld, name) : doc->nodes.items[by->pairs.nodes[node]].name;
 }
 
-void clip_mirror_notes(load *ld, const document *doc, const symmetry *by, doc_clip *clip) {
+static void mirror_notes(load *ld, const document *doc, const symmetry *by, doc_clip *clip) {
     doc_notes notes = notes_of(clip);
     notes.treadmill[by->pairs.axis / 2] *= -1;
     for (int kind = SKEL_MARK_SYNC; kind <= SKEL_MARK_CONTACT; kind++) {
@@ -105,8 +105,15 @@ void clip_mirror_notes(load *ld, const document *doc, const symmetry *by, doc_cl
     clip_set_notes(ld, clip, notes);
 }
 
-doc_clip clip_mirrored(load *ld, const document *doc, const symmetry *by, const doc_clip *clip) {
-    doc_stand_ins *stand_ins = NEW(ld, doc_stand_ins, 1);
+typedef struct mirrored_stand_ins {
+    doc_stand_ins mirrored; /* first, since a clip points to it */
+    const doc_stand_ins *original;
+} mirrored_stand_ins;
+
+static const doc_stand_ins *mirror_stand_ins(load *ld, const document *doc, const symmetry *by, const doc_clip *clip) {
+    mirrored_stand_ins *both = NEW(ld, mirrored_stand_ins, 1);
+    both->original = clip->stand_ins;
+    doc_stand_ins *stand_ins = &both->mirrored;
     stand_ins->stacks = NEW(ld, const doc_stack *, doc->nodes.count);
     stand_ins->tracks = NEW(ld, const doc_track *, doc->tracks.count);
     for (size_t i = 0; i < doc->nodes.count; i++) {
@@ -118,11 +125,16 @@ doc_clip clip_mirrored(load *ld, const document *doc, const symmetry *by, const 
     }
     for (size_t i = 0; i < doc->tracks.count; i++) stand_ins->tracks[i] = opposite_track(ld, doc, by, clip, i);
     load_tick(ld, 100 * (doc->nodes.count + doc->tracks.count));
+    if (ld->options.clips_only) document_keep_skeleton(ld, doc, stand_ins);
+    return stand_ins;
+}
 
+doc_clip clip_mirrored(load *ld, const document *doc, const symmetry *by, const doc_clip *clip) {
     doc_clip image = *clip;
-    image.stand_ins = stand_ins;
-    image.mirrored_by = by;
+    image.stand_ins = clip->mirrored_by ? ((const mirrored_stand_ins *)clip->stand_ins)->original
+                                        : mirror_stand_ins(ld, doc, by, clip);
+    image.mirrored_by = clip->mirrored_by ? NULL : by;
     image.baked = NULL;
-    clip_mirror_notes(ld, doc, by, &image);
+    mirror_notes(ld, doc, by, &image);
     return image;
 }

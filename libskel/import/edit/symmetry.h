@@ -13,10 +13,8 @@ typedef struct symmetry symmetry;
 /* The document must be right-handed, and have all its clips. */
 const symmetry *symmetry_of(load *ld, const document *doc, place where, const char *what);
 
-/* The same channels behind other stand-ins, with mirrored notes. `clip` must not be a mirror image already. */
+/* The same channels behind other stand-ins, with mirrored notes. The mirror image of a mirror image is the very
+ * clip that it was. */
 doc_clip clip_mirrored(load *ld, const document *doc, const symmetry *by, const doc_clip *clip);
-
-/* Gives `clip` the mirror image of the notes that it has. */
-void clip_mirror_notes(load *ld, const document *doc, const symmetry *by, doc_clip *clip);
 
 #endif

@@ -63,16 +63,20 @@ static bool read_bytes(char *text, void *out) {
     return false;
 }
 
+static bool read_range(const char *text, float *from, float *to) {
+    char *end;
+    *from = strtof(text, &end);
+    return end != text && *end == ':' && read_float(end + 1, to) && *from <= *to;
+}
+
 /* NAME=START:END, or NAME=TAKE@START:END. */
 static bool read_cut(char *text, void *out) {
     skel_cut *cut = out;
-    char *equals = strchr(text, '='), *end;
+    char *equals = strchr(text, '=');
     if (!equals || equals == text) return false;
     char *at = strrchr(equals, '@'), *range = (at ? at : equals) + 1;
-    *cut = (skel_cut){.name = text, .from_seconds = strtof(range, &end), .take = at ? equals + 1 : NULL};
-    if (end == range || *end != ':' || !read_float(end + 1, &cut->to_seconds) ||
-        !(cut->from_seconds <= cut->to_seconds))
-        return false;
+    *cut = (skel_cut){.name = text, .take = at ? equals + 1 : NULL};
+    if (!read_range(range, &cut->from_seconds, &cut->to_seconds)) return false;
     *equals = range[-1] = '\0';
     return true;
 }
@@ -83,6 +87,52 @@ static bool read_pair(char *text, void *out) {
     *equals = '\0';
     *(skel_joint_pair *)out = (skel_joint_pair){text, equals + 1};
     return true;
+}
+
+/* Each of these reads an edit whose kind is set. */
+
+static bool read_target(char *text, void *out) { /* NOLINT(readability-non-const-parameter) */
+    ((skel_edit *)out)->target = text;
+    return *text != '\0';
+}
+
+/* TARGET=NAME */
+static bool read_naming(char *text, void *out) {
+    skel_edit *edit = out;
+    skel_joint_pair names;
+    if (!read_pair(text, &names)) return false;
+    edit->target = names.source;
+    edit->name = edit->kind == SKEL_EDIT_BODY && strcmp(names.target, "none") == 0 ? NULL : names.target;
+    return true;
+}
+
+static bool read_mirroring(char *text, void *out) {
+    return (strchr(text, '=') ? read_naming : read_target)(text, out);
+}
+
+/* TARGET=FROM:TO */
+static bool read_trim(char *text, void *out) {
+    skel_edit *edit = out;
+    char *equals = strrchr(text, '=');
+    if (!equals || equals == text || !read_range(equals + 1, &edit->from_seconds, &edit->to_seconds)) return false;
+    *equals = '\0';
+    edit->target = text;
+    return true;
+}
+
+/* TARGET=NAME@AT, or TARGET=NAME@FROM:TO. A contact is always the second, and may end before it begins. */
+static bool read_mark(char *text, void *out) {
+    skel_edit *edit = out;
+    char *at = strrchr(text, '@'), *equals = strchr(text, '='), *end;
+    if (!equals || equals == text || !at || at <= equals + 1) return false;
+    edit->from_seconds = edit->to_seconds = strtof(at + 1, &end);
+    const bool is_contact = edit->kind == SKEL_EDIT_CONTACT;
+    const bool has_times = *end == ':' ? read_float(end + 1, &edit->to_seconds) : !*end && !is_contact;
+    if (end == at + 1 || !has_times ||
+        !(edit->from_seconds >= 0 && edit->to_seconds >= (is_contact ? 0 : edit->from_seconds)))
+        return false;
+    *at = '\0';
+    return read_naming(text, out);
 }
 
 #define AXES "x, y, z, -x, -y or -z"
@@ -102,10 +152,22 @@ static const option_type a_cut = {"a name and times in seconds, such as walk=0:1
 static const option_type a_pair = {"two names of joints, such as LeftArm=upper_arm_l", sizeof(skel_joint_pair),
                                    read_pair, false};
 
+#define EDIT_TYPE(expected, read)                                                                                      \
+    { expected, sizeof(skel_edit), read, false }
+static const option_type some_clips = EDIT_TYPE("the name of a clip", read_target);
+static const option_type a_renaming = EDIT_TYPE("two names, such as Take1=walk", read_naming);
+static const option_type a_mirroring = EDIT_TYPE("a clip and perhaps a name, such as left=right", read_mirroring);
+static const option_type a_trim = EDIT_TYPE("a clip and times in seconds, such as walk=0.5:1.2", read_trim);
+static const option_type an_event =
+    EDIT_TYPE("a clip, a name and seconds, such as slash=swoosh@0.2 or slash=hit@0.3:0.5", read_mark);
+static const option_type a_contact = EDIT_TYPE("a clip, a joint and seconds, such as walk=foot_l@0.1:0.6", read_mark);
+static const option_type a_part = EDIT_TYPE("a part and a joint, such as hips=pelvis", read_naming);
+
 /* ---- The table ---- */
 
 #define ONE(field) .offset = offsetof(skel_import_options, field)
 #define MANY(list, count) ONE(list), .count_offset = offsetof(skel_import_options, count)
+#define EDIT(kind) MANY(edits, edit_count), .use = USE_OUTPUTS, .edit = SKEL_EDIT_##kind
 
 static const load_option options[] = {
     {"compact", NULL, "take longer, to make clips as small as the tolerance allows", &a_switch, ONE(compact),
@@ -122,6 +184,16 @@ static const load_option options[] = {
      .use = USE_ASSETS},
     {"cut", "NAME=FROM:TO", "make a clip of part of the take of that name, else of the longest; may be repeated",
      &a_cut, MANY(cuts, cut_count)},
+    {"trim", "CLIP=FROM:TO", "keep only that part; this and the next nine apply in their order", &a_trim, EDIT(TRIM)},
+    {"rename", "CLIP=NAME", "give a clip another name", &a_renaming, EDIT(RENAME)},
+    {"delete", "CLIP", "leave a clip out; a CLIP may have the wildcards * and ?", &some_clips, EDIT(DELETE)},
+    {"clips", "CLIP,...", "keep only these clips, in this order", &some_clips, EDIT(CHOOSE)},
+    {"mirror", "CLIP[=NAME]", "exchange left and right; with a NAME, in a copy", &a_mirroring, EDIT(MIRROR)},
+    {"in-place", "CLIP", "take out its travel over the ground", &some_clips, EDIT(IN_PLACE)},
+    {"loop", "CLIP", "bend it so that it ends in the pose in which it starts", &some_clips, EDIT(LOOP)},
+    {"event", "CLIP=NAME@TIME", "add an event, or with @FROM:TO a window", &an_event, EDIT(EVENT)},
+    {"contact", "CLIP=JOINT@A:B", "say when a joint is planted, in place of what is found", &a_contact, EDIT(CONTACT)},
+    {"body", "PART=JOINT", "correct the body map; JOINT may be none", &a_part, EDIT(BODY)},
     {"attach", "FILE", "add a skinned piece, such as armour; may be repeated", &a_path,
      MANY(attached_files, attached_file_count)},
     {"hide", "NODE", "hide a node and all that is below it; may be repeated", &a_name,
@@ -156,6 +228,7 @@ bool skel_load_option_set(const load_option *option, char *text, skel_import_opt
     void *value = option_field(option, into);
     if (option->count_offset)
         value = (char *)*option_list(option, into) + option->type->size * (size_t)(*option_count(option, into))++;
+    if (option->edit) *(skel_edit *)value = (skel_edit){.kind = option->edit};
     into->retarget.enabled |= option->implies_retargeting;
 
     const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0), before = uselocale(plain);

@@ -21,6 +21,7 @@ typedef struct load_option {
     size_t offset;       /* in skel_import_options, of its value or its list */
     size_t count_offset; /* of the length of its list; 0 if it is not repeated */
     option_use use;
+    skel_edit_kind edit; /* unless it is 0, the option adds such an edit, and is no key: a recipe has its entries */
     bool implies_retargeting;
 } load_option;
 

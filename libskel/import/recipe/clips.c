@@ -1,6 +1,7 @@
 /* A recipe's "clips": which takes of which files the asset has, and under what names. */
 #include "recipe/recipe.h"
 
+#include "edit/rework.h"
 #include "edit/symmetry.h"
 #include "load/path.h"
 
@@ -19,7 +20,6 @@ typedef struct listed_clip {
     bool is_one_of_many; /* the entry does not single it out */
     bool is_dropped, is_begun, is_made;
     doc_clip made;
-    const doc_stand_ins *unmirrored;
 } listed_clip;
 
 typedef struct choosing {
@@ -32,17 +32,19 @@ typedef struct choosing {
     const symmetry *mirror; /* NULL until it is needed */
 } choosing;
 
+static const char *const edit_keys[] = {"from", "to", "in_place", "loop", NULL};
+
 /* ---- Files ---- */
 
 static void list_entry(recipe *self, clip_entry *entry, map *numbers) {
     load *ld = self->root.ld;
     if (!json_is_object(entry->json.json)) field_fail(entry->json, "expected an object, such as {\"take\": \"walk\"}");
     if (field_member(entry->json, "mirror").json) {
-        CHECK_KEYS(entry->json, KEYS("name", "mirror", "from", "to"), recipe_note_keys);
+        CHECK_KEYS(entry->json, KEYS("name", "mirror"), edit_keys, recipe_note_keys);
         return;
     }
     const field file = field_member(entry->json, "file");
-    CHECK_KEYS(entry->json, KEYS("name", "file", "take", "mirror", "from", "to"), recipe_note_keys,
+    CHECK_KEYS(entry->json, KEYS("name", "file", "take", "mirror"), edit_keys, recipe_note_keys,
                file.json ? recipe_retarget_keys : NULL);
     if (!file.json) LIST_ADD(ld, entry->files, 0);
     const path_list paths = file.json ? recipe_paths(file, &entry->has_wildcards) : (path_list){0};
@@ -202,33 +204,21 @@ static listed_clip *mirror_source(choosing *work, field mirror, int depth) {
     return source;
 }
 
-/* The mirror image of a mirror image is the very clip that it was. */
 static void make_mirror_image(choosing *work, listed_clip *clip, int depth) {
     const field mirror = field_member(clip->entry->json, "mirror");
     const listed_clip *source = mirror_source(work, mirror, depth);
     if (!work->mirror) work->mirror = symmetry_of(work->ld, work->model, field_file(mirror), mirror.path);
-    clip->unmirrored = source->unmirrored;
-    clip->made = source->made;
-    if (source->made.mirrored_by) {
-        clip->made.mirrored_by = NULL;
-        clip->made.stand_ins = source->unmirrored;
-        clip_mirror_notes(work->ld, work->model, work->mirror, &clip->made);
-    } else {
-        clip->made = clip_mirrored(work->ld, work->model, work->mirror, &source->made);
-        if (work->ld->options.clips_only) document_keep_skeleton(work->ld, work->model, clip->made.stand_ins);
-    }
+    clip->made = clip_mirrored(work->ld, work->model, work->mirror, &source->made);
 }
 
 static void make_clip(choosing *work, listed_clip *clip, int depth) {
     if (clip->is_made) return;
     clip->is_begun = true;
     doc_clip *made = &clip->made;
-    if (clip->take) {
+    if (clip->take)
         *made = *clip->take;
-        clip->unmirrored = made->stand_ins;
-    } else {
+    else
         make_mirror_image(work, clip, depth);
-    }
     const field entry = clip->entry->json, from = field_member(entry, "from"), to = field_member(entry, "to");
     if (from.json || to.json)
         *made = clip_cut(work->ld, made, field_number(from, made->origin + made->start),
@@ -236,6 +226,10 @@ static void make_clip(choosing *work, listed_clip *clip, int depth) {
                          load_format(work->ld, "%s: the cut", entry.path));
     made->name = clip->name;
     recipe_add_notes(entry, work->model, made);
+    if (field_switch(field_member(entry, "in_place"), false))
+        *made = clip_reworked(work->ld, work->model, made, rework_in_place);
+    if (field_switch(field_member(entry, "loop"), false))
+        *made = clip_reworked(work->ld, work->model, made, rework_close_loop);
     clip->is_made = true;
 }
 

@@ -1,18 +1,17 @@
 /* What an entry of a recipe's "clips" says of its clip: events, contacts, sync marks, curves and root motion. */
 #include "recipe/recipe.h"
 
+#include "edit/edits.h"
+
 #include <math.h>
 
 const char *const recipe_note_keys[] = {"events", "contacts", "sync", "curves", "root", "root_joint", NULL};
-
-/* In seconds. A time that was typed to two decimals may miss a clip's end by this much. */
-static const float slack = 0.0051f;
 
 typedef LIST(skel_mark) mark_list;
 
 static float time_in(field of, const doc_clip *clip) {
     const float seconds = field_amount(of, 0), duration = clip->end - clip->start;
-    if (seconds > duration + slack)
+    if (seconds > duration + MARK_SLACK)
         field_fail(of, "%g s is past the end of clip \"%s\", which lasts %.4g s; times count from its own start",
                    (double)seconds, clip->name, (double)duration);
     return fminf(seconds, duration);

@@ -14,6 +14,7 @@ static const char *key_of(load *ld, const load_option *option) {
 const char *const *recipe_option_keys(load *ld) {
     LIST(const char *) keys = {0};
     for (const load_option *option = skel_load_options(); option->name; option++) {
+        if (option->edit) continue;
         const char *key = key_of(ld, option);
         LIST_ADD(ld, keys, key);
         LIST_ADD(ld, keys, option->name);
@@ -82,6 +83,7 @@ void recipe_add_options(field root, const skel_import_options *asked) {
     load *ld = root.ld;
     skel_import_options callers = *asked, unused = {0};
     for (const load_option *option = skel_load_options(); option->name; option++) {
+        if (option->edit) continue;
         field value = field_member(root, key_of(ld, option));
         const field dashed = field_member(root, option->name);
         if (value.json && dashed.json && strchr(option->name, '-'))

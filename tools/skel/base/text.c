@@ -75,6 +75,12 @@ int text_length(const char *text) {
     return length;
 }
 
+static _Thread_local char **message_log;
+
+void text_keep_messages(char **log) {
+    message_log = log;
+}
+
 void print_line(FILE *stream, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -82,6 +88,7 @@ void print_line(FILE *stream, const char *format, ...) {
     va_end(arguments);
     text_make_printable(line);
     fprintf(stream, "%s\n", line);
+    if (message_log && stream == stderr) text_append(message_log, "%s\n", line);
     free(line);
 }
 

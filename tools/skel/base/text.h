@@ -32,6 +32,10 @@ int text_length(const char *text);
 /* Prints the text, made printable, and a newline. */
 void print_line(FILE *stream, const char *format, ...) PRINTF_LIKE(2);
 
+/* From now on, each line that this thread prints to standard error is also added to `*log`, a result of text_format.
+ * NULL ends that. */
+void text_keep_messages(char **log);
+
 /* Prints "place: error: ..." to standard error, and returns false. `place` is a path, or NULL for the command. */
 bool report_error(const char *place, const char *format, ...) PRINTF_LIKE(2);
 

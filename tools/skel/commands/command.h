@@ -28,6 +28,9 @@ typedef struct command {
     exit_status (*start)(const settings *chosen);
 } command;
 
+/* Loads the files for the subcommand of `chosen`, and runs it. */
+exit_status command_run(const settings *chosen);
+
 extern const command view_command, render_command, pose_command, trace_command, info_command, check_command,
     bake_command, convert_command;
 

@@ -2,12 +2,14 @@
 
 #include "base/text.h"
 #include "import/options/load_options.h"
+#include "output/json.h"
 #include "table.h"
 #include "usage.h"
 
 #include <getopt.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* ---- The two tables as one: the command's options, and then the load's ---- */
 
@@ -32,8 +34,22 @@ static option_row row_of(int id) {
                         .expected = of->name ? of->type->expected : NULL};
 }
 
+static void note_as_typed(const load_option *option, const char *value, json_t *typed) {
+    char *key = text_format("%s", option->name);
+    for (char *dash = key; (dash = strchr(dash, '-'));) *dash = '_';
+    json_t *item = option->argument ? json_text(value) : json_true();
+    if (option->count_offset && !json_object_get(typed, key)) json_object_set_new(typed, key, json_array());
+    if (option->count_offset)
+        json_array_append_new(json_object_get(typed, key), item);
+    else
+        json_object_set_new(typed, key, item);
+    free(key);
+}
+
 static bool set_option(int id, char *value, settings *chosen) {
-    if (load_option_of(id)) return skel_load_option_set(load_option_of(id), value, &chosen->import);
+    const load_option *of_load = load_option_of(id);
+    if (of_load && !of_load->edit) note_as_typed(of_load, value, chosen->typed);
+    if (of_load) return skel_load_option_set(of_load, value, &chosen->import);
     const option_row *row = &option_rows[id];
     return row->read(value, row, (char *)chosen + row->offset);
 }
@@ -111,7 +127,8 @@ static bool read_options(const command *subcommand, int argc, char **argv, setti
             *next++ = (struct option){row_of(id).name, row_of(id).argument ? required_argument : no_argument, NULL,
                                       FIRST_LONG_CODE + id};
     for (const load_option *each = skel_load_options(); each->name; each++)
-        if (each->count_offset) *option_list(each, &chosen->import) = allocate((size_t)argc, each->type->size);
+        if (each->count_offset && !*option_list(each, &chosen->import)) /* all edits share a list */
+            *option_list(each, &chosen->import) = allocate((size_t)argc, each->type->size);
     chosen->cues = NEW(cue, argc);
     chosen->nodes = NEW(const char *, argc);
     const bool is_read = read_values(subcommand, argc, argv, accepted, chosen);
@@ -121,6 +138,7 @@ static bool read_options(const command *subcommand, int argc, char **argv, setti
 
 bool options_parse(const command *subcommand, int argc, char **argv, settings *chosen) {
     *chosen = (settings){.subcommand = subcommand,
+                         .typed = json_object(),
                          .time = -INFINITY,
                          .width = 1024,
                          .height = 768,
@@ -147,8 +165,12 @@ bool options_parse(const command *subcommand, int argc, char **argv, settings *c
 }
 
 void options_free(settings *chosen) {
-    for (const load_option *each = skel_load_options(); each->name; each++)
-        if (each->count_offset) free(*option_list(each, &chosen->import));
+    for (const load_option *each = skel_load_options(); each->name; each++) {
+        if (!each->count_offset) continue;
+        free(*option_list(each, &chosen->import));
+        *option_list(each, &chosen->import) = NULL;
+    }
+    json_decref(chosen->typed);
     free(chosen->cues);
     free((void *)chosen->nodes);
 }

@@ -38,6 +38,8 @@ typedef struct settings {
     const struct command *subcommand;
     const char *model;
     skel_import_options import; /* with the further files; options_free frees its other lists */
+    struct json_t *typed;       /* the load's options as they were typed, under a recipe's keys */
+    const char *recipe_text;    /* stands in for the contents of `model`, or NULL */
     const char *output, *depfile;
     bool help, json;
     bool is_folder;            /* `model` and `output` are folders */

@@ -92,10 +92,16 @@ static void end(loading *state) {
     if (state->clip_lacks_joint) print_line(stderr, "skel: note: --pair FROM=TO matches joints whose names differ");
 }
 
+static skel_asset *import(const settings *chosen, const skel_import_options *options, skel_error *error) {
+    const char *text = chosen->recipe_text;
+    return text ? skel_import_memory(chosen->model, text, strlen(text), options, error)
+                : skel_import(chosen->model, options, error);
+}
+
 bool load_asset(const settings *chosen, scene *into) {
     loading state;
     const skel_import_options options = begin(&state, chosen, into);
-    into->asset = skel_import(chosen->model, &options, &into->error);
+    into->asset = import(chosen, &options, &into->error);
     end(&state);
     return into->asset != NULL;
 }
@@ -103,18 +109,20 @@ bool load_asset(const settings *chosen, scene *into) {
 bool load_model_alone(const settings *chosen, scene *into) {
     loading state;
     skel_import_options options = begin(&state, chosen, into);
-    options.clip_file_count = options.cut_count = 0;
+    options.clip_file_count = options.cut_count = options.edit_count = 0;
     options.warn = NULL;
     options.keyed = NULL;
     if (options.progress == show_progress) options.progress = NULL;
-    into->asset = skel_import(chosen->model, &options, &into->error);
+    into->asset = import(chosen, &options, &into->error);
     return into->asset != NULL;
 }
 
 skel_gltf *load_as_gltf(const settings *chosen, const skel_convert_options *conversion, scene *into) {
     loading state;
     const skel_import_options options = begin(&state, chosen, into);
-    skel_gltf *file = skel_convert(chosen->model, &options, conversion, &into->error);
+    const char *text = chosen->recipe_text;
+    skel_gltf *file = text ? skel_convert_memory(chosen->model, text, strlen(text), &options, conversion, &into->error)
+                           : skel_convert(chosen->model, &options, conversion, &into->error);
     end(&state);
     return file;
 }
