@@ -15,6 +15,7 @@
 #undef __AVX__
 #undef __ARM_NEON
 #undef __ARM_NEON_FP
+#define cglm_intrin_h /* the guard of a header that would define __SSE2__ again for MSVC */
 #define CGLM_ALL_UNALIGNED
 #include <cglm/cglm.h>
 

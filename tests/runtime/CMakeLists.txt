@@ -17,7 +17,7 @@ skel_add_test(retarget SOURCES retarget_test.c figure.c)
 skel_add_test(file SOURCES file_test.c dancer.c ../support/exercise.c LIBRARIES skel_runtime_private)
 
 skel_add_test(crowd SOURCES crowd_test.c)
-if(Threads_FOUND AND NOT EMSCRIPTEN)
+if(CMAKE_USE_PTHREADS_INIT AND NOT EMSCRIPTEN)
     target_link_libraries(test_crowd PRIVATE Threads::Threads)
     target_compile_definitions(test_crowd PRIVATE TEST_THREADS)
 endif()
