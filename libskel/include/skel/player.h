@@ -238,10 +238,17 @@ SKEL_API void skel_root_motion_apply(const skel_root_motion *motion, skel_matrix
  * without the option `interpolates`. */
 SKEL_API bool skel_player_interpolate(skel_player *player, float fraction, skel_root_motion *back);
 
+/* ---- The world ---- */
+
+/* Says where the character is. Its place starts at the origin, and each update moves it by that update's root motion.
+ * Returns false, and changes nothing, if the matrix is not finite or flattens space. */
+SKEL_API bool skel_player_set_place(skel_player *player, const skel_matrix *world_from_model);
+SKEL_API const skel_matrix *skel_player_place(const skel_player *player);
+
 /* ---- Saving ---- */
 
-/* Returns the size of the state, and writes it if `capacity` is that much. It has the parameters, the level of detail,
- * and every layer's states, clocks, transitions, weight and mask, with clips by name. It has not what
+/* Returns the size of the state, and writes it if `capacity` is that much. It has the parameters, the place, the level
+ * of detail, and every layer's states, clocks, transitions, weight and mask, with clips by name. It has not what
  * skel_player_set_events, skel_player_set_root and skel_player_set_pose were given. */
 SKEL_API size_t skel_player_save(const skel_player *player, void *bytes, size_t capacity);
 

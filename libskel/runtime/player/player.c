@@ -118,6 +118,7 @@ skel_player *skel_player_create(const skel_asset *asset, const skel_player_optio
                                        (chosen.layer_count || chosen.graph ? chosen.layer_count : DEFAULT_LAYER_COUNT),
                         .layers_in_use = graph->layer_count,
                         .parameter_count = graph->parameter_count,
+                        .world_from_model = skel_matrix_identity(),
                         .version = 1,
                         .root.joint = SKEL_NONE,
                         .rest_root.joint = SKEL_NONE,

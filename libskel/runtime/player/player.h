@@ -88,6 +88,7 @@ struct skel_player {
     float unposed_seconds;
     arc_list arcs;
     skel_root_motion motion;
+    skel_matrix world_from_model;
     const skel_graph *graph; /* never NULL */
     skel_pose pose;
     uint64_t version, matrices_version; /* the first grows whenever the pose may have changed */
@@ -176,6 +177,11 @@ void skel_player_pose_ahead(skel_player *player, workspace *work, float ahead, f
 void skel_player_update_into(skel_player *player, workspace *work, float seconds, skel_pose *out);
 
 void skel_player_advance_with(skel_player *player, workspace *work, float seconds);
+
+/* ---- place.c ---- */
+
+/* Moves the player's place by the root motion of the step that it has just taken. */
+void skel_player_follow_motion(skel_player *player);
 
 /* ---- control.c ---- */
 

@@ -4,7 +4,7 @@
 #include "asset/checksum.h"
 
 #define STATE_MAGIC 0x0079616c706c6b73u /* "sklplay", and then the version as a digit */
-enum { STATE_VERSION = 2 };
+enum { STATE_VERSION = 3 };
 
 /* ---- What lies outside the nodes' memory, and so is written only when restoring ---- */
 
@@ -251,6 +251,7 @@ static size_t pass_player(player_state self) {
         pass_arcs(&self);
         pass_detail(&self);
     }
+    if (version >= 3) pass_floats(&self, (float *)&self.player->world_from_model, 12, -FLT_MAX, FLT_MAX);
     if (!self.is_restoring) pass_checksum(bytes);
     return bytes->failed ? 0 : bytes->position;
 }

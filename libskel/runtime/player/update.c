@@ -89,6 +89,7 @@ static task_list take_step(skel_player *player, workspace *work, float seconds, 
         is_long && whole.blends_moves ? move_in_pieces(player, work, state_before, seconds) : whole.move;
     const double yaw = fabs(move.yaw) > FULL_TURN / 2 ? remainder(move.yaw, FULL_TURN) : move.yaw;
     player->motion = (skel_root_motion){{(float)move.x, (float)move.y, (float)move.z}, (float)yaw};
+    skel_player_follow_motion(player);
     player->version++;
     return whole.tasks;
 }
