@@ -160,6 +160,14 @@ static document unedited(load *ld, const document *model) {
     return copy;
 }
 
+static void note_origins(document *model, size_t first, const char *path) {
+    for (size_t i = first; i < model->clips.count; i++) {
+        doc_clip *clip = &model->clips.items[i];
+        clip->source = (skel_clip_origin){path,      clip->name, clip->origin + clip->start, clip->origin + clip->end,
+                                          SKEL_NONE, SKEL_NONE};
+    }
+}
+
 /* Returns where the file's clips start. */
 static size_t add_next_file(load *ld, document *model, int index, field entry, destination *to) {
     load_stage(ld, to->stage_ends[index]);
@@ -172,6 +180,7 @@ static size_t add_next_file(load *ld, document *model, int index, field entry, d
     if (file.settings.reference_file != ld->options.retarget.reference_file)
         file.reference = read_whole(open_or_fail(ld, file.settings.reference_file));
     add_clip_file(ld, model, &file, to, is_shelved);
+    note_origins(model, first, file.path);
     return first;
 }
 
@@ -204,10 +213,9 @@ void add_further_files(load *ld, document *model, const skel_asset *baked_model,
         document_drop_section(model, SECTION_GRAPH);
         if (!lists_clips) model->clips.count = 0;
     }
-    if (lists_clips) {
-        document_name_clips_apart(ld, model, 0, NULL, &(map){0});
-        add_listed_clips(ld, model, listing, to);
-    }
+    document_name_clips_apart(ld, model, 0, NULL, &(map){0});
+    note_origins(model, 0, listing ? listing->model : ld->path);
+    if (lists_clips) add_listed_clips(ld, model, listing, to);
     map clip_names = {0};
     document_name_clips_apart(ld, model, 0, NULL, &clip_names);
     for (int i = listing ? (int)listing->files.count : 0; i < options->clip_file_count; i++) {

@@ -67,6 +67,15 @@ static const float *plan_reading(load *ld, const input *model) {
     return ends;
 }
 
+static void report_origins(load *ld, const document *model, const recipe *listing) {
+    if (!ld->options.traced) return;
+    skel_clip_origin *clips = NEW(ld, skel_clip_origin, model->clips.count);
+    for (size_t i = 0; i < model->clips.count; i++) clips[i] = model->clips.items[i].source;
+    ld->options.traced(ld->options.user,
+                       &(skel_origins){listing ? listing->text : NULL, listing ? listing->model : ld->path, clips,
+                                       (int)model->clips.count});
+}
+
 static void import(void *argument) {
     request *job = argument;
     load *ld = &job->ld;
@@ -95,6 +104,7 @@ static void import(void *argument) {
     add_further_files(ld, model, baked, listing, stage_ends + 1);
     if (listing) recipe_add_graph(listing, model);
     document_edit(ld, model);
+    report_origins(ld, model, listing);
     load_stage(ld, 1);
     if (job->conversion)
         job->converted = gltf_write(ld, model, job->conversion);

@@ -49,13 +49,13 @@ TEST(a_nameless_take_that_holds_still_beside_the_real_one_is_left_out) {
     assert_origin(now, "hips", 0, 2, 0);
 }
 
-TEST(an_entry_for_one_take_replaces_a_wildcard_s) {
+TEST(an_entry_for_one_take_replaces_a_wildcard_s_in_its_place) {
     save_takes();
     const posed *now = load_recipe(
         HERO(", 'clips': [{'file': 'art/moves/*'}, {'file': 'art/moves/walk.glb', 'events': {'name': 'a', 'at': 1}}]"),
         NULL);
-    assert_clips(now, "Run sneak walk");
-    assert_mark(skel_asset_clip(now->asset, 2), SKEL_MARK_EVENT, 0, "a", 1, 1);
+    assert_clips(now, "Run walk sneak");
+    assert_mark(skel_asset_clip(now->asset, 1), SKEL_MARK_EVENT, 0, "a", 1, 1);
 }
 
 TEST(a_cut_is_on_the_file_s_timeline_and_its_events_on_its_own) {
@@ -246,7 +246,7 @@ int main(void) {
         test_in_folder(the_asset_has_the_listed_clips_and_no_others),
         test_in_folder(takes_of_one_name_are_named_after_their_files),
         test_in_folder(a_nameless_take_that_holds_still_beside_the_real_one_is_left_out),
-        test_in_folder(an_entry_for_one_take_replaces_a_wildcard_s),
+        test_in_folder(an_entry_for_one_take_replaces_a_wildcard_s_in_its_place),
         test_in_folder(a_cut_is_on_the_file_s_timeline_and_its_events_on_its_own),
         test_in_folder(a_recipe_from_windows_gives_the_same_asset),
         test_in_folder(gltf_is_told_from_a_recipe_by_its_content_and_no_model_is_a_recipe),

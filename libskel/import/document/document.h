@@ -91,6 +91,7 @@ typedef struct doc_clip {
     size_t shelved_index;               /* among that file's clips */
     bool moved_when_shelved;
     bool is_leftover; /* an empty take that an exporter left beside the real ones; such clips are their file's last */
+    skel_clip_origin source;
     place place;
 } doc_clip;
 

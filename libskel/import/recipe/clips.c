@@ -16,7 +16,8 @@ typedef struct listed_clip {
     const clip_entry *entry;
     const doc_clip *take; /* NULL for a mirror image */
     const char *name, *stem;
-    bool is_one_of_many; /* the entry does not single it out */
+    const clip_entry *group; /* the entry for many in which it replaces a take, or NULL */
+    bool is_one_of_many;     /* the entry does not single it out */
     bool is_dropped, is_begun, is_made;
     doc_clip made;
     const doc_stand_ins *unmirrored;
@@ -174,14 +175,20 @@ static void rename_namesakes(choosing *work) {
         if (clip->stem && clip->name == clip->take->name && map_get(&first, work, clip->name)) clip->name = clip->stem;
 }
 
-/* An entry that singles out a take replaces the same take of one that lists many. */
+/* An entry that singles out a take replaces the same take of one that lists many, in the place of the earlier. */
 static void claim_name(choosing *work, listed_clip *clip) {
     void **slot = map_slot(work->ld, &work->names, NULL, clip->name);
     listed_clip *earlier = *slot;
     if (earlier && (earlier->take != clip->take || earlier->is_one_of_many == clip->is_one_of_many))
         field_fail(clip->entry->json, "there is a clip \"%s\" already, from %s", clip->name, earlier->entry->json.path);
-    if (earlier) (clip->is_one_of_many ? clip : earlier)->is_dropped = true;
-    if (!clip->is_dropped) *slot = clip;
+    if (!earlier) {
+        *slot = clip;
+        return;
+    }
+    const clip_entry *group = (clip->is_one_of_many ? clip : earlier)->entry;
+    if (earlier->is_one_of_many) *earlier = *clip;
+    earlier->group = group;
+    clip->is_dropped = true;
 }
 
 /* ---- Clips ---- */
@@ -219,6 +226,15 @@ static void make_mirror_image(choosing *work, listed_clip *clip, int depth) {
     }
 }
 
+static void note_origin(const choosing *work, listed_clip *clip) {
+    const clip_entry *first = work->recipe->entries, *group = clip->is_one_of_many ? clip->entry : clip->group;
+    doc_clip *made = &clip->made;
+    made->source.entry = clip->is_one_of_many ? SKEL_NONE : (int)(clip->entry - first);
+    made->source.group = group ? (int)(group - first) : SKEL_NONE;
+    made->source.take_from = made->origin + made->start;
+    made->source.take_to = made->origin + made->end;
+}
+
 static void make_clip(choosing *work, listed_clip *clip, int depth) {
     if (clip->is_made) return;
     clip->is_begun = true;
@@ -229,6 +245,7 @@ static void make_clip(choosing *work, listed_clip *clip, int depth) {
     } else {
         make_mirror_image(work, clip, depth);
     }
+    note_origin(work, clip);
     const field entry = clip->entry->json, from = field_member(entry, "from"), to = field_member(entry, "to");
     if (from.json || to.json)
         *made = clip_cut(work->ld, made, field_number(from, made->origin + made->start),

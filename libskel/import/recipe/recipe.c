@@ -54,6 +54,7 @@ const recipe *recipe_open(input **from, const skel_import_options *asked) {
     CHECK_KEYS(root, KEYS("model", "body", "clips", "graph"), recipe_option_keys(ld));
     recipe *self = NEW(ld, recipe, 1);
     self->root = root;
+    self->text = text.start;
     bool has_wildcards;
     const field model = field_required(root, "model");
     const path_list models = recipe_paths(model, &has_wildcards);

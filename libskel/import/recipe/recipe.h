@@ -11,6 +11,7 @@ typedef LIST(file_path) path_list;
 
 typedef struct recipe {
     field root;
+    const char *text;
     const char *model;
     /* The files of its clips, each once and without the model. They are the first of the load's clip files. */
     path_list files;

@@ -87,6 +87,23 @@ typedef struct skel_keys {
     int jump_count;
 } skel_keys;
 
+/* Where a clip has come from, for a program that edits recipes. */
+typedef struct skel_clip_origin {
+    const char *file, *take;   /* as a recipe names the take; a mirror image has those of the clip that it mirrors */
+    double take_from, take_to; /* the ends of what the clip was cut from, on the file's timeline */
+    /* Indices into the recipe's "clips", or SKEL_NONE: of the entry for it alone, and of one that lists it among many.
+     */
+    int entry, group;
+} skel_clip_origin;
+
+/* All of it lives until the callback ends. */
+typedef struct skel_origins {
+    const char *recipe;            /* its text in UTF-8, or NULL if the file is none */
+    const char *model;             /* the file that was read as the model */
+    const skel_clip_origin *clips; /* as the asset numbers them */
+    int clip_count;
+} skel_origins;
+
 /* How the clips of further files come to the model's rig; see skel/retarget.h. Those of the same rig are copied. Those
  * of another are retargeted if both are humanoids, or both have a skin. */
 typedef struct skel_import_retargeting {
@@ -163,6 +180,8 @@ typedef struct skel_import_options { /* NOLINT(*.Padding): its fields are groupe
     /* Called for each joint that a clip has keys for, in order of clip and joint, since an asset does not keep them.
      * The keys of a .skel file are its frames. */
     void (*keyed)(void *user, const skel_keys *keys);
+    /* Called once before the clips are baked, and so not for a .skel file that is opened as it is. */
+    void (*traced)(void *user, const skel_origins *origins);
     void *user;
 } skel_import_options;
 

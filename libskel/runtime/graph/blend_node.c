@@ -1,5 +1,6 @@
 /* A blend space: clips that play in sync, weighted by a position that one or two parameters give. */
 #include "graph/build.h"
+#include "graph/inspection.h"
 #include "graph/marks.h"
 #include "graph/space.h"
 
@@ -129,6 +130,21 @@ static void pass(const node *base, void *state, saved_state *saved) {
     if (pass_count(&saved->bytes, self->group.clip_count, INT32_MAX) != self->group.clip_count) return;
     for (int i = 0; i < self->group.clip_count; i++)
         own->free_clocks[i] = pass_ticks(&saved->bytes, own->free_clocks[i], LAP);
+}
+
+void skel_blend_inspect(const node *base, inspection *with, int index, float weight) {
+    const blend_node *self = (const blend_node *)base;
+    skel_live_node *own = inspected(with, index);
+    own->kind = self->velocities ? SKEL_GRAPH_VELOCITY : SKEL_GRAPH_BLEND;
+    memcpy(own->axes, self->axes, sizeof own->axes);
+    const weighting blend = find_setting(self, with->parameters, &(int32_t){0}).blend;
+    for (int i = 0; i < self->group.clip_count; i++) {
+        skel_live_node *child = inspected(with, skel_inspection_add(with, index, NULL, 0));
+        child->clip = self->group.clips[i].clip;
+        for (int k = 0; k < 2; k++) child->at[k] = self->space.points[i][k] / self->scales[k];
+        for (int k = 0; k < blend.count; k++)
+            if (blend.indices[k] == i) child->weight = weight * blend.weights[k];
+    }
 }
 
 /* ---- Building ---- */

@@ -1,6 +1,8 @@
 /* Plays a machine's stack of states. When it changes is in transitions.c. */
 #include "graph/machine.h"
 
+#include "graph/inspection.h"
+
 static const node *node_of(const machine_node *self, const entry *of) {
     return self->states[of->state].node;
 }
@@ -126,6 +128,25 @@ const char *skel_machine_state_name(const node *root, const void *state, int dep
     if (!newest) return NULL;
     return depth ? skel_machine_state_name(node_of(self, newest), newest + 1, depth - 1)
                  : self->states[newest->state].name;
+}
+
+/* A state that fades into itself has two entries, and the newer is the one to look into. */
+void skel_machine_inspect(const node *base, const void *state, inspection *with, int index, float weight) {
+    const machine_node *self = (const machine_node *)base;
+    const entry_stack *stack = state;
+    inspected(with, index)->kind = SKEL_GRAPH_MACHINE;
+    for (int i = 0; i < self->state_count; i++) {
+        const entry *newest = NULL;
+        float sum = 0;
+        for (int k = 0; stack && k < stack->count; k++) {
+            if (entry_at(self, stack, k)->state != i) continue;
+            newest = entry_at(self, stack, k);
+            sum += entry_weight(self, stack, k);
+        }
+        const int child = skel_node_inspect(self->states[i].node, newest ? newest + 1 : NULL, with, index,
+                                            self->states[i].name, weight * sum);
+        inspected(with, child)->is_current = newest && newest == newest_entry(self, stack);
+    }
 }
 
 /* ---- Saving ---- */

@@ -1,5 +1,6 @@
 /* A node that mixes any others, each on its own clock, in proportion to their weights. */
 #include "graph/build.h"
+#include "graph/inspection.h"
 
 /* As the weights' sum falls from this to 0, the mix gives way to what is below, so that it does not jump there. */
 static const float least_total = 0.05f;
@@ -85,6 +86,16 @@ static progress find_progress(const node *base, const void *state, const float *
     FOR_INGREDIENTS(each, self)
     if (weight_of(each, parameters) > weight_of(heaviest, parameters)) heaviest = each;
     return node_progress(heaviest->node, (const char *)state + heaviest->offset, parameters);
+}
+
+void skel_mix_inspect(const node *base, const void *state, inspection *with, int index, float weight) {
+    const mix_node *self = (const mix_node *)base;
+    float total = 0;
+    FOR_INGREDIENTS(each, self) total += weight_of(each, with->parameters);
+    inspected(with, index)->kind = SKEL_GRAPH_MIX;
+    FOR_INGREDIENTS(each, self)
+    skel_node_inspect(each->node, state ? (const char *)state + each->offset : NULL, with, index, NULL,
+                      weight * weight_of(each, with->parameters) / fmaxf(total, least_total));
 }
 
 static void pass(const node *base, void *state, saved_state *saved) {
