@@ -30,7 +30,8 @@ static bool would_change(const skel_import_options *options, const skel_asset *b
     const skel_hand hand = skel_asset_is_left_handed(baked) ? SKEL_HAND_LEFT : SKEL_HAND_RIGHT;
     return options->clip_file_count || options->attached_file_count || options->cut_count || options->max_influences ||
            options->drop_unused_nodes || options->clips_only || options->compact || options->tolerance > 0 ||
-           options->hidden_node_count || (options->hand != SKEL_HAND_DEFAULT && options->hand != hand);
+           options->hidden_node_count || options->edit_count ||
+           (options->hand != SKEL_HAND_DEFAULT && options->hand != hand);
 }
 
 /* Earlier releases baked no notes, and could bake two clips of one name. */
@@ -134,12 +135,23 @@ skel_asset *skel_import_memory(const char *path, const void *bytes, size_t size,
     return run(&(request){.bytes = bytes, .size = size, .is_in_memory = true}, path, options, error);
 }
 
-skel_gltf *skel_convert(const char *path, const skel_import_options *import_options,
-                        const skel_convert_options *options, skel_error *error) {
+static skel_gltf *convert(request job, const char *path, const skel_import_options *import_options,
+                          const skel_convert_options *options, skel_error *error) {
     skel_import_options reading = import_options ? *import_options : (skel_import_options){0};
     reading.hand = SKEL_HAND_RIGHT;
     reading.measure = reading.compact = reading.embed_images = reading.clips_only = reading.drop_unused_nodes = false;
-    request job = {.conversion = options ? options : &(skel_convert_options){0}};
+    job.conversion = options ? options : &(skel_convert_options){0};
     run(&job, path, &reading, error);
     return job.converted;
+}
+
+skel_gltf *skel_convert(const char *path, const skel_import_options *import_options,
+                        const skel_convert_options *options, skel_error *error) {
+    return convert((request){.is_in_memory = false}, path, import_options, options, error);
+}
+
+skel_gltf *skel_convert_memory(const char *path, const void *bytes, size_t size,
+                               const skel_import_options *import_options, const skel_convert_options *options,
+                               skel_error *error) {
+    return convert((request){.bytes = bytes, .size = size, .is_in_memory = true}, path, import_options, options, error);
 }

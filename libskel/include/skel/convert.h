@@ -36,6 +36,11 @@ typedef struct skel_gltf {
 SKEL_API skel_gltf *skel_convert(const char *path, const skel_import_options *import_options,
                                  const skel_convert_options *options, skel_error *error);
 
+/* The same for a file that is already in memory, as skel_import_memory takes it. */
+SKEL_API skel_gltf *skel_convert_memory(const char *path, const void *bytes, size_t size,
+                                        const skel_import_options *import_options, const skel_convert_options *options,
+                                        skel_error *error);
+
 /* Accepts NULL. */
 SKEL_API void skel_gltf_free(skel_gltf *file);
 

@@ -73,6 +73,27 @@ typedef struct skel_cut {
     const char *take; /* the name of the clip to cut; NULL: the one called `name`, or else the longest */
 } skel_cut;
 
+/* What an edit does to its `target`, which is a clip unless this says otherwise. docs/recipe.md has the details. */
+typedef enum skel_edit_kind {
+    SKEL_EDIT_TRIM = 1, /* keeps the part between the two times, which are on the file's timeline */
+    SKEL_EDIT_RENAME,   /* to `name` */
+    SKEL_EDIT_DELETE,
+    SKEL_EDIT_CHOOSE, /* keeps only these clips, with commas between them, in that order; several in a row are joined */
+    SKEL_EDIT_MIRROR, /* exchanges left and right; with a `name`, in a copy that follows the clip */
+    SKEL_EDIT_IN_PLACE, /* takes out its travel over the ground */
+    SKEL_EDIT_LOOP,     /* bends it so that it ends in the pose in which it starts */
+    SKEL_EDIT_EVENT,    /* adds the event `name`, or a window if the times differ; they count from the clip's start */
+    SKEL_EDIT_CONTACT,  /* plants the joint `name` between those times; a clip's first replaces all that it had */
+    SKEL_EDIT_BODY      /* makes the joint `name`, or with NULL none, the part of the body that `target` names */
+} skel_edit_kind;
+
+typedef struct skel_edit {
+    skel_edit_kind kind;
+    const char *target; /* where no clip has this very name, '*' stands for any part of one and '?' for a character */
+    const char *name;
+    float from_seconds, to_seconds;
+} skel_edit;
+
 /* The keys that a source file has for one joint in one clip. Times are in seconds from the clip's start, in order, and
  * live until the callback ends. */
 typedef struct skel_keys {
@@ -183,6 +204,10 @@ typedef struct skel_import_options { /* NOLINT(*.Padding): its fields are groupe
     /* Called once before the clips are baked, and so not for a .skel file that is opened as it is. */
     void (*traced)(void *user, const skel_origins *origins);
     void *user;
+
+    /* Made in this order, after the cuts. One that names no clip, or gives two clips one name, fails the load. */
+    const skel_edit *edits;
+    int edit_count;
 } skel_import_options;
 
 /* Returns the asset, to be freed with skel_asset_free, or NULL with the reason in `error`. */

@@ -5,7 +5,7 @@
 
 typedef struct stored_plan {
     transfer bytes;
-    builder *with; /* whose memory holds what is read */
+    plan_memory memory; /* which holds what is read */
     int depth;
 } stored_plan;
 
@@ -17,7 +17,7 @@ static const void *pass_array(stored_plan *self, const void *items, int *count, 
     *count = pass_count(bytes, *count, INT32_MAX);
     char *read = NULL;
     if (bytes->from && *count && has_bytes(bytes, sizeof(uint32_t) * (uint64_t)*count))
-        bytes->failed = !(items = read = skel_build_allocate(self->with, *count, size));
+        bytes->failed = !(items = read = self->memory.allocate(self->memory.user, *count, size));
     for (size_t i = 0; items && i < (size_t)*count && !bytes->failed; i++) {
         union {
             skel_graph_layer layer;
@@ -118,13 +118,24 @@ size_t skel_graph_write(const skel_graph_plan *plan, void *bytes) {
     return writing.bytes.position;
 }
 
+bool skel_graph_read_plan(const void *bytes, size_t size, const char *path, plan_memory memory, skel_graph_plan *out,
+                          skel_error *error) {
+    stored_plan reading = {
+        {.from = bytes, .size = size, .path = path, .subject = "the graph", .error = error}, memory, 0};
+    *out = (skel_graph_plan){0};
+    return pass_plan(&reading, out);
+}
+
+static void *allocate_in_graph(void *with, int count, size_t size) {
+    return skel_build_allocate(with, count, size);
+}
+
 skel_graph *skel_graph_read(const skel_asset *asset, const void *bytes, size_t size, const char *path,
                             skel_error *error) {
     const skel_graph_options options = {.allocator = asset->allocator};
     builder with;
-    stored_plan reading = {
-        {.from = bytes, .size = size, .path = path, .subject = "the graph", .error = error}, &with, 0};
-    skel_graph_plan plan = {0};
-    const bool is_read = skel_build_begin(&with, asset, &options, path, error) && pass_plan(&reading, &plan);
+    skel_graph_plan plan;
+    const bool is_read = skel_build_begin(&with, asset, &options, path, error) &&
+                         skel_graph_read_plan(bytes, size, path, (plan_memory){allocate_in_graph, &with}, &plan, error);
     return skel_build_end(&with, is_read ? &plan : NULL);
 }
