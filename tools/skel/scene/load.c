@@ -62,6 +62,11 @@ static bool pass_on_progress(void *user, float fraction) {
     return asked->progress(asked->user, fraction);
 }
 
+static void pass_on_origins(void *user, const skel_origins *origins) {
+    const skel_import_options *asked = ((loading *)user)->asked;
+    asked->traced(asked->user, origins);
+}
+
 static skel_import_options begin(loading *state, const settings *chosen, scene *into) {
     *into = (scene){.path = chosen->model, .warnings = json_array()};
     *state = (loading){.into = into, .asked = &chosen->import, .start = SDL_GetTicks64(), .shown_percent = -1};
@@ -69,6 +74,7 @@ static skel_import_options begin(loading *state, const settings *chosen, scene *
     options.warn = show_warning;
     options.progress = isatty(STDERR_FILENO) && !chosen->is_folder ? show_progress : NULL;
     if (chosen->import.progress) options.progress = pass_on_progress;
+    if (chosen->import.traced) options.traced = pass_on_origins;
     options.opened = note_file;
     options.keyed = chosen->keeps_keys ? note_keys : NULL;
     options.user = state;
@@ -112,6 +118,7 @@ bool load_model_alone(const settings *chosen, scene *into) {
     options.clip_file_count = options.cut_count = options.edit_count = 0;
     options.warn = NULL;
     options.keyed = NULL;
+    options.traced = NULL;
     if (options.progress == show_progress) options.progress = NULL;
     into->asset = import(chosen, &options, &into->error);
     return into->asset != NULL;
