@@ -14,7 +14,7 @@ skel_add_test(tool_convert SOURCES test_convert.c LIBRARIES test_shell PkgConfig
 skel_add_test(tool_files SOURCES test_files.c LIBRARIES test_shell skel_tool)
 skel_add_test(tool_decode SOURCES test_decode.c LIBRARIES skel_tool PkgConfig::PNG)
 skel_add_test(tool_reports SOURCES test_reports.c LIBRARIES test_shell PkgConfig::JANSSON)
-skel_add_test(tool_check SOURCES test_check.c LIBRARIES test_shell PkgConfig::JANSSON)
+skel_add_test(tool_check SOURCES test_check.c ../import/strider.c LIBRARIES test_shell PkgConfig::JANSSON)
 skel_add_test(tool_render SOURCES test_render.c picture.c LIBRARIES test_shell PkgConfig::SDL)
 skel_add_test(tool_films SOURCES test_films.c picture.c LIBRARIES test_shell PkgConfig::SDL PkgConfig::WEBP_DEMUX)
 skel_add_test(tool_trace SOURCES test_trace.c picture.c LIBRARIES test_shell PkgConfig::SDL PkgConfig::JANSSON)

@@ -1,6 +1,6 @@
 /* `skel check`, on small files that each have one known fault, and on healthy ones. */
+#include "import/strider.h"
 #include "shell.h"
-#include "support/folder.h"
 
 #include <jansson.h>
 #include <stdio.h>
@@ -165,6 +165,156 @@ TEST(a_glitch_is_found_beside_a_step_and_among_stepped_samples) {
     expect_warning("--loops none", "1 sudden pop");
 }
 
+/* The arm swings by 40 degrees each way, once a second, and is off by `pop` in one frame, or from that frame on. */
+static void save_swing(int rate, int frame, double pop, bool lasts) {
+    text times = {0}, values = {0};
+    for (int i = 0; i <= 2 * rate; i++) {
+        text_add(&times, "%f ", (double)i / rate);
+        text_add(&values, "%f ", 40 * sin(2 * M_PI * i / rate) + (i == frame || (lasts && i > frame) ? pop : 0));
+    }
+    save_keys("arm/z.ANGLE", times.chars, values.chars);
+    text_free(&times);
+    text_free(&values);
+}
+
+TEST(a_pop_of_a_swinging_arm_is_found_at_its_threshold_at_any_rate) {
+    static const int rates[] = {24, 30, 60, 120};
+    uint64_t seed = 3;
+    for (int i = 0; i < 8; i++) {
+        const int rate = rates[i / 2], frame = 4 + random_below(&seed, 2 * rate - 8),
+                  sign = random_below(&seed, 2) ? 1 : -1;
+        save_swing(rate, frame, 25 * sign, i % 2);
+        const char *message = expect_success("skel check test.dae --loops none").err;
+        assert_contains(message, "1 sudden pop in 1 joint (\"arm\")");
+        assert_contains(message, "by 25 degrees");
+        save_swing(rate, frame, 20 * sign, i % 2);
+        expect_silence("skel check test.dae --loops none");
+    }
+}
+
+TEST(each_occurrence_has_its_place_and_its_severity) {
+    save_keys("arm/z.ANGLE", "0 0.5 0.53 1.5 1.53 2", "0 0 30 30 90 90");
+    json_t *all = json_loads(expect_success("skel check test.dae --json").out, 0, NULL);
+    double worst, times[2], severities[2];
+    assert_int_equal(json_unpack(all, "{s[{s[{sF s[{sF sF} {sF sF}!]}]}]}", "files", "warnings", "severity", &worst,
+                                 "occurrences", "time", &times[0], "severity", &severities[0], "time", &times[1],
+                                 "severity", &severities[1]),
+                     0);
+    assert_near(times[0], 0.515, 0.01);
+    assert_near(times[1], 1.515, 0.01);
+    /* The chord of 60 degrees is the arm's length, and its hand adds a twentieth. */
+    assert_near(severities[1], 105, 1);
+    assert_near(worst, severities[1], 0);
+    json_decref(all);
+}
+
+/* The skin is a triangle of 1 m on the arm, and one of `size` on the hand. The hand pops, and ends elsewhere. */
+static void save_hand(const char *size) {
+    dae file = {0};
+    text_add(&file.nodes,
+             "<node id='arm' type='JOINT'><node id='hand' type='JOINT'><rotate sid='z'>0 0 1 0</rotate></node></node>"
+             "<node><instance_controller url='#skin'><skeleton>#arm</skeleton></instance_controller></node>");
+    char points[128];
+    snprintf(points, sizeof points, "0 0 0 1 0 0 0 1 0  0 0 0 %s 0 0 0 0 0", size);
+    dae_triangles(&file, "skin-mesh", points, NULL);
+    dae_add_skin(
+        &file, (dae_skin){"skin", "skin-mesh", "arm hand", NULL, NULL, "1", "1 1 1 1 1 1", "0 0 0 0 0 0 1 0 1 0 1 0"});
+    dae_add_channel(&file, (dae_channel){.target = "hand/z.ANGLE", .times = "0 1 1.03 2", .values = "0 0 60 60"});
+    save_dae("test.dae", &file);
+}
+
+TEST(a_fault_counts_only_if_it_moves_something_that_shows) {
+    save_hand("0.005");
+    expect_silence("skel check test.dae --loops all");
+    save_hand("0.02");
+    assert_contains(expect_success("skel check test.dae --loops all").out, "2 warnings");
+}
+
+TEST(a_one_shot_that_comes_back_to_rest_is_no_loop) {
+    save_keys("arm/z.ANGLE", "0 0.5 2 3.5 4", "0 0 80 10 10");
+    expect_silence("skel check test.dae");
+    save_keys("arm/z.ANGLE", "0 2 4", "0 80 10");
+    expect_silence("cp test.dae run_attack.dae; skel check run_attack.dae");
+}
+
+/* Two legs of 1 m that take steps of 0.6 m, each planted for half a second. From 1 to 1.5 s, the left one slides. */
+static void save_walk(double slide) {
+    dae file = {0};
+    text_add(&file.nodes, "<node id='hips' type='JOINT'><translate sid='t'>0 1 0</translate>"
+                          "<node id='head' type='JOINT'><translate>0 0.7 0</translate></node>");
+    for (int leg = 0; leg < 2; leg++) {
+        text_add(&file.nodes, "<node id='foot%d' type='JOINT'><translate sid='t'>%g -1 0</translate></node>", leg,
+                 leg ? -0.1 : 0.1);
+        text times = {0}, ahead = {0}, up = {0};
+        for (int i = 0; i <= 90; i++) {
+            const double seconds = i / 30.0, phase = fmod(seconds + 0.5 * leg, 1), swing = fmax(2 * phase - 1, 0);
+            text_add(&times, "%f ", seconds);
+            text_add(&ahead, "%f ",
+                     0.3 - 1.2 * phase + 1.2 * swing + (leg ? 0 : slide * fmin(fmax(2 * seconds - 2, 0), 1)));
+            text_add(&up, "%f ", 0.15 * sin(M_PI * swing) - 1);
+        }
+        dae_add_channel(&file, (dae_channel){.target = leg ? "foot1/t.Z" : "foot0/t.Z", times.chars, ahead.chars});
+        dae_add_channel(&file, (dae_channel){.target = leg ? "foot1/t.Y" : "foot0/t.Y", times.chars, up.chars});
+        text_free(&times);
+        text_free(&ahead);
+        text_free(&up);
+    }
+    text_add(&file.nodes, "</node>");
+    dae_add_channel(&file, (dae_channel){.target = "hips/t.Z", "0 3", "0 3.6"});
+    save_dae("test.dae", &file);
+}
+
+TEST(a_planted_foot_that_slides_is_measured) {
+    save_walk(0.05);
+    expect_silence("skel check test.dae --loops none");
+    save_walk(0.24);
+    expect_warning("--loops none", "1 foot slide in 1 joint (\"foot0\") at 1.00 s, by 0.2");
+    save_strider("going.glb", (strider){.cycles = 2, .duty = 0.6, .velocity = {0.5, 1}, .jitter = 0.005});
+    save_strider("staying.glb", (strider){.duty = 0.3, .velocity = {0, 3}, .is_in_place = true, .pairs = 2});
+    expect_silence("skel check going.glb staying.glb");
+}
+
+static const char *check_graph(const char *clips, const char *layer) {
+    save_strider("hero.glb", (strider){.duty = 0.6, .velocity = {0, 1}});
+    text recipe = {0};
+    text_add(&recipe,
+             "{'model': 'hero.glb', 'clips': [{'name': 'a'}, %s], 'graph': {'parameters': {'x': 0}, 'layers': %s}}",
+             clips, layer);
+    save_json("hero.json", recipe.chars);
+    text_free(&recipe);
+    return expect_success("skel check hero.json").err;
+}
+
+#define THREE_STATES(transitions)                                                                                      \
+    "{'states': {'one': 'a', 'two': 'b', 'three': {'clip': 'a', 'then': 'one'}}, 'transitions': [" transitions "]}"
+
+TEST(states_that_cannot_be_reached_or_left_are_named) {
+    assert_string_equal(
+        check_graph("{'name': 'b'}",
+                    THREE_STATES("{'from': 'one', 'to': 'two', 'when': 'x'}, {'to': 'three', 'when': 'x < 0'}")),
+        "");
+    assert_string_equal(
+        check_graph(
+            "{'name': 'b'}",
+            THREE_STATES("{'from': 'one', 'to': 'two', 'when': 'x'}, {'from': 'one', 'to': 'three', 'when': 'x'}")),
+        "hero.json: warning: graph.layers[0].states.two: the state cannot be left; give it a transition or \"then\"\n"
+        "hero.json: warning: graph.layers[0].states.three: the state cannot be reached from \"one\"\n");
+}
+
+TEST(clips_of_a_blend_that_do_not_sync_or_loop_are_named) {
+    static const char *const blend = "{'blend': {'a': 0, 'b': 1}, 'by': 'x'}";
+    assert_string_equal(check_graph("{'name': 'b', 'mirror': 'a'}", blend), "");
+    assert_contains(check_graph("{'name': 'b', 'sync': {'name': 'left', 'at': 0}}", blend),
+                    "graph.layers[0]: clip \"b\" does not sync: it has no sync marker in common with \"a\"");
+    assert_contains(check_graph("{'name': 'b', 'sync': []}", blend), "it has no sync markers");
+    assert_contains(check_graph("{'name': 'b', 'sync': [{'name': 'ankle0', 'at': 0}, {'name': 'ankle0', 'at': 0.2}, "
+                                "{'name': 'ankle1', 'at': 0.5}]}",
+                                blend),
+                    "2 of");
+    assert_contains(check_graph("{'name': 'b', 'to': 0.6}", "{'clip': 'b'}"), "the ends of the loop \"b\" do not meet");
+    assert_string_equal(check_graph("{'name': 'b', 'to': 0.6}", "{'clip': 'b', 'repeat': 'once'}"), "");
+}
+
 TEST(a_loop_whose_ends_do_not_meet_is_measured) {
     save_keys("arm/z.ANGLE", "0 2 4", "0 80 10");
     expect_warning("", "\"arm\" is off by 10 degrees");
@@ -262,6 +412,13 @@ int main(void) {
         shell_test(one_stray_key_is_one_pop_and_fast_motion_is_none),
         shell_test(a_jump_that_the_file_asks_for_is_no_pop),
         shell_test(a_glitch_is_found_beside_a_step_and_among_stepped_samples),
+        shell_test(a_pop_of_a_swinging_arm_is_found_at_its_threshold_at_any_rate),
+        shell_test(each_occurrence_has_its_place_and_its_severity),
+        shell_test(a_fault_counts_only_if_it_moves_something_that_shows),
+        shell_test(a_one_shot_that_comes_back_to_rest_is_no_loop),
+        shell_test(a_planted_foot_that_slides_is_measured),
+        shell_test(states_that_cannot_be_reached_or_left_are_named),
+        shell_test(clips_of_a_blend_that_do_not_sync_or_loop_are_named),
         shell_test(a_loop_whose_ends_do_not_meet_is_measured),
         shell_test(a_clip_that_goes_one_way_is_a_loop_only_by_name_or_by_option),
         shell_test(a_loop_may_travel_and_may_leave_out_its_last_frame),

@@ -109,7 +109,8 @@ const command check_command = {
     .arguments = "FILE|FOLDER...",
     .files = "Each FILE, and each model in a FOLDER, is checked by itself.",
     .help = "It warns of unweighted vertices, renormalised weights, too many influences, missing joints and textures,\n"
-            "channels that drive nothing, Euler flips, sudden pops, and loops whose ends do not meet.\n"
+            "channels that drive nothing, Euler flips, sudden pops, sliding feet, and loops whose ends do not meet.\n"
+            "In a recipe's graph, it finds states that cannot be reached or left, and clips that do not sync.\n"
             "A file fails if it cannot be loaded, or with --strict if it gets a warning. The exit status is then 1.\n\n"
             "Examples:\n"
             "  skel check hero.dae\n"

@@ -5,7 +5,7 @@
 #include "scene/scene.h"
 
 /* Prints each fault and adds it to the scene's warnings. The scene needs its keys, to find Euler flips and to tell a
- * jump that is meant from a pop. */
+ * jump that is meant from a pop. It stops between two clips if the settings' `progress` returns false. */
 void find_faults(scene *subject, const settings *chosen);
 
 #endif
