@@ -114,6 +114,32 @@ TEST(a_mix_is_the_weighted_mean_under_its_masks) {
     skel_mask_free(mask);
 }
 
+/* Turns about one axis, with either sign, and with a scale in only some. Their mean is that of the half angles. */
+TEST(a_mix_of_any_number_of_poses_is_their_weighted_mean) {
+    posed *const poses[] = {&a, &b, &c, &out};
+    const double angles[] = {0.2, 1.1 + 2 * PI, -0.5, 0.7 + 2 * PI}, signs[] = {1, -1, 1, -1};
+    const float places[] = {1, -2, 4, 3}, scales[] = {1, 1, 2.5f, 0.5f};
+    uint64_t random = 1;
+    for (int isa = 0; next_isa(&isa);) {
+        for (int count = 1; count <= 70; count++) {
+            for (int i = 0; i < 4; i++) fill(poses[i], angles[i], places[i], scales[i], places[i]);
+            skel_layer layers[70];
+            double total = 0, sine = 0, cosine = 0, x = 0, scale = 0;
+            for (int i = 0; i < count; i++) {
+                const int k = random_below(&random, 4);
+                const float weight = (count - i) % 5 ? (float)random_between(&random, 0.1, 9) : 0;
+                layers[i] = (skel_layer){poses[k]->pose, weight, NULL};
+                total += weight, x += weight * places[k], scale += weight * scales[k];
+                sine += weight * signs[k] * sin(angles[k] / 2), cosine += weight * signs[k] * cos(angles[k] / 2);
+            }
+            skel_pose_mix(layers, count, skeleton, out.pose);
+            for (int joint = 0; joint < JOINTS; joint++)
+                assert_joint(joint, 2 * atan2(sine, cosine), x / total, scale / total);
+            assert_near(skel_pose_tracks(out.pose)[1], x / total, 1e-5);
+        }
+    }
+}
+
 TEST(without_weight_a_mix_is_at_rest) {
     skel_pose_reset(b.pose, skeleton);
     const float weights[] = {0, -1, NAN, 1e-30f, 1e38f, INFINITY};
@@ -178,6 +204,7 @@ int main(void) {
         cmocka_unit_test(placed_joints_land_there_and_the_others_follow),
         cmocka_unit_test(a_branch_is_a_joint_and_its_descendants),
         cmocka_unit_test(a_mix_is_the_weighted_mean_under_its_masks),
+        cmocka_unit_test(a_mix_of_any_number_of_poses_is_their_weighted_mean),
         cmocka_unit_test(without_weight_a_mix_is_at_rest),
         cmocka_unit_test(overriding_and_adding_keep_to_their_mask),
         cmocka_unit_test(adding_a_difference_to_its_reference_gives_the_pose_back),

@@ -75,6 +75,34 @@ TEST(vertex_counts_around_the_batch_size) {
 
 TEST(every_influence_counts) {
     check_rig((rig_recipe){.seed = 30, .joint_count = 33, .triangle_count = 50, .influences = 20});
+    check_rig((rig_recipe){.seed = 31, .joint_count = 47, .triangle_count = 16, .influences = 40});
+}
+
+TEST(long_runs_of_vertices_with_the_same_joints) {
+    for (int joints = 1; joints <= 3; joints++)
+        check_rig((rig_recipe){.seed = 35, .joint_count = joints, .triangle_count = 150, .influences = joints});
+}
+
+/* From an even scale, through what rounding leaves, to the most that still counts as keeping angles. */
+TEST(normals_have_length_1_under_a_nearly_even_scale) {
+    dae file = random_rig((rig_recipe){.seed = 36, .joint_count = 3, .triangle_count = 50, .influences = 1});
+    skel_asset *asset = dae_import(&file, &(skel_import_options){.tolerance = 0.05f});
+    const float stretches[] = {1, 1.000003f, 1.00003f, 1.0005f}, sizes[] = {0.01f, 1, 100};
+    for (int isa = 0; next_isa(&isa);) {
+        for (size_t i = 0; i < COUNT(stretches); i++) {
+            skel_matrix palette[3];
+            for (int entry = 0; entry < 3; entry++) {
+                const float size = sizes[entry];
+                palette[entry] = (skel_matrix){{{0, size, 0, 1}, {0, 0, size * stretches[i], 2}, {size, 0, 0, 3}}};
+            }
+            assert_true(skel_palette_keeps_angles(palette, 3));
+            float positions[150][3], normals[150][3];
+            skel_mesh_skin(skel_asset_mesh(asset, 0), palette, NULL, (float *)positions, (float *)normals);
+            for (int v = 0; v < 150; v++)
+                assert_near(hypotf(hypotf(normals[v][0], normals[v][1]), normals[v][2]), 1, 1e-5);
+        }
+    }
+    skel_asset_free(asset);
 }
 
 TEST(vertices_with_scattered_joints) {
@@ -126,6 +154,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(vertex_counts_around_the_batch_size),
         cmocka_unit_test(every_influence_counts),
+        cmocka_unit_test(long_runs_of_vertices_with_the_same_joints),
+        cmocka_unit_test(normals_have_length_1_under_a_nearly_even_scale),
         cmocka_unit_test(vertices_with_scattered_joints),
         cmocka_unit_test(normals_stay_perpendicular_and_point_outwards),
         cmocka_unit_test(positions_alone_can_be_skinned),

@@ -1,5 +1,6 @@
 /* Arranges a skinned mesh so that the CPU can skin 16 vertices at a time with a few shared matrices. */
 #include "bake/mesh.h"
+#include "kernels/kernels.h"
 
 /* The lowest few entries of a point, in order, are all that it is sorted by. */
 enum { KEY_ENTRIES = 6 };
@@ -78,33 +79,44 @@ uint32_t *order_for_batches(load *ld, const doc_mesh *mesh, const uint32_t *entr
 
 /* A shared entry costs about as much as four influences skinned one by one, and those have an overhead too. */
 static bool is_worth_sharing(size_t entry_count, size_t influence_count) {
-    return entry_count <= influence_count / 4 + 6;
+    return entry_count <= influence_count / 4 + 6 && entry_count <= MOST_SHARED;
+}
+
+/* Adds an entry to those of a batch, which ascend, so that batches with the same entries have the same list. */
+static size_t insert_entry(uint32_t *entries, size_t count, uint32_t entry) {
+    size_t at = count;
+    for (; at > 0 && entries[at - 1] > entry; at--) entries[at] = entries[at - 1];
+    entries[at] = entry;
+    return count + 1;
 }
 
 void bake_batches(blob *out, const uint32_t *first_influence, const skel_influence *influences, skel_mesh *baked) {
     load *ld = out->ld;
     const uint32_t batch_count = blocks_for(baked->vertex_count);
     batch *batches = NEW_RAW(ld, batch, batch_count);
-    uint32_t *slots = NEW(ld, uint32_t, baked->entry_count); /* where each entry is in `entries`, if in this batch */
+    uint32_t *seen_in = NEW(ld, uint32_t, baked->entry_count);   /* the last batch with each entry, counted from 1 */
+    uint32_t *slots = NEW_RAW(ld, uint32_t, baked->entry_count); /* where each entry of this batch is in `entries` */
     LIST(uint32_t) entries = {0};
     LIST(plane) weights = {0};
     for (uint32_t b = 0; b < batch_count; b++) {
         const uint32_t *firsts = first_influence + b * LANES, lanes = lanes_in_block(baked->vertex_count, b);
-        const size_t first = entries.count;
-        for (uint32_t lane = 0; lane < lanes; lane++) {
-            for (const skel_influence *each = influences + firsts[lane]; each < influences + firsts[lane + 1]; each++) {
-                uint32_t *slot = &slots[each->entry];
-                if (*slot < first || *slot >= entries.count || entries.items[*slot] != each->entry) {
-                    *slot = (uint32_t)entries.count;
-                    LIST_ADD(ld, entries, each->entry);
-                    LIST_RESERVE(ld, weights, 1);
-                    memset(weights.items[weights.count++], 0, sizeof(plane));
-                }
-                weights.items[*slot][lane] = each->weight;
-            }
+        uint32_t shared[MOST_SHARED + 1];
+        size_t count = 0;
+        for (uint32_t i = firsts[0]; i < firsts[lanes] && count <= MOST_SHARED; i++) {
+            if (seen_in[influences[i].entry] != b + 1) count = insert_entry(shared, count, influences[i].entry);
+            seen_in[influences[i].entry] = b + 1;
         }
-        if (!is_worth_sharing(entries.count - first, firsts[lanes] - firsts[0])) entries.count = weights.count = first;
-        batches[b] = (batch){(uint32_t)first, (uint32_t)(entries.count - first)};
+        if (!is_worth_sharing(count, firsts[lanes] - firsts[0])) count = 0;
+        batches[b] = (batch){(uint32_t)entries.count, (uint32_t)count};
+        LIST_RESERVE(ld, weights, count);
+        for (size_t i = 0; i < count; i++) {
+            slots[shared[i]] = (uint32_t)entries.count;
+            LIST_ADD(ld, entries, shared[i]);
+            memset(weights.items[weights.count++], 0, sizeof(plane));
+        }
+        for (uint32_t lane = 0; count && lane < lanes; lane++)
+            for (uint32_t i = firsts[lane]; i < firsts[lane + 1]; i++)
+                weights.items[slots[influences[i].entry]][lane] = influences[i].weight;
     }
     BLOB_LINK(out, baked->batches, batches, batch_count);
     BLOB_LINK_LIST(out, baked->batch_entries, entries);

@@ -10,6 +10,11 @@ INLINE wide load_plane(const plane *planes, uint32_t plane_count, uint32_t index
     return index < plane_count ? wide_load(planes[index] + lane) : wide_splat(plane_default(index));
 }
 
+/* `mask` may be NULL. */
+INLINE wide masked_weight(float weight, const float *mask, uint32_t first) {
+    return mask ? wide_mul(wide_splat(weight), wide_load(mask + first)) : wide_splat(weight);
+}
+
 INLINE void load_rotation(const plane *planes, uint32_t lane, wide out[4]) {
     UNROLLED
     for (int i = 0; i < 4; i++) out[i] = wide_load(planes[i] + lane);

@@ -5,6 +5,7 @@
 #include "kernels/crowd.h"
 #include "kernels/dual.h"
 #include "kernels/layers.h"
+#include "kernels/mix.h"
 #include "kernels/model.h"
 #include "kernels/sample.h"
 #include "kernels/skin.h"
@@ -21,7 +22,7 @@ const kernel_table TABLE(KERNEL_ISA) = {
     .to_model = pose_to_model,
     .palette = model_to_palette,
     .pose_group = pose_group,
-    .keeps_angles = palette_keeps_angles,
+    .measure_distortion = measure_distortion,
     .skin = skin_mesh,
     .to_dual = palette_to_dual,
     .skin_dual = skin_mesh_dual,

@@ -8,11 +8,21 @@
 #include <skel/crowd.h>
 #include <skel/dual.h>
 
+/* A batch with more palette entries than this is skinned as if it shared none. */
+enum { MOST_SHARED = 40 };
+
+/* What the worst matrix of a palette does besides moving, turning and scaling evenly. */
+typedef enum distortion {
+    KEEPS_SHAPES, /* no more than rounding does */
+    KEEPS_ANGLES, /* too little to turn a normal by a tenth of a degree */
+    DISTORTS
+} distortion;
+
 /* The arrays that skinning reads and writes, which may be the same ones. */
 typedef struct skin_job {
     const skel_mesh *mesh;
     const skel_matrix *palette;
-    bool keeps_angles;
+    distortion distortion;
     const float *positions, *normals;
     float *out_positions, *out_normals; /* `out_normals` may be NULL */
 } skin_job;
@@ -68,7 +78,7 @@ typedef struct kernel_table {
                      skel_matrix *palette);
     void (*palette)(const skel_skin *skin, const skel_matrix *model, skel_matrix *palette);
     void (*pose_group)(const crowd_group *group);
-    bool (*keeps_angles)(const skel_matrix *palette, uint32_t count);
+    distortion (*measure_distortion)(const skel_matrix *palette, uint32_t count);
     void (*skin)(const skin_job *job);
     void (*to_dual)(const skel_matrix *palette, uint32_t count, skel_dual_quat *out);
     void (*skin_dual)(const skin_job *job, const skel_dual_quat *palette);

@@ -2,6 +2,7 @@
 #ifndef SKEL_KERNELS_LANES_H
 #define SKEL_KERNELS_LANES_H
 
+#include "kernels/kernels.h"
 #include "kernels/rows.h"
 
 INLINE void splat_matrix(const skel_matrix *matrix, wide m[3][4]) {
@@ -65,8 +66,8 @@ INLINE void to_normal_matrix(wide m[3][4]) {
 }
 
 /* Rows x, y and z are perpendicular, equally long and right-handed if |x| = |y| = |z|, x . y = 0 and x cross y = |z| z.
- * The result is negative in the lanes that are further from that than would turn a normal by a tenth of a degree. */
-INLINE wide angle_slack(wide m[3][4]) {
+ * The result is the sum of the squares of what those miss by, for rows of length 1. */
+INLINE wide squared_distortion(wide m[3][4]) {
     const wide square = wide_add(wide_dot(m[2], m[2], 3), wide_splat(1e-30f)), inverse = wide_rsqrt(square);
     wide misses[6] = {wide_sub(wide_dot(m[0], m[0], 3), square), wide_sub(wide_dot(m[1], m[1], 3), square),
                       wide_dot(m[0], m[1], 3)};
@@ -75,24 +76,23 @@ INLINE wide angle_slack(wide m[3][4]) {
     for (int i = 0; i < 3; i++) misses[3 + i] = wide_nmadd(wide_mul(square, inverse), m[2][i], misses[3 + i]);
     UNROLLED
     for (int i = 0; i < 6; i++) misses[i] = wide_mul(wide_mul(misses[i], inverse), inverse);
-
-    return wide_sub(wide_splat(4e-6f), wide_dot(misses, misses, 6));
+    return wide_dot(misses, misses, 6);
 }
 
-static bool palette_keeps_angles(const skel_matrix *palette, uint32_t count) {
+static distortion measure_distortion(const skel_matrix *palette, uint32_t count) {
+    const uint32_t all_lanes = (1u << WIDTH) - 1;
+    uint32_t keep_shapes = all_lanes;
     for (uint32_t first = 0; first < count; first += WIDTH) {
         /* The last vector overlaps the one before it, or else repeats a matrix. */
         skel_matrix few[WIDTH];
         for (uint32_t i = 0; count < WIDTH && i < WIDTH; i++) few[i] = palette[i < count ? i : 0];
         wide m[3][4];
         load_matrices(count < WIDTH ? few : palette + (first + WIDTH < count ? first : count - WIDTH), m);
-        float slack[WIDTH];
-        wide_store(slack, angle_slack(m));
-        int failures = 0;
-        for (int i = 0; i < WIDTH; i++) failures += !(slack[i] >= 0);
-        if (failures) return false;
+        const wide square = squared_distortion(m);
+        if (wide_mask_bits(wide_less(square, wide_splat(2e-3f * 2e-3f))) != all_lanes) return DISTORTS;
+        keep_shapes &= wide_mask_bits(wide_less(square, wide_splat(2e-5f * 2e-5f)));
     }
-    return true;
+    return keep_shapes == all_lanes ? KEEPS_SHAPES : KEEPS_ANGLES;
 }
 
 #endif

@@ -1,18 +1,9 @@
-/* Combines poses under masks: weighted means, overrides, and additive layers. */
+/* Combines two poses under a mask: overrides and additive layers. */
 #ifndef SKEL_KERNELS_LAYERS_H
 #define SKEL_KERNELS_LAYERS_H
 
 #include "kernels/blend.h"
 #include "kernels/quat.h"
-
-#include <float.h>
-
-/* `mask` may be NULL. */
-INLINE wide masked_weight(float weight, const float *mask, uint32_t first) {
-    return mask ? wide_mul(wide_splat(weight), wide_load(mask + first)) : wide_splat(weight);
-}
-
-/* ---- Two poses ---- */
 
 typedef enum combination { COMBINE_OVERRIDE, COMBINE_NEAR, COMBINE_ADD, COMBINE_SUBTRACT } combination;
 
@@ -119,85 +110,6 @@ static void add_pose(const skel_pose *base, const skel_layer *additive, skel_pos
 
 static void subtract_pose(const skel_pose *pose, const skel_pose *reference, skel_pose *out) {
     combine(COMBINE_SUBTRACT, pose, (skel_layer){reference, 1, NULL}, out, NULL);
-}
-
-/* ---- Any number of poses ---- */
-
-/* The rest pose takes part in every mean, with a weight that shows only where there is no other. */
-#define REST_WEIGHT 1e-15f
-
-typedef struct mixture {
-    const skel_layer *layers, *end;
-    const skel_skeleton *skeleton;
-    float scale; /* takes the largest weight to about 1 */
-} mixture;
-
-INLINE float mixed_weight(const mixture *of, const skel_layer *layer) {
-    return held_up_to(layer->weight, 1e30f) * of->scale;
-}
-
-INLINE wide reciprocal(wide positive) {
-    return wide_rsqrt(wide_mul(positive, positive));
-}
-
-INLINE void mix_lanes(const mixture *of, uint32_t plane_count, uint32_t joint, plane *out) {
-    const uint32_t block = joint / LANES, lane = joint % LANES, rest_planes = of->skeleton->plane_count;
-    const plane *rest = ITEMS(plane, of->skeleton->rest) + block * rest_planes;
-    wide total = wide_splat(REST_WEIGHT), sums[PLANES_SHEARED], rotation[4];
-    UNROLLED
-    for (uint32_t i = 0; i < plane_count; i++)
-        sums[i] = wide_mul(load_plane(rest, i < PLANES_RIGID ? PLANES_RIGID : rest_planes, i, lane), total);
-    for (const skel_layer *layer = of->layers; layer < of->end; layer++) {
-        const plane *planes = (const plane *)layer->pose->blocks[block];
-        const uint32_t own_planes = plane_count == PLANES_RIGID ? PLANES_RIGID : layer->pose->plane_count;
-        const wide weight = masked_weight(mixed_weight(of, layer), layer->mask ? layer->mask->joints : NULL, joint);
-        load_rotation(planes, lane, rotation);
-        const wide signed_weight = wide_flip_sign(weight, wide_dot(sums, rotation, 4));
-        UNROLLED
-        for (uint32_t i = 0; i < plane_count; i++)
-            sums[i] = i < 4 ? wide_madd(rotation[i], signed_weight, sums[i])
-                            : wide_madd(load_plane(planes, own_planes, i, lane), weight, sums[i]);
-        total = wide_add(total, weight);
-    }
-    const wide share = reciprocal(total);
-    UNROLLED
-    for (uint32_t i = PLANE_TRANSLATION; i < plane_count; i++) wide_store(out[i] + lane, wide_mul(sums[i], share));
-    store_rotation(out, lane, sums);
-}
-
-static void mix_tracks(const mixture *of, skel_pose *out) {
-    for (uint32_t first = 0; first < out->track_count; first += WIDTH) {
-        float rest[WIDTH] = {0};
-        for (uint32_t i = 0; i < WIDTH && first + i < out->track_count; i++)
-            rest[i] = ITEMS(stored_track, of->skeleton->tracks)[first + i].rest;
-        wide total = wide_splat(REST_WEIGHT), sum = wide_mul(wide_load(rest), total);
-        for (const skel_layer *layer = of->layers; layer < of->end; layer++) {
-            const wide weight = masked_weight(mixed_weight(of, layer), layer->mask ? layer->mask->tracks : NULL, first);
-            sum = wide_madd(wide_load((const float *)layer->pose->tracks + first), weight, sum);
-            total = wide_add(total, weight);
-        }
-        wide_store((float *)out->tracks + first, wide_mul(sum, reciprocal(total)));
-    }
-}
-
-static void mix_poses(const skel_layer *layers, int count, const skel_skeleton *skeleton, skel_pose *out) {
-    uint32_t plane_count = skeleton->plane_count;
-    float largest = FLT_MIN;
-    for (int i = 0; i < count; i++) {
-        if (layers[i].pose->plane_count > plane_count) plane_count = layers[i].pose->plane_count;
-        if (layers[i].weight > largest) largest = held_up_to(layers[i].weight, 1e30f);
-    }
-    const mixture of = {layers, count ? layers + count : layers, skeleton, 1 / largest};
-    for (uint32_t joint = 0; joint < out->joint_count; joint += WIDTH) {
-        if (plane_count == PLANES_RIGID)
-            mix_lanes(&of, PLANES_RIGID, joint, out->blocks[joint / LANES]);
-        else if (plane_count == PLANES_SCALED)
-            mix_lanes(&of, PLANES_SCALED, joint, out->blocks[joint / LANES]);
-        else
-            mix_lanes(&of, PLANES_SHEARED, joint, out->blocks[joint / LANES]);
-    }
-    out->plane_count = plane_count;
-    mix_tracks(&of, out);
 }
 
 #endif

@@ -33,7 +33,13 @@ INLINE void local_matrices(const wide *parts, uint32_t plane_count, wide m[3][4]
     }
 }
 
-/* Local matrices are made this many joints ahead of the walk. They lie as transposing quads leaves them. */
+/* Local matrices are made this many joints ahead of the walk. They lie as transposing quads leaves them: for each
+ * of the three rows, four lines of AHEAD floats, in which each quad is that row of the joint numbered here.
+ *
+ *     0  4  8 12 ... 28
+ *     1  5  9 13 ... 29        FIRST_ROW(i) is where joint i's quad starts, and its other two rows follow
+ *     2  6 10 14 ... 30        ROW_STRIDE floats apart.
+ *     3  7 11 15 ... 31 */
 enum { AHEAD = 2 * LANES, ROW_STRIDE = 4 * AHEAD };
 #define FIRST_ROW(i) ((i) % 4 * AHEAD + (i) / 4 * 4)
 #define FIRST_ROWS_4(i) FIRST_ROW(i), FIRST_ROW((i) + 1), FIRST_ROW((i) + 2), FIRST_ROW((i) + 3)
@@ -126,10 +132,14 @@ INLINE void walk_joints(const skel_pose *pose, const skel_skeleton *skeleton, co
 
 static void pose_to_model(const skel_pose *pose, const skel_skeleton *skeleton, const skel_skin *skin,
                           skel_matrix *model, skel_matrix *palette) {
-    if (skin)
+    /* Where a matrix is one vector, the walk mostly waits, and the palette fills that time. Elsewhere it would crowd
+     * out the next joints, and is quicker in a pass of its own. */
+    if (ROW_VECTORS == 1 && skin) {
         walk_joints(pose, skeleton, skin, model, palette);
-    else
-        walk_joints(pose, skeleton, NULL, model, NULL);
+        return;
+    }
+    walk_joints(pose, skeleton, NULL, model, NULL);
+    if (skin) finish_palette(skin, model, 0, palette);
 }
 
 #endif

@@ -2,15 +2,11 @@
 #ifndef SKEL_WIDE_TRIPLES_H
 #define SKEL_WIDE_TRIPLES_H
 
+#if WIDTH == 16
+
 /* EACH_LANE(f, k) lists f(lane, k) for every lane. */
 #define QUAD_OF(f, k, first) f((first), k), f((first) + 1, k), f((first) + 2, k), f((first) + 3, k)
-#if WIDTH == 16
 #define EACH_LANE(f, k) QUAD_OF(f, k, 0), QUAD_OF(f, k, 4), QUAD_OF(f, k, 8), QUAD_OF(f, k, 12)
-#elif WIDTH == 8
-#define EACH_LANE(f, k) QUAD_OF(f, k, 0), QUAD_OF(f, k, 4)
-#endif
-
-#if WIDTH == 16
 
 /* Lane i of component k is float 3i + k of three vectors, which two permutations of two vectors each can reach. */
 #define FROM_FIRST_TWO(i, k) ((3 * (i) + (k)) % 32)
@@ -48,7 +44,7 @@ INLINE void wide_load_xyz(const float *from, wide xyz[3]) {
 
 #endif
 
-#if WIDTH > 4
+#if WIDTH == 16
 
 /* Each component is permuted once, into the lanes that it has in the three stored vectors, which are then blends.
  * Multiplying by 11 divides by 3, modulo the width. */
@@ -57,13 +53,8 @@ INLINE void wide_load_xyz(const float *from, wide xyz[3]) {
 /* Lane i of stored vector v holds component (WIDTH v + i) % 3. These are the bits of those that hold component k. */
 #define LANES_HOLDING(k, v) (0x9249 << ((k) + 2 * WIDTH * (v)) % 3 & ((1 << WIDTH) - 1))
 
-#if WIDTH == 16
 #define PERMUTE(a, order) _mm512_permutexvar_ps(_mm512_loadu_si512(order), a)
 #define BLEND(a, b, lanes_of_b) _mm512_mask_blend_ps(lanes_of_b, a, b)
-#else
-#define PERMUTE(a, order) _mm256_permutevar8x32_ps(a, _mm256_loadu_si256((const void *)(order)))
-#define BLEND(a, b, lanes_of_b) _mm256_blend_ps(a, b, lanes_of_b)
-#endif
 
 INLINE void wide_store_xyz(float *to, const wide xyz[3]) {
     static const int32_t orders[3][WIDTH] = {
@@ -86,9 +77,17 @@ INLINE void wide_store_xyz(float *to, const wide xyz[3]) {
 INLINE void wide_store_xyz(float *to, const wide xyz[3]) {
     const wide x0x2y0y2 = WIDE_PICK(xyz[0], xyz[1], 0, 2, 0, 2), y1y3z1z3 = WIDE_PICK(xyz[1], xyz[2], 1, 3, 1, 3),
                z0z2x1x3 = WIDE_PICK(xyz[2], xyz[0], 0, 2, 1, 3);
-    wide_store(to, WIDE_PICK(x0x2y0y2, z0z2x1x3, 0, 2, 0, 2));
-    wide_store(to + 4, WIDE_PICK(y1y3z1z3, x0x2y0y2, 0, 2, 1, 3));
-    wide_store(to + 8, WIDE_PICK(z0z2x1x3, y1y3z1z3, 1, 3, 1, 3));
+    const wide a = WIDE_PICK(x0x2y0y2, z0z2x1x3, 0, 2, 0, 2), b = WIDE_PICK(y1y3z1z3, x0x2y0y2, 0, 2, 1, 3),
+               c = WIDE_PICK(z0z2x1x3, y1y3z1z3, 1, 3, 1, 3);
+#if WIDTH == 8
+    wide_store(to, _mm256_insertf128_ps(a, _mm256_castps256_ps128(b), 1));
+    wide_store(to + 8, _mm256_blend_ps(c, a, 0xf0));
+    wide_store(to + 16, _mm256_permute2f128_ps(b, c, 0x31));
+#else
+    wide_store(to, a);
+    wide_store(to + 4, b);
+    wide_store(to + 8, c);
+#endif
 }
 
 #endif

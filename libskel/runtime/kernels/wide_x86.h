@@ -63,15 +63,16 @@ INLINE wide wide_select(wide_mask mask, wide a, wide b) { return _mm512_mask_ble
 INLINE uint32_t wide_mask_bits(wide_mask mask) { return mask; }
 #else
 INLINE wide wide_rough_rsqrt(wide a) { return X86(rsqrt_ps)(a); }
-INLINE wide wide_keep_w(wide a) { return X86(blend_ps)(X86(setzero_ps)(), a, WIDTH == 8 ? 0x88 : 0x8); }
 INLINE uint32_t wide_signs(wide a) { return (uint32_t)X86(movemask_ps)(a); }
 INLINE wide wide_select(wide_mask mask, wide a, wide b) { return X86(blendv_ps)(b, a, mask); }
 INLINE uint32_t wide_mask_bits(wide_mask mask) { return wide_signs(mask); }
 #endif
 
 #if WIDTH == 8
+INLINE wide wide_keep_w(wide a) { return _mm256_blend_ps(_mm256_setzero_ps(), a, 0x88); }
 INLINE wide_mask wide_less(wide a, wide b) { return _mm256_cmp_ps(a, b, _CMP_LT_OQ); }
 #elif WIDTH == 4
+INLINE wide wide_keep_w(wide a) { return _mm_and_ps(a, _mm_castsi128_ps(_mm_setr_epi32(0, 0, 0, -1))); }
 INLINE wide_mask wide_less(wide a, wide b) { return _mm_cmplt_ps(a, b); }
 #endif
 // clang-format on

@@ -56,7 +56,7 @@ void skel_mesh_skin(const skel_mesh *mesh, const skel_matrix *palette, const flo
                     float *normals) {
     skin_job job = morphed_job(mesh, morph_weights, positions, normals);
     job.palette = palette;
-    job.keeps_angles = normals && skel_palette_keeps_angles(palette, (int)mesh->entry_count);
+    if (normals) job.distortion = kernels()->measure_distortion(palette, mesh->entry_count);
     kernels()->skin(&job);
 }
 

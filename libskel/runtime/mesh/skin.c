@@ -29,7 +29,7 @@ void skel_skin_palette(const skel_skin *skin, const skel_matrix *model_from_join
 }
 
 bool skel_palette_keeps_angles(const skel_matrix *palette, int count) {
-    return kernels()->keeps_angles(palette, (uint32_t)count);
+    return kernels()->measure_distortion(palette, (uint32_t)count) != DISTORTS;
 }
 
 void skel_palette_to_dual(const skel_matrix *palette, int count, skel_dual_quat *out) {
