@@ -340,7 +340,7 @@ TEST(escape_closes_a_dropdown_and_does_not_quit) {
     enum { CHOSEN = 0x2F6299 };
     open_viewer("--size=800x600");
     const int closed = patch_of(CHOSEN).area;
-    xdotool("mousemove --window $WINDOW 170 152 click 1");
+    xdotool("mousemove --window $WINDOW 700 384 click 1");
     eventually(patch_of(CHOSEN).area > closed);
     xdotool("key Escape");
     eventually(patch_of(CHOSEN).area == closed);
@@ -357,6 +357,8 @@ TEST(a_dropped_file_opens_or_adds_its_clips) {
     drop("CHARACTER", "run.dae");
     eventually(title_has("character.dae - run (1/1)"));
     drop("SCRATCH", "squares.dae");
+    eventually(title_has("Save your edits?"));
+    xdotool("key alt+d");
     eventually(title_has("squares.dae - slide (1/2)"));
     quit_with("key q");
 }
@@ -369,6 +371,8 @@ TEST(what_the_command_line_adds_stays_with_its_own_model) {
     drop("CHARACTER", "run.dae");
     eventually(title_has("character.dae - run (2/2)"));
     drop("SCRATCH", "art");
+    eventually(title_has("Save your edits?"));
+    xdotool("key alt+d");
     eventually(title_has("other.dae - slide (1/2)"));
     quit_with("key q");
 }
@@ -388,10 +392,10 @@ TEST(a_folder_is_stepped_through_past_a_bad_file) {
 
 TEST(the_next_model_is_listed_from_the_top) {
     expect_success("mkdir art; cp \"$CHARACTER/character.dae\" art/a.dae; cp art/a.dae art/b.dae");
-    start_viewer("art --size=800x400");
+    start_viewer("art --size=800x500");
     eventually(title_has("a.dae - no clips"));
     /* A row of the tree is here. */
-    xdotool("mousemove --window $WINDOW 180 280 click 1");
+    xdotool("mousemove --window $WINDOW 180 330 click 1");
     eventually(title_has(" selected"));
     char first[256];
     snprintf(first, sizeof first, "%s", strstr(window_title(), "no clips"));
@@ -426,6 +430,90 @@ TEST(screenshots_do_not_replace_each_other) {
     eventually(access("squares-2.png", F_OK) == 0);
     expect_status(1, "cmp -s squares-1.png squares-2.png");
     quit_with("key q");
+}
+
+/* ---- Editing ---- */
+
+static void type_and_enter(const char *dialog, const char *answer) {
+    char arguments[128];
+    eventually(title_has(dialog));
+    snprintf(arguments, sizeof arguments, "type -- \"%s\"; xdotool key Return", answer);
+    xdotool(arguments);
+    eventually(!title_has(dialog));
+}
+
+static void drag_from_to(int x, int y, int to_x) {
+    char arguments[160];
+    snprintf(arguments, sizeof arguments,
+             "mousemove --window $WINDOW %d %d mousedown 1 mousemove --window $WINDOW %d %d mouseup 1", x, y, to_x, y);
+    xdotool(arguments);
+}
+
+static bool settles_at(const char *part) {
+    const char *title = window_title();
+    return strstr(title, part) && !strstr(title, "loading");
+}
+
+/* The timeline runs from x = 19 to 781, and run.dae has 20 frames at 30 a second. */
+TEST(a_character_is_finished_in_the_window_and_baked_as_it_was_left) {
+    enum { TAKE_LANE = 445, EVENT_LANE = 468 };
+    expect_success("cp \"$CHARACTER\"/character.* \"$CHARACTER/run.dae\" .");
+    start_viewer("character.dae --size=800x600 --ground none --shading constant");
+    eventually(settles_at("no clips"));
+    xdotool("key Home ctrl+i");
+    type_and_enter("Add clips", "run.dae");
+    eventually(settles_at("run (1/1) - 0.000 / 0.667 s - paused - unsaved"));
+    drag_from_to(781, TAKE_LANE, 629);
+    eventually(settles_at("0.533 / 0.533 s"));
+    xdotool("key Home Right Right Right Right shift+i F2");
+    type_and_enter("Rename the clip", "dash");
+    eventually(settles_at("dash (1/1) - 0.133 / 0.533 s"));
+    xdotool("key Right Right Right k");
+    type_and_enter("Name the event", "step");
+    drag_from_to(210, EVENT_LANE, 400);
+    eventually(settles_at("0.333 / 0.533 s"));
+    xdotool("mousemove --window $WINDOW 646 21 click 1 mousemove --window $WINDOW 516 110 click 1 "
+            "mousemove --window $WINDOW 516 132 click 1 key ctrl+z ctrl+s");
+    eventually(title_has("Save the recipe"));
+    xdotool("key Return");
+    eventually(settles_at("character.json - dash (1/1) - 0.333 / 0.533 s - paused - skel"));
+    quit_with("key q");
+
+    expect_success("skel bake character.json -o character.skel");
+    skel_asset *baked = skel_asset_open("character.skel", NULL, NULL);
+    assert_int_equal(skel_asset_clip_count(baked), 1);
+    const skel_clip *clip = skel_asset_find_clip(baked, "dash");
+    assert_near(skel_clip_start(clip), 4 / 30.0, 1e-4);
+    assert_near(skel_clip_duration(clip), 12 / 30.0, 1e-4);
+    assert_int_equal(skel_clip_mark_count(clip, SKEL_MARK_EVENT), 1);
+    assert_string_equal(skel_clip_mark(clip, SKEL_MARK_EVENT, 0).name, "step");
+    assert_near(skel_clip_mark(clip, SKEL_MARK_EVENT, 0).from_seconds, 6 / 30.0, 1e-4);
+    const skel_skeleton *skeleton = skel_asset_skeleton(baked);
+    assert_false(skel_skeleton_node(skeleton, skel_skeleton_find_node(skeleton, "lantern")).visible);
+    assert_true(skel_skeleton_node(skeleton, skel_skeleton_find_node(skeleton, "body")).visible);
+    skel_asset_free(baked);
+}
+
+TEST(unsaved_edits_outlast_escape_closing_and_reloads) {
+    expect_success("echo '{\"model\": \"squares.dae\"}' > hero.json");
+    start_viewer("hero.json --size=240x240");
+    eventually(title_has("slide (1/2)"));
+    xdotool("key Home Delete Escape");
+    eventually(settles_at("rise (1/1)") && title_has("Save your edits?"));
+    xdotool("key Escape F5");
+    expect_success("echo '{\"model\": \"squares.dae\", \"unit\": 2}' > hero.json;"
+                   "sed -i 's/start=.0. end=.1./start=\"0\" end=\"0.5\"/' squares.dae");
+    eventually(settles_at("rise (1/1) - 0.000 / 0.500 s - paused - unsaved - skel"));
+    send_message(XInternAtom(display, "WM_DELETE_WINDOW", False), "WM_PROTOCOLS", CurrentTime, 0, 0);
+    XFlush(display);
+    eventually(title_has("Save your edits?"));
+    xdotool("key Return");
+    eventually(title_has("file has changed"));
+    xdotool("key Return");
+    eventually(title_has("Save the recipe"));
+    xdotool("type mine");
+    quit_with("key Return");
+    expect_success("grep -q unit hero.json && grep -q rise mine.json && ! grep -q slide mine.json");
 }
 
 TEST(a_bad_first_file_or_clip_ends_the_command) {
@@ -470,6 +558,8 @@ int main(int argc, char **argv) {
         viewer_test(a_cut_can_be_the_clip),
         viewer_test(the_spectator_flies_while_a_key_is_held),
         viewer_test(screenshots_do_not_replace_each_other),
+        viewer_test(a_character_is_finished_in_the_window_and_baked_as_it_was_left),
+        viewer_test(unsaved_edits_outlast_escape_closing_and_reloads),
         viewer_test(a_bad_first_file_or_clip_ends_the_command),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

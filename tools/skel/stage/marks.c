@@ -79,7 +79,7 @@ static void draw_name(const stage *set, const lens *through, int node, name_tags
 static void draw_trail(const stage *set, const lens *through) {
     const scene *subject = set->subject;
     const float duration = scene_duration(subject);
-    const int frames = (int)fminf(ceilf(duration * PLAYBACK_FRAMES_PER_SECOND), MOST_TRAIL_STEPS);
+    const int frames = (int)fminf(ceilf(duration * playback_frame_rate(&set->play)), MOST_TRAIL_STEPS);
     if (!frames) return;
     scene copy = scene_borrow(subject);
     playback play;

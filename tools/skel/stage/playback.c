@@ -7,6 +7,9 @@
 /* In frames. A time this close to a frame is on it, and only rounding says otherwise. */
 static const float SLACK = 0.02f;
 
+/* Keys that are evenly spaced but fewer than this a second are key poses, and not frames. */
+static const float LEAST_FRAME_RATE = 8, USUAL_FRAME_RATE = 30;
+
 /* In radians. A root that ends a clip turned by less than this only sways, which stays in the pose. */
 static const float LEAST_TURN = 0.2f;
 
@@ -200,15 +203,20 @@ void playback_seek(playback *self, float seconds) {
     cut_to(self, seconds);
 }
 
+float playback_frame_rate(const playback *self) {
+    if (scene_plays_graph(self->subject)) return (float)self->subject->run->steps_per_second;
+    const float own = scene_clip(self->subject) ? skel_clip_frame_rate(scene_clip(self->subject)) : 0;
+    return own >= LEAST_FRAME_RATE ? own : USUAL_FRAME_RATE;
+}
+
 void playback_step(playback *self, int direction) {
-    const float duration = scene_duration(self->subject), last = duration * PLAYBACK_FRAMES_PER_SECOND;
-    const float frame = self->subject->seconds * PLAYBACK_FRAMES_PER_SECOND;
+    const float rate = playback_frame_rate(self), duration = scene_duration(self->subject);
+    const float frame = self->subject->seconds * rate, last = duration * rate;
     self->controls.is_paused = true;
     if (direction < 0 ? frame < SLACK : frame > last - SLACK)
         cut_to(self, direction < 0 ? duration : 0);
     else
-        playback_seek(self, (direction < 0 ? ceilf(frame - SLACK) - 1 : floorf(frame + SLACK) + 1) /
-                                PLAYBACK_FRAMES_PER_SECOND);
+        playback_seek(self, (direction < 0 ? ceilf(frame - SLACK) - 1 : floorf(frame + SLACK) + 1) / rate);
 }
 
 vec3s playback_position(const playback *self) {

@@ -6,8 +6,6 @@
 
 #include <skel/player.h>
 
-#define PLAYBACK_FRAMES_PER_SECOND 30
-
 /* What the user has set. After a change, call playback_apply. */
 typedef struct playback_controls {
     bool is_paused, is_reversed;
@@ -49,6 +47,9 @@ void playback_advance(playback *self, float elapsed);
 
 /* Goes to `seconds` from the clip's start, held at its ends. */
 void playback_seek(playback *self, float seconds);
+
+/* The frames a second by which time is counted and stepped: the clip's own, or 30 if it has none; or the graph's. */
+float playback_frame_rate(const playback *self);
 
 /* Pauses at the frame before (`direction` -1) or after (1), going round at the ends. The clip's end counts as one. */
 void playback_step(playback *self, int direction);

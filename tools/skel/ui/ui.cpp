@@ -28,8 +28,10 @@ static struct {
     bool has_moved, has_pressed; /* since the last frame */
     ImVec2 pointer;
     bool is_button_down;
-    int frames_until_search; /* it takes ImGui a few to move the keyboard there */
-    bool holds_keyboard;     /* a search or an open dropdown did, in the last frame */
+    Uint16 modifiers;
+    const char *focused;    /* the field that is to get the keyboard */
+    int frames_until_focus; /* it takes ImGui a few to move the keyboard there */
+    bool holds_keyboard;    /* a field, a dialog or an open dropdown did, in the last frame */
 } ui;
 
 static ImVec4 floats(ui_color color) {
@@ -128,7 +130,8 @@ bool ui_event(const SDL_Event *event) {
     const bool is_button = event->type == SDL_MOUSEBUTTONDOWN || event->type == SDL_MOUSEBUTTONUP;
     const bool is_key = event->type == SDL_KEYDOWN || event->type == SDL_KEYUP;
     if (ui.has_pressed || (ui.has_moved && (is_button || event->type == SDL_MOUSEWHEEL))) return false;
-    if (is_key && ui.frames_until_search) return false;
+    if (event->type == SDL_KEYDOWN && ui.frames_until_focus) return false;
+    if (is_key) ui.modifiers = event->key.keysym.mod;
     /* Letters arrive as text, which is queued. */
     const bool is_letter =
         is_key && event->key.keysym.sym >= ' ' && event->key.keysym.sym <= '~' && !(event->key.keysym.mod & KMOD_CTRL);
@@ -151,6 +154,10 @@ bool ui_has_keyboard(void) {
     return ui.holds_keyboard || (ImGui::GetIO().WantTextInput && ImGui::IsAnyItemActive());
 }
 
+bool ui_is_held(SDL_Keymod modifier) {
+    return ui.modifiers & modifier;
+}
+
 void ui_begin(float width, float height, float density) {
     ImGuiIO &io = ImGui::GetIO();
     ImGui_ImplOpenGL3_NewFrame();
@@ -164,7 +171,7 @@ void ui_begin(float width, float height, float density) {
     io.DisplaySize = {width, height};
     io.DisplayFramebufferScale = {density, density};
     ui.has_moved = ui.has_pressed = ui.holds_keyboard = false;
-    if (ui.frames_until_search) ui.frames_until_search--;
+    if (ui.frames_until_focus) ui.frames_until_focus--;
     ImGui::NewFrame();
 }
 
@@ -207,6 +214,30 @@ void ui_panel_end(void) {
     ui.panel_depth--;
 }
 
+void ui_dialog_begin(float width, float height) {
+    const ImVec2 whole = ImGui::GetIO().DisplaySize, size = {std::fmin(width, whole.x), std::fmin(height, whole.y)};
+    ImGui::PushStyleColor(ImGuiCol_WindowBg, floats(0x000000A0));
+    ImGui::PushStyleColor(ImGuiCol_ChildBg, floats(UI_PANEL));
+    begin_window("dialog", {0, 0, whole.x, whole.y}, 0, 1);
+    ImGui::SetCursorPos({std::round((whole.x - size.x) / 2), std::round((whole.y - size.y) / 2)});
+    ImGui::BeginChild("contents", size, true);
+    ImGui::PopStyleColor(2);
+    ui.holds_keyboard = true;
+}
+
+void ui_dialog_end(void) {
+    ImGui::EndChild();
+    ui_panel_end();
+}
+
+void ui_enable_begin(bool is_enabled) {
+    ImGui::BeginDisabled(!is_enabled);
+}
+
+void ui_enable_end(void) {
+    ImGui::EndDisabled();
+}
+
 void ui_list_begin(const char *label, float height) {
     ImGui::BeginChild(label, {0, height});
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2(0, 0));
@@ -214,6 +245,14 @@ void ui_list_begin(const char *label, float height) {
 
 void ui_list_end(void) {
     ImGui::PopStyleVar();
+    ImGui::EndChild();
+}
+
+void ui_page_begin(const char *label) {
+    ImGui::BeginChild(label, {0, 0}, false, ImGuiWindowFlags_NoBackground);
+}
+
+void ui_page_end(void) {
     ImGui::EndChild();
 }
 
@@ -238,6 +277,14 @@ void ui_rows(int count, int reveal, void (*row)(void *user, int index), void *us
         }
 }
 
+void ui_spacing_begin(float gap) {
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2(ImGui::GetStyle().ItemSpacing.x, gap));
+}
+
+void ui_spacing_end(void) {
+    ImGui::PopStyleVar();
+}
+
 void ui_beside(float x) {
     ImGui::SameLine(x);
 }
@@ -246,8 +293,20 @@ void ui_next_width(float width) {
     ImGui::SetNextItemWidth(width);
 }
 
+float ui_left(void) {
+    return ImGui::GetCursorScreenPos().x;
+}
+
 float ui_width_left(void) {
     return ImGui::GetContentRegionAvail().x;
+}
+
+float ui_height_left(void) {
+    return ImGui::GetContentRegionAvail().y;
+}
+
+float ui_width_shared(int count) {
+    return std::floor((ui_width_left() - (float)(count - 1) * ImGui::GetStyle().ItemSpacing.x) / (float)count);
 }
 
 /* ---- Widgets ---- */
@@ -318,16 +377,26 @@ bool ui_slider(const char *label, float *value, float low, float high, const cha
                                   (logarithmic ? ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_NoRoundToFormat : 0));
 }
 
-bool ui_search(const char *label, const char *hint, char *buffer, size_t size) {
-    if (ui.frames_until_search == FRAMES_TO_FOCUS - 1) ImGui::SetKeyboardFocusHere();
+bool ui_field(const char *label, const char *hint, char *buffer, size_t size) {
+    if (ui.frames_until_focus == FRAMES_TO_FOCUS - 1 && strcmp(label, ui.focused) == 0) ImGui::SetKeyboardFocusHere();
+    ui_learn(buffer);
     ImGui::SetNextItemWidth(-1);
     const bool changed = ImGui::InputTextWithHint(label, hint, buffer, size, ImGuiInputTextFlags_AutoSelectAll);
     ui.holds_keyboard |= ImGui::IsItemActive();
     return changed;
 }
 
-void ui_start_search(void) {
-    ui.frames_until_search = FRAMES_TO_FOCUS;
+bool ui_number(const char *label, float *value, const char *format) {
+    const float before = *value;
+    ImGui::InputFloat(label, value, 0, 0, format, ImGuiInputTextFlags_EnterReturnsTrue);
+    ui.holds_keyboard |= ImGui::IsItemActive();
+    if (!std::isfinite(*value)) *value = before;
+    return *value != before;
+}
+
+void ui_focus(const char *label) {
+    ui.focused = label;
+    ui.frames_until_focus = FRAMES_TO_FOCUS;
 }
 
 bool ui_was_entered(void) {
@@ -372,21 +441,45 @@ bool ui_dropdown(const char *label, int *choice, const char *const *texts, int c
         if (ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape))) ImGui::CloseCurrentPopup();
         ImGui::EndCombo();
     }
-    ImGui::PushClipRect(corner, {right, corner.y + height}, true);
-    ui_label({corner.x + padding.x, corner.y + padding.y}, UI_TEXT, texts[*choice]);
-    ImGui::PopClipRect();
+    ui_label_within({corner.x + padding.x, corner.y, right - corner.x - padding.x, height}, UI_TEXT, texts[*choice]);
     return *choice != before;
 }
 
-ui_area ui_reserve(const char *label, float width, float height) {
-    const ImVec2 corner = ImGui::GetCursorScreenPos(), pointer = ImGui::GetMousePos();
-    const ImVec2 size = {std::fmax(width, 1.0f), height > 0 ? height : ImGui::GetFrameHeight()};
-    const bool clicked = ImGui::InvisibleButton(label, size);
+ui_area ui_last_area(void) {
+    const ImVec2 corner = ImGui::GetItemRectMin(), size = ImGui::GetItemRectSize(), pointer = ImGui::GetMousePos();
+    const bool is_hovered = ImGui::IsItemHovered(), was_released = ImGui::IsItemDeactivated();
     return {{corner.x, corner.y, size.x, size.y},
             {pointer.x, pointer.y},
-            ImGui::IsItemHovered(),
+            is_hovered,
             ImGui::IsItemActive(),
-            clicked};
+            was_released && is_hovered,
+            ImGui::IsItemActivated(),
+            was_released,
+            is_hovered && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)};
+}
+
+ui_area ui_reserve(const char *label, float width, float height) {
+    ImGui::InvisibleButton(label, {std::fmax(width, 1.0f), height > 0 ? height : ImGui::GetFrameHeight()});
+    return ui_last_area();
+}
+
+bool ui_splitter(const char *label, ui_rect place, ui_point *pointer) {
+    const ImVec2 cursor = ImGui::GetCursorScreenPos();
+    ImGui::PushClipRect({place.x, place.y}, {place.x + place.w, place.y + place.h}, false);
+    ImGui::SetCursorScreenPos({place.x, place.y});
+    const ui_area edge = ui_reserve(label, place.w, place.h);
+    if (edge.is_hovered || edge.is_held) {
+        ImGui::SetMouseCursor(place.w > place.h ? ImGuiMouseCursor_ResizeNS : ImGuiMouseCursor_ResizeEW);
+        ui_fill(place, UI_CHOSEN, 0);
+    }
+    ImGui::PopClipRect();
+    ImGui::SetCursorScreenPos(cursor);
+    *pointer = edge.pointer;
+    return edge.is_held;
+}
+
+void ui_point_sideways(void) {
+    ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
 }
 
 ui_click ui_row(const ui_item *item) {
@@ -399,9 +492,7 @@ ui_click ui_row(const ui_item *item) {
 
     const float right = row.place.x + row.place.w - (item->note ? ui_text_width(item->note) + 0.5f * em : 0);
     if (item->note) ui_label({right, middle - em / 2}, item->is_selected ? UI_TEXT : UI_DIM, item->note);
-    ImGui::PushClipRect({left, row.place.y}, {right - 0.3f * em, row.place.y + row.place.h}, true);
-    ui_label({left, middle - em / 2}, item->color, item->text);
-    ImGui::PopClipRect();
+    ui_label_within({left, row.place.y, right - 0.3f * em - left, row.place.h}, item->color, item->text);
     if (!row.was_clicked) return UI_NO_CLICK;
     return item->branch != UI_LEAF && row.pointer.x < left ? UI_CLICK_ON_BRANCH : UI_CLICK;
 }
@@ -425,6 +516,10 @@ void ui_diamond(ui_point center, float radius, ui_color color) {
     sheet()->AddNgonFilled(vector(center), radius, SDL_Swap32(color), 4);
 }
 
+void ui_disc(ui_point center, float radius, ui_color color) {
+    sheet()->AddCircleFilled(vector(center), radius, SDL_Swap32(color));
+}
+
 void ui_fill(ui_rect place, ui_color color, float rounding) {
     sheet()->AddRectFilled({place.x, place.y}, {place.x + place.w, place.y + place.h}, SDL_Swap32(color), rounding);
 }
@@ -436,4 +531,11 @@ void ui_triangle(ui_point a, ui_point b, ui_point c, ui_color color) {
 void ui_label(ui_point top_left, ui_color color, const char *text) {
     ui_learn(text);
     sheet()->AddText(vector(top_left), SDL_Swap32(color), text);
+}
+
+void ui_label_within(ui_rect place, ui_color color, const char *text) {
+    if (place.w <= 0) return;
+    sheet()->PushClipRect({place.x, place.y}, {place.x + place.w, place.y + place.h}, true);
+    ui_label({place.x, std::round(place.y + (place.h - ui_em()) / 2)}, color, text);
+    sheet()->PopClipRect();
 }

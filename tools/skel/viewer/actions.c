@@ -7,8 +7,16 @@ const char *const motion_names[3] = {
 
 void action_play_clip(viewer *self, int clip) {
     stage *set = viewer_stage(self);
+    action_choose_marker(self, NULL, NULL);
     playback_play(&set->play, clip);
     stage_follow_clip(set);
+}
+
+void action_choose_marker(viewer *self, const char *key, const json_t *marker) {
+    json_t *copy = json_deep_copy(marker);
+    json_decref(self->marked.marker);
+    self->marked = (chosen_marker){copy, key};
+    if (marker) self->tab = TAB_CLIP;
 }
 
 void action_stop_at(viewer *self, float seconds) {
@@ -33,7 +41,7 @@ void action_set_motion(viewer *self, motion_choice motion) {
 
 void action_select(viewer *self, int node) {
     viewer_stage(self)->subject->selected = node;
-    if (node != SKEL_NONE) self->tab = TAB_SELECTION;
+    if (node != SKEL_NONE && self->tab != TAB_MODEL) self->tab = TAB_SELECTION; /* that one uses the selection too */
 }
 
 int camera_number(const stage *set) {
@@ -51,6 +59,10 @@ void action_use_camera(viewer *self, int number) {
     set->flyer = spectator_at(&eye);
     set->camera_kind = number < CAMERA_FILE ? (camera_kind)number : CAMERA_FILE;
     if (number >= CAMERA_FILE) set->subject->camera = skel_asset_camera(set->subject->asset, number - CAMERA_FILE);
+}
+
+bool passes_clip_filter(const viewer *self, int clip) {
+    return strcasestr(scene_clip_name(viewer_stage(self)->subject, clip), self->clip_filter) != NULL;
 }
 
 skel_keys selected_keys(const stage *set) {

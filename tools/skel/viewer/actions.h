@@ -11,11 +11,14 @@ void action_stop_at(viewer *self, float seconds);
 void action_set_motion(viewer *self, motion_choice motion);
 void action_follow(viewer *self, bool follows);
 void action_select(viewer *self, int node);
+void action_choose_marker(viewer *self, const char *key, const json_t *marker); /* copies it; NULL for none */
 
 /* Cameras are numbered as camera_kind, with the file's from CAMERA_FILE on. */
 int camera_number(const stage *set);
 const char *camera_title(const stage *set, int number);
 void action_use_camera(viewer *self, int number);
+
+bool passes_clip_filter(const viewer *self, int clip);
 
 /* The selection's keys in the present clip. */
 skel_keys selected_keys(const stage *set);

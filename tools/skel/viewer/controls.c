@@ -2,6 +2,7 @@
 
 #include "actions.h"
 #include "base/text.h"
+#include "editing.h"
 #include "stage/pick.h"
 #include "timeline.h"
 
@@ -15,6 +16,15 @@ const help_line controls_help[] = {
     {"R", "reverse"},
     {"L", "loop, once or ping-pong"},
     {"M", "as keyed, in place or travel"},
+    {NULL, "Editing"},
+    {"Shift+I, O", "start or end the clip here"},
+    {"K, Shift+K", "mark an event, or a window"},
+    {"F2, Delete", "rename, delete a marker or clip"},
+    {"Ctrl+D, M", "duplicate, mirror the clip"},
+    {"Ctrl+Up, Down", "move the clip in the list"},
+    {"X", "hide or show the selection"},
+    {"Ctrl+Z, Y", "undo, redo"},
+    {"Ctrl+S, E", "save the recipe, export"},
     {NULL, "Camera"},
     {"drag", "orbit"},
     {"right drag", "pan; also Shift and drag"},
@@ -27,7 +37,7 @@ const help_line controls_help[] = {
     {"E Q, Z X", "spectator: up and down, roll"},
     {NULL, "Showing"},
     {"click", "select a joint or a mesh"},
-    {"/", "search the nodes"},
+    {"/, Ctrl+F", "search the nodes, the clips"},
     {"S, A, N", "skeleton, axes, names"},
     {"B, O", "bind pose, bounds"},
     {"W, V", "wireframe, normals"},
@@ -36,6 +46,7 @@ const help_line controls_help[] = {
     {"E", "Euler angles as written"},
     {NULL, "Files and window"},
     {"drop", "open a file, or add its clips"},
+    {"Ctrl+O, I", "the same, from a list of files"},
     {"PgUp, PgDn", "previous or next in a folder"},
     {"F5", "reload"},
     {"F12", "save a screenshot"},
@@ -59,7 +70,7 @@ static bool is_spectating(const viewer *self) {
 static vec4s flying_way(const viewer *self) {
     const Uint8 *is_held = SDL_GetKeyboardState(NULL);
     vec4s way = glms_vec4_zero();
-    for (int i = 0; i < 4 && is_spectating(self) && !ui_has_keyboard(); i++)
+    for (int i = 0; i < 4 && is_spectating(self) && !ui_has_keyboard() && !ui_is_held(KMOD_CTRL); i++)
         way.raw[i] = (float)(is_held[flying_keys[2 * i + 1]] - is_held[flying_keys[2 * i]]);
     return way;
 }
@@ -130,7 +141,13 @@ static void step(viewer *self, stage *set, int direction, bool by_key) {
 static void change_clip(viewer *self, const scene *subject, int offset) {
     /* A graph comes before the clips, as SKEL_NONE. */
     const int graphs = subject->run != NULL, count = graphs + skel_asset_clip_count(subject->asset);
-    if (count) action_play_clip(self, (graphs + subject->clip + offset + count) % count - graphs);
+    for (int i = 1; i <= count; i++) {
+        const int clip = (graphs + subject->clip + i * offset + count) % count - graphs;
+        if (clip == SKEL_NONE ? *self->clip_filter : !passes_clip_filter(self, clip)) continue;
+        json_object_clear(self->chosen_clips);
+        action_play_clip(self, clip);
+        return;
+    }
 }
 
 static void change_speed(viewer *self, playback *play, float octaves) {
@@ -165,9 +182,54 @@ static void hold_key(viewer *self, stage *set, SDL_Keysym key) {
     }
 }
 
+static void search(viewer *self, const char *field) {
+    self->hides_panels = false;
+    ui_focus(field);
+}
+
+static void press_with_control(viewer *self, SDL_Keysym key) {
+    const bool shifts = key.mod & KMOD_SHIFT;
+    switch (key.sym) {
+    case SDLK_z: editing_ask(self, shifts ? EDIT_REDO : EDIT_UNDO, NULL); break;
+    case SDLK_y: editing_ask(self, EDIT_REDO, NULL); break;
+    case SDLK_s: editing_save(self, shifts); break;
+    case SDLK_e: dialog_open(self, DIALOG_EXPORT); break;
+    case SDLK_i: dialog_open(self, DIALOG_ADD); break;
+    case SDLK_d: editing_ask_of_chosen(self, EDIT_DUPLICATE, NULL); break;
+    case SDLK_m: editing_ask_of_chosen(self, EDIT_MIRROR, NULL); break;
+    case SDLK_UP: editing_ask_of_clip(self, EDIT_MOVE, json_real(-1)); break;
+    case SDLK_DOWN: editing_ask_of_clip(self, EDIT_MOVE, json_real(1)); break;
+    case SDLK_f: search(self, "##clips"); break;
+    default: break;
+    }
+}
+
+/* Returns whether it is one of them. */
+static bool press_editing_key(viewer *self, const scene *subject, SDL_Keysym key) {
+    const bool shifts = key.mod & KMOD_SHIFT;
+    if (key.mod & KMOD_CTRL)
+        press_with_control(self, key);
+    else if (shifts && (key.sym == SDLK_i || key.sym == SDLK_o))
+        editing_trim(self, key.sym == SDLK_i ? GRIP_START : GRIP_END, scene_start(subject) + subject->seconds);
+    else if (key.sym == SDLK_k)
+        dialog_open(self, shifts ? DIALOG_WINDOW : DIALOG_EVENT);
+    else if (key.sym == SDLK_F2)
+        dialog_open(self, self->marked.marker ? DIALOG_RENAME_MARKER : DIALOG_RENAME_CLIP);
+    else if (key.sym == SDLK_DELETE && self->marked.marker)
+        editing_replace_marker(self, NULL);
+    else if (key.sym == SDLK_DELETE)
+        editing_ask_of_chosen(self, EDIT_DELETE, NULL);
+    else if (key.sym == SDLK_x)
+        editing_toggle_hidden(self, subject->selected);
+    else
+        return false;
+    return true;
+}
+
 static void press_key(viewer *self, stage *set, SDL_Keysym key) {
     settings *chosen = self->chosen;
     playback_controls *controls = &set->play.controls;
+    if (press_editing_key(self, set->subject, key)) return;
     switch (key.sym) {
     case SDLK_SPACE: playback_toggle(&set->play); break;
     case SDLK_HOME: action_stop_at(self, 0); break;
@@ -199,13 +261,15 @@ static void press_key(viewer *self, stage *set, SDL_Keysym key) {
         shelf_reload(self->models); /* it is baked into the clips */
         break;
     case SDLK_d: toggle(self, &chosen->dual_quaternions, "Linear skinning", "Dual quaternions"); break;
-    case SDLK_SLASH:
-        self->hides_panels = false;
-        ui_start_search();
-        break;
+    case SDLK_SLASH: search(self, "##nodes"); break;
     default:
         if (!toggle_overlay(chosen, key.sym)) hold_key(self, set, key);
     }
+}
+
+static void quit(viewer *self) {
+    dialog_close(self);
+    shelf_leave(self->models, (departure){.kind = QUIT});
 }
 
 static void back_out(viewer *self) {
@@ -216,15 +280,20 @@ static void back_out(viewer *self) {
         shelf_dismiss_error(self->models);
     else if (is_spectating(self))
         use_camera(self, CAMERA_ORBIT);
+    else if (self->marked.marker)
+        action_choose_marker(self, NULL, NULL);
     else if (set && set->subject->selected != SKEL_NONE)
         action_select(self, SKEL_NONE);
     else
-        self->is_quitting = true;
+        quit(self);
 }
 
 /* The keys that need no model. Returns whether it is one of them. */
-static bool press_window_key(viewer *self, SDL_Keycode key) {
-    switch (key) {
+static bool press_window_key(viewer *self, SDL_Keysym key) {
+    switch (key.sym) {
+    case SDLK_o:
+        if (key.mod & KMOD_CTRL) dialog_open(self, DIALOG_OPEN);
+        return key.mod & KMOD_CTRL;
     case SDLK_h:
     case SDLK_F1: self->shows_help = !self->shows_help; return true;
     case SDLK_TAB: self->hides_panels = !self->hides_panels; return true;
@@ -233,17 +302,22 @@ static bool press_window_key(viewer *self, SDL_Keycode key) {
     case SDLK_PAGEUP: shelf_step(self->models, -1); return true;
     case SDLK_PAGEDOWN: shelf_step(self->models, 1); return true;
     case SDLK_ESCAPE: back_out(self); return true;
-    case SDLK_q: self->is_quitting = true; return true;
+    case SDLK_q: quit(self); return true;
     default: return false;
     }
 }
 
 static void handle_key(viewer *self, const SDL_KeyboardEvent *key) {
     stage *set = viewer_stage(self);
-    /* With Alt or the system's key held, it is meant for the desktop. */
-    if (ui_has_keyboard() || key->keysym.mod & (KMOD_LALT | KMOD_GUI) || is_flying_key(self, key->keysym.scancode))
+    if (dialog_title(self)) {
+        if (!key->repeat) dialog_press(self, key->keysym);
         return;
-    if (!key->repeat && press_window_key(self, key->keysym.sym)) return;
+    }
+    /* With Alt or the system's key held, it is meant for the desktop. */
+    if (ui_has_keyboard() || key->keysym.mod & (KMOD_LALT | KMOD_GUI) ||
+        (is_flying_key(self, key->keysym.scancode) && !(key->keysym.mod & KMOD_CTRL)))
+        return;
+    if (!key->repeat && press_window_key(self, key->keysym)) return;
     if (set) (key->repeat ? hold_key : press_key)(self, set, key->keysym);
 }
 
@@ -275,7 +349,7 @@ static void handle_button(viewer *self, stage *set, const SDL_MouseButtonEvent *
 
 void controls_handle(viewer *self, const SDL_Event *event) {
     stage *set = viewer_stage(self);
-    if (event->type == SDL_QUIT) self->is_quitting = true;
+    if (event->type == SDL_QUIT) quit(self);
     if (event->type == SDL_KEYDOWN) handle_key(self, &event->key);
     if (event->type == SDL_DROPFILE) shelf_drop(self->models, event->drop.file);
     if (event->type == SDL_DROPFILE || event->type == SDL_DROPTEXT) SDL_free(event->drop.file);

@@ -12,27 +12,35 @@ static bool note_progress(void *user, float fraction) {
     return !SDL_AtomicGet(&self->is_cancelled);
 }
 
+static void note_origins(void *user, const skel_origins *told) {
+    ((model *)user)->from = origins_copy(told);
+}
+
 static int load(void *user) {
     model *self = user;
     self->status = scene_open(&self->subject, &self->asked);
     /* The window waits for a load that it has cancelled. */
     if (self->status == EXIT_DONE) self->pictures = images_read_all(&self->subject, &self->is_cancelled);
-    if (self->status == EXIT_DONE && !SDL_AtomicGet(&self->is_cancelled)) find_faults(&self->subject, &self->asked);
+    if (self->status == EXIT_DONE && !self->from.model)
+        self->from = origins_of_baked(self->subject.asset, self->subject.path);
     SDL_AtomicSet(&self->is_loaded, true);
     SDL_PushEvent(&(SDL_Event){.type = SDL_USEREVENT});
     return 0;
 }
 
-model *model_load(path_list files, const settings *chosen) {
+model *model_load(path_list files, char *recipe_text, const settings *chosen) {
     model *self = NEW(model, 1);
     self->files = files;
+    self->read = stamp_of(files.paths[0]);
     self->asked = *chosen;
+    self->asked.recipe_text = self->recipe_text = recipe_text;
     self->asked.model = files.paths[0];
     self->asked.keeps_keys = true;
     skel_import_options *import = &self->asked.import;
     import->clip_files = (const char *const *)files.paths + 1;
     import->clip_file_count = (int)files.count - 1;
     import->progress = note_progress;
+    import->traced = note_origins;
     import->user = self;
     self->thread = allocated(SDL_CreateThreadWithStackSize(load, "load", 8 << 20, self));
     return self;
@@ -68,6 +76,35 @@ bool model_stage(model *self, const settings *chosen) {
     return is_open;
 }
 
+static int check(void *user) {
+    model *self = user;
+    SDL_SetThreadPriority(SDL_THREAD_PRIORITY_LOW);
+    find_faults(&self->checked, &self->asked);
+    SDL_AtomicSet(&self->has_findings, true);
+    SDL_PushEvent(&(SDL_Event){.type = SDL_USEREVENT});
+    return 0;
+}
+
+static void end_check(model *self) {
+    model_wait(self);
+    json_array_extend(self->subject.warnings, self->checked.warnings);
+    json_decref(self->checked.warnings);
+    scene_return(&self->checked);
+    self->checked = (scene){0};
+}
+
+bool model_check(model *self) {
+    if (self->is_checked) return false;
+    if (!self->thread) {
+        self->checked = scene_borrow(&self->subject);
+        self->checked.warnings = json_array();
+        self->thread = allocated(SDL_CreateThreadWithStackSize(check, "check", 8 << 20, self));
+    }
+    self->is_checked = SDL_AtomicGet(&self->has_findings);
+    if (self->is_checked) end_check(self);
+    return self->is_checked;
+}
+
 /* ---- Finding the same things in another load. Names can repeat, so the same place is tried first. ---- */
 
 typedef const char *namer(const scene *subject, int index);
@@ -88,9 +125,13 @@ static void carry_playback(playback *play, const playback *old) {
     scene *now = play->subject;
     const scene *was = old->subject;
     const int clip_count = skel_asset_clip_count(now->asset);
-    const int clip = find_again(now, clip_count, was, was->clip, scene_clip_name);
+    int clip = find_again(now, clip_count, was, was->clip, scene_clip_name);
+    if (clip == SKEL_NONE)
+        clip = SDL_min(was->clip, clip_count - 1); /* it has been renamed, or the next has moved up */
     if (clip != SKEL_NONE || (scene_plays_graph(was) && now->run)) now->clip = clip;
-    now->seconds = fminf(was->seconds, scene_duration(now));
+    /* A trim leaves the same moment of the motion on the stage. */
+    const float shift = clip_count == skel_asset_clip_count(was->asset) ? scene_start(was) - scene_start(now) : 0;
+    now->seconds = glm_clamp(was->seconds + shift, 0, scene_duration(now));
     play->controls = old->controls;
     play->controls.partner = find_again(now, clip_count, was, old->controls.partner, scene_clip_name);
     play->travelled = old->travelled;
@@ -120,32 +161,16 @@ void model_carry_on(model *self, const model *old) {
     self->set.clip_extent = old->set.clip_extent;
 }
 
-bool model_has_rig_of(const model *self, const model *other) {
-    enum { SAMPLES = 64 };
-    const int count = skel_skeleton_joint_count(other->subject.skeleton);
-    int votes = 0;
-    for (int joint = 0; joint < count; joint += 1 + count / SAMPLES)
-        votes += skel_skeleton_find_node(self->subject.skeleton, scene_node_name(&other->subject, joint)) == SKEL_NONE
-                     ? -1
-                     : 1;
-    return votes > 0;
-}
-
-int model_vertex_count(const model *self, int most_meshes) {
-    int count = 0;
-    for (int mesh = 0; mesh < most_meshes && mesh < skel_asset_mesh_count(self->subject.asset); mesh++)
-        count += skel_mesh_view(skel_asset_mesh(self->subject.asset, mesh)).vertex_count;
-    return count;
-}
-
 void model_free(model *self) {
     if (!self) return;
     SDL_AtomicSet(&self->is_cancelled, true);
-    model_wait(self);
+    end_check(self);
     drop_pictures(self);
     if (self->is_staged) stage_close(&self->set);
     tree_close(&self->nodes);
     scene_close(&self->subject);
     path_list_free(&self->files);
+    origins_free(&self->from);
+    free(self->recipe_text);
     free(self);
 }

@@ -3,19 +3,30 @@
 #define SKEL_TOOL_MODEL_H
 
 #include "curves.h"
+#include "edit/origins.h"
 #include "stage/stage.h"
 #include "tree.h"
+#include "watch.h"
 
 typedef struct model {
     path_list files;
     scene subject;
     exit_status status;
+    origins from;
+    stamp read;        /* of the first file, from before it was read */
+    char *recipe_text; /* that was loaded in place of that file, or NULL */
+    bool is_editors;   /* it was loaded from the editor's recipe alone, without the command line's lists */
 
-    /* Only while it loads. */
+    /* Only while it loads, or is checked. */
     settings asked;
     SDL_Thread *thread;
     SDL_atomic_t permille, is_cancelled, is_loaded;
     SDL_Surface **pictures;
+
+    /* Looking for faults takes longer than loading, so it starts once the model shows. */
+    bool is_checked;
+    scene checked; /* borrowed while that thread runs, with warnings of its own */
+    SDL_atomic_t has_findings;
 
     bool is_staged;
     stage set;
@@ -25,8 +36,9 @@ typedef struct model {
     int revealed_clip; /* the one that its list was last scrolled to */
 } model;
 
-/* Starts to load `files`, which it takes. An SDL_USEREVENT follows when model_is_loaded has become true. */
-model *model_load(path_list files, const settings *chosen);
+/* Starts to load `files`. It takes them, and `recipe_text`, which may be NULL. An SDL_USEREVENT follows when
+ * model_is_loaded has become true. */
+model *model_load(path_list files, char *recipe_text, const settings *chosen);
 
 bool model_is_loaded(model *self);
 float model_progress(model *self);
@@ -37,14 +49,11 @@ exit_status model_wait(model *self);
 /* Needs a current context. `chosen` must outlive it. On failure, the scene has the error. */
 bool model_stage(model *self, const settings *chosen);
 
+/* Starts to look for faults, or takes in those that were found, and then returns true. An SDL_USEREVENT says when. */
+bool model_check(model *self);
+
 /* Takes over the camera, clip, time, selection and the like from an earlier load of the same files, by their names. */
 void model_carry_on(model *self, const model *old);
-
-/* Whether `other` is the same character, by the names of its joints. */
-bool model_has_rig_of(const model *self, const model *other);
-
-/* In no more than its first `most_meshes` meshes. */
-int model_vertex_count(const model *self, int most_meshes);
 
 /* Cancels a load that is still going. Accepts NULL. */
 void model_free(model *self);

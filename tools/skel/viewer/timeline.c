@@ -9,7 +9,8 @@ float ruler_place(ruler self, float seconds) {
 float ruler_time(ruler self, float x, const skel_keys *keys, float reach) {
     if (x <= self.left || x >= self.left + self.width) return x <= self.left ? 0 : self.duration;
     float seconds = self.duration * (x - self.left) / self.width;
-    for (int i = 0; i < keys->count; i++) {
+    if (self.rate > 0) seconds = fminf(roundf(seconds * self.rate) / self.rate, self.duration);
+    for (int i = 0; keys && i < keys->count; i++) {
         const float distance = fabsf(ruler_place(self, keys->times[i]) - x);
         if (distance > reach) continue;
         reach = distance;

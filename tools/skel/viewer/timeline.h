@@ -7,12 +7,14 @@
 typedef struct ruler {
     float left, width;
     float duration;
+    float rate; /* of the frames that times snap to; 0 for none */
 } ruler;
 
 /* Times are seconds from the clip's start. */
 float ruler_place(ruler self, float seconds);
 
-/* The time at `x`, held at the ends. It snaps to a key within `reach` of `x`. */
+/* The time at `x`, held at the ends. It snaps to a key within `reach` of `x`, and else to a frame. `keys` may be NULL.
+ */
 float ruler_time(ruler self, float x, const skel_keys *keys, float reach);
 
 /* The shortest time of 1, 2 or 5 times a power of ten that takes up at least `room`. */

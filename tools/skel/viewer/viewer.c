@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "controls.h"
 #include "output/picture.h"
-#include "panels.h"
+#include "panels/panels.h"
 #include "stage/marks.h"
 
 #include <stdlib.h>
@@ -54,7 +54,9 @@ static void update_title(const viewer *self) {
     const shelf *models = self->models;
     char *title = text_format("%s - ", models->files.count ? basename(models->files.paths[0]) : "no model");
     if (models->shown) describe_playback(&models->shown->set, &title);
-    text_append(&title, "%sskel", models->loading ? "loading - " : models->error ? "error - " : "");
+    if (editor_has_unsaved_work(&models->edits)) text_append(&title, "unsaved - ");
+    if (dialog_title(self)) text_append(&title, "%s - ", dialog_title(self));
+    text_append(&title, "%sskel", shelf_is_busy(models) ? "loading - " : models->error ? "error - " : "");
     text_make_printable(title);
     if (strcmp(title, SDL_GetWindowTitle(self->handle)) != 0) SDL_SetWindowTitle(self->handle, title);
     free(title);
@@ -104,7 +106,8 @@ static bool draw(loop *self) {
     if (set && set->play.controls.is_paused) stage_ease(set, 1);
     const bool is_drawn = !set || draw_stage(self, set, pixel_height, density);
     ui_end();
-    if (view->frames_until_screenshot && !--view->frames_until_screenshot)
+    /* One output is written at a time. */
+    if (view->frames_until_screenshot && !view->models->edits.exporting && !--view->frames_until_screenshot)
         save_screenshot(view, pixel_width, pixel_height);
     SDL_GL_SwapWindow(view->handle);
     update_title(view);
@@ -140,6 +143,13 @@ static bool next_event(loop *self, int patience) {
     return self->has_waiting_event || SDL_WaitEventTimeout(&self->waiting_event, patience);
 }
 
+/* Hovering and typing must stay quick where the picture is slow to draw. */
+static bool leaves_picture(const SDL_Event *event) {
+    if (event->type == SDL_KEYDOWN) return ui_has_keyboard() && event->key.keysym.sym != SDLK_RETURN;
+    return event->type == SDL_KEYUP || event->type == SDL_TEXTINPUT ||
+           (event->type == SDL_MOUSEMOTION && !event->motion.state);
+}
+
 /* Handles the events of one frame, after waiting for the first for up to `patience` milliseconds. */
 static void handle_events(loop *self, int patience) {
     for (const SDL_Event *event = &self->waiting_event; next_event(self, patience); patience = 0) {
@@ -148,9 +158,9 @@ static void handle_events(loop *self, int patience) {
             wake(self, false);
             return;
         }
+        const bool is_idle = leaves_picture(event);
         controls_handle(&self->view, event);
-        const bool only_hovers = event->type == SDL_MOUSEMOTION && !event->motion.state;
-        wake(self, !only_hovers);
+        wake(self, !is_idle);
     }
 }
 
@@ -162,9 +172,9 @@ static bool tend_files(loop *self) {
         shelf_look(view->models);
         self->next_look = now + BETWEEN_LOOKS;
     }
-    const bool was_loading = view->models->loading || view->models->dropped.count;
+    const bool was_loading = shelf_is_busy(view->models) || view->models->leaving.kind != STAY;
     char *news = shelf_update(view->models);
-    if (view->notice)
+    if (view->notice && view->models->purpose == LOAD_RELOAD && !view->models->edits.history)
         free(news); /* the notice of what caused the load says more */
     else
         viewer_notice(view, news);
@@ -174,25 +184,28 @@ static bool tend_files(loop *self) {
         view->notice = NULL;
         wake(self, false);
     }
+    model *shown = view->models->shown;
+    if (shown && shown->set.target.width && !shelf_is_busy(view->models) && model_check(shown)) wake(self, false);
     return was_loading && !view->models->loading;
 }
 
 static int patience_after(const loop *self, Uint64 frame_start) {
     if (!self->frames_due) return BETWEEN_LOOKS;
     const int spent = (int)(SDL_GetTicks64() - frame_start);
-    return SDL_max((self->view.models->loading ? LOADING_FRAME : SHORTEST_FRAME) - spent, 0);
+    return SDL_max((shelf_is_busy(self->view.models) ? LOADING_FRAME : SHORTEST_FRAME) - spent, 0);
 }
 
 exit_status viewer_run(const window *shown, shelf *models) {
-    loop self = {.view = {shown->handle, models->chosen, models, .plotted_part = PART_ROTATION}};
+    loop self = {.view = {shown->handle, models->chosen, models, .plotted_part = PART_ROTATION, .left_ems = 16.5f,
+                          .clip_share = 0.5f, .chosen_clips = json_object()}};
     if (models->chosen->select) self.view.tab = TAB_SELECTION;
     wake(&self, true);
     SDL_GL_SetSwapInterval(1);
     ui_open(shown->handle, shown->scale);
-    while (!self.view.is_quitting) {
+    while (!models->has_quit) {
         const Uint64 frame_start = SDL_GetTicks64();
         const bool has_new_model = tend_files(&self);
-        if (models->status != EXIT_DONE) break;
+        if (models->status != EXIT_DONE || models->has_quit) break;
         if (self.frames_due) {
             if (!draw(&self)) models->status = EXIT_BAD_INPUT;
             self.frames_due--;
@@ -205,6 +218,9 @@ exit_status viewer_run(const window *shown, shelf *models) {
         advance(&self, was_moving);
     }
     ui_close();
+    dialog_close(&self.view);
+    json_decref(self.view.chosen_clips);
+    json_decref(self.view.marked.marker);
     free(self.view.notice);
     return models->status;
 }

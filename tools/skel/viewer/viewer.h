@@ -2,6 +2,7 @@
 #ifndef SKEL_TOOL_VIEWER_H
 #define SKEL_TOOL_VIEWER_H
 
+#include "dialog.h"
 #include "shelf.h"
 #include "stage/window.h"
 #include "ui/ui.h"
@@ -9,18 +10,34 @@
 /* ImGui lays out a frame by what it measured in the one before. */
 enum { SETTLING_FRAMES = 3 };
 
-typedef enum side_tab { TAB_DISPLAY, TAB_SELECTION, TAB_WARNINGS, TAB_COUNT } side_tab;
+typedef enum side_tab { TAB_CLIP, TAB_MODEL, TAB_GRAPH, TAB_DISPLAY, TAB_SELECTION, TAB_WARNINGS, TAB_COUNT } side_tab;
+
+/* The parts of a bar on the timeline. */
+typedef enum grip { GRIP_NONE, GRIP_START, GRIP_END, GRIP_WHOLE } grip;
+
+/* An event, window or contact of the present clip. */
+typedef struct chosen_marker {
+    json_t *marker; /* NULL if there is none */
+    const char *key;
+} chosen_marker;
 
 typedef struct viewer {
     SDL_Window *handle;
     settings *chosen;
     shelf *models;
-    bool is_quitting;
 
     ui_rect picture; /* where the stage is */
     bool hides_panels, shows_help;
     int frames_until_screenshot; /* 0 if none is wanted */
-    int tab, plotted_part;
+    int tab, plotted_part, body_part;
+    float left_ems, clip_share; /* the left panel's width, and the share of its height that the clips take */
+    dialog asking;
+
+    char clip_filter[128];
+    json_t *chosen_clips; /* whose names are its keys; empty if only the present one is */
+    chosen_marker marked;
+    grip held;        /* of the bar that is being dragged */
+    float pressed_at; /* where on the timeline */
 
     char *notice; /* a passing word over the picture, or NULL */
     Uint64 notice_ends;

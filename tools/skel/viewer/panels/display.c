@@ -1,7 +1,7 @@
 /* The tab of switches: overlays, motion, camera and looks. */
-#include "actions.h"
 #include "base/allocate.h"
 #include "panels.h"
+#include "viewer/actions.h"
 
 #include <stdlib.h>
 

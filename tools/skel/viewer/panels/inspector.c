@@ -1,7 +1,7 @@
 /* The tab of the selection: what it is, where it is, and its curves. */
-#include "actions.h"
 #include "base/text.h"
 #include "panels.h"
+#include "viewer/actions.h"
 
 static const char *const part_names[PART_COUNT] = {"Position", "Rotation", "Scale"};
 static const ui_color axis_tints[3] = {0xFF9C9FFF, 0xAEE58CFF, 0x9BBEFFFF};

@@ -1,75 +1,55 @@
 /* The left panel: the file, its clips, its morph targets and its nodes. */
-#include "actions.h"
 #include "base/allocate.h"
 #include "panels.h"
+#include "viewer/actions.h"
+#include "viewer/editing.h"
 
 #include <stdlib.h>
 
-enum { MOST_CLIP_ROWS = 7, MOST_MORPH_ROWS = 4 };
+enum { MOST_MORPH_ROWS = 4 };
 
-static void begin_list(const viewer *self, const char *label, float height) {
+void begin_list(const viewer *self, const char *label, float height) {
     ui_list_begin(label, height);
     if (!self->models->shown->was_listed) ui_scroll_to_top();
 }
 
+static void draw_step_button(viewer *self, const char *label, float width, int direction) {
+    const char *title = editor_step_title(&self->models->edits, direction);
+    ui_enable_begin(title != NULL);
+    if (ui_button(label, width, false)) editing_ask(self, direction < 0 ? EDIT_UNDO : EDIT_REDO, NULL);
+    if (title) ui_tooltip(title);
+    ui_enable_end();
+}
+
+static void draw_commands(viewer *self) {
+    const float width = ui_width_shared(3);
+    if (ui_button("Open", width, false)) dialog_open(self, DIALOG_OPEN);
+    ui_tooltip("Another model or recipe (Ctrl+O)");
+    ui_beside(0);
+    if (ui_button("Save", width, editor_has_unsaved_work(&self->models->edits)))
+        editing_save(self, ui_is_held(KMOD_SHIFT));
+    ui_tooltip("The recipe (Ctrl+S); with Shift, under another name");
+    ui_beside(0);
+    if (ui_button("Export", width, false)) dialog_open(self, DIALOG_EXPORT);
+    ui_tooltip("A .skel or glTF file (Ctrl+E)");
+    if (ui_button("Add", width, false)) dialog_open(self, DIALOG_ADD);
+    ui_tooltip("Clips from another file (Ctrl+I)");
+    ui_beside(0);
+    draw_step_button(self, "Undo", width, -1);
+    ui_beside(0);
+    draw_step_button(self, "Redo", width, 1);
+}
+
 static void draw_file(viewer *self) {
     shelf *models = self->models;
-    ui_paragraph(UI_TEXT, "%s", basename(models->shown->subject.path));
+    ui_paragraph(UI_TEXT, "%s", basename(models->files.paths[0]));
+    draw_commands(self);
     if (!models->folder.count) return;
     if (ui_button("Previous", 0, false)) shelf_step(models, -1);
     ui_beside(0);
     if (ui_button("Next", 0, false)) shelf_step(models, 1);
     ui_beside(0);
     ui_text(UI_DIM, "%zu of %zu", models->place_in_folder + 1, models->folder.count);
-}
-
-/* ---- Clips ---- */
-
-static void draw_clip(void *user, int clip) {
-    viewer *self = user;
-    const scene *subject = viewer_stage(self)->subject;
-    char length[32];
-    snprintf(length, sizeof length, "%.2f s", (double)skel_clip_duration(skel_asset_clip(subject->asset, clip)));
-    const ui_item item = {scene_clip_name(subject, clip), length,         UI_TEXT,
-                          clip == subject->clip,          0.5f * ui_em(), UI_LEAF};
-    if (ui_row(&item)) action_play_clip(self, clip);
-}
-
-static void draw_blend(playback *play, int clip_count) {
-    playback_controls *controls = &play->controls;
-    ui_caption("Cross-fade");
-    ui_slider("##fade", &controls->fade_seconds, 0, 2, "%.2f s", false);
-
-    const char **names = NEW(const char *, clip_count + 1);
-    names[0] = "nothing";
-    for (int clip = 0; clip < clip_count; clip++) names[clip + 1] = scene_clip_name(play->subject, clip);
-    int choice = controls->partner + 1;
-    ui_caption("Blend with");
-    bool changed = ui_dropdown("##partner", &choice, names, clip_count + 1);
-    controls->partner = choice - 1;
-    free((void *)names);
-    if (controls->partner != SKEL_NONE) {
-        ui_caption("Weight");
-        changed |= ui_slider("##weight", &controls->partner_weight, 0, 1, "%.2f", false);
-    }
-    if (changed) playback_apply(play);
-}
-
-static void draw_clips(viewer *self, stage *set) {
-    const int count = skel_asset_clip_count(set->subject->asset);
-    ui_heading("Clips");
-    if (!count) {
-        ui_paragraph(UI_DIM, "This file has none. Drop a file of clips here to add them.");
-        return;
-    }
-    const ui_item graph = {"Graph", "", UI_TEXT, scene_plays_graph(set->subject), 0.5f * ui_em(), UI_LEAF};
-    if (set->subject->run && ui_row(&graph)) action_play_clip(self, SKEL_NONE);
-    int *revealed = &self->models->shown->revealed_clip;
-    begin_list(self, "clips", (float)SDL_min(count, MOST_CLIP_ROWS) * ui_row_height());
-    ui_rows(count, *revealed == set->subject->clip ? SKEL_NONE : set->subject->clip, draw_clip, self);
-    *revealed = set->subject->clip;
-    ui_list_end();
-    if (count > 1 && scene_clip(set->subject)) draw_blend(&set->play, count);
 }
 
 /* ---- Morph targets ---- */
@@ -162,7 +142,7 @@ static void draw_node(void *user, int index) {
 static void draw_nodes(viewer *self, const scene *subject) {
     tree *nodes = &self->models->shown->nodes;
     ui_heading("Nodes");
-    if (ui_search("##search", "Search  /", nodes->search, sizeof nodes->search)) tree_update(nodes);
+    if (ui_field("##nodes", "Search  /", nodes->search, sizeof nodes->search)) tree_update(nodes);
     if (ui_was_entered() && nodes->row_count) action_select(self, nodes->rows[0]->node);
     const bool is_new = subject->selected != nodes->revealed && subject->selected != SKEL_NONE;
     const int reveal = is_new ? tree_reveal(nodes, subject->selected) : SKEL_NONE;
@@ -179,7 +159,12 @@ static void draw_nodes(viewer *self, const scene *subject) {
 
 void contents_draw(viewer *self, stage *set) {
     draw_file(self);
-    draw_clips(self, set);
+    const float room = ui_height_left();
+    clip_list_draw(self, set, self->clip_share * room);
+    const ui_rect last = ui_last_area().place;
+    ui_point pointer;
+    if (ui_splitter("share", (ui_rect){last.x, last.y + last.h + 2, ui_width_left(), roundf(0.4f * ui_em())}, &pointer))
+        self->clip_share = glm_clamp(1 - (self->picture.h - pointer.y - 0.3f * ui_em()) / room, 0.1f, 1);
     draw_morphs(self, &set->play);
     draw_nodes(self, set->subject);
     self->models->shown->was_listed = true;

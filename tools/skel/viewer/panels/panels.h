@@ -2,16 +2,28 @@
 #ifndef SKEL_TOOL_PANELS_H
 #define SKEL_TOOL_PANELS_H
 
-#include "viewer.h"
+#include "viewer/timeline.h"
+#include "viewer/viewer.h"
 
 /* Also decides where the picture goes. */
 void panels_draw(viewer *self, float width, float height);
 
 /* Each of these is in the file of its name, and needs a model on the stage. */
 void contents_draw(viewer *self, stage *set);
+void clip_list_draw(viewer *self, stage *set, float height);
+void clip_tab_draw(viewer *self, stage *set);
+void model_tab_draw(viewer *self, stage *set);
+void warnings_draw(viewer *self, stage *set);
 void transport_draw(viewer *self, stage *set);
 void inspector_draw(viewer *self, stage *set);
 void display_draw(viewer *self, stage *set);
+
+/* The rows above the timeline's ruler, with the clip's trim, events and contacts. */
+void lanes_draw(viewer *self, stage *set, ruler along);
+float lanes_height(void);
+
+/* A list that is scrolled back to its top for a new model. */
+void begin_list(const viewer *self, const char *label, float height);
 
 void overlay_checkbox(viewer *self, const char *label, unsigned bit);
 

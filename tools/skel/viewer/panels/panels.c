@@ -1,57 +1,40 @@
 #include "panels.h"
 
-#include "actions.h"
 #include "base/text.h"
-#include "controls.h"
+#include "viewer/actions.h"
+#include "viewer/controls.h"
 
 #include <stdlib.h>
 
 /* In ems. A window that is too small for the panels and a picture between them shows only what fits. */
-static const float LEFT_WIDTH = 16.5f, RIGHT_WIDTH = 19.5f, BOTTOM_HEIGHT = 6.2f, SMALLEST_PICTURE = 14;
-
-/* ---- Warnings ---- */
-
-static int number_in(const json_t *object, const char *key) {
-    return (int)json_integer_value(json_object_get(object, key));
-}
-
-static void go_to_fault(viewer *self, stage *set, const json_t *warning) {
-    set->play.controls.is_paused = true;
-    action_play_clip(self, number_in(warning, "clip"));
-    action_stop_at(self, (float)json_number_value(json_object_get(warning, "time")) - scene_start(set->subject));
-    action_select(self, number_in(warning, "node"));
-}
-
-static void draw_warning(viewer *self, stage *set, const json_t *warning, size_t index) {
-    ui_text(UI_WARNING, "%s", json_string_value(json_object_get(warning, "kind")));
-    if (number_in(warning, "line")) {
-        ui_beside(0);
-        ui_text(UI_DIM, "%s:%d", basename(json_string_value(json_object_get(warning, "file"))),
-                number_in(warning, "line"));
-    }
-    ui_paragraph(UI_TEXT, "%s", json_string_value(json_object_get(warning, "message")));
-    if (number_in(warning, "count") > 1) ui_text(UI_DIM, "and %d more like it", number_in(warning, "count") - 1);
-    char label[32];
-    snprintf(label, sizeof label, "Go there##%zu", index);
-    if (json_object_get(warning, "node") && ui_button(label, 0, false)) go_to_fault(self, set, warning);
-    ui_reserve("gap", 1, 0.2f * ui_em());
-}
-
-static void warnings_draw(viewer *self, stage *set) {
-    const json_t *warnings = set->subject->warnings;
-    if (!json_array_size(warnings)) ui_paragraph(UI_DIM, "Nothing is wrong with this model or its clips.");
-    for (size_t i = 0; i < json_array_size(warnings); i++) draw_warning(self, set, json_array_get(warnings, i), i);
-}
+static const float LEAST_LEFT_WIDTH = 14, RIGHT_WIDTH = 20.5f, BOTTOM_HEIGHT = 6.2f, SMALLEST_PICTURE = 14;
 
 /* ---- Docked ---- */
 
 static void draw_tabs(viewer *self, stage *set) {
+    enum { ROW = TAB_COUNT / 2 };
+    static void (*const draws[TAB_COUNT])(viewer *, stage *) = {clip_tab_draw, model_tab_draw, clip_tab_draw,
+                                                                display_draw,  inspector_draw, warnings_draw};
     char warnings[32] = "Warnings";
     const size_t count = json_array_size(set->subject->warnings);
-    if (count) snprintf(warnings, sizeof warnings, "Warnings (%zu)", count);
-    ui_next_width(-1);
-    ui_segments("tabs", &self->tab, (const char *const[]){"Display", "Selection", warnings}, TAB_COUNT);
-    (self->tab == TAB_DISPLAY ? display_draw : self->tab == TAB_SELECTION ? inspector_draw : warnings_draw)(self, set);
+    if (count) snprintf(warnings, sizeof warnings, "Warnings %zu", count);
+    const char *const labels[TAB_COUNT] = {"Clip", "Model", "Graph", "Display", "Selection", warnings};
+    const float width = ui_width_shared(ROW);
+    for (int tab = 0; tab < TAB_COUNT; tab++) {
+        if (tab % ROW) ui_beside(0);
+        if (ui_button(labels[tab], width, tab == self->tab)) self->tab = tab;
+    }
+    ui_page_begin(labels[self->tab]);
+    draws[self->tab](self, set);
+    ui_page_end();
+}
+
+static void draw_left(viewer *self, stage *set) {
+    const float thickness = roundf(0.3f * ui_em());
+    ui_point pointer;
+    if (ui_splitter("width", (ui_rect){self->picture.x - thickness, 0, thickness, self->picture.h - ui_em()}, &pointer))
+        self->left_ems = fmaxf(pointer.x / ui_em(), LEAST_LEFT_WIDTH);
+    contents_draw(self, set);
 }
 
 static void dock(viewer *self, const char *label, ui_rect place, void (*draw)(viewer *, stage *)) {
@@ -61,8 +44,9 @@ static void dock(viewer *self, const char *label, ui_rect place, void (*draw)(vi
 }
 
 static void draw_docked(viewer *self, float width, float height) {
-    const float em = ui_em(), left = roundf(LEFT_WIDTH * em), right = roundf(RIGHT_WIDTH * em);
-    const float bottom = roundf(BOTTOM_HEIGHT * em), least = SMALLEST_PICTURE * em;
+    const float em = ui_em(), right = roundf(RIGHT_WIDTH * em), least = SMALLEST_PICTURE * em;
+    const float left = roundf(fmaxf(fminf(self->left_ems * em, width - right - least - 1), LEAST_LEFT_WIDTH * em));
+    const float bottom = roundf(BOTTOM_HEIGHT * em) + lanes_height();
     if (height < bottom + least || width < 2 * least) return;
     if (scene_clip(viewer_stage(self)->subject) || scene_plays_graph(viewer_stage(self)->subject)) {
         self->picture.h -= bottom;
@@ -71,7 +55,7 @@ static void draw_docked(viewer *self, float width, float height) {
     if (width < left + right + least) return;
     self->picture.x = left;
     self->picture.w -= left + right;
-    dock(self, "contents", (ui_rect){0, 0, left, self->picture.h}, contents_draw);
+    dock(self, "contents", (ui_rect){0, 0, left, self->picture.h}, draw_left);
     dock(self, "tabs", (ui_rect){width - right, 0, right, self->picture.h}, draw_tabs);
 }
 
@@ -111,9 +95,13 @@ static void draw_help(ui_rect over) {
 
 static void draw_progress(const viewer *self) {
     model *loading = self->models->loading;
+    const editor *edits = &self->models->edits;
     float_over(self->picture, "progress", 20 * ui_em(), self->models->shown ? 1 : 0.5f);
-    ui_text(UI_TEXT, "Loading %s", basename(loading->files.paths[0]));
-    ui_progress(model_progress(loading));
+    if (edits->is_trying || !loading)
+        ui_text(UI_TEXT, "Working: %s", edit_title(edits->queue->kind));
+    else
+        ui_text(UI_TEXT, "Loading %s", basename(loading->files.paths[0]));
+    ui_progress(loading ? model_progress(loading) : export_progress(edits->exporting));
     ui_panel_end();
 }
 
@@ -122,7 +110,7 @@ static void draw_error(const viewer *self) {
     float_over(self->picture, "error", 40 * ui_em(), models->shown ? 0 : 0.45f);
     ui_paragraph(UI_ERROR, "%s", models->error);
     if (models->shown)
-        ui_paragraph(UI_DIM, "This is the last model that loaded. Esc closes this.");
+        ui_paragraph(UI_DIM, "%sEsc closes this.", models->is_stale ? "This is the last model that loaded. " : "");
     else if (models->folder.count)
         ui_paragraph(UI_DIM, "This is file %zu of %zu. Page Down goes on.", models->place_in_folder + 1,
                      models->folder.count);
@@ -137,7 +125,7 @@ static void centre_label(ui_rect over, float ems_down, ui_color color, const cha
 static void draw_invitation(ui_rect over) {
     const float em = ui_em();
     ui_fill((ui_rect){over.x + over.w / 2 - 15 * em, over.y + over.h / 2 - 4.5f * em, 30 * em, 9 * em}, UI_PANEL, em);
-    centre_label(over, -2.2f, UI_TEXT, "Drop a model or a folder here");
+    centre_label(over, -2.2f, UI_TEXT, "Drop a model or a folder here, or press Ctrl+O");
     centre_label(over, -0.3f, UI_DIM, ".glb  .gltf  .vrm  .fbx  .bvh  .dae  .zip  .skel");
     centre_label(over, 1.3f, UI_DIM, "Then drop more files to add their clips. H shows the keys.");
 }
@@ -178,13 +166,14 @@ void panels_draw(viewer *self, float width, float height) {
     if (models->shown) draw_crowd_cost(self, &models->shown->set.place);
     if (models->shown) draw_warning_count(self, &models->shown->subject);
 
-    if (models->loading)
+    if (models->loading || models->edits.exporting)
         draw_progress(self);
     else if (models->error)
         draw_error(self);
     else if (!models->shown)
         draw_invitation(whole);
     if (self->shows_help) draw_help(whole);
+    dialog_draw(self);
     if (self->notice && !self->frames_until_screenshot)
         draw_tag((ui_point){self->picture.x + 0.8f * ui_em(), self->picture.h - 2.6f * ui_em()}, UI_TEXT, self->notice);
 }

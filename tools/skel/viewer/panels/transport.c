@@ -1,8 +1,8 @@
 /* The bottom panel: the timeline, and the buttons that play it. */
-#include "actions.h"
 #include "base/allocate.h"
 #include "panels.h"
-#include "timeline.h"
+#include "viewer/actions.h"
+#include "viewer/timeline.h"
 
 static void draw_scale(ruler along, float start, ui_rect place) {
     const float em = ui_em(), interval = ruler_interval(along, 5 * em);
@@ -34,12 +34,11 @@ static void draw_keys(ruler along, const float *times, int count, float y, ui_co
     }
 }
 
-static void draw_timeline(viewer *self, stage *set) {
+static void draw_timeline(viewer *self, stage *set, ruler along) {
     const scene *subject = set->subject;
     const float em = ui_em();
     const ui_area area = ui_reserve("timeline", ui_width_left(), roundf(2.7f * em));
     const ui_rect place = area.place;
-    const ruler along = {place.x + 0.6f * em, place.w - 1.2f * em, scene_duration(subject)};
     const skel_keys keys = selected_keys(set);
     if (area.is_held) action_stop_at(self, ruler_time(along, area.pointer.x, &keys, 0.2f * em));
 
@@ -112,15 +111,18 @@ static void draw_modes(playback *play) {
 void transport_draw(viewer *self, stage *set) {
     const scene *subject = set->subject;
     const float em = ui_em(), width = ui_width_left();
-    draw_timeline(self, set);
+    const float rate = playback_frame_rate(&set->play);
+    const ruler along = {ui_left() + 0.6f * em, width - 1.2f * em, scene_duration(subject), rate};
+    lanes_draw(self, set, along);
+    draw_timeline(self, set, along);
     draw_buttons(self, &set->play);
     char time[128];
-    snprintf(time, sizeof time, "%.3f s    frame %.0f of %.0f", (double)(scene_start(subject) + subject->seconds),
-             (double)(subject->seconds * PLAYBACK_FRAMES_PER_SECOND),
-             (double)(scene_duration(subject) * PLAYBACK_FRAMES_PER_SECOND));
+    snprintf(time, sizeof time, "%.3f s    frame %.0f of %.0f at %.4g fps",
+             (double)(scene_start(subject) + subject->seconds), (double)(subject->seconds * rate),
+             (double)(scene_duration(subject) * rate), (double)rate);
     const ui_rect place = ui_reserve("time", em, 0).place;
     ui_label((ui_point){place.x + 0.5f * em, place.y + (place.h - em) / 2}, UI_TEXT, time);
-    if (width < 53 * em) return;
+    if (width < 61 * em) return;
     ui_beside(width - 27.5f * em);
     draw_modes(&set->play);
 }

@@ -1,0 +1,48 @@
+#include "references.h"
+
+#include "lists.h"
+
+typedef struct renaming {
+    const char *old, *name;
+} renaming;
+
+static bool is_among(const char *key, const char *const *keys) {
+    while (*keys && strcmp(key, *keys) != 0) keys++;
+    return *keys != NULL;
+}
+
+/* It keeps its place. */
+static void rename_key(json_t *object, renaming change) {
+    json_t *before = json_copy(object), *value;
+    const char *key;
+    json_object_clear(object);
+    json_object_foreach(before, key, value) json_object_set(object, strcmp(key, change.old) ? key : change.name, value);
+    json_decref(before);
+}
+
+/* Text in a node is a clip's name, except under the keys that name something else. */
+static void rename_in_node(json_t *node, renaming change) {
+    static const char *const of_other_things[] = {"name",   "start", "then",   "transitions", "velocity",
+                                                  "by",     "speed", "weight", "mask",        "pose",
+                                                  "repeat", "root",  "space",  NULL};
+    if (is_text(node, change.old)) json_string_set(node, change.name);
+    for (size_t i = 0; i < json_array_size(node); i++) rename_in_node(json_array_get(node, i), change);
+    const char *key;
+    json_t *value;
+    json_object_foreach(node, key, value) {
+        if (strcmp(key, "states") == 0) {
+            for (void *at = json_object_iter(value); at; at = json_object_iter_next(value, at))
+                rename_in_node(json_object_iter_value(at), change);
+        } else if (json_is_object(value) && is_among(key, (const char *const[]){"blend", "mix", NULL})) {
+            rename_key(value, change);
+        } else if (!is_among(key, of_other_things)) {
+            rename_in_node(value, change);
+        }
+    }
+}
+
+void references_rename(json_t *recipe, const char *old, const char *name) {
+    FOR_LIST (entry, json_object_get(recipe, "clips"))
+        if (is_text(json_object_get(entry, "mirror"), old)) json_string_set(json_object_get(entry, "mirror"), name);
+    rename_in_node(json_object_get(json_object_get(recipe, "graph"), "layers"), (renaming){old, name});
+}
