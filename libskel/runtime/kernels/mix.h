@@ -140,7 +140,7 @@ INLINE void sum_three_planes(const mix_term *term, const mix_term *end, uint32_t
 
 INLINE void normalize_rotations(plane *planes, uint32_t lane) {
     wide rotation[4];
-    load_rotation(planes, lane, rotation);
+    load_rotation((const plane *)planes, lane, rotation);
     store_rotation(planes, lane, rotation);
 }
 
