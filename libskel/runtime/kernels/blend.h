@@ -54,6 +54,11 @@ INLINE void blend_joints(const skel_pose *a, uint32_t a_planes, const skel_pose 
     }
 }
 
+/* It needs many registers, which Windows would have every blend save. */
+NOT_INLINE void blend_unlike_joints(const skel_pose *a, const skel_pose *b, float weight, skel_pose *out) {
+    blend_joints(a, a->plane_count, b, b->plane_count, wide_splat(weight), out);
+}
+
 static void blend_poses(const skel_pose *a, const skel_pose *b, float weight, skel_pose *out) {
     const wide weights = wide_splat(weight);
     /* The usual pairs get a copy of the loop each, with their plane counts known. */
@@ -62,7 +67,7 @@ static void blend_poses(const skel_pose *a, const skel_pose *b, float weight, sk
     else if (a->plane_count == PLANES_SCALED && b->plane_count == PLANES_SCALED)
         blend_joints(a, PLANES_SCALED, b, PLANES_SCALED, weights, out);
     else
-        blend_joints(a, a->plane_count, b, b->plane_count, weights, out);
+        blend_unlike_joints(a, b, weight, out);
 
     for (uint32_t i = 0; i < out->track_count; i += WIDTH) {
         wide from = wide_load((const float *)a->tracks + i), to = wide_load((const float *)b->tracks + i);

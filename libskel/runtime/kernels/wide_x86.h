@@ -118,8 +118,9 @@ INLINE wide wide_load_quads(const float *from, size_t stride) { return _mm256_lo
 INLINE void wide_store_quads(float *to, size_t stride, wide value) { _mm256_storeu2_m128(to + stride, to, value); }
 // clang-format on
 
+/* Lanes past `count` are never stored. Told that they are zero, Clang would spend shuffles on keeping them so. */
 INLINE wide wide_load_first(const float *from, int count) {
-    return count == WIDTH ? _mm256_loadu_ps(from) : _mm256_zextps128_ps256(_mm_loadu_ps(from));
+    return count == WIDTH ? _mm256_loadu_ps(from) : _mm256_castps128_ps256(_mm_loadu_ps(from));
 }
 
 INLINE void wide_store_first(float *to, wide value, int count) {
