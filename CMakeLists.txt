@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.21)
-project(libskel VERSION 0.1.0 DESCRIPTION "Skeletal animation for games" LANGUAGES C)
+project(libskel VERSION 0.2.0 DESCRIPTION "Skeletal animation for games" LANGUAGES C)
+set(SKEL_BINARY_VERSION 0.2) # the oldest release whose programs run with these shared libraries
 
 # As a subproject, only the runtime is built unless more is asked for.
 option(SKEL_BUILD_IMPORT "Build skel::import, which reads COLLADA" ${PROJECT_IS_TOP_LEVEL})

@@ -9,7 +9,7 @@ function(skel_install_library component pc_name description requires uses librar
     set_target_properties(skel_${component} PROPERTIES
         EXPORT_NAME ${component}
         VERSION ${PROJECT_VERSION}
-        SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+        SOVERSION ${SKEL_BINARY_VERSION}
         INSTALL_RPATH ${origin})
     install(TARGETS skel_${component} EXPORT skel-${component} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
     install(EXPORT skel-${component} NAMESPACE skel:: DESTINATION ${package_folder})
@@ -57,7 +57,7 @@ install(DIRECTORY docs/ TYPE DOC)
 
 configure_package_config_file(cmake/skelConfig.cmake.in skelConfig.cmake
     INSTALL_DESTINATION ${package_folder} PATH_VARS shader_folder)
-write_basic_package_version_file(skelConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(skelConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/Bake.cmake ${PROJECT_BINARY_DIR}/skelConfig.cmake ${PROJECT_BINARY_DIR}/skelConfigVersion.cmake
         DESTINATION ${package_folder})
 

@@ -20,6 +20,7 @@ add_library(skel::runtime ALIAS skel_runtime)
 target_include_directories(skel_runtime PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/libskel/include>)
 target_link_libraries(skel_runtime PRIVATE $<BUILD_INTERFACE:skel_runtime_private> PUBLIC $<$<BOOL:${UNIX}>:m>)
 
+target_sources(skel_runtime PRIVATE version.c)
 if(WIN32)
     target_sources(skel_runtime PRIVATE asset/files/windows.c)
 elseif(UNIX AND NOT EMSCRIPTEN)

@@ -9,7 +9,7 @@
 
 SKEL_BEGIN_C
 
-/* It never changes, so threads may share it. */
+/* Which joint of a piece follows which of a character. It never changes, so threads may share it. */
 typedef struct skel_attachment skel_attachment;
 
 /* Matches joints and tracks by name: exactly, or else without case, separators, a "namespace:" and a prefix that most

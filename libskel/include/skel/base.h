@@ -1,11 +1,18 @@
-/* What every other header builds on: errors, memory and the choice of instruction set.
+/* What every other header builds on: the version, errors, memory and the choice of instruction set.
  *
  * Throughout the library:
  *   - Arguments go object, inputs, options, outputs, error. A name such as `model_from_joint` says which space a matrix
  *     takes a point to, and from.
- *   - What a _create, _open or _import function returns is the caller's to _free. Other pointers are borrowed.
+ *   - An object that is returned without `const` is the caller's to _free, but for a player's pose. All other pointers
+ *     are borrowed. Text is UTF-8.
  *   - Failure is NULL or false. A call that sets something up also takes a skel_error, unless only memory can fail it.
- *   - An index out of range, or a pose of another hierarchy, is a fault of the program, and asserts. */
+ *   - An index out of range, or a pose of another hierarchy, is a fault of the program. It asserts, unless the library
+ *     was built with NDEBUG, as a game's release build does to a subproject: then it is undefined, as an array that is
+ *     too short always is.
+ *   - In a struct, a count after an array is its length, `user` is passed to the callbacks, and a zeroed `allocator`
+ *     is the default one.
+ *   - A struct that ends in `reserved` can gain fields there and keep its size. Zero all of it, as an initialiser does,
+ *     and name the fields that you set. Zero is the default of each new one. See docs/compatibility.md. */
 #ifndef SKEL_BASE_H
 #define SKEL_BASE_H
 
@@ -13,9 +20,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define SKEL_VERSION "0.1.0"
+/* The release of these headers, as text and as 10000 * major + 100 * minor + patch. */
+#define SKEL_VERSION "0.2.0"
+#define SKEL_VERSION_NUMBER 200
 
-/* A program calls into a DLL through its import library, so it defines nothing. */
+/* Marks what the libraries export. A program calls into a DLL through its import library, so it defines nothing. */
 #if defined(_WIN32) && defined(SKEL_BUILDING_SHARED)
 #define SKEL_API __declspec(dllexport)
 #elif defined(__GNUC__) && !defined(_WIN32)
@@ -24,6 +33,7 @@
 #define SKEL_API
 #endif
 
+/* These give the declarations between them C linkage in C++. */
 #ifdef __cplusplus
 #define SKEL_BEGIN_C extern "C" {
 #define SKEL_END_C }
@@ -34,9 +44,13 @@
 
 SKEL_BEGIN_C
 
+/* The SKEL_VERSION_NUMBER of the runtime library that is running, for a binding or a program to check. */
+SKEL_API int skel_version(void);
+
 /* The index that stands for no joint, node, image and so on. */
 #define SKEL_NONE (-1)
 
+/* What kind of thing went wrong. */
 typedef enum skel_error_code {
     SKEL_ERROR_NONE,
     SKEL_ERROR_FILE,      /* a file could not be opened or read */
@@ -50,8 +64,8 @@ typedef enum skel_error_code {
 
 /* Why a call failed. Wherever a function takes one, it may be NULL. */
 typedef struct skel_error {
-    skel_error_code code;
-    int line;           /* from 1, or 0 when the fault has no line */
+    skel_error_code code; /* for the program, as `message` is for people */
+    int line;             /* from 1, or 0 when the fault has no line */
     char message[1024]; /* "hero.dae:812: error: <v> uses joint 70, but the skin has 64", without control characters */
 } skel_error;
 

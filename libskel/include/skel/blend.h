@@ -17,6 +17,7 @@ SKEL_API skel_mask *skel_mask_create(const skel_skeleton *skeleton, float weight
 /* Accepts NULL. */
 SKEL_API void skel_mask_free(skel_mask *mask);
 
+/* These read or set one weight. What is set is held from 0 to 1. */
 SKEL_API float skel_mask_joint(const skel_mask *mask, int joint);
 SKEL_API void skel_mask_set_joint(skel_mask *mask, int joint, float weight);
 SKEL_API void skel_mask_set_track(skel_mask *mask, int track, float weight);
@@ -24,9 +25,10 @@ SKEL_API void skel_mask_set_track(skel_mask *mask, int track, float weight);
 /* Sets a joint and all its descendants. */
 SKEL_API void skel_mask_set_branch(skel_mask *mask, const skel_skeleton *skeleton, int joint, float weight);
 
+/* A pose, and how much it counts. */
 typedef struct skel_layer {
-    const skel_pose *pose;
-    float weight;
+    const skel_pose *pose; /* in local space */
+    float weight;          /* of all its joints and tracks */
     const skel_mask *mask; /* multiplies the weight; may be NULL */
 } skel_layer;
 

@@ -20,10 +20,11 @@ typedef struct skel_builder_node {
 
 /* A number that clips can animate. A morph target has one as its weight, and any other is the game's to use. */
 typedef struct skel_builder_track {
-    const char *name;
-    float rest;
+    const char *name; /* by which skel_skeleton_find_track finds it */
+    float rest;       /* its value while no clip animates it */
 } skel_builder_track;
 
+/* What a channel animates, and what each of its keys holds. */
 typedef enum skel_channel_kind {
     SKEL_CHANNEL_TRANSLATION, /* x, y, z of a node */
     SKEL_CHANNEL_ROTATION,    /* x, y, z, w of a node; keys are slerped along the short arc */
@@ -33,19 +34,21 @@ typedef enum skel_channel_kind {
 
 /* Keys that replace one part of a node's rest transform, or a track's rest value. They hold outside their times. */
 typedef struct skel_builder_channel {
-    skel_channel_kind kind;
-    int target; /* a node, or a track */
-    int key_count;
-    const float *times; /* never decreasing; two keys at one time are a jump */
-    const float *values;
-    bool steps; /* each key holds until the next, in place of blending into it */
+    skel_channel_kind kind; /* of its target */
+    int target;             /* a node, or a track */
+    int key_count;          /* of `times` and of `values` */
+    const float *times;     /* never decreasing; two keys at one time are a jump */
+    const float *values;    /* one, three or four floats for each key */
+    bool steps;             /* each key holds until the next, in place of blending into it */
 } skel_builder_channel;
 
+/* One animation. What it has no channel for stays at rest. */
 typedef struct skel_builder_clip {
-    const char *name; /* NULL: its index */
-    float duration;   /* from the time 0; 0: until its last key */
-    const skel_builder_channel *channels;
+    const char *name;                     /* NULL: its index */
+    float duration;                       /* from the time 0; 0: until its last key */
+    const skel_builder_channel *channels; /* its keys */
     int channel_count;
+    void *reserved[4];
 } skel_builder_clip;
 
 /* What a morph target adds to each vertex at weight 1. */
@@ -60,12 +63,12 @@ typedef struct skel_builder_mesh {
     const char *name; /* NULL: its index */
     int node;         /* which a mesh without weights follows, and whose visibility any mesh has */
 
-    int vertex_count;
-    const float *positions;
-    const float *normals;  /* NULL: made from the faces */
-    const float *tangents; /* NULL: made if the material has a bump map */
-    const float *colors;   /* may be NULL */
-    const float *uvs;      /* may be NULL */
+    int vertex_count;       /* of each of these arrays */
+    const float *positions; /* x, y, z */
+    const float *normals;   /* NULL: made from the faces */
+    const float *tangents;  /* NULL: made if the material has a bump map */
+    const float *colors;    /* may be NULL */
+    const float *uvs;       /* may be NULL */
 
     int index_count;
     const uint32_t *indices; /* counter-clockwise; NULL: the vertices in order */
@@ -77,24 +80,28 @@ typedef struct skel_builder_mesh {
     /* The inverse bind matrix of every node. NULL: the mesh is in model space, and is bound to the rest pose. */
     const skel_matrix *node_from_mesh;
 
-    const skel_builder_morph *morphs;
+    const skel_builder_morph *morphs; /* may be NULL */
     int morph_count;
 
     const skel_material *material; /* whose maps number the model's `images`; NULL: skel_material_default */
+
+    void *reserved[8];
 } skel_builder_mesh;
 
+/* All that is to be baked. Any of its arrays may be empty. */
 typedef struct skel_builder_model {
-    const char *name; /* stands for a file's path in messages; may be NULL */
-    const skel_builder_node *nodes;
+    const char *name;               /* stands for a file's path in messages; may be NULL */
+    const skel_builder_node *nodes; /* parents first */
     int node_count;
-    const skel_builder_track *tracks;
+    const skel_builder_track *tracks; /* which channels and morph targets number */
     int track_count;
-    const skel_builder_clip *clips;
+    const skel_builder_clip *clips; /* in the order that the asset is to have */
     int clip_count;
-    const skel_builder_mesh *meshes;
+    const skel_builder_mesh *meshes; /* each becomes one instance */
     int mesh_count;
-    const skel_image *images;
+    const skel_image *images; /* which the materials' maps number */
     int image_count;
+    void *reserved[8];
 } skel_builder_model;
 
 /* A solid, light grey Lambert material without textures, to start from. */

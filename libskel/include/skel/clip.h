@@ -6,8 +6,10 @@
 
 SKEL_BEGIN_C
 
+/* From skel_asset_clip, or made from another clip. */
 typedef struct skel_clip skel_clip;
 
+/* By which skel_asset_find_clip finds it, and a player saves it. */
 SKEL_API const char *skel_clip_name(const skel_clip *clip);
 
 /* In seconds; 0 for a clip of one key. */
@@ -42,6 +44,7 @@ SKEL_API float skel_clip_frame_rate(const skel_clip *clip);
  * It is zero for a clip that travels or stands. */
 SKEL_API void skel_clip_treadmill(const skel_clip *clip, float velocity[2]);
 
+/* What a mark on a clip's timeline is for. */
 typedef enum skel_mark_kind {
     SKEL_MARK_EVENT,   /* a moment that a player reports */
     SKEL_MARK_WINDOW,  /* a stretch whose beginning and end a player reports */
@@ -50,29 +53,32 @@ typedef enum skel_mark_kind {
     SKEL_MARK_KINDS
 } skel_mark_kind;
 
+/* A named moment or stretch of a clip. */
 typedef struct skel_mark {
-    const char *name;
+    const char *name; /* several marks may have the same */
     /* From the clip's start, and the same for a moment. A contact that ends before it begins lasts across the loop. */
     float from_seconds, to_seconds;
 } skel_mark;
 
 /* Those of one kind are in the order in which they begin. */
 SKEL_API int skel_clip_mark_count(const skel_clip *clip, skel_mark_kind kind);
-SKEL_API skel_mark skel_clip_mark(const skel_clip *clip, skel_mark_kind kind, int index);
+SKEL_API skel_mark skel_clip_mark(const skel_clip *clip, skel_mark_kind kind, int mark);
 
+/* One point of a curve. */
 typedef struct skel_curve_key {
-    float seconds, value;
+    float seconds, value; /* a time from the clip's start, and the curve's value then */
 } skel_curve_key;
 
 /* A number for the game that changes over a clip, linearly between its keys. See skel_player_curve. */
 typedef struct skel_curve {
-    const char *name;
-    const skel_curve_key *keys;
+    const char *name;           /* as the recipe has it */
+    const skel_curve_key *keys; /* in order of time */
     int key_count;
 } skel_curve;
 
+/* The clip's curves, which last as long as it does. */
 SKEL_API int skel_clip_curve_count(const skel_clip *clip);
-SKEL_API skel_curve skel_clip_curve(const skel_clip *clip, int index);
+SKEL_API skel_curve skel_clip_curve(const skel_clip *clip, int curve);
 
 /* ---- Clips made from others ----
  *
@@ -89,6 +95,7 @@ SKEL_API skel_clip *skel_clip_create_additive(const skel_clip *clip, const char 
                                               const skel_pose *reference, const skel_allocator *allocator,
                                               skel_error *error);
 
+/* Whether its samples are additive poses. */
 SKEL_API bool skel_clip_is_additive(const skel_clip *clip);
 
 /* Frees a clip from a skel_clip_create function. Accepts NULL. */

@@ -19,12 +19,14 @@ typedef struct skel_convert_options {
     bool (*decode)(void *user, const skel_image *image, int max_size, skel_pixels *out);
     bool (*encode_png)(void *user, const skel_pixels *pixels, const void **bytes, size_t *size);
     void *user;
+
+    void *reserved[8];
 } skel_convert_options;
 
 /* A glTF file in memory, which needs no other file. */
 typedef struct skel_gltf {
-    const void *bytes;
-    size_t size;
+    const void *bytes; /* what to write to the file */
+    size_t size;       /* in bytes */
     /* The farthest that a node or vertex was from the source's, in metres, when the file was read back and played. */
     float error;
 } skel_gltf;

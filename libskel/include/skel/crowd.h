@@ -21,8 +21,8 @@ typedef struct skel_character {
 /* Where one kind of result goes: that of character i starts `stride` * i matrices into `matrices`. */
 typedef struct skel_crowd_output {
     const skel_skin *skin; /* for its palette; NULL for the joints' matrices in model space */
-    skel_matrix *matrices;
-    size_t stride;
+    skel_matrix *matrices; /* the caller's, from character 0 on */
+    size_t stride;         /* at least the skin's entries, or the skeleton's joints */
 } skel_crowd_output;
 
 /* Returns NULL if there is no memory. `skeleton` must outlive the result, and `allocator` may be NULL. */

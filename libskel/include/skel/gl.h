@@ -27,6 +27,7 @@
 
 SKEL_BEGIN_C
 
+/* How many texture units, from 0 on, a call may change. */
 #define SKEL_GL_TEXTURE_UNITS 12
 
 /* A scene is lit by its brightest SKEL_GL_MAX_LIGHTS lights, besides ambient ones. The brightest SKEL_GL_MAX_SHADOWS of
@@ -70,10 +71,12 @@ typedef struct skel_gl_model_options {
     bool (*decode)(void *user, const skel_image *image, int max_size, skel_pixels *out);
     void *user;
 
-    int max_characters; /* 0: one */
-    skel_gl_shading shading;
-    bool dual_quaternions; /* in place of linear blending; see skel/dual.h */
-    bool cpu_skinning;     /* morph and skin with skel_mesh_skin; each character then has its own vertices and draws */
+    int max_characters;      /* 0: one */
+    skel_gl_shading shading; /* see also skel_gl_model_set_shading */
+    bool dual_quaternions;   /* in place of linear blending; see skel/dual.h */
+    bool cpu_skinning; /* morph and skin with skel_mesh_skin; each character then has its own vertices and draws */
+
+    void *reserved[8];
 } skel_gl_model_options;
 
 /* Uploads `asset`, which must outlive the model, and compiles the shaders that it needs. The model starts as one
@@ -105,6 +108,7 @@ SKEL_API void skel_gl_model_upload(skel_gl_model *model, int character_count);
 /* Whether a node of character 0 is drawn in its present pose: neither it nor an ancestor is hidden. */
 SKEL_API bool skel_gl_model_shows(const skel_gl_model *model, int node);
 
+/* Whether an instance is drawn. */
 typedef enum skel_gl_visibility {
     SKEL_GL_AS_POSED, /* drawn while its node is */
     SKEL_GL_HIDDEN,   /* it casts no shadow either, and takes no paint */
@@ -118,12 +122,13 @@ SKEL_API void skel_gl_model_set_visibility(skel_gl_model *model, int character, 
 
 /* ---- Drawing ---- */
 
+/* What lights a scene. */
 typedef enum skel_gl_lights {
     SKEL_GL_LIGHTS_STUDIO, /* a rig that suits a model of any size */
     SKEL_GL_LIGHTS_SCENE   /* those of the models */
 } skel_gl_lights;
 
-/* After the two matrices, zeros mean the defaults. */
+/* The camera, and how the picture is to look. After the two matrices, zeros mean the defaults. */
 typedef struct skel_gl_view {
     skel_matrix view_from_world; /* the camera looks along -Z of view space, with +Y up */
     float clip_from_view[16];    /* column by column, as OpenGL and cglm have it; it may reverse depth */
@@ -132,25 +137,28 @@ typedef struct skel_gl_view {
     bool linear_output;
     bool back_faces; /* draw them even where a material is not double-sided */
 
-    skel_gl_lights lights;
+    skel_gl_lights lights;                /* the studio rig by default */
     const skel_matrix *world_from_studio; /* turns a rig that then stays put; NULL: it travels with the camera */
-    bool no_shadows;
-    int shadow_size; /* the width of a shadow map; 0: 1,024 */
+    bool no_shadows;                      /* draw no shadow maps */
+    int shadow_size;                      /* the width of a shadow map; 0: 1,024 */
 
     float fog_color[3]; /* linear */
     float fog_start;    /* in metres from the camera */
     float fog_density;  /* d metres further on, exp(-(density * d)^2) of a surface's own colour is left */
+
+    void *reserved[8];
 } skel_gl_view;
 
+/* A model at a place in the world. */
 typedef struct skel_gl_object {
-    skel_gl_model *model;
+    skel_gl_model *model;                /* as it was last posed or uploaded */
     const skel_matrix *world_from_model; /* may be NULL */
 } skel_gl_object;
 
 /* Models of one renderer, each at most once, that light, shade and show through one another. */
 typedef struct skel_gl_scene {
-    const skel_gl_object *objects;
-    int object_count; /* at least 1 */
+    const skel_gl_object *objects; /* in any order */
+    int object_count;              /* at least 1 */
 
     /* Called, unless it is NULL, between what is solid and what is blended, for the caller to draw its own things. The
      * lights and shadow maps are then bound for programs from skel_gl_lit_program_create. */
@@ -160,7 +168,7 @@ typedef struct skel_gl_scene {
 
 /* What a frame took, with its shadow maps. */
 typedef struct skel_gl_stats {
-    size_t draw_calls, triangles;
+    size_t draw_calls, triangles; /* summed over all passes */
 } skel_gl_stats;
 
 /* Draws the shadow maps, and then what is in view: opaque meshes, cut-outs, and blended ones from back to front. All
@@ -201,9 +209,10 @@ SKEL_API skel_gl_paint *skel_gl_paint_create(skel_gl_renderer *renderer, const s
 /* Accepts NULL. */
 SKEL_API void skel_gl_paint_free(skel_gl_paint *paint);
 
+/* What skel_gl_model_paint draws, and how. */
 typedef struct skel_gl_stroke {
-    skel_gl_paint *paint;
-    int instance; /* of the asset, or SKEL_NONE for all */
+    skel_gl_paint *paint; /* of the model's renderer */
+    int instance;         /* of the asset, or SKEL_NONE for all */
 
     /* Called, unless it is NULL, with each program that has just been bound, to set the caller's uniforms. */
     void (*prepare)(void *user, unsigned program);

@@ -6,6 +6,7 @@
 
 SKEL_BEGIN_C
 
+/* One node of the graph, as the last update left it. */
 typedef struct skel_live_node {
     skel_graph_kind kind; /* SKEL_GRAPH_CLIP for any that has no children */
     int parent;           /* an earlier one of the list, or SKEL_NONE for a layer */

@@ -12,11 +12,16 @@
 
 SKEL_BEGIN_C
 
+/* The most sets of texture coordinates that a mesh has. */
 #define SKEL_MAX_UV_SETS 8
 
+/* Vertices, indices and morph targets: see skel_mesh_view. */
 typedef struct skel_mesh skel_mesh;
+
+/* The joints that an instance's palette follows, and their inverse bind matrices. */
 typedef struct skel_skin skel_skin;
 
+/* What a part's indices draw, in threes or in twos. */
 typedef enum skel_primitive {
     SKEL_PRIMITIVE_TRIANGLES, /* counter-clockwise from the front, unless the palette mirrors them */
     SKEL_PRIMITIVE_LINES
@@ -24,39 +29,40 @@ typedef enum skel_primitive {
 
 /* A range of a mesh's indices that is drawn with one material. */
 typedef struct skel_part {
-    uint32_t first_index;
-    uint32_t index_count;
-    skel_primitive primitive;
+    uint32_t first_index;     /* into the mesh's `indices` */
+    uint32_t index_count;     /* from there on */
+    skel_primitive primitive; /* of all of them */
 } skel_part;
 
+/* One matrix's share in a vertex. */
 typedef struct skel_influence {
     uint32_t entry; /* of the palette */
-    float weight;
+    float weight;   /* up to 1 */
 } skel_influence;
 
 /* What a morph target adds to one vertex at weight 1. */
 typedef struct skel_morph_delta {
-    uint32_t vertex;
-    float position[3];
-    float normal[3];
+    uint32_t vertex;   /* an index into the mesh */
+    float position[3]; /* in mesh space */
+    float normal[3];   /* the sum is normalised when it is skinned */
 } skel_morph_delta;
 
 /* A mesh's arrays. They point into the asset, and are tightly packed. */
 typedef struct skel_mesh_data {
-    const char *name;
+    const char *name; /* as the file has it */
 
-    int vertex_count;
+    int vertex_count;       /* of each of these arrays */
     const float *positions; /* x, y, z */
     const float *normals;   /* x, y, z of length 1 */
     const float *tangents;  /* x, y, z, and w = 1 or -1: w * cross(normal, tangent) points up the image. May be NULL. */
     const float *colors;    /* r, g, b, a. May be NULL. */
-    int uv_set_count;
+    int uv_set_count;       /* of `uvs` */
     const float *uvs[SKEL_MAX_UV_SETS]; /* u, v, with (0, 0) at the top left of the image, its first stored pixel */
 
-    int index_count;
-    const uint32_t *indices;
-    int part_count;
-    const skel_part *parts;
+    int index_count;         /* of `indices` */
+    const uint32_t *indices; /* of vertices */
+    int part_count;          /* of `parts` */
+    const skel_part *parts;  /* each is one draw */
 
     /* Vertex v has influences[first_influence[v]] up to influences[first_influence[v + 1]]: at least one, the heaviest
      * first, with weights that sum to 1. In a static mesh both are NULL, and every vertex follows entry 0. */
@@ -78,13 +84,14 @@ typedef struct skel_binding {
 
 /* One appearance of a mesh in the scene. */
 typedef struct skel_instance {
-    int node;
-    int mesh; /* an index for skel_asset_mesh; instances may share a mesh */
-    const skel_skin *skin;
+    int node;                     /* whose visibility it has */
+    int mesh;                     /* an index for skel_asset_mesh; instances may share a mesh */
+    const skel_skin *skin;        /* never NULL */
     const skel_binding *bindings; /* one for each part of the mesh */
     int first_morph_track;        /* the mesh's morph weights are the tracks from here on; SKEL_NONE without morphs */
 } skel_instance;
 
+/* The mesh's arrays, for uploading. Nothing is copied. */
 SKEL_API skel_mesh_data skel_mesh_view(const skel_mesh *mesh);
 
 /* Morphs and skins every vertex, with all its influences, into model space. `morph_weights` has one value for each
@@ -95,7 +102,7 @@ SKEL_API void skel_mesh_skin(const skel_mesh *mesh, const skel_matrix *palette, 
 
 /* A box along the axes. It is empty if `min` is beyond `max`. */
 typedef struct skel_bounds {
-    float min[3], max[3];
+    float min[3], max[3]; /* its lowest and highest corners */
 } skel_bounds;
 
 /* A box around every vertex that skel_mesh_skin would write, for culling. It costs a few operations for each palette

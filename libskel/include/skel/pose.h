@@ -10,6 +10,7 @@
 
 SKEL_BEGIN_C
 
+/* From skel_pose_create, or a player's own. */
 typedef struct skel_pose skel_pose;
 
 /* A new pose at the skeleton's rest, or NULL if there is no memory. `allocator` may be NULL. */
@@ -21,6 +22,7 @@ SKEL_API void skel_pose_free(skel_pose *pose);
 /* Puts every joint and track where the file has it when nothing plays. That need not be a skin's bind pose. */
 SKEL_API void skel_pose_reset(skel_pose *pose, const skel_skeleton *skeleton);
 
+/* Copies every joint and track. */
 SKEL_API void skel_pose_copy(const skel_pose *pose, skel_pose *out);
 
 /* A joint's transform relative to its parent. */
@@ -34,8 +36,8 @@ SKEL_API skel_matrix skel_pose_world_from_node(const skel_pose *local_pose, cons
 
 /* Where a joint is wanted, in model space. */
 typedef struct skel_placed_joint {
-    int joint;
-    skel_matrix model_from_joint;
+    int joint;                    /* of the skeleton */
+    skel_matrix model_from_joint; /* its whole matrix, scale included */
 } skel_placed_joint;
 
 /* Puts some joints, in any order, where a ragdoll or the like has them; the others keep their local transforms. Also

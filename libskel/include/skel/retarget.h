@@ -17,17 +17,17 @@
 
 SKEL_BEGIN_C
 
-/* It never changes, so threads may share it. */
+/* How one skeleton's poses become another's. It never changes, so threads may share it. */
 typedef struct skel_retarget skel_retarget;
 
+/* Two joints that are to match. */
 typedef struct skel_joint_pair {
-    const char *source, *target;
+    const char *source, *target; /* their names */
 } skel_joint_pair;
 
 /* NULL and a zeroed struct both mean the defaults. */
 typedef struct skel_retarget_options {
-    /* These are matched first, and correct the body maps. Their names are found as skel_attachment_create finds them.
-     */
+    /* These are matched first, and correct the body maps. Names are found as skel_attachment_create finds them. */
     const skel_joint_pair *pairs;
     int pair_count;
 
@@ -40,6 +40,7 @@ typedef struct skel_retarget_options {
     bool align_bones;
 
     skel_allocator allocator;
+    void *reserved[8];
 } skel_retarget_options;
 
 /* Both assets must outlive the result. Returns NULL if a pair names no joint, nothing matches, a humanoid target's

@@ -12,8 +12,10 @@
 
 SKEL_BEGIN_C
 
+/* From skel_asset_skeleton. */
 typedef struct skel_skeleton skel_skeleton;
 
+/* One node's place in the hierarchy. */
 typedef struct skel_node {
     const char *name; /* UTF-8; several nodes may have the same */
     int parent;       /* a node, or SKEL_NONE */
@@ -22,6 +24,7 @@ typedef struct skel_node {
     bool visible;     /* false hides it and its descendants; a SKEL_TRACK_VISIBILITY track overrides it */
 } skel_node;
 
+/* What a track drives. */
 typedef enum skel_track_kind {
     SKEL_TRACK_MORPH,      /* a morph weight; `owner` is the first instance that uses it */
     SKEL_TRACK_MATERIAL,   /* a float of skel_material number `owner` */
@@ -33,17 +36,19 @@ typedef enum skel_track_kind {
 
 /* A number that clips can animate and that travels in a pose beside the joints. */
 typedef struct skel_track {
-    const char *name; /* "face.smile", "lamp.color.r", "door.visibility" */
-    skel_track_kind kind;
-    int owner;     /* SKEL_NONE in an asset of clips alone, unless it is a node */
+    const char *name;     /* "face.smile", "lamp.color.r", "door.visibility" */
+    skel_track_kind kind; /* which says what `owner` numbers */
+    int owner;            /* SKEL_NONE in an asset of clips alone, unless it is a node */
     size_t offset; /* for a material, light or camera: the byte offset, in its struct, of the float that this drives */
-    float rest;
+    float rest;    /* its value while no clip animates it */
 } skel_track;
 
+/* How many there are. The nodes include the joints. */
 SKEL_API int skel_skeleton_node_count(const skel_skeleton *skeleton);
 SKEL_API int skel_skeleton_joint_count(const skel_skeleton *skeleton);
 SKEL_API int skel_skeleton_track_count(const skel_skeleton *skeleton);
 
+/* Describes a node or a track. Its name lasts as long as the asset. */
 SKEL_API skel_node skel_skeleton_node(const skel_skeleton *skeleton, int node);
 SKEL_API skel_track skel_skeleton_track(const skel_skeleton *skeleton, int track);
 

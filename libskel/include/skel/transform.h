@@ -9,17 +9,18 @@ SKEL_BEGIN_C
 /* The top three rows of a 4x4 matrix whose last row is 0 0 0 1, stored row by row: coordinate i of a transformed point
  * is dot(rows[i], (x, y, z, 1)), and the translation is rows[i][3]. A shader reads it as three vec4. */
 typedef struct skel_matrix {
-    float rows[3][4];
+    float rows[3][4]; /* for x, y and z */
 } skel_matrix;
 
 /* The product T * R * H * S: a point is scaled, sheared, rotated and then translated. */
 typedef struct skel_transform {
-    float rotation[4]; /* a unit quaternion: x, y, z, w */
-    float translation[3];
-    float scale[3]; /* a mirror has an odd number of negative values */
-    float shear[3]; /* adds [0] * y + [1] * z to x, and [2] * z to y */
+    float rotation[4];    /* a unit quaternion: x, y, z, w */
+    float translation[3]; /* in metres */
+    float scale[3];       /* a mirror has an odd number of negative values */
+    float shear[3];       /* adds [0] * y + [1] * z to x, and [2] * z to y */
 } skel_transform;
 
+/* The matrix and the transform that change nothing. */
 SKEL_API skel_matrix skel_matrix_identity(void);
 SKEL_API skel_transform skel_transform_identity(void);
 
@@ -32,9 +33,10 @@ SKEL_API bool skel_matrix_invert(const skel_matrix *matrix, skel_matrix *out);
 /* Negative for a mirror. */
 SKEL_API float skel_matrix_determinant(const skel_matrix *matrix);
 
-/* `out` may be `point`. */
+/* Transforms a point. `out` may be `point`. */
 SKEL_API void skel_matrix_apply(const skel_matrix *matrix, const float point[3], float out[3]);
 
+/* The product of a transform's parts. */
 SKEL_API skel_matrix skel_matrix_from_transform(const skel_transform *transform);
 
 /* Splits a matrix into parts. A mirror can go on any axis, and a zero scale leaves the rotation open; both are settled

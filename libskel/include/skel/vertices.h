@@ -20,11 +20,12 @@ typedef enum skel_attribute_kind {
 /* Integers hold entries as they are, and colours and weights with their largest value for 1. The rest need floats. */
 typedef enum skel_component { SKEL_COMPONENT_FLOAT, SKEL_COMPONENT_UINT8, SKEL_COMPONENT_UINT16 } skel_component;
 
+/* One member of the caller's vertex. */
 typedef struct skel_attribute {
-    skel_attribute_kind kind;
-    size_t offset; /* bytes into a vertex */
-    skel_component component;
-    int uv_set;
+    skel_attribute_kind kind; /* what to write */
+    size_t offset;            /* bytes into a vertex */
+    skel_component component; /* the type of each of its numbers */
+    int uv_set;               /* for SKEL_ATTRIBUTE_UV */
 } skel_attribute;
 
 /* Writes `count` attributes of every vertex, `stride` bytes apart, and leaves the bytes between them alone. Returns

@@ -1,0 +1,5 @@
+#include <skel/base.h>
+
+int skel_version(void) {
+    return SKEL_VERSION_NUMBER;
+}
