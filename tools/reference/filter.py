@@ -1,0 +1,88 @@
+#!/usr/bin/env python3
+"""Prints a public header with its plain comments marked up for Doxygen.
+
+The first comment is about the header, and one like `---- Title ----` begins a section. Any other comment on lines of
+its own covers the declarations after it, up to a blank line or the next such comment. One that ends a line covers that
+line. A declaration that none covers stays bare, so that Doxygen reports it.
+"""
+
+import re
+import sys
+from pathlib import Path
+from typing import Iterator
+
+COMMENT = r"/\*(?:(?!\*/).)*\*/"
+PIECE = re.compile(
+    rf"""(?P<blank>\ *\n)
+      | \ *(?P<comment>{COMMENT})\n
+      | (?P<code>(?:\#|\ *SKEL_(?!API))(?:(?!/\*)[^\n])* | [^;{{/\#]*[;{{](?:[^\n/]*;)?)
+        \ *(?P<trailing>{COMMENT})?\n""",
+    re.VERBOSE | re.DOTALL,
+)
+
+# skel/base.h says what these mean wherever they stand.
+CONVENTIONS = {
+    "allocator": "Where memory comes from; zeroed: realloc and free.",
+    "user": "Passed to the callbacks.",
+    "reserved": "Room for the fields of later releases. It must be zero.",
+}
+
+
+def text_of(comment: str | None) -> str:
+    """A comment's words, with what Doxygen would take for markup escaped, unless it is in code."""
+    lines = [re.sub(r"^ *\*( |$)", "", line) for line in (comment or "")[2:-2].strip().splitlines()]
+    if lines[:1] and lines[0].startswith("NOLINT"):
+        return ""
+    prose = re.compile(r"(`[^`]*`)|([<>@#%&\\])")
+    escaped = (line if line.startswith("    ") else prose.sub(lambda m: m[1] or "\\" + m[2], line) for line in lines)
+    return "\n".join(escaped)
+
+
+def fields_of(code: str) -> list[str]:
+    """`float x, *y;` is `float x;` and `float *y;`, since Doxygen gives a comment to only one."""
+    match = re.fullmatch(r"\s*([\w ]+?) (\**\w+(?:\[\w+\])*(?:,\s+\**\w+(?:\[\w+\])*)+);", code)
+    return [f"{match[1]} {each.strip()};" for each in match[2].split(",")] if match else [code]
+
+
+def by_convention(field: str, before: str) -> str:
+    name = re.sub(r"\[.*|;", "", field).split()[-1].lstrip("*")
+    array = re.search(r"\*(\w+);", before)
+    if array and re.fullmatch(r"\s*int \w*count;", field):
+        return f"The length of `{array[1]}`."
+    return CONVENTIONS.get(name, "")
+
+
+def marked_up(header: str) -> Iterator[str]:
+    """One string for each piece of the header."""
+    covering, before, in_section, in_struct, end = "", "", False, False, 0
+    for piece in PIECE.finditer(header):
+        if piece.start() != end:
+            raise ValueError(f"line {header.count(chr(10), 0, end) + 1} is not understood")
+        end, code, out = piece.end(), piece["code"], ""
+        if piece["blank"]:
+            covering = ""
+        elif piece.start() == 0:
+            out = f"/** @file\n{text_of(piece['comment'])} */"
+        elif section := re.fullmatch(r"---- (.*) ----(.*)", text_of(piece["comment"]), re.DOTALL):
+            out = f"{'/** @} */' * in_section}\n/** @name {section[1]}\n{section[2]} */\n/** @{{ */"
+            in_section = True
+        elif piece["comment"]:
+            covering = text_of(piece["comment"])
+        elif code == "SKEL_END_C":
+            out = "/** @} */" * in_section
+        elif re.match(r"#(?!define SKEL_\w+(?<!_H)\b)|}|SKEL_BEGIN_C", code):
+            out, in_struct = code, False
+        else:
+            opens = code.endswith("{") and not code.startswith("#")
+            for each in fields_of(code) if in_struct else [code]:
+                own = text_of(piece["trailing"]) or (by_convention(each, before) if in_struct else "")
+                words = "\n\n".join(filter(None, [own, covering]))
+                out += f"/** {words} */\n" * bool(words) + each + "\n"
+                before = each
+            if opens:
+                covering, in_struct = "", code.startswith("typedef struct")
+        yield out + "\n"
+
+
+if __name__ == "__main__":
+    sys.stdout.write("".join(marked_up(Path(sys.argv[1]).read_text(encoding="utf-8"))))
