@@ -6,7 +6,7 @@ add_custom_target(example_models)
 skel_bake(example_models OUTPUT hero.skel MODEL ${character}/character.dae
           CLIPS ${character}/walk.dae ${character}/walk_forward.dae)
 skel_bake(example_models OUTPUT game/hero.skel MODEL game/hero.json)
-foreach(prop firefly meadow staff target)
+foreach(prop firefly hill meadow staff target)
     skel_bake(example_models OUTPUT game/${prop}.skel MODEL game/${prop}.dae)
 endforeach()
 
@@ -19,7 +19,7 @@ endfunction()
 
 add_example(player player.c)
 
-add_example(game game/demo.c game/gaze.c game/hero.c game/main.c game/world.c)
+add_example(game game/demo.c game/hero.c game/hill.c game/main.c game/world.c)
 target_include_directories(example-game SYSTEM PRIVATE ${CGLM_INCLUDE_DIR})
 target_link_libraries(example-game PRIVATE skel::gl skel_sdl)
 

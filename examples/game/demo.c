@@ -31,8 +31,16 @@ static const move moves[] = {
     {"steer", {.z = WALK_SPEED, .turn = 1}, 30, 30},
 };
 
+/* These start at the foot of the hill. */
+static const move climbs[] = {
+    {"climb the steps", {.z = WALK_SPEED}, 150, 210},
+    {"climb the slope", {.z = WALK_SPEED}, 135, 195},
+    {"run down", {.z = RUN_SPEED}, 90, 150},
+};
+static const skel_matrix foot_of_hill = {{{1, 0, 0, 3.1f}, {0, 1, 0, 0}, {0, 0, 1, 0.6f}}};
+
 static void make_move(world *scene, const move *made) {
-    const skel_matrix *now = &scene->hero.world_from_model;
+    const skel_matrix *now = skel_player_place(scene->hero.player);
     skel_matrix start_from_world;
     skel_matrix_invert(now, &start_from_world);
     const int hits_before = scene->hit_count;
@@ -59,4 +67,18 @@ static void make_move(world *scene, const move *made) {
 
 void demo_play(world *scene) {
     for (size_t i = 0; i < sizeof moves / sizeof *moves; i++) make_move(scene, &moves[i]);
+    skel_player_teleport(scene->hero.player, &foot_of_hill);
+    world_update(scene, (hero_input){0}, 0);
+    for (size_t i = 0; i < sizeof climbs / sizeof *climbs; i++) make_move(scene, &climbs[i]);
+}
+
+void demo_climb(world *scene, void (*show)(void *user, int frame), void *user) {
+    enum { FILM_RATE = 25, SETTLING = 2 * FILM_RATE, WALKING = 9 * FILM_RATE / 2, RUNNING = 13 * FILM_RATE / 10 };
+    skel_player_teleport(scene->hero.player, &foot_of_hill);
+    glm_vec3_copy((vec3){-2.9f, 1.3f, 1.3f}, scene->camera_from_hero);
+    for (int frame = -SETTLING; frame < WALKING + RUNNING + FILM_RATE; frame++) {
+        const float speed = frame < 0 ? 0 : frame < WALKING ? WALK_SPEED : frame < WALKING + RUNNING ? RUN_SPEED : 0;
+        world_update(scene, (hero_input){.z = speed}, 1.0f / FILM_RATE);
+        if (frame >= 0) show(user, frame);
+    }
 }

@@ -7,4 +7,7 @@
 /* Makes each move in turn, and prints a line of what came of it. */
 void demo_play(world *scene);
 
+/* Walks over the hill, seen from the side, and has every frame of a film shown. */
+void demo_climb(world *scene, void (*show)(void *user, int frame), void *user);
+
 #endif

@@ -1,4 +1,4 @@
-/* The animation of the game's character. What it does with its clips is in the recipe, hero.json. */
+/* The animation of the game's character. Its graph, feet, look-at and springs are in the recipe, hero.json. */
 #ifndef GAME_HERO_H
 #define GAME_HERO_H
 
@@ -13,7 +13,7 @@ typedef struct hero_input {
 typedef struct hero {
     skel_player *player;
     int x, z; /* parameters of the graph */
-    skel_matrix world_from_model;
+    hero_input input;
     bool is_grounded; /* as the game finds it */
     bool takes_off;   /* its feet left the ground in the last update */
     bool strikes;     /* the attack's hit window is open */
@@ -22,7 +22,10 @@ typedef struct hero {
 /* Returns false, and says why, if there is no player. Free that with skel_player_free. */
 bool hero_init(hero *self, const skel_asset *asset, skel_error *error);
 
-/* Poses it, and moves it over the ground. */
+/* Plays its graph, which calls the `move` of its surroundings, and then meets the world with feet, head and scarf. */
 void hero_update(hero *self, const hero_input *input, float seconds);
+
+/* For that `move`: adds steering and coasting to the root motion, and reads the events. */
+void hero_move(hero *self, float seconds, skel_matrix *world_from_model);
 
 #endif

@@ -1,7 +1,9 @@
-/* A small game: the wanderer of hero.json moves in eight directions, turns, jumps, and bats a floating gem about.
+/* A small game: the wanderer of hero.json moves in eight directions, turns, jumps, climbs a hill, watches a firefly,
+ * and bats a floating gem about.
  *
- *     example-game           W, A, S and D walk, shift runs, left and right turn, space jumps, return attacks
- *     example-game OUT.png   plays by itself with no display, prints what each move did, and writes the last frame */
+ *     example-game                W, A, S and D walk, shift runs, left and right turn, space jumps, return attacks
+ *     example-game OUT.png        plays by itself with no display, prints what each move did, and writes the last frame
+ *     example-game --film PREFIX  walks over the hill, and writes PREFIX000.png and so on, 25 for each second */
 #include "demo.h"
 
 #include <skel/gl.h>
@@ -12,7 +14,7 @@
 #include <epoxy/gl.h>
 
 enum { WIDTH = 960, HEIGHT = 600 };
-enum { HERO, STAFF, FIREFLY, TARGET, MEADOW, MODEL_COUNT };
+enum { HERO, STAFF, FIREFLY, TARGET, MEADOW, HILL, MODEL_COUNT };
 
 typedef struct game {
     SDL_Window *window;
@@ -20,6 +22,7 @@ typedef struct game {
     skel_asset *assets[MODEL_COUNT];
     skel_gl_model *models[MODEL_COUNT];
     world world;
+    const char *film; /* how the names of its frames start */
 } game;
 
 static void require(bool condition, const char *otherwise) {
@@ -40,9 +43,9 @@ static bool decode(void *user, const skel_image *image, int max_size, skel_pixel
 }
 
 static void load(game *self) {
-    static const char *const paths[] = {MODELS "/game/hero.skel", MODELS "/game/staff.skel",
+    static const char *const paths[] = {MODELS "/game/hero.skel",    MODELS "/game/staff.skel",
                                         MODELS "/game/firefly.skel", MODELS "/game/target.skel",
-                                        MODELS "/game/meadow.skel"};
+                                        MODELS "/game/meadow.skel",  MODELS "/game/hill.skel"};
     skel_error error;
     SDL_Surface *decoded = NULL;
     self->renderer = skel_gl_renderer_create(NULL, &error);
@@ -55,7 +58,7 @@ static void load(game *self) {
         require(self->models[i], error.message);
     }
     SDL_FreeSurface(decoded);
-    require(world_init(&self->world, self->assets[HERO], &error), error.message);
+    require(world_init(&self->world, self->assets[HERO], self->assets[HILL], &error), error.message);
 }
 
 static void unload(game *self) {
@@ -72,8 +75,7 @@ static void unload(game *self) {
 static skel_gl_view follow(world *scene, float aspect) {
     mat4 matrix;
     skel_gl_view view = {.shadow_size = 2048};
-    const skel_matrix *at = &scene->hero.world_from_model;
-    glm_lookat(scene->camera, (vec3){at->rows[0][3], 1, at->rows[2][3]}, GLM_YUP, matrix);
+    glm_lookat(scene->camera, scene->focus, GLM_YUP, matrix);
     glm_mat4_transpose(matrix);
     memcpy(&view.view_from_world, matrix, sizeof view.view_from_world);
     glm_perspective(glm_rad(40), aspect, 0.1f, 16, matrix);
@@ -93,11 +95,15 @@ static void draw(game *self) {
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
 
     world *scene = &self->world;
-    const skel_matrix *at = &scene->hero.world_from_model;
+    const skel_matrix *at = skel_player_place(scene->hero.player);
     /* The meadow repeats every four metres, so it can follow unseen. */
     const vec3 meadow = {4 * roundf(at->rows[0][3] / 4), 0, 4 * roundf(at->rows[2][3] / 4)};
-    const skel_matrix places[MODEL_COUNT] = {*at, scene->world_from_staff, placed_at(scene->firefly),
-                                             placed_at(scene->target), placed_at(meadow)};
+    const skel_matrix places[MODEL_COUNT] = {*at,
+                                             scene->world_from_staff,
+                                             placed_at(scene->firefly),
+                                             placed_at(scene->target),
+                                             placed_at(meadow),
+                                             skel_matrix_identity()};
     const skel_gl_view view = follow(scene, (float)width / (float)height);
     skel_gl_model_pose(self->models[HERO], skel_player_matrices(scene->hero.player),
                        skel_player_tracks(scene->hero.player));
@@ -156,6 +162,14 @@ static void demonstrate(game *self, const char *path) {
     save_frame(path);
 }
 
+static void film_frame(void *user, int frame) {
+    game *self = user;
+    char path[1024];
+    snprintf(path, sizeof path, "%s%03d.png", self->film, frame);
+    draw(self);
+    save_frame(path);
+}
+
 int main(int argc, char **argv) {
     if (argc > 1) SDL_SetHint(SDL_HINT_VIDEODRIVER, "offscreen");
     require(SDL_Init(SDL_INIT_VIDEO) == 0, SDL_GetError());
@@ -173,7 +187,10 @@ int main(int argc, char **argv) {
     SDL_GL_SetSwapInterval(1);
 
     load(&self);
-    if (argc > 1)
+    self.film = argc == 3 && strcmp(argv[1], "--film") == 0 ? argv[2] : NULL;
+    if (self.film)
+        demo_climb(&self.world, film_frame, &self);
+    else if (argc > 1)
         demonstrate(&self, argv[1]);
     else
         play(&self);

@@ -1,8 +1,7 @@
-/* The game's rules: gravity, a gem to hit with the staff, a firefly to watch, and the camera. */
+/* The game's rules: gravity, a hill to climb, a gem to hit with the staff, a firefly to watch, and the camera. */
 #ifndef GAME_WORLD_H
 #define GAME_WORLD_H
 
-#include "gaze.h"
 #include "hero.h"
 
 /* In m/s. Any others would do: the graph delivers the velocity that it is asked for. */
@@ -11,19 +10,20 @@
 
 typedef struct world {
     hero hero;
-    gaze gaze;
+    skel_mesh_data hill;
     int hand;
     float seconds;
     float rise; /* the hero's upward speed */
     skel_matrix world_from_staff;
-    float firefly[3], camera[3];
+    float firefly[3], camera[3], focus[3];
+    float camera_from_hero[3];
     float target[3], target_velocity[3];
     bool has_hit; /* in the window that is open */
     int hit_count;
 } world;
 
-/* Returns false, and says why, if it fails. The hero's asset must outlive the world. */
-bool world_init(world *self, const skel_asset *hero_asset, skel_error *error);
+/* Returns false, and says why, if it fails. The assets must outlive the world, which must stay where it is. */
+bool world_init(world *self, const skel_asset *hero_asset, const skel_asset *hill_asset, skel_error *error);
 void world_free(world *self);
 
 void world_update(world *self, hero_input input, float seconds);

@@ -1,4 +1,4 @@
-/* Two-bone and aim IK, on random chains. */
+/* Two-bone, aim and chain IK, on random chains. */
 #include "support/joints.h"
 
 #include <skel/ik.h>
@@ -162,6 +162,127 @@ TEST(an_aimed_axis_passes_through_the_target_with_up_towards_the_pole) {
     }
 }
 
+/* ---- Many characters ---- */
+
+TEST(a_batch_gives_what_single_calls_do) {
+    enum { MANY = 37, JOINTS = 6 };
+    skel_pose *poses[2][MANY];
+    static skel_matrix matrices[MANY][JOINTS];
+    skel_two_bone_ik limbs[MANY];
+    skel_aim_ik aims[MANY];
+    float weights[MANY];
+    bool results[2][MANY];
+    for (int isa = 0; next_isa(&isa);) {
+        for (uint64_t i = 0, random = 0; i < MANY; i++) {
+            scramble(&now, &random, i % 5 == 0);
+            for (int k = 0; k < 2; k++) skel_pose_copy(now.pose, poses[k][i] = skel_pose_create(now.skeleton, NULL));
+            memcpy(matrices[i], now.model_from_joint, sizeof matrices[i]);
+            const float x = i == 7 ? NAN : (float)random_between(&random, -1, 1);
+            limbs[i] = (skel_two_bone_ik){1, 2, 4, {x, 0.3f, -x}, {0, (float)(i % 2), 0}, {(float)(i % 3), 0, 0}};
+            aims[i] = (skel_aim_ik){5, {1, x, 2}, {0, 0, 1}, {(float)(i % 2), 0, 0}, {0, 1, 0}};
+            weights[i] = (float)(i % 4) / 3;
+        }
+        const skel_ik_batch batch = {poses[0], matrices[0], JOINTS, weights, MANY};
+        skel_ik_two_bone_batch(&batch, now.skeleton, limbs, results[0]);
+        skel_ik_aim_batch(&batch, now.skeleton, aims, results[1]);
+        for (int i = 0; i < MANY; i++) {
+            assert_int_equal(results[0][i],
+                             skel_ik_two_bone(poses[1][i], now.skeleton, matrices[i], &limbs[i], weights[i]));
+            assert_int_equal(results[1][i], skel_ik_aim(poses[1][i], now.skeleton, matrices[i], &aims[i], weights[i]));
+            assert_near(pose_difference(poses[0][i], poses[1][i], now.skeleton), 0, 1e-4);
+            for (int k = 0; k < 2; k++) skel_pose_free(poses[k][i]);
+        }
+    }
+}
+
+/* ---- Chains ---- */
+
+static bool reach(point target, const skel_joint_limit *limits, float weight) {
+    const skel_chain_ik chain = {1, 5, {target.xyz[0], target.xyz[1], target.xyz[2]}, limits};
+    return skel_ik_chain(now.pose, now.skeleton, now.model_from_joint, &chain, weight);
+}
+
+/* Turns the chain's joints from their rest, about X or any axis, by up to an angle. */
+static void bend_from_rest(uint64_t *random, bool is_hinged, double least, double most) {
+    skel_pose_reset(now.pose, now.skeleton);
+    for (int joint = 1; joint < 5; joint++) {
+        const skel_transform rest = skel_pose_joint(now.pose, joint),
+                             turn = turned_about(is_hinged && joint > 1 ? 0 : random_below(random, 3),
+                                                 random_between(random, least, most));
+        const skel_matrix matrices[] = {skel_matrix_from_transform(&rest), skel_matrix_from_transform(&turn)};
+        const skel_matrix both = skel_matrix_multiply(&matrices[0], &matrices[1]);
+        const skel_transform local = skel_transform_from_matrix(&both, &rest);
+        skel_pose_set_joint(now.pose, joint, &local);
+    }
+    posed_update(&now);
+}
+
+/* The vector part of the turn from a joint's rest, with its w not negative. */
+static point turn_from_rest(int joint) {
+    skel_pose_reset(before.pose, now.skeleton);
+    const skel_transform rest = skel_pose_joint(before.pose, joint), local = skel_pose_joint(now.pose, joint);
+    const float *a = rest.rotation, *b = local.rotation;
+    const float sign = copysignf(1, a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3]);
+    point turn;
+    for (int i = 0; i < 3; i++)
+        turn.xyz[i] =
+            sign * (a[3] * b[i] - b[3] * a[i] - a[(i + 1) % 3] * b[(i + 2) % 3] + a[(i + 2) % 3] * b[(i + 1) % 3]);
+    return turn;
+}
+
+/* Each target is where another pose within the limits has the end. A limit can trap a solver that only goes downhill.
+ */
+TEST(a_chain_reaches_within_its_limits) {
+    const skel_joint_limit cones[4] = {{.most = 0.6f}, {.most = 0.6f}, {.most = 0.6f}, {.most = 0.6f}};
+    const skel_joint_limit hinges[4] = {{.most = 0}, {{1, 0, 0}, 0, 1}, {{2, 0, 0}, 0, 1}, {{1, 0, 0}, 0, 1}};
+    const skel_joint_limit *const kinds[] = {NULL, cones, hinges};
+    for (int kind = 0; kind < 3; kind++) {
+        int reached = 0;
+        for (uint64_t seed = 0, random = 0; seed < 200; random = ++seed) {
+            bend_from_rest(&random, kind == 2, 0, kind == 0 ? 2 : kind == 1 ? 0.55 : 0.95);
+            const point target = at(5);
+            bend_from_rest(&random, true, 0, 0);
+            const double bone = distance_between(at(3), at(4));
+            if (reach(target, kinds[kind], 1) && ++reached) assert_near(distance_between(at(5), target), 0, 0.005);
+            assert_near(distance_between(at(3), at(4)), bone, 1e-4);
+            for (int joint = 2; kind && joint < 5; joint++) {
+                const point turn = turn_from_rest(joint);
+                if (kind == 1) assert_near(distance_between(turn, (point){{0}}), 0, sin(0.3) + 1e-4);
+                if (kind == 2) assert_floats_near(turn.xyz + 1, 1e-4, 0, 0);
+                if (kind == 2) assert_near(2 * asin(turn.xyz[0]), 0.5, 0.5 + 1e-4);
+            }
+        }
+        assert_in_range(reached, kind ? 194 : 200, 200);
+    }
+}
+
+TEST(a_straight_chain_buckles_and_one_that_cannot_reach_points) {
+    straighten();
+    assert_true(reach((point){{0, -4, 0}}, NULL, 1));
+    assert_floats_near(at(5).xyz, 0.007, 0, -4, 0);
+    assert_false(reach((point){{100, 0, 0}}, NULL, 1));
+    assert_floats_near(at(5).xyz, 0.02, 7, 0, 0);
+    straighten();
+    assert_true(reach((point){{4, -1, 0}}, NULL, 0.5f));
+    assert_floats_near(at(5).xyz, 0.007, 2, -4, 0);
+}
+
+TEST(a_hopeless_chain_stays_finite) {
+    const float values[] = {0, 7, 1e-30f, 1e18f, 3e38f, INFINITY, NAN}, scales[] = {1, 0, 1e-20f, 1e20f};
+    for (size_t i = 0; i < COUNT(values) * COUNT(values) * COUNT(scales); i++) {
+        const float y = values[i % 7], other = values[i / 7 % 7];
+        const skel_joint_limit limits[4] = {{.most = other}, {{other, 0, 0}, -other, y}, {{1, 0, 0}, other, other}};
+        straighten();
+        set_scale((int)i % 3, scales[i / 49], scales[i / 49], scales[i / 49]);
+        reach((point){{1, y, 0}}, limits, other);
+        for (int joint = 0; joint < 6; joint++) {
+            const skel_transform local = skel_pose_joint(now.pose, joint);
+            const float *q = local.rotation;
+            assert_near(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3], 1, 1e-5);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_limb_reaches_what_is_reachable_and_keeps_its_lengths),
@@ -171,6 +292,10 @@ int main(void) {
         cmocka_unit_test(half_the_weight_turns_half_the_way),
         cmocka_unit_test(hopeless_goals_leave_a_sound_pose),
         cmocka_unit_test(an_aimed_axis_passes_through_the_target_with_up_towards_the_pole),
+        cmocka_unit_test(a_batch_gives_what_single_calls_do),
+        cmocka_unit_test(a_chain_reaches_within_its_limits),
+        cmocka_unit_test(a_straight_chain_buckles_and_one_that_cannot_reach_points),
+        cmocka_unit_test(a_hopeless_chain_stays_finite),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }

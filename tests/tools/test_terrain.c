@@ -47,25 +47,28 @@ TEST(planted_feet_keep_their_height_above_the_ground_and_lie_along_it) {
     skel_asset *asset = skel_import(FIXTURES "/character/character.dae", &options, NULL);
     assert_non_null(asset);
     posed walker = posed_create(asset);
+    skel_crowd *work = skel_crowd_create(walker.skeleton, NULL);
     uint64_t random = 2;
     for (int i = 0; i < 40; i++) {
         const double rise_x = random_between(&random, -0.3, 0.3), rise_z = random_between(&random, -0.3, 0.3);
         const heights land = slope((float)rise_x, (float)rise_z);
-        const feet planter = feet_find(walker.skeleton, &land);
-        assert_int_equal(planter.leg_count, 2);
+        feet planter = feet_find(asset, &land);
         posed_play(&walker, skel_asset_clip_count(asset) - 1, random_between(&random, 0, 1));
         skel_matrix level = posed_node(&walker, i % 2 ? "foot_l" : "foot_r");
         const vec3s was = matrix_column(&level, 3);
 
-        feet_plant(&planter, (vec3s){{1, 0, 0}}, walker.pose, walker.model_from_joint);
+        feet_plant(&planter, work, (vec3s){{1, 0, 0}}, walker.pose, walker.model_from_joint);
+        feet_free(&planter);
         const skel_matrix planted = posed_node(&walker, i % 2 ? "foot_l" : "foot_r");
-        assert_floats_near(matrix_column(&planted, 3).raw, 1e-3, was.x, was.y + rise_x * (was.x + 1) + rise_z * was.z,
-                           was.z);
+        const vec3s is = matrix_column(&planted, 3);
+        const double length = hypot(1, hypot(rise_x, rise_z));
+        assert_near((is.y - rise_x * (is.x + 1) - rise_z * is.z) / length, was.y, 1e-3);
+        assert_near(hypotf(is.x - was.x, is.z - was.z), 0, was.y * hypot(rise_x, rise_z) + 0.005);
         assert_true(skel_matrix_invert(&level, &level));
         const skel_matrix change = skel_matrix_multiply(&planted, &level);
-        const double length = hypot(1, hypot(rise_x, rise_z));
         assert_floats_near(matrix_column(&change, 1).raw, 2e-3, -rise_x / length, 1 / length, -rise_z / length);
     }
+    skel_crowd_free(work);
     posed_free(&walker);
     skel_asset_free(asset);
 }

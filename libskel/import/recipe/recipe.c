@@ -51,7 +51,8 @@ const recipe *recipe_open(input **from, const skel_import_options *asked) {
         *from = input_from_memory(ld, (*from)->path, text.start, (size_t)(text.end - text.start));
         return NULL;
     }
-    CHECK_KEYS(root, KEYS("model", "body", "clips", "graph"), recipe_option_keys(ld));
+    CHECK_KEYS(root, KEYS("model", "body", "clips", "graph", "feet", "look", "chains", "springs", "colliders"),
+               recipe_option_keys(ld));
     recipe *self = NEW(ld, recipe, 1);
     self->root = root;
     self->text = text.start;

@@ -6,6 +6,8 @@
 #include "load/input.h"
 #include "recipe/field.h"
 
+#include <skel/modifiers.h>
+
 typedef const char *file_path;
 typedef LIST(file_path) path_list;
 
@@ -70,5 +72,10 @@ skel_import_retargeting recipe_settings(field entry, skel_import_retargeting all
 
 /* Gives the document the recipe's graph, if that has one. */
 void recipe_add_graph(const recipe *self, document *model);
+
+/* ---- modifiers.c ---- */
+
+/* Puts the recipe's modifiers in the plan, each in place of its kind. */
+void recipe_change_modifiers(const recipe *self, const document *model, skel_modifier_plan *plan);
 
 #endif

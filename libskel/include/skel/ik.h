@@ -1,7 +1,7 @@
 /* Inverse kinematics: turns joints of a local pose so that they reach or face a target.
  *
- * Each solver reads `model_from_joint`, the result of skel_pose_to_model for that pose, and leaves it as it was.
- * Compute it again before solving for joints above or below the ones that turned; separate limbs can share it.
+ * Each solver reads `model_from_joint`, the result of skel_pose_to_model for that pose. All but the chain's leave it as
+ * it was: compute it again before solving for joints above or below the ones that turned; separate limbs can share it.
  *
  * `weight` runs from 0, which changes nothing, to 1. A target that is not finite, or a joint that is scaled to nothing,
  * changes nothing and gives false. Nothing here allocates. */
@@ -37,6 +37,44 @@ typedef struct skel_aim_ik {
  * hierarchy down, with a part of the weight, and the last with all of it. */
 SKEL_API bool skel_ik_aim(skel_pose *local_pose, const skel_skeleton *skeleton, const skel_matrix *model_from_joint,
                           const skel_aim_ik *aim, float weight);
+
+/* ---- The same joints of many characters, several times as fast as one by one ---- */
+
+/* Character i has `local_poses[i]`, `weights[i]`, and the matrices that start `stride` * i into `model_from_joint`. */
+typedef struct skel_ik_batch {
+    skel_pose *const *local_poses;
+    const skel_matrix *model_from_joint;
+    size_t stride;
+    const float *weights; /* NULL: all are 1 */
+    int count;
+} skel_ik_batch;
+
+/* There is a goal for each character, and all name the same joints. `results` may be NULL, and gets what the call for
+ * one character returns. */
+SKEL_API void skel_ik_two_bone_batch(const skel_ik_batch *all, const skel_skeleton *skeleton,
+                                     const skel_two_bone_ik *limbs, bool *results);
+SKEL_API void skel_ik_aim_batch(const skel_ik_batch *all, const skel_skeleton *skeleton, const skel_aim_ik *aims,
+                                bool *results);
+
+/* ---- Chains of any length ---- */
+
+/* How far a joint may turn from its rest rotation, in radians. A zeroed one allows any turn. */
+typedef struct skel_joint_limit {
+    float hinge[3];    /* the one axis of the joint that it turns about, from `least` to `most`; zero: any */
+    float least, most; /* with no hinge, only `most` counts */
+} skel_joint_limit;
+
+typedef struct skel_chain_ik {
+    int top, end;                   /* `top` turns, and so does each joint between it and `end`, which is below it */
+    float target[3];                /* for `end`, in model space */
+    const skel_joint_limit *limits; /* NULL, or one for each joint that turns, from `top` down */
+} skel_chain_ik;
+
+/* Shares the turn among the joints, and brings `model_from_joint` up to date. A lower weight takes a target that is
+ * part of the way there. Returns whether `end` has come within a 1000th of the chain's length of it; if not, it is as
+ * near as the solver got. */
+SKEL_API bool skel_ik_chain(skel_pose *local_pose, const skel_skeleton *skeleton, skel_matrix *model_from_joint,
+                            const skel_chain_ik *goal, float weight);
 
 SKEL_END_C
 

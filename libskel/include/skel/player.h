@@ -19,8 +19,7 @@
 #define SKEL_PLAYER_H
 
 #include <skel/blend.h>
-#include <skel/crowd.h>
-#include <skel/graph.h>
+#include <skel/modifiers.h>
 
 SKEL_BEGIN_C
 
@@ -35,11 +34,14 @@ typedef struct skel_player_options {
     const skel_graph *graph;
     /* Working memory to share with the other players of one thread, which must outlive them. NULL: its own. */
     skel_crowd *crowd;
-    bool interpolates; /* keep two more poses, for skel_player_interpolate and skel_detail.pose_seconds */
-    skel_error *error; /* for why there is no player */
+    bool interpolates;               /* keep two more poses, for skel_player_interpolate and skel_detail.pose_seconds */
+    skel_error *error;               /* for why there is no player */
+    const skel_modifiers *modifiers; /* which must outlive it. NULL: the asset's */
+    bool is_unmodified;              /* it has none at all */
 } skel_player_options;
 
-/* A new player at rest, or NULL if there is no memory, or if the graph or the crowd is for another skeleton. */
+/* A new player at rest, or NULL if there is no memory, or if the graph, the modifiers or the crowd are for another
+ * skeleton. */
 SKEL_API skel_player *skel_player_create(const skel_asset *asset, const skel_player_options *options);
 
 /* Accepts NULL. */
@@ -139,7 +141,8 @@ SKEL_API skel_play_status skel_player_status(const skel_player *player, int laye
 SKEL_API bool skel_player_update(skel_player *player, float seconds);
 
 /* The same with no pose, for a server or a character that is out of sight. States, events and root motion are as
- * skel_player_update gives them. The pose is computed if it is asked for after all. */
+ * skel_player_update gives them. Modifiers wait for the next update. The pose is computed if it is asked for after all.
+ */
 SKEL_API bool skel_player_advance(skel_player *player, float seconds);
 
 /* Updates `count` players of the crowd's skeleton, from number `first` on, and writes every output as
@@ -245,11 +248,30 @@ SKEL_API bool skel_player_interpolate(skel_player *player, float fraction, skel_
 SKEL_API bool skel_player_set_place(skel_player *player, const skel_matrix *world_from_model);
 SKEL_API const skel_matrix *skel_player_place(const skel_player *player);
 
+/* The same for a leap that is no movement: springs start again from rest, and feet let go. */
+SKEL_API bool skel_player_teleport(skel_player *player, const skel_matrix *world_from_model);
+
+/* `world` is not copied, so players can share it. It must last until it is replaced, and may be NULL. */
+SKEL_API void skel_player_set_surroundings(skel_player *player, const skel_surroundings *world, void *user);
+
+/* These steer the modifiers, from the next update on. A target is a point in the world, and a weight runs from 0 to 1.
+ * Each returns false, and changes nothing, if the player has no such modifier or the target is not finite.
+ *
+ * Feet start at weight 1, and the others at 0. Feet and the look-at ease to a new weight, and a chain takes it at once.
+ * A NULL target keeps the one before. */
+SKEL_API bool skel_player_plant_feet(skel_player *player, float weight);
+SKEL_API bool skel_player_look_at(skel_player *player, const float target[3], float weight);
+SKEL_API bool skel_player_reach(skel_player *player, const char *name, const float target[3], float weight);
+
+/* Whether the foot of a leg, from 0 to below skel_modifiers_leg_count, was locked to the ground in the last update. */
+SKEL_API bool skel_player_is_planted(const skel_player *player, int index);
+
 /* ---- Saving ---- */
 
 /* Returns the size of the state, and writes it if `capacity` is that much. It has the parameters, the place, the level
- * of detail, and every layer's states, clocks, transitions, weight and mask, with clips by name. It has not what
- * skel_player_set_events, skel_player_set_root and skel_player_set_pose were given. */
+ * of detail, the modifiers with their targets, and every layer's states, clocks, transitions, weight and mask, with
+ * clips by name. It has not what skel_player_set_events, skel_player_set_root, skel_player_set_pose and
+ * skel_player_set_surroundings were given. */
 SKEL_API size_t skel_player_save(const skel_player *player, void *bytes, size_t capacity);
 
 /* Restores a state and its pose, after which the player goes on exactly as the saved one did. `clips` lists those in
@@ -259,7 +281,7 @@ SKEL_API size_t skel_player_save(const skel_player *player, void *bytes, size_t 
  *
  * The asset may have been reloaded. A clip of a new length keeps its phase. If the joints or tracks have changed, the
  * player keeps its own masks, and inertial transitions end at once. If the graph has changed, parameters and states
- * are found by name, and what is new starts afresh. */
+ * are found by name, and what is new starts afresh. So do the modifiers, if their joints have changed. */
 SKEL_API bool skel_player_restore(skel_player *player, const void *bytes, size_t size, const skel_clip *const *clips,
                                   int clip_count, skel_error *error);
 

@@ -12,7 +12,7 @@ skel_asset *skel_asset_allocate(size_t block_size, const skel_allocator *allocat
 /* Checks a block of `size` bytes that came from anywhere, brings it to this format version, and unpacks it. */
 SKEL_API skel_asset *skel_asset_admit(skel_asset *asset, size_t size, const char *path, skel_error *error);
 
-/* Makes what a sound block does not hold ready for use: its public structs and its graph (unpack.c). */
+/* Makes what a sound block does not hold ready for use: its public structs, its graph and its modifiers (unpack.c). */
 SKEL_API skel_asset *skel_asset_unpack(skel_asset *asset, const char *path, skel_error *error);
 
 /* Converts a block of version 1 whose checksum is right, but which may be unsound (version1.c). */

@@ -1,33 +1,40 @@
 /* Updates many characters in a call: each is posed into a lane, and the lanes go to their palettes together. */
 #include "player/player.h"
 
-/* Poses character number `index`. */
+/* Poses character number `index`, and returns whether that is a player whose pose has yet to be modified. */
 typedef struct poser {
-    void (*pose)(const struct poser *self, workspace *work, size_t index, skel_pose *out);
+    bool (*pose)(const struct poser *self, workspace *work, size_t index, skel_pose *out);
     const skel_character *characters;
     skel_player *const *players;
     float seconds;
 } poser;
 
-static skel_pose pose_lane(workspace *work, const poser *from, size_t index, int lane) {
-    skel_pose pose = work->poses[WORK_OLD];
-    pose.blocks = work->lanes + (size_t)lane * blocks_for(pose.joint_count);
-    from->pose(from, work, index, &pose);
-    return pose;
+/* Players with the same modifiers go through those together. */
+static void pose_lanes(workspace *work, const poser *from, size_t first, int count, skel_pose *poses) {
+    bool is_due[LANES], are_alike = true;
+    for (int lane = 0; lane < count; lane++) {
+        poses[lane] = work->poses[WORK_OLD];
+        poses[lane].blocks = work->lanes + (size_t)lane * blocks_for(poses[lane].joint_count);
+        is_due[lane] = from->pose(from, work, first + (size_t)lane, &poses[lane]);
+        are_alike &= is_due[lane] && from->players[first + (size_t)lane]->modifiers == from->players[first]->modifiers;
+    }
+    if (are_alike) skel_players_modify(from->players + first, count, work, from->seconds, poses);
+    for (int lane = 0; !are_alike && lane < count; lane++)
+        if (is_due[lane]) skel_player_modify(from->players[first + (size_t)lane], work, from->seconds, &poses[lane]);
 }
 
 static void update_group(workspace *work, const kernel_table *table, const poser *from, crowd_group group) {
     skel_pose poses[LANES];
-    for (int lane = 0; lane < table->width; lane++) {
-        poses[lane] = pose_lane(work, from, group.first + (size_t)lane, lane);
+    pose_lanes(work, from, group.first, table->width, poses);
+    for (int lane = 0; lane < table->width; lane++)
         if (poses[lane].plane_count > group.plane_count) group.plane_count = poses[lane].plane_count;
-    }
     for (int lane = 0; lane < table->width; lane++) extend_planes(&poses[lane], group.plane_count);
     table->pose_group(&group);
 }
 
 static void update_one(workspace *work, const poser *from, crowd_group group) {
-    const skel_pose pose = pose_lane(work, from, group.first, 0);
+    skel_pose pose;
+    pose_lanes(work, from, group.first, 1, &pose);
     for (const skel_crowd_output *each = group.outputs; each < group.outputs + group.output_count; each++) {
         skel_matrix *out = each->matrices + group.first * each->stride;
         if (each->skin)
@@ -50,7 +57,7 @@ static void update_all(workspace *work, const poser *from, int first, int count,
 
 /* ---- Characters that blend two clips, and remember nothing ---- */
 
-static void pose_character(const poser *self, workspace *work, size_t index, skel_pose *out) {
+static bool pose_character(const poser *self, workspace *work, size_t index, skel_pose *out) {
     const skel_character *each = &self->characters[index];
     step now = {.tasks = work->tasks};
     for (int i = 0; i < 2 && each->clips[i]; i++) {
@@ -66,6 +73,7 @@ static void pose_character(const poser *self, workspace *work, size_t index, ske
     }
     work->executor.arcs.before.count = work->executor.arcs.after.count = 0;
     skel_tasks_execute(&work->executor, (task_list){work->tasks, now.tasks, 0}, out);
+    return false;
 }
 
 void skel_crowd_update(skel_crowd *crowd, const skel_character *characters, int first, int count,
@@ -81,9 +89,9 @@ static workspace *workspace_for(const skel_player *player, workspace *work) {
     return workspace_holds(work, player->needs) ? work : player->work;
 }
 
-static void pose_player(const poser *self, workspace *work, size_t index, skel_pose *out) {
+static bool pose_player(const poser *self, workspace *work, size_t index, skel_pose *out) {
     skel_player *player = self->players[index];
-    skel_player_update_into(player, workspace_for(player, work), self->seconds, out);
+    return skel_player_update_into(player, workspace_for(player, work), self->seconds, out);
 }
 
 bool skel_crowd_update_players(skel_crowd *crowd, skel_player *const *players, int first, int count, float seconds,

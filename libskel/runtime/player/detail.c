@@ -1,4 +1,5 @@
 /* Poses a player less often, or in fewer joints, and between two updates. */
+#include "modifiers/layout.h"
 #include "player/player.h"
 
 /* A pose that returns to more detail takes so long to catch up with its clips. */
@@ -6,10 +7,9 @@ static const float return_seconds = 0.25f;
 
 void skel_detail_review(skel_player *player) {
     detail_state *self = &player->detail;
+    const uint64_t needed = larger(player->graph->leg_joints, player->modifiers ? player->modifiers->needed_joints : 0);
     const uint32_t all = player->skeleton->joint_count,
-                   asked = self->asked.joint_count
-                               ? (uint32_t)larger((uint32_t)self->asked.joint_count, player->graph->leg_joints)
-                               : all;
+                   asked = self->asked.joint_count ? (uint32_t)larger((uint32_t)self->asked.joint_count, needed) : all;
     const uint32_t posed = asked < all && blocks_for(asked) * LANES < all ? blocks_for(asked) * LANES : all;
     if (posed > self->posed_joints) self->returning = (timer){0, return_seconds};
     self->posed_joints = posed;
@@ -53,11 +53,13 @@ static void pose_joints(skel_player *player, workspace *work, float ahead, float
     }
     if (self->live_joints == kept->joint_count || !self->has_history) {
         skel_player_pose_ahead(player, work, ahead, seconds, kept);
+        skel_player_modify(player, work, seconds, kept);
         return;
     }
     skel_pose fresh = work->poses[WORK_FRESH];
     fresh.joint_count = self->posed_joints;
     skel_player_pose_ahead(player, work, ahead, seconds, &fresh);
+    skel_player_modify(player, work, seconds, &fresh);
     if (fresh.plane_count < kept->plane_count) extend_planes(&fresh, kept->plane_count);
     extend_planes(kept, fresh.plane_count);
 

@@ -1,6 +1,7 @@
 /* A player's memory, and its parameters. */
 #include "allocate.h"
 #include "graph/machine.h"
+#include "modifiers/modify.h"
 #include "player/request.h"
 
 enum { DEFAULT_LAYER_COUNT = 4 };
@@ -67,6 +68,7 @@ static void lay_out(skel_player *player, bool interpolates, carver *parts) {
     player->parameters = CARVE(parts, float, parameter_count);
     player->targets = CARVE(parts, float, parameter_count);
     player->state = CARVE(parts, char, player->needs.state_size);
+    if (player->modifiers) player->modified = (modifier_state *)CARVE(parts, char, player->modifiers->memory_size);
     queue->most_open = (int)player->needs.active_passages;
     queue->open = CARVE(parts, passage, player->needs.active_passages);
     passage *passages = CARVE(parts, passage, player->needs.active_passages + player->needs.passages);
@@ -90,6 +92,7 @@ static void start(skel_player *player) {
         player->has_decisions |= each->plan->node->decides;
     }
     skel_pose_reset(&player->pose, player->skeleton);
+    if (player->modifiers) skel_modifiers_start(player->modifiers, player->modified);
     player->has_pose = player->has_tracks = !player->graph->layer_count;
     player->detail.live_joints = player->detail.posed_joints = player->skeleton->joint_count;
     skel_detail_review(player);
@@ -100,6 +103,8 @@ static bool check_options(const skel_player *plan, const skel_player_options *op
     const skel_graph *graph = options->graph;
     if (graph && graph->skeleton != plan->skeleton)
         return skel_fail(options->error, SKEL_ERROR_DATA, NULL, "the graph is of another asset");
+    if (plan->modifiers && plan->modifiers->skeleton != plan->skeleton)
+        return skel_fail(options->error, SKEL_ERROR_DATA, NULL, "the modifiers are of another asset");
     if (options->crowd && options->crowd->executor.skeleton != plan->skeleton)
         return skel_fail(options->error, SKEL_ERROR_DATA, NULL, "the crowd is of another asset's skeleton");
     return !options->crowd || workspace_holds(options->crowd, plan->needs) ||
@@ -126,6 +131,7 @@ skel_player *skel_player_create(const skel_asset *asset, const skel_player_optio
                         .owns_work = !chosen.crowd,
                         .error = "",
                         .allocator = chosen.allocator};
+    if (!chosen.is_unmodified) plan.modifiers = chosen.modifiers ? chosen.modifiers : skel_asset_modifiers(asset);
     plan.needs = needs_of(&plan);
     if (!check_options(&plan, &chosen)) return NULL;
     carver parts = {0};

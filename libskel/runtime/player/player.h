@@ -89,6 +89,10 @@ struct skel_player {
     arc_list arcs;
     skel_root_motion motion;
     skel_matrix world_from_model;
+    const skel_surroundings *world; /* may be NULL */
+    void *user;
+    const skel_modifiers *modifiers; /* may be NULL */
+    struct modifier_state *modified;
     const skel_graph *graph; /* never NULL */
     skel_pose pose;
     uint64_t version, matrices_version; /* the first grows whenever the pose may have changed */
@@ -173,15 +177,24 @@ void skel_player_execute(skel_player *player, workspace *work, task_list tasks, 
 /* Writes the pose as it will be `ahead` seconds from now; `seconds` as above. */
 void skel_player_pose_ahead(skel_player *player, workspace *work, float ahead, float seconds, skel_pose *out);
 
-/* Moves time on, and writes the pose to the player's own or to another. */
-void skel_player_update_into(skel_player *player, workspace *work, float seconds, skel_pose *out);
+/* Moves time on, and writes the pose to the player's own or to another. Returns whether that has yet to be modified. */
+bool skel_player_update_into(skel_player *player, workspace *work, float seconds, skel_pose *out);
 
 void skel_player_advance_with(skel_player *player, workspace *work, float seconds);
 
-/* ---- place.c ---- */
+/* ---- world.c ---- */
 
-/* Moves the player's place by the root motion of the step that it has just taken. */
-void skel_player_follow_motion(skel_player *player);
+/* Moves the player's place by the root motion of the step that it has just taken, and then as the game wishes. */
+void skel_player_follow_motion(skel_player *player, float seconds);
+
+/* Takes a fresh pose through the player's modifiers, if it has any; `seconds` as for skel_player_execute. */
+void skel_player_modify(skel_player *player, workspace *work, float seconds, skel_pose *pose);
+
+/* The same for as many players as the kernels' width, which have the same modifiers. `work` has lanes. */
+void skel_players_modify(skel_player *const *players, int count, workspace *work, float seconds, skel_pose *poses);
+
+/* For a player with modifiers. */
+void skel_player_note_contacts(skel_player *player, task_list tasks);
 
 /* ---- control.c ---- */
 

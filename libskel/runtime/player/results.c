@@ -4,7 +4,10 @@
 #include "player/player.h"
 
 static skel_pose *pose_of(skel_player *player) {
-    if (!player->has_pose) skel_player_pose_ahead(player, player->work, 0, player->unposed_seconds, &player->pose);
+    if (!player->has_pose) {
+        skel_player_pose_ahead(player, player->work, 0, player->unposed_seconds, &player->pose);
+        skel_player_modify(player, player->work, ONLY_A_LOOK, &player->pose);
+    }
     player->has_pose = player->has_tracks = true;
     return &player->pose;
 }

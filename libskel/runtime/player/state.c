@@ -2,6 +2,7 @@
 #include "player/state.h"
 
 #include "asset/checksum.h"
+#include "modifiers/modify.h"
 
 #define STATE_MAGIC 0x0079616c706c6b73u /* "sklplay", and then the version as a digit */
 enum { STATE_VERSION = 3 };
@@ -214,6 +215,24 @@ static void pass_detail(player_state *self) {
     player->detail = detail;
 }
 
+/* Modifiers are safe whatever their floats, so those pass as bits. */
+static void pass_world(player_state *self) {
+    skel_player *player = self->player;
+    transfer *bytes = &self->base.bytes;
+    pass_floats(self, (float *)&player->world_from_model, 12, -FLT_MAX, FLT_MAX);
+    const skel_modifiers *own = player->modifiers;
+    const size_t own_count = own ? own->state_size / sizeof(uint32_t) : 0,
+                 count = pass_word(bytes, (uint32_t)own_count);
+    const bool is_own =
+        count && pass_bits(bytes, own ? own->signature : 0, 8) == (own ? own->signature : 0) && count == own_count;
+    for (size_t i = 0; i < count && !bytes->failed; i++) {
+        uint32_t bits = 0;
+        if (is_own) memcpy(&bits, (float *)player->modified + i, sizeof bits);
+        bits = pass_word(bytes, bits);
+        if (is_own && self->is_restoring) memcpy((float *)player->modified + i, &bits, sizeof bits);
+    }
+}
+
 /* ---- The whole ---- */
 
 static void pass_skeleton(player_state *self, const skel_skeleton *own) {
@@ -251,7 +270,7 @@ static size_t pass_player(player_state self) {
         pass_arcs(&self);
         pass_detail(&self);
     }
-    if (version >= 3) pass_floats(&self, (float *)&self.player->world_from_model, 12, -FLT_MAX, FLT_MAX);
+    if (version >= 3) pass_world(&self);
     if (!self.is_restoring) pass_checksum(bytes);
     return bytes->failed ? 0 : bytes->position;
 }
@@ -278,6 +297,7 @@ bool skel_player_restore(skel_player *player, const void *bytes, size_t size, co
     reading.state = player->state;
     reading.is_restoring = true;
     player->has_pose = false;
+    if (player->modifiers) skel_modifiers_start(player->modifiers, player->modified);
     pass_player(reading);
 
     skel_requests_resume(player);
@@ -286,10 +306,12 @@ bool skel_player_restore(skel_player *player, const void *bytes, size_t size, co
     player->motion = (skel_root_motion){0};
     player->version++;
     queue_clear(&player->queue);
-    if (!player->has_pose)
+    if (!player->has_pose) {
         skel_player_pose_ahead(player, player->work, 0, ONLY_A_LOOK, &player->pose);
-    else if (player->detail.ends)
+        skel_player_modify(player, player->work, ONLY_A_LOOK, &player->pose);
+    } else if (player->detail.ends) {
         skel_detail_show(player, 0);
+    }
     player->has_pose = player->has_tracks = true;
     return true;
 }

@@ -1,5 +1,6 @@
 /* Moves a player on: its parameters, its machines' decisions, its clocks, and then its pose. */
 #include "clip/derived.h"
+#include "modifiers/layout.h"
 #include "player/request.h"
 
 /* A longer step, in which moves are blended, is summed in pieces, so that it goes where short ones would. */
@@ -89,7 +90,6 @@ static task_list take_step(skel_player *player, workspace *work, float seconds, 
         is_long && whole.blends_moves ? move_in_pieces(player, work, state_before, seconds) : whole.move;
     const double yaw = fabs(move.yaw) > FULL_TURN / 2 ? remainder(move.yaw, FULL_TURN) : move.yaw;
     player->motion = (skel_root_motion){{(float)move.x, (float)move.y, (float)move.z}, (float)yaw};
-    skel_player_follow_motion(player);
     player->version++;
     return whole.tasks;
 }
@@ -102,6 +102,7 @@ void skel_player_execute(skel_player *player, workspace *work, task_list tasks, 
     skel_tasks_execute(&work->executor, tasks, out);
     if (seconds == ONLY_A_LOOK) return;
     player->unposed_seconds = 0;
+    if (player->modifiers && player->world) skel_player_note_contacts(player, tasks);
     if ((player->arcs.count = arcs->after.count))
         memcpy(player->arcs.items, arcs->after.items, arcs->after.count * sizeof(arc));
 }
@@ -113,11 +114,12 @@ void skel_player_pose_ahead(skel_player *player, workspace *work, float ahead, f
     skel_player_execute(player, work, look.tasks, seconds, out);
 }
 
-/* The request of a player that shows one clip and nothing else, with no root motion and no event to pass; or NULL. */
+/* The request of a player that shows one clip and nothing else, with no root motion, event or surroundings; or NULL. */
 static inline request *lone_request(const skel_player *player) {
     const layer *only = player->layers;
     if (player->layers_in_use != 1 || only->plan != &skel_request_layer || only->weight != 1 || only->mask ||
-        !player->detail.is_plain || player->has_new_root || player->queue.event_count || player->queue.open_count)
+        player->world || !player->detail.is_plain || player->has_new_root || player->queue.event_count ||
+        player->queue.open_count)
         return NULL;
     const entry_stack *stack = requests_of(only, player->state);
     entry *first = entry_at(&skel_request_machine, stack, 0);
@@ -141,25 +143,30 @@ static inline void update_lone_request(skel_player *player, request *lone, float
     clip_sample(kernels(), of->clip, seconds_into(place_in_clip(lone->repeat, played.to), of->clip->duration), out);
 }
 
-void skel_player_update_into(skel_player *player, workspace *work, float seconds, skel_pose *out) {
+bool skel_player_update_into(skel_player *player, workspace *work, float seconds, skel_pose *out) {
     const bool is_plain = player->detail.is_plain;
     request *lone = lone_request(player);
     if (lone) {
         update_lone_request(player, lone, seconds, out);
     } else if (is_plain) {
         skel_player_execute(player, work, take_step(player, work, seconds, true), seconds, out);
+        skel_player_follow_motion(player, seconds);
     } else {
         take_step(player, work, seconds, false);
+        skel_player_follow_motion(player, seconds);
         skel_detail_pose(player, work, seconds);
         skel_pose_copy(&player->pose, out);
     }
     if (out != &player->pose) pose_copy_tracks(out, &player->pose);
     player->has_pose = player->detail.has_history = !is_plain || out == &player->pose;
     player->has_tracks = true;
+    return is_plain && player->modifiers;
 }
 
 void skel_player_advance_with(skel_player *player, workspace *work, float seconds) {
     take_step(player, work, seconds, false);
+    skel_player_follow_motion(player, seconds);
+    if (player->modifiers) player->modified->waited += seconds;
     player->has_pose = player->has_tracks = player->detail.has_history = false;
     player->unposed_seconds = held_up_to(player->unposed_seconds + seconds, arc_memory_seconds);
     if (player->unposed_seconds == arc_memory_seconds) player->arcs.count = 0;
@@ -167,7 +174,8 @@ void skel_player_advance_with(skel_player *player, workspace *work, float second
 
 bool skel_player_update(skel_player *player, float seconds) {
     const bool is_sound = accept_step(&seconds) || player_fail(player, BAD_STEP);
-    skel_player_update_into(player, player->work, seconds, &player->pose);
+    if (skel_player_update_into(player, player->work, seconds, &player->pose))
+        skel_player_modify(player, player->work, seconds, &player->pose);
     return is_sound;
 }
 
