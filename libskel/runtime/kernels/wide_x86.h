@@ -63,15 +63,16 @@ INLINE wide wide_select(wide_mask mask, wide a, wide b) { return _mm512_mask_ble
 INLINE uint32_t wide_mask_bits(wide_mask mask) { return mask; }
 #else
 INLINE wide wide_rough_rsqrt(wide a) { return X86(rsqrt_ps)(a); }
-INLINE wide wide_keep_w(wide a) { return X86(blend_ps)(X86(setzero_ps)(), a, WIDTH == 8 ? 0x88 : 0x8); }
 INLINE uint32_t wide_signs(wide a) { return (uint32_t)X86(movemask_ps)(a); }
 INLINE wide wide_select(wide_mask mask, wide a, wide b) { return X86(blendv_ps)(b, a, mask); }
 INLINE uint32_t wide_mask_bits(wide_mask mask) { return wide_signs(mask); }
 #endif
 
 #if WIDTH == 8
+INLINE wide wide_keep_w(wide a) { return _mm256_blend_ps(_mm256_setzero_ps(), a, 0x88); }
 INLINE wide_mask wide_less(wide a, wide b) { return _mm256_cmp_ps(a, b, _CMP_LT_OQ); }
 #elif WIDTH == 4
+INLINE wide wide_keep_w(wide a) { return _mm_and_ps(a, _mm_castsi128_ps(_mm_setr_epi32(0, 0, 0, -1))); }
 INLINE wide_mask wide_less(wide a, wide b) { return _mm_cmplt_ps(a, b); }
 #endif
 // clang-format on
@@ -117,8 +118,9 @@ INLINE wide wide_load_quads(const float *from, size_t stride) { return _mm256_lo
 INLINE void wide_store_quads(float *to, size_t stride, wide value) { _mm256_storeu2_m128(to + stride, to, value); }
 // clang-format on
 
+/* Lanes past `count` are never stored. Told that they are zero, Clang would spend shuffles on keeping them so. */
 INLINE wide wide_load_first(const float *from, int count) {
-    return count == WIDTH ? _mm256_loadu_ps(from) : _mm256_zextps128_ps256(_mm_loadu_ps(from));
+    return count == WIDTH ? _mm256_loadu_ps(from) : _mm256_castps128_ps256(_mm_loadu_ps(from));
 }
 
 INLINE void wide_store_first(float *to, wide value, int count) {
