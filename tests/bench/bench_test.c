@@ -91,6 +91,7 @@ TEST(a_character_is_timed_alone_without_its_pose_and_in_a_crowd) {
     assert_true(json_real_value(json_object_get(json_array_get(list, 0), "ns_without_pose")) > 0);
     assert_in_range(integer_of(list, 0, "player_bytes"), 1, 16384);
     assert_string_equal(text_of(list, 1, "case"), "character_crowd");
+    assert_string_equal(text_of(list, 3, "case"), "character_ik_crowd");
     json_decref(list);
 }
 

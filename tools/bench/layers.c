@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TARGET_COUNT = 16, CALLS_PER_PASS = 1024 };
+enum { TARGET_COUNT = 16, CALLS_PER_PASS = 1024, BATCH_SIZE = 64 };
 
 static const char *const feature_names[PEER_FEATURE_COUNT] = {"blend_masked", "blend_additive", "blend4", "ik_two_bone",
                                                               "ik_aim"};
@@ -17,6 +17,12 @@ typedef struct contest {
     peer_job job;
     vec3 targets[TARGET_COUNT];
     peer_feature current;
+
+    /* libskel's, when it solves for many characters. The peers have no such call. */
+    const skel_skeleton *skeleton;
+    skel_ik_batch batch;
+    skel_two_bone_ik limbs[BATCH_SIZE];
+    skel_aim_ik aims[BATCH_SIZE];
 } contest;
 
 /* The three joints in a row whose shorter bone is longest. Returns false if there are none. */
@@ -96,14 +102,51 @@ static void check_agreement(const contest *of, const rig *source, const char *mo
     }
 }
 
+static double time_batches(const contest *of) {
+    const double start = now_ns();
+    for (int i = 0; i < CALLS_PER_PASS; i += BATCH_SIZE) {
+        if (of->current == PEER_TWO_BONE)
+            skel_ik_two_bone_batch(&of->batch, of->skeleton, of->limbs, NULL);
+        else
+            skel_ik_aim_batch(&of->batch, of->skeleton, of->aims, NULL);
+    }
+    return (now_ns() - start) / CALLS_PER_PASS;
+}
+
 static double time_calls(void *context, int side, int pass) {
     (void)pass;
     const contest *of = context;
+    if (side == 0 && of->batch.count) return time_batches(of);
     of->options->features[side]->prepare(of->contenders[side].player, &of->job);
     const double start = now_ns();
     for (int i = 0; i < CALLS_PER_PASS; i++)
         of->options->features[side]->run[of->current](of->contenders[side].player, of->targets[i % TARGET_COUNT]);
     return (now_ns() - start) / CALLS_PER_PASS;
+}
+
+static void run_batches(contest *of, const race *heat, const char *const *names, const model *subject,
+                        json_t *findings) {
+    const peer_job *job = &of->job;
+    const size_t joint_count = (size_t)skel_skeleton_joint_count(of->skeleton);
+    skel_pose *poses[BATCH_SIZE];
+    skel_matrix *matrices = NEW(skel_matrix, BATCH_SIZE * joint_count);
+    for (size_t i = 0; i < BATCH_SIZE; i++) {
+        poses[i] = checked(skel_pose_create(of->skeleton, NULL));
+        for (int joint = 0; joint < (int)joint_count; joint++) skel_pose_set_joint(poses[i], joint, &job->rigid[joint]);
+        skel_pose_to_model(poses[i], of->skeleton, matrices + i * joint_count);
+        of->limbs[i] = libskel_limb(job, of->targets[i % TARGET_COUNT]);
+        of->aims[i] = libskel_aim(job, of->targets[i % TARGET_COUNT]);
+    }
+    of->batch = (skel_ik_batch){poses, matrices, joint_count, NULL, BATCH_SIZE};
+    for (of->current = PEER_TWO_BONE; of->current <= PEER_AIM; of->current++) {
+        double ns[MAX_SIDES];
+        race_run(heat, of->options->seconds, ns);
+        add_finding(findings, of->current == PEER_AIM ? "ik_aim_batch" : "ik_two_bone_batch", subject,
+                    race_figures(heat, names, ns));
+    }
+    of->batch = (skel_ik_batch){0};
+    for (int i = 0; i < BATCH_SIZE; i++) skel_pose_free(poses[i]);
+    free(matrices);
 }
 
 static void run_features(contest *of, const rig *source, const model *subject, json_t *findings) {
@@ -123,6 +166,7 @@ static void run_features(contest *of, const rig *source, const model *subject, j
         race_run(&heat, of->options->seconds, ns);
         add_finding(findings, feature_names[of->current], subject, race_figures(&heat, names, ns));
     }
+    run_batches(of, &heat, names, subject, findings);
     for (int side = 0; side < MAX_SIDES; side++)
         if (heat.entered[side]) of->contenders[side].side->destroy(of->contenders[side].player);
 }
@@ -131,7 +175,7 @@ void study_layers(const settings *options, const model *subject, json_t *finding
     rig source = rig_create(subject, 1);
     skel_transform *poses = NEW(skel_transform, 2 * source.data.joint_count);
     float *mask = NEW(float, source.data.joint_count);
-    contest of = {.options = options};
+    contest of = {.options = options, .skeleton = skel_asset_skeleton(source.data.asset)};
     if (source.data.clip_count && plan_job(&source.data, &of, poses, mask))
         run_features(&of, &source, subject, findings);
     else

@@ -94,13 +94,22 @@ typedef struct peer_blend {
     float seconds[4], weights[3];
 } peer_blend;
 
+/* For `character_ik`: feet stand on the plane of `normal` through the origin, and the head faces `target`. */
+typedef struct peer_posture {
+    int hips, legs[2][3];    /* hip, knee and ankle */
+    int spine[4];            /* down to the head; they take 1, 2, 3 and 4 tenths of its turn */
+    float hinges[2][3];      /* as in skel_two_bone_ik */
+    float forward[3], up[3]; /* in the head's space */
+    float normal[3], target[3];
+} peer_posture;
+
 typedef struct peer_features {
     /* Not timed. It leaves `rigid` in PEER_POSE_BLENDED. */
     void (*prepare)(void *player, const peer_job *job);
     void (*run[PEER_FEATURE_COUNT])(void *player, const float target[3]);
 
-    /* These may be NULL. The first is not timed, and the second writes a character's palette. */
-    void (*prepare_characters)(void *player, const float *mask);
+    /* These may be NULL. The first is not timed, and the second writes a character's palette. `posture` may be NULL. */
+    void (*prepare_characters)(void *player, const float *mask, const peer_posture *posture);
     void (*play_character)(void *player, int character, const peer_blend *blend);
 } peer_features;
 

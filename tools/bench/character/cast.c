@@ -22,7 +22,8 @@ static void take_out_root(cast *self, int index) {
     const peer_clip *clip = &data->clips[index];
     const skel_graph_layer alone = {.node = {.clip = skel_clip_name(clip->baked), .repeat = SKEL_REPEAT_ONCE}};
     skel_graph *graph = graph_of(data->asset, &alone, 1);
-    skel_player *player = checked(skel_player_create(data->asset, &(skel_player_options){.graph = graph}));
+    skel_player *player =
+        checked(skel_player_create(data->asset, &(skel_player_options){.graph = graph, .is_unmodified = true}));
     float(*path)[4] = self->paths[index] = allocate((size_t)clip->frame_count + 1, sizeof *path);
     for (int frame = 0; frame < clip->frame_count; frame++) {
         skel_player_update(player, frame ? peer_frame_time(clip, 1) : 0);
@@ -127,6 +128,7 @@ bool cast_create(const model *subject, int character_count, cast *out) {
 
 void cast_destroy(cast *self) {
     skel_graph_free(self->graph);
+    skel_modifiers_free(self->modifiers);
     for (int i = 0; i < MOST_CLIPS; i++) free(self->paths[i]);
     free(self->mask);
     rig_destroy(&self->source);

@@ -22,11 +22,18 @@ typedef struct cast {
     float events[MOST_CLIPS][2];   /* the times of each clip's first two, or NaN */
     float *mask;
     skel_graph *graph;
+    skel_modifiers *modifiers; /* NULL, unless it has a posture */
+    peer_posture posture;
 } cast;
 
 /* Returns false if the model has no three gaits, each one cycle of two sync markers. */
 bool cast_create(const model *subject, int character_count, cast *out);
 void cast_destroy(cast *self);
+
+/* Gives it feet and a look-at, or returns false if it is no humanoid (posture.c). A player is the `user` of its slope.
+ */
+bool cast_add_posture(cast *self);
+extern const skel_surroundings on_slope;
 
 /* Of the second and third gait, for a character in a frame. */
 static inline void cast_position(int character, int frame, float at[2]) {

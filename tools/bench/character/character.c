@@ -77,8 +77,12 @@ static void create_players(contest *of) {
         of->instance++;
     of->players = NEW(skel_player *, of->count);
     for (int i = 0; i < of->count; i++) {
-        skel_player *player = of->players[i] = checked(
-            skel_player_create(data->asset, &(skel_player_options){.graph = shared->graph, .crowd = of->crowd}));
+        skel_player *player = of->players[i] =
+            checked(skel_player_create(data->asset, &(skel_player_options){.graph = shared->graph,
+                                                                           .crowd = of->crowd,
+                                                                           .modifiers = shared->modifiers,
+                                                                           .is_unmodified = !shared->modifiers}));
+        if (shared->modifiers) skel_player_set_surroundings(player, &on_slope, player);
         skel_player_set(player, "state", (float)(i % shared->state_count));
         steer(player, i, 0);
         skel_player_advance(player, cast_age(i));
@@ -110,7 +114,7 @@ static bool enter_peer(contest *of, int side) {
     if (!features || !features->play_character ||
         !(of->peers[side] = (contender){each, each->create(&of->cast.source.data)}).player)
         return false;
-    features->prepare_characters(of->peers[side].player, of->cast.mask);
+    features->prepare_characters(of->peers[side].player, of->cast.mask, of->cast.modifiers ? &of->cast.posture : NULL);
     of->actors[side] = NEW(actor, of->count);
     for (int i = 0; i < of->count; i++) {
         float at[2];
@@ -140,13 +144,14 @@ static double time_frames(void *context, int side, int pass) {
     return (now_ns() - start) / (frames * of->count);
 }
 
-/* By hand, the heaviest clip's events are taken at once, which now and then repeats or skips one. */
+/* By hand, the heaviest clip's events are taken at once, which now and then repeats or skips one. Nor are feet locked
+ * or hips eased, so a posture agrees only roughly. */
 static void check_agreement(contest *of, int side, const char *model_name) {
     const outcome *ours = &of->outcomes[0], *theirs = &of->outcomes[side];
     const contender own = {&(const peer){.read_palette = read_palette}, of};
     double distance = output_distance(&of->cast.source.data, OUTPUT_PALETTE, of->count - 1, own, of->peers[side]);
     for (int i = 0; i < 3; i++) distance = fmax(distance, fabs(ours->travelled[i] - theirs->travelled[i]) / of->count);
-    if (!(distance <= allowed_distance(&of->cast.source)) ||
+    if (!(distance <= (of->cast.modifiers ? 6 : 1) * allowed_distance(&of->cast.source)) ||
         labs(ours->event_count - theirs->event_count) > ours->event_count / 50)
         FAIL("%s: character: %s is %.1f mm from libskel, and passed %ld events for %ld", model_name,
              of->peers[side].side->name, 1e3 * distance, theirs->event_count, ours->event_count);
@@ -169,7 +174,7 @@ static json_t *run_race(contest *of, const char *model_name) {
 static void run_contest(contest *of, const model *subject, json_t *findings) {
     create_players(of);
     json_t *figures = run_race(of, subject->name);
-    if (of->count == 1) {
+    if (of->count == 1 && !of->cast.modifiers) {
         double ns[MAX_SIDES];
         of->is_posed = false;
         race_run(&(race){.entered = {true}, .passes_per_turn = 2, .run = time_frames, .context = of},
@@ -177,7 +182,8 @@ static void run_contest(contest *of, const model *subject, json_t *findings) {
         json_object_set_new(figures, "ns_without_pose", json_real(ns[0]));
         json_object_set_new(figures, "player_bytes", json_integer((json_int_t)skel_player_size(of->players[0])));
     }
-    add_finding(findings, of->count > 1 ? "character_crowd" : "character", subject, figures);
+    static const char *const names[2][2] = {{"character", "character_crowd"}, {"character_ik", "character_ik_crowd"}};
+    add_finding(findings, names[of->cast.modifiers != NULL][of->count > 1], subject, figures);
 
     for (int side = 1; side < MAX_SIDES; side++) {
         if (of->peers[side].player) of->peers[side].side->destroy(of->peers[side].player);
@@ -191,9 +197,9 @@ static void run_contest(contest *of, const model *subject, json_t *findings) {
 
 void study_character(const settings *options, const model *subject, json_t *findings) {
     const int counts[] = {1, options->crowd ? options->crowd : CROWD_SIZE};
-    for (int i = 0; i < 2; i++) {
-        contest of = {.options = options, .count = counts[i], .is_posed = true};
-        if (cast_create(subject, of.count, &of.cast))
+    for (int i = 0; i < 4; i++) {
+        contest of = {.options = options, .count = counts[i % 2], .is_posed = true};
+        if (cast_create(subject, of.count, &of.cast) && (i < 2 || cast_add_posture(&of.cast)))
             run_contest(&of, subject, findings);
         else if (i == 0)
             note("%s: it has no three gaits that start on the same foot", subject->name);

@@ -163,6 +163,21 @@ static void write_pose(const player *self, const skel_transform *joints, skel_po
     for (int joint = 0; joint < self->rig->joint_count; joint++) skel_pose_set_joint(out, joint, &joints[joint]);
 }
 
+skel_two_bone_ik libskel_limb(const peer_job *job, const float target[3]) {
+    skel_two_bone_ik limb = {job->limb[0], job->limb[1], job->limb[2], .target = {target[0], target[1], target[2]}};
+    memcpy(limb.hinge, job->hinge, sizeof job->hinge);
+    memcpy(limb.pole, job->pole, sizeof job->pole);
+    return limb;
+}
+
+skel_aim_ik libskel_aim(const peer_job *job, const float target[3]) {
+    return (skel_aim_ik){job->limb[0],
+                         {target[0], target[1], target[2]},
+                         {1, 0, 0},
+                         {0, 1, 0},
+                         {job->pole[0], job->pole[1], job->pole[2]}};
+}
+
 static void prepare(void *state, const peer_job *job) {
     player *self = state;
     if (!self->mask) {
@@ -176,11 +191,8 @@ static void prepare(void *state, const peer_job *job) {
     for (int joint = 0; joint < self->rig->joint_count; joint++)
         skel_mask_set_joint(self->mask, joint, job->mask[joint]);
     skel_pose_to_model(self->poses[PEER_POSE_BLENDED], self->skeleton, self->model_from_joint);
-    self->limb = (skel_two_bone_ik){.upper = job->limb[0], .middle = job->limb[1], .end = job->limb[2]};
-    self->aim = (skel_aim_ik){.joint = job->limb[0], .forward = {1, 0, 0}, .up = {0, 1, 0}};
-    memcpy(self->limb.hinge, job->hinge, sizeof job->hinge);
-    memcpy(self->limb.pole, job->pole, sizeof job->pole);
-    memcpy(self->aim.pole, job->pole, sizeof job->pole);
+    self->limb = libskel_limb(job, (float[3]){0});
+    self->aim = libskel_aim(job, (float[3]){0});
 }
 
 static void run_masked(void *state, const float target[3]) {

@@ -18,9 +18,11 @@
 #include <ozz/base/maths/soa_transform.h>
 #include <ozz/geometry/runtime/skinning_job.h>
 
+#include <algorithm>
 #include <cstring>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -63,6 +65,7 @@ struct Player {
 
     std::unique_ptr<animation::SamplingJob::Context[]> layer_contexts;
     std::vector<ozz::math::SoaTransform> layer_poses[4];
+    std::optional<peer_posture> posture; /* with tracks for its joints */
 
     ozz::span<Float4x4> palette(int character) {
         size_t size = peer_palette_size(rig);
@@ -383,12 +386,115 @@ void run_aim(void *state, const float *target) {
 
 /* ---- A whole character: four samples and one blending job ---- */
 
-void prepare_characters(void *state, const float *mask) {
+void renumber(const Player &self, int *joints, int count) {
+    const std::vector<int> &all = self.joint_of_track;
+    for (int i = 0; i < count; i++) joints[i] = int(std::find(all.begin(), all.end(), joints[i]) - all.begin());
+}
+
+void prepare_characters(void *state, const float *mask, const peer_posture *posture) {
     Player &self = player(state);
+    if (posture) {
+        self.posture = *posture;
+        renumber(self, &self.posture->hips, 1);
+        renumber(self, self.posture->spine, 4);
+        for (int *leg : self.posture->legs) renumber(self, leg, 3);
+    }
     write_masks(self, mask);
     self.layer_contexts = std::make_unique<animation::SamplingJob::Context[]>(4 * self.rig->character_count);
     for (int i = 0; i < 4 * self.rig->character_count; i++) self.layer_contexts[i].Resize(self.rig->joint_count);
     for (auto &pose : self.layer_poses) pose.resize(self.skeleton->num_soa_joints());
+}
+
+/* ---- Its feet and its head, with the jobs that ozz's samples use for those, and no lock or easing ---- */
+
+namespace simd = ozz::math::simd_float4;
+using ozz::math::SimdFloat4;
+using ozz::math::SimdQuaternion;
+
+void find_matrices(Player &self, int from, int to) {
+    animation::LocalToModelJob job;
+    job.skeleton = self.skeleton.get();
+    job.input = make_span(self.poses[PEER_POSE_BLENDED]);
+    job.output = make_span(self.model_from_joint);
+    job.from = from;
+    job.to = to;
+    job.Run();
+}
+
+void plant_foot(Player &self, int side, float rise) {
+    const int *leg = self.posture->legs[side];
+    const Float4x4 *matrices = self.model_from_joint.data(), level = matrices[leg[2]];
+    SimdQuaternion corrections[3];
+    animation::IKTwoBoneJob limb;
+    limb.start_joint = &matrices[leg[0]];
+    limb.mid_joint = &matrices[leg[1]];
+    limb.end_joint = &matrices[leg[2]];
+    limb.mid_axis = -simd::Load3PtrU(self.posture->hinges[side]);
+    limb.pole_vector =
+        ozz::math::Cross3(level.cols[3] - limb.start_joint->cols[3], -TransformVector(*limb.mid_joint, limb.mid_axis));
+    limb.target = level.cols[3] + simd::Load(0, rise, 0, 0);
+    limb.start_joint_correction = &corrections[0];
+    limb.mid_joint_correction = &corrections[1];
+    limb.Run();
+    for (int i = 0; i < 2; i++) correct(self, leg[i], corrections[i]);
+    find_matrices(self, leg[0], leg[2]);
+
+    const Float4x4 from_model = Transpose(level);
+    animation::IKAimJob sole;
+    sole.joint = &matrices[leg[2]];
+    sole.forward = ozz::math::Normalize3(from_model.cols[1]);
+    sole.up = ozz::math::Normalize3(from_model.cols[2]);
+    sole.pole_vector = simd::z_axis();
+    sole.target = sole.joint->cols[3] + simd::Load3PtrU(self.posture->normal);
+    sole.joint_correction = &corrections[2];
+    sole.Run();
+    correct(self, leg[2], corrections[2]);
+}
+
+/* From the head up, each joint takes its share of what is left. */
+void turn_head(Player &self, SimdFloat4 target) {
+    const Float4x4 *matrices = self.model_from_joint.data();
+    SimdQuaternion correction;
+    animation::IKAimJob job;
+    job.target = target;
+    job.forward = simd::Load3PtrU(self.posture->forward);
+    job.up = simd::Load3PtrU(self.posture->up);
+    job.joint_correction = &correction;
+    for (int i = 3; i >= 0; i--) {
+        if (i < 3) {
+            const Float4x4 from_below = Invert(matrices[self.posture->spine[i]]) * *job.joint;
+            job.forward = ozz::math::Normalize3(TransformVector(from_below, TransformVector(correction, job.forward)));
+            job.up = TransformVector(from_below, TransformVector(correction, job.up));
+            job.offset = TransformPoint(from_below, TransformVector(correction, job.offset));
+        }
+        job.joint = &matrices[self.posture->spine[i]];
+        job.pole_vector = TransformVector(*job.joint, job.up);
+        job.weight = 2.0f / float(i + 2);
+        job.Run();
+        correct(self, self.posture->spine[i], correction);
+    }
+}
+
+/* The hips go with the lower foot. Targets move the other way, so that the matrices still hold. */
+void take_posture(Player &self) {
+    const peer_posture &posture = *self.posture;
+    find_matrices(self, animation::Skeleton::kNoParent, animation::Skeleton::kMaxJoints);
+    float rises[2];
+    for (int side = 0; side < 2; side++)
+        rises[side] = -ozz::math::GetZ(self.model_from_joint[posture.legs[side][2]].cols[3]) * posture.normal[2] /
+                      posture.normal[1];
+    const float drop = std::min(rises[0], rises[1]);
+    for (int side = 0; side < 2; side++) plant_foot(self, side, rises[side] - drop);
+    turn_head(self, simd::Load3PtrU(posture.target) - simd::Load(0, drop, 0, 0));
+
+    const int parent = self.skeleton->joint_parents()[posture.hips];
+    SimdFloat4 move = simd::Load(0, drop, 0, 0);
+    if (parent != animation::Skeleton::kNoParent) move = TransformVector(Invert(self.model_from_joint[parent]), move);
+    float translation[3];
+    ozz::math::SoaFloat3 *planes = &self.poses[PEER_POSE_BLENDED][posture.hips / 4].translation;
+    read_lane(planes, posture.hips % 4, 3, translation);
+    ozz::math::Store3PtrU(simd::Load3PtrU(translation) + move, translation);
+    write_lane(planes, posture.hips % 4, 3, translation);
 }
 
 void play_character(void *state, int character, const peer_blend *blend) {
@@ -400,6 +506,7 @@ void play_character(void *state, int character, const peer_blend *blend) {
         layers[i] = {i < 3 ? blend->weights[i] : 1, make_span(self.layer_poses[i]), make_span(self.masks[i == 3])};
     }
     blend_layers(self, layers);
+    if (self.posture) take_posture(self);
     palette(state, character);
 }
 
