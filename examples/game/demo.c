@@ -37,7 +37,7 @@ static const move climbs[] = {
     {"climb the slope", {.z = WALK_SPEED}, 135, 195},
     {"run down", {.z = RUN_SPEED}, 90, 150},
 };
-static const skel_matrix foot_of_hill = {{{1, 0, 0, 3.1f}, {0, 1, 0, 0}, {0, 0, 1, 0.6f}}};
+static const skel_matrix foot_of_hill = {{{1, 0, 0, 4}, {0, 1, 0, 0}, {0, 0, 1, 0.6f}}};
 
 static void make_move(world *scene, const move *made) {
     const skel_matrix *now = skel_player_place(scene->hero.player);
@@ -75,7 +75,7 @@ void demo_play(world *scene) {
 void demo_climb(world *scene, void (*show)(void *user, int frame), void *user) {
     enum { FILM_RATE = 25, SETTLING = 2 * FILM_RATE, WALKING = 9 * FILM_RATE / 2, RUNNING = 13 * FILM_RATE / 10 };
     skel_player_teleport(scene->hero.player, &foot_of_hill);
-    glm_vec3_copy((vec3){-2.9f, 1.3f, 1.3f}, scene->camera_from_hero);
+    glm_vec3_copy((vec3){3.9f, 1.3f, 1.5f}, scene->camera_from_hero);
     for (int frame = -SETTLING; frame < WALKING + RUNNING + FILM_RATE; frame++) {
         const float speed = frame < 0 ? 0 : frame < WALKING ? WALK_SPEED : frame < WALKING + RUNNING ? RUN_SPEED : 0;
         world_update(scene, (hero_input){.z = speed}, 1.0f / FILM_RATE);

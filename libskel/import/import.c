@@ -5,6 +5,7 @@
 #include "further_files.h"
 #include "gltf/gltf.h"
 #include "load/table.h"
+#include "modifiers.h"
 #include "source.h"
 
 #include <assert.h>
@@ -104,6 +105,7 @@ static void import(void *argument) {
     document *model = baked ? baked_document(ld, baked, from->path) : source_read(from, false);
     add_further_files(ld, model, baked, listing, stage_ends + 1);
     if (listing) recipe_add_graph(listing, model);
+    add_modifiers(ld, listing, model);
     document_edit(ld, model);
     report_origins(ld, model, listing);
     load_stage(ld, 1);

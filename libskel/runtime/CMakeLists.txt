@@ -76,9 +76,9 @@ else()
 endif()
 
 # These work on a few numbers at a time. Packed into registers, what has just been stored piecemeal cannot be forwarded
-# to its reader, which costs IK a tenth and a step of the graph more.
+# to its reader, which costs a step of the graph over a tenth.
 if(SKEL_GNU_LIKE)
-    file(GLOB scalar_sources CONFIGURE_DEPENDS graph/*.c)
-    set_source_files_properties(${scalar_sources} player/layers.c player/update.c modifiers/ik.c
+    file(GLOB scalar_sources CONFIGURE_DEPENDS graph/*.c modifiers/*.c)
+    set_source_files_properties(${scalar_sources} player/layers.c player/update.c
         PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
 endif()

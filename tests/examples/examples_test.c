@@ -105,6 +105,13 @@ TEST(the_legs_run_on_through_an_attack) {
     assert_near(figure("run", "ahead") + figure("run and attack", "ahead"), 2 * 2.4, 0.02);
 }
 
+/* Five steps of 10 cm lead to a landing, and a slope to the top, which is 1.1 m up. */
+TEST(the_game_climbs_the_hill) {
+    assert_near(figure("climb the steps", "up"), 0.5, 0.001);
+    assert_near(figure("climb the slope", "up"), 1.1, 0.001);
+    assert_goes("run down", 0, 1.5 * 2.4, 0);
+}
+
 TEST(the_game_draws_the_character) {
     expect_success("example-game game.png");
     assert_shows_the_character("game.png");
@@ -127,6 +134,7 @@ int main(void) {
         shell_test(a_running_jump_keeps_its_speed),
         shell_test(the_staff_hits_once_within_its_reach_and_window),
         shell_test(the_legs_run_on_through_an_attack),
+        shell_test(the_game_climbs_the_hill),
         shell_test(the_game_draws_the_character),
         shell_test(the_engine_draws_the_textured_character),
     };

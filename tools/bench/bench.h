@@ -5,6 +5,8 @@
 #include "generated/generated.h"
 #include "peer.h"
 
+#include <skel/ik.h>
+
 #include <jansson.h>
 
 #define MAX_SIDES 8
@@ -62,6 +64,10 @@ extern const peer_features libskel_features;
 /* libskel's batch call, on steps whose characters follow one another. */
 void libskel_update_crowd(void *state, const step *steps, int count);
 
+/* Its goals for PEER_TWO_BONE and PEER_AIM. */
+skel_two_bone_ik libskel_limb(const peer_job *job, const float target[3]);
+skel_aim_ik libskel_aim(const peer_job *job, const float target[3]);
+
 /* Prints "skel-bench: " and the message on standard error. */
 void note(const char *format, ...) __attribute__((format(printf, 1, 2)));
 #define FAIL(...) (note(__VA_ARGS__), exit(EXIT_FAILURE))
@@ -93,6 +99,9 @@ void study_features(const settings *options, const model *subject, json_t *findi
 
 /* A graph against the same character by hand (character/). */
 void study_character(const settings *options, const model *subject, json_t *findings);
+
+/* 100 joints against 8 spheres (character/springs.c). */
+void study_springs(const settings *options, const model *subject, json_t *findings);
 
 /* Frames of skel::gl, in a context with no display (draw.c). */
 void study_draw(const settings *options, const model *subject, json_t *findings);

@@ -310,6 +310,7 @@ struct skel_asset {
     int32_t *first_with_skin; /* for each instance, the first whose palette is always the same as its own */
     size_t unpacked;
     struct skel_graph *graph;
+    struct skel_modifiers *modifiers;
 };
 
 /* The first multiple of ALIGNMENT at or after `memory`. */

@@ -6,7 +6,7 @@
 #include "asset/files/file.h"
 #include "asset/validate.h"
 
-#include <skel/graph.h>
+#include <skel/modifiers.h>
 
 /* A change to any of these is a change of the file format. */
 _Static_assert(sizeof(asset_block) == 192 && sizeof(skel_clip) == 152 && sizeof(clip_block) == 112 &&
@@ -96,6 +96,7 @@ skel_asset *skel_asset_map(const char *path, const skel_allocator *allocator, sk
 void skel_asset_free(skel_asset *asset) {
     if (!asset) return;
     skel_graph_free(asset->graph);
+    skel_modifiers_free(asset->modifiers);
     release(asset->allocator, asset->materials, asset->unpacked);
     if (asset->mapped) skel_file_unmap(asset->block, asset->mapped);
     release(asset->allocator, asset, asset->allocated);

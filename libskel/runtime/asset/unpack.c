@@ -4,6 +4,7 @@
 #include "asset/open.h"
 #include "asset/records.h"
 #include "graph/stored.h"
+#include "modifiers/stored.h"
 
 static bool have_same_items(const span *a, const span *b, size_t size) {
     return a->count == b->count && memcmp(span_items(a), span_items(b), a->count * size) == 0;
@@ -51,10 +52,17 @@ static bool unpack_tables(skel_asset *asset, skel_error *error) {
     return true;
 }
 
+static bool unpack_modifiers(skel_asset *asset, const char *path, skel_error *error) {
+    size_t size;
+    const void *plan = skel_asset_section(asset, SECTION_MODIFIERS, &size);
+    return !plan || (asset->modifiers = skel_modifiers_read(asset, plan, size, path, error));
+}
+
 skel_asset *skel_asset_unpack(skel_asset *asset, const char *path, skel_error *error) {
     size_t size;
     const void *graph = skel_asset_section(asset, SECTION_GRAPH, &size);
-    if (unpack_tables(asset, error) && (!graph || (asset->graph = skel_graph_read(asset, graph, size, path, error))))
+    if (unpack_tables(asset, error) && unpack_modifiers(asset, path, error) &&
+        (!graph || (asset->graph = skel_graph_read(asset, graph, size, path, error))))
         return asset;
     skel_asset_free(asset);
     return NULL;

@@ -7,8 +7,10 @@
 #include "kernels/layers.h"
 #include "kernels/mix.h"
 #include "kernels/model.h"
+#include "kernels/posture.h"
 #include "kernels/sample.h"
 #include "kernels/skin.h"
+#include "kernels/springs.h"
 #include "kernels/turn.h"
 
 #define TABLE_OF(isa) skel_kernels_##isa
@@ -23,6 +25,11 @@ const kernel_table TABLE(KERNEL_ISA) = {
     .palette = model_to_palette,
     .pose_group = pose_group,
     .measure_distortion = measure_distortion,
+    .two_bone = reach_with_limbs,
+    .aim = aim_joints,
+    .take_posture = take_posture,
+    .step_springs = step_springs,
+    .show_springs = show_springs,
     .skin = skin_mesh,
     .to_dual = palette_to_dual,
     .skin_dual = skin_mesh_dual,

@@ -7,6 +7,7 @@
 #include <skel/blend.h>
 #include <skel/crowd.h>
 #include <skel/dual.h>
+#include <skel/ik.h>
 
 /* A batch with more palette entries than this is skinned as if it shared none. */
 enum { MOST_SHARED = 40 };
@@ -67,6 +68,11 @@ typedef struct turning_block {
     bool is_used, translates;
 } turning_block;
 
+/* See modifiers/jobs.h. A kernel of IK returns a bit for each character that has met its goal. */
+struct posture_job;
+struct spring_job;
+typedef uint32_t ik_kernel(const skel_ik_batch *all, const skel_skeleton *skeleton, const void *goals);
+
 typedef struct kernel_table {
     const char *name;
     int width;
@@ -79,6 +85,10 @@ typedef struct kernel_table {
     void (*palette)(const skel_skin *skin, const skel_matrix *model, skel_matrix *palette);
     void (*pose_group)(const crowd_group *group);
     distortion (*measure_distortion)(const skel_matrix *palette, uint32_t count);
+    ik_kernel *two_bone, *aim;
+    void (*take_posture)(const struct posture_job *job);
+    void (*step_springs)(const struct spring_job *job);
+    void (*show_springs)(const struct spring_job *job, float fraction);
     void (*skin)(const skin_job *job);
     void (*to_dual)(const skel_matrix *palette, uint32_t count, skel_dual_quat *out);
     void (*skin_dual)(const skin_job *job, const skel_dual_quat *palette);

@@ -77,7 +77,7 @@ static void update_share(const worker *self, int first, int count) {
         skel_matrix *joints = self->matrices + output.stride * (size_t)i, place = skel_matrix_identity();
         vec3s position = position_of(all, first + i, all->planter);
         if (!batched) pose_alone(self, &parts[i], joints);
-        if (all->planter) feet_plant(all->planter, position, self->pose, joints);
+        if (all->planter) feet_plant(all->planter, self->sampler, position, self->pose, joints);
         for (int axis = 0; axis < 3; axis++) place.rows[axis][3] = position.raw[axis];
         skel_gl_model_set_character(all->model, first + i, &place, joints, skel_pose_tracks(self->pose));
     }

@@ -16,7 +16,8 @@ bool world_open(world *self, const scene *subject, const settings *chosen) {
     glGenQueries(1, &self->timer);
     self->others = crowd_create(subject->skeleton, self->character_count);
     if (!chosen->height_map) return grid_create(&self->grid);
-    self->planter = feet_find(subject->skeleton, &self->hills.land);
+    self->planter = feet_find(subject->asset, &self->hills.land);
+    self->planting = allocated(skel_crowd_create(subject->skeleton, NULL));
     self->planted = allocated(skel_pose_create(subject->skeleton, NULL));
     return terrain_create(&self->hills, chosen->height_map);
 }
@@ -24,6 +25,8 @@ bool world_open(world *self, const scene *subject, const settings *chosen) {
 void world_close(world *self) {
     crowd_free(self->others);
     skel_pose_free(self->planted);
+    skel_crowd_free(self->planting);
+    feet_free(&self->planter);
     terrain_free(&self->hills);
     shader_free(&self->grid);
     glDeleteQueries(1, &self->timer);
@@ -57,7 +60,8 @@ static void pose_characters(world *self, const playback *play, skel_gl_model *mo
         /* A paused pose is drawn again and again, so the legs are bent in a copy. */
         skel_pose_copy(subject->pose, self->planted);
         skel_pose_to_model(self->planted, subject->skeleton, subject->model_from_joint);
-        if (on_terrain) feet_plant(&self->planter, GLMS_VEC3_ZERO, self->planted, subject->model_from_joint);
+        if (on_terrain)
+            feet_plant(&self->planter, self->planting, GLMS_VEC3_ZERO, self->planted, subject->model_from_joint);
     }
     skel_gl_model_set_character(model, 0, NULL, subject->model_from_joint, skel_pose_tracks(subject->pose));
     const int held_root = play->controls.motion == MOTION_KEYED || !scene_clip(subject) ? SKEL_NONE : play->root;

@@ -26,6 +26,7 @@ typedef struct world {
     terrain hills;
     feet planter;
     skel_pose *planted;
+    skel_crowd *planting; /* working memory */
     crowd *others;
     GLuint timer;
     bool timing;

@@ -3,6 +3,7 @@
 
 #include "asset/layout.h"
 #include "document/notes.h"
+#include "modifiers/stored.h"
 
 static void name_notes(load *ld, const doc_clip *clip) {
     const place file = {ld->path, 0};
@@ -22,6 +23,8 @@ void name_unwritten(gltf_writer *w) {
     FOR_LIST (const doc_section, each, w->doc->sections)
         if (memcmp(each->tag, SECTION_GRAPH, sizeof each->tag) == 0)
             load_warn(ld, SKEL_WARNING_LOST, (place){ld->path, 0}, "the animation graph is lost");
+        else if (memcmp(each->tag, SECTION_MODIFIERS, sizeof each->tag) == 0)
+            load_warn(ld, SKEL_WARNING_LOST, (place){ld->path, 0}, "the feet, look-at, chains and springs are lost");
         else
             load_lose(ld, (place){ld->path, 0}, "sections", load_string(ld, each->tag, sizeof each->tag));
 }
