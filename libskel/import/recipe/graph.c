@@ -1,10 +1,8 @@
 /* Turns a recipe's "graph" into a plan. The runtime checks the names in it, once the asset is there. */
-#include "recipe/recipe.h"
+#include "recipe/graph.h"
 
 #include "asset/layout.h"
 #include "graph/stored.h"
-
-#include <float.h>
 
 enum { DEEPEST_NODE = 64 };
 
@@ -25,8 +23,7 @@ static skel_factor factor_of(field of) {
     if (json_is_array(of.json) ? field_count(of) != 2 : !json_is_number(of.json))
         field_fail(of, "expected a number, a parameter's name, or [number, name]");
     const float value = (float)field_number(field_item(of, 0), 1);
-    /* In a plan, 0 is the default of 1. */
-    return (skel_factor){value != 0 ? value : FLT_MIN, field_count(of) == 2 ? field_text(field_item(of, 1)) : NULL};
+    return (skel_factor){not_default(value), field_count(of) == 2 ? field_text(field_item(of, 1)) : NULL};
 }
 
 static skel_factor weight_of(field of) {
@@ -58,7 +55,13 @@ static skel_parameter parameter_of(field of) {
 
 /* ---- Nodes ---- */
 
-static skel_graph_node node_of(field of, const char *const *own_keys, int depth);
+/* Where a node is read. */
+typedef struct reading {
+    document *model;
+    int depth;
+} reading;
+
+static skel_graph_node node_of(field of, const char *const *own_keys, reading at);
 
 static void read_playing(field of, skel_graph_node *node) {
     node->speed = factor_of(field_member(of, "speed"));
@@ -77,7 +80,7 @@ static skel_graph_node *add_children(field of, skel_graph_node *node) {
     return children;
 }
 
-static void read_velocity_blend(field of, field clips, skel_graph_node *node, int depth) {
+static void read_velocity_blend(field of, field clips, skel_graph_node *node, reading at) {
     const field axes = field_required(of, "velocity");
     const size_t count = field_count(axes);
     if (count < 1 || count > 2) field_fail(axes, "expected the parameters for [x, z], or the one for z");
@@ -85,8 +88,9 @@ static void read_velocity_blend(field of, field clips, skel_graph_node *node, in
         if (!json_is_null(field_item(axes, i).json)) node->axes[2 - count + i] = field_text(field_item(axes, i));
     node->kind = SKEL_GRAPH_VELOCITY;
     node->lets_feet_slide = !field_switch(field_member(of, "plant"), true);
+    node->stride = amount_in_plan(field_member(of, "stride"));
     skel_graph_node *children = add_children(clips, node);
-    for (size_t i = 0; i < field_count(clips); i++) children[i] = node_of(field_item(clips, i), no_keys, depth + 1);
+    for (size_t i = 0; i < field_count(clips); i++) children[i] = node_of(field_item(clips, i), no_keys, at);
 }
 
 static void read_placed_blend(field of, field clips, skel_graph_node *node) {
@@ -105,21 +109,22 @@ static void read_placed_blend(field of, field clips, skel_graph_node *node) {
     }
 }
 
-static void read_blend(field of, skel_graph_node *node, int depth) {
+static void read_blend(field of, skel_graph_node *node, reading at) {
     const field clips = field_member(of, "blend");
     const bool is_placed = json_is_object(clips.json);
     if (field_member(of, is_placed ? "velocity" : "by").json)
         field_fail(of, "a list of clips goes with \"velocity\", and {clip: position} with \"by\"");
-    if (is_placed && field_member(of, "plant").json) field_fail(of, "\"plant\" goes with \"velocity\"");
+    if (is_placed && (field_member(of, "plant").json || field_member(of, "stride").json))
+        field_fail(of, "\"plant\" and \"stride\" go with \"velocity\"");
     if (is_placed)
         read_placed_blend(of, clips, node);
     else
-        read_velocity_blend(of, clips, node, depth);
+        read_velocity_blend(of, clips, node, at);
     read_playing(of, node);
 }
 
 /* The clips of {clip: weight} have no place of their own to say how they play, so the mix says it for them. */
-static void read_mix(field of, skel_graph_node *node, int depth) {
+static void read_mix(field of, skel_graph_node *node, reading at) {
     const field parts = field_member(of, "mix");
     node->kind = SKEL_GRAPH_MIX;
     skel_graph_node *child = add_children(parts, node);
@@ -134,7 +139,7 @@ static void read_mix(field of, skel_graph_node *node, int depth) {
         if (field_member(of, *key).json) field_fail(field_member(of, *key), "in a list, each node has its own");
     for (size_t i = 0; i < field_count(parts); i++) {
         const field part = field_item(parts, i);
-        child[i] = node_of(part, mixed_keys, depth + 1);
+        child[i] = node_of(part, mixed_keys, at);
         child[i].weight = weight_of(field_member(part, "weight"));
     }
 }
@@ -166,13 +171,13 @@ static void read_transitions(field list, field states, skel_graph_node *node) {
     node->transition_count = (int)all.count;
 }
 
-static void read_machine(field of, skel_graph_node *node, int depth) {
+static void read_machine(field of, skel_graph_node *node, reading at) {
     const field states = field_member(of, "states");
     node->kind = SKEL_GRAPH_MACHINE;
     node->start = field_text(field_member(of, "start"));
     skel_graph_node *child = add_children(states, node);
     FOR_MEMBERS (state, states) {
-        *child = node_of(state, state_keys, depth + 1);
+        *child = node_of(state, state_keys, at);
         child->name = state.key;
         child->then = field_text(field_member(state, "then"));
         child++->fade = fade_of(state);
@@ -180,46 +185,56 @@ static void read_machine(field of, skel_graph_node *node, int depth) {
     read_transitions(field_member(of, "transitions"), states, node);
 }
 
-static void read_clip(field of, skel_graph_node *node, int depth) {
-    (void)depth;
+static void read_clip(field of, skel_graph_node *node, reading at) {
+    (void)at;
     node->clip = field_text(field_member(of, "clip"));
     read_playing(of, node);
+    recipe_read_warps(of, node);
 }
 
-static void read_pose(field of, skel_graph_node *node, int depth) {
-    (void)depth;
+static void read_match(field of, skel_graph_node *node, reading at) {
+    recipe_read_match(of, at.model, node);
+}
+
+static void read_pose(field of, skel_graph_node *node, reading at) {
+    (void)at;
     node->kind = SKEL_GRAPH_POSE;
     node->pose = field_text(field_member(of, "pose"));
 }
 
 /* A node is of the kind whose first key it has. */
 static const struct node_kind {
-    const char *keys[5];
+    const char *keys[11];
     bool plays_clips;
-    void (*read)(field of, skel_graph_node *node, int depth);
-} kinds[] = {{{"clip"}, true, read_clip},
-             {{"blend", "velocity", "by", "plant"}, true, read_blend},
-             {{"mix"}, true, read_mix},
-             {{"states", "start", "transitions"}, false, read_machine},
-             {{"pose"}, false, read_pose}};
+    void (*read)(field of, skel_graph_node *node, reading at);
+} kinds[] = {
+    {{"clip", "warp"}, true, read_clip},
+    {{"blend", "velocity", "by", "plant", "stride"}, true, read_blend},
+    {{"mix"}, true, read_mix},
+    {{"states", "start", "transitions"}, false, read_machine},
+    {{"pose"}, false, read_pose},
+    {{"match", "velocity", "facing", "mirrored_copies", "lag", "slack", "inertia", "stride", "joints", "weights"},
+     false,
+     read_match}};
 
-static skel_graph_node node_of(field of, const char *const *own_keys, int depth) {
+static skel_graph_node node_of(field of, const char *const *own_keys, reading at) {
     if (json_is_string(of.json)) return (skel_graph_node){.clip = field_text(of)};
     if (!json_is_object(of.json)) field_fail(of, "expected a clip's name, or an object");
-    if (depth > DEEPEST_NODE) field_fail(of, "the nodes are nested past the limit of %d", DEEPEST_NODE);
-    CHECK_KEYS(of, kinds[0].keys, kinds[1].keys, kinds[2].keys, kinds[3].keys, kinds[4].keys, playing_keys,
-               KEYS("mirror"), own_keys);
+    if (at.depth++ > DEEPEST_NODE) field_fail(of, "the nodes are nested past the limit of %d", DEEPEST_NODE);
+    CHECK_KEYS(of, kinds[0].keys, kinds[1].keys, kinds[2].keys, kinds[3].keys, kinds[4].keys, kinds[5].keys,
+               playing_keys, KEYS("mirror"), own_keys);
     skel_graph_node node = {.is_mirrored = field_switch(field_member(of, "mirror"), false)};
     for (const struct node_kind *kind = kinds; kind < kinds + COUNT_OF(kinds); kind++) {
         if (!field_member(of, kind->keys[0]).json) continue;
         CHECK_KEYS(of, kind->keys, kind->plays_clips ? playing_keys : no_keys, KEYS("mirror"), own_keys);
-        kind->read(of, &node, depth);
+        kind->read(of, &node, at);
         return node;
     }
     FOR_MEMBERS (member, of)
         if (index_among(member.key, own_keys) == SKEL_NONE)
-            field_fail(member,
-                       "there is nothing to play: a node has \"clip\", \"blend\", \"mix\", \"states\" or \"pose\"");
+            field_fail(
+                member,
+                "there is nothing to play: a node has \"clip\", \"blend\", \"mix\", \"match\", \"states\" or \"pose\"");
     return node;
 }
 
@@ -244,8 +259,8 @@ static void read_mask(field mask, skel_graph_layer *layer) {
     layer->branch_count = (int)branches.count;
 }
 
-static skel_graph_layer layer_of(field of) {
-    skel_graph_layer layer = {.node = node_of(of, layer_keys, 0)};
+static skel_graph_layer layer_of(field of, document *model) {
+    skel_graph_layer layer = {.node = node_of(of, layer_keys, (reading){model, 0})};
     layer.name = field_text(field_member(of, "name"));
     layer.weight = weight_of(field_member(of, "weight"));
     read_mask(field_member(of, "mask"), &layer);
@@ -261,12 +276,13 @@ void recipe_add_graph(const recipe *self, document *model) {
     const field graph = field_member(self->root, "graph");
     if (!graph.json) return;
     CHECK_KEYS(graph, KEYS("parameters", "layers"));
+    document_drop_section(model, SECTION_SEARCH);
     const field named = field_member(graph, "parameters"), listed = field_required(graph, "layers");
     skel_parameter *parameters = NEW(ld, skel_parameter, json_object_size(named.json));
     skel_graph_layer *layers = NEW(ld, skel_graph_layer, field_count(listed));
     skel_graph_plan plan = {parameters, 0, layers, (int)field_count(listed)};
     FOR_MEMBERS (each, named) parameters[plan.parameter_count++] = parameter_of(each);
-    for (int i = 0; i < plan.layer_count; i++) layers[i] = layer_of(field_item(listed, (size_t)i));
+    for (int i = 0; i < plan.layer_count; i++) layers[i] = layer_of(field_item(listed, (size_t)i), model);
 
     doc_section stored = {.size = skel_graph_write(&plan, NULL)};
     void *bytes = load_alloc(ld, stored.size, 1);

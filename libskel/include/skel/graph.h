@@ -72,8 +72,31 @@ typedef enum skel_graph_kind {
     SKEL_GRAPH_MIX,      /* mixes any nodes, each on its own clock, in proportion to their `weight` */
     SKEL_GRAPH_MACHINE,  /* a state machine, whose states are any nodes with a `name` */
     SKEL_GRAPH_POSE,     /* shows the pose that the game gives the parameter `pose` */
+    SKEL_GRAPH_WARP,     /* plays `clip` once, with its root motion bent by `warps` */
+    SKEL_GRAPH_MATCH, /* motion matching: plays whichever part of its clips best follows the velocity of the `axes` */
     SKEL_GRAPH_KINDS
 } skel_graph_kind;
+
+/* Where the character is to be when a window of its clip ends. These name parameters, which are in world space: see
+ * skel_player_set_place. What is NULL stays as the clip has it. */
+typedef struct skel_warp {
+    const char *window;
+    const char *to[3];     /* X, Y and Z of the model's origin */
+    const char *facing[2]; /* X and Z of a direction; while that is zero, the clip's own turn is kept */
+} skel_warp;
+
+/* docs/matching.md says how these play. */
+typedef struct skel_matching {
+    const char *facing[2]; /* parameters: X and Z of a direction in world space. NULL or zero: the way that it goes */
+    bool has_mirrored_copies; /* each clip is also searched with left and right exchanged, and is stored only once */
+    float lag_seconds;        /* by which the path trails the velocity that is asked for. 0: 0.35 */
+    float slack;              /* how far the character may stray from that path, in metres. 0: a fifth of its leg */
+    float inertia_seconds;    /* of the inertial transition to what a search has found. 0: 0.3 */
+
+    const char *const *joints; /* up to 8, whose places and velocities are matched. NULL: the feet */
+    int joint_count;
+    float pose_weight, path_weight, facing_weight; /* 0: 1 */
+} skel_matching;
 
 typedef struct skel_graph_node { /* NOLINT(*.Padding): its fields are grouped by meaning */
     skel_graph_kind kind;
@@ -89,7 +112,7 @@ typedef struct skel_graph_node { /* NOLINT(*.Padding): its fields are grouped by
     unsigned root; /* SKEL_ROOT_ flags. 0: as the clip's recipe says, or else its travel over the ground */
 
     /* Of a blend: parameters. The second is NULL for one dimension; a velocity's are X and Z, and either may be.
-     * Its second alone is the speed forwards. */
+     * Its second alone is the speed forwards. Motion matching takes a velocity's X and Z in world space. */
     const char *axes[2];
     bool lets_feet_slide; /* a velocity blend saves the time of bending the legs to keep planted feet still */
 
@@ -104,6 +127,17 @@ typedef struct skel_graph_node { /* NOLINT(*.Padding): its fields are grouped by
     const char *name;
     const char *then; /* the state plays once, and fades out into this one by its end */
     skel_fade fade;   /* into `then` */
+    /* Parameters. Motion matching searches the clip while these are true and its other clips' tags are not. */
+    const char *const *tags;
+    int tag_count;
+
+    /* Of a velocity blend or motion matching: the most that strides are lengthened or shortened by, to meet a speed
+     * that the clips do not have. 1 leaves that to their pace alone. 0: 1.3 */
+    float stride;
+
+    const skel_warp *warps;
+    int warp_count;
+    skel_matching matching;
 } skel_graph_node;
 
 /* A joint with its descendants, or a track. */

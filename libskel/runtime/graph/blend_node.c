@@ -3,8 +3,6 @@
 #include "graph/marks.h"
 #include "graph/space.h"
 
-#include <skel/body.h>
-
 /* A clip slower than this share of the fastest one's speed stands. */
 static const float standing_share = 0.02f;
 
@@ -22,6 +20,7 @@ typedef struct blend_node {
     /* Of a velocity blend. */
     const float (*velocities)[2]; /* of its clips, in m/s; NULL in any other */
     float unit;                   /* of the space, in seconds a metre */
+    float most_stride;
     bool goes_every_way;
 } blend_node;
 
@@ -36,7 +35,8 @@ typedef struct blend_state {
 typedef struct setting {
     weighting blend;
     float speed;
-    float drift[2]; /* in m/s: what the clips cannot deliver of the velocity */
+    float drift[2];           /* in m/s: what the clips cannot deliver of the velocity */
+    float stride, reached[2]; /* the scale of strides, and the clips' own velocity, along which that lies */
 } setting;
 
 /* Clips in sync share one cycle, so the blend goes sum(w v T) / sum(w T), where T is a clip's own cycle time. With the
@@ -54,8 +54,8 @@ static void weigh_by_cycles(const blend_node *self, weighting *blend) {
         if (!self->group.clips[blend->indices[i]].is_free) blend->weights[i] *= before / after;
 }
 
-/* Beyond its clips, a velocity blend plays the outermost faster. Clips whose travels all but cancel would have to race,
- * so that is held to twice what their own speeds would need. */
+/* Beyond its clips, a velocity blend plays the outermost faster and with longer strides. Clips whose travels all but
+ * cancel would have to race, so that is held to twice what their own speeds would need. */
 static float rate_beyond(const blend_node *self, const float at[2], const weighting *blend) {
     float reached[2] = {0, 0}, speeds = 0;
     for (int i = 0; i < blend->count; i++) {
@@ -70,13 +70,14 @@ static float rate_beyond(const blend_node *self, const float at[2], const weight
 }
 
 static void meet_velocity(const blend_node *self, const float at[2], float rate, setting *found) {
+    if (rate != 1) found->stride = stride_for(rate, self->most_stride);
+    const float pace = rate / found->stride;
     for (int k = 0; k < 2; k++) {
-        float reached = 0;
         for (int i = 0; i < found->blend.count; i++)
-            reached += found->blend.weights[i] * self->velocities[found->blend.indices[i]][k];
-        found->drift[k] = (at[k] / self->unit - rate * reached) * found->speed;
+            found->reached[k] += found->blend.weights[i] * self->velocities[found->blend.indices[i]][k];
+        found->drift[k] = (at[k] / self->unit - pace * found->reached[k]) * found->speed;
     }
-    found->speed *= rate;
+    found->speed *= pace;
     weigh_by_cycles(self, &found->blend);
 }
 
@@ -84,7 +85,7 @@ static inline setting find_setting(const blend_node *self, const float *paramete
     float at[2] = {0, 0};
     for (int k = 0; k < 2; k++)
         if (self->axes[k] != SKEL_NONE) at[k] = held_within(parameters[self->axes[k]] * self->scales[k], farthest);
-    setting found = {.speed = held_within(factor_value(self->speed, parameters), 1e9f)};
+    setting found = {.speed = held_within(factor_value(self->speed, parameters), 1e9f), .stride = 1};
     const bool is_inside = skel_space_inside(&self->space, at, hint, &found.blend);
     if (!is_inside) found.blend = (self->goes_every_way ? skel_space_towards : skel_space_nearest)(&self->space, at);
     if (self->velocities) meet_velocity(self, at, is_inside ? 1 : rate_beyond(self, at, &found.blend), &found);
@@ -98,21 +99,27 @@ static int play(const node *base, void *state, step *now, const share *part) {
     if (self->velocities)
         ground_add(&now->move, (ground_frame){found.drift[0], 0, found.drift[1], 0},
                    part->mean_weight * fminf(part->seconds, MOST_LAPS));
-    return skel_sync_play(&self->group, &found.blend, found.speed, &own->head, own->free_clocks, now, part);
+    const int pose = skel_sync_play(&self->group, &found.blend, found.speed, &own->head, own->free_clocks, now, part);
+    if (found.stride != 1 && part->is_posed)
+        step_stride(now, self->group.legs, pose, found.stride, found.reached[0], found.reached[1]);
+    return pose;
 }
 
 static progress find_progress(const node *base, const void *state, const float *parameters) {
     const blend_node *self = (const blend_node *)base;
     const blend_state *own = state;
     const setting found = find_setting(self, parameters, &(int32_t){own->triangle});
-    return skel_sync_progress(&self->group, &found.blend, found.speed, &own->head, own->free_clocks);
+    progress come = skel_sync_progress(&self->group, &found.blend, found.speed, &own->head, own->free_clocks);
+    come.knows_velocity = self->velocities;
+    for (int k = 0; k < 2; k++) come.velocity[k] = found.speed * found.reached[k] + found.drift[k];
+    return come;
 }
 
 static void start(const node *base, void *state, const float *parameters, const progress *before) {
     const blend_node *self = (const blend_node *)base;
     playhead *head = &((blend_state *)state)->head;
     *head = playhead_at_start(factor_value(self->speed, parameters) < 0);
-    for (int i = 0; before && i < self->group.clip_count; i++) {
+    for (int i = 0; before && before->loops && i < self->group.clip_count; i++) {
         const graph_clip *each = &self->group.clips[i];
         ticks place;
         if (!each->markers || !skel_marks_align(before->clip, before->place, each->clip, &place)) continue;
@@ -220,27 +227,11 @@ static bool build_velocities(builder *with, blend_node *self, graph_clip *clips,
     return true;
 }
 
-/* The way that the model faces, in X and Z: left x up, reversed in a left-handed asset. Without a body, left is +X. */
-static void find_facing(builder *with, float out[2]) {
-    const skel_skeleton *skeleton = with->graph->skeleton;
-    const int left = skel_asset_body_joint(with->asset, SKEL_BODY_LEFT_UPPER_LEG),
-              right = skel_asset_body_joint(with->asset, SKEL_BODY_RIGHT_UPPER_LEG);
-    const float hand = skel_asset_is_left_handed(with->asset) ? -1.0f : 1.0f;
-    out[0] = 0;
-    out[1] = hand;
-    if (left == SKEL_NONE || right == SKEL_NONE) return;
-    skel_pose_reset(with->poses[0], skeleton);
-    const skel_matrix a = skel_pose_world_from_node(with->poses[0], skeleton, left, NULL),
-                      b = skel_pose_world_from_node(with->poses[0], skeleton, right, NULL);
-    out[0] = hand * (b.rows[2][3] - a.rows[2][3]);
-    out[1] = hand * (a.rows[0][3] - b.rows[0][3]);
-}
-
 /* One parameter alone is the speed forwards. A rig may rest in a stance with its hips side-on, so where the clips go
  * has a say in the axis. */
 static void aim_forwards(builder *with, blend_node *self) {
     float facing[2], fastest[2] = {0, 0};
-    find_facing(with, facing);
+    skel_build_facing(with, facing);
     for (int i = 0; i < 2 * self->group.clip_count; i++)
         fastest[i % 2] = fmaxf(fastest[i % 2], fabsf(self->velocities[i / 2][i % 2]));
     const bool is_side_on = fabsf(facing[0]) > fabsf(facing[1]);
@@ -273,7 +264,7 @@ static node *build(builder *with, const skel_graph_node *plan) {
         self && skel_build_has_children(with, plan, "blend") ? BUILD_NEW(with, graph_clip, plan->child_count) : NULL;
     if (!clips) return NULL;
     const bool is_velocity = plan->kind == SKEL_GRAPH_VELOCITY;
-    const needs most = {sizeof(blend_state) + (size_t)plan->child_count * sizeof(ticks), .tasks = 3 * MOST_BLENDED + 1,
+    const needs most = {sizeof(blend_state) + (size_t)plan->child_count * sizeof(ticks), .tasks = 3 * MOST_BLENDED + 2,
                         .passages = MOST_BLENDED, .active_passages = 1, .spare_slots = 2};
     *self = (blend_node){{&skel_blend_node, most, false},
                          {.clips = clips, .clip_count = plan->child_count, .evens_travel = is_velocity},
@@ -301,7 +292,8 @@ static node *build(builder *with, const skel_graph_node *plan) {
         return skel_build_fail(with, "a velocity blend must loop, and cannot be additive"), NULL;
     if (!build_space(with, self, plan, clips) || !skel_sync_build(with, &self->group, clips)) return NULL;
     const bool plants_feet = is_velocity && !plan->lets_feet_slide;
-    return !plants_feet || skel_build_legs(with, clips, plan->child_count, &self->group.legs) ? &self->base : NULL;
+    if (plants_feet && !skel_build_legs(with, clips, plan->child_count, &self->group.legs)) return NULL;
+    return skel_build_stride(with, plan, self->group.legs, &self->most_stride) ? &self->base : NULL;
 }
 
 const node_kind skel_blend_node = {5, build, start, NULL, play, find_progress, pass};

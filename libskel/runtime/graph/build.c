@@ -9,6 +9,7 @@ static const node_kind *const kinds[SKEL_GRAPH_KINDS] = {
     [SKEL_GRAPH_CLIP] = &skel_clip_node,       [SKEL_GRAPH_BLEND] = &skel_blend_node,
     [SKEL_GRAPH_VELOCITY] = &skel_blend_node,  [SKEL_GRAPH_MIX] = &skel_mix_node,
     [SKEL_GRAPH_MACHINE] = &skel_machine_node, [SKEL_GRAPH_POSE] = &skel_pose_node,
+    [SKEL_GRAPH_WARP] = &skel_warp_node,       [SKEL_GRAPH_MATCH] = &skel_match_node,
 };
 
 enum { MOST_STATE = 1 << 22, MOST_TASKS = 1 << 16 };
@@ -52,6 +53,33 @@ bool skel_build_parameter(builder *with, const char *name, bool is_pose, int32_t
                skel_build_fail(with, "the parameter \"%s\" is %s pose", name, is_pose ? "no" : "a");
     for (int i = 0; i < graph->parameter_count; i++) nearest_offer(&nearest, graph->parameters[i].name);
     return skel_build_fail_to_find(with, "parameter", &nearest);
+}
+
+bool skel_build_numbers(builder *with, const char *const *names, int count, int32_t *out) {
+    for (int i = 0; i < count; i++) {
+        out[i] = SKEL_NONE;
+        if (names[i] && !skel_build_parameter(with, names[i], false, &out[i])) return false;
+    }
+    return true;
+}
+
+static int find_joint(const skel_skeleton *skeleton, const char *name) {
+    for (int joint = 0; joint < skel_skeleton_joint_count(skeleton); joint++)
+        if (strcmp(skel_skeleton_node(skeleton, joint).name, name) == 0) return joint;
+    return SKEL_NONE;
+}
+
+static bool fail_to_find_joint(builder *with, const char *what, const char *name) {
+    nearest_name nearest = {.wanted = name};
+    for (int joint = 0; joint < skel_skeleton_joint_count(with->graph->skeleton); joint++)
+        nearest_offer(&nearest, skel_skeleton_node(with->graph->skeleton, joint).name);
+    return skel_build_fail_to_find(with, what, &nearest);
+}
+
+bool skel_build_joint(builder *with, const char *name, int32_t *out) {
+    if (!name) name = "";
+    return skel_build_spend(with, 8 * (int64_t)with->graph->skeleton->joint_count) &&
+           ((*out = find_joint(with->graph->skeleton, name)) != SKEL_NONE || fail_to_find_joint(with, "joint", name));
 }
 
 bool skel_build_factor(builder *with, skel_factor plan, factor *out) {
@@ -117,21 +145,17 @@ bool skel_build_clip(builder *with, const char *name, unsigned root_parts, bool 
 
 static bool add_branch(builder *with, const skel_branch *branch, skel_mask *mask) {
     const skel_skeleton *skeleton = with->graph->skeleton;
-    nearest_name nearest = {.wanted = branch->name ? branch->name : ""};
+    const char *name = branch->name ? branch->name : "";
     if (!skel_build_spend(with, 8 * ((int64_t)skeleton->nodes.count + skeleton->tracks.count))) return false;
-    for (int joint = 0; joint < skel_skeleton_joint_count(skeleton); joint++) {
-        if (strcmp(skel_skeleton_node(skeleton, joint).name, nearest.wanted) != 0) continue;
+    const int joint = find_joint(skeleton, name);
+    if (joint != SKEL_NONE) {
         skel_mask_set_branch(mask, skeleton, joint, branch->weight);
         return true;
     }
-    const int track = skel_skeleton_find_track(skeleton, nearest.wanted);
-    if (track != SKEL_NONE) {
-        skel_mask_set_track(mask, track, branch->weight);
-        return true;
-    }
-    for (int joint = 0; joint < skel_skeleton_joint_count(skeleton); joint++)
-        nearest_offer(&nearest, skel_skeleton_node(skeleton, joint).name);
-    return skel_build_fail_to_find(with, "joint or track", &nearest);
+    const int track = skel_skeleton_find_track(skeleton, name);
+    if (track == SKEL_NONE) return fail_to_find_joint(with, "joint or track", name);
+    skel_mask_set_track(mask, track, branch->weight);
+    return true;
 }
 
 static bool build_mask(builder *with, const skel_graph_layer *plan, model_mask *out) {

@@ -3,6 +3,7 @@
 #define SKEL_BUILD_H
 
 #include "graph/graph.h"
+#include "graph/stored.h"
 #include "nearest.h"
 
 enum { LONGEST_PARAMETER = 127, DEEPEST_NODE = 12, MOST_CHILDREN = 1024 };
@@ -22,6 +23,8 @@ struct builder {
     const skel_graph_layer *layer_plan;
     bool plays_once;  /* the node is, or is mixed into, a state with `then` */
     bool is_mirrored; /* an odd number of the nodes from it up are */
+
+    exact_sampler *sampler; /* bake's; NULL in any other build */
 
     const struct graph_mirror *mirror; /* mirror.c's */
     struct root_search *roots;         /* paths.c's */
@@ -57,6 +60,9 @@ skel_graph *skel_build_end(builder *with, const skel_graph_plan *plan);
 const node *skel_build_node(builder *with, const skel_graph_node *plan, bool plays_once);
 bool skel_build_has_children(builder *with, const skel_graph_node *plan, const char *what);
 bool skel_build_parameter(builder *with, const char *name, bool is_pose, int32_t *out);
+/* Numbers, each of which may be NULL and is then SKEL_NONE. */
+bool skel_build_numbers(builder *with, const char *const *names, int count, int32_t *out);
+bool skel_build_joint(builder *with, const char *name, int32_t *out);
 bool skel_build_factor(builder *with, skel_factor plan, factor *out);
 bool skel_build_repeat(builder *with, const skel_graph_node *plan, skel_repeat *out);
 
@@ -66,12 +72,41 @@ bool skel_build_clip(builder *with, const char *name, unsigned root_parts, bool 
 /* The mirror image of a clip, which the graph owns; or NULL (mirror.c). */
 const skel_clip *skel_build_mirrored(builder *with, const skel_clip *clip);
 
+/* Turns a sample of a mirror image's source into its own. */
+void skel_mirror_pose(const struct graph_mirror *mirror, skel_pose *out);
+
 /* Writes NULL for a clip with no root motion. A steady path is a straight line at an even pace, which leaves the sway
  * in the pose, and it adds the way of a clip that is played in place (paths.c). */
 bool skel_build_path(builder *with, const skel_clip *clip, unsigned parts, bool wants_steady, const root_path **out);
 
+/* The joint that carries the body, or SKEL_NONE if there are no joints. The graph then has root motion (paths.c). */
+bool skel_build_hips(builder *with, int32_t *out);
+
+/* The way that the model faces at rest, in X and Z, of any length (facing.c). */
+void skel_build_facing(builder *with, float out[2]);
+
+/* The same for any pose of a humanoid, from its hips or from its shoulders. Returns false for any other asset. */
+bool skel_pose_facing(const skel_asset *asset, const skel_pose *pose, bool of_shoulders, float out[2]);
+
+/* The yaw from +Z of the axis that it faces. It is X only for hips that are squarely so, and not in a stance. */
+double skel_build_forward(builder *with);
+
+/* A humanoid's feet, or those with contacts in a clip, or the lowest limbs' ends. Returns how many, or SKEL_NONE on
+ * failure (legs_build.c). */
+int skel_build_feet(builder *with, const skel_clip *gait, int hips, int32_t feet[MOST_LEGS]);
+
+/* The most that a node scales strides by, which is 1 if `legs` is NULL. */
+bool skel_build_stride(builder *with, const skel_graph_node *plan, const leg_list *legs, float *out);
+
 /* Writes NULL if the clips have no contacts at the end of a leg that can be bent (legs_build.c). */
 bool skel_build_legs(builder *with, const graph_clip *clips, int clip_count, const leg_list **out);
+bool skel_build_legs_above(builder *with, const skel_clip *gait, const int32_t *feet, int count, const leg_list **out);
+
+/* Either may be SKEL_NONE, and so may the result. */
+static inline int common_ancestor(const skel_skeleton *skeleton, int a, int b) {
+    while (a != SKEL_NONE && !is_above(skeleton, a, b)) a = parent_of(skeleton, a);
+    return a;
+}
 
 /* The letters that may name a parameter; any beyond ASCII may. */
 static inline size_t name_length(const char *text) {

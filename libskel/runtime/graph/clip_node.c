@@ -15,8 +15,7 @@ static node *build(builder *with, const skel_graph_node *plan) {
     if (!self || !skel_build_repeat(with, plan, &self->repeat) || !skel_build_factor(with, plan->speed, &self->speed) ||
         !skel_build_clip(with, plan->clip, plan->root, false, &self->clip))
         return NULL;
-    self->base = (node){
-        &skel_clip_node, {sizeof(playhead), .tasks = 2, .passages = 1, .active_passages = 1, .spare_slots = 1}, false};
+    self->base = (node){&skel_clip_node, playhead_needs(), false};
     return &self->base;
 }
 
@@ -24,7 +23,7 @@ static void start(const node *base, void *state, const float *parameters, const 
     const clip_node *self = (const clip_node *)base;
     playhead *head = state;
     *head = playhead_at_start(self->clip.ticks_per_second * factor_value(self->speed, parameters) < 0);
-    if (before && self->repeat == SKEL_REPEAT_LOOP)
+    if (before && before->loops && self->repeat == SKEL_REPEAT_LOOP)
         skel_marks_align(before->clip, before->place, self->clip.clip, &head->clock);
 }
 
@@ -35,18 +34,7 @@ static int play(const node *base, void *state, step *now, const share *part) {
 
 static progress find_progress(const node *base, const void *state, const float *parameters) {
     const clip_node *self = (const clip_node *)base;
-    const playhead *head = state;
-    const skel_clip *clip = self->clip.clip;
-    return (progress){.laps = clip->duration > 0 ? laps_in(head->played) : 1,
-                      .laps_per_second =
-                          laps_in(1) * self->clip.ticks_per_second * fabsf(factor_value(self->speed, parameters)),
-                      .last_window = skel_marks_last_window(clip, head->is_backward),
-                      .clip = clip,
-                      .place = place_in_clip(self->repeat, head->clock),
-                      .duration = clip->duration,
-                      .loops = self->repeat == SKEL_REPEAT_LOOP,
-                      .is_backward = head->is_backward,
-                      .is_finished = playhead_is_finished(head, self->repeat, clip->duration)};
+    return playhead_progress(state, &self->clip, self->repeat, factor_value(self->speed, parameters));
 }
 
 static void pass(const node *base, void *state, saved_state *saved) {

@@ -31,6 +31,10 @@ static void execute_other(executor *with, const kernel_table *table, const task 
     case TASK_BLEND_MODEL: blend_in_model_space(with, table, job, out); break;
     case TASK_NOTE_FEET: skel_legs_note(job->legs, with->skeleton, out, job->weight, &with->feet); break;
     case TASK_PLANT_FEET: skel_legs_plant(job->legs, with->skeleton, &with->feet, out); break;
+    case TASK_SCALE_STRIDE:
+        skel_legs_scale_stride(job->legs, with->skeleton, job->stride, with->feet.model_from_joint, out);
+        break;
+    case TASK_TAKE_ROOT: skel_root_take_out_below(&job->root, with->skeleton, out); break;
     case TASK_ADD: table->add(slots[job->a], &(skel_layer){slots[job->b], 1, NULL}, out); break;
     default: table->add(slots[job->a], &(skel_layer){job->pose, job->weight, NULL}, out);
     }

@@ -28,6 +28,8 @@ struct skel_graph {
     int root_joint;      /* whose weight in a mask is a layer's in root motion; SKEL_NONE if no clip has any */
     uint32_t leg_joints; /* the legs that it bends lie among the first so many, which are therefore always posed */
 
+    const struct skel_matcher *matchers; /* a list */
+
     skel_allocator allocator;
     struct graph_memory *memory;
 };

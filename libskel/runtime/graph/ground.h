@@ -2,6 +2,8 @@
 #ifndef SKEL_GROUND_H
 #define SKEL_GROUND_H
 
+#include <skel/transform.h>
+
 #include <math.h>
 #include <stdint.h>
 
@@ -11,6 +13,12 @@
 typedef struct ground_frame {
     double x, y, z, yaw;
 } ground_frame;
+
+/* Where a character is in the world, and how large it is there. */
+typedef struct world_place {
+    ground_frame frame;
+    double scale;
+} world_place;
 
 static inline ground_frame ground_of(const float frame[4]) {
     return (ground_frame){frame[0], frame[1], frame[2], frame[3]};
@@ -31,6 +39,26 @@ static inline ground_frame ground_turned(ground_frame of, double yaw) {
 static inline ground_frame ground_then(ground_frame a, ground_frame b) {
     b = ground_turned(b, a.yaw);
     return (ground_frame){a.x + b.x, a.y + b.y, a.z + b.z, b.yaw};
+}
+
+/* The model is taken to stand upright, and to be scaled evenly. One that has no size counts as of its own. */
+static inline world_place place_of_model(const skel_matrix *world_from_model) {
+    const float(*rows)[4] = world_from_model->rows;
+    const double x = rows[0][2], y = rows[1][2], z = rows[2][2], scale = sqrt(x * x + y * y + z * z);
+    return (world_place){{rows[0][3], rows[1][3], rows[2][3], atan2(x, z)}, scale > 0 ? scale : 1};
+}
+
+static inline world_place place_after(world_place from, ground_frame move) {
+    from.frame = ground_then(from.frame,
+                             (ground_frame){from.scale * move.x, from.scale * move.y, from.scale * move.z, move.yaw});
+    return from;
+}
+
+/* A vector of the world, as the model sees it. */
+static inline ground_frame place_sees(const world_place *from, double x, double y, double z) {
+    const ground_frame seen =
+        ground_turned((ground_frame){x / from->scale, y / from->scale, z / from->scale, 0}, -from->frame.yaw);
+    return (ground_frame){seen.x, seen.y, seen.z, 0};
 }
 
 /* The move that leads from one frame to another. */

@@ -1,5 +1,6 @@
 #include "graph/legs.h"
 
+#include "graph/root.h"
 #include "pose/rotations.h"
 #include "turns.h"
 
@@ -47,19 +48,79 @@ static void place_ankle(const skel_matrix *model_from_foot, const float *toe, ve
     glm_vec3_sub(place, turned, out);
 }
 
-void skel_legs_plant(const leg_list *legs, const skel_skeleton *skeleton, foot_notes *notes, skel_pose *pose) {
+/* Takes the ankle to the limb's target, and gives the foot a rotation in model space. */
+static void put_foot(const skel_two_bone_ik *limb, const skel_skeleton *skeleton, const skel_matrix *model_from_joint,
+                     versor rotation, skel_pose *pose) {
     skel_pose whole = *pose;
     whole.joint_count = skeleton->joint_count;
+    skel_ik_two_bone(&whole, skeleton, model_from_joint, limb, 1);
+    versor local;
+    local_rotation_for(pose, skeleton, limb->end, rotation, local);
+    pose_set_rotation(pose, limb->end, local);
+}
+
+void skel_legs_plant(const leg_list *legs, const skel_skeleton *skeleton, foot_notes *notes, skel_pose *pose) {
     find_matrices(legs, skeleton, pose, notes->model_from_joint);
     for (int leg = 0; leg < legs->count; leg++) {
         skel_two_bone_ik limb = legs->limbs[leg];
-        versor now, wanted, local;
+        versor now, wanted;
         model_rotation(pose, skeleton, limb.end, now);
         mean_rotation(notes, leg, now, wanted);
         place_ankle(&notes->model_from_joint[limb.end], legs->toes[leg], now, wanted, notes->places[leg], limb.target);
-        skel_ik_two_bone(&whole, skeleton, notes->model_from_joint, &limb, 1);
-        local_rotation_for(pose, skeleton, limb.end, wanted, local);
-        pose_set_rotation(pose, limb.end, local);
+        put_foot(&limb, skeleton, notes->model_from_joint, wanted, pose);
     }
     notes->count = 0;
+}
+
+/* ---- Strides ---- */
+
+typedef struct leg_goal {
+    vec3 hip, way; /* to the ankle's new place */
+    float length, reach;
+} leg_goal;
+
+/* A leg may go half of the way to straight, which keeps its knee from snapping there. */
+static leg_goal stretched(const leg_list *legs, int leg, const skel_matrix *model_from_joint, stride_scale by) {
+    const skel_two_bone_ik *limb = &legs->limbs[leg];
+    leg_goal goal;
+    vec3 knee, ankle, toe, along = {by.direction[0], 0, by.direction[1]};
+    skel_matrix_apply(&model_from_joint[limb->upper], GLM_VEC3_ZERO, goal.hip);
+    skel_matrix_apply(&model_from_joint[limb->middle], GLM_VEC3_ZERO, knee);
+    skel_matrix_apply(&model_from_joint[limb->end], GLM_VEC3_ZERO, ankle);
+    skel_matrix_apply(&model_from_joint[limb->end], legs->toes[leg], toe);
+    glm_vec3_sub(ankle, goal.hip, goal.way);
+    goal.length = glm_vec3_distance(goal.hip, knee) + glm_vec3_distance(knee, ankle);
+    goal.reach = (glm_vec3_norm(goal.way) + goal.length) / 2;
+    glm_vec3_muladds(along, (by.scale - 1) * glm_vec3_dot(along, toe), goal.way);
+    return goal;
+}
+
+/* How far the hip must come down for the foot to be within reach. A foot that would need much is in the air. */
+static float drop_for(const leg_goal *goal) {
+    const float across = goal->way[0] * goal->way[0] + goal->way[2] * goal->way[2];
+    return held_up_to(-goal->way[1] - sqrtf(fmaxf(goal->reach * goal->reach - across, 0)), 0.12f * goal->length);
+}
+
+void skel_legs_scale_stride(const leg_list *legs, const skel_skeleton *skeleton, stride_scale by,
+                            skel_matrix *scratch_matrices, skel_pose *pose) {
+    leg_goal goals[MOST_LEGS];
+    float drop = 0;
+    find_matrices(legs, skeleton, pose, scratch_matrices);
+    for (int leg = 0; leg < legs->count; leg++) {
+        goals[leg] = stretched(legs, leg, scratch_matrices, by);
+        if (legs->hips != SKEL_NONE) drop = fmaxf(drop, drop_for(&goals[leg]));
+    }
+    if (drop > 0) skel_root_take_out_any(&(root_taken){legs->hips, {0, drop, 0, 0}, NULL}, skeleton, pose);
+
+    /* The matrices still have the hips where they were, so the targets are raised instead. */
+    for (int leg = 0; leg < legs->count; leg++) {
+        skel_two_bone_ik limb = legs->limbs[leg];
+        leg_goal *goal = &goals[leg];
+        versor rotation;
+        goal->way[1] += drop;
+        glm_vec3_scale(goal->way, fminf(goal->reach / glm_vec3_norm(goal->way), 1), goal->way);
+        glm_vec3_add(goal->hip, goal->way, limb.target);
+        model_rotation(pose, skeleton, limb.end, rotation);
+        put_foot(&limb, skeleton, scratch_matrices, rotation, pose);
+    }
 }

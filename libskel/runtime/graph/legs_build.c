@@ -1,7 +1,9 @@
-/* Finds the legs of a blend's clips: the joints that have contacts, and the hip and knee above each. */
+/* Finds the legs of some clips: their feet, and the hip and knee above each. */
 #include "graph/build.h"
 #include "graph/marks.h"
 #include "maths.h"
+
+#include <skel/body.h>
 
 enum { LONGEST_LEG = 5, PROBES = 8 };
 
@@ -84,27 +86,87 @@ static void find_toe(const skel_skeleton *skeleton, int foot, vec3 out) {
     }
 }
 
-bool skel_build_legs(builder *with, const graph_clip *clips, int clip_count, const leg_list **out) {
+bool skel_build_stride(builder *with, const skel_graph_node *plan, const leg_list *legs, float *out) {
+    *out = !legs ? 1 : plan->stride == 0 ? 1.3f : plan->stride;
+    return plan->stride == 0 || (plan->stride >= 1 && plan->stride <= 4) ||
+           skel_build_fail(with, "the stride is a factor from 1 to 4, and cannot be %g", plan->stride);
+}
+
+/* ---- Feet ---- */
+
+/* For capture whose rest pose does not stand: the joints that are low in a pose, each at the end of a long bone. */
+static void add_low_joints(const skel_skeleton *skeleton, const skel_matrix *model, int hips, leg_list *legs) {
+    const float height = model[hips].rows[1][3];
+    for (int joint = hips + 1; joint < skel_skeleton_joint_count(skeleton) && legs->count < MOST_LEGS; joint++) {
+        if (!is_above(skeleton, hips, joint)) continue;
+        vec3 own, above;
+        skel_matrix_apply(&model[joint], GLM_VEC3_ZERO, own);
+        skel_matrix_apply(&model[parent_of(skeleton, joint)], GLM_VEC3_ZERO, above);
+        if (!(own[1] < 0.4f * height && glm_vec3_distance(own, above) > 0.25f * height)) continue;
+        int leg = 0;
+        while (leg < legs->count && !is_above(skeleton, legs->limbs[leg].end, joint)) leg++;
+        legs->limbs[leg].end = joint;
+        legs->count += leg == legs->count;
+    }
+}
+
+int skel_build_feet(builder *with, const skel_clip *gait, int hips, int32_t feet[MOST_LEGS]) {
+    const skel_skeleton *skeleton = with->graph->skeleton;
+    feet[0] = skel_asset_body_joint(with->asset, SKEL_BODY_LEFT_FOOT);
+    feet[1] = skel_asset_body_joint(with->asset, SKEL_BODY_RIGHT_FOOT);
+    leg_list found = {0};
+    add_feet(skeleton, gait, &found);
+    if (found.count <= 2 && feet[0] != SKEL_NONE && feet[1] != SKEL_NONE) return 2;
+    if (!found.count) {
+        skel_matrix *model = BUILD_NEW(with, skel_matrix, skeleton->joint_count);
+        if (!model || !skel_build_spend(with, 256 * (int64_t)skeleton->joint_count)) return SKEL_NONE;
+        skel_clip_sample(gait, 0, with->poses[0]);
+        skel_pose_to_model(with->poses[0], skeleton, model);
+        add_low_joints(skeleton, model, hips, &found);
+    }
+    for (int i = 0; i < found.count; i++) feet[i] = found.limbs[i].end;
+    return found.count;
+}
+
+/* ---- Legs ---- */
+
+/* `feet` has only the ends of its limbs. */
+static bool build_legs(builder *with, const skel_clip *gait, leg_list *feet, const leg_list **out) {
     skel_graph *graph = with->graph;
     const skel_skeleton *skeleton = graph->skeleton;
-    leg_list feet = {0}, *legs = BUILD_NEW(with, leg_list, 1);
-    const skel_clip *gait = NULL;
-    if (!legs || !skel_build_spend(with, (clip_count + 4 * (int64_t)MOST_LEGS) * skeleton->nodes.count)) return false;
-    for (const graph_clip *each = clips; each < clips + clip_count; each++) {
-        if (each->is_free) continue;
-        add_feet(skeleton, each->clip, &feet);
-        if (!gait && feet.count) gait = each->clip;
-    }
-    for (int i = 0; i < feet.count; i++) {
+    leg_list *legs = BUILD_NEW(with, leg_list, 1);
+    if (!legs || !skel_build_spend(with, 4 * (int64_t)MOST_LEGS * skeleton->nodes.count)) return false;
+    for (int i = 0; i < feet->count; i++) {
         int chain[LONGEST_LEG];
-        skel_two_bone_ik *limb = &feet.limbs[i];
-        const int length = find_chain(skeleton, &feet, limb->end, chain);
+        skel_two_bone_ik *limb = &feet->limbs[i];
+        const int length = find_chain(skeleton, feet, limb->end, chain);
         if (!find_hip_and_knee(with, gait, chain, length, limb) || !find_hinge(with, gait, limb)) continue;
         find_toe(skeleton, limb->end, legs->toes[legs->count]);
+        const int above = parent_of(skeleton, limb->upper);
+        legs->hips = legs->count ? common_ancestor(skeleton, legs->hips, above) : above;
         legs->limbs[legs->count++] = *limb;
         legs->joint_count = (uint32_t)larger(legs->joint_count, (uint32_t)limb->end + 1);
     }
     graph->leg_joints = (uint32_t)larger(graph->leg_joints, legs->joint_count);
     *out = legs->count ? legs : NULL;
     return true;
+}
+
+bool skel_build_legs(builder *with, const graph_clip *clips, int clip_count, const leg_list **out) {
+    const skel_skeleton *skeleton = with->graph->skeleton;
+    leg_list feet = {0};
+    const skel_clip *gait = NULL;
+    if (!skel_build_spend(with, (int64_t)clip_count * skeleton->nodes.count)) return false;
+    for (const graph_clip *each = clips; each < clips + clip_count; each++) {
+        if (each->is_free) continue;
+        add_feet(skeleton, each->clip, &feet);
+        if (!gait && feet.count) gait = each->clip;
+    }
+    return build_legs(with, gait, &feet, out);
+}
+
+bool skel_build_legs_above(builder *with, const skel_clip *gait, const int32_t *feet, int count, const leg_list **out) {
+    leg_list ends = {.count = count};
+    for (int i = 0; i < count; i++) ends.limbs[i].end = feet[i];
+    return build_legs(with, gait, &ends, out);
 }

@@ -24,6 +24,11 @@ static inline mark_list marks_of(const skel_clip *clip, skel_mark_kind kind) {
                        clip->duration};
 }
 
+/* As skel_clip_treadmill, of any clip. */
+static inline const float *treadmill_of(const skel_clip *clip) {
+    return image_of(clip) ? image_of(clip)->treadmill : clip_origin(clip).clip->notes.treadmill;
+}
+
 /* Held at the ends of the part. */
 static inline ticks mark_ticks(const mark_list *marks, float seconds) {
     return ticks_into(seconds - marks->offset, marks->duration);

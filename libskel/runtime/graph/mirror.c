@@ -32,9 +32,7 @@ static skel_transform reflected(const reflection *by, skel_transform twin) {
     return skel_transform_from_matrix(&product, NULL);
 }
 
-static void sample_mirrored(const derived_clip *self, float seconds, skel_pose *out) {
-    const graph_mirror *mirror = self->image->mirror;
-    skel_clip_sample(self->source, seconds, out);
+void skel_mirror_pose(const graph_mirror *mirror, skel_pose *out) {
     for (int joint = 0; joint < (int)out->joint_count; joint++) {
         const int twin = mirror->pairs.nodes[joint];
         if (twin < joint) continue;
@@ -45,6 +43,11 @@ static void sample_mirrored(const derived_clip *self, float seconds, skel_pose *
         }
         skel_pose_set_joint(out, joint, &own);
     }
+}
+
+static void sample_mirrored(const derived_clip *self, float seconds, skel_pose *out) {
+    skel_clip_sample(self->source, seconds, out);
+    skel_mirror_pose(self->image->mirror, out);
 }
 
 /* ---- Building ---- */

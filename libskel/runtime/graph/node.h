@@ -19,7 +19,7 @@ typedef struct needs {
 typedef struct node {
     const struct node_kind *kind;
     needs needs;
-    bool decides; /* it is a machine, or has one below it */
+    bool decides; /* it or a node below it changes what it plays, as a machine does */
 } node;
 
 /* A weight up to this counts as none. */
@@ -40,6 +40,11 @@ static inline float factor_value(factor of, const float *parameters) {
     return of.parameter == SKEL_NONE ? of.value : held_within(of.value * parameters[of.parameter], FLT_MAX);
 }
 
+/* 0 for SKEL_NONE. */
+static inline float parameter_or_zero(const float *parameters, int32_t parameter) {
+    return parameter == SKEL_NONE ? 0 : parameters[parameter];
+}
+
 /* How far a node has come. */
 typedef struct progress {
     double laps, laps_per_second;
@@ -50,7 +55,9 @@ typedef struct progress {
     ticks place;
     float duration; /* of a lap at speed 1 */
     bool loops, is_backward, is_finished;
-    bool goes_on; /* it is a machine that has not reached its last state */
+    bool knows_velocity;
+    float velocity[2]; /* in X and Z, of a node that does not simply go as its clip does */
+    bool goes_on;      /* it is a machine that has not reached its last state */
 } progress;
 
 static inline uint64_t parameter_bit(int parameter) {
@@ -65,6 +72,7 @@ typedef struct decision {
     /* Called before and after an inertial transition. */
     void (*keep_pose)(struct decision *self);
     void (*start_inertia)(struct decision *self, float seconds);
+    const skel_matrix *world_from_model;
 } decision;
 
 typedef struct builder builder;
@@ -74,7 +82,7 @@ typedef struct node_kind {
     uint8_t number; /* in saved states */
     /* Returns NULL if it has failed. */
     node *(*build)(builder *with, const skel_graph_node *plan);
-    /* `state` is zeroed. A loop starts in step with `before`, which may be NULL. */
+    /* `state` is zeroed. `before` may be NULL; if it loops, a loop starts in step with it. */
     void (*start)(const node *self, void *state, const float *parameters, const progress *before);
     void (*decide)(const node *self, void *state, decision *choice);
     /* Returns the slot of its pose, which is the share's or that below. Nothing reads it unless the share is posed. */
@@ -84,7 +92,8 @@ typedef struct node_kind {
     void (*pass)(const node *self, void *state, saved_state *saved);
 } node_kind;
 
-extern const node_kind skel_clip_node, skel_blend_node, skel_mix_node, skel_machine_node, skel_pose_node;
+extern const node_kind skel_clip_node, skel_blend_node, skel_mix_node, skel_machine_node, skel_pose_node,
+    skel_warp_node, skel_match_node;
 
 static inline void node_start(const node *self, void *state, const float *parameters, const progress *before) {
     memset(state, 0, (size_t)self->needs.state_size);

@@ -1,7 +1,9 @@
 /* Finds the root joint of a clip in a graph, and samples its path. */
-#include "clip/derived.h"
 #include "graph/build.h"
+#include "graph/marks.h"
 #include "maths.h"
+
+#include <skel/body.h>
 
 enum { LONGEST_TRUNK = 8, PROBES = 8, FRAMES_PER_SECOND = 60, MOST_INTERVALS = 1 << 18 };
 
@@ -170,14 +172,30 @@ static void straighten(root_path *path, float (*frames)[4], bool travels) {
     path->interval_count = 1;
 }
 
-/* A layer has its say in root motion as it has in the hips: the first joint of the trunk that is off the ground, or a
- * root that is lower in the hierarchy still. */
+/* The first joint of the trunk that is off the ground, or SKEL_NONE. */
+static int raised_joint(const root_search *search) {
+    for (int i = 0; i < search->trunk_length; i++)
+        if (!is_on_ground(search, i)) return search->trunk[i];
+    return SKEL_NONE;
+}
+
+/* A layer has its say in root motion as it has in the hips, or in a root that is lower in the hierarchy still. */
 static void note_root(builder *with, int joint) {
-    const root_search *search = with->roots;
-    int hips = 0;
-    while (hips < search->trunk_length && is_on_ground(search, hips)) hips++;
-    if (hips < search->trunk_length && search->trunk[hips] > joint) joint = search->trunk[hips];
+    if (raised_joint(with->roots) > joint) joint = raised_joint(with->roots);
     if (joint > with->graph->root_joint) with->graph->root_joint = joint;
+}
+
+bool skel_build_hips(builder *with, int32_t *out) {
+    static const skel_body_part carried[] = {SKEL_BODY_LEFT_UPPER_LEG, SKEL_BODY_RIGHT_UPPER_LEG,
+                                             SKEL_BODY_LEFT_UPPER_ARM};
+    if (!with->roots && !(with->roots = find_trunk(with))) return false;
+    *out = skel_asset_body_joint(with->asset, SKEL_BODY_HIPS);
+    for (size_t i = 0; i < sizeof carried / sizeof *carried; i++)
+        *out = common_ancestor(with->graph->skeleton, *out, skel_asset_body_joint(with->asset, carried[i]));
+    if (*out == SKEL_NONE) *out = raised_joint(with->roots);
+    if (*out == SKEL_NONE && with->roots->trunk_length) *out = with->roots->trunk[0];
+    note_root(with, *out);
+    return true;
 }
 
 static bool make_path(builder *with, const skel_clip *clip, unsigned parts, bool is_asked, bool wants_steady,
@@ -208,8 +226,7 @@ static bool make_path(builder *with, const skel_clip *clip, unsigned parts, bool
     memcpy(frames[path->interval_count + 1], frames[path->interval_count], sizeof *frames);
     glm_vec3_sub(frames[path->interval_count], frames[0], path->lap);
     for (int i = 0; wants_steady && !path->turns && i < 2; i++)
-        path->lap[2 * i] +=
-            (image_of(clip) ? image_of(clip)->treadmill : origin.clip->notes.treadmill)[i] * clip->duration;
+        path->lap[2 * i] += treadmill_of(clip)[i] * clip->duration;
     note_root(with, has_way ? joint : 0);
     path->frames = (const float(*)[4])frames;
     *out = path;

@@ -2,6 +2,7 @@
 #ifndef SKEL_PLAYHEAD_H
 #define SKEL_PLAYHEAD_H
 
+#include "graph/marks.h"
 #include "graph/node.h"
 
 #include <stdlib.h>
@@ -64,6 +65,24 @@ static inline int playhead_play(playhead *self, const graph_clip *of, unsigned r
     const stretch played = playhead_move_clip(self, of, repeat, speed, part->seconds);
     step_report(now, of, &played, part);
     return step_clip(now, of, &played, part);
+}
+
+/* Of a node that does only that. */
+static inline needs playhead_needs(void) {
+    return (needs){sizeof(playhead), .tasks = 2, .passages = 1, .active_passages = 1, .spare_slots = 1};
+}
+
+static inline progress playhead_progress(const playhead *self, const graph_clip *of, unsigned repeat, float speed) {
+    const skel_clip *clip = of->clip;
+    return (progress){.laps = clip->duration > 0 ? laps_in(self->played) : 1,
+                      .laps_per_second = laps_in(1) * of->ticks_per_second * fabsf(speed),
+                      .last_window = skel_marks_last_window(clip, self->is_backward),
+                      .clip = clip,
+                      .place = place_in_clip(repeat, self->clock),
+                      .duration = clip->duration,
+                      .loops = repeat == SKEL_REPEAT_LOOP,
+                      .is_backward = self->is_backward,
+                      .is_finished = playhead_is_finished(self, repeat, clip->duration)};
 }
 
 #endif

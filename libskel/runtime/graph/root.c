@@ -1,7 +1,7 @@
 #include "graph/root.h"
 
 #include "clip/derived.h"
-#include "maths.h"
+#include "pose/rotations.h"
 
 #include <skel/player.h>
 
@@ -82,6 +82,33 @@ void skel_root_take_out_any(const root_taken *taken, const skel_skeleton *skelet
         glm_quat_copy(rotation, local.rotation);
     }
     for (uint32_t i = 0; i < PLANES_RIGID; i++) *pose_float(pose, taken->joint, i) = ((const float *)&local)[i];
+}
+
+void skel_root_take_out_below(const root_taken *hips, const skel_skeleton *skeleton, skel_pose *pose) {
+    if ((uint32_t)hips->joint >= pose->joint_count) return;
+    const int above = parent_of(skeleton, hips->joint);
+    const skel_matrix model_from_carrier = skel_pose_world_from_node(pose, skeleton, above, NULL);
+    versor carried, turn;
+    model_rotation(pose, skeleton, above, carried);
+    for (int joint = above; joint != SKEL_NONE; joint = parent_of(skeleton, joint)) {
+        const skel_transform rest = rest_of(skeleton, joint);
+        for (uint32_t i = 0; i < PLANES_RIGID; i++) *pose_float(pose, joint, i) = ((const float *)&rest)[i];
+    }
+    root_parent parent;
+    if (!skel_root_parent(skeleton, pose, hips->joint, &parent)) return;
+    local_rotation_for(pose, skeleton, hips->joint, carried, turn);
+    const skel_matrix carry = skel_matrix_multiply(&parent.parent_from_model, &model_from_carrier);
+
+    root_taken taken = *hips;
+    taken.parent = &parent;
+    for (taken.joint = above + 1; (uint32_t)taken.joint < pose->joint_count; taken.joint++) {
+        if (parent_of(skeleton, taken.joint) != above) continue;
+        skel_transform local = skel_pose_joint(pose, taken.joint), moved;
+        glm_quat_mul(turn, local.rotation, moved.rotation);
+        skel_matrix_apply(&carry, local.translation, moved.translation);
+        for (uint32_t i = 0; i < PLANES_RIGID; i++) *pose_float(pose, taken.joint, i) = ((const float *)&moved)[i];
+        skel_root_take_out_any(&taken, skeleton, pose);
+    }
 }
 
 /* A turn about Y mixes the matrix's X and Z axes. In floats, a sine and a cosine are not quite of length 1, always in

@@ -70,6 +70,10 @@ bool skel_root_travels(const skel_skeleton *skeleton, const skel_clip *clip, con
 
 void skel_root_take_out_any(const root_taken *taken, const skel_skeleton *skeleton, skel_pose *pose);
 
+/* For hips below joints that carry any share of their motion, such as a root bone. Those are put at rest, and the hips
+ * and their siblings take it all over, less the frame. So the pose blends well with any other. */
+void skel_root_take_out_below(const root_taken *hips, const skel_skeleton *skeleton, skel_pose *pose);
+
 static inline void root_take_out(const root_taken *taken, const skel_skeleton *skeleton, skel_pose *pose) {
     if (!taken->parent || taken->frame[3] != 0) {
         skel_root_take_out_any(taken, skeleton, pose);

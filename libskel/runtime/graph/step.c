@@ -24,17 +24,24 @@ static ground_frame frame_at(const step *now, const graph_clip *of, ticks at) {
 }
 
 /* Each lap of a loop starts where the one before ended. */
-static ground_frame move_between(const step *now, const graph_clip *of, ticks start, ticks laps, ground_frame arrival) {
+static ground_frame move_between(const step *now, const graph_clip *of, const stretch *played, ground_frame arrival) {
+    const ticks start = place_in_clip(played->repeat, played->from), end = place_in_clip(played->repeat, played->to);
+    const ticks laps = played->repeat == SKEL_REPEAT_LOOP ? (played->to - end - (played->from - start)) / LAP : 0;
     if (laps) {
         const ground_frame lap = ground_then(frame_at(now, of, LAP), ground_inverse(frame_at(now, of, 0)));
         arrival = ground_then(ground_repeated(lap, laps), arrival);
     }
-    return ground_straightened(ground_between(frame_at(now, of, start), arrival), 1);
+    return ground_between(frame_at(now, of, start), arrival);
+}
+
+ground_frame skel_step_path_move(const graph_clip *of, const stretch *played) {
+    if (!of->path) return (ground_frame){0};
+    return move_between(NULL, of, played, frame_at(NULL, of, place_in_clip(played->repeat, played->to)));
 }
 
 void skel_step_follow_root(step *now, const graph_clip *of, const stretch *played, float weight, root_taken *taken) {
     const root_path *path = of->path;
-    const ticks start = place_in_clip(played->repeat, played->from), end = place_in_clip(played->repeat, played->to);
+    const ticks end = place_in_clip(played->repeat, played->to);
     const ground_frame arrival = frame_at(now, of, end);
     if (taken) {
         *taken = (root_taken){
@@ -42,8 +49,7 @@ void skel_step_follow_root(step *now, const graph_clip *of, const stretch *playe
         ground_store(arrival, taken->frame);
     }
     if (played->from == played->to || weight == 0) return;
-    const ticks laps = played->repeat == SKEL_REPEAT_LOOP ? (played->to - end - (played->from - start)) / LAP : 0;
-    ground_add(&now->move, move_between(now, of, start, laps, arrival), weight);
+    ground_add(&now->move, ground_straightened(move_between(now, of, played, arrival), 1), weight);
     now->blends_moves |= weight != 1 && (!path || path->turns);
     if (path) return;
     root_note *notes = now->root->notes;

@@ -45,6 +45,8 @@ typedef struct step {
     const skel_event *events;      /* the game's */
     int event_count;
     skel_pose *scratch;
+    const skel_matrix *world_from_model; /* before the update */
+    const ground_frame *moved;           /* since then, if this is a later piece of a long step */
 
     task *tasks;           /* the next to be written */
     passage *passages;     /* the same; NULL if none are wanted */
@@ -92,6 +94,19 @@ static inline task *step_task(step *now, task_kind kind, int out, int a, int b, 
     return next;
 }
 
+static inline world_place step_place(const step *now) {
+    return place_after(place_of_model(now->world_from_model), *now->moved);
+}
+
+/* Lengthens the strides of the pose in a slot, along a way of any length. */
+static inline void step_stride(step *now, const leg_list *legs, int slot, float scale, float x, float z) {
+    const float length = hypotf(x, z);
+    if (fabsf(scale - 1) < 1e-3f || !(length > 1e-6f)) return;
+    task *added = step_task(now, TASK_SCALE_STRIDE, slot, 0, 0, 1);
+    added->legs = legs;
+    added->stride = (stride_scale){scale, {x / length, z / length}};
+}
+
 /* Notes that a node has a pose of its own, and so hides its share of what is below. */
 static inline void step_cover(step *now, const share *part) {
     now->cover += part->weight;
@@ -123,6 +138,9 @@ static inline int step_blend(step *now, const share *parent, int so_far, int nex
 /* ---- Clips (step.c) ---- */
 
 graph_clip skel_graph_clip(const skel_clip *clip);
+
+/* The way that a clip's root goes along its path, which may be NULL for none. It is not straightened. */
+ground_frame skel_step_path_move(const graph_clip *of, const stretch *played);
 
 /* Adds the way that a clip's root goes to the layer's move, and writes where it ends. `taken` may be NULL. */
 void skel_step_follow_root(step *now, const graph_clip *of, const stretch *played, float weight, root_taken *taken);

@@ -7,6 +7,7 @@ typedef struct stored_plan {
     transfer bytes;
     builder *with; /* whose memory holds what is read */
     int depth;
+    size_t item_end; /* of the record that is being read */
 } stored_plan;
 
 typedef void pass_item(stored_plan *self, void *item);
@@ -24,6 +25,7 @@ static const void *pass_array(stored_plan *self, const void *items, int *count, 
             skel_transition transition;
         } copy;
         const record own = begin_record(bytes);
+        self->item_end = own.end;
         pass(self, memcpy(&copy, (const char *)items + i * size, size));
         end_record(bytes, own);
         if (read) memcpy(read + i * size, &copy, size);
@@ -63,8 +65,41 @@ static void pass_transition(stored_plan *self, void *item) {
     each->is_unsynced = pass_bool(bytes, each->is_unsynced);
 }
 
+static void pass_name(stored_plan *self, void *item) {
+    const char **each = item;
+    *each = pass_text(&self->bytes, *each);
+}
+
+static void pass_warp(stored_plan *self, void *item) {
+    skel_warp *each = item;
+    pass_name(self, &each->window);
+    for (int i = 0; i < 3; i++) pass_name(self, &each->to[i]);
+    for (int i = 0; i < 2; i++) pass_name(self, &each->facing[i]);
+}
+
+static void pass_matching(stored_plan *self, skel_matching *each) {
+    for (int i = 0; i < 2; i++) pass_name(self, &each->facing[i]);
+    each->has_mirrored_copies = pass_bool(&self->bytes, each->has_mirrored_copies);
+    float *const numbers[] = {&each->lag_seconds, &each->slack,       &each->inertia_seconds,
+                              &each->pose_weight, &each->path_weight, &each->facing_weight};
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) *numbers[i] = pass_finite(&self->bytes, *numbers[i]);
+    PASS_ARRAY(self, each->joints, each->joint_count, pass_name);
+}
+
+/* A record ends before these unless it needs them. */
+static void pass_node_tail(stored_plan *self, skel_graph_node *each, size_t end) {
+    if (self->bytes.from ? self->bytes.position >= end
+                         : each->kind < SKEL_GRAPH_WARP && !each->tag_count && each->stride == 0)
+        return;
+    each->stride = pass_finite(&self->bytes, each->stride);
+    PASS_ARRAY(self, each->tags, each->tag_count, pass_name);
+    PASS_ARRAY(self, each->warps, each->warp_count, pass_warp);
+    if (each->kind == SKEL_GRAPH_MATCH) pass_matching(self, &each->matching);
+}
+
 static void pass_plan_node(stored_plan *self, void *item) {
     skel_graph_node *each = item;
+    const size_t end = self->item_end;
     transfer *bytes = &self->bytes;
     require(bytes, ++self->depth <= 2 * DEEPEST_NODE, "is nested too deeply");
     each->kind = (skel_graph_kind)pass_count(bytes, (int)each->kind, SKEL_GRAPH_KINDS - 1);
@@ -82,6 +117,7 @@ static void pass_plan_node(stored_plan *self, void *item) {
     pass_fade(bytes, &each->fade);
     PASS_ARRAY(self, each->transitions, each->transition_count, pass_transition);
     PASS_ARRAY(self, each->children, each->child_count, pass_plan_node);
+    pass_node_tail(self, each, end);
     self->depth--;
 }
 
@@ -101,6 +137,7 @@ static void pass_layer(stored_plan *self, void *item) {
     each->is_additive = pass_bool(bytes, each->is_additive);
     each->reference = pass_text(bytes, each->reference);
     const record own = begin_record(bytes);
+    self->item_end = own.end;
     pass_plan_node(self, &each->node);
     end_record(bytes, own);
 }
@@ -118,13 +155,25 @@ size_t skel_graph_write(const skel_graph_plan *plan, void *bytes) {
     return writing.bytes.position;
 }
 
-skel_graph *skel_graph_read(const skel_asset *asset, const void *bytes, size_t size, const char *path,
-                            skel_error *error) {
+static skel_graph *read_graph(const skel_asset *asset, const void *bytes, size_t size, const char *path,
+                              exact_sampler *sampler, skel_error *error) {
     const skel_graph_options options = {.allocator = asset->allocator};
     builder with;
     stored_plan reading = {
-        {.from = bytes, .size = size, .path = path, .subject = "the graph", .error = error}, &with, 0};
+        {.from = bytes, .size = size, .path = path, .subject = "the graph", .error = error}, &with, 0, 0};
     skel_graph_plan plan = {0};
     const bool is_read = skel_build_begin(&with, asset, &options, path, error) && pass_plan(&reading, &plan);
+    with.sampler = sampler;
     return skel_build_end(&with, is_read ? &plan : NULL);
+}
+
+skel_graph *skel_graph_read(const skel_asset *asset, const void *bytes, size_t size, const char *path,
+                            skel_error *error) {
+    return read_graph(asset, bytes, size, path, NULL, error);
+}
+
+skel_graph *skel_graph_measure(const skel_asset *asset, exact_sampler *sampler, skel_error *error) {
+    size_t size;
+    const void *bytes = skel_asset_section(asset, SECTION_GRAPH, &size);
+    return read_graph(asset, bytes, size, NULL, sampler, error);
 }

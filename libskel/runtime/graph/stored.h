@@ -11,4 +11,19 @@ SKEL_API size_t skel_graph_write(const skel_graph_plan *plan, void *bytes);
 skel_graph *skel_graph_read(const skel_asset *asset, const void *bytes, size_t size, const char *path,
                             skel_error *error);
 
+/* ---- Search data, which bake makes for the graph's motion matching ---- */
+
+/* Bake's way to sample a baked clip, which is alike on every processor. It does not fail. */
+typedef struct exact_sampler {
+    void (*sample)(struct exact_sampler *self, const skel_clip *clip, float seconds, skel_pose *out);
+} exact_sampler;
+
+/* The graph of an asset that has a sound block and nothing unpacked, with its search data made afresh. */
+SKEL_API skel_graph *skel_graph_measure(const skel_asset *asset, exact_sampler *sampler, skel_error *error);
+
+/* Returns the size of the section, and writes it unless `bytes` is NULL (matcher.c). */
+SKEL_API size_t skel_graph_write_searches(const skel_graph *graph, void *bytes);
+
+#define SECTION_SEARCH "MTCH"
+
 #endif

@@ -7,15 +7,17 @@
 #include "graph/root.h"
 
 typedef enum task_kind {
-    TASK_REST,        /* out = the rest pose */
-    TASK_SAMPLE,      /* out = `clip` at `seconds`; tracks that the clip lacks come from a */
-    TASK_COPY,        /* out = `pose` */
-    TASK_BLEND,       /* out = a, overridden by b at `weight` under `mask` */
-    TASK_BLEND_MODEL, /* the same, under `model_mask` */
-    TASK_NOTE_FEET,   /* notes where out has the feet of `legs`, to count by `weight` */
-    TASK_PLANT_FEET,  /* puts the feet of out at the mean of those notes */
-    TASK_ADD,         /* out = a + b */
-    TASK_ADD_POSE     /* out = a + `pose` at `weight` */
+    TASK_REST,         /* out = the rest pose */
+    TASK_SAMPLE,       /* out = `clip` at `seconds`; tracks that the clip lacks come from a */
+    TASK_COPY,         /* out = `pose` */
+    TASK_BLEND,        /* out = a, overridden by b at `weight` under `mask` */
+    TASK_BLEND_MODEL,  /* the same, under `model_mask` */
+    TASK_NOTE_FEET,    /* notes where out has the feet of `legs`, to count by `weight` */
+    TASK_PLANT_FEET,   /* puts the feet of out at the mean of those notes */
+    TASK_SCALE_STRIDE, /* moves the feet of `legs` in out by `stride` */
+    TASK_TAKE_ROOT,    /* takes `root` out of out, in which joints above that have moved too */
+    TASK_ADD,          /* out = a + b */
+    TASK_ADD_POSE      /* out = a + `pose` at `weight` */
 } task_kind;
 
 /* A mask whose joints are to face as the layer has them in model space. Only where its weight rises from a parent to a
@@ -42,6 +44,7 @@ typedef struct task {
     union {
         uint32_t key;    /* of a blend: the same from one step to the next */
         root_taken root; /* of the rest pose or a sample */
+        stride_scale stride;
     };
 } task;
 

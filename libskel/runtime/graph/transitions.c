@@ -74,8 +74,7 @@ static bool take(const machine_node *self, entry_stack *stack, const transition 
     }
     if (is_inertial) choice->keep_pose(choice);
     entry *added = skel_machine_push(self, stack, chosen->to, fade);
-    node_start(self->states[chosen->to].node, added + 1, choice->parameters,
-               before.loops && !chosen->is_unsynced ? &before : NULL);
+    node_start(self->states[chosen->to].node, added + 1, choice->parameters, chosen->is_unsynced ? NULL : &before);
     if (is_inertial) {
         /* The difference is measured now, with the new state alone, though the old one plays out its part of the step.
          */
