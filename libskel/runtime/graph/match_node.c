@@ -237,7 +237,7 @@ static float wanted_rate(const match_node *self, const steering *path, ground_fr
 /* Clips may have no stand to stay in. The character then halts where the search has left it, and does not tread on the
  * spot. */
 static bool would_walk_off(const match_node *self, const match_state *own) {
-    if (how_moving(self, (ground_frame){own->path.velocity[0], 0, own->path.velocity[1], 0}) > 0) return false;
+    if (how_moving(self, velocity_of(&own->path)) > 0) return false;
     const match_source *source = source_of(self, own);
     const ticks ahead = rounded_ticks(source->clip.ticks_per_second), clock = own->head.clock;
     const ticks to = source->found.loops ? clock + ahead : held_in_lap(clock + ahead);
@@ -249,6 +249,7 @@ static void steer(const match_node *self, const steering *path, float moving, fl
     const double x = path->place[0] - move->x, z = path->place[1] - move->z, gap = hypot(x, z);
     const double pull = fmax(moving * closed_in(seconds, place_seconds), gap > self->slack ? 1 - self->slack / gap : 0);
     const double yaw = remainder(path->yaw - move->yaw, FULL_TURN);
+    moving = fmaxf(moving, how_moving(self, velocity_of(path)));
     const double turn = fmax(fmax(moving * closed_in(seconds, yaw_seconds), closed_in(seconds, standing_yaw_seconds)),
                              fabs(yaw) > yaw_slack ? 1 - yaw_slack / fabs(yaw) : 0);
     ground_add(move, (ground_frame){pull * x, 0, pull * z, turn * yaw}, 1);

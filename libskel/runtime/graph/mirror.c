@@ -8,7 +8,11 @@
 typedef struct graph_mirror {
     twins pairs;
     reflection *reflections; /* for each joint that has a twin */
+    turning_block *turnings; /* the same for the kernel; NULL if that cannot serve */
 } graph_mirror;
+
+/* The kernel needs the source's sample beside the result, and that is on the stack. */
+enum { MOST_TURNED_BLOCKS = 16 };
 
 /* ---- Poses ---- */
 
@@ -45,9 +49,33 @@ void skel_mirror_pose(const graph_mirror *mirror, skel_pose *out) {
     }
 }
 
+/* The kernel leaves each joint its own scale, which must be even, and its twin's too. */
+static bool scales_are_symmetric(const graph_mirror *mirror, const skel_pose *pose) {
+    bool all = pose->plane_count < PLANES_SHEARED;
+    for (int joint = 0; pose->plane_count == PLANES_SCALED && joint < (int)pose->joint_count; joint++) {
+        const int twin = mirror->pairs.nodes[joint];
+        if (twin == SKEL_NONE) continue;
+        const float theirs = *pose_float(pose, twin, PLANE_SCALE);
+        for (uint32_t i = PLANE_SCALE; i < PLANE_SHEAR; i++)
+            all &= fabsf(*pose_float(pose, joint, i) - theirs) <= 1e-5f * fabsf(theirs);
+    }
+    return all;
+}
+
 static void sample_mirrored(const derived_clip *self, float seconds, skel_pose *out) {
-    skel_clip_sample(self->source, seconds, out);
-    skel_mirror_pose(self->image->mirror, out);
+    const graph_mirror *mirror = self->image->mirror;
+    _Alignas(ALIGNMENT) pose_block blocks[MOST_TURNED_BLOCKS];
+    skel_pose source = *out;
+    if (mirror->turnings) source.blocks = blocks;
+    skel_clip_sample(self->source, seconds, &source);
+    if (mirror->turnings && scales_are_symmetric(mirror, &source)) {
+        kernels()->turn(mirror->turnings, &source, &source, out);
+        return;
+    }
+    skel_mirror_pose(mirror, &source);
+    out->plane_count = source.plane_count;
+    for (uint32_t i = 0; mirror->turnings && i < blocks_for(out->joint_count); i++)
+        memcpy(out->blocks[i], blocks[i], source.plane_count * sizeof(plane));
 }
 
 /* ---- Building ---- */
@@ -60,6 +88,22 @@ static int64_t work_of_pairing(const skel_skeleton *skeleton) {
         work += 500 + 200 * siblings;
     }
     return work;
+}
+
+static bool lay_out_turnings(builder *with, graph_mirror *mirror) {
+    const uint32_t count = with->graph->skeleton->joint_count;
+    if (blocks_for(count) > MOST_TURNED_BLOCKS) return true;
+    turning_block *blocks = BUILD_NEW(with, turning_block, blocks_for(count));
+    if (!blocks) return false;
+    for (uint32_t i = 0; i < count; i++) {
+        const reflection *by = &mirror->reflections[i];
+        if (mirror->pairs.nodes[i] == SKEL_NONE) continue;
+        if (by->before.scale[0] != by->after.scale[0]) return true;
+        const skel_matrix carry = skel_matrix_from_transform(&by->before);
+        turning_add(blocks, i, (uint32_t)mirror->pairs.nodes[i], by->before.rotation, by->after.rotation, &carry);
+    }
+    mirror->turnings = blocks;
+    return true;
 }
 
 static bool find_mirror(builder *with) {
@@ -77,7 +121,7 @@ static bool find_mirror(builder *with) {
     for (int32_t i = 0; i < rig.count; i++)
         if (made->pairs.nodes[i] != SKEL_NONE) made->reflections[i] = skel_twin_reflection(&made->pairs, joints, i);
     with->mirror = made;
-    return true;
+    return lay_out_turnings(with, made);
 }
 
 /* Its names are those of the notes, and then the skeleton's, so that a contact can be named after the other foot. */

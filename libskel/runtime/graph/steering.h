@@ -18,6 +18,10 @@ typedef struct stick {
     bool has_yaw; /* if not, a turn that is under way dies away */
 } stick;
 
+static inline ground_frame velocity_of(const steering *path) {
+    return (ground_frame){path->velocity[0], 0, path->velocity[1], 0};
+}
+
 /* A value on such a spring is (a + b t) e^(-k t) from its goal, where a is its gap at first and b = rate + k a. Returns
  * the integral of that gap, (a / k + b / k^2) (1 - e^(-k t)) - b t e^(-k t) / k. From rest, it tends to 2 a / k: the
  * value trails its goal by 2 / k seconds. */
