@@ -2,6 +2,33 @@
 
 #include <float.h>
 
+static void save_recipe(const char *layers) {
+    text recipe = {0};
+    text_add(&recipe,
+             "{'model': '" CHARACTER "character.dae', 'clips': [{'file': '" CHARACTER "moves.glb'},"
+             "{'file': '" CHARACTER "idle.dae', 'events': {'name': 'slide', 'from': 0.5, 'to': 1}},"
+             "{'file': '" CHARACTER "walk.dae', 'name': 'in_place'},"
+             "{'file': '" CHARACTER "walk_forward.dae',"
+             " 'events': [{'name': 'step', 'at': 0.5}, {'name': 'stance', 'from': 0.1, 'to': 0.9}]},"
+             "{'file': '" CHARACTER "run_forward.dae',"
+             " 'events': [{'name': 'leap', 'from': 0.1, 'to': 0.3}, {'name': 'land', 'from': 0.4, 'to': 0.6}]}],"
+             "'graph': {'layers': %s, 'parameters':"
+             " {'x': 0, 'y': 0, 'z': 0, 'fx': 0, 'fz': 0, 'far': 0, 'hurt': false, 'armed': false, 'go': 'trigger'}}}",
+             layers);
+    save_json("hero.json", recipe.chars);
+    text_free(&recipe);
+}
+
+const skel_asset *load_layers(const char *layers) {
+    save_recipe(layers);
+    return load_path("hero.json", NULL)->asset;
+}
+
+void assert_layers_refused(const char *layers, const char *message) {
+    save_recipe(layers);
+    assert_contains(refuse_path("hero.json", NULL).message, message);
+}
+
 static skel_player *current;
 
 static skel_player *create(const skel_asset *asset) {

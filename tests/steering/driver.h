@@ -9,6 +9,11 @@
 #define CHARACTER FIXTURES "/character/"
 #define STEP (1.0f / 60)
 
+/* The bundled character, with a graph of these layers. Its parameters are x, y, z, fx, fz, far, hurt, armed and the
+ * trigger go. The walk covers 0.8 m in 1 s, and the run 1.6 m in two thirds of one. */
+const skel_asset *load_layers(const char *layers);
+void assert_layers_refused(const char *layers, const char *message);
+
 /* It lasts until the next is made, or until stop_driving. */
 skel_player *drive(const skel_asset *asset);
 

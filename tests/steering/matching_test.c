@@ -4,25 +4,6 @@
 
 #include <skel/matching.h>
 
-static text recipe;
-
-static const char *recipe_with(const char *layers) {
-    text_free(&recipe);
-    text_add(
-        &recipe,
-        "{'model': '" CHARACTER "character.dae', 'clips': [{'file': '" CHARACTER "idle.dae'},"
-        "{'file': '" CHARACTER "*_forward.dae'}, {'file': '" CHARACTER "moves.glb'},"
-        "{'file': '" CHARACTER "walk.dae', 'name': 'in_place'}, {'file': '" CHARACTER "walk_forward.dae',"
-        "'events': [{'name': 'step', 'at': 0.5}, {'name': 'stance', 'from': 0.1, 'to': 0.9}]}], 'graph': {'layers': %s,"
-        "'parameters': {'x': 0, 'z': 0, 'fx': 0, 'fz': 0, 'hurt': false, 'armed': false, 'go': 'trigger'}}}",
-        layers);
-    return recipe.chars;
-}
-
-static const skel_asset *load_layers(const char *layers) {
-    return load_recipe(recipe_with(layers), NULL)->asset;
-}
-
 #define STICK "'velocity': ['x', 'z'], 'facing': ['fx', 'fz']"
 #define GAITS "{'match': ['idle', 'walk_*', 'RUN_*', 'turn_*'], " STICK "}"
 
@@ -259,7 +240,7 @@ TEST(tags_choose_among_the_clips) {
     push(player, 0, 2);
     for (int tags = 0; tags < 4; tags++) {
         skel_player_set(player, "hurt", (float)(tags % 2));
-        skel_player_set(player, "armed", tags >= 2);
+        skel_player_set(player, "armed", (float)(tags >= 2));
         play_for(player, 0.5, STEP);
         assert_string_equal(playing(player), expected[tags]);
     }
@@ -306,7 +287,7 @@ TEST(no_joint_jumps_and_every_window_ends) {
             open += (passed.edge == SKEL_EDGE_BEGIN) - (passed.edge == SKEL_EDGE_END);
             steps += passed.edge == SKEL_EDGE_AT;
         }
-        assert_int_equal(open, skel_player_is_in_window(player, "stance"));
+        assert_int_equal(open, skel_player_is_in_window(player, "stance") + skel_player_is_in_window(player, "slide"));
     }
     assert_true(steps > 5);
 }
@@ -342,11 +323,6 @@ TEST(a_server_moves_as_a_client_does) {
     skel_player_free(server);
 }
 
-static void assert_layers_refused(const char *layers, const char *message) {
-    save_json("hero.json", recipe_with(layers));
-    assert_contains(refuse_path("hero.json", NULL).message, message);
-}
-
 TEST(a_mistake_is_named) {
     assert_layers_refused("{'match': ['idle', 'swim*'], " STICK "}", "match[1]: no clip's name matches \"swim*\"");
     assert_layers_refused("{'match': 'idel', " STICK "}", "the nearest is \"idle\"");
@@ -376,7 +352,5 @@ int main(void) {
         driving_test(a_server_moves_as_a_client_does),
         driving_test(a_mistake_is_named),
     };
-    const int failures = cmocka_run_group_tests(tests, NULL, NULL);
-    text_free(&recipe);
-    return failures;
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }

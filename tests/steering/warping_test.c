@@ -1,25 +1,6 @@
 /* Root motion that is warped to a target, and strides that are scaled to a speed. */
 #include "driver.h"
 
-static text recipe;
-
-/* The run covers 1.6 m in two thirds of a second. */
-static const char *recipe_with(const char *layers) {
-    text_free(&recipe);
-    text_add(&recipe,
-             "{'model': '" CHARACTER "character.dae', 'clips': [{'file': '" CHARACTER "idle.dae', 'events':"
-             "{'name': 'slide', 'from': 0.5, 'to': 1}}, {'file': '" CHARACTER "walk_forward.dae'},"
-             "{'file': '" CHARACTER "run_forward.dae', 'events': [{'name': 'leap', 'from': 0.1, 'to': 0.3},"
-             "{'name': 'land', 'from': 0.4, 'to': 0.6}]}], 'graph': {'layers': %s, 'parameters':"
-             "{'x': 0, 'y': 0, 'z': 0, 'fx': 0, 'fz': 0, 'far': 0, 'go': 'trigger'}}}",
-             layers);
-    return recipe.chars;
-}
-
-static const skel_asset *load_layers(const char *layers) {
-    return load_recipe(recipe_with(layers), NULL)->asset;
-}
-
 #define LEAP "{'window': 'leap', 'to': ['x', 'y', 'z'], 'facing': ['fx', 'fz']}"
 
 static skel_player *aimed(const skel_asset *asset, float x, float y, float z, double yaw) {
@@ -106,11 +87,6 @@ TEST(any_target_gives_a_finite_pose_and_rolls_back) {
     assert_stays_finite_and_rolls_back(load_layers(MACHINE("'fade': 0.1")));
 }
 
-static void assert_layers_refused(const char *layers, const char *message) {
-    save_json("hero.json", recipe_with(layers));
-    assert_contains(refuse_path("hero.json", NULL).message, message);
-}
-
 TEST(a_mistake_is_named) {
     assert_layers_refused("{'clip': 'run_forward', 'warp': {'window': 'lep', 'facing': ['fx', 'fz']}}",
                           "layers[0].warp[0]: there is no window \"lep\"; the nearest is \"leap\"");
@@ -153,7 +129,5 @@ int main(void) {
         driving_test(a_mistake_is_named),
         driving_test(a_speed_beyond_the_clips_is_shared_between_stride_and_pace),
     };
-    const int failures = cmocka_run_group_tests(tests, NULL, NULL);
-    text_free(&recipe);
-    return failures;
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }

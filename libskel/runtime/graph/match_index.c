@@ -129,7 +129,7 @@ static void fill_set(const skel_matcher *self, const sorting *order, uint32_t in
 }
 
 static bool store(builder *with, skel_matcher *self, const match_survey *survey, uint64_t key) {
-    const size_t size = skel_matcher_lay_out(self, NULL), count = (size_t)self->frame_count * self->feature_count;
+    const size_t size = skel_matcher_lay_out(self, NULL);
     stored_search *stored = skel_build_allocate(with, (int64_t)size, 1);
     if (!stored) return false;
     *stored = (stored_search){(uint32_t)size, .body = survey->body};
@@ -141,9 +141,9 @@ static bool store(builder *with, skel_matcher *self, const match_survey *survey,
 
     /* The survey's memory serves again: each byte lands where a float has been read, and the path has been copied. */
     uint8_t *bytes = (uint8_t *)survey->features;
-    for (size_t i = 0; i < count; i++)
-        bytes[i] = (uint8_t)held_up_to(
-            feature_in_bytes(stored, (uint32_t)(i % self->feature_count), survey->features[i]) + 0.5f, UINT8_MAX);
+    for (size_t frame = 0, at = 0; frame < self->frame_count; frame++)
+        for (uint32_t i = 0; i < self->feature_count; i++, at++)
+            bytes[at] = (uint8_t)held_up_to(feature_in_bytes(stored, i, survey->features[at]) + 0.5f, UINT8_MAX);
     const sorting order = {self->feature_count, bytes, (uint32_t *)(void *)survey->path};
     for (uint32_t i = 0; i <= self->set_count; i++) fill_set(self, &order, i);
     return true;

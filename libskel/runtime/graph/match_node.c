@@ -54,7 +54,7 @@ static const match_source *source_of(const match_node *self, const match_state *
     return &self->matcher->sources[own->source];
 }
 
-static skel_repeat repeat_of(const match_source *source) {
+static uint8_t repeat_of(const match_source *source) {
     return source->found.loops ? SKEL_REPEAT_LOOP : SKEL_REPEAT_ONCE;
 }
 
