@@ -35,7 +35,7 @@ static skel_player *create(const skel_asset *asset) {
     return skel_player_create(asset, &(skel_player_options){.graph = skel_asset_graph(asset)});
 }
 
-skel_player *drive(const skel_asset *asset) {
+skel_player *start_driving(const skel_asset *asset) {
     skel_player_free(current);
     return current = create(asset);
 }
@@ -105,7 +105,7 @@ static void give_input(skel_player *const players[2], const skel_graph *graph, b
 
 void assert_stays_finite_and_rolls_back(const skel_asset *asset) {
     static const float steps[] = {STEP, STEP, STEP, 0.004f, 0.04f, 0, 0.3f, 1e-30f, 50, FLT_MAX, NAN};
-    skel_player *players[] = {drive(asset), create(asset)};
+    skel_player *players[] = {start_driving(asset), create(asset)};
     const size_t floats = 12 * (size_t)skel_skeleton_joint_count(skel_asset_skeleton(asset));
     uint64_t random = 3;
     for (int frame = 0; frame < 1500; frame++) {

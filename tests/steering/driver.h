@@ -15,7 +15,7 @@ const skel_asset *load_layers(const char *layers);
 void assert_layers_refused(const char *layers, const char *message);
 
 /* It lasts until the next is made, or until stop_driving. */
-skel_player *drive(const skel_asset *asset);
+skel_player *start_driving(const skel_asset *asset);
 
 /* For cmocka: it also leaves the test's folder. */
 int stop_driving(void **state);

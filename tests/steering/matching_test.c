@@ -183,9 +183,9 @@ static const leg_of_trip trip[] = {{0, 0.8, "walk_forward"},
 TEST(the_character_keeps_to_the_path_in_the_right_gait_at_any_frame_rate) {
     const skel_asset *asset = load_layers(GAITS);
     static const float steps[] = {0.1f, 1.0f / 30, 1.0f / 240};
-    for (size_t i = 0; i < COUNT(steps); i++) assert_trip(drive(asset), trip, COUNT(trip), steps[i], 0.11);
-    assert_trip(drive(load_layers("{'match': ['idle', '*_forward'], 'slack': 0, " STICK "}")), trip, COUNT(trip), STEP,
-                2e-3);
+    for (size_t i = 0; i < COUNT(steps); i++) assert_trip(start_driving(asset), trip, COUNT(trip), steps[i], 0.11);
+    assert_trip(start_driving(load_layers("{'match': ['idle', '*_forward'], 'slack': 0, " STICK "}")), trip,
+                COUNT(trip), STEP, 2e-3);
 }
 
 TEST(the_stick_is_in_the_world_however_the_model_faces_or_is_placed) {
@@ -198,7 +198,7 @@ TEST(the_stick_is_in_the_world_however_the_model_faces_or_is_placed) {
                         "'graph': {'parameters': {'x': 0, 'z': 0}, 'layers': {'match': '*', 'velocity': ['x', 'z']}}}",
                         &options)
                 ->asset;
-        skel_player *player = drive(asset);
+        skel_player *player = start_driving(asset);
         skel_player_set_place(player, &(skel_matrix){{{0, 0, 1, 10}, {0, 1, 0, 0}, {-1, 0, 0, -5}}});
         assert_trip(player, trip, 1, STEP, 0.03);
         assert_near(toe_speed(player, asset, 1), 0, 0.03);
@@ -209,7 +209,7 @@ TEST(feet_stay_planted_at_speeds_that_no_clip_has) {
     const char *const layers[] = {GAITS, "{'match': ['idle', 'in_place'], " STICK "}"};
     for (int i = 0; i < 4; i++) {
         const skel_asset *asset = load_layers(layers[i / 2]);
-        skel_player *player = drive(asset);
+        skel_player *player = start_driving(asset);
         push(player, i % 2 ? 0.55 : 1.2, 0);
         play_for(player, 2, STEP);
         assert_near(toe_speed(player, asset, 2), 0, 0.03);
@@ -218,7 +218,7 @@ TEST(feet_stay_planted_at_speeds_that_no_clip_has) {
 }
 
 TEST(it_sidesteps_while_it_is_told_where_to_face) {
-    skel_player *player = drive(load_layers(GAITS));
+    skel_player *player = start_driving(load_layers(GAITS));
     skel_player_set(player, "fz", 1);
     assert_trip(player, (leg_of_trip[]){{0.6, 0, "walk_left"}, {0, -0.6, "walk_back"}}, 2, STEP, 0.05);
     assert_near(yaw_of(player), 0, 0.02);
@@ -227,15 +227,16 @@ TEST(it_sidesteps_while_it_is_told_where_to_face) {
 TEST(a_mirrored_copy_stands_in_for_the_other_side) {
     const skel_asset *asset =
         load_layers("{'match': ['idle', 'walk_forward', 'walk_left'], 'mirrored_copies': true, " STICK "}");
-    skel_player *player = drive(asset);
+    skel_player *player = start_driving(asset);
     skel_player_set(player, "fz", 1);
     assert_trip(player, &(leg_of_trip){-0.6, 0, "walk_left"}, 1, STEP, 0.05);
     assert_near(toe_speed(player, asset, 2), 0, 0.03);
 }
 
 TEST(tags_choose_among_the_clips) {
-    skel_player *player = drive(load_layers("{'match': ['idle', '*_forward', {'clip': 'in_place', 'tags': 'hurt'},"
-                                            "{'clip': 'run_forward', 'tags': ['hurt', 'armed']}], " STICK "}"));
+    skel_player *player =
+        start_driving(load_layers("{'match': ['idle', '*_forward', {'clip': 'in_place', 'tags': 'hurt'},"
+                                  "{'clip': 'run_forward', 'tags': ['hurt', 'armed']}], " STICK "}"));
     static const char *const expected[] = {"walk_forward", "in_place", "walk_forward", "run_forward"};
     push(player, 0, 2);
     for (int tags = 0; tags < 4; tags++) {
@@ -248,7 +249,7 @@ TEST(tags_choose_among_the_clips) {
 
 TEST(with_no_clip_that_stands_it_halts) {
     const skel_asset *asset = load_layers("{'match': 'walk_forward', " STICK "}");
-    skel_player *player = drive(asset);
+    skel_player *player = start_driving(asset);
     assert_trip(player, (leg_of_trip[]){{0, 0.8, NULL}, {0, 0, NULL}}, 2, STEP, 0.11);
     const point toe = world_place_of(player, asset, "toe_l");
     play_for(player, 0.3, STEP);
@@ -257,7 +258,7 @@ TEST(with_no_clip_that_stands_it_halts) {
 
 TEST(clips_that_end_are_left_in_time) {
     const skel_asset *asset = load_layers("{'match': {'clip': 'walk_forward', 'loop': false}, " STICK "}");
-    skel_player *player = drive(asset);
+    skel_player *player = start_driving(asset);
     assert_trip(player, trip, 1, STEP, 0.05);
     assert_near(toe_speed(player, asset, 3), 0, 0.15);
 }
@@ -272,7 +273,7 @@ TEST(clips_that_end_are_left_in_time) {
 
 TEST(no_joint_jumps_and_every_window_ends) {
     const skel_asset *asset = load_layers(MACHINE);
-    skel_player *player = drive(asset);
+    skel_player *player = start_driving(asset);
     skel_player_update(player, 0);
     uint64_t random = 4;
     int open = 0, steps = 0;
@@ -293,7 +294,7 @@ TEST(no_joint_jumps_and_every_window_ends) {
 }
 
 TEST(as_a_state_it_takes_over_the_speed_of_the_one_before) {
-    skel_player *player = drive(load_layers(MACHINE));
+    skel_player *player = start_driving(load_layers(MACHINE));
     skel_player_set(player, "armed", 1);
     skel_player_set(player, "hurt", 1);
     push(player, 0, 3);
@@ -312,7 +313,7 @@ TEST(any_stick_gives_a_finite_pose_and_rolls_back) {
 
 TEST(a_server_moves_as_a_client_does) {
     const skel_asset *asset = load_layers(GAITS);
-    skel_player *client = drive(asset),
+    skel_player *client = start_driving(asset),
                 *server = skel_player_create(asset, &(skel_player_options){.graph = skel_asset_graph(asset)});
     for (int frame = 0; frame < 600; frame++) {
         for (int i = 0; i < 2; i++) push(i ? client : server, 2 * sin(frame / 50.0), cos(frame / 70.0));

@@ -4,7 +4,7 @@
 #define LEAP "{'window': 'leap', 'to': ['x', 'y', 'z'], 'facing': ['fx', 'fz']}"
 
 static skel_player *aimed(const skel_asset *asset, float x, float y, float z, double yaw) {
-    skel_player *player = drive(asset);
+    skel_player *player = start_driving(asset);
     const float values[] = {x, y, z, (float)sin(yaw), (float)cos(yaw)};
     for (int i = 0; i < 5; i++) skel_player_set_parameter(player, i, values[i]);
     return player;
