@@ -79,7 +79,7 @@ typedef struct leg_goal {
     float length, reach;
 } leg_goal;
 
-/* A leg may go half of the way to straight, which keeps its knee from snapping there. */
+/* A leg may go most of the way to straight, which keeps its knee from snapping there. */
 static leg_goal stretched(const leg_list *legs, int leg, const skel_matrix *model_from_joint, stride_scale by) {
     const skel_two_bone_ik *limb = &legs->limbs[leg];
     leg_goal goal;
@@ -90,7 +90,7 @@ static leg_goal stretched(const leg_list *legs, int leg, const skel_matrix *mode
     skel_matrix_apply(&model_from_joint[limb->end], legs->toes[leg], toe);
     glm_vec3_sub(ankle, goal.hip, goal.way);
     goal.length = glm_vec3_distance(goal.hip, knee) + glm_vec3_distance(knee, ankle);
-    goal.reach = (glm_vec3_norm(goal.way) + goal.length) / 2;
+    goal.reach = glm_lerp(glm_vec3_norm(goal.way), goal.length, 0.75f);
     glm_vec3_muladds(along, (by.scale - 1) * glm_vec3_dot(along, toe), goal.way);
     return goal;
 }
@@ -98,7 +98,7 @@ static leg_goal stretched(const leg_list *legs, int leg, const skel_matrix *mode
 /* How far the hip must come down for the foot to be within reach. A foot that would need much is in the air. */
 static float drop_for(const leg_goal *goal) {
     const float across = goal->way[0] * goal->way[0] + goal->way[2] * goal->way[2];
-    return held_up_to(-goal->way[1] - sqrtf(fmaxf(goal->reach * goal->reach - across, 0)), 0.12f * goal->length);
+    return held_up_to(-goal->way[1] - sqrtf(fmaxf(goal->reach * goal->reach - across, 0)), 0.07f * goal->length);
 }
 
 void skel_legs_scale_stride(const leg_list *legs, const skel_skeleton *skeleton, stride_scale by,
