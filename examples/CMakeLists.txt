@@ -6,6 +6,7 @@ add_custom_target(example_models)
 skel_bake(example_models OUTPUT hero.skel MODEL ${character}/character.dae
           CLIPS ${character}/walk.dae ${character}/walk_forward.dae)
 skel_bake(example_models OUTPUT game/hero.skel MODEL game/hero.json)
+skel_bake(example_models OUTPUT matching/follower.skel MODEL matching/follower.json)
 foreach(prop firefly meadow staff target)
     skel_bake(example_models OUTPUT game/${prop}.skel MODEL game/${prop}.dae)
 endforeach()
@@ -18,6 +19,7 @@ function(add_example name)
 endfunction()
 
 add_example(player player.c)
+add_example(matching matching/main.c)
 
 add_example(game game/demo.c game/gaze.c game/hero.c game/main.c game/world.c)
 target_include_directories(example-game SYSTEM PRIVATE ${CGLM_INCLUDE_DIR})

@@ -94,6 +94,13 @@ TEST(a_character_is_timed_alone_without_its_pose_and_in_a_crowd) {
     json_decref(list);
 }
 
+TEST(motion_matching_is_timed_over_all_clips) {
+    json_t *list = run_for_json("", "--json --case matching " WALKER);
+    assert_string_equal(text_of(list, 0, "case"), "matching");
+    assert_int_equal(integer_of(list, 0, "frames"), 31);
+    json_decref(list);
+}
+
 TEST(draw_calls_grow_neither_with_a_crowd_nor_with_scenery) {
     json_t *list = run_for_json("", "--json --case draw " QUOTED(FIXTURES "/../tools/bench/triangle.dae"));
     /* One triangle or cube for each, in the shadow map and in the picture. */
@@ -138,6 +145,7 @@ int main(void) {
         shell_test(a_generated_model_has_the_size_that_is_asked_for),
         shell_test(layers_and_features_each_get_a_time),
         shell_test(a_character_is_timed_alone_without_its_pose_and_in_a_crowd),
+        shell_test(motion_matching_is_timed_over_all_clips),
         shell_test(draw_calls_grow_neither_with_a_crowd_nor_with_scenery),
         shell_test(the_crowd_can_be_of_any_size),
         shell_test(the_table_has_a_mean_over_the_default_models),

@@ -27,6 +27,14 @@ TEST(the_player_walks) {
     assert_contains(expect_status(1, "example-player missing.skel").err, "missing.skel");
 }
 
+TEST(the_follower_finds_each_gait_and_lunges_to_its_mark) {
+    const char *out = expect_success("example-matching").out;
+    assert_contains(out, "run: run_forward at");
+    assert_contains(out, "sidestep: walk_right at");
+    assert_contains(out, "stop: idle at");
+    assert_contains(out, "lunge: lunge at x 2.00, z 3.00");
+}
+
 /* ---- The game ---- */
 
 /* What the game's script printed. Each line is "move: states; name number, name number...". */
@@ -120,6 +128,7 @@ TEST(the_engine_draws_the_textured_character) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         shell_test(the_player_walks),
+        shell_test(the_follower_finds_each_gait_and_lunges_to_its_mark),
         shell_test(the_game_goes_as_far_as_asked_without_turning),
         shell_test(the_game_turns_on_the_spot_by_quarters),
         shell_test(the_game_steers_as_it_walks),

@@ -131,6 +131,23 @@ TEST(any_other_skeleton_keeps_its_numbers) {
     assert_origin(load_text(&file, NULL), "knee", 6, 6, 7);
 }
 
+/* Each bone lies along X, and only the frame stands the body up and lets its limbs hang. */
+TEST(a_person_whose_bones_lie_in_one_line_rests_as_in_the_first_frame) {
+    static const char limb[] = "JOINT %s\n{ OFFSET %g %g 0 CHANNELS 1 Zrotation JOINT %s2\n{ OFFSET %g 0 0 CHANNELS 0 "
+                               "End Site\n{ OFFSET %g 0 0 }}}\n";
+    text file = {0};
+    text_add(&file, "HIERARCHY ROOT hips\n{ OFFSET 0 1 0 CHANNELS 1 Zrotation\n");
+    for (int i = 0; i < 4; i++) {
+        const char *name = (const char *[]){"left_leg", "right_leg", "left_arm", "right_arm"}[i];
+        if (i == 2) text_add(&file, "JOINT chest\n{ OFFSET 0.4 0 0 CHANNELS 0\n");
+        text_add(&file, limb, name, 0.0, i % 2 ? 0.1 : -0.1, name, i < 2 ? 0.45 : 0.3, i < 2 ? 0.45 : 0.3);
+    }
+    text_add(&file, "End Site\n{ OFFSET 0.3 0 0 }}} MOTION Frames: 1 Frame Time: 1\n90 180 180 180 180\n");
+    const posed *now = load_text(&file, AS_WRITTEN);
+    assert_origin(now, "chest", 0, 1.4, 0);
+    assert_origin(now, "left_leg2_End", 0.1, 0.1, 0);
+}
+
 /* An hour at 120 frames a second is 432,000 frames, so a sixtieth of that must fit a sixtieth of the default limit. */
 TEST(a_minute_of_a_full_rig_takes_a_sixtieth_of_the_default_memory_limit) {
     enum { JOINTS = 65, FRAMES = 7200 };
@@ -158,6 +175,7 @@ int main(void) {
         cmocka_unit_test(the_rows_count_and_gaps_in_them_are_bridged),
         cmocka_unit_test(faults_are_refused_by_line),
         cmocka_unit_test(a_person_is_brought_to_a_person_s_size_and_the_user_is_told),
+        cmocka_unit_test(a_person_whose_bones_lie_in_one_line_rests_as_in_the_first_frame),
         cmocka_unit_test(any_other_skeleton_keeps_its_numbers),
         test_in_folder(a_minute_of_a_full_rig_takes_a_sixtieth_of_the_default_memory_limit),
     };

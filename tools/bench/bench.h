@@ -94,6 +94,9 @@ void study_features(const settings *options, const model *subject, json_t *findi
 /* A graph against the same character by hand (character/). */
 void study_character(const settings *options, const model *subject, json_t *findings);
 
+/* The search of motion matching, over all of a model's clips (matching.c). */
+void study_matching(const settings *options, const model *subject, json_t *findings);
+
 /* Frames of skel::gl, in a context with no display (draw.c). */
 void study_draw(const settings *options, const model *subject, json_t *findings);
 

@@ -175,9 +175,9 @@ static void study_threads(const settings *options, const model *subject, json_t 
 static const struct study {
     const char *name;
     void (*run)(const settings *options, const model *subject, json_t *findings);
-} studies[] = {{"size", study_size},          {"open", study_open},         {"threads", study_threads},
-               {"layers", study_layers},      {"features", study_features}, {"draw", study_draw},
-               {"character", study_character}};
+} studies[] = {{"size", study_size},           {"open", study_open},         {"threads", study_threads},
+               {"layers", study_layers},       {"features", study_features}, {"draw", study_draw},
+               {"character", study_character}, {"matching", study_matching}};
 
 unsigned study_named(const char *name) {
     for (size_t i = 0; i < sizeof studies / sizeof *studies; i++)

@@ -1,6 +1,7 @@
 /* Writes an asset's sections: those of the document, its body and its credit. */
 #include "bake/bake.h"
 
+#include "bake/searches.h"
 #include "evaluate/bind_pose.h"
 
 static void add_section(blob *out, section *stored, const doc_section *source) {
@@ -43,7 +44,9 @@ void bake_sections(blob *out, const document *doc, const doc_section *body, asse
     const doc_section credit = credit_section(out->ld, doc);
     section *stored =
         BLOB_OPEN(out, block->sections, section, doc->sections.count + (body->size > 0) + (credit.size > 0));
+    section *const first = stored;
     FOR_LIST (const doc_section, each, doc->sections) add_section(out, stored++, each);
     if (body->size) add_section(out, stored++, body);
     if (credit.size) add_section(out, stored, &credit);
+    bake_searches(out, first, block->sections.count);
 }

@@ -5,6 +5,7 @@
 
 #include "bake/annotate.h"
 #include "document/notes.h"
+#include "graph/stored.h"
 
 const doc_notes *baked_notes(load *ld, const skel_asset *asset, const skel_clip *clip) {
     if (!clip_has_notes(clip)) return NULL;
@@ -36,6 +37,7 @@ void add_baked_sections(load *ld, const skel_asset *asset, document *doc) {
         const section *stored = &ITEMS(section, asset->block->sections)[i];
         doc_section kept = {.flags = stored->flags, .bytes = span_items(&stored->bytes), .size = stored->bytes.count};
         memcpy(kept.tag, stored->tag, sizeof kept.tag);
+        if (memcmp(kept.tag, SECTION_SEARCH, sizeof kept.tag) == 0) kept.size = 0; /* it is made again */
         LIST_ADD(ld, doc->sections, kept);
     }
     /* The body is written anew with the joints' new numbers, and the credit with that of the further files. */

@@ -12,6 +12,7 @@ typedef struct building {
     bvh_reader *r;
     document *doc;
     float meter;
+    bool rests_in_first_frame;
     const doc_value *axes; /* NULL unless the options turn the model */
     curve frames;          /* the times and segments that all channels share */
     doc_clip clip;
@@ -55,7 +56,7 @@ static void drive(building *work, const bvh_channel *source, doc_value *target, 
 
 /* The position comes first and the scale last, wherever they are listed, and the rotations in their own order. */
 static const doc_stack *stack_of(building *work, const bvh_joint *joint, place where) {
-    static const float unturned[3][4] = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}, unscaled[3] = {1, 1, 1};
+    static const float unscaled[3] = {1, 1, 1};
     load *ld = work->r->ld;
     float *offset = NEW_RAW(ld, float, 3);
     glm_vec3_scale(in(joint->offset), work->meter, offset);
@@ -69,8 +70,12 @@ static const doc_stack *stack_of(building *work, const bvh_joint *joint, place w
         const bvh_channel *channel = &work->r->channels.items[joint->first_channel + i];
         if (channel->kind == VALUE_SCALE && !scale) scale = document_new_value(ld, VALUE_SCALE, unscaled, 3);
         doc_value *target = channel->kind == VALUE_SCALE ? scale : position;
-        if (channel->kind == VALUE_ROTATE)
-            values[count++] = target = document_new_value(ld, VALUE_ROTATE, unturned[channel->axis], 4);
+        if (channel->kind == VALUE_ROTATE) {
+            float *turn = NEW(ld, float, 4);
+            turn[channel->axis] = 1;
+            turn[ANGLE] = work->rests_in_first_frame ? channel->values[0] : 0;
+            values[count++] = target = document_new_value(ld, VALUE_ROTATE, turn, 4);
+        }
         drive(work, channel, target, where);
     }
     if (scale) values[count++] = scale;
@@ -87,6 +92,7 @@ document *bvh_read(input *from, bool clips_only) {
     text_file_release(ld, &r.text);
 
     building work = {.r = &r, .doc = NEW(ld, document, 1), .meter = choose_unit(&r)};
+    work.rests_in_first_frame = lacks_rest_pose(&r);
     work.doc->path = from->path;
     const skel_axis up = ld->options.up == SKEL_AXIS_DEFAULT ? SKEL_AXIS_Y : ld->options.up;
     if (up != SKEL_AXIS_Y || ld->options.facing != SKEL_AXIS_DEFAULT)

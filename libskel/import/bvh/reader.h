@@ -57,6 +57,9 @@ _Noreturn void fail_expecting(bvh_reader *r, const char *what);
 void read_hierarchy(bvh_reader *r);
 void read_frames(bvh_reader *r);
 
+/* Whether it is a person's skeleton whose offsets, unturned, are no pose of a body. */
+bool lacks_rest_pose(const bvh_reader *r);
+
 /* The metres in one of the file's units. Tells the user how it chose. */
 float choose_unit(const bvh_reader *r);
 

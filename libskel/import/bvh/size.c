@@ -103,6 +103,21 @@ static float height_of_person(const bvh_reader *r) {
     return is_person ? height_per_chain * (hips.limb + trunk + shoulders.third) : 0;
 }
 
+/* Maya's joints point along X, each in its own space, and some writers leave the turns between them to the frames. Then
+ * nearly all bones lie along X, which is never up, or all point one way. */
+bool lacks_rest_pose(const bvh_reader *r) {
+    vec3 sum = {0};
+    float along_x = 0, length = 0;
+    FOR_LIST (const bvh_joint, joint, r->joints) {
+        if (joint->parent <= 0) continue; /* it may be the hips, above a root on the ground */
+        glm_vec3_add(sum, in(joint->offset), sum);
+        along_x += fabsf(joint->offset[0]);
+        length += glm_vec3_norm(in(joint->offset));
+    }
+    return r->frame_count && (along_x > 0.85f * length || glm_vec3_norm(sum) > 0.85f * length) &&
+           height_of_person(r) > 0;
+}
+
 float choose_unit(const bvh_reader *r) {
     if (r->ld->options.unit > 0) return r->ld->options.unit;
     const place file = {r->path, 0};

@@ -8,6 +8,7 @@
 #include "kernels/mix.h"
 #include "kernels/model.h"
 #include "kernels/sample.h"
+#include "kernels/search.h"
 #include "kernels/skin.h"
 #include "kernels/turn.h"
 
@@ -32,4 +33,5 @@ const kernel_table TABLE(KERNEL_ISA) = {
     .subtract = subtract_pose,
     .add = add_pose,
     .turn = turn_joints,
+    .search = search_nearest,
 };

@@ -2,6 +2,7 @@
 #ifndef SKEL_KERNELS_H
 #define SKEL_KERNELS_H
 
+#include "kernels/search_tree.h"
 #include "pose/pose_layout.h"
 
 #include <skel/blend.h>
@@ -67,6 +68,23 @@ typedef struct turning_block {
     bool is_used, translates;
 } turning_block;
 
+static inline void turning_add(turning_block *blocks, uint32_t joint, uint32_t source, const float before[4],
+                               const float after[4], const skel_matrix *carry) {
+    turning_block *block = &blocks[joint / LANES];
+    const uint32_t own = joint % LANES;
+    block->sources[own] = source / LANES * PLANES_SHEARED * LANES + source % LANES;
+    block->is_used = true;
+    block->shares[own] = 1;
+    for (int i = 0; i < 4; i++) {
+        block->before[i][own] = before[i];
+        block->after[i][own] = after[i];
+    }
+    for (int i = 0; i < 12; i++) {
+        block->carry[i][own] = carry->rows[i / 4][i % 4];
+        block->translates |= i % 4 < 3 && block->carry[i][own] != 0;
+    }
+}
+
 typedef struct kernel_table {
     const char *name;
     int width;
@@ -90,6 +108,7 @@ typedef struct kernel_table {
     void (*add)(const skel_pose *base, const skel_layer *additive, skel_pose *out);
     /* A joint that takes nothing is as in `reference`. Tracks are left alone. */
     void (*turn)(const turning_block *blocks, const skel_pose *reference, const skel_pose *source, skel_pose *out);
+    void (*search)(const search_tree *tree, search_job *job);
 } kernel_table;
 
 extern const kernel_table skel_kernels_baseline;

@@ -106,6 +106,8 @@ void skel_layers_walk(const skel_player *player, workspace *work, walk *self) {
     now.events = player->queue.events;
     now.event_count = player->queue.event_count;
     now.scratch = &work->poses[WORK_ROOT];
+    now.world_from_model = &player->world_from_model;
+    now.moved = &self->moved;
     now.tasks = work->tasks;
     now.passages = self->passages;
     now.lists_every_clip = self->lists_every_clip;

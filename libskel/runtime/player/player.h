@@ -145,6 +145,8 @@ typedef struct walk {
     bool lists_every_clip;
     passage *passages; /* may be NULL; gets their end */
 
+    ground_frame moved; /* by the earlier pieces of a long step */
+
     task_list tasks;
     ground_frame move;
     bool blends_moves;

@@ -50,7 +50,8 @@ static void start_inertia(decision *base, float seconds) {
 }
 
 static void decide(skel_player *player, workspace *work, uint64_t changes, float seconds) {
-    layer_decision choice = {{player->parameters, changes, seconds, keep_pose, start_inertia}, player, work, 0};
+    layer_decision choice = {
+        {player->parameters, changes, seconds, keep_pose, start_inertia, &player->world_from_model}, player, work, 0};
     for (; choice.index < player->graph->layer_count; choice.index++) {
         const layer *each = &player->layers[choice.index];
         const node *root = each->plan->node;
@@ -63,6 +64,7 @@ static ground_frame move_in_pieces(const skel_player *player, workspace *work, v
     ground_frame sum = {0};
     for (int i = 0; i < pieces; i++) {
         walk piece = {.state = state_before, .seconds = seconds / (float)pieces, .layer_count = player->layers_in_use};
+        piece.moved = sum;
         skel_layers_walk(player, work, &piece);
         sum = ground_then(sum, piece.move);
     }

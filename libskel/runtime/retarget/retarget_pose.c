@@ -9,20 +9,6 @@ static bool only_turns(const retarget_plan *plan, const plan_joint *joint) {
     return !plan->is_same_rig && plan->source.joints[joint->match].parent == joint->base;
 }
 
-static void add_turning(turning_block *block, int lane, const plan_joint *joint) {
-    block->sources[lane] = (uint32_t)joint->match / LANES * PLANES_SHEARED * LANES + (uint32_t)joint->match % LANES;
-    block->is_used = true;
-    block->shares[lane] = 1;
-    for (int i = 0; i < 4; i++) {
-        block->before[i][lane] = joint->before.raw[i];
-        block->after[i][lane] = joint->after.raw[i];
-    }
-    for (int i = 0; i < 12; i++) {
-        block->carry[i][lane] = joint->carry.rows[i / 4][i % 4];
-        block->translates |= i % 4 < 3 && block->carry[i][lane] != 0;
-    }
-}
-
 void skel_retarget_lay_out(skel_retarget *self) {
     const retarget_plan *plan = &self->plan;
     self->reference.joint_count = self->target->joint_count;
@@ -33,7 +19,8 @@ void skel_retarget_lay_out(skel_retarget *self) {
         skel_pose_set_joint(&self->reference, i, &joint->local);
         if (joint->match == SKEL_NONE || joint->slot != SKEL_NONE) continue;
         if (only_turns(plan, joint))
-            add_turning(&self->turnings[i / LANES], i % LANES, joint);
+            turning_add(self->turnings, (uint32_t)i, (uint32_t)joint->match, joint->before.raw, joint->after.raw,
+                        &joint->carry);
         else
             self->others[self->other_count++] = i;
     }

@@ -22,6 +22,6 @@ void name_unwritten(gltf_writer *w) {
     FOR_LIST (const doc_section, each, w->doc->sections)
         if (memcmp(each->tag, SECTION_GRAPH, sizeof each->tag) == 0)
             load_warn(ld, SKEL_WARNING_LOST, (place){ld->path, 0}, "the animation graph is lost");
-        else
+        else if (each->size)
             load_lose(ld, (place){ld->path, 0}, "sections", load_string(ld, each->tag, sizeof each->tag));
 }
