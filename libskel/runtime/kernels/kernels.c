@@ -9,6 +9,7 @@
 #include "kernels/model.h"
 #include "kernels/posture.h"
 #include "kernels/sample.h"
+#include "kernels/search.h"
 #include "kernels/skin.h"
 #include "kernels/springs.h"
 #include "kernels/turn.h"
@@ -39,4 +40,5 @@ const kernel_table TABLE(KERNEL_ISA) = {
     .subtract = subtract_pose,
     .add = add_pose,
     .turn = turn_joints,
+    .search = search_nearest,
 };

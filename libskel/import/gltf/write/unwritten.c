@@ -25,6 +25,6 @@ void name_unwritten(gltf_writer *w) {
             load_warn(ld, SKEL_WARNING_LOST, (place){ld->path, 0}, "the animation graph is lost");
         else if (memcmp(each->tag, SECTION_MODIFIERS, sizeof each->tag) == 0)
             load_warn(ld, SKEL_WARNING_LOST, (place){ld->path, 0}, "the feet, look-at, chains and springs are lost");
-        else
+        else if (each->size)
             load_lose(ld, (place){ld->path, 0}, "sections", load_string(ld, each->tag, sizeof each->tag));
 }
