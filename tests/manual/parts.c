@@ -108,6 +108,29 @@ TEST(the_foot_reaches_its_target) {
     assert_floats_near(((float[]){at.rows[0][3], at.rows[1][3], at.rows[2][3]}), 1e-3, x, y, z);
 }
 
+static bool find_ground(void *game, const float point[3], float reach, skel_ground *out) {
+    *out = (skel_ground){0.1f, {0, 1, 0}};
+    return true;
+}
+
+static void move(void *game, float seconds, skel_matrix *world_from_model) {
+    world_from_model->rows[0][3] += seconds;
+}
+
+/* On level ground, the ankle is 9.5 cm up. */
+TEST(the_hiker_stands_on_the_ground_and_takes_the_handle) {
+    skel_asset *hiker = skel_asset_open("hiker.skel", NULL, &error);
+    skeleton = skel_asset_skeleton(hiker);
+    player = skel_player_create(hiker, &(skel_player_options){.graph = skel_asset_graph(hiker)});
+    const float seconds = 0.1f, firefly[] = {0, 1.5f, 2}, handle[] = {0, 1, 0.25f};
+    void *game = NULL;
+#include "modifiers.inc"
+    const skel_matrix *joints = skel_player_matrices(player);
+    assert_near(world_from_model->rows[0][3], seconds, 1e-6);
+    assert_near(joints[node("foot_l")].rows[1][3], 0.195, 0.005);
+    assert_near(joints[node("hand_r")].rows[0][3], handle[0] - seconds, 0.002);
+}
+
 TEST(the_state_restores) {
     static char bytes[1 << 16];
     const size_t capacity = sizeof bytes;
@@ -160,6 +183,7 @@ int main(void) {
         part_test(the_mask_covers_one_arm),
         part_test(the_additive_clip_plays),
         part_test(the_foot_reaches_its_target),
+        part_test(the_hiker_stands_on_the_ground_and_takes_the_handle),
         part_test(the_state_restores),
         part_test(a_copy_of_the_character_follows_it),
         part_test(the_stateless_calls_agree_with_the_player),

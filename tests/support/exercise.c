@@ -5,10 +5,11 @@
 #include <skel/crowd.h>
 #include <skel/player.h>
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_PLAYED = 3, CROWD_SIZE = 17, MOST_EVENTS = 100 };
+enum { MOST_PLAYED = 3, CROWD_SIZE = 17, MOST_EVENTS = 100, MOST_CHAIN_ENDS = 100 };
 
 static double sum_bytes(const void *bytes, size_t size) {
     double sum = 0;
@@ -84,13 +85,31 @@ static double read_events(skel_player *player) {
     return sum;
 }
 
-/* Its state is saved and restored on the way. */
-static double run_graph(const skel_asset *asset, const skel_graph *graph) {
+static bool find_stairs(void *user, const float point[3], float reach, skel_ground *out) {
+    (void)user, (void)reach;
+    *out = (skel_ground){0.1f * floorf(4 * point[2]), {0.2f, 1, 0}};
+    return true;
+}
+
+static void steer_modifiers(skel_player *player, const skel_asset *asset) {
+    static const skel_surroundings windy_stairs = {.find_ground = find_stairs, .wind = {1, 0, 0}};
+    const float target[] = {0.3f, 1, 0.4f};
+    const skel_skeleton *skeleton = skel_asset_skeleton(asset);
+    skel_player_set_surroundings(player, &windy_stairs, NULL);
+    skel_player_look_at(player, target, 1);
+    for (int i = 0; i < skel_skeleton_joint_count(skeleton) && i < MOST_CHAIN_ENDS; i++)
+        skel_player_reach(player, skel_skeleton_node(skeleton, i).name, target, 1);
+}
+
+/* With the asset's graph, if it has one, and its modifiers. Its state is saved and restored on the way. */
+static double run_character(const skel_asset *asset) {
+    const skel_graph *graph = skel_asset_graph(asset);
     const float values[] = {1, 0.3f, -2, 0, 40}, steps[] = {0.01f, 0.15f, 0, 3};
     skel_player *player = skel_player_create(asset, &(skel_player_options){.graph = graph});
     double sum = 0;
+    if (player && skel_asset_modifiers(asset)) steer_modifiers(player, asset);
     for (int frame = 0; player && frame < 8; frame++) {
-        for (int i = 0; i < skel_graph_parameter_count(graph); i++)
+        for (int i = 0; graph && i < skel_graph_parameter_count(graph); i++)
             if ((frame + i) % 3) skel_player_set_parameter(player, i, values[(frame + i) % 5]);
         skel_player_update(player, steps[frame % 4]);
         sum += read_events(player) + skel_player_root_motion(player).yaw + skel_player_curve(player, "grip");
@@ -135,7 +154,7 @@ double exercise_asset(const skel_asset *asset) {
         sum += (double)strlen(skel_clip_name(clip)) + play_crowd(asset, clip) + run_player(asset, clip);
         skel_clip_sample(clip, 0.999f * skel_clip_duration(clip), pose);
     }
-    if (skel_asset_graph(asset)) sum += run_graph(asset, skel_asset_graph(asset));
+    if (skel_asset_graph(asset) || skel_asset_modifiers(asset)) sum += run_character(asset);
     skel_pose_to_model(pose, skeleton, model);
     sum += read_scene(asset, model);
     for (int i = 0; i < skel_asset_instance_count(asset) && i < MOST_PLAYED; i++)
