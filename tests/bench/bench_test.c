@@ -74,8 +74,9 @@ TEST(a_generated_model_has_the_size_that_is_asked_for) {
 TEST(layers_and_features_each_get_a_time) {
     json_t *list = run_for_json("", "--json --case layers --case features " WALKER);
     assert_string_equal(text_of(list, 0, "case"), "blend_masked");
-    assert_string_equal(text_of(list, 5, "case"), "player_clip");
-    assert_true(json_is_real(json_object_get(json_object_get(json_array_get(list, 5), "peers"), "by_hand")));
+    assert_string_equal(text_of(list, 6, "case"), "ik_aim_batch");
+    assert_string_equal(text_of(list, 7, "case"), "player_clip");
+    assert_true(json_is_real(json_object_get(json_object_get(json_array_get(list, 7), "peers"), "by_hand")));
     for (size_t i = 0; i < json_array_size(list); i++)
         assert_true(json_real_value(json_object_get(json_array_get(list, i), "ns")) > 0);
     json_decref(list);
