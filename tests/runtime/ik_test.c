@@ -249,7 +249,7 @@ TEST(a_chain_reaches_within_its_limits) {
                 const point turn = turn_from_rest(joint);
                 if (kind == 1) assert_near(distance_between(turn, (point){{0}}), 0, sin(0.3) + 1e-4);
                 if (kind == 2) assert_floats_near(turn.xyz + 1, 1e-4, 0, 0);
-                if (kind == 2) assert_near(2 * asin(turn.xyz[0]), 0.5, 0.5 + 1e-4);
+                if (kind == 2) assert_near(2 * asinf(turn.xyz[0]), 0.5, 0.5 + 1e-4);
             }
         }
         assert_in_range(reached, kind ? 194 : 200, 200);

@@ -237,7 +237,7 @@ static void steer(skel_player *player, int frame) {
     skel_player_set(player, "z", 1.2f + 1.4f * sinf(now));
     if (frame % 97 == 50) skel_player_set(player, "turn", 1);
     if (frame % 10) return;
-    skel_player_look_at(player, (float[]){3 * sinf(now), 2, 4}, frame % 100 < 70);
+    skel_player_look_at(player, (float[]){3 * sinf(now), 2, 4}, frame % 100 < 70 ? 1 : 0);
     skel_player_reach(player, "arm", (float[]){0, 1, now}, 0.5f);
 }
 

@@ -51,7 +51,7 @@ typedef struct matched_clips {
 static void add_clip(load *ld, matched_clips *all, skel_graph_node clip, bool is_one_of_many) {
     const void *scope = clip.is_mirrored ? all : NULL;
     const int32_t earlier = map_index(&all->by_pattern, scope, clip.clip);
-    if ((size_t)earlier < all->nodes.count) {
+    if (all->nodes.items && earlier != SKEL_NONE) {
         all->nodes.items[earlier] = clip;
         return;
     }
