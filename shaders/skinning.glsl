@@ -6,8 +6,13 @@
 //
 // It works in GLSL 3.30 and GLSL ES 3.00. Define SKEL_PALETTE_SIZE first to keep a palette of that many entries in
 // uniforms instead of a texture; that also works in GLSL ES 1.00, and has neither morphs nor more than four influences.
+//
+// For Vulkan, or a palette in a buffer, first define SKEL_OWN_PALETTE and `vec4 skel_palette_row(int entry, int row)`.
+// This file then declares no uniform, and has the same limits.
 
-#ifdef SKEL_PALETTE_SIZE
+#if defined(SKEL_OWN_PALETTE)
+
+#elif defined(SKEL_PALETTE_SIZE)
 
 // The skel_matrix array from skel_skin_palette, as it is.
 uniform vec4 skel_palette[3 * SKEL_PALETTE_SIZE];
@@ -131,7 +136,7 @@ vec4 skel_skin_tangent(mat4 model_from_mesh, vec4 tangent) {
     return vec4((model_from_mesh * vec4(tangent.xyz, 0.0)).xyz, volume < 0.0 ? -tangent.w : tangent.w);
 }
 
-#ifndef SKEL_PALETTE_SIZE
+#if !defined(SKEL_PALETTE_SIZE) && !defined(SKEL_OWN_PALETTE)
 
 // RG32F: the entry and weight of each influence past a vertex's fourth.
 uniform highp sampler2D skel_influences;

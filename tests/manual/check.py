@@ -5,7 +5,7 @@ Pages start in the checkout, and the README comes first. A block's opening fence
 
     sh                   each line is run and must succeed, unless .ci/run runs it already
     LANGUAGE file=NAME   saved in the current folder, for the sh block that follows to use
-    c part=NAME          included, as NAME.inc, by parts.c, which supplies its variables and tests its effect
+    c part=NAME          included, as NAME.inc, by a C file here, which supplies its variables and tests its effect
     text output          what the sh block before it printed, where ... stands for anything
     json output          the same, for JSON; fractions may be rounded, and arrays may leave items out
     diagram              no code
@@ -51,11 +51,12 @@ mkdir ~/parts
 git init --quiet --initial-branch main && git add . && git -c user.name=ci -c user.email=ci commit --quiet -m libskel
 """
 
-END = """place=tests/manual/parts.c
-cd ~/hero
-cc -std=c11 -Wall -Werror -I ~/parts -I ~/libskel/tests ~/libskel/tests/{manual/parts.c,support/check.c} \\
-    $(pkg-config --cflags --libs skel-import skel-gl cmocka) -o parts
-./parts
+END = """cd ~/hero
+for place in ~/libskel/tests/manual/*.c; do
+    cc -std=c11 -Wall -Werror -I ~/parts -I ~/libskel/tests "$place" ~/libskel/tests/support/check.c \\
+        $(pkg-config --cflags --libs skel-import skel-gl cmocka) -o parts
+    ./parts
+done
 """
 
 
@@ -116,7 +117,7 @@ def shell_of(block: Block, following: Block | None, output: Path) -> str:
         if match[1].replace("CMakeLists.txt", "cmake --build") in user:
             return f"printf %s {shlex.quote(text)} >{match[1]}\n"
     if match := re.fullmatch(r"c part=(\w+)", block.fence):
-        if f'#include "{match[1]}.inc"' in (ROOT / "tests/manual/parts.c").read_text():
+        if any(f'#include "{match[1]}.inc"' in path.read_text() for path in ROOT.glob("tests/manual/*.c")):
             return f"(set -C; printf %s {shlex.quote(text)} >~/parts/{match[1]}.inc)\n"
     if block.fence in ("text output", "json output", "diagram"):
         return ""
