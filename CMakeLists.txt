@@ -7,7 +7,7 @@ option(SKEL_BUILD_GL "Build skel::gl, which draws with OpenGL" ${PROJECT_IS_TOP_
 include(CMakeDependentOption)
 cmake_dependent_option(SKEL_BUILD_TOOLS "Build skel and, at the top level, skel-bench and the examples" ${PROJECT_IS_TOP_LEVEL}
                        "SKEL_BUILD_IMPORT;SKEL_BUILD_GL" OFF)
-cmake_dependent_option(SKEL_WITH_DRACO "Read meshes that Draco has compressed, which needs C++" ON "SKEL_BUILD_IMPORT" OFF)
+cmake_dependent_option(SKEL_WITH_DRACO "Read meshes that Draco has compressed" ON "SKEL_BUILD_IMPORT" OFF)
 option(SKEL_BUILD_TESTS "Build the tests of what is built, which need cmocka" OFF)
 cmake_dependent_option(SKEL_BUILD_FUZZERS "Build the libFuzzer target, which needs clang" OFF "SKEL_BUILD_IMPORT" OFF)
 option(SKEL_INSTALL "Add the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
@@ -22,7 +22,7 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 endif()
 
-if(SKEL_WITH_DRACO)
+if(SKEL_BUILD_IMPORT)
     enable_language(CXX)
 endif()
 

@@ -32,10 +32,11 @@ skel_install_library(runtime skel "Skeletal animation for games" "" "" -lm)
 if(SKEL_BUILD_IMPORT)
     set(import_libraries "-pthread -lmeshoptimizer") # which has no pkg-config file
     if(SKEL_WITH_DRACO)
-        string(APPEND import_libraries " -ldraco -l${SKEL_CXX_LIBRARY}")
+        string(APPEND import_libraries " -ldraco")
     endif()
-    skel_install_library(import skel-import "Reads and bakes models for libskel" skel "libxml-2.0 libzip jansson libdeflate"
-                         "${import_libraries}")
+    string(APPEND import_libraries " -l${SKEL_CXX_LIBRARY}")
+    skel_install_library(import skel-import "Reads and bakes models for libskel" skel
+                         "libxml-2.0 libzip jansson simdjson libdeflate" "${import_libraries}")
 endif()
 if(SKEL_BUILD_GL)
     skel_install_library(gl skel-gl "Draws libskel's models with OpenGL" skel epoxy "")
@@ -74,6 +75,6 @@ if(PROJECT_IS_TOP_LEVEL)
         set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libgl1-mesa-dri, fonts-dejavu-core")
     endif()
     set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-        "libxml2-dev, libzip-dev, libjansson-dev, libdeflate-dev, libdraco-dev, libmeshoptimizer-dev, libepoxy-dev")
+        "libxml2-dev, libzip-dev, libjansson-dev, libsimdjson-dev, libdeflate-dev, libdraco-dev, libmeshoptimizer-dev, libepoxy-dev")
     include(CPack)
 endif()

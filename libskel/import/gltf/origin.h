@@ -15,7 +15,7 @@ typedef struct carried_property {
 /* The arrays have an element for each of the file's. SKEL_NONE marks those that were not read. */
 typedef struct gltf_origin {
     const document *doc; /* which numbers what is here, even once it is attached to another */
-    const json_t *root;
+    const json_t *root;  /* with only its extensions and the referent_lists */
     const int32_t *nodes;
     int32_t *images;
     skel_map *textures;

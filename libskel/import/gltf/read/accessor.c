@@ -62,7 +62,7 @@ accessor accessor_shape(gltf_reader *r, item source, uint32_t size) {
                       .count = size_or(r, source, "count", 0),
                       .type = component_of(r, source),
                       .size = size,
-                      .is_normalized = json_is_true(member(source, "normalized").json)};
+                      .is_normalized = parsed_is(member(source, "normalized").json, PARSED_TRUE)};
 }
 
 static accessor read_accessor(gltf_reader *r, item source, uint32_t size) {

@@ -103,11 +103,11 @@ static const char *curve_for(clip_reading *work, item sampler, const channel_tar
 
 /* An animation lasts until its last key, even if that is in a channel that is not played. */
 static void count_length(clip_reading *work, item sampler) {
-    const json_t *input_index = member(sampler, "input").json;
-    const double index = json_number_value(input_index);
-    if (!json_is_number(input_index) || !(index >= 0 && index < UINT32_MAX)) return;
+    const item input_index = member(sampler, "input");
+    const double index = as_number(input_index);
+    if (!is_number(input_index) || !(index >= 0 && index < UINT32_MAX)) return;
     const item times = listed_item(work->r, "accessors", (size_t)index);
-    const double last = json_number_value(element_at(member(times, "max"), 0).json);
+    const double last = as_number(element_at(member(times, "max"), 0));
     if (last < LATEST_TIME) work->clip.end = fmaxf(work->clip.end, (float)fmax(last, 0));
 }
 
@@ -143,10 +143,10 @@ static const char *add_channel(clip_reading *work, item source) {
 }
 
 static void read_animation(gltf_reader *r, item source) {
-    const json_t *noted = member(member(source, "extras"), START_EXTRA).json;
+    const item noted = member(member(source, "extras"), START_EXTRA);
     clip_reading work = {
         r, source, INFINITY, {.name = item_name(r, source), .extras = keep_extras(r, source), .place = r->file}};
-    if (fabs(json_number_value(noted)) < LATEST_TIME) work.clip.origin = json_number_value(noted);
+    if (fabs(as_number(noted)) < LATEST_TIME) work.clip.origin = as_number(noted);
     const item channels = member(source, "channels");
     for (size_t i = 0; i < length_of(channels); i++) {
         const char *fault = add_channel(&work, element_at(channels, i));
@@ -158,7 +158,7 @@ static void read_animation(gltf_reader *r, item source) {
     }
     /* glTF plays an animation from its time 0, however late its first key is. But time-coded capture is not meant to
      * wait for hours, and no float could then tell its frames apart. */
-    const bool is_time_coded = !json_is_number(noted) && isfinite(work.first_key) && work.first_key >= LATE_TIME;
+    const bool is_time_coded = !is_number(noted) && isfinite(work.first_key) && work.first_key >= LATE_TIME;
     const double start = is_time_coded ? work.first_key : fminf(work.first_key, 0);
     clip_set_span(r->ld, &work.clip, work.clip.origin + start, work.clip.origin + work.clip.end);
     LIST_ADD(r->ld, r->doc->clips, work.clip);

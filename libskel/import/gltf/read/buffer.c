@@ -105,4 +105,5 @@ void release_buffers(gltf_reader *r) {
         if (image->bytes) image->bytes = load_copy(r->ld, image->bytes, image->size, 1);
     FOR_LIST (const byte_range, each, r->held) load_release(r->ld, (void *)each->bytes, each->size, 1);
     LIST_RELEASE(r->ld, r->vertex_numbers);
+    parsed_release(r->ld, r->text);
 }

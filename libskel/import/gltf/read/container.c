@@ -2,6 +2,7 @@
 #include "gltf/read/reader.h"
 
 #include "gltf/gltf.h"
+#include "load/numbers.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -40,27 +41,14 @@ static byte_range split_glb(gltf_reader *r, byte_range file) {
 
 /* ---- JSON ---- */
 
-typedef struct parsing {
-    gltf_reader *r;
-    LIST(unsigned char) text;
-    size_t position;
-} parsing;
+typedef LIST(unsigned char) byte_list;
 
-static void append(parsing *work, const void *bytes, size_t size) {
-    LIST_RESERVE(work->r->ld, work->text, size + 1);
-    assert(work->text.items);
-    memcpy(work->text.items + work->text.count, bytes, size);
-    work->text.count += size;
-}
-
-/* The inside of the string that starts at `start`, up to its closing quote or `end`. */
-static byte_range string_from(const unsigned char *start, const unsigned char *end) {
-    for (const unsigned char *quote = start; (quote = memchr(quote, '"', (size_t)(end - quote))); quote++) {
-        const unsigned char *escapes = quote;
-        while (escapes > start && escapes[-1] == '\\') escapes--;
-        if ((quote - escapes) % 2 == 0) return (byte_range){start, (size_t)(quote - start)};
-    }
-    return (byte_range){start, (size_t)(end - start)};
+static void append(load *ld, byte_list *to, const void *bytes, size_t size) {
+    LIST_RESERVE(ld, *to, size + PARSER_PADDING);
+    assert(to->items);
+    memcpy(to->items + to->count, bytes, size);
+    to->count += size;
+    memset(to->items + to->count, 0, PARSER_PADDING);
 }
 
 static bool is_escape(const unsigned char *at, const unsigned char *end, const char *start) {
@@ -68,7 +56,7 @@ static bool is_escape(const unsigned char *at, const unsigned char *end, const c
            strchr(start + 1, at[3]);
 }
 
-/* JSON allows half of a surrogate pair, but jansson does not. Exporters that cut names to a fixed length write
+/* JSON allows half of a surrogate pair, but the parser does not. Exporters that cut names to a fixed length write
  * those, so each becomes the replacement character. */
 static void mend_escapes(unsigned char *text, const unsigned char *end) {
     static const char high[] = "d89abAB", low[] = "dcdefCDEF";
@@ -80,70 +68,53 @@ static void mend_escapes(unsigned char *text, const unsigned char *end) {
     }
 }
 
-/* Does what jansson cannot: holds the text to the limits of nesting and memory before any of it is built, and takes out
- * the data URIs, which would be checked and copied a byte at a time. */
-static void prepare_text(parsing *work, byte_range text) {
-    gltf_reader *r = work->r;
-    const unsigned char *copied = text.bytes, *end = text.bytes + text.size;
-    uint64_t needed = 0;
-    int depth = 0, line = 1;
-    bool follows_uri = false;
-    for (const unsigned char *c = text.bytes; c < end; c++) {
-        line += *c == '\n';
-        depth += (*c == '{' || *c == '[') - (depth && (*c == '}' || *c == ']'));
-        needed += *c == '{' ? JSON_OBJECT_BYTES : *c == '[' || *c == ',' ? JSON_VALUE_BYTES : 0;
-        if (depth > DEEPEST_NESTING)
-            load_fail(r->ld, SKEL_ERROR_LIMIT, (place){r->file.file, line}, "the JSON is nested past the limit of %d",
-                      DEEPEST_NESTING);
-        if (*c != '"') continue;
+/* Takes spaces and then `word` off the end of the text, and returns whether it ended so. */
+static bool drop_ending(byte_range *text, const char *word) {
+    const size_t length = strlen(word);
+    while (text->size && is_space((char)text->bytes[text->size - 1])) text->size--;
+    if (text->size < length || memcmp(text->bytes + text->size - length, word, length) != 0) return false;
+    text->size -= length;
+    return true;
+}
 
-        const byte_range string = string_from(c + 1, end);
-        if ((c = string.bytes + string.size) == end) break;
-        if (follows_uri && starts_with(string, "data:") && !memchr(string.bytes, '\\', string.size)) {
-            const char *stand_in = load_format(r->ld, LIFTED_URI "%zu", r->data_uris.count);
-            LIST_ADD(r->ld, r->data_uris, string);
-            append(work, copied, (size_t)(string.bytes - copied));
-            append(work, stand_in, strlen(stand_in));
-            copied = c;
-        }
-        follows_uri = string.size == 3 && starts_with(string, "uri");
+/* The first string that is a data URI in base64, has the key "uri" and needs no unescaping, or else no bytes. It is
+ * found by its semicolon, which little else has. */
+static byte_range find_data_uri(const unsigned char *start, const unsigned char *end) {
+    for (const unsigned char *at = start, *mark; (mark = memchr(at, ';', (size_t)(end - at)));) {
+        const unsigned char *first = mark, *closing = memchr(mark, '"', (size_t)(end - mark));
+        if (!closing) break;
+        while (first > at && first[-1] != '"') first--;
+        const byte_range string = {first, (size_t)(closing - first)};
+        byte_range before = {start, (size_t)(first - start)};
+        if (starts_with(string, "data:") && drop_ending(&before, "\"") && drop_ending(&before, ":") &&
+            drop_ending(&before, "\"uri\"") && !drop_ending(&before, "\\") && !memchr(first, '\\', string.size))
+            return string;
+        at = closing;
     }
-    append(work, copied, (size_t)(end - copied));
-    mend_escapes(work->text.items, work->text.items + work->text.count);
-    load_charge(r->ld, needed + work->text.count);
+    return (byte_range){0};
 }
 
-static void tick(void *ld) {
-    load_tick(ld, 4096);
-}
-
-/* A cancelled load must not jump out through jansson, so it ends the text early instead. */
-static size_t next_text(void *buffer, size_t size, void *context) {
-    parsing *work = context;
-    if (size > work->text.count - work->position) size = work->text.count - work->position;
-    memcpy(buffer, work->text.items + work->position, size);
-    work->position += size;
-    return load_try(work->r->ld, tick, work->r->ld) ? size : 0;
+/* Copies the text without its data URIs, of which the parser would make two more copies. */
+static byte_list lift_data_uris(gltf_reader *r, byte_range text) {
+    byte_list rest = {0};
+    const unsigned char *copied = text.bytes, *end = text.bytes + text.size;
+    for (byte_range uri; (uri = find_data_uri(copied, end)).bytes; copied = uri.bytes + uri.size) {
+        const char *stand_in = load_format(r->ld, LIFTED_URI "%zu", r->data_uris.count);
+        LIST_ADD(r->ld, r->data_uris, uri);
+        append(r->ld, &rest, copied, (size_t)(uri.bytes - copied));
+        append(r->ld, &rest, stand_in, strlen(stand_in));
+    }
+    append(r->ld, &rest, copied, (size_t)(end - copied));
+    return rest;
 }
 
 void read_container(gltf_reader *r, input *from) {
     byte_range text = read_whole_input(r, from);
     if (starts_with(text, "glTF")) text = split_glb(r, text);
     while (text.size && !text.bytes[text.size - 1]) text.size--; /* some exporters pad with zeros, not spaces */
-    parsing work = {.r = r};
-    prepare_text(&work, without_mark(text));
-    json_error_t error;
-    void **parsed = load_defer(r->ld, release_json);
-    /* A name ends at a NUL, as in the program that wrote it. Whole numbers stay so, for extras, unless one is huge. */
-    *parsed = json_load_callback(next_text, &work, JSON_ALLOW_NUL, &error);
-    if (!*parsed && json_error_code(&error) == json_error_numeric_overflow) {
-        work.position = 0;
-        *parsed = json_load_callback(next_text, &work, JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, &error);
-    }
-    if (r->ld->error.code != SKEL_ERROR_NONE) load_fail_again(r->ld);
-    if (!*parsed)
-        load_fail(r->ld, SKEL_ERROR_FORMAT, (place){r->file.file, error.line > 0 ? error.line : 0}, "broken JSON: %s",
-                  error.text);
-    r->root = (item){*parsed, "glTF", 0};
-    LIST_RELEASE(r->ld, work.text);
+    const byte_list json = lift_data_uris(r, without_mark(text));
+    mend_escapes(json.items, json.items + json.count);
+    r->text = parse_json(r->ld, r->file, (byte_range){json.items, json.count});
+    r->root = (item){r->text.root, "glTF", 0};
+    LIST_RELEASE(r->ld, json);
 }

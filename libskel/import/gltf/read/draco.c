@@ -36,7 +36,8 @@ static const unpacked_primitive *unpack(gltf_reader *r, item primitive, const dr
                                  .type = COMPONENT_UNSIGNED_INT,
                                  .size = 1};
     const item ids = member(extension(primitive, DRACO_EXTENSION), "attributes");
-    FOR_MEMBERS (name, ids) {
+    FOR_MEMBERS (attribute, ids) {
+        const char *name = attribute->key;
         const item source = referent(r, member(member(primitive, "attributes"), name), "accessors");
         map_add(r->ld, &result->attributes, NULL, name,
                 unpack_attribute(r, mesh, counts.points, source, size_or(r, ids, name, 0)));

@@ -38,20 +38,20 @@ static struct known_extension look_up(const gltf_reader *r, const char *name) {
 
 void check_extensions(gltf_reader *r) {
     for (size_t i = 0; i < listed_count(r, "materials"); i++) {
-        FOR_MEMBERS (name, member(listed_item(r, "materials", i), "extensions")) {
-            if (is_carried_extension(name)) map_add(r->ld, &r->made, &r->root, name, name);
+        FOR_MEMBERS (each, member(listed_item(r, "materials", i), "extensions")) {
+            if (is_carried_extension(each->key)) map_add(r->ld, &r->made, &r->root, each->key, each->key);
         }
     }
 
     for (size_t i = 0; i < listed_count(r, "extensionsRequired"); i++) {
-        const char *name = json_string_value(listed_item(r, "extensionsRequired", i).json);
+        const char *name = as_string(listed_item(r, "extensionsRequired", i));
         if (name && !look_up(r, name).name)
             load_fail(r->ld, SKEL_ERROR_FORMAT, r->file,
                       "the file requires the extension %s, which libskel lacks; export it without", name);
         r->needs_newer_meshopt |= name && strcmp(name, NEWER_MESHOPT_EXTENSION) == 0;
     }
     for (size_t i = 0; i < listed_count(r, "extensionsUsed"); i++) {
-        const char *name = json_string_value(listed_item(r, "extensionsUsed", i).json);
+        const char *name = as_string(listed_item(r, "extensionsUsed", i));
         if (!name) continue;
         const struct known_extension known = look_up(r, name);
         if (!r->ld->is_conversion && !known.is_played)

@@ -49,7 +49,7 @@ static int32_t add_morph_tracks(gltf_reader *r, item node, item mesh) {
     /* Where UniVRM puts them. */
     if (!names.json) names = member(member(element_at(member(mesh, "primitives"), 0), "extras"), "targetNames");
     for (uint32_t i = 0; i < count; i++) {
-        const char *own = json_string_value(element_at(names, i).json);
+        const char *own = as_string(element_at(names, i));
         const char *name = own ? load_format(r->ld, "%s.%s", prefix, own) : load_format(r->ld, "%s.%u", prefix, i);
         const skel_track track = {name, SKEL_TRACK_MORPH, (int)r->doc->instances.count, 0, weights[i]};
         LIST_ADD(r->ld, r->doc->tracks, (doc_track){track, value, i, 1, false});

@@ -17,35 +17,35 @@ size_t listed_count(const gltf_reader *r, const char *list) {
     return length_of(whole_list(r, list));
 }
 
-static bool is_size(const json_t *json) {
-    const double number = json_number_value(json);
-    return json_is_number(json) && number >= 0 && number <= UINT32_MAX && number == floor(number);
+static bool is_size(item of) {
+    const double number = as_number(of);
+    return is_number(of) && number >= 0 && number <= UINT32_MAX && number == (uint32_t)number;
 }
 
 item referent(gltf_reader *r, item reference, const char *list) {
-    const double index = json_number_value(reference.json);
-    const item found = is_size(reference.json) ? listed_item(r, list, (size_t)index) : (item){NULL, list, 0};
-    if (json_is_object(found.json)) return found;
+    const double index = as_number(reference);
+    const item found = is_size(reference) ? listed_item(r, list, (size_t)index) : (item){NULL, list, 0};
+    if (is_object(found)) return found;
     if (reference.json)
         WARN(r, SKEL_WARNING_REFERENCE, reference, "refers to %s[%.0f], but that is none of the file's %zu %s", list,
-             json_is_number(reference.json) ? index : NAN, listed_count(r, list), list);
+             is_number(reference) ? index : NAN, listed_count(r, list), list);
     return (item){NULL, list, 0};
 }
 
 size_t size_or(gltf_reader *r, item of, const char *key, size_t fallback) {
-    const json_t *json = member(of, key).json;
-    if (json && !is_size(json)) FAIL(r, of, "has a \"%s\" that is not a whole number from 0 to 2^32", key);
-    return json ? (size_t)json_number_value(json) : fallback;
+    const item found = member(of, key);
+    if (found.json && !is_size(found)) FAIL(r, of, "has a \"%s\" that is not a whole number from 0 to 2^32", key);
+    return found.json ? (size_t)as_number(found) : fallback;
 }
 
-static bool is_sound(const json_t *json) {
-    return json_is_number(json) && fabs(json_number_value(json)) < LARGEST_LENGTH;
+static bool is_sound(item of) {
+    return is_number(of) && fabs(as_number(of)) < LARGEST_LENGTH;
 }
 
 float number_or(gltf_reader *r, item of, const char *key, float fallback) {
-    const json_t *json = member(of, key).json;
-    if (is_sound(json)) return (float)json_number_value(json);
-    if (json) WARN(r, SKEL_WARNING_VALUE, of, "has a \"%s\" that is huge or no number; it is ignored", key);
+    const item found = member(of, key);
+    if (is_sound(found)) return (float)as_number(found);
+    if (found.json) WARN(r, SKEL_WARNING_VALUE, of, "has a \"%s\" that is huge or no number; it is ignored", key);
     return fallback;
 }
 
@@ -53,15 +53,15 @@ bool read_numbers(gltf_reader *r, item of, const char *key, float *out, size_t c
     const item array = member(of, key);
     if (!array.json) return false;
     bool is_usable = length_of(array) == count;
-    for (size_t i = 0; is_usable && i < count; i++) is_usable = is_sound(element_at(array, i).json);
-    for (size_t i = 0; is_usable && i < count; i++) out[i] = (float)json_number_value(element_at(array, i).json);
+    for (size_t i = 0; is_usable && i < count; i++) is_usable = is_sound(element_at(array, i));
+    for (size_t i = 0; is_usable && i < count; i++) out[i] = (float)as_number(element_at(array, i));
     if (!is_usable)
         WARN(r, SKEL_WARNING_VALUE, of, "has a \"%s\" that is not %zu usable numbers; it is ignored", key, count);
     return is_usable;
 }
 
 const char *string_or(item of, const char *key, const char *fallback) {
-    const char *text = json_string_value(member(of, key).json);
+    const char *text = as_string(member(of, key));
     return text && *text ? text : fallback;
 }
 

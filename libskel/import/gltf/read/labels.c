@@ -21,7 +21,7 @@ const char *keep_extras(gltf_reader *r, item of) {
     if (!r->ld->is_conversion || !of.json) return NULL;
     void **text = map_slot(r->ld, &r->made, of.json, kept_purpose);
     if (!*text) {
-        const char *extras = extras_text(r->ld, member(of, "extras").json);
+        const char *extras = extras_text(r->ld, jansson_copy(r->ld, member(of, "extras").json));
         *text = (void *)(extras ? extras : "");
     }
     return *(const char *)*text ? *text : NULL;
@@ -36,22 +36,19 @@ void keep_label(gltf_reader *r, item of, label_kind kind, size_t index) {
 
 /* ---- Losses ---- */
 
-static bool is_kept(const gltf_reader *r, const json_t *object) {
+static bool is_kept(const gltf_reader *r, const parsed *object) {
     return map_get(&r->made, object, kept_purpose) != NULL;
 }
 
 /* Looks inside an object of a list for extras that have no place in the document, such as a primitive's. */
-static void report_inner_extras(gltf_reader *r, const json_t *value, const char *holder, bool is_in_material) {
-    const char *key;
-    json_t *inner;
+static void report_inner_extras(gltf_reader *r, item value, const char *holder, bool is_in_material) {
     load_tick(r->ld, 10);
-    for (size_t i = 0; i < json_array_size(value); i++)
-        report_inner_extras(r, json_array_get(value, i), holder, is_in_material);
-    json_object_foreach((json_t *)value, key, inner) {
-        if (strcmp(key, "extensions") == 0 && is_in_material) continue;
-        if (strcmp(key, "extras") != 0)
-            report_inner_extras(r, inner, key, is_in_material);
-        else if (!is_kept(r, value))
+    for (size_t i = 0; i < length_of(value); i++) report_inner_extras(r, element_at(value, i), holder, is_in_material);
+    FOR_MEMBERS (inner, value) {
+        if (strcmp(inner->key, "extensions") == 0 && is_in_material) continue;
+        if (strcmp(inner->key, "extras") != 0)
+            report_inner_extras(r, (item){inner, value.list, value.index}, inner->key, is_in_material);
+        else if (!is_kept(r, value.json))
             load_lose(r->ld, r->file, "the extras of these objects", holder);
     }
 }
@@ -59,7 +56,8 @@ static void report_inner_extras(gltf_reader *r, const json_t *value, const char 
 static void report_attributes(gltf_reader *r, item primitive) {
     const item targets = member(primitive, "targets");
     for (size_t i = 0; i < length_of(targets); i++) {
-        FOR_MEMBERS (name, element_at(targets, i)) {
+        FOR_MEMBERS (attribute, element_at(targets, i)) {
+            const char *name = attribute->key;
             if (strcmp(name, "POSITION") != 0 && strcmp(name, "NORMAL") != 0)
                 load_lose(r->ld, r->file, "these attributes of morph targets", name);
         }
@@ -95,7 +93,7 @@ void report_losses(gltf_reader *r) {
             }
             if (!lists[list].unkept && string_or(each, "name", NULL))
                 load_lose(r->ld, r->file, "the names of these objects", each.list);
-            report_inner_extras(r, each.json, each.list, strcmp(each.list, "materials") == 0);
+            report_inner_extras(r, each, each.list, strcmp(each.list, "materials") == 0);
             for (size_t part = 0; part < length_of(primitives); part++)
                 report_attributes(r, element_at(primitives, part));
         }

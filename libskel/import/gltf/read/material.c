@@ -63,7 +63,7 @@ static void read_factors(gltf_reader *r, item source, skel_material *material) {
     const int mode = choice_of(source, "alphaMode", modes, COUNT_OF(modes), SKEL_NONE);
     material->opacity = mode == SKEL_NONE ? SKEL_OPACITY_SOLID : mode ? SKEL_OPACITY_MASK : SKEL_OPACITY_BLEND;
     material->alpha_cutoff = number_or(r, source, "alphaCutoff", material->alpha_cutoff);
-    material->double_sided = json_is_true(member(source, "doubleSided").json);
+    material->double_sided = parsed_is(member(source, "doubleSided").json, PARSED_TRUE);
 }
 
 /* Where there is none, the result is glTF's default material. */
@@ -77,7 +77,7 @@ static const read_material *material_for(gltf_reader *r, item source) {
     read_factors(r, source, &made.material);
     read_textures(r, source, &made.material, result);
     keep_label(r, source, LABEL_MATERIAL, r->doc->materials.count);
-    const material_origin origin = {r->origin, source.index, source.json};
+    const material_origin origin = {r->origin, source.index, r->origin ? jansson_copy(r->ld, source.json) : NULL};
     if (r->origin)
         LIST_ADD(r->ld, r->doc->material_origins, source.json ? load_copy(r->ld, &origin, 1, sizeof origin) : NULL);
     LIST_ADD(r->ld, r->doc->materials, made);

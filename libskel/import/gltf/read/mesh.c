@@ -74,8 +74,8 @@ static void pick_vertices(gltf_reader *r, doc_mesh *mesh, batch *from) {
 /* Exporters that share vertices do so between neighbouring primitives. */
 static batch *batch_for(gltf_reader *r, batch_list *batches, batch own) {
     batch *last = batches->count ? &batches->items[batches->count - 1] : NULL;
-    if (last && last->unpacked == own.unpacked && json_equal(last->attributes.json, own.attributes.json) &&
-        (last->targets.json == own.targets.json || json_equal(last->targets.json, own.targets.json)))
+    if (last && last->unpacked == own.unpacked && parsed_equal(last->attributes.json, own.attributes.json) &&
+        parsed_equal(last->targets.json, own.targets.json))
         return last;
     LIST_ADD(r->ld, *batches, own);
     return &batches->items[batches->count - 1];
@@ -117,7 +117,7 @@ static void add_primitive(gltf_reader *r, item source, doc_mesh *mesh, batch_lis
     const skel_binding binding = bind_material(r, source, set_count(shared, "TEXCOORD", SKEL_MAX_UV_SETS));
     LIST_ADD(r->ld, result->bindings, binding);
     if (!mesh->origin) return;
-    const part_origin kept = {keep_extras(r, source), extension(source, VARIANTS_EXTENSION).json};
+    const part_origin kept = {keep_extras(r, source), jansson_copy(r->ld, extension(source, VARIANTS_EXTENSION).json)};
     LIST_ADD(r->ld, mesh->origin->parts, kept);
     read_referents(r, extension(source, VARIANTS_EXTENSION), VARIANTS_EXTENSION);
 }

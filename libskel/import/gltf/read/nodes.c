@@ -151,7 +151,8 @@ static int32_t add_node(gltf_reader *r, item node, const tree_node *own) {
     const doc_node added = {.name = item_name(r, node),
                             .parent = parent,
                             .is_bone = own->is_bone,
-                            .is_hidden = json_is_false(member(extension(node, VISIBILITY_EXTENSION), "visible").json),
+                            .is_hidden =
+                                parsed_is(member(extension(node, VISIBILITY_EXTENSION), "visible").json, PARSED_FALSE),
                             .stack = stack,
                             .place = r->file};
     keep_label(r, node, LABEL_NODE, r->doc->nodes.count);

@@ -1,13 +1,23 @@
 /* Gathers what a conversion copies from the file: see gltf/origin.h. */
 #include "gltf/read/vertices.h"
 
+/* The rest, which is most of the text, is written from the document. */
+static const json_t *copy_root(gltf_reader *r) {
+    parsed kept[1 + COUNT_OF(referent_lists)], root = {.kind = PARSED_OBJECT, .inner = kept};
+    for (size_t i = 0; i < COUNT_OF(kept); i++) {
+        const item found = member(r->root, i ? referent_lists[i - 1] : "extensions");
+        if (found.json) kept[root.count++] = *found.json;
+    }
+    return jansson_copy(r->ld, &root);
+}
+
 void begin_origin(gltf_reader *r) {
     if (!r->ld->is_conversion || r->clips_only) return;
     const size_t images = listed_count(r, "images"), textures = listed_count(r, "textures"),
                  materials = listed_count(r, "materials");
     gltf_origin *made = NEW(r->ld, gltf_origin, 1);
     *made = (gltf_origin){.doc = r->doc,
-                          .root = r->root.json,
+                          .root = copy_root(r),
                           .images = NEW_RAW(r->ld, int32_t, images),
                           .textures = NEW(r->ld, skel_map, textures),
                           .materials = NEW(r->ld, skel_binding, materials)};
@@ -21,7 +31,7 @@ static int64_t read_referent(void *context, referent_kind kind, uint32_t index) 
     gltf_reader *r = context;
     const item source = listed_item(r, referent_lists[kind], index);
     load_tick(r->ld, 100);
-    if (!json_is_object(source.json)) return index;
+    if (!is_object(source)) return index;
     if (kind == REFERS_TO_IMAGE) r->origin->images[index] = image_of(r, source);
     if (kind == REFERS_TO_TEXTURE) read_texture_map(r, source, &r->origin->textures[index]);
     if (kind == REFERS_TO_MATERIAL && r->origin->materials[index].material == SKEL_NONE)
@@ -30,7 +40,7 @@ static int64_t read_referent(void *context, referent_kind kind, uint32_t index) 
 }
 
 void read_referents(gltf_reader *r, item value, const char *key) {
-    if (r->origin) visit_references((json_t *)value.json, key, &(reference_visitor){read_referent, r});
+    if (r->origin) visit_references(jansson_copy(r->ld, value.json), key, &(reference_visitor){read_referent, r});
 }
 
 void finish_origin(gltf_reader *r) {
@@ -67,7 +77,8 @@ static carried_attribute carry(gltf_reader *r, const batch_list *batches, size_t
 void carry_attributes(gltf_reader *r, const batch_list *batches, size_t point_count, mesh_origin *out) {
     enum { MOST_CARRIED = 64 };
     FOR_LIST (const batch, each, *batches) {
-        FOR_MEMBERS (name, each->attributes) {
+        FOR_MEMBERS (attribute, each->attributes) {
+            const char *name = attribute->key;
             if (is_played_attribute(name) || map_get(&r->made, out, name)) continue;
             const bool has_room = out->attributes.count < MOST_CARRIED;
             const carried_attribute made = has_room ? carry(r, batches, point_count, name) : (carried_attribute){0};

@@ -40,7 +40,7 @@ static void list_pointer(gltf_reader *r, const char *pointer, item sampler) {
         pointed found = {.fault = "points to a property that is not played"};
         const item owner =
             listed_item(r, owners[i].list, index_after(pointer, pointer_list(owners[i].kind), &found.path));
-        if (!json_is_object(owner.json)) continue;
+        if (!is_object(owner)) continue;
         if (owners[i].kind == SKEL_TRACK_MATERIAL && r->clips_only) binding_of(r, owner, 0);
         found.output = referent(r, member(sampler, "output"), "accessors");
         found.next = map_get(&r->pointed, owner.json, NULL);
@@ -78,8 +78,10 @@ static float float_at(const gltf_reader *r, const track_owner *owner, size_t off
 }
 
 static item holder_of(gltf_reader *r, const track_owner *owner, const char *path) {
-    return (item){value_at_path(r->ld, owner->source.json, path, parent_length(path)), owner->source.list,
-                  owner->source.index};
+    item holder = owner->source;
+    for (const char *slash; (slash = strchr(path, '/')); path = slash + 1)
+        holder = member(holder, load_string(r->ld, path, (size_t)(slash - path)));
+    return holder;
 }
 
 /* One float of a struct is one number of a value, times a factor. */

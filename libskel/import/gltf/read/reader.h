@@ -2,13 +2,14 @@
 #ifndef SKEL_GLTF_READER_H
 #define SKEL_GLTF_READER_H
 
+#include "gltf/json/parsed.h"
 #include "gltf/origin.h"
 #include "gltf/pointers.h"
 #include "load/links.h"
 
-/* A JSON value, or none, with the top-level object that it is in. jansson keeps no lines, so messages name that. */
+/* A JSON value, or none, with the top-level object that it is in. The parser keeps no lines, so messages name that. */
 typedef struct item {
-    const json_t *json;
+    const parsed *json;
     const char *list;
     size_t index;
 } item;
@@ -28,6 +29,7 @@ typedef struct gltf_reader {
     bool clips_only, needs_newer_meshopt;
     links around;
 
+    parsed_text text;
     item root;
     byte_range binary_chunk;
     LIST(byte_range) data_uris; /* lifted out of the text */
@@ -51,21 +53,39 @@ typedef struct gltf_reader {
 /* ---- item.c. A value of the wrong type counts as absent, with a warning. ---- */
 
 static inline item member(item of, const char *key) {
-    return (item){json_object_get(of.json, key), of.list, of.index};
+    return (item){parsed_member(of.json, key), of.list, of.index};
+}
+
+static inline size_t length_of(item array) {
+    return parsed_is(array.json, PARSED_ARRAY) ? array.json->count : 0;
 }
 
 static inline item element_at(item of, size_t index) {
-    return (item){json_array_get(of.json, index), of.list, of.index};
+    return (item){index < length_of(of) ? &of.json->inner[index] : NULL, of.list, of.index};
 }
 
 static inline item extension(item of, const char *name) {
     return member(member(of, "extensions"), name);
 }
 
-#define FOR_MEMBERS(key, of) FOR_KEYS(key, (of).json)
+#define FOR_MEMBERS(each, of) for (const parsed *each = NULL; (each = parsed_next_member((of).json, each));)
 
-static inline size_t length_of(item array) {
-    return json_array_size(array.json);
+static inline bool is_object(item of) {
+    return parsed_is(of.json, PARSED_OBJECT);
+}
+
+static inline bool is_number(item of) {
+    return parsed_is(of.json, PARSED_INTEGER) || parsed_is(of.json, PARSED_REAL);
+}
+
+/* 0 if it is no number. */
+static inline double as_number(item of) {
+    return !is_number(of) ? 0 : of.json->kind == PARSED_REAL ? of.json->real : (double)of.json->integer;
+}
+
+/* NULL if it is no string. */
+static inline const char *as_string(item of) {
+    return parsed_is(of.json, PARSED_STRING) ? of.json->text : NULL;
 }
 
 /* An element of one of the file's top-level arrays, which for this purpose include "lights". */
@@ -119,7 +139,7 @@ byte_range read_whole_input(gltf_reader *r, input *from);
 /* Room for data that is being unpacked, which is held likewise. */
 unsigned char *hold_bytes(gltf_reader *r, size_t count, size_t size);
 
-/* Gives back the memory of the file and its buffers. Embedded images move out first. */
+/* Gives back the memory of the file, its items and its buffers. Embedded images move out first. */
 void release_buffers(gltf_reader *r);
 
 /* Returns false if the URI is not a data URI. */

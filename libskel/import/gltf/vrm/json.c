@@ -16,7 +16,9 @@ json_t *vrm_append(gltf_reader *r, json_t *object, const char *list, json_t *val
 }
 
 json_t *vrm_copy(gltf_reader *r, json_t *object, const char *key, item from) {
-    return from.json ? vrm_put(r, object, key, json_deep_copy(from.json)) : NULL;
+    json_t *copy = jansson_copy(r->ld, from.json);
+    if (copy && json_object_set(object, key, copy) != 0) load_fail(r->ld, SKEL_ERROR_MEMORY, r->file, "out of memory");
+    return copy;
 }
 
 json_t *vrm_object(gltf_reader *r, json_t *object, const char *key) {

@@ -44,7 +44,7 @@ static void put_name(naming *work, json_t *object, const char *key, const char *
 }
 
 /* A bind's node and index become the track of that morph weight. */
-static void name_morph_bind(naming *work, item bind) {
+static void name_morph_bind(naming *work, item bind, json_t *object) {
     gltf_reader *r = work->r;
     const item node = referent(r, member(bind, "node"), "nodes");
     const doc_value *weights = node.json ? r->targets[node.index][PROPERTY_WEIGHTS] : NULL;
@@ -52,9 +52,9 @@ static void name_morph_bind(naming *work, item bind) {
     const doc_track *first = weights && target < weights->count ? map_get(&work->first_tracks, weights, NULL) : NULL;
     if (node.json && !first)
         WARN(r, SKEL_WARNING_REFERENCE, node, "has no morph target %zu, which an expression uses", target);
-    json_object_del((json_t *)bind.json, "node");
-    json_object_del((json_t *)bind.json, "index");
-    put_name(work, (json_t *)bind.json, "track", first ? first[target].track.name : NULL);
+    json_object_del(object, "node");
+    json_object_del(object, "index");
+    put_name(work, object, "track", first ? first[target].track.name : NULL);
 }
 
 static void scale_lengths(naming *work, json_t *object, const char *key) {
@@ -65,14 +65,15 @@ static void scale_lengths(naming *work, json_t *object, const char *key) {
         json_array_set_new(value, i, json_real(json_number_value(json_array_get(value, i)) * meter));
 }
 
-static void name_value(naming *work, item value, const char *holder) {
+static void name_value(naming *work, item value, json_t *object, const char *holder) {
     static const char *const lengths[] = {"offset",     "tail", "radius", "hitRadius", "offsetFromHeadBone",
                                           "tailLength", NULL};
     gltf_reader *r = work->r;
-    json_t *object = (json_t *)value.json, *inner;
+    json_t *inner;
     load_tick(r->ld, 50);
-    for (size_t i = 0; i < length_of(value); i++) name_value(work, element_at(value, i), holder);
-    if (json_is_object(object) && strcmp(holder, "morphTargetBinds") == 0) name_morph_bind(work, value);
+    for (size_t i = 0; i < json_array_size(object); i++)
+        name_value(work, element_at(value, i), json_array_get(object, i), holder);
+    if (json_is_object(object) && strcmp(holder, "morphTargetBinds") == 0) name_morph_bind(work, value, object);
     const char *key;
     void *next;
     json_object_foreach_safe(object, next, key, inner) {
@@ -84,12 +85,12 @@ static void name_value(naming *work, item value, const char *holder) {
         } else if (work->has_lengths && r->meter != 1 && is_among(key, lengths)) {
             scale_lengths(work, object, key);
         } else if (strcmp(key, "extras") != 0) {
-            name_value(work, member(value, key), key);
+            name_value(work, member(value, key), inner, key);
         }
     }
 }
 
-void name_avatar(gltf_reader *r, json_t *avatar) {
+void name_avatar(gltf_reader *r, item numbered, json_t *avatar) {
     static const struct {
         const char *key;
         node_use use;
@@ -101,7 +102,7 @@ void name_avatar(gltf_reader *r, json_t *avatar) {
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         work.use = parts[i].use;
         work.has_lengths = parts[i].has_lengths;
-        name_value(&work, (item){json_object_get(avatar, parts[i].key), "VRM", 0}, parts[i].key);
+        name_value(&work, member(numbered, parts[i].key), json_object_get(avatar, parts[i].key), parts[i].key);
     }
     for (size_t i = 0; i < listed_count(r, "nodes"); i++) {
         doc_node *node = &r->doc->nodes.items[r->node_numbers[i]];

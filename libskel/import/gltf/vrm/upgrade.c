@@ -21,7 +21,7 @@ static void put_vector(gltf_reader *r, json_t *to, const char *key, item from, d
 }
 
 static void upgrade_meta(gltf_reader *r, item old, json_t *avatar) {
-    if (!json_is_object(old.json)) return;
+    if (!is_object(old)) return;
     json_t *meta = vrm_copy(r, avatar, "meta", old);
     vrm_copy(r, meta, "name", member(old, "title"));
     if (string_or(old, "author", NULL)) vrm_append(r, meta, "authors", json_copy(json_object_get(meta, "author")));
@@ -40,8 +40,7 @@ static void upgrade_bones(gltf_reader *r, item old, json_t *avatar) {
     for (size_t i = 0; i < length_of(old); i++) {
         const char *name = string_or(element_at(old, i), "bone", NULL);
         const item node = member(element_at(old, i), "node");
-        if (name && json_number_value(node.json) >= 0)
-            vrm_copy(r, vrm_object(r, bones, renamed(thumbs, name, name)), "node", node);
+        if (name && as_number(node) >= 0) vrm_copy(r, vrm_object(r, bones, renamed(thumbs, name, name)), "node", node);
     }
 }
 
@@ -96,7 +95,7 @@ static void upgrade_material_bind(gltf_reader *r, item old, json_t *expression) 
 static map list_mesh_users(gltf_reader *r) {
     map first_users = {0}, users = {0};
     for (size_t node = 0; node < listed_count(r, "nodes"); node++) {
-        const json_t *mesh = referent(r, member(listed_item(r, "nodes", node), "mesh"), "meshes").json;
+        const parsed *mesh = referent(r, member(listed_item(r, "nodes", node), "mesh"), "meshes").json;
         if (!mesh) continue;
         void **last = map_slot(r->ld, &first_users, mesh, NULL);
         map_add_index(r->ld, &users, *last ? *last : (const void *)mesh, NULL, (int32_t)node);

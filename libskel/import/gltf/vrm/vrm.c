@@ -1,9 +1,8 @@
 #include "gltf/vrm/vrm.h"
 
 bool is_vrm(const gltf_reader *r) {
-    return json_is_object(extension(r->root, VRM1_EXTENSION).json) ||
-           json_is_object(extension(r->root, VRM0_EXTENSION).json) ||
-           json_is_object(extension(r->root, VRMA_EXTENSION).json);
+    return is_object(extension(r->root, VRM1_EXTENSION)) || is_object(extension(r->root, VRM0_EXTENSION)) ||
+           is_object(extension(r->root, VRMA_EXTENSION));
 }
 
 static void gather_avatar(gltf_reader *r, json_t *avatar) {
@@ -39,7 +38,7 @@ static void add_credit(gltf_reader *r, item meta) {
                                            string_or(meta, "otherLicenseUrl", NULL))};
     const item authors = member(meta, "authors");
     for (size_t i = 0; i < length_of(authors) && i < MOST_AUTHORS; i++)
-        credit.author = joined(r->ld, credit.author, json_string_value(element_at(authors, i).json));
+        credit.author = joined(r->ld, credit.author, as_string(element_at(authors, i)));
     LIST_ADD(r->ld, r->doc->credits, credit);
 }
 
@@ -73,17 +72,17 @@ void read_vrm(gltf_reader *r) {
     void **held = load_defer(r->ld, release_json);
     json_t *made = *held = json_object();
     gather_avatar(r, made);
-    const item avatar = {made, "VRM", 0};
+    const item avatar = {parse_jansson_value(r->ld, r->file, made).root, "VRM", 0};
     add_credit(r, member(avatar, "meta"));
     for (int is_custom = 0; is_custom < 2; is_custom++) {
         const item list = member(member(avatar, "expressions"), is_custom ? "custom" : "preset");
-        FOR_MEMBERS (name, list) {
-            add_expression_track(r, member(list, name), name);
+        FOR_MEMBERS (each, list) {
+            add_expression_track(r, member(list, each->key), each->key);
         }
     }
     read_humanoid(r, member(member(avatar, "humanoid"), "humanBones"));
     /* A conversion copies the extensions themselves. */
     if (r->origin) return;
-    name_avatar(r, made);
+    name_avatar(r, avatar, made);
     add_section(r, made);
 }

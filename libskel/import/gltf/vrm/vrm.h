@@ -17,8 +17,8 @@ void upgrade_vrm0(gltf_reader *r, item old, json_t *avatar);
 /* Gives the document the body that an avatar's bones make, while they have the file's numbers (humanoid.c). */
 void read_humanoid(gltf_reader *r, item bones);
 
-/* Puts names in place of the avatar's numbers, and its lengths in metres (names.c). */
-void name_avatar(gltf_reader *r, json_t *avatar);
+/* Puts names in place of the avatar's numbers, and its lengths in metres. `numbered` is how it is now (names.c). */
+void name_avatar(gltf_reader *r, item numbered, json_t *avatar);
 
 /* ---- json.c. Each returns the value, which the first two take over. ---- */
 
