@@ -27,8 +27,17 @@ static uint64_t find_group(const doc_mesh *mesh, size_t point, const uint32_t *e
         }
     }
     uint64_t hash = 0;
-    for (int at = 0; at < KEY_ENTRIES; at++) hash = hash * 1000003 + (out->entries[at] = lowest[at] + 1);
+    for (int at = 0; at < KEY_ENTRIES; at++) hash = (hash << 11 | hash >> 53) ^ (out->entries[at] = lowest[at] + 1);
     return hash_word(0, hash);
+}
+
+/* In the same order, as neighbouring points mostly have. */
+static bool has_same_entries(const doc_mesh *mesh, size_t a, size_t b) {
+    const uint32_t *first = mesh->first_influence, count = first[a + 1] - first[a];
+    if (count != first[b + 1] - first[b]) return false;
+    for (uint32_t i = 0; i < count; i++)
+        if (mesh->influences[first[a] + i].entry != mesh->influences[first[b] + i].entry) return false;
+    return true;
 }
 
 static bool is_wanted(const void *context, uint32_t index) {
@@ -52,6 +61,10 @@ uint32_t *order_for_batches(load *ld, const doc_mesh *mesh, const uint32_t *entr
     table seen = {0};
     uint32_t *group_of_point = NEW_RAW(ld, uint32_t, mesh->point_count);
     for (size_t point = 0; point < mesh->point_count; point++) {
+        if (point && has_same_entries(mesh, point - 1, point)) {
+            group_of_point[point] = group_of_point[point - 1];
+            continue;
+        }
         const uint64_t hash = find_group(mesh, point, entry_numbers, &work.wanted);
         work.wanted.number = (uint32_t)work.groups.count;
         group_of_point[point] = table_intern(ld, &seen, hash, work.wanted.number, is_wanted, &work);
@@ -85,7 +98,7 @@ void bake_batches(blob *out, const uint32_t *first_influence, const skel_influen
     load *ld = out->ld;
     const uint32_t batch_count = blocks_for(baked->vertex_count);
     batch *batches = NEW_RAW(ld, batch, batch_count);
-    uint32_t *slots = NEW(ld, uint32_t, baked->entry_count); /* where each entry is in `entries`, if in this batch */
+    uint32_t *slots = NEW(ld, uint32_t, baked->entry_count); /* where each of this batch's is in `entries`, plus one */
     LIST(uint32_t) entries = {0};
     LIST(plane) weights = {0};
     for (uint32_t b = 0; b < batch_count; b++) {
@@ -94,15 +107,16 @@ void bake_batches(blob *out, const uint32_t *first_influence, const skel_influen
         for (uint32_t lane = 0; lane < lanes; lane++) {
             for (const skel_influence *each = influences + firsts[lane]; each < influences + firsts[lane + 1]; each++) {
                 uint32_t *slot = &slots[each->entry];
-                if (*slot < first || *slot >= entries.count || entries.items[*slot] != each->entry) {
-                    *slot = (uint32_t)entries.count;
+                if (!*slot) {
                     LIST_ADD(ld, entries, each->entry);
+                    *slot = (uint32_t)entries.count;
                     LIST_RESERVE(ld, weights, 1);
                     memset(weights.items[weights.count++], 0, sizeof(plane));
                 }
-                weights.items[*slot][lane] = each->weight;
+                weights.items[*slot - 1][lane] = each->weight;
             }
         }
+        for (size_t i = first; i < entries.count; i++) slots[entries.items[i]] = 0;
         if (!is_worth_sharing(entries.count - first, firsts[lanes] - firsts[0])) entries.count = weights.count = first;
         batches[b] = (batch){(uint32_t)first, (uint32_t)(entries.count - first)};
     }

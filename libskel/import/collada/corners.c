@@ -81,18 +81,22 @@ static inline bool fetch(feeds *from, int which, const int32_t *corner, uint32_t
 
 static void fetch_tangent(feeds *from, const int32_t *corner, float *normal, float *out) {
     vec3 tangent, binormal;
+    glm_vec4_zero(out);
     if (fetch(from, ROLE_TANGENT, corner, 3, tangent) && fetch(from, ROLE_BINORMAL, corner, 3, binormal))
         take_tangent(normal, tangent, binormal, out);
 }
 
 uint32_t corner_vertex(indexer *work, feeds *from, const int32_t *corner) {
     const vertex_layout *layout = &work->mesh->layout;
-    float attributes[MOST_VERTEX_FLOATS] = {0};
-    fetch(from, ROLE_NORMAL, corner, 3, attributes);
+    float attributes[MOST_VERTEX_FLOATS];
+    if (!fetch(from, ROLE_NORMAL, corner, 3, attributes)) glm_vec3_zero(attributes);
     for (uint32_t set = 0; set < layout->uv_set_count; set++) {
         float *uv = attributes + layout->uvs + 2 * set;
         /* COLLADA's t runs up from the bottom of the image. */
-        if (fetch(from, ROLE_FIRST_UV + (int)set, corner, 2, uv)) uv[1] = 1 - uv[1];
+        if (fetch(from, ROLE_FIRST_UV + (int)set, corner, 2, uv))
+            uv[1] = 1 - uv[1];
+        else
+            glm_vec2_zero(uv);
     }
     if (layout->color) {
         const source *colors = from->by_role[ROLE_COLOR].source;

@@ -77,10 +77,6 @@ double curve_value(const curve *from, int32_t key, double time, uint32_t index) 
     return piece_value(&piece, time);
 }
 
-bool curve_jumps_at(const curve *from, uint32_t key) {
-    return key > 0 && (from->segments[key - 1] == SEGMENT_STEP || from->times[key - 1] == from->times[key]);
-}
-
 double curve_travel(const curve *from, uint32_t key, uint32_t index) {
     const size_t at = (size_t)key * from->size + index;
     const double start = from->values[at], end = from->values[at + from->size];

@@ -90,7 +90,9 @@ static inline double piece_value(const curve_piece *of, double time) {
 double curve_value(const curve *from, int32_t key, double time, uint32_t index);
 
 /* Whether the curve may jump at a key. */
-bool curve_jumps_at(const curve *from, uint32_t key);
+static inline bool curve_jumps_at(const curve *from, uint32_t key) {
+    return key > 0 && (from->segments[key - 1] == SEGMENT_STEP || from->times[key - 1] == from->times[key]);
+}
 
 /* How far one number can travel along the segment that starts at `key`. */
 double curve_travel(const curve *from, uint32_t key, uint32_t index);

@@ -120,19 +120,28 @@ void indexer_end(indexer *work) {
     table_release(work->ld, &work->further_vertices);
 }
 
-void mesh_reindex(load *ld, doc_mesh *mesh, vertex_layout layout,
-                  void (*edit)(const void *context, size_t corner, float *attributes), const void *context) {
+void mesh_reindex(load *ld, doc_mesh *mesh, vertex_layout layout, corner_edit edit) {
     doc_mesh old = *mesh;
     mesh->layout = layout;
     indexer work = indexer_begin(ld, mesh);
-    for (size_t corner = 0; corner < mesh->indices.count; corner++) {
-        const uint32_t vertex = mesh->indices.items[corner];
-        float attributes[MOST_VERTEX_FLOATS] = {0};
-        memcpy(attributes, mesh_attributes(&old, vertex), old.layout.size * sizeof(float));
-        edit(context, corner, attributes);
-        mesh->indices.items[corner] = indexer_vertex(&work, old.vertex_points.items[vertex], attributes);
-        load_tick(ld, 20);
+    /* Most corners of a vertex get the same edit, and then the same new vertex as the last. Each is plus one. */
+    uint32_t *last_corners = NEW(ld, uint32_t, old.vertex_points.count), *indices = mesh->indices.items;
+    float attributes[MOST_VERTEX_FLOATS];
+    for (uint32_t corner = 0; corner < mesh->indices.count; corner++) {
+        const uint32_t vertex = indices[corner], last = last_corners[vertex];
+        const float *numbers = edit.numbers + corner * edit.stride;
+        if (last && same_floats(numbers, edit.numbers + (last - 1) * edit.stride, edit.count)) {
+            indices[corner] = indices[last - 1];
+            continue;
+        }
+        for (uint32_t i = 0; i < layout.size; i++)
+            attributes[i] = i < old.layout.size ? mesh_attributes(&old, vertex)[i] : 0;
+        edit.apply(numbers, attributes + edit.offset);
+        indices[corner] = indexer_vertex(&work, old.vertex_points.items[vertex], attributes);
+        last_corners[vertex] = corner + 1;
+        load_tick(ld, 50);
     }
+    RELEASE(ld, last_corners, old.vertex_points.count);
     indexer_end(&work);
     LIST_RELEASE(ld, old.vertex_points);
     LIST_RELEASE(ld, old.attributes);

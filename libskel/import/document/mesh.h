@@ -86,10 +86,16 @@ uint32_t indexer_vertex(indexer *work, uint32_t point, const float *attributes);
 
 void indexer_end(indexer *work);
 
-/* Indexes a mesh anew in another layout, which may add only to the end. `edit` changes the attributes of each corner.
- */
-void mesh_reindex(load *ld, doc_mesh *mesh, vertex_layout layout,
-                  void (*edit)(const void *context, size_t corner, float *attributes), const void *context);
+/* Changes one attribute of each corner, by `count` numbers of the corner's own. */
+typedef struct corner_edit {
+    void (*apply)(const float *numbers, float *attribute);
+    uint32_t offset; /* of the attribute */
+    const float *numbers;
+    size_t count, stride;
+} corner_edit;
+
+/* Indexes a mesh anew in another layout, which may add only to the end. */
+void mesh_reindex(load *ld, doc_mesh *mesh, vertex_layout layout, corner_edit edit);
 
 /* Lists where each triangle starts among the indices. */
 const uint32_t *mesh_triangles(load *ld, const doc_mesh *mesh, size_t *count);

@@ -1,12 +1,5 @@
 #include "evaluate/breaks.h"
 
-void breaks_append(load *ld, break_list *list, break_point next) {
-    if (list->count && list->items[list->count - 1].time == next.time)
-        list->items[list->count - 1].jumps |= next.jumps;
-    else
-        LIST_ADD(ld, *list, next);
-}
-
 /* Merges in place if the list has every time of the other, as it mostly does. */
 static bool absorb(break_list *list, const break_list *other) {
     size_t i = 0;
@@ -31,6 +24,15 @@ void breaks_merge(load *ld, break_list *list, const break_list *other) {
     *list = merged;
 }
 
+void breaks_take(load *ld, break_list *list, break_list *other) {
+    if (!list->items) {
+        *list = *other;
+        return;
+    }
+    breaks_merge(ld, list, other);
+    LIST_RELEASE(ld, *other);
+}
+
 void breaks_add_keys(load *ld, break_list *list, const curve *from, float start, float end) {
     const int32_t before = find_key(from->times, from->key_count, (moment){start, false}, 0);
     const uint32_t first = before < 0 ? 0 : (uint32_t)before;
@@ -41,10 +43,5 @@ void breaks_add_keys(load *ld, break_list *list, const curve *from, float start,
         if (key > beyond && from->times[key] != from->times[beyond]) break;
         breaks_append(ld, &keys, (break_point){from->times[key], curve_jumps_at(from, key)});
     }
-    if (!list->items) {
-        *list = keys;
-        return;
-    }
-    breaks_merge(ld, list, &keys);
-    LIST_RELEASE(ld, keys);
+    breaks_take(ld, list, &keys);
 }

@@ -43,10 +43,21 @@ static void numbers_at(live_value *of, moment when, double numbers[MOST_TRANSFOR
     }
 }
 
+/* The value's numbers where one channel has a key for all of them, as it has at most moments asked for; or else NULL.
+ */
+static inline const float *whole_key_at(live_value *of, moment when) {
+    live_channel *channel = of->channels;
+    if (of->channel_count != 1 || channel->curve.size != of->value->count) return NULL;
+    const curve *keys = &channel->curve;
+    const int32_t key = channel->key = find_key(keys->times, keys->key_count, when, channel->key);
+    return key >= 0 && keys->times[key] == when.time ? keys->values + (size_t)key * keys->size : NULL;
+}
+
 /* Of a translation or a scale. */
-static void vector_at(live_value *of, moment when, float out[3]) {
-    glm_vec3_copy(in(of->value->numbers), out);
-    for (live_channel *channel = of->channels; channel < of->channels + of->channel_count; channel++)
+static inline void vector_at(live_value *of, moment when, float out[3]) {
+    const float *key = whole_key_at(of, when);
+    memcpy(out, key ? key : of->value->numbers, sizeof(vec3));
+    for (live_channel *channel = of->channels; !key && channel < of->channels + of->channel_count; channel++)
         for (uint32_t i = 0; i < channel->curve.size; i++)
             out[channel->first + i] = (float)channel_value(channel, when, i);
 }
@@ -55,9 +66,10 @@ static void vector_at(live_value *of, moment when, float out[3]) {
 static void written_rotation(factor *of, moment when, versor out) {
     double numbers[MOST_TRANSFORM_NUMBERS];
     if (of->values[0].value->kind == VALUE_QUATERNION) {
-        numbers_at(&of->values[0], when, numbers);
-        const skel_transform turn = value_transform(VALUE_QUATERNION, numbers, NULL);
-        glm_quat_copy(in(turn.rotation), out);
+        const float *key = whole_key_at(of->values, when);
+        for (int i = 0; key && i < 4; i++) numbers[i] = key[i];
+        if (!key) numbers_at(of->values, when, numbers);
+        unit_quaternion(numbers, out);
         return;
     }
     glm_quat_identity(out);
@@ -85,6 +97,8 @@ static skel_transform written_at(factor *of, moment when, const skel_transform *
         written_rotation(of, when, result.rotation);
         return result;
     }
+    const float *key = of->values[0].value->kind == VALUE_MATRIX ? whole_key_at(of->values, when) : NULL;
+    if (key) return matrix_transform(key, close_to);
     double numbers[MOST_TRANSFORM_NUMBERS];
     numbers_at(&of->values[0], when, numbers);
     return value_transform(of->values[0].value->kind, numbers, close_to);
@@ -114,7 +128,7 @@ static void rotation_at(factor *of, moment when, versor out) {
         rotation_between(of->rotations[at.key], of->rotations[at.key + 1], (float)at.fraction, out);
 }
 
-static skel_transform matrix_at(factor *of, moment when) {
+static inline skel_transform matrix_at(factor *of, moment when) {
     const key_position at = position_at(of, when);
     const skel_transform *from = &of->keys[at.key];
     if (at.fraction == 0) return *from;
@@ -214,13 +228,16 @@ static bool plays_as_written(const load *ld, const doc_value *first, stretch fou
            (seconds >= sample_gap && (first->is_keyed_alone || found.curves || found.turn >= meant_turn_degrees));
 }
 
-/* Whether all its stretches shorter than sample_gap are slerped, so that those need no survey. */
-static bool slerps_samples(const load *ld, const factor *of) {
-    if (of->values[0].value->kind != VALUE_ROTATE || ld->options.angles_as_written) return false;
+/* Stretches shorter than this are all slerped, so that they need no survey. */
+static double longest_slerp(const load *ld, const factor *of) {
+    const bool has_angles = of->values[0].value->kind == VALUE_ROTATE;
+    if (has_angles && ld->options.angles_as_written) return 0;
     for (const live_value *value = of->values; value < of->values + of->value_count; value++)
         for (const live_channel *each = value->channels; each < value->channels + value->channel_count; each++)
-            if (memchr(each->curve.segments, SEGMENT_STEP, each->curve.key_count - 1)) return false;
-    return true;
+            if ((!has_angles && each->curve.handles) ||
+                memchr(each->curve.segments, SEGMENT_STEP, each->curve.key_count - 1))
+                return 0;
+    return has_angles ? sample_gap : INFINITY;
 }
 
 static void add_turn_breaks(load *ld, break_list *breaks, float start, float end, double degrees) {
@@ -231,9 +248,24 @@ static void add_turn_breaks(load *ld, break_list *breaks, float start, float end
         breaks_append(ld, breaks, (break_point){(float)(start + ((double)end - start) * i / pieces), false});
 }
 
+/* Splitting a matrix is slow, and exporters key every joint on every frame, whether or not it turns. */
+static void add_matrix(factor *of, moment when) {
+    skel_transform *added = &of->keys[of->key_count];
+    const float *numbers = whole_key_at(of->values, when), *last = of->last_numbers;
+    of->last_numbers = numbers;
+    bool turns = !numbers || !last;
+    for (int row = 0; row < 3 && !turns; row++) turns = memcmp(numbers + 4 * row, last + 4 * row, sizeof(vec3)) != 0;
+    if (turns) {
+        *added = written_at(of, when, of->key_count ? added - 1 : NULL);
+        return;
+    }
+    *added = added[-1];
+    for (int row = 0; row < 3; row++) added->translation[row] = numbers[4 * row + 3];
+}
+
 static void add_key(factor *of, moment when) {
     of->times[of->key_count] = (float)when.time;
-    if (of->keys) of->keys[of->key_count] = written_at(of, when, of->key_count ? &of->keys[of->key_count - 1] : NULL);
+    if (of->keys) add_matrix(of, when);
     if (of->rotations) written_rotation(of, when, of->rotations[of->key_count]);
     of->key_count++;
 }
@@ -250,7 +282,7 @@ static void make_keys(load *ld, factor *of, float start, float end, break_list *
 
     break_list turns = {0};
     double degrees = 0;
-    const bool skips_samples = slerps_samples(ld, of);
+    const double unsurveyed = longest_slerp(ld, of);
     for (size_t i = 0; i < breaks->count; i++) {
         const float time = breaks->items[i].time;
         if (breaks->items[i].jumps) add_key(of, (moment){time, true});
@@ -259,7 +291,7 @@ static void make_keys(load *ld, factor *of, float start, float end, break_list *
         if (i + 1 == breaks->count) break;
 
         const float next = breaks->items[i + 1].time;
-        if (skips_samples && (double)next - time < sample_gap) continue;
+        if ((double)next - time < unsurveyed) continue;
         const float from = fmaxf(time, start), to = fminf(next, end);
         const stretch found = survey(of, time);
         if (!plays_as_written(ld, of->values[0].value, found, (double)next - time)) continue;
@@ -333,7 +365,6 @@ factor factor_create(load *ld, live_value *values, size_t count, float start, fl
     const bool is_keyed = kind == VALUE_ROTATE || kind == VALUE_QUATERNION || kind == VALUE_MATRIX;
     made.is_straight = is_keyed || (!has_curves && (kind == VALUE_TRANSLATE || kind == VALUE_SCALE));
     if (is_keyed) make_keys(ld, &made, start, end, &own);
-    breaks_merge(ld, breaks, &own);
-    LIST_RELEASE(ld, own);
+    breaks_take(ld, breaks, &own);
     return made;
 }

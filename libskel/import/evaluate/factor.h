@@ -33,9 +33,10 @@ typedef struct factor {
     /* For rotations and matrices: the transform at each key of any channel. A jump is two keys at one time. */
     uint32_t key_count;
     float *times;
-    skel_transform *keys;  /* of matrices */
-    float (*rotations)[4]; /* or else these, which take a third of the room */
-    bool *as_written;      /* for the stretch from each key to the next */
+    skel_transform *keys;      /* of matrices */
+    float (*rotations)[4];     /* or else these, which take a third of the room */
+    bool *as_written;          /* for the stretch from each key to the next */
+    const float *last_numbers; /* while keys are made: the last one's matrix, if its channel has just that */
     bool has_curved_translation;
     int32_t key;
 } factor;

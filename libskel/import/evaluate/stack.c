@@ -45,10 +45,10 @@ void rotate_by(float rotation[4], const double numbers[4]) {
     if (unit_axis(numbers, axis)) rotate_about(rotation, axis, numbers[3]);
 }
 
-static void quaternion_from(const double *numbers, versor out) {
-    double square = 0;
-    for (int i = 0; i < 4; i++) square += numbers[i] * numbers[i];
-    for (int i = 0; i < 4 && square > 0; i++) out[i] = (float)(numbers[i] / sqrt(square));
+skel_transform matrix_transform(const float numbers[12], const skel_transform *close_to) {
+    skel_matrix matrix;
+    memcpy(matrix.rows, numbers, sizeof matrix.rows);
+    return decompose(&matrix, close_to);
 }
 
 static skel_matrix lookat_matrix(const double *numbers) {
@@ -83,7 +83,7 @@ skel_transform value_transform(value_kind kind, const double *numbers, const ske
     switch (kind) {
     case VALUE_TRANSLATE: to_vec3(numbers, result.translation); return result;
     case VALUE_SCALE: to_vec3(numbers, result.scale); return result;
-    case VALUE_QUATERNION: quaternion_from(numbers, result.rotation); return result;
+    case VALUE_QUATERNION: unit_quaternion(numbers, result.rotation); return result;
     case VALUE_ROTATE: rotate_by(result.rotation, numbers); return result;
     case VALUE_LOOKAT: matrix = lookat_matrix(numbers); break;
     case VALUE_SKEW: matrix = skew_matrix(numbers); break;

@@ -4,6 +4,8 @@
 
 #include "document/document.h"
 
+#include <math.h>
+
 enum { MOST_TRANSFORM_NUMBERS = 16 };
 
 /* The parts of a transform, as bits, in the order in which they are multiplied. */
@@ -14,6 +16,18 @@ enum { PART_TRANSLATION = 1, PART_ROTATION = 2, PART_SHEAR = 4, PART_SCALE = 8, 
 
 /* The transform that a value of this kind has with these numbers. `close_to` is as for skel_transform_from_matrix. */
 skel_transform value_transform(value_kind kind, const double *numbers, const skel_transform *close_to);
+
+/* The same for a VALUE_MATRIX. */
+skel_transform matrix_transform(const float numbers[12], const skel_transform *close_to);
+
+/* The rotation of a VALUE_QUATERNION. Zeros stand for none. */
+static inline void unit_quaternion(const double numbers[4], float out[4]) {
+    double square = 0;
+    for (int i = 0; i < 4; i++) square += numbers[i] * numbers[i];
+    float unit[4] = {0, 0, 0, 1};
+    for (int i = 0; i < 4 && square > 0; i++) unit[i] = (float)(numbers[i] / sqrt(square));
+    memcpy(out, unit, sizeof unit);
+}
 
 /* Makes a quaternion apply the numbers of a VALUE_ROTATE before itself. */
 void rotate_by(float rotation[4], const double numbers[4]);

@@ -73,7 +73,7 @@ static const char *full_path(const links *around, const char *folder, const char
 /* Goes by the path's text alone, so that no folder beyond the model's reach is so much as listed. */
 static bool stays_in_reach(links *around, const char *folder, const char *relative, link_kind kind) {
     load *ld = around->ld;
-    const char *start = resolved_path(ld, folder);
+    const char *start = folder == around->folder ? reach_of(around)->own : resolved_path(ld, folder);
     if (!start || strlen(relative) >= PATH_MAX) return false;
     const char *path = path_normalize(ld, load_format(ld, "%s%s%s", start, *start ? "/" : "", relative));
     return reach_allows(reach_of(around), path, kind);

@@ -39,8 +39,9 @@ void load_check_limit(load *ld) {
 }
 
 static size_t bytes_for(load *ld, size_t count, size_t size) {
-    if (size && count > SIZE_MAX / 2 / size) fail_limit(ld);
-    return count * size;
+    size_t bytes;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2) fail_limit(ld);
+    return bytes;
 }
 
 static void *resize_counted(load *ld, void *memory, size_t old_size, size_t new_size) {

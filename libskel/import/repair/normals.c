@@ -61,9 +61,9 @@ static void smooth_point(corner *corners, size_t count, float crease_cosine, vec
     }
 }
 
-static void fill_normal(const void *normals, size_t index, float *attributes) {
+static void fill_normal(const float *made, float *attributes) {
     if (!glm_vec3_eq(attributes, 0)) return;
-    glm_vec3_copy(in((const float *)normals + 3 * index), attributes);
+    glm_vec3_copy(in(made), attributes);
     if (glm_vec3_eq(attributes, 0)) attributes[1] = 1; /* a line, or a triangle without area */
 }
 
@@ -82,6 +82,6 @@ void mesh_complete_normals(load *ld, doc_mesh *mesh, float crease_degrees) {
         load_tick(ld, 50 * (size_t)(ends[point] - first));
     }
     RELEASE(ld, corners, mesh->indices.count);
-    mesh_reindex(ld, mesh, mesh->layout, fill_normal, normals);
+    mesh_reindex(ld, mesh, mesh->layout, (corner_edit){fill_normal, 0, (const float *)normals, 3, 3});
     RELEASE(ld, normals, mesh->indices.count);
 }

@@ -36,15 +36,8 @@ static vec4 *corner_tangents(load *ld, const doc_mesh *mesh, uint32_t uv_offset)
     return tangents;
 }
 
-typedef struct handedness {
-    vec4 *corners;
-    uint32_t offset;
-} handedness;
-
-static void set_handedness(const void *context, size_t corner, float *attributes) {
-    const handedness *from = context;
-    float *tangent = attributes + from->offset;
-    if (glm_vec3_eq(tangent, 0)) tangent[3] = from->corners[corner][3] < 0 ? -1.0f : 1.0f;
+static void set_handedness(const float *handedness, float *tangent) {
+    if (glm_vec3_eq(tangent, 0)) tangent[3] = *handedness < 0 ? -1.0f : 1.0f;
 }
 
 static void make_perpendicular(float *normal, float *tangent) {
@@ -58,7 +51,7 @@ static void make_tangents(load *ld, doc_mesh *mesh, uint32_t uv_set) {
     const vertex_layout layout = vertex_layout_of(mesh->layout.uv_set_count, mesh->layout.color != 0, true);
     vec4 *corners =
         layout.uv_set_count ? corner_tangents(ld, mesh, layout.uvs + 2 * uv_set) : NEW(ld, vec4, mesh->indices.count);
-    mesh_reindex(ld, mesh, layout, set_handedness, &(handedness){corners, layout.tangent});
+    mesh_reindex(ld, mesh, layout, (corner_edit){set_handedness, layout.tangent, (const float *)corners + 3, 1, 4});
 
     vec3 *sums = NEW(ld, vec3, mesh->vertex_points.count);
     for (size_t i = 0; i < mesh->indices.count; i++)

@@ -79,7 +79,10 @@ static const accessor *find_accessor(gltf_reader *r, item user, const char *key,
                                      accessor *passing) {
     const item source = referent(r, member(user, key), "accessors");
     if (!source.json) return NULL;
-    const int size = choice_of(source, "type", accessor_types, COUNT_OF(accessor_types), SKEL_NONE);
+    if (!r->accessors) r->accessors = NEW(r->ld, accessor, listed_count(r, "accessors"));
+    accessor *kept = &r->accessors[source.index];
+    const int size =
+        kept->size ? (int)kept->size : choice_of(source, "type", accessor_types, COUNT_OF(accessor_types), SKEL_NONE);
     if (size < (int)least || size > (int)most) {
         WARN(r, SKEL_WARNING_VALUE, source, "is of type \"%s\", but \"%s\" takes %s; it is ignored",
              string_or(source, "type", ""), key, accessor_types[least]);
@@ -89,10 +92,8 @@ static const accessor *find_accessor(gltf_reader *r, item user, const char *key,
         *passing = read_accessor(r, source, (uint32_t)size);
         return passing;
     }
-    const accessor *known = map_get(&r->made, source.json, NULL);
-    if (known) return known;
-    const accessor made = read_accessor(r, source, (uint32_t)size);
-    return map_add(r->ld, &r->made, source.json, NULL, load_copy(r->ld, &made, 1, sizeof made));
+    if (!kept->size) *kept = read_accessor(r, source, (uint32_t)size);
+    return kept;
 }
 
 const accessor *accessor_of(gltf_reader *r, item user, const char *key, uint32_t least, uint32_t most) {
@@ -128,33 +129,57 @@ static void integers_as_floats(const accessor *from, selection which, float fact
     }
 }
 
+/* Without branches, so that it compiles to vectors. */
+static inline bool copy_floats(accessor from, selection which, size_t size, float factor, float *restrict out,
+                               size_t stride) {
+    uint32_t kept_by_all = UINT32_MAX;
+    for (size_t i = 0; i < which.count; i++, out += stride) {
+        const unsigned char *element = element_of(&from, which, i);
+        for (size_t c = 0; c < size; c++) {
+            union {
+                uint32_t bits;
+                float value;
+            } number = {unsigned_at(element + c * sizeof(float), sizeof(float))};
+            number.value *= factor;
+            const uint32_t kept = fabsf(number.value) < LARGEST_LENGTH ? UINT32_MAX : 0;
+            number.bits &= kept;
+            kept_by_all &= kept;
+            out[c] = number.value;
+        }
+    }
+    return kept_by_all != 0;
+}
+
 bool accessor_floats(gltf_reader *r, const accessor *from, selection which, float factor, float *out, size_t stride) {
-    load_tick(r->ld, which.count * from->size);
+    const size_t size = from->size;
+    load_tick(r->ld, which.count * size);
     if (from->type != COMPONENT_FLOAT) {
         integers_as_floats(from, which, factor, out, stride);
         return true;
     }
-    bool is_sound = true;
-    for (size_t i = 0; i < which.count; i++, out += stride) {
-        const unsigned char *element = element_of(from, which, i);
-        for (uint32_t c = 0; c < from->size; c++) {
-            float number;
-            memcpy(&number, &(uint32_t){unsigned_at(element + c * sizeof number, sizeof number)}, sizeof number);
-            out[c] = number * factor;
-            if (fabsf(out[c]) < LARGEST_LENGTH) continue;
-            out[c] = 0;
-            is_sound = false;
-        }
-    }
-    return is_sound;
+    /* Each call is compiled for its own size. Packed elements are one long one. */
+    if (!which.indices && stride == size && from->stride == element_size(from))
+        return copy_floats(*from, (selection){NULL, 1}, which.count * size, factor, out, 0);
+    if (size == 2) return copy_floats(*from, which, 2, factor, out, stride);
+    if (size == 3) return copy_floats(*from, which, 3, factor, out, stride);
+    if (size == 4) return copy_floats(*from, which, 4, factor, out, stride);
+    return copy_floats(*from, which, size, factor, out, stride);
 }
 
-static inline void copy_integers(accessor from, selection which, size_t width, uint32_t *out) {
+static inline void copy_integers(accessor from, selection which, size_t size, size_t width, uint32_t *out) {
     for (size_t i = 0; i < which.count; i++) {
         const unsigned char *element = element_of(&from, which, i);
-        if (from.size == 1) *out++ = unsigned_at(element, width);
-        for (size_t c = 0; from.size > 1 && c < from.size; c++) *out++ = unsigned_at(element + c * width, width);
+        for (size_t c = 0; c < size; c++) *out++ = unsigned_at(element + c * width, width);
     }
+}
+
+static inline void copy_integers_of_width(accessor from, selection which, size_t width, uint32_t *out) {
+    if (!which.indices && from.stride == from.size * width)
+        copy_integers(from, (selection){NULL, 1}, which.count * from.size, width, out);
+    else if (from.size == 4)
+        copy_integers(from, which, 4, width, out);
+    else
+        copy_integers(from, which, from.size, width, out);
 }
 
 void accessor_integers(gltf_reader *r, const accessor *from, selection which, uint32_t *out) {
@@ -162,8 +187,8 @@ void accessor_integers(gltf_reader *r, const accessor *from, selection which, ui
         FAIL(r, from->source, "holds indices, but its componentType %d is not an unsigned integer", from->type);
     const size_t width = component_size(from->type), size = from->size;
     /* Each call is compiled for its own width. */
-    if (width == 1) copy_integers(*from, which, 1, out);
-    if (width == 2) copy_integers(*from, which, 2, out);
-    if (width == 4) copy_integers(*from, which, 4, out);
+    if (width == 1) copy_integers_of_width(*from, which, 1, out);
+    if (width == 2) copy_integers_of_width(*from, which, 2, out);
+    if (width == 4) copy_integers_of_width(*from, which, 4, out);
     load_tick(r->ld, which.count * size);
 }

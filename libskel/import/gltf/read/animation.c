@@ -3,11 +3,19 @@
 
 #include "maths.h"
 
+/* A sampler's keys, as they were read for one kind of target. */
+typedef struct known_curve {
+    channel_target target;
+    const curve *keys;
+    const struct known_curve *next;
+} known_curve;
+
 typedef struct clip_reading {
     gltf_reader *r;
-    item source;
+    item samplers;
     float first_key;
     doc_clip clip;
+    const known_curve **known; /* for each sampler */
 } clip_reading;
 
 /* NULL if they cannot be used. The samplers of an animation mostly share theirs. */
@@ -86,18 +94,22 @@ static const char *read_curve(clip_reading *work, item sampler, const channel_ta
     return NULL;
 }
 
-/* The same, but reads a sampler only once for each kind of target. */
-static const char *curve_for(clip_reading *work, item sampler, const channel_target *target, curve *out) {
-    gltf_reader *r = work->r;
-    const char *purpose = load_format(r->ld, "%d %u %u %d %d", target->value->kind, target->count, target->size,
-                                      target->is_angle, target->is_flag);
-    const curve *known = map_get(&r->made, sampler.json, purpose);
-    if (known) {
-        *out = *known;
+static bool takes_same_keys(const channel_target *a, const channel_target *b) {
+    return a->value->kind == b->value->kind && a->count == b->count && a->size == b->size &&
+           a->is_angle == b->is_angle && a->is_flag == b->is_flag;
+}
+
+/* The same, but reads a sampler only once for each kind of target. `out` must last. */
+static const char *curve_for(clip_reading *work, item sampler, size_t index, const channel_target *target, curve *out) {
+    for (const known_curve *each = sampler.json ? work->known[index] : NULL; each; each = each->next) {
+        if (!takes_same_keys(&each->target, target)) continue;
+        *out = *each->keys;
         return NULL;
     }
     const char *fault = read_curve(work, sampler, target, out);
-    if (!fault) map_add(r->ld, &r->made, sampler.json, purpose, load_copy(r->ld, out, 1, sizeof *out));
+    if (!fault)
+        work->known[index] =
+            load_copy(work->r->ld, &(known_curve){*target, out, work->known[index]}, 1, sizeof(known_curve));
     return fault;
 }
 
@@ -124,28 +136,33 @@ static const char *find_target(gltf_reader *r, item named, channel_target *out) 
 /* The same. */
 static const char *add_channel(clip_reading *work, item source) {
     gltf_reader *r = work->r;
-    const item sampler = element_at(member(work->source, "samplers"), size_or(r, source, "sampler", SIZE_MAX));
+    const size_t index = size_or(r, source, "sampler", SIZE_MAX);
+    const item sampler = element_at(work->samplers, index);
     channel_target target;
     const char *fault = find_target(r, member(source, "target"), &target);
     if (fault) {
         count_length(work, sampler);
         return fault;
     }
-    doc_channel channel = {.target = target.value, .first = target.first, .place = r->file};
-    fault = curve_for(work, sampler, &target, &channel.curve);
+    doc_channel *channel = NEW_RAW(r->ld, doc_channel, 1);
+    *channel = (doc_channel){.target = target.value, .first = target.first, .place = r->file};
+    fault = curve_for(work, sampler, index, &target, &channel->curve);
     if (fault) return fault;
     target.value->is_driven = true;
-    work->first_key = fminf(work->first_key, channel.curve.times[0]);
-    work->clip.end = fmaxf(work->clip.end, channel.curve.times[channel.curve.key_count - 1]);
-    const doc_channel *kept = load_copy(r->ld, &channel, 1, sizeof channel);
-    LIST_ADD(r->ld, work->clip.channels, kept);
+    work->first_key = fminf(work->first_key, channel->curve.times[0]);
+    work->clip.end = fmaxf(work->clip.end, channel->curve.times[channel->curve.key_count - 1]);
+    LIST_ADD(r->ld, work->clip.channels, channel);
     return NULL;
 }
 
 static void read_animation(gltf_reader *r, item source) {
     const item noted = member(member(source, "extras"), START_EXTRA);
-    clip_reading work = {
-        r, source, INFINITY, {.name = item_name(r, source), .extras = keep_extras(r, source), .place = r->file}};
+    const item samplers = member(source, "samplers");
+    clip_reading work = {r,
+                         samplers,
+                         INFINITY,
+                         {.name = item_name(r, source), .extras = keep_extras(r, source), .place = r->file},
+                         NEW(r->ld, const known_curve *, length_of(samplers))};
     if (fabs(as_number(noted)) < LATEST_TIME) work.clip.origin = as_number(noted);
     const item channels = member(source, "channels");
     for (size_t i = 0; i < length_of(channels); i++) {
@@ -162,6 +179,7 @@ static void read_animation(gltf_reader *r, item source) {
     const double start = is_time_coded ? work.first_key : fminf(work.first_key, 0);
     clip_set_span(r->ld, &work.clip, work.clip.origin + start, work.clip.origin + work.clip.end);
     LIST_ADD(r->ld, r->doc->clips, work.clip);
+    RELEASE(r->ld, work.known, length_of(samplers));
 }
 
 void read_animations(gltf_reader *r) {

@@ -109,12 +109,18 @@ static byte_list lift_data_uris(gltf_reader *r, byte_range text) {
 }
 
 void read_container(gltf_reader *r, input *from) {
-    byte_range text = read_whole_input(r, from);
-    if (starts_with(text, "glTF")) text = split_glb(r, text);
+    const byte_range file = read_whole_input(r, from);
+    byte_range text = starts_with(file, "glTF") ? split_glb(r, file) : file;
     while (text.size && !text.bytes[text.size - 1]) text.size--; /* some exporters pad with zeros, not spaces */
-    const byte_list json = lift_data_uris(r, without_mark(text));
-    mend_escapes(json.items, json.items + json.count);
-    r->text = parse_json(r->ld, r->file, (byte_range){json.items, json.count});
+    text = without_mark(text);
+    const unsigned char *end = text.bytes + text.size;
+    byte_list copy = {0};
+    if (file.bytes + file.size - end < PARSER_PADDING || find_data_uri(text.bytes, end).bytes) {
+        copy = lift_data_uris(r, text);
+        text = (byte_range){copy.items, copy.count};
+    }
+    mend_escapes((unsigned char *)text.bytes, text.bytes + text.size);
+    r->text = parse_json(r->ld, r->file, text);
     r->root = (item){r->text.root, "glTF", 0};
-    LIST_RELEASE(r->ld, json);
+    LIST_RELEASE(r->ld, copy);
 }

@@ -38,6 +38,8 @@ typedef struct gltf_reader {
     uint64_t morphed_vertices;  /* the vertices of the meshes so far, once for each morph target */
     map made;                   /* what has been made of each JSON value or accessor, by a name for the purpose */
 
+    struct accessor *accessors; /* for each of the file's; of size 0 until it is read */
+
     float meter;
     skel_matrix axes;                      /* from the file's to the result's */
     int32_t *node_numbers;                 /* for each of the file's nodes, the document's or SKEL_NONE */
