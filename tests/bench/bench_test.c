@@ -42,6 +42,8 @@ TEST(a_skinned_model_runs_every_case_beside_cglm) {
         assert_true(json_is_real(json_object_get(row, "ns")));
         assert_int_equal(json_is_real(json_object_get(json_object_get(row, "peers"), "cglm")), i < 7);
     }
+    const json_t *threads = json_object_get(json_array_get(list, 7), "threads");
+    assert_int_equal(json_integer_value(json_object_get(threads, "skel")), 1);
     json_decref(list);
 }
 

@@ -33,7 +33,14 @@ typedef struct settings {
     const peer_features *features[MAX_SIDES]; /* of each side, or NULL */
 } settings;
 
-typedef enum figure_id { FIGURE_NS, FIGURE_CLIP_BYTES, FIGURE_ERROR, FIGURE_PEAK_BYTES, FIGURE_COUNT } figure_id;
+typedef enum figure_id {
+    FIGURE_NS,
+    FIGURE_CLIP_BYTES,
+    FIGURE_ERROR,
+    FIGURE_PEAK_BYTES,
+    FIGURE_THREADS,
+    FIGURE_COUNT
+} figure_id;
 
 /* A side that took no part has a time of 0. */
 typedef struct result {

@@ -8,6 +8,7 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #ifdef __APPLE__
@@ -63,6 +64,23 @@ static double count_triangles(const peer *side, const model *subject) {
     return (double)count;
 }
 
+static double processor_seconds(clockid_t of) {
+    struct timespec now;
+    clock_gettime(of, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+/* How many threads as busy as the caller's would do the work of a load. Other programs do not change that. */
+static double count_threads(const peer *side, const model *subject) {
+    const double own_before = processor_seconds(CLOCK_THREAD_CPUTIME_ID);
+    const double all_before = processor_seconds(CLOCK_PROCESS_CPUTIME_ID);
+    void *loaded = side->load(subject->paths, subject->path_count);
+    const double all = processor_seconds(CLOCK_PROCESS_CPUTIME_ID) - all_before;
+    const double own = processor_seconds(CLOCK_THREAD_CPUTIME_ID) - own_before;
+    if (loaded) side->unload(loaded);
+    return fmax(ceil(all / own - 0.05), 1);
+}
+
 typedef struct load_job {
     const settings *options;
     const model *subject;
@@ -98,5 +116,8 @@ void bench_loading(const settings *options, model *subject) {
         else if (fabs(triangles - expected) > 0.01 * expected) /* loaders differ over triangles with no area */
             FAIL("%s: load: %s finds %.0f triangles, not %.0f", subject->name, name, triangles, expected);
     }
-    race_run(&contest, options->seconds, subject->results[CASE_LOAD].figures[FIGURE_NS]);
+    result *row = &subject->results[CASE_LOAD];
+    for (int side = 0; side < options->side_count; side++)
+        if (contest.entered[side]) row->figures[FIGURE_THREADS][side] = count_threads(&options->sides[side], subject);
+    race_run(&contest, options->seconds, row->figures[FIGURE_NS]);
 }

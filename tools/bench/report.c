@@ -19,6 +19,7 @@ static const extra extras[] = {
     {CASE_SAMPLE_FORWARD, FIGURE_CLIP_BYTES, "clip_bytes", "clip size, KB", 1e-3},
     {CASE_SAMPLE_FORWARD, FIGURE_ERROR, "error", "clip error, mm", 1e3},
     {CASE_LOAD, FIGURE_PEAK_BYTES, "peak_bytes", "load memory, MB", 1e-6},
+    {CASE_LOAD, FIGURE_THREADS, "threads", "load threads", 1},
 };
 static const extra *const extras_end = extras + sizeof extras / sizeof *extras;
 
@@ -48,13 +49,15 @@ static double print_row(const table *layout, const bool *shown, const model *sub
     printf("  %-*s", layout->name_width, subject->name);
     for (int side = 0; side < layout->options->side_count; side++) {
         if (took_part(row, side)) {
-            printf(" %*.3f", column_width(layout, side), values[side] * what->scale);
+            printf(" %*.*f", column_width(layout, side), what->figure == FIGURE_THREADS ? 0 : 3,
+                   values[side] * what->scale);
             if (side > 0) best_peer = fmin(best_peer, values[side]);
         } else if (shown[side]) {
             printf(" %*s", column_width(layout, side), "-");
         }
     }
-    double ratio = best_peer > 0 && values[0] > 0 && what->figure != FIGURE_ERROR ? best_peer / values[0] : NAN;
+    const bool is_compared = what->figure != FIGURE_ERROR && what->figure != FIGURE_THREADS;
+    double ratio = best_peer > 0 && values[0] > 0 && is_compared ? best_peer / values[0] : NAN;
     if (!isnan(ratio)) printf(" %8.2fx", ratio);
     putchar('\n');
     return ratio;
@@ -124,10 +127,10 @@ static json_t *json_figures(const settings *options, const result *row, figure_i
     json_t *by_name = json_object();
     for (int side = first_side; side < options->side_count; side++) {
         double value = row->figures[figure][side];
-        bool is_bytes = figure == FIGURE_CLIP_BYTES || figure == FIGURE_PEAK_BYTES;
+        bool is_whole = figure != FIGURE_NS && figure != FIGURE_ERROR;
         if (took_part(row, side))
             json_object_set_new(by_name, options->sides[side].name,
-                                is_bytes ? json_integer((json_int_t)value) : json_real(value));
+                                is_whole ? json_integer((json_int_t)value) : json_real(value));
     }
     return by_name;
 }
