@@ -228,7 +228,7 @@ TEST(a_later_channel_overrides_an_earlier_one) {
     text_add(&file.animations, "</animation>");
     add_clip(&file, "", "both");
     assert_near(x_at(load_dae(&file, NULL), 0, 1), 7, 1e-3);
-    assert_warned("<channel> is overridden");
+    assert_warned("a channel is overridden");
 }
 
 TEST(without_clips_there_is_one_from_the_first_key_to_the_last) {

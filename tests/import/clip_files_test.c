@@ -129,7 +129,7 @@ TEST(what_the_model_lacks_is_a_warning) {
     save_walk(&walk);
     load_dae(&model, &with_walk);
     assert_warned("clips/walk.dae:");
-    assert_warned("<node> \"Tail\" is animated, but the model has no such node");
+    assert_warned("node \"Tail\" is animated, but the model has no such node");
     assert_warned("\"Tail.visibility\" is animated, but the model has no such track");
 }
 

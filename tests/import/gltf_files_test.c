@@ -98,6 +98,9 @@ TEST(faults_are_refused_by_name) {
         {"\"byteOffset\":0", "\"byteOffset\":96", SKEL_ERROR_DATA,
          "bufferViews[0] needs 36 bytes from byte 96, but its buffer has 100"},
         {"\"byteOffset\":0", "\"byteStride\":4", SKEL_ERROR_DATA, "elements of 12 bytes, only 4 bytes apart"},
+        {"\"name\":\"a\"", "\"name\":\"\xff\"", SKEL_ERROR_FORMAT, "broken JSON: unable to decode byte 0xff"},
+        {"\"name\":\"a\"", "\"name\":\"a\",\"scale\":[9e17,1,1],\"children\":[1]},{\"scale\":[9,1,1]", SKEL_ERROR_DATA,
+         "error: node \"1\" is too large"},
         {"5126", "5124", SKEL_ERROR_DATA, "unknown componentType 5124"},
         {"\"bufferView\":3,\"componentType\":5126", "\"bufferView\":2,\"componentType\":5121", SKEL_ERROR_DATA,
          "meshes[0] uses joint 1, but the skin has 1"},
@@ -150,6 +153,33 @@ TEST(nesting_and_the_memory_of_the_json_are_limited) {
     assert_refused(refuse_text(&json, OPTIONS(.memory_limit = 1 << 20)), SKEL_ERROR_LIMIT, "memory limit");
 }
 
+TEST(the_last_of_equal_keys_counts_among_any_number_of_members) {
+    for (int others = 0; others < 40; others++) {
+        text members = {0};
+        text_add(&members, "\"name\":\"old\",\"translation\":[9,9,9]");
+        for (int i = 0; i < others; i++) text_add(&members, ",\"%c%d\":0", "amnz"[i % 4], i);
+        text_add(&members, ",\"translation\":[1,2,3],\"name\":\"new\"");
+        save_triangle("the data.bin", "\"name\":\"a\"", members.chars);
+        assert_node_at(load_path("model/model.dae", NULL)->asset, 0, "new", 1e-6, 1, 2, 3);
+        text_free(&members);
+    }
+}
+
+TEST(a_whole_number_past_64_bits_is_no_fault) {
+    save_triangle("the data.bin", "\"name\":\"a\"", "\"extras\":123456789012345678901234567890");
+    assert_near(posed_area(load_path("model/model.dae", NULL)), 2, 1e-6);
+}
+
+TEST(a_name_that_looks_like_a_data_uri_stays_as_it_is) {
+    static const char *const members[] = {"\"name\" : \"data:;base64,AAAA\"",
+                                          "\"extras\":{\"uri\":\"a;\"},\"name\":\"data:;base64,AAAA\"",
+                                          "\"uri\" :\n\"data:;base64,\",\"name\":\"data:;base64,AAAA\""};
+    for (size_t i = 0; i < COUNT(members); i++) {
+        save_triangle("the data.bin", "\"name\":\"a\"", members[i]);
+        assert_node_at(load_path("model/model.dae", NULL)->asset, 0, "data:;base64,AAAA", 1e-6, 0, 0, 0);
+    }
+}
+
 TEST(other_formats_are_named_with_what_to_export) {
     static const char *const files[][2] = {{"BLENDER-v304", "a .blend file"},
                                            {"\x28\xb5\x2f\xfd", "a .blend file"},
@@ -191,6 +221,9 @@ int main(void) {
         test_in_folder(what_can_be_repaired_is_a_warning),
         test_in_folder(a_glb_that_is_cut_short_anywhere_is_refused),
         test_in_folder(nesting_and_the_memory_of_the_json_are_limited),
+        test_in_folder(the_last_of_equal_keys_counts_among_any_number_of_members),
+        test_in_folder(a_whole_number_past_64_bits_is_no_fault),
+        test_in_folder(a_name_that_looks_like_a_data_uri_stays_as_it_is),
         test_in_folder(other_formats_are_named_with_what_to_export),
         test_in_folder(a_gltf_file_gives_its_clips_to_a_collada_model),
         test_in_folder(no_namesake_or_hidden_file_serves_as_a_buffer),

@@ -18,7 +18,7 @@ TEST(damage_is_refused_with_its_line_and_cause) {
         {">0 0 1<", ">0,0,1<", 0, SKEL_ERROR_DATA, "must be separated by spaces"},
         {">0 0 1<", ">0 0 -1.#IND00<", 0, SKEL_ERROR_DATA, "<translate> has a number that is not finite"},
         {">0 0 1<", ">0 0 1e39<", 0, SKEL_ERROR_DATA, "<translate> has a number that is not finite"},
-        {">0 0 1<", ">0 0 1e30<", 0, SKEL_ERROR_DATA, "<node> \"hip\" is too large or too far away"},
+        {">0 0 1<", ">0 0 1e30<", 0, SKEL_ERROR_DATA, "error: node \"hip\" is too large or too far away"},
         {"3 3 0 1 1 0", "3 3 0 1 INF 0", 0, SKEL_ERROR_DATA,
          "<float_array> of \"corners\" has a number that is huge or not finite, at vertex 3"},
         {"3 3 0 1 1 0", "3 3 0 1 1x 0", 0, SKEL_ERROR_DATA, "<float_array> has \"1x\""},
@@ -122,7 +122,7 @@ TEST(a_tiny_joint_does_not_hide_an_overflow_below_it) {
     dae file = {0};
     text_add(&file.nodes, "<node id='n' type='JOINT'><scale>1e-30 1e-30 1e-30</scale><node><scale>1e30 1 1</scale>"
                           "<node><scale>1e15 1 1</scale></node></node></node>");
-    assert_refused(dae_refusal(&file, NULL), SKEL_ERROR_DATA, "<node> \"n\" carries something too large");
+    assert_refused(dae_refusal(&file, NULL), SKEL_ERROR_DATA, "error: node \"n\" carries something too large");
 }
 
 TEST(entities_are_never_expanded) {

@@ -53,7 +53,7 @@ static void add_outer_burdens(load *ld, rig *joints, const doc_instance *instanc
     }
     const doc_mesh *source = doc->meshes.items[instance->mesh];
     if (!(farthest < LARGEST_LENGTH && stretch < LARGEST_LENGTH))
-        load_fail(ld, SKEL_ERROR_DATA, source->place, "<geometry> \"%s\" is too large or too far away for a float",
+        load_fail(ld, SKEL_ERROR_DATA, source->place, "mesh \"%s\" is too large or too far away for a float",
                   source->name);
     for (size_t i = 0; i < source->morphs.count; i++) {
         rig_track *track = &joints->tracks.items[joints->track_numbers[(size_t)instance->first_morph_track + i]];

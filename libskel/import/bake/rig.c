@@ -75,7 +75,7 @@ void rig_add_burden(load *ld, rig *to, const fixed_node *attached, const box *ve
     /* A tiny joint can hide this in every world matrix at rest. */
     const doc_node *joint = &to->doc->nodes.items[to->sources[attached->joint]];
     if (!matrix_is_sound(&attached->joint_from_node))
-        load_fail(ld, SKEL_ERROR_DATA, joint->place, "<node> \"%s\" carries something too large for a float",
+        load_fail(ld, SKEL_ERROR_DATA, joint->place, "node \"%s\" carries something too large for a float",
                   joint->name);
     burden *carried = &to->burdens[attached->joint];
     const skel_matrix model_from_mesh = skel_matrix_multiply(&joint->model_from_rest, &attached->joint_from_node);

@@ -12,7 +12,7 @@ int32_t document_add_node(load *ld, document *doc, doc_node node) {
         node.model_from_rest =
             skel_matrix_multiply(&doc->nodes.items[node.parent].model_from_rest, &node.model_from_rest);
     if (!matrix_is_sound(&node.model_from_rest))
-        load_fail(ld, SKEL_ERROR_DATA, node.place, "<node> \"%s\" is too large or too far away for a float", node.name);
+        load_fail(ld, SKEL_ERROR_DATA, node.place, "node \"%s\" is too large or too far away for a float", node.name);
     LIST_ADD(ld, doc->nodes, node);
     load_tick(ld, 100 + node.stack->count);
     return (int32_t)doc->nodes.count - 1;

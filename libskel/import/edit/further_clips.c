@@ -88,7 +88,7 @@ static size_t stand_in_nodes(load *ld, side ours, side theirs, float bone_scale,
         if (!stack_is_driven(node->stack)) continue;
         matched += is_used[i];
         if (!is_used[i])
-            load_warn(ld, SKEL_WARNING_JOINT, node->place, "<node> \"%s\" is animated, but the model has no such node",
+            load_warn(ld, SKEL_WARNING_JOINT, node->place, "node \"%s\" is animated, but the model has no such node",
                       node->name);
     }
     return matched;

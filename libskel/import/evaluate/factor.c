@@ -302,7 +302,7 @@ static void make_keys(load *ld, factor *of, float start, float end, break_list *
         const double turn = found.turn_rate * ((double)to - from);
         if (!((degrees += turn) <= 360.0 * MOST_TURNS))
             load_fail(ld, SKEL_ERROR_LIMIT, found.place,
-                      "<channel> takes its node past the limit of %d turns in a clip", MOST_TURNS);
+                      "a channel takes its node past the limit of %d turns in a clip", MOST_TURNS);
         add_turn_breaks(ld, &turns, from, to, turn);
     }
     of->is_straight &= !of->has_curved_translation;

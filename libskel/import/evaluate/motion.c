@@ -34,7 +34,7 @@ playback playback_of(load *ld, const document *doc, const doc_clip *clip) {
         driver *drivers = (driver *)*slot + channel->first;
         if (drivers[0] && drivers[0] != channel)
             load_warn(ld, SKEL_WARNING_CHANNEL, drivers[0]->place,
-                      "<channel> is overridden in clip \"%s\" by a later one with the same target", clip->name);
+                      "a channel is overridden in clip \"%s\" by a later one with the same target", clip->name);
         for (uint32_t number = 0; number < channel->curve.size; number++) drivers[number] = channel;
     }
     return play;
