@@ -14,6 +14,7 @@ target_link_libraries(skel_import_private INTERFACE skel_runtime_private)
 file(GLOB sources CONFIGURE_DEPENDS *.c load/*.c document/*.c evaluate/*.c edit/*.c repair/*.c
     collada/*.c bake/*.c baked/*.c builder/*.c
     options/*.c recipe/*.c gltf/*.c gltf/json/*.c gltf/read/*.c gltf/vrm/*.c gltf/write/*.c fbx/*.c bvh/*.c)
+
 # Named, so that a program in C can link the static library.
 set(cxx_library ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
 list(FILTER cxx_library INCLUDE REGEX "c\\+\\+$")

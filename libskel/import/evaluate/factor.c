@@ -3,6 +3,8 @@
 #include "evaluate/stack.h"
 #include "maths.h"
 
+#include <assert.h>
+
 /* Keys closer than this many seconds are samples of one motion, whatever their angles seem to say. */
 static const double sample_gap = 0.06;
 
@@ -50,7 +52,9 @@ static inline const float *whole_key_at(live_value *of, moment when) {
     if (of->channel_count != 1 || channel->curve.size != of->value->count) return NULL;
     const curve *keys = &channel->curve;
     const int32_t key = channel->key = find_key(keys->times, keys->key_count, when, channel->key);
-    return key >= 0 && keys->times[key] == when.time ? keys->values + (size_t)key * keys->size : NULL;
+    if (key < 0 || keys->times[key] != when.time) return NULL;
+    assert(keys->values);
+    return &keys->values[(size_t)key * keys->size];
 }
 
 /* Of a translation or a scale. */
@@ -64,9 +68,9 @@ static inline void vector_at(live_value *of, moment when, float out[3]) {
 
 /* Of angles, or of a quaternion. */
 static void written_rotation(factor *of, moment when, versor out) {
-    double numbers[MOST_TRANSFORM_NUMBERS];
     if (of->values[0].value->kind == VALUE_QUATERNION) {
         const float *key = whole_key_at(of->values, when);
+        double numbers[4] = {0};
         for (int i = 0; key && i < 4; i++) numbers[i] = key[i];
         if (!key) numbers_at(of->values, when, numbers);
         unit_quaternion(numbers, out);
@@ -81,6 +85,7 @@ static void written_rotation(factor *of, moment when, versor out) {
             glm_quat_copy(out, before);
             glm_quat_mul(before, each->rotation, out);
         } else {
+            double numbers[MOST_TRANSFORM_NUMBERS];
             numbers_at(each, when, numbers);
             rotate_by(out, numbers);
         }
@@ -248,13 +253,17 @@ static void add_turn_breaks(load *ld, break_list *breaks, float start, float end
         breaks_append(ld, breaks, (break_point){(float)(start + ((double)end - start) * i / pieces), false});
 }
 
+static bool same_bits(const void *a, const void *b, size_t size) {
+    return memcmp(a, b, size) == 0;
+}
+
 /* Splitting a matrix is slow, and exporters key every joint on every frame, whether or not it turns. */
 static void add_matrix(factor *of, moment when) {
     skel_transform *added = &of->keys[of->key_count];
     const float *numbers = whole_key_at(of->values, when), *last = of->last_numbers;
     of->last_numbers = numbers;
     bool turns = !numbers || !last;
-    for (int row = 0; row < 3 && !turns; row++) turns = memcmp(numbers + 4 * row, last + 4 * row, sizeof(vec3)) != 0;
+    for (int row = 0; row < 3 && !turns; row++) turns = !same_bits(numbers + 4 * row, last + 4 * row, sizeof(vec3));
     if (turns) {
         *added = written_at(of, when, of->key_count ? added - 1 : NULL);
         return;

@@ -104,7 +104,8 @@ parser_outcome parser_run(const unsigned char *text, size_t size, size_t deepest
     if (!error) error = parser.parse(text, size, false).get(root);
     if (error == simdjson::DEPTH_ERROR) return PARSER_TOO_DEEP;
     if (error) return error == simdjson::MEMALLOC ? PARSER_NO_MEMORY : PARSER_REFUSED;
-    copier work{values + 1, strings, deepest};
+    copier work{values + 1, nullptr, deepest};
+    work.next_string = strings;
     work.copy(root, nullptr, *values, 1);
     return work.is_too_deep ? PARSER_TOO_DEEP : PARSER_DONE;
 } catch (const std::bad_alloc &) {

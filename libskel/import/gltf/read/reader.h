@@ -59,11 +59,11 @@ static inline item member(item of, const char *key) {
 }
 
 static inline size_t length_of(item array) {
-    return parsed_is(array.json, PARSED_ARRAY) ? array.json->count : 0;
+    return array.json && array.json->kind == PARSED_ARRAY ? array.json->count : 0;
 }
 
 static inline item element_at(item of, size_t index) {
-    return (item){index < length_of(of) ? &of.json->inner[index] : NULL, of.list, of.index};
+    return (item){of.json && index < length_of(of) ? &of.json->inner[index] : NULL, of.list, of.index};
 }
 
 static inline item extension(item of, const char *name) {
@@ -141,7 +141,7 @@ byte_range read_whole_input(gltf_reader *r, input *from);
 /* Room for data that is being unpacked, which is held likewise. */
 unsigned char *hold_bytes(gltf_reader *r, size_t count, size_t size);
 
-/* Gives back the memory of the file, its items and its buffers. Embedded images move out first. */
+/* Gives back the memory of the file, its items and its buffers. Embedded images stay valid. */
 void release_buffers(gltf_reader *r);
 
 /* Returns false if the URI is not a data URI. */
