@@ -1,6 +1,7 @@
 /* A recipe's "clips": which takes of which files the asset has, and under what names. */
 #include "recipe/recipe.h"
 
+#include "edit/rework.h"
 #include "edit/symmetry.h"
 #include "load/path.h"
 
@@ -16,10 +17,10 @@ typedef struct listed_clip {
     const clip_entry *entry;
     const doc_clip *take; /* NULL for a mirror image */
     const char *name, *stem;
-    bool is_one_of_many; /* the entry does not single it out */
+    const clip_entry *group; /* the entry for many in which it replaces a take, or NULL */
+    bool is_one_of_many;     /* the entry does not single it out */
     bool is_dropped, is_begun, is_made;
     doc_clip made;
-    const doc_stand_ins *unmirrored;
 } listed_clip;
 
 typedef struct choosing {
@@ -32,17 +33,19 @@ typedef struct choosing {
     const symmetry *mirror; /* NULL until it is needed */
 } choosing;
 
+static const char *const edit_keys[] = {"from", "to", "in_place", "loop", NULL};
+
 /* ---- Files ---- */
 
 static void list_entry(recipe *self, clip_entry *entry, map *numbers) {
     load *ld = self->root.ld;
     if (!json_is_object(entry->json.json)) field_fail(entry->json, "expected an object, such as {\"take\": \"walk\"}");
     if (field_member(entry->json, "mirror").json) {
-        CHECK_KEYS(entry->json, KEYS("name", "mirror", "from", "to"), recipe_note_keys);
+        CHECK_KEYS(entry->json, KEYS("name", "mirror"), edit_keys, recipe_note_keys);
         return;
     }
     const field file = field_member(entry->json, "file");
-    CHECK_KEYS(entry->json, KEYS("name", "file", "take", "mirror", "from", "to"), recipe_note_keys,
+    CHECK_KEYS(entry->json, KEYS("name", "file", "take", "mirror"), edit_keys, recipe_note_keys,
                file.json ? recipe_retarget_keys : NULL);
     if (!file.json) LIST_ADD(ld, entry->files, 0);
     const path_list paths = file.json ? recipe_paths(file, &entry->has_wildcards) : (path_list){0};
@@ -174,14 +177,20 @@ static void rename_namesakes(choosing *work) {
         if (clip->stem && clip->name == clip->take->name && map_get(&first, work, clip->name)) clip->name = clip->stem;
 }
 
-/* An entry that singles out a take replaces the same take of one that lists many. */
+/* An entry that singles out a take replaces the same take of one that lists many, in the place of the earlier. */
 static void claim_name(choosing *work, listed_clip *clip) {
     void **slot = map_slot(work->ld, &work->names, NULL, clip->name);
     listed_clip *earlier = *slot;
     if (earlier && (earlier->take != clip->take || earlier->is_one_of_many == clip->is_one_of_many))
         field_fail(clip->entry->json, "there is a clip \"%s\" already, from %s", clip->name, earlier->entry->json.path);
-    if (earlier) (clip->is_one_of_many ? clip : earlier)->is_dropped = true;
-    if (!clip->is_dropped) *slot = clip;
+    if (!earlier) {
+        *slot = clip;
+        return;
+    }
+    const clip_entry *group = (clip->is_one_of_many ? clip : earlier)->entry;
+    if (earlier->is_one_of_many) *earlier = *clip;
+    earlier->group = group;
+    clip->is_dropped = true;
 }
 
 /* ---- Clips ---- */
@@ -202,33 +211,31 @@ static listed_clip *mirror_source(choosing *work, field mirror, int depth) {
     return source;
 }
 
-/* The mirror image of a mirror image is the very clip that it was. */
 static void make_mirror_image(choosing *work, listed_clip *clip, int depth) {
     const field mirror = field_member(clip->entry->json, "mirror");
     const listed_clip *source = mirror_source(work, mirror, depth);
     if (!work->mirror) work->mirror = symmetry_of(work->ld, work->model, field_file(mirror), mirror.path);
-    clip->unmirrored = source->unmirrored;
-    clip->made = source->made;
-    if (source->made.mirrored_by) {
-        clip->made.mirrored_by = NULL;
-        clip->made.stand_ins = source->unmirrored;
-        clip_mirror_notes(work->ld, work->model, work->mirror, &clip->made);
-    } else {
-        clip->made = clip_mirrored(work->ld, work->model, work->mirror, &source->made);
-        if (work->ld->options.clips_only) document_keep_skeleton(work->ld, work->model, clip->made.stand_ins);
-    }
+    clip->made = clip_mirrored(work->ld, work->model, work->mirror, &source->made);
+}
+
+static void note_origin(const choosing *work, listed_clip *clip) {
+    const clip_entry *first = work->recipe->entries, *group = clip->is_one_of_many ? clip->entry : clip->group;
+    doc_clip *made = &clip->made;
+    made->source.entry = clip->is_one_of_many ? SKEL_NONE : (int)(clip->entry - first);
+    made->source.group = group ? (int)(group - first) : SKEL_NONE;
+    made->source.take_from = made->origin + made->start;
+    made->source.take_to = made->origin + made->end;
 }
 
 static void make_clip(choosing *work, listed_clip *clip, int depth) {
     if (clip->is_made) return;
     clip->is_begun = true;
     doc_clip *made = &clip->made;
-    if (clip->take) {
+    if (clip->take)
         *made = *clip->take;
-        clip->unmirrored = made->stand_ins;
-    } else {
+    else
         make_mirror_image(work, clip, depth);
-    }
+    note_origin(work, clip);
     const field entry = clip->entry->json, from = field_member(entry, "from"), to = field_member(entry, "to");
     if (from.json || to.json)
         *made = clip_cut(work->ld, made, field_number(from, made->origin + made->start),
@@ -236,6 +243,10 @@ static void make_clip(choosing *work, listed_clip *clip, int depth) {
                          load_format(work->ld, "%s: the cut", entry.path));
     made->name = clip->name;
     recipe_add_notes(entry, work->model, made);
+    if (field_switch(field_member(entry, "in_place"), false))
+        *made = clip_reworked(work->ld, work->model, made, rework_in_place);
+    if (field_switch(field_member(entry, "loop"), false))
+        *made = clip_reworked(work->ld, work->model, made, rework_close_loop);
     clip->is_made = true;
 }
 
