@@ -32,7 +32,7 @@ double channel_value(live_channel *channel, moment when, uint32_t index) {
                                                             : value_in_new_piece(channel, when, index);
 }
 
-static void numbers_at(live_value *of, moment when, double numbers[MOST_TRANSFORM_NUMBERS]) {
+static void numbers_at(live_value *of, moment when, double *numbers) {
     for (uint32_t i = 0; i < of->value->count; i++) numbers[i] = of->value->numbers[i];
     for (live_channel *channel = of->channels; channel < of->channels + of->channel_count; channel++) {
         const curve *keys = &channel->curve;
