@@ -100,19 +100,10 @@ byte_range view_bytes(gltf_reader *r, item user, size_t *stride) {
     return unpacked;
 }
 
-/* Where images are most of what is held, moving them out would take more memory than it frees. */
-static void release_held(gltf_reader *r) {
-    uint64_t held = 0, in_images = 0;
-    FOR_LIST (const byte_range, each, r->held) held += each->size;
-    FOR_LIST (const skel_image, image, r->doc->images) in_images += image->size;
-    if (2 * in_images > held) return;
+void release_buffers(gltf_reader *r) {
     FOR_LIST (skel_image, image, r->doc->images)
         if (image->bytes) image->bytes = load_copy(r->ld, image->bytes, image->size, 1);
     FOR_LIST (const byte_range, each, r->held) load_release(r->ld, (void *)each->bytes, each->size, 1);
-}
-
-void release_buffers(gltf_reader *r) {
-    release_held(r);
     LIST_RELEASE(r->ld, r->vertex_numbers);
     RELEASE(r->ld, r->accessors, listed_count(r, "accessors"));
     parsed_release(r->ld, r->text);

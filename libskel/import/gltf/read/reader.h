@@ -141,7 +141,7 @@ byte_range read_whole_input(gltf_reader *r, input *from);
 /* Room for data that is being unpacked, which is held likewise. */
 unsigned char *hold_bytes(gltf_reader *r, size_t count, size_t size);
 
-/* Gives back the memory of the file, its items and its buffers. Embedded images stay valid. */
+/* Gives back the memory of the file, its items and its buffers. Embedded images move out first. */
 void release_buffers(gltf_reader *r);
 
 /* Returns false if the URI is not a data URI. */
