@@ -14,7 +14,7 @@ add_library(skel_runtime_private INTERFACE)
 target_include_directories(skel_runtime_private INTERFACE ${CMAKE_CURRENT_SOURCE_DIR} ../common ../include)
 target_include_directories(skel_runtime_private SYSTEM INTERFACE ${cglm_folder})
 
-file(GLOB sources CONFIGURE_DEPENDS asset/*.c clip/*.c pose/*.c graph/*.c player/*.c modifiers/*.c retarget/*.c mesh/*.c)
+file(GLOB sources CONFIGURE_DEPENDS asset/*.c asset/version1/*.c clip/*.c pose/*.c graph/*.c player/*.c modifiers/*.c retarget/*.c mesh/*.c)
 add_library(skel_runtime ${sources} kernels/isa.c)
 add_library(skel::runtime ALIAS skel_runtime)
 target_include_directories(skel_runtime PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/libskel/include>)

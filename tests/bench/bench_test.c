@@ -31,17 +31,19 @@ static const char *text_of(const json_t *list, size_t row, const char *key) {
 }
 
 TEST(a_skinned_model_runs_every_case_beside_cglm) {
-    const char *const cases[] = {"sample_forward", "sample_seek", "blend2", "palette",
-                                 "frame",          "frame_crowd", "skin",   "load"};
+    const char *const cases[] = {"sample_forward", "sample_seek", "blend2", "palette", "frame",
+                                 "frame_mixed",    "frame_crowd", "skin",   "load"};
     json_t *list = run_for_json("", "--json " WALKER);
-    assert_int_equal(json_array_size(list), 8);
-    for (size_t i = 0; i < 8; i++) {
+    assert_int_equal(json_array_size(list), 9);
+    for (size_t i = 0; i < 9; i++) {
         const json_t *row = json_array_get(list, i);
         assert_string_equal(text_of(list, i, "case"), cases[i]);
         assert_string_equal(text_of(list, i, "model"), FIXTURES "/character/character.dae");
         assert_true(json_is_real(json_object_get(row, "ns")));
-        assert_int_equal(json_is_real(json_object_get(json_object_get(row, "peers"), "cglm")), i < 7);
+        assert_int_equal(json_is_real(json_object_get(json_object_get(row, "peers"), "cglm")), i < 8);
     }
+    const json_t *threads = json_object_get(json_array_get(list, 8), "threads");
+    assert_int_equal(json_integer_value(json_object_get(threads, "skel")), 1);
     json_decref(list);
 }
 

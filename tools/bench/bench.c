@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const case_names[CASE_COUNT] = {"sample_forward", "sample_seek", "blend2", "palette",
-                                            "frame",          "frame_crowd", "skin",   "load"};
+const char *const case_names[CASE_COUNT] = {"sample_forward", "sample_seek", "blend2", "palette", "frame",
+                                            "frame_mixed",    "frame_crowd", "skin",   "load"};
 
 void note(const char *format, ...) {
     va_list arguments;

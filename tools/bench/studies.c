@@ -23,29 +23,36 @@ void add_finding(json_t *findings, const char *study, const model *subject, json
 /* ---- size ---- */
 
 typedef struct clip_cost {
-    double bytes, error;
+    double bytes, error, ms;
 } clip_cost;
 
 static clip_cost cost_for(const peer *side, const peer_rig *data) {
+    const double start = now_ns();
     const contender who = {side, side->create(data)};
-    if (!who.player) return (clip_cost){0};
-    clip_cost cost = {0, sampling_error(data, who)};
+    clip_cost cost = {.ms = (now_ns() - start) / 1e6};
+    if (!who.player) return cost;
+    cost.error = sampling_error(data, who);
     for (int clip = 0; clip < data->clip_count; clip++) cost.bytes += (double)side->clip_bytes(who.player, clip);
     side->destroy(who.player);
     return cost;
 }
 
-static clip_cost cost_when_compact(const model *subject, const peer_rig *data, float tolerance) {
-    skel_asset *asset = import_model(subject, (skel_import_options){.tolerance = tolerance, .compact = true});
+/* Its time is that of the whole load, with reading the file. */
+static clip_cost cost_when_baked(const model *subject, const peer_rig *data, float tolerance) {
+    const double start = now_ns();
+    skel_asset *asset = import_model(
+        subject, (skel_import_options){.tolerance = tolerance, .optimize = true, .compact = subject->is_compact});
+    const double ms = (now_ns() - start) / 1e6;
     peer_clip *clips = NEW(peer_clip, data->clip_count);
-    for (int i = 0; i < data->clip_count; i++) {
+    for (int i = 0, k = 0; i < data->clip_count; i++) {
+        while (skel_asset_clip(data->asset, k) != data->clips[i].baked) k++;
         clips[i] = data->clips[i];
-        for (int k = 0; k < skel_asset_clip_count(asset); k++)
-            if (skel_asset_clip(data->asset, k) == data->clips[i].baked) clips[i].baked = skel_asset_clip(asset, k);
+        clips[i].baked = skel_asset_clip(asset, k);
     }
-    peer_rig compact = *data;
-    compact.clips = clips;
-    const clip_cost cost = cost_for(&libskel_peer, &compact);
+    peer_rig baked = *data;
+    baked.clips = clips;
+    clip_cost cost = cost_for(&libskel_peer, &baked);
+    cost.ms = ms;
     free(clips);
     skel_asset_free(asset);
     return cost;
@@ -57,18 +64,19 @@ static void study_size(const settings *options, const model *subject, json_t *fi
     for (const peer *side = options->sides + 1; side < options->sides + options->side_count; side++) {
         const clip_cost theirs = side->create && source.data.clip_count ? cost_for(side, &source.data) : (clip_cost){0};
         if (!(theirs.error > 0)) continue;
-        clip_cost ours = {INFINITY, 0};
-        float low = (float)theirs.error / 4, high = (float)theirs.error * 16;
+        clip_cost ours = {INFINITY, 0, 0};
+        float low = (float)theirs.error / 2, high = (float)theirs.error * 8;
         for (int i = 0; i < SIZE_TRIALS; i++) {
             const float tolerance = sqrtf(low * high);
-            const clip_cost tried = cost_when_compact(subject, &source.data, tolerance);
+            const clip_cost tried = cost_when_baked(subject, &source.data, tolerance);
             *(tried.error <= theirs.error ? &low : &high) = tolerance;
             if (tried.error <= theirs.error && tried.bytes < ours.bytes) ours = tried;
         }
         if (isinf(ours.bytes)) continue;
         add_finding(findings, "size", subject,
-                    json_pack("{ss sf sf sf sf}", "peer", side->name, "peer_bytes", theirs.bytes, "peer_mm",
-                              1e3 * theirs.error, "bytes", ours.bytes, "mm", 1e3 * ours.error));
+                    json_pack("{ss sf sf sf sf sf sf sf}", "peer", side->name, "peer_bytes", theirs.bytes, "peer_mm",
+                              1e3 * theirs.error, "peer_ms", theirs.ms, "bytes", ours.bytes, "mm", 1e3 * ours.error,
+                              "ms", ours.ms, "share", ours.bytes / theirs.bytes));
     }
     rig_destroy(&source);
 }

@@ -4,9 +4,9 @@
 #include "asset/open.h"
 #include "asset/records.h"
 #include "bake/annotate.h"
-#include "bake/clip.h"
 #include "bake/keys.h"
 #include "bake/mesh.h"
+#include "codec/encode.h"
 
 static void bake_materials(blob *out, const document *doc, asset_block *block) {
     stored_material *material = BLOB_OPEN(out, block->materials, stored_material, doc->materials.count);
@@ -43,24 +43,36 @@ typedef struct clip_baking {
     const rig *joints;
     const legs *body;
     const skel_skeleton *skeleton;
+    uint64_t rest_hash;
     span *clips;
 } clip_baking;
 
-/* A clip that is baked already is copied if it can be, so that its error does not grow. */
+/* A clip that is baked already is copied if it can be, so that its error does not grow. One from format version 1,
+ * which has no notes, is in floats, and too large to be written so. */
+static bool can_copy(const clip_baking *work, const doc_clip *source) {
+    const skel_clip *baked = source->baked;
+    const skel_import_options *options = &work->out->ld->options;
+    return baked && !options->compact && !(options->tolerance > 0) && (clip_has_notes(baked) || !options->optimize) &&
+           skel_clip_fits(baked, work->skeleton) && baked->track_count == work->skeleton->tracks.count &&
+           source->baked_rest == work->rest_hash;
+}
+
 static void add_clip(void *context, size_t index, const doc_clip *source) {
     const clip_baking *work = context;
     load *ld = work->out->ld;
     load_progress(ld, index + 1, work->joints->doc->clips.count + 1);
-    const skel_clip *keys = ld->options.compact || ld->options.tolerance > 0 ? NULL : source->baked;
-    if (!keys || !skel_clip_fits(keys, work->skeleton) || keys->track_count != work->skeleton->tracks.count)
-        keys = bake_clip(ld, work->joints, source);
+    const skel_clip *keys = can_copy(work, source) ? source->baked : encode_clip(ld, work->joints, source);
     const skel_clip *clip = annotate_clip(ld, work->joints, work->body, source, keys);
     if (keys != source->baked) load_release(ld, (void *)keys, keys->size, 1);
     blob_link_block(work->out, &work->clips[index], clip, clip->size);
 }
 
 static void bake_clips(blob *out, const rig *joints, const legs *body, asset_block *block) {
-    clip_baking work = {out, joints, body, &block->skeleton,
+    clip_baking work = {out,
+                        joints,
+                        body,
+                        &block->skeleton,
+                        rest_pose_hash(&joints->rest),
                         BLOB_OPEN(out, block->clips, span, joints->doc->clips.count)};
     document_visit_clips(out->ld, joints->doc, add_clip, &work);
 }
@@ -72,13 +84,23 @@ skel_asset *asset_allocate(load *ld, size_t block_size) {
     return asset;
 }
 
-static skel_asset *finish(blob *out, asset_block *header) {
-    memcpy(header->magic, FORMAT_MAGIC, sizeof header->magic);
-    header->version = FORMAT_VERSION;
-    memcpy(header->strides, (const uint32_t[])RECORD_SIZES, sizeof header->strides);
-    header->size = (uint32_t)((out->size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT + sizeof(plane));
-    skel_asset *asset = asset_allocate(out->ld, header->size);
-    asset_block *block = blob_finish(out, (void *)asset->block, header->size);
+asset_block *write_block(blob *from, void *memory, size_t size) {
+    asset_block *block = blob_finish(from, memory, size);
+    memcpy(block->magic, FORMAT_MAGIC, sizeof block->magic);
+    block->version = FORMAT_VERSION;
+    memcpy(block->strides, (const uint32_t[])RECORD_SIZES, sizeof block->strides);
+    block->size = (uint32_t)size;
+    for (uint32_t i = 0; i < block->clips.count; i++) {
+        skel_clip *clip = (skel_clip *)span_items(&ITEMS(span, block->clips)[i]);
+        clip->skeleton = (int32_t)((char *)&block->skeleton - (char *)clip);
+    }
+    return block;
+}
+
+static skel_asset *finish(blob *out) {
+    const size_t size = (out->size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT + sizeof(plane);
+    skel_asset *asset = asset_allocate(out->ld, size);
+    asset_block *block = write_block(out, (void *)asset->block, size);
     block->checksum = block_checksum(block);
     asset->has_paths = true;
     skel_error error;
@@ -105,5 +127,5 @@ skel_asset *bake(load *ld, const document *doc) {
     bake_lights_and_cameras(model_out, &joints, model);
     bake_sections(&out, doc, &body_map, block);
     load_stage(ld, 1);
-    return finish(&out, block);
+    return finish(&out);
 }

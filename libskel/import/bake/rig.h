@@ -22,6 +22,21 @@ typedef struct rig_track {
     box at_rest;     /* of the meshes that it morphs */
 } rig_track;
 
+/* What a clip's keys start from, where there may not be a finished skeleton yet. */
+typedef struct rest_pose {
+    const plane *planes;
+    const stored_track *tracks;
+    uint32_t plane_count, joint_count, track_count;
+} rest_pose;
+
+static inline rest_pose rest_pose_of(const skel_skeleton *of) {
+    return (rest_pose){ITEMS(plane, of->rest), ITEMS(stored_track, of->tracks), of->plane_count, of->joint_count,
+                       of->tracks.count};
+}
+
+/* Keys can be copied between skeletons for which this is the same. */
+uint64_t rest_pose_hash(const rest_pose *of);
+
 /* Nodes are numbered as in the asset. */
 typedef struct rig {
     const document *doc;
@@ -35,6 +50,7 @@ typedef struct rig {
     int32_t *track_numbers; /* for each of the document's tracks, or SKEL_NONE */
     float placing;          /* the most that a skin is stretched by its placement, at rest */
     signature signature;
+    rest_pose rest;
 } rig;
 
 rig rig_of(load *ld, const document *doc);
@@ -45,12 +61,8 @@ fixed_node rig_attach(const rig *of, const doc_entry *entry);
 /* Notes that a box of vertices follows a joint. */
 void rig_add_burden(load *ld, rig *to, const fixed_node *attached, const box *vertices);
 
-/* Writes the skeleton, and gives the rig its signature (skeleton.c). */
+/* Writes the skeleton, and gives the rig its signature and rest pose (skeleton.c). */
 void bake_skeleton(blob *out, rig *from, skel_skeleton *skeleton);
-
-/* Lays transforms out in planes, leaving out those that are all at their defaults. `least_planes` of them stay. */
-plane *planes_of(load *ld, const skel_transform *transforms, uint32_t count, uint32_t least_planes, size_t spare,
-                 uint32_t *plane_count);
 
 static inline box box_empty(void) {
     box result;

@@ -31,7 +31,7 @@ enum { BAKED_TRANSLATION, BAKED_ROTATION, BAKED_SHEAR, BAKED_SCALE, BAKED_VALUE_
 
 static const int baked_parts[BAKED_VALUE_COUNT] = {STREAM_TRANSLATION, STREAM_ROTATION, STREAM_SHEAR, STREAM_SCALE};
 
-/* Writes the numbers that one of those values has in a transform, and returns how many. */
-uint32_t baked_numbers(const skel_transform *transform, int value, float *out);
+/* Where the three numbers of shear lie in that value's matrix. */
+static const uint32_t shear_in_matrix[3] = {1, 2, 6};
 
 #endif

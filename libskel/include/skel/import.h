@@ -166,8 +166,9 @@ typedef struct skel_import_options { /* NOLINT(*.Padding): its fields are groupe
 
     /* How far baking may move a joint or vertex, in metres. 0: 1/10,000 of the size of what a clip moves. */
     float tolerance;
-    bool measure; /* play each baked clip against its source, so that skel_clip_error is measured; slower */
-    bool compact; /* make clips as small as their measured error allows; slower again */
+    bool measure;  /* play each baked clip against its source, so that skel_clip_error is measured; slower */
+    bool optimize; /* spend the tolerance on smaller clips, as `skel bake` does; it measures, and is slower again */
+    bool compact;  /* the same, with clips that are smaller still and slower to sample */
 
     /* The cuts of a take replace it. */
     const skel_cut *cuts;

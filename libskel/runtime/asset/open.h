@@ -15,7 +15,7 @@ SKEL_API skel_asset *skel_asset_admit(skel_asset *asset, size_t size, const char
 /* Makes what a sound block does not hold ready for use: its public structs, its graph and its modifiers (unpack.c). */
 SKEL_API skel_asset *skel_asset_unpack(skel_asset *asset, const char *path, skel_error *error);
 
-/* Converts a block of version 1 whose checksum is right, but which may be unsound (version1.c). */
+/* Converts a block of version 1 whose checksum is right, but which may be unsound (version1/). */
 skel_asset *skel_asset_from_version_1(skel_asset *asset, const char *path, skel_error *error);
 
 #endif

@@ -81,90 +81,19 @@ INLINE wide wide_rough_rsqrt(wide a) {
 #endif
 }
 
-/* ---- Keys ---- */
-
-INLINE uint32_t wide_count_lanes(uint32_t mask) {
-    return (uint32_t)(0x4332322132212110u >> 4 * mask & 7);
-}
-
-#if defined(WIDE_NEON)
-
 INLINE wide wide_load_u8(const uint8_t *from) {
+#if defined(WIDE_NEON)
     uint32_t bytes;
     memcpy(&bytes, from, sizeof bytes);
     const uint8x16_t spread = {0, 16, 16, 16, 1, 16, 16, 16, 2, 16, 16, 16, 3, 16, 16, 16};
     return vcvtq_f32_u32((uint32x4_t)vqtbl1q_u8((uint8x16_t)vdupq_n_u32(bytes), spread));
-}
-
-INLINE wide wide_load_u16(const uint16_t *from) {
-    return vcvtq_f32_u32(vmovl_u16(vld1_u16(from)));
-}
-
 #elif defined(WIDE_WASM)
-
-/* Clang 14 converts widened integers one lane at a time, so they are put into the mantissa of 2^23 instead. */
-INLINE wide wide_from_small_integers(wide_int integers) {
+    /* Clang 14 converts widened integers one lane at a time, so they are put into the mantissa of 2^23 instead. */
+    const wide_int integers = wasm_u32x4_extend_low_u16x8(wasm_u16x8_extend_low_u8x16(wasm_v128_load32_zero(from)));
     return (wide)(integers | (wide_int)wide_splat(0x1p23f)) - 0x1p23f;
-}
-
-INLINE wide wide_load_u8(const uint8_t *from) {
-    return wide_from_small_integers(
-        wasm_u32x4_extend_low_u16x8(wasm_u16x8_extend_low_u8x16(wasm_v128_load32_zero(from))));
-}
-
-INLINE wide wide_load_u16(const uint16_t *from) {
-    return wide_from_small_integers(wasm_u32x4_load16x4(from));
-}
-
 #else
-
-// clang-format off
-INLINE wide wide_load_u8(const uint8_t *from) { return (wide){from[0], from[1], from[2], from[3]}; }
-INLINE wide wide_load_u16(const uint16_t *from) { return (wide){from[0], from[1], from[2], from[3]}; }
-// clang-format on
-
+    return (wide){from[0], from[1], from[2], from[3]};
 #endif
-
-#define GAPS_BELOW(mask, i) (((i) > 0 && !((mask)&1)) + ((i) > 1 && !((mask)&2)) + ((i) > 2 && !((mask)&4)))
-
-/* The four bytes of the packed value that lane i takes, or -1, which is out of range, if it takes none. */
-#define BYTES_FOR(i, mask) ((mask) >> (i)&1 ? 0x03020100 + 0x04040404 * ((i)-GAPS_BELOW(mask, i)) : -1)
-#define ORDER(m)                                                                                                       \
-    { BYTES_FOR(0, m), BYTES_FOR(1, m), BYTES_FOR(2, m), BYTES_FOR(3, m) }
-#define ORDERS_4(m) ORDER(m), ORDER((m) + 1), ORDER((m) + 2), ORDER((m) + 3)
-
-INLINE wide wide_expand(wide packed, uint32_t mask, wide others) {
-    static const wide_int orders[16] = {ORDERS_4(0), ORDERS_4(4), ORDERS_4(8), ORDERS_4(12)};
-    const wide_int order = orders[mask];
-#if defined(WIDE_NEON)
-    return (wide)vqtbx1q_u8((uint8x16_t)others, (uint8x16_t)packed, (uint8x16_t)order);
-#elif defined(WIDE_WASM)
-    return (wide)(wasm_i8x16_swizzle((v128_t)packed, order) | ((wide_int)others & order >> 31));
-#else
-    const wide_int at = order >> 2 & 3;
-    return wide_select(order >> 31, others, (wide){packed[at[0]], packed[at[1]], packed[at[2]], packed[at[3]]});
-#endif
-}
-
-typedef uint32_t wide_bits __attribute__((vector_size(16)));
-
-#define FIELD_WORD(i) field_word(bits, starts, i)
-
-INLINE wide_bits widen(const uint16_t *from) {
-    return (wide_bits) __builtin_convertvector(wide_load_u16(from), wide_int);
-}
-
-INLINE wide power_of_two(wide_bits exponent) {
-    return (wide)((127 + exponent) << 23);
-}
-
-/* WebAssembly cannot shift each lane by its own count, but multiplying floats does that. */
-INLINE wide wide_load_fields(const uint8_t *bits, const uint16_t *starts) {
-    const wide_bits shift = widen(starts) % 8, any_count = (widen(starts + 1) - widen(starts)) % 32;
-    const wide_bits count = any_count & ~(any_count >> 1 & 8); /* below 24 in lanes past the table's end, too */
-    const wide_int mask = __builtin_convertvector(power_of_two(shift + count) - power_of_two(shift), wide_int);
-    const wide_int words = (wide_int)(wide_bits){FIELD_WORD(0), FIELD_WORD(1), FIELD_WORD(2), FIELD_WORD(3)};
-    return __builtin_convertvector(words & mask, wide) * power_of_two(-shift);
 }
 
 #endif

@@ -75,7 +75,7 @@ static inline skel_transform rest_of(const skel_skeleton *skeleton, int joint) {
 static inline void extend_planes(skel_pose *pose, uint32_t plane_count) {
     for (uint32_t block = 0; block < blocks_for(pose->joint_count); block++)
         for (uint32_t i = pose->plane_count; i < plane_count; i++)
-            for (int lane = 0; lane < LANES; lane++) pose->blocks[block][i][lane] = plane_default(i);
+            for (int k = 0; k < LANES; k++) pose->blocks[block][i][k] = plane_default(i);
     pose->plane_count = plane_count;
 }
 

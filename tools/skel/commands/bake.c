@@ -20,7 +20,7 @@ static bool write_baked(FILE *stream, const void *contents) {
 }
 
 static void prepare(skel_import_options *import) {
-    import->embed_images = import->measure = true;
+    import->embed_images = import->optimize = true;
 }
 
 static bool run(const settings *chosen, scene *subject) {

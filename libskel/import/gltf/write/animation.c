@@ -45,7 +45,7 @@ static node_samplers sample_joint(clip_writing *work, uint32_t joint) {
     node_samplers result = {0};
     if (!own->motion && clip_stack(w->doc, work->play.clip, source) == w->doc->nodes.items[source].stack) return result;
 
-    const lane_frames found = frames_of_lane(w->ld, work->play.clip, own, *constant);
+    const lane_frames found = frames_of_lane(w->ld, work->play.clip, own);
     for (property driven = 0; driven < (w->is_split[source] ? PROPERTY_ROTATION : PROPERTY_WEIGHTS); driven++) {
         const trace part = {&work->play, driven, driven == PROPERTY_ROTATION ? 4 : 3, source, own, constant};
         result.parts[driven] = add_sampler(work, keys_for(&part, &found, part_of(rest, stream_of(driven))));
@@ -86,8 +86,7 @@ static size_t sample_weights(clip_writing *work, size_t first_track, uint32_t co
     float *rest = NEW_RAW(w->ld, float, count);
     lane_frames all = {0};
     for (uint32_t i = 0; i < count; i++) {
-        const lane_frames found =
-            frames_of_lane(w->ld, work->play.clip, &lanes[i], work->set->constants[first_lane + i]);
+        const lane_frames found = frames_of_lane(w->ld, work->play.clip, &lanes[i]);
         breaks_merge(w->ld, &all.fine, &found.fine);
         breaks_merge(w->ld, &all.thin, &found.thin);
         all.moves[STREAM_TRANSLATION] |= found.moves[STREAM_TRANSLATION];
