@@ -38,7 +38,7 @@ void find_constants(load *ld, spline *of, constant_list *found, pose_reach *reac
 }
 
 void find_fixed_constants(load *ld, const rest_pose *rest, uint32_t index, const skel_transform *value,
-                          constant_list *found, pose_reach *reach) {
+                          uint32_t plane_count, constant_list *found, pose_reach *reach) {
     skel_transform unstored = rest_of_lane(rest, index), aligned = *value, numbers = *value;
     align_rotation(&aligned, &unstored);
     if (glm_vec4_eqv(aligned.rotation, unstored.rotation))
@@ -49,7 +49,7 @@ void find_fixed_constants(load *ld, const rest_pose *rest, uint32_t index, const
     glm_quat_identity(unstored.rotation);
     for (uint32_t number = 0; number < NUMBERS; number++) {
         const float wanted = ((const float *)&numbers)[number];
-        if (wanted != plane_default(number)) reach_number(reach, index, number);
+        if (number < plane_count && wanted != plane_default(number)) reach_number(reach, index, number);
         if (wanted != ((const float *)&unstored)[number]) LIST_ADD(ld, *found, (constant){index, number, wanted});
     }
 }

@@ -17,12 +17,13 @@ static inline bundle_run run_of(const bundle_list *list) {
 
 /* How much of a pose some bundles need. */
 typedef struct pose_reach {
-    uint32_t plane_count, turned_count;
+    uint32_t plane_count, turned_count, whole_count;
 } pose_reach;
 
 static inline void reach_number(pose_reach *reach, uint32_t index, uint32_t number) {
     if (planes_through(number) > reach->plane_count) reach->plane_count = planes_through(number);
     if (number < PLANE_TRANSLATION && index >= reach->turned_count) reach->turned_count = index + 1;
+    if (number == PLANE_TRANSLATION - 1 && index >= reach->whole_count) reach->whole_count = index + 1;
 }
 
 /* Whether a number stays within what it is allowed of one value. If so, writes the cheapest such value. */
@@ -38,9 +39,9 @@ typedef LIST(constant) constant_list;
 /* Lists the numbers of a spline that settle and must be stored, and notes their errors. */
 void find_constants(load *ld, spline *of, constant_list *found, pose_reach *reach);
 
-/* The same for a lane that has no keys, which is stored exactly. */
+/* The same for a lane that has no keys, which is stored exactly. It asks a pose for no more than `plane_count`. */
 void find_fixed_constants(load *ld, const rest_pose *rest, uint32_t index, const skel_transform *value,
-                          constant_list *found, pose_reach *reach);
+                          uint32_t plane_count, constant_list *found, pose_reach *reach);
 
 void pack_constants(load *ld, const constant_list *list, uint32_t joint_count, bundle_list *out);
 

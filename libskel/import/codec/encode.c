@@ -10,6 +10,9 @@ enum { PAGE_INTERVALS = 64, QUICK_PAGE_INTERVALS = 128, FEWEST_MEAN_INTERVALS = 
 /* A clip of no more keys than this, such as a door's, has few bytes to save, and is better exact. */
 enum { FEW_KEYS = 8 };
 
+/* Shares of the tolerance that drop_noise may take: for one part of a joint, and along a chain. */
+static const float part_noise = 0.02f, chain_noise = 0.08f;
+
 /* Where the search for the first page's looseness starts. */
 static const float usual_looseness = 0.7f;
 
@@ -17,7 +20,8 @@ typedef LIST(float) time_list;
 
 static size_t break_count(const encoder *work) {
     size_t count = 0;
-    FOR_LIST (const spline, each, work->splines) count += motion_breaks(each->lane->motion)->count;
+    for (size_t i = 0; i < work->joints->joint_count + work->joints->tracks.count; i++)
+        if (work->set.lanes[i].motion) count += motion_breaks(work->set.lanes[i].motion)->count;
     return count;
 }
 
@@ -53,15 +57,48 @@ static time_list page_times(const encoder *work) {
     return times;
 }
 
+/* Exporters leave a joint that has no keys a little off its rest pose, and its scale a little off 1. Those would be
+ * constants to store, and planes to go through at every stage of a frame. This takes such parts back to rest while
+ * `spent`, along the joint's chain, stays small. Returns how many planes the joint then needs. */
+static uint32_t drop_noise(encoder *work, uint32_t joint, float *spent) {
+    const float tolerance = work->set.tolerance / work->set.magnification;
+    const skel_transform rest = rest_of_lane(&work->joints->rest, joint), none = skel_transform_identity();
+    skel_transform *value = &work->set.constants[joint];
+    uint32_t plane_count = PLANES_RIGID;
+    align_rotation(value, &rest);
+    for (int part = 0; part < STREAM_COUNT; part++) {
+        const float lever = work->set.lanes[joint].levers[part];
+        const float allowed = lever > 0 ? glm_min(part_noise * tolerance, chain_noise * tolerance - *spent) : -1;
+        const float to_rest = lever * part_distance(value, &rest, part),
+                    to_none = lever * part_distance(value, &none, part);
+        float error = 0;
+        if (to_rest <= allowed) {
+            memcpy(part_of(value, part), part_of(&rest, part), stream_size(part) * sizeof(float));
+            error = to_rest;
+        }
+        if (part >= STREAM_SCALE && to_none <= allowed)
+            error = glm_max(error, to_none);
+        else if (part >= STREAM_SCALE)
+            plane_count = PLANES_SHEARED;
+        *spent += error;
+    }
+    work->fixed_error = glm_max(work->fixed_error, *spent * work->set.magnification);
+    return plane_count;
+}
+
 /* Makes a spline for each lane that has keys, and constants of the others. */
 static void sort_lanes(encoder *work, constant_list *constants) {
     const rest_pose *rest = &work->joints->rest;
     pose_reach of_tracks = {0};
+    float *spent = NEW(work->ld, float, rest->joint_count);
     for (uint32_t index = 0; index < rest->joint_count + rest->track_count; index++) {
         lane *each = &work->set.lanes[index];
+        const bool is_joint = index < rest->joint_count;
+        if (is_joint && work->joints->parents[index] != SKEL_NONE) spent[index] = spent[work->joints->parents[index]];
         if (!lane_has_keys(each) || work->clip->start == work->clip->end) {
-            find_fixed_constants(work->ld, rest, index, &work->set.constants[index], constants,
-                                 index < rest->joint_count ? &work->reach : &of_tracks);
+            const uint32_t planes = is_joint && work->searches ? drop_noise(work, index, &spent[index]) : PLANES_SHEARED;
+            find_fixed_constants(work->ld, rest, index, &work->set.constants[index], planes, constants,
+                                 is_joint ? &work->reach : &of_tracks);
             continue;
         }
         spline added = {.lane = each, .index = index, .rest = rest_of_lane(rest, index)};
@@ -134,7 +171,8 @@ static skel_clip *assemble(const encoder *work, written_pages *from) {
                         .joint_count = work->joints->rest.joint_count,
                         .track_count = work->joints->rest.track_count,
                         .plane_count = work->reach.plane_count,
-                        .turned_count = work->reach.turned_count};
+                        .turned_count = work->reach.turned_count,
+                        .whole_count = work->reach.whole_count};
     FOR_LIST (clip_page, each, from->pages) each->offset += (uint32_t)shared_bytes;
     memcpy(pages, from->pages.items, page_bytes);
     if (shared_bytes) memcpy(bundles, work->shared.items, shared_bytes);
@@ -155,8 +193,8 @@ const skel_clip *encode_clip(load *ld, const rig *joints, const doc_clip *clip) 
                     .measures = is_small || ld->options.measure,
                     .reach = {.plane_count = PLANES_RIGID},
                     .looseness = usual_looseness};
-    sort_lanes(&work, &out.fixed);
     work.searches = is_small && break_count(&work) > FEW_KEYS;
+    sort_lanes(&work, &out.fixed);
     if (work.measures) {
         work.lead = clip_time_rounding(ld, clip);
         work.probes = probes_of(ld, joints, &work.set, work.splines.items, work.splines.count);

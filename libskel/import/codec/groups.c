@@ -7,13 +7,13 @@ static const float fine_bend_share = 0.01f;
 
 /* Bends are dropped below these shares of what is allowed. A measured bundle has room for more, since between two
  * frames the errors of their keys partly cancel. */
-static const float bounded_bend_shares[BEND_COUNT] = {0.4f, 0.25f}, measured_bend_shares[BEND_COUNT] = {1, 1};
+static const float bounded_bend_shares[BEND_COUNT] = {0.4f, 0.25f}, measured_bend_share = 2;
 
 /* A measured channel takes a step of up to this many times the one it wants, rather than widen a whole row. */
 static const float overshoot = 1.4f;
 
 /* A row of waves is left out if none is higher than this many steps. */
-static const float lowest_wave = 0.7f;
+static const float lowest_wave = 1;
 
 void segment_waves(const bundle_plan *plan, const channel *of, size_t nth, float start, float end, float *out) {
     const uint32_t length = plan->header.segment_length;
@@ -21,7 +21,7 @@ void segment_waves(const bundle_plan *plan, const channel *of, size_t nth, float
     for (uint32_t frame = 1; frame < length; frame++) {
         const float beyond =
             channel_key(of, nth * length + frame) - start - (end - start) * (float)frame / (float)length;
-        for (int wave = 0; wave < LONGEST_SEGMENT - 1; wave++) sums[wave] += beyond * plan->waves[frame][wave];
+        for (int wave = 0; wave < LONGEST_SEGMENT - 1; wave++) sums[wave] += beyond * waves_at(length, frame)[wave];
     }
     memcpy(out, sums, (length - 1) * sizeof *out);
 }
@@ -55,7 +55,7 @@ static void find_step(bool is_bounded, channel *of) {
     float left = allowed, rounded_count = 1;
     for (int i = 0; i < BEND_COUNT; i++) {
         const float bent = of->spline->bent[i][of->number];
-        of->needs_bend[i] = bent > (is_bounded ? bounded_bend_shares : measured_bend_shares)[i] * allowed;
+        of->needs_bend[i] = bent > (is_bounded ? bounded_bend_shares[i] : measured_bend_share) * allowed;
         if (of->needs_bend[i])
             rounded_count++;
         else
@@ -208,7 +208,6 @@ bundle_plan plan_bundle(load *ld, const pack_job *job, const sheet *from, uint32
                                    .window = (uint16_t)(first_lane / WINDOW_LANES),
                                    .interval_count = interval_count,
                                    .segment_count = (interval_count - 1) / segment_length + 1}};
-    for (uint32_t frame = 0; frame < segment_length; frame++) waves_at(segment_length, frame, plan.waves[frame]);
     const channel_list moving = moving_channels(ld, job, from, &plan);
     channel **order = NEW_RAW(ld, channel *, moving.count);
     for (size_t i = 0; i < moving.count; i++) order[i] = &moving.items[i];

@@ -24,7 +24,6 @@ typedef struct planned_group {
 typedef struct bundle_plan {
     bundle header; /* with no times yet */
     planned_group *groups;
-    float waves[LONGEST_SEGMENT][LONGEST_SEGMENT - 1]; /* at each frame of a segment */
 } bundle_plan;
 
 /* The count in its header is 0 if nothing moves, or if waves were asked for and some group needs floats. */

@@ -1,7 +1,7 @@
 #include "codec/groups.h"
 
 /* Waves are slower to sample, so a bundle has them only if that takes it to this share of its size. */
-static const double most_with_waves = 0.93;
+static const double most_with_waves = 0.95;
 
 /* ---- Rows ---- */
 
@@ -128,16 +128,16 @@ static bool is_even(const pack_job *job, const sheet *from) {
 
 /* ---- The bundle ---- */
 
+/* Each wave is one more row to read, so only a compact clip has more than one. Of the lengths that it may have, a
+ * segment takes the least that needs no more segments, so that little of the last is wasted. */
 static bundle_plan best_plan(load *ld, const pack_job *job, const sheet *from) {
     const bundle_plan plain = plan_bundle(ld, job, from, 1);
-    /* Segments are as long as may be, and alike, so that little of the last is wasted. */
-    const uint32_t count = plain.header.interval_count, length = (count - 1) / ((count - 1) / LONGEST_SEGMENT + 1) + 1;
-    if (job->how < PACK_COMPACT || length == 1 || !plain.header.count) return plain;
+    const uint32_t longest = job->how == PACK_COMPACT ? LONGEST_SEGMENT : job->how == PACK_SMALL ? 2 : 1;
+    const uint32_t count = plain.header.interval_count, length = (count - 1) / ((count - 1) / longest + 1) + 1;
+    if (length == 1 || !plain.header.count) return plain;
     const bundle_plan with_waves = plan_bundle(ld, job, from, length);
-    return with_waves.header.count && (double)parts_of_bundle(&with_waves.header).end <=
-                                          most_with_waves * (double)parts_of_bundle(&plain.header).end
-               ? with_waves
-               : plain;
+    const double share = (double)parts_of_bundle(&with_waves.header).end / (double)parts_of_bundle(&plain.header).end;
+    return with_waves.header.count && share <= most_with_waves ? with_waves : plain;
 }
 
 static void write_bundle(const pack_job *job, const sheet *from, const bundle_plan *plan, char *bytes) {

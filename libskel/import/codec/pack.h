@@ -9,7 +9,7 @@ typedef enum packing {
     PACK_QUICK,   /* in whole bytes, with every number within what it is allowed */
     PACK_BOUNDED, /* the same, to the bit */
     PACK_SMALL,   /* with what is allowed as only an aim, so that the result must be measured */
-    PACK_COMPACT  /* the same, with waves where they save enough */
+    PACK_COMPACT  /* the same, with longer segments */
 } packing;
 
 typedef struct pack_job {

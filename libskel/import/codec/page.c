@@ -13,6 +13,9 @@ static const float timing_share = 0.1f;
  * in this clip, as on a joint that it scales to nothing, may yet show in a blend. */
 static const float most_tolerances = 8;
 
+/* Nor is any allowed less than this share of what all may add up to. It is for numbers that hardly move. */
+static const float least_share = 0.05f;
+
 /* Each trial is this many times as loose as the last, or as tight, until there is one of each; then they bisect. */
 static const float first_stride = 1.2f, least_looseness = 0.05f, most_looseness = 4;
 enum { TRIALS = 5, MOST_TRIALS = 12 };
@@ -117,7 +120,7 @@ static size_t size_of_page(const page *of) {
     return of->frames.count * sizeof *of->frames.items + of->constants.count * (sizeof(float) + sizeof(uint16_t));
 }
 
-/* Numbers with no share, which is those that settle, have their cautious allowance, and never less. */
+/* No number is allowed less than its cautious budget. Those that settle by that have no share. */
 static void allow_shares(encoder *work, number_shares *shares, float metres) {
     for (size_t i = 0; i < work->probes.count; i++) {
         spline *each = work->probes.items[i].spline;
@@ -125,8 +128,10 @@ static void allow_shares(encoder *work, number_shares *shares, float metres) {
         allow_evenly(each);
         for (uint32_t number = 0; number < NUMBERS; number++) {
             const float cautious = each->allowed[number];
+            allow(each, number, least_share * metres);
+            const float least = glm_max(cautious, each->allowed[number]);
             allow(each, number, most_tolerances * work->set.tolerance);
-            each->allowed[number] = glm_max(cautious, glm_min(each->allowed[number], metres * shares[i][number]));
+            each->allowed[number] = glm_max(least, glm_min(each->allowed[number], metres * shares[i][number]));
         }
     }
 }
@@ -181,11 +186,11 @@ page encode_page(encoder *work, float start, float end) {
     page_job job = {.work = work, .sheets = moving_sheets(work)};
     page tracks = {0}, made = {.reach = work->reach};
     pack_cautiously(&job, true, &tracks);
-    const float of_morphs = morph_error(work->joints, &work->set), magnification = work->set.magnification;
+    const float unmeasured = work->fixed_error + morph_error(work->joints, &work->set), magnification = work->set.magnification;
 
     if (work->searches) job.gauge = gauge_of(work->ld, &work->probes, &job.sheets, work->clip->start, start, end, 0);
     const bool has_searched =
-        job.gauge.times.count && search(&job, (work->set.tolerance - of_morphs) / magnification, &made);
+        job.gauge.times.count && search(&job, (work->set.tolerance - unmeasured) / magnification, &made);
     if (!has_searched) {
         pack_cautiously(&job, false, &made);
         made.error = chain_error(work->ld, work->joints, &work->set);
@@ -196,7 +201,7 @@ page encode_page(encoder *work, float start, float end) {
         const float measured = job.gauge.times.count ? measured_error(&job, &made, INFINITY) : INFINITY;
         if (isfinite(measured)) made.error = measured;
     }
-    made.error = of_morphs + magnification * made.error;
+    made.error = unmeasured + magnification * made.error;
     append_page(work->ld, &tracks, &made);
     return made;
 }

@@ -19,6 +19,7 @@ typedef struct encoder {
     pose_reader reader;
     bundle_list shared; /* the constants that all pages start from */
     pose_reach reach;
+    float fixed_error; /* of the lanes that have no keys, which no measurement sees */
     float looseness; /* at which the last page passed */
 } encoder;
 

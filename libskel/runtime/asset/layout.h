@@ -156,7 +156,7 @@ struct skel_clip {
     int32_t skeleton; /* bytes from this struct to its asset's skeleton, whose rest pose the keys start from */
     uint32_t size, joint_count, track_count, plane_count;
     uint32_t turned_count; /* the joints from this one on keep their rotations of rest */
-    uint32_t reserved;
+    uint32_t whole_count;  /* and from this one on, they store no w */
     span name;
     span pages;   /* clip_page */
     span bundles; /* bytes: see clip/bundle.h */

@@ -12,10 +12,9 @@ static bool places_are_sound(const uint16_t *places, size_t count, int64_t limit
 /* Adds a group's rows to the bytes of a key and of a segment's details. */
 static bool widths_are_sound(const uint8_t *widths, uint32_t length, uint64_t *key_bytes, uint64_t *detail_bytes) {
     const bool of_floats = widths[WIDTH_OF_KEYS] == FLOAT_WIDTH;
-    bool is_sound = true;
+    bool is_sound = !of_floats || length == 1;
     for (uint32_t i = 0; i < widths_per_group(length); i++) {
-        is_sound &=
-            of_floats ? !widths[i] || (widths[i] == FLOAT_WIDTH && i < WIDTH_OF_WAVES) : widths[i] <= WIDEST_INTEGERS;
+        is_sound &= of_floats ? !widths[i] || widths[i] == FLOAT_WIDTH : widths[i] <= WIDEST_INTEGERS;
         *(i == WIDTH_OF_KEYS ? key_bytes : detail_bytes) += widths[i] * (i && i < WIDTH_OF_WAVES ? length : 1);
     }
     return is_sound;

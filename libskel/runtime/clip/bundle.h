@@ -14,7 +14,7 @@ enum {
     GROUP_SIZE = 8,
     WIDEST_INTEGERS = 24,
     FLOAT_WIDTH = 32, /* a group whose keys have this width holds floats, and has no bases, steps or waves */
-    LONGEST_SEGMENT = 8,
+    LONGEST_SEGMENT = 4,
     ROW_OVERREAD = 32,  /* bytes after a row's start that may be loaded with it */
     WINDOW_LANES = 4096 /* the joints or tracks of one bundle lie within so many, so that a place fits in 16 bits */
 };

@@ -22,25 +22,15 @@ static inline void bends_through(float start, float early, float late, float end
 
 /* ---- Waves: within a segment, the frames are a discrete sine transform ---- */
 
-/* One period of sqrt(2 / n) sin(pi m / n), for segments of n = 2 and up. */
-static const float sines[LONGEST_SEGMENT - 1][2 * LONGEST_SEGMENT] = {
-    {0, 1, 0, -1},
-    {0, 0.7071068f, 0.7071068f, 0, -0.7071068f, -0.7071068f},
-    {0, 0.5f, 0.7071068f, 0.5f, 0, -0.5f, -0.7071068f, -0.5f},
-    {0, 0.371748f, 0.601501f, 0.601501f, 0.371748f, 0, -0.371748f, -0.601501f, -0.601501f, -0.371748f},
-    {0, 0.2886751f, 0.5f, 0.5773503f, 0.5f, 0.2886751f, 0, -0.2886751f, -0.5f, -0.5773503f, -0.5f, -0.2886751f},
-    {0, 0.2319206f, 0.4179065f, 0.5211209f, 0.5211209f, 0.4179065f, 0.2319206f, 0, -0.2319206f, -0.4179065f,
-     -0.5211209f, -0.5211209f, -0.4179065f, -0.2319206f},
-    {0, 0.1913417f, 0.3535534f, 0.4619398f, 0.5f, 0.4619398f, 0.3535534f, 0.1913417f, 0, -0.1913417f, -0.3535534f,
-     -0.4619398f, -0.5f, -0.4619398f, -0.3535534f, -0.1913417f},
-};
-
-/* Waves 1 to `length - 1` at one of a segment's frames. Over its frames they are orthonormal. */
-static inline void waves_at(uint32_t length, uint32_t frame, float *out) {
-    for (uint32_t wave = 1, m = frame; wave < length; wave++, m += frame) {
-        if (m >= 2 * length) m -= 2 * length;
-        out[wave - 1] = sines[length - 2][m];
-    }
+/* Waves 1 to n - 1 at one frame of a segment of n = 2 or more intervals: sqrt(2 / n) sin(pi wave frame / n). Over the
+ * frames they are orthonormal, so rounding their heights errs no more than rounding the frames would. */
+static inline const float *waves_at(uint32_t length, uint32_t frame) {
+    static const float waves[LONGEST_SEGMENT - 1][LONGEST_SEGMENT + 1][LONGEST_SEGMENT - 1] = {
+        {{0}, {1}},
+        {{0}, {0.7071068f, 0.7071068f}, {0.7071068f, -0.7071068f}},
+        {{0}, {0.5f, 0.7071068f, 0.5f}, {0.7071068f, 0, -0.7071068f}, {0.5f, -0.7071068f, 0.5f}},
+    };
+    return waves[length - 2][frame];
 }
 
 /* ---- Time ---- */

@@ -17,13 +17,14 @@ typedef struct window {
 /* The rows of the next group at the time that is being sampled, and the weight of each. */
 typedef struct cursor {
     const uint8_t *widths, *keys, *details;
-    size_t key_bytes, wave_count, interval; /* that within its segment */
+    size_t key_bytes, interval; /* that within its segment */
     float along, bends[BEND_COUNT], waves[LONGEST_SEGMENT - 1];
 } cursor;
 
-INLINE cursor cursor_at(const bundle *of, bool has_waves, interval_point now) {
+/* Here and below, `length` is the bundle's segment_length, as a constant. */
+INLINE cursor cursor_at(const bundle *of, uint32_t length, interval_point now) {
     const bundle_parts parts = parts_of_bundle(of);
-    const uint32_t length = has_waves ? of->segment_length : 1, interval = now.interval % length;
+    const uint32_t interval = now.interval % length;
     const size_t nth = now.interval / length;
     const uint8_t *bytes = (const uint8_t *)of;
     cursor at;
@@ -31,15 +32,13 @@ INLINE cursor cursor_at(const bundle *of, bool has_waves, interval_point now) {
     at.keys = bytes + parts.keys + nth * of->key_bytes;
     at.details = bytes + parts.details + nth * of->detail_bytes;
     at.key_bytes = of->key_bytes;
-    at.wave_count = length - 1;
     at.interval = interval;
-    at.along = has_waves ? ((float)interval + now.fraction) / (float)length : now.fraction;
+    at.along = length > 1 ? ((float)(int32_t)interval + now.fraction) * (1.0f / (float)length) : now.fraction;
     bends_at(now.fraction, at.bends);
-    if (has_waves) {
-        float next[LONGEST_SEGMENT - 1];
-        waves_at(length, interval, at.waves);
-        waves_at(length, interval + 1, next);
-        for (uint32_t i = 0; i + 1 < length; i++) at.waves[i] += now.fraction * (next[i] - at.waves[i]);
+    UNROLLED
+    for (uint32_t i = 0; i + 1 < length; i++) {
+        const float start = waves_at(length, interval)[i];
+        at.waves[i] = start + now.fraction * (waves_at(length, interval + 1)[i] - start);
     }
     return at;
 }
@@ -58,7 +57,7 @@ INLINE void add_row(bool of_floats, const uint8_t *row, size_t width, float weig
 }
 
 /* Writes a group's values, and moves the cursor on to the next. */
-INLINE void sample_group(const group *of, bool of_floats, bool has_waves, cursor *at, float *values) {
+INLINE void sample_group(const group *of, bool of_floats, uint32_t length, cursor *at, float *values) {
     const uint8_t *widths = at->widths;
     const size_t key_width = widths[WIDTH_OF_KEYS], first_bend = widths[WIDTH_OF_BENDS],
                  second_bend = widths[WIDTH_OF_BENDS + 1];
@@ -68,9 +67,10 @@ INLINE void sample_group(const group *of, bool of_floats, bool has_waves, cursor
         sums[i] = wide_lerp(load_row(of_floats, at->keys, key_width, i),
                             load_row(of_floats, at->keys + at->key_bytes, key_width, i), wide_splat(at->along));
     at->keys += key_width;
-    at->widths += WIDTH_OF_WAVES + at->wave_count;
+    at->widths += widths_per_group(length);
 
-    for (size_t wave = 0; has_waves && wave < at->wave_count; wave++) {
+    UNROLLED
+    for (size_t wave = 0; wave + 1 < length; wave++) {
         const size_t width = widths[WIDTH_OF_WAVES + wave];
         add_row(false, at->details, width, at->waves[wave], sums);
         at->details += width;
@@ -79,7 +79,7 @@ INLINE void sample_group(const group *of, bool of_floats, bool has_waves, cursor
         const uint8_t *bends = at->details + at->interval * (first_bend + second_bend);
         add_row(of_floats, bends, first_bend, at->bends[0], sums);
         if (second_bend) add_row(of_floats, bends + first_bend, second_bend, at->bends[1], sums);
-        at->details += (at->wave_count + 1) * (first_bend + second_bend);
+        at->details += length * (first_bend + second_bend);
     }
     UNROLLED
     for (size_t i = 0; i < KEY_VECTORS; i++) {
@@ -89,41 +89,47 @@ INLINE void sample_group(const group *of, bool of_floats, bool has_waves, cursor
     }
 }
 
-/* Places never decrease, so those that are wanted come first. */
-INLINE void scatter_wanted(const float *values, const uint16_t *places, size_t count, window out) {
-    for (size_t i = 0; i < count && places[i] < out.size; i++) out.floats[places[i]] = values[i];
-}
-
-/* A batch of groups is decoded before any is scattered, so that no value is read back just as it is stored. */
-enum { BATCH_GROUPS = 32 };
-
-INLINE void sample_groups(const bundle *of, bool has_waves, interval_point now, window out) {
-    cursor at = cursor_at(of, has_waves, now);
-    const group *groups = groups_of(of);
-    for (size_t left = of->count, count; left; left -= count, groups += count) {
-        _Alignas(ALIGNMENT) float values[BATCH_GROUPS + 1][GROUP_SIZE];
-        count = left < BATCH_GROUPS ? left : BATCH_GROUPS;
-        for (size_t i = 0; i < count; i++) {
-            if (LIKELY(at.widths[WIDTH_OF_KEYS] != FLOAT_WIDTH))
-                sample_group(&groups[i], false, has_waves, &at, values[i]);
-            else
-                sample_group(&groups[i], true, has_waves, &at, values[i]);
-        }
-        for (size_t i = 0; i < count; i++) {
-            const uint16_t *places = groups[i].places;
-            if (LIKELY(places[GROUP_SIZE - 1] < out.size)) {
-                UNROLLED
-                for (int k = 0; k < GROUP_SIZE; k++) memcpy(&out.floats[places[k]], &values[i][k], sizeof(float));
-            } else {
-                scatter_wanted(values[i], places, GROUP_SIZE, out);
-            }
-        }
+/* Two values and two places come in one load each, since loads are scarcer than shifts. */
+INLINE void scatter_group(const float *values, const uint16_t *places, float *out) {
+    UNROLLED
+    for (int i = 0; i < GROUP_SIZE; i += 2) {
+        uint64_t pair;
+        uint32_t both;
+        memcpy(&pair, values + i, sizeof pair);
+        memcpy(&both, places + i, sizeof both);
+        memcpy(&out[both & 0xffff], &(uint32_t){(uint32_t)pair}, sizeof(float));
+        memcpy(&out[both >> 16], &(uint32_t){(uint32_t)(pair >> 32)}, sizeof(float));
     }
 }
 
-/* Waves would cost every clip registers, so they have a loop of their own. */
+/* Places never decrease, so those that are wanted come first. */
+INLINE void scatter(const float *values, const uint16_t *places, size_t count, window out) {
+    size_t i = 0;
+    for (; i + GROUP_SIZE <= count && LIKELY(places[i + GROUP_SIZE - 1] < out.size); i += GROUP_SIZE)
+        scatter_group(values + i, places + i, out.floats);
+    for (; i < count && places[i] < out.size; i++) out.floats[places[i]] = values[i];
+}
+
+INLINE void sample_groups(const bundle *of, uint32_t length, interval_point now, window out) {
+    cursor at = cursor_at(of, length, now);
+    for (const group *each = groups_of(of), *end = each + of->count; each != end; each++) {
+        _Alignas(ALIGNMENT) float values[2 * GROUP_SIZE];
+        if (length > 1 || LIKELY(at.widths[WIDTH_OF_KEYS] != FLOAT_WIDTH))
+            sample_group(each, false, length, &at, values);
+        else
+            sample_group(each, true, length, &at, values);
+        scatter(values, each->places, GROUP_SIZE, out);
+    }
+}
+
+/* Waves would cost every clip registers, so they have loops of their own. */
 NOT_INLINE void sample_waves(const bundle *of, interval_point now, window out) {
-    sample_groups(of, true, now, out);
+    _Static_assert(LONGEST_SEGMENT == 4, "each length has a case");
+    switch (of->segment_length) {
+    case 2: sample_groups(of, 2, now, out); break;
+    case 3: sample_groups(of, 3, now, out); break;
+    default: sample_groups(of, 4, now, out);
+    }
 }
 
 INLINE window window_of(const bundle *of, const skel_pose *pose) {
@@ -133,14 +139,14 @@ INLINE window window_of(const bundle *of, const skel_pose *pose) {
 }
 
 INLINE void sample_constants(const bundle *of, skel_pose *out) {
-    scatter_wanted(constants_of(of), constant_places_of(of), of->count, window_of(of, out));
+    scatter(constants_of(of), constant_places_of(of), of->count, window_of(of, out));
 }
 
 INLINE void sample_frames(const bundle *of, interval_point now, skel_pose *out) {
     if (of->segment_length > 1)
         sample_waves(of, now, window_of(of, out));
     else
-        sample_groups(of, false, now, window_of(of, out));
+        sample_groups(of, 1, now, window_of(of, out));
 }
 
 /* ---- Blocks ---- */
@@ -172,9 +178,28 @@ INLINE void begin_block(const plane *rest, uint32_t rest_planes, uint32_t plane_
     }
 }
 
-/* Makes rotations of a block's turns, of which the first `turned_count` may be any. The root and the division are
- * exact ones, so that a joint that does not turn is at rest to the bit. */
-INLINE void end_block(const plane *rest, int64_t turned_count, plane *out) {
+/* Makes a unit quaternion of a turn. The divisions and the root are exact ones, so that a joint that does not turn is
+ * at rest to the bit. With s = |v|^2, the length of the projection (v, 1 - s / 4) is 1 + s / 4, and needs no root. */
+INLINE void normalize_turn(bool may_be_whole, wide turn[4]) {
+    wide factor;
+    if (may_be_whole) {
+        const wide square = wide_dot(turn, turn, 3);
+        turn[3] = wide_min(turn[3], wide_nmadd(square, wide_splat(0.25f), wide_splat(1)));
+        factor = wide_div(wide_splat(1), wide_sqrt(wide_madd(turn[3], turn[3], square)));
+        turn[3] = wide_mul(turn[3], factor);
+    } else {
+        wide sum = wide_splat(4);
+        UNROLLED
+        for (int i = 0; i < 3; i++) sum = wide_madd(turn[i], turn[i], sum);
+        factor = wide_div(wide_splat(4), sum);
+        turn[3] = wide_sub(wide_add(factor, factor), wide_splat(1));
+    }
+    UNROLLED
+    for (int i = 0; i < 3; i++) turn[i] = wide_mul(turn[i], factor);
+}
+
+/* Makes rotations of a block's turns. The counts are the clip's, less the joints before the block. */
+INLINE void end_block(const plane *rest, int64_t turned_count, int64_t whole_count, plane *out) {
     UNROLLED
     for (uint32_t lane = 0; lane < LANES; lane += WIDTH) {
         wide at_rest[4], turn[4], rotation[4];
@@ -183,12 +208,8 @@ INLINE void end_block(const plane *rest, int64_t turned_count, plane *out) {
         if (lane < turned_count) {
             UNROLLED
             for (int i = 0; i < 4; i++) turn[i] = wide_load(out[i] + lane);
-            const wide square = wide_dot(turn, turn, 3);
-            turn[3] = wide_min(turn[3], wide_nmadd(square, wide_splat(0.25f), wide_splat(1)));
-            const wide factor = wide_div(wide_splat(1), wide_sqrt(wide_madd(turn[3], turn[3], square)));
+            normalize_turn(lane < whole_count, turn);
             quat_product(at_rest, turn, rotation);
-            UNROLLED
-            for (int i = 0; i < 4; i++) rotation[i] = wide_mul(rotation[i], factor);
         }
         UNROLLED
         for (int i = 0; i < 4; i++) wide_store(out[i] + lane, rotation[i]);
@@ -209,20 +230,19 @@ static inline void sample_clip(const skel_clip *clip, float seconds, skel_pose *
     const uint32_t rest_planes = skeleton->plane_count, plane_count = out->plane_count = clip->plane_count;
     const int64_t turned_count = clip->turned_count < out->joint_count ? clip->turned_count : out->joint_count;
     pose_block *blocks = out->blocks;
+    const bundle_run shared = bundles_of_page(clip, -1), page = bundles_of_page(clip, page_at(clip, seconds));
 
     for (size_t i = 0; i < block_count; i++) begin_block(rest + i * rest_planes, rest_planes, plane_count, blocks[i]);
     begin_tracks(ITEMS(stored_track, skeleton->tracks), clip->track_count, out);
-    const bundle_run runs[] = {bundles_of_page(clip, -1), bundles_of_page(clip, page_at(clip, seconds))};
-    for (int i = 0; i < 2; i++) {
-        for (const bundle *each = runs[i].first; each != runs[i].end; each = next_bundle(each)) {
-            if (each->kind == BUNDLE_CONSTANTS)
-                sample_constants(each, out);
-            else
-                sample_frames(each, interval_at(each, seconds), out);
-        }
+    for (const bundle *each = shared.first; each != shared.end; each = next_bundle(each)) sample_constants(each, out);
+    for (const bundle *each = page.first; each != page.end; each = next_bundle(each)) {
+        if (each->kind == BUNDLE_CONSTANTS)
+            sample_constants(each, out);
+        else
+            sample_frames(each, interval_at(each, seconds), out);
     }
     for (size_t i = 0; i < block_count; i++)
-        end_block(rest + i * rest_planes, turned_count - (int64_t)(i * LANES), blocks[i]);
+        end_block(rest + i * rest_planes, turned_count - (int64_t)(i * LANES), (int64_t)clip->whole_count - (int64_t)(i * LANES), blocks[i]);
 }
 
 #endif

@@ -218,7 +218,8 @@ uint64_t skel_convert_old_clip(const old_clip *old, const skel_skeleton *skeleto
                            .joint_count = old->joint_count,
                            .track_count = old->track_count,
                            .plane_count = old->plane_count,
-                           .turned_count = old->joint_count};
+                           .turned_count = old->joint_count,
+                           .whole_count = old->joint_count};
         out->pages = span_to(&out->pages, out + 1, 1);
         out->bundles = span_to(&out->bundles, (char *)out + first, (size_t)size - first);
         out->name =
