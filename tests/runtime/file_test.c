@@ -114,13 +114,26 @@ TEST(a_file_cut_at_any_length_is_refused) {
     free(file.bytes);
 }
 
-TEST(a_later_version_and_misaligned_memory_are_explained) {
+/* As Rust's include_bytes! or an entry of a pack file may be. */
+TEST(misaligned_memory_is_copied) {
     const copy file = baked_sample();
-    unsigned char *shifted = malloc(file.size + 4);
-    assert_contains(refusal_of(memcpy(shifted + 4, file.bytes, file.size), file.size).message, "not aligned");
+    unsigned char *room = malloc(file.size + 8);
+    for (size_t shift = 1; shift < 8; shift++) {
+        skel_asset *asset = skel_asset_open_memory(memcpy(room + shift, file.bytes, file.size), file.size, NULL, NULL);
+        assert_non_null(asset);
+        assert_int_equal((uintptr_t)skel_asset_bytes(asset) % 64, 0);
+        assert_memory_equal(skel_asset_bytes(asset), file.bytes, file.size);
+        skel_asset_free(asset);
+        assert_contains(refusal_of(room + shift, file.size - 1).message, "cut short");
+    }
+    free(room);
+    free(file.bytes);
+}
+
+TEST(a_later_version_is_explained) {
+    const copy file = baked_sample();
     ((asset_block *)file.bytes)->version = 7;
     assert_contains(refusal_of(file.bytes, file.size).message, "format version 7");
-    free(shifted);
     free(file.bytes);
 }
 
@@ -287,7 +300,8 @@ int main(void) {
         cmocka_unit_test(opening_leaves_nothing_allocated_whether_or_not_memory_runs_out),
         cmocka_unit_test(any_flipped_bit_is_refused),
         cmocka_unit_test(a_file_cut_at_any_length_is_refused),
-        cmocka_unit_test(a_later_version_and_misaligned_memory_are_explained),
+        cmocka_unit_test(misaligned_memory_is_copied),
+        cmocka_unit_test(a_later_version_is_explained),
         cmocka_unit_test(an_unknown_section_is_skipped_unless_it_is_required),
         cmocka_unit_test(a_forged_file_is_refused_or_plays_in_bounds),
         cmocka_unit_test(a_clip_for_another_skeleton_is_refused_by_name),

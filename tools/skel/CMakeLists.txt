@@ -16,9 +16,11 @@ endif()
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
 list(FILTER sources EXCLUDE REGEX "/(main|leak_check)\\.c$")
 add_library(skel_tool STATIC ${sources})
-# It draws the same images that the importer would embed, by a function that the library does not export.
-target_sources(skel_tool PRIVATE ${PROJECT_SOURCE_DIR}/libskel/import/load/image_format.c)
-target_include_directories(skel_tool PRIVATE ${PROJECT_SOURCE_DIR}/libskel ${PROJECT_SOURCE_DIR}/libskel/import)
+# What it shares with the libraries, which do not export it: image formats, load options and the plan of a stored graph.
+set(libskel ${PROJECT_SOURCE_DIR}/libskel)
+target_sources(skel_tool PRIVATE
+    ${libskel}/import/load/image_format.c ${libskel}/import/options/load_options.c ${libskel}/runtime/graph/stored.c)
+target_include_directories(skel_tool PRIVATE ${libskel} ${libskel}/import ${libskel}/runtime ${libskel}/common)
 file(GLOB_RECURSE shaders CONFIGURE_DEPENDS *.vert *.geom *.frag)
 skel_embed_text(skel_tool ${shaders})
 target_compile_definitions(skel_tool PUBLIC _GNU_SOURCE)

@@ -1,7 +1,6 @@
 #include "bake/bake.h"
 
 #include "asset/checksum.h"
-#include "asset/open.h"
 #include "asset/records.h"
 #include "bake/annotate.h"
 #include "bake/clip.h"
@@ -72,6 +71,17 @@ skel_asset *asset_allocate(load *ld, size_t block_size) {
     return asset;
 }
 
+skel_asset *asset_open(load *ld, skel_asset *holder, size_t block_size, const char *path) {
+    skel_error error;
+    skel_asset *asset = skel_asset_open_memory(holder->block, block_size, &ld->options.allocator, &error);
+    if (asset && asset->block == holder->block)
+        asset->holder = holder;
+    else
+        skel_asset_free(holder);
+    if (!asset) load_fail_with(ld, path, &error);
+    return asset;
+}
+
 static skel_asset *finish(blob *out, asset_block *header) {
     memcpy(header->magic, FORMAT_MAGIC, sizeof header->magic);
     header->version = FORMAT_VERSION;
@@ -80,9 +90,8 @@ static skel_asset *finish(blob *out, asset_block *header) {
     skel_asset *asset = asset_allocate(out->ld, header->size);
     asset_block *block = blob_finish(out, (void *)asset->block, header->size);
     block->checksum = block_checksum(block);
+    asset = asset_open(out->ld, asset, header->size, out->ld->path);
     asset->has_paths = true;
-    skel_error error;
-    if (!(asset = skel_asset_unpack(asset, NULL, &error))) load_fail_with(out->ld, out->ld->path, &error);
     return asset;
 }
 

@@ -11,6 +11,9 @@ skel_asset *bake(load *ld, const document *doc);
 /* An asset with room for its block, from the caller's allocator. Nothing may fail before it is handed over. */
 skel_asset *asset_allocate(load *ld, size_t block_size);
 
+/* Takes over such an asset once its block is written, and has the runtime open that as it would any file. */
+skel_asset *asset_open(load *ld, skel_asset *holder, size_t block_size, const char *path);
+
 /* Writes the sections of a block (sections.c). */
 void bake_sections(blob *out, const document *doc, const doc_section *body, asset_block *block);
 

@@ -1,6 +1,5 @@
 #include "baked/baked.h"
 
-#include "asset/open.h"
 #include "bake/bake.h"
 #include "evaluate/stack.h"
 #include "pose/pose_layout.h"
@@ -26,10 +25,8 @@ skel_asset *baked_open(input *file, void ***holder) {
         input_read(file, (void *)asset->block, size);
     input_close(file);
 
-    skel_error error;
-    asset = **holder = skel_asset_admit(asset, size, NULL, &error);
-    if (!asset) load_fail_with(ld, file->path, &error);
-    return asset;
+    **holder = NULL;
+    return **holder = asset_open(ld, asset, size, file->path);
 }
 
 /* ---- Nodes and tracks ---- */

@@ -1,5 +1,5 @@
-/* The options of a load that have names: the `skel` command's, and the keys of a recipe. The command is why these
- * functions are exported. */
+/* The options of a load that have names: the `skel` command's, and the keys of a recipe. The command compiles
+ * load_options.c too, since the library does not export it. */
 #ifndef SKEL_LOAD_OPTIONS_H
 #define SKEL_LOAD_OPTIONS_H
 
@@ -26,10 +26,10 @@ typedef struct load_option {
 } load_option;
 
 /* They end with one that has no name. */
-SKEL_API const load_option *skel_load_options(void);
+const load_option *skel_load_options(void);
 
 /* Gives an option a value, under any locale, or returns false. A list must have room for one more. */
-SKEL_API bool skel_load_option_set(const load_option *option, char *text, skel_import_options *into);
+bool skel_load_option_set(const load_option *option, char *text, skel_import_options *into);
 
 static inline void *option_field(const load_option *option, skel_import_options *of) {
     return (char *)of + option->offset;

@@ -27,7 +27,7 @@ SKEL_API skel_asset *skel_asset_open(const char *path, const skel_allocator *all
 SKEL_API skel_asset *skel_asset_map(const char *path, const skel_allocator *allocator, skel_error *error);
 
 /* The same for a file in the caller's memory, which must stay unchanged until skel_asset_free. It is not copied, unless
- * it is of an earlier format version. `bytes` must be aligned to 8 bytes, and plays fastest aligned to 64. */
+ * it is of an earlier format version or not aligned to 8 bytes. It plays fastest aligned to 64. */
 SKEL_API skel_asset *skel_asset_open_memory(const void *bytes, size_t size, const skel_allocator *allocator,
                                             skel_error *error);
 

@@ -299,9 +299,10 @@ static inline const void *record_at(const asset_block *block, table_kind kind, u
 struct skel_asset {
     const asset_block *block;
     skel_allocator allocator;
-    size_t allocated; /* bytes from the start of this struct */
-    size_t mapped;    /* bytes of the block, if that is a file's and mapped */
-    bool has_paths;   /* its images' paths were found by this process; those in a file could lead anywhere */
+    size_t allocated;   /* bytes from the start of this struct */
+    size_t mapped;      /* bytes of the block, if that is a file's and mapped */
+    skel_asset *holder; /* NULL, or the unopened asset in which the importer has put the block */
+    bool has_paths;     /* its images' paths were found by this process; those in a file could lead anywhere */
 
     /* What is unpacked from the block. The arrays share one allocation. */
     skel_material *materials;

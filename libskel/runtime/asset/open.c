@@ -20,8 +20,6 @@ static bool check_header(const void *bytes, size_t size, const char *path, skel_
                          size >= 4 && memcmp(bytes, FORMAT_MAGIC, 4) == 0
                              ? "the file is damaged: it has been copied as text"
                              : "not a .skel file");
-    if ((uintptr_t)bytes % _Alignof(uint64_t))
-        return skel_fail(error, SKEL_ERROR_DATA, path, "the memory is not aligned to 8 bytes");
     if (size < sizeof *block + sizeof(plane)) return skel_fail(error, SKEL_ERROR_FORMAT, path, "the file is cut short");
     if (block->version < 1 || block->version > FORMAT_VERSION)
         return skel_fail(error, SKEL_ERROR_FORMAT, path,
@@ -40,7 +38,8 @@ static skel_asset *refused(skel_asset *asset) {
     return NULL;
 }
 
-skel_asset *skel_asset_admit(skel_asset *asset, size_t size, const char *path, skel_error *error) {
+/* Checks a block of `size` bytes that came from anywhere, brings it to this format version, and unpacks it. */
+static skel_asset *admit(skel_asset *asset, size_t size, const char *path, skel_error *error) {
     if (!check_header(asset->block, size, path, error)) return refused(asset);
     if (asset->block->version == 1 && !(asset = skel_asset_from_version_1(asset, path, error))) return NULL;
     const char *fault = skel_find_fault(asset->block);
@@ -59,10 +58,11 @@ skel_asset *skel_asset_allocate(size_t block_size, const skel_allocator *allocat
 }
 
 skel_asset *skel_asset_open_memory(const void *bytes, size_t size, const skel_allocator *allocator, skel_error *error) {
-    skel_asset *asset = skel_asset_allocate(0, allocator, error);
+    const bool is_aligned = (uintptr_t)bytes % _Alignof(uint64_t) == 0;
+    skel_asset *asset = skel_asset_allocate(is_aligned ? 0 : size, allocator, error);
     if (!asset) return NULL;
-    asset->block = bytes;
-    return skel_asset_admit(asset, size, NULL, error);
+    asset->block = is_aligned ? bytes : memcpy((void *)asset->block, bytes, size);
+    return admit(asset, size, NULL, error);
 }
 
 static skel_asset *bring_in(system_file *file, bool may_map, const skel_allocator *allocator) {
@@ -82,7 +82,7 @@ static skel_asset *open_path(const char *path, bool may_map, const skel_allocato
     system_file file = {.path = path, .error = error};
     skel_asset *asset = skel_file_open(&file) ? bring_in(&file, may_map, allocator) : NULL;
     skel_file_close(&file);
-    return asset ? skel_asset_admit(asset, file.size, path, error) : NULL;
+    return asset ? admit(asset, file.size, path, error) : NULL;
 }
 
 skel_asset *skel_asset_open(const char *path, const skel_allocator *allocator, skel_error *error) {
@@ -99,5 +99,6 @@ void skel_asset_free(skel_asset *asset) {
     skel_modifiers_free(asset->modifiers);
     release(asset->allocator, asset->materials, asset->unpacked);
     if (asset->mapped) skel_file_unmap(asset->block, asset->mapped);
+    skel_asset_free(asset->holder);
     release(asset->allocator, asset, asset->allocated);
 }

@@ -5,7 +5,7 @@
 #include <skel/graph.h>
 
 /* Returns the size of the bytes, and writes them unless `bytes` is NULL. */
-SKEL_API size_t skel_graph_write(const skel_graph_plan *plan, void *bytes);
+size_t skel_graph_write(const skel_graph_plan *plan, void *bytes);
 
 typedef struct plan_memory {
     void *(*allocate)(void *user, int count, size_t size); /* zeroed, or NULL once it has given its reason */
@@ -13,10 +13,10 @@ typedef struct plan_memory {
 } plan_memory;
 
 /* Reads bytes that may be unsound. The plan's names point into them, and are not checked. */
-SKEL_API bool skel_graph_read_plan(const void *bytes, size_t size, const char *path, plan_memory memory,
-                                   skel_graph_plan *out, skel_error *error);
+bool skel_graph_read_plan(const void *bytes, size_t size, const char *path, plan_memory memory, skel_graph_plan *out,
+                          skel_error *error);
 
-/* As skel_graph_create, from bytes that may be unsound. `path` is for messages. */
+/* As skel_graph_create, from bytes that may be unsound. `path` is for messages (read.c). */
 skel_graph *skel_graph_read(const skel_asset *asset, const void *bytes, size_t size, const char *path,
                             skel_error *error);
 
@@ -28,10 +28,10 @@ typedef struct exact_sampler {
 } exact_sampler;
 
 /* The graph of an asset that has a sound block and nothing unpacked, with its search data made afresh. */
-SKEL_API skel_graph *skel_graph_measure(const skel_asset *asset, exact_sampler *sampler, skel_error *error);
+skel_graph *skel_graph_measure(const skel_asset *asset, exact_sampler *sampler, skel_error *error);
 
 /* Returns the size of the section, and writes it unless `bytes` is NULL (matcher.c). */
-SKEL_API size_t skel_graph_write_searches(const skel_graph *graph, void *bytes);
+size_t skel_graph_write_searches(const skel_graph *graph, void *bytes);
 
 #define SECTION_SEARCH "MTCH"
 

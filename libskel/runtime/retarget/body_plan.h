@@ -74,6 +74,6 @@ typedef struct rigid {
 } rigid;
 
 /* Converts local transforms, one for each slot but the first (body_pose.c). */
-SKEL_API void skel_body_pose(const body_plan *plan, const rigid *source, rigid *target);
+void skel_body_pose(const body_plan *plan, const rigid *source, rigid *target);
 
 #endif

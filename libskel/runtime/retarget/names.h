@@ -27,11 +27,11 @@ typedef struct name_key {
  * without case and separators, else also without a namespace and the prefix that most bones share. All three are tried
  * among bones first, then among all that moves, and last among all, since a mesh is often named after a bone. Namesakes
  * pair up in order. `scratch` has room for both lists. */
-SKEL_API void skel_match_names(name_list wanted, name_list offered, name_key *scratch, int32_t *matches);
+void skel_match_names(name_list wanted, name_list offered, name_key *scratch, int32_t *matches);
 
 /* The one of `offered` that a name given by a user means, by the same rules, or SKEL_NONE. `scratch` has room for one
  * more than the list. */
-SKEL_API int32_t skel_find_name(const char *name, name_list offered, name_key *scratch);
+int32_t skel_find_name(const char *name, name_list offered, name_key *scratch);
 
 static inline void clear_matches(int32_t *matches, int count) {
     for (int i = 0; i < count; i++) matches[i] = SKEL_NONE;

@@ -1,5 +1,5 @@
-/* A rig in its reference pose, on plain arrays. The runtime makes one from an asset and the importer from a document,
- * which is why these functions are exported. They are called in the order in which they stand here. */
+/* A rig in its reference pose, on plain arrays. The runtime makes one from an asset and the importer from a document.
+ * These functions are called in the order in which they stand here. */
 #ifndef SKEL_REFERENCE_H
 #define SKEL_REFERENCE_H
 
@@ -84,15 +84,15 @@ typedef struct plan_rig {
 
 /* A skin's inverse bind matrices may hide a transform of its mesh, which a joint that it shares with an earlier skin
  * reveals. If this is one, corrects `model_from_mesh` and returns true. */
-SKEL_API bool skel_rig_share_joint(const plan_rig *rig, int32_t joint, const skel_matrix *joint_from_mesh,
-                                   skel_matrix *model_from_mesh);
+bool skel_rig_share_joint(const plan_rig *rig, int32_t joint, const skel_matrix *joint_from_mesh,
+                          skel_matrix *model_from_mesh);
 
 /* Notes where a skin has a joint, unless another has already. */
-SKEL_API void skel_rig_bind(plan_rig *rig, int32_t joint, const skel_matrix *model_from_mesh,
-                            const skel_matrix *joint_from_mesh);
+void skel_rig_bind(plan_rig *rig, int32_t joint, const skel_matrix *model_from_mesh,
+                   const skel_matrix *joint_from_mesh);
 
 /* Works out the reference pose, and leaves the rig with no body and no matches. */
-SKEL_API void skel_rig_complete(plan_rig *rig);
+void skel_rig_complete(plan_rig *rig);
 
 /* About this many vertices show a model's shape. */
 enum { FLESH_POINTS = 8192 };
@@ -103,7 +103,7 @@ static inline size_t flesh_stride(size_t vertex_count) {
 }
 
 /* Notes a vertex and the joint that moves it most. */
-SKEL_API void skel_rig_add_flesh(plan_rig *rig, int32_t joint, const skel_matrix *joint_from_mesh, const float *point);
+void skel_rig_add_flesh(plan_rig *rig, int32_t joint, const skel_matrix *joint_from_mesh, const float *point);
 
 /* ---- Its body (find_body.c) ---- */
 
@@ -118,7 +118,7 @@ typedef struct limb_joint {
 } limb_joint;
 
 /* Fills in the rig's body, taking its space to be right-handed. Leaves it empty unless the rig is a humanoid. */
-SKEL_API void skel_rig_find_body(plan_rig *rig, limb_joint *scratch);
+void skel_rig_find_body(plan_rig *rig, limb_joint *scratch);
 
 /* ---- Its first clip (reference.c) ---- */
 
@@ -131,7 +131,7 @@ typedef struct plan_input {
 /* Notes one of PLAN_MOMENTS poses spread over the rig's first clip, or else its rest pose. They show where it stands.
  */
 enum { PLAN_MOMENTS = 25 };
-SKEL_API void skel_rig_play(plan_rig *rig, plan_input input);
+void skel_rig_play(plan_rig *rig, plan_input input);
 
 /* ---- Questions ---- */
 

@@ -1,5 +1,4 @@
-/* The arithmetic of retargeting, on plain arrays. The runtime applies it to poses and the importer to documents, which
- * is why these functions are exported. */
+/* The arithmetic of retargeting, on plain arrays. The runtime applies it to poses and the importer to documents. */
 #ifndef SKEL_RETARGET_PLAN_H
 #define SKEL_RETARGET_PLAN_H
 
@@ -20,13 +19,13 @@ typedef struct retarget_plan {
 
 /* Corrects the two bodies by the pairs. A source that has the names of a humanoid target's limbs is one too. This comes
  * before the rigs are played. */
-SKEL_API void skel_plan_compare_bodies(retarget_plan *plan);
+void skel_plan_compare_bodies(retarget_plan *plan);
 
 /* Whether the clips of the source can be copied to the target. Completing asks this too. */
-SKEL_API bool skel_plan_is_same_rig(retarget_plan *plan);
+bool skel_plan_is_same_rig(retarget_plan *plan);
 
 /* Returns false, which PLAN_IS_TOO_UNLIKE explains, if applying the plan would take more than linear time. */
-SKEL_API bool skel_plan_complete(retarget_plan *plan);
+bool skel_plan_complete(retarget_plan *plan);
 
 #define PLAN_MOST_SPANNED 128
 #define PLAN_IS_TOO_UNLIKE                                                                                             \
@@ -36,10 +35,10 @@ SKEL_API bool skel_plan_complete(retarget_plan *plan);
 
 /* Returns whether a complete plan leaves limbs of a humanoid target frozen, and writes a message that names them. */
 enum { PLAN_MESSAGE_SIZE = 400 };
-SKEL_API bool skel_plan_lacks_limbs(const retarget_plan *plan, char message[PLAN_MESSAGE_SIZE]);
+bool skel_plan_lacks_limbs(const retarget_plan *plan, char message[PLAN_MESSAGE_SIZE]);
 
 /* The local transform of a target joint that has no slot, at one moment of the source. */
-SKEL_API skel_transform skel_plan_apply(const retarget_plan *plan, int32_t joint, plan_input input);
+skel_transform skel_plan_apply(const retarget_plan *plan, int32_t joint, plan_input input);
 
 /* Walks the source joints on the way from `*from` to `*to`, without the one where they meet. Returns the next, and
  * which side it is on; or SKEL_NONE at the end. */

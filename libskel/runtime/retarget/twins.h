@@ -22,8 +22,8 @@ typedef struct twins {
 /* Pairs the joints that are in a complete rig, or above those. `out->nodes` has room for each joint, and `scratch` is
  * zeroed and has one more. Unless most have a twin, it fails with a message that says so. */
 enum { TWINS_MESSAGE_SIZE = 300 };
-SKEL_API skel_error_code skel_rig_find_twins(const plan_rig *of, twin_branch *scratch, twins *out,
-                                             char message[TWINS_MESSAGE_SIZE]);
+skel_error_code skel_rig_find_twins(const plan_rig *of, twin_branch *scratch, twins *out,
+                                    char message[TWINS_MESSAGE_SIZE]);
 
 /* A joint's local transform in the mirror image is before * L * after, where L is its twin's. Their scales are 1 or -1,
  * and only `before` translates. */
@@ -31,6 +31,6 @@ typedef struct reflection {
     skel_transform before, after;
 } reflection;
 
-SKEL_API reflection skel_twin_reflection(const twins *pairs, const plan_joint *bound, int32_t joint);
+reflection skel_twin_reflection(const twins *pairs, const plan_joint *bound, int32_t joint);
 
 #endif
