@@ -146,7 +146,7 @@ static void write_skin(dae *file, const bones *of) {
 
 person_parts save_person(const char *path, person build) {
     bones all = {.build = build};
-    for (int part = 0; part < SKEL_BODY_PARTS; part++) all.parts.joints[part] = SKEL_NONE;
+    for (int part = 0; part < SKEL_BODY_PART_COUNT; part++) all.parts.joints[part] = SKEL_NONE;
     add_body(&all);
     dae file = {0};
     write_joint(&file, &all, 0);

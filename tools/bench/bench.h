@@ -17,6 +17,7 @@ typedef enum case_id {
     CASE_BLEND2,
     CASE_PALETTE,
     CASE_FRAME,
+    CASE_FRAME_MIXED,
     CASE_FRAME_CROWD,
     CASE_SKIN,
     CASE_LOAD,
@@ -35,7 +36,14 @@ typedef struct settings {
     const peer_features *features[MAX_SIDES]; /* of each side, or NULL */
 } settings;
 
-typedef enum figure_id { FIGURE_NS, FIGURE_CLIP_BYTES, FIGURE_ERROR, FIGURE_PEAK_BYTES, FIGURE_COUNT } figure_id;
+typedef enum figure_id {
+    FIGURE_NS,
+    FIGURE_CLIP_BYTES,
+    FIGURE_ERROR,
+    FIGURE_PEAK_BYTES,
+    FIGURE_THREADS,
+    FIGURE_COUNT
+} figure_id;
 
 /* A side that took no part has a time of 0. */
 typedef struct result {
@@ -47,6 +55,7 @@ typedef struct model {
     const char *const *paths; /* the model, then further clip files */
     int path_count;           /* 0 for a generated one */
     dimensions generated;
+    bool is_compact; /* how its clips are baked for playing; or else as `skel bake` does by default */
     result results[CASE_COUNT];
 } model;
 

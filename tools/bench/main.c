@@ -22,9 +22,11 @@ static const char help[] =
     "                   props=0                static nodes that share a mesh\n"
     "  --write FILE   writes the generated MODEL before it as COLLADA, and times nothing\n"
     "  --clips FILE   adds the clips of a further file to the MODEL before it\n"
+    "  --compact      plays clips as `skel bake --compact` writes them\n"
     "  --peer PLUGIN  a shared library to compare with (default: a plain cglm loop)\n"
-    "  --case NAME    sample_forward, sample_seek, blend2, palette, frame, frame_crowd, skin or load (default: all)\n"
-    "                 or, only when named: size, of compact clips at each peer's error; open, a baked file against\n"
+    "  --case NAME    sample_forward, sample_seek, blend2, palette, frame, frame_mixed, frame_crowd, skin or load\n"
+    "                 (default: all); frame_mixed is frame for 1,000 characters in turn, over all the clips\n"
+    "                 or, only when named: size, and time to bake, at each peer's error; open, a baked file against\n"
     "                 importing it; threads, 10,000 characters on one thread and on two; layers, for masks,\n"
     "                 additive layers and IK; features, for the player and the rest, each in ns a call; character,\n"
     "                 a graph against the same by hand, for 1 and 1,000, and with feet and a look-at; springs,\n"
@@ -49,7 +51,7 @@ enum { DEFAULT_COUNT = sizeof default_models / sizeof *default_models, LARGEST_C
 
 typedef struct command {
     settings options;
-    bool json, has_written;
+    bool json, has_written, is_compact;
     model *models;
     int model_count;
     const char **paths; /* of all the models, one after the other */
@@ -135,15 +137,12 @@ static int parse_crowd(const char *text) {
 }
 
 static void parse(command *line, int argc, char **argv) {
-    static const struct option known[] = {{"clips", required_argument, NULL, 'l'},
-                                          {"write", required_argument, NULL, 'w'},
-                                          {"peer", required_argument, NULL, 'p'},
-                                          {"case", required_argument, NULL, 'c'},
-                                          {"crowd", required_argument, NULL, 'n'},
-                                          {"seconds", required_argument, NULL, 's'},
-                                          {"json", no_argument, NULL, 'j'},
-                                          {"help", no_argument, NULL, 'h'},
-                                          {0}};
+    static const struct option known[] = {
+        {"clips", required_argument, NULL, 'l'}, {"write", required_argument, NULL, 'w'},
+        {"peer", required_argument, NULL, 'p'},  {"case", required_argument, NULL, 'c'},
+        {"crowd", required_argument, NULL, 'n'}, {"seconds", required_argument, NULL, 's'},
+        {"compact", no_argument, NULL, 'k'},     {"json", no_argument, NULL, 'j'},
+        {"help", no_argument, NULL, 'h'},        {0}};
     /* The leading '-' delivers each MODEL in its place, as option 1. */
     for (int option; (option = getopt_long(argc, argv, "-h", known, NULL)) != -1;) {
         switch (option) {
@@ -154,6 +153,7 @@ static void parse(command *line, int argc, char **argv) {
         case 'c': add_case(&line->options, optarg); break;
         case 'n': line->options.crowd = parse_crowd(optarg); break;
         case 's': line->options.seconds = parse_seconds(optarg); break;
+        case 'k': line->is_compact = true; break;
         case 'j': line->json = true; break;
         case 'h': fputs(help, stdout); exit(EXIT_SUCCESS);
         default: WRONG_USAGE("see --help");
@@ -166,6 +166,7 @@ static void fill_in_defaults(command *line) {
     settings *options = &line->options;
     if (line->model_count == 0)
         for (int i = 0; i < DEFAULT_COUNT; i++) add_model(line, default_models[i]);
+    for (int i = 0; i < line->model_count; i++) line->models[i].is_compact = line->is_compact;
 
     bool any_case = options->studies, any_player = false;
     for (case_id id = 0; id < CASE_COUNT; id++) any_case |= options->cases[id];

@@ -112,6 +112,7 @@ static const playback_case cases[CASE_LOAD] = {
     [CASE_BLEND2] = {plan_forward, run_blend, OUTPUT_BLENDED_POSE},
     [CASE_PALETTE] = {plan_forward, run_palette, OUTPUT_PALETTE},
     [CASE_FRAME] = {plan_forward, run_frame, OUTPUT_PALETTE},
+    [CASE_FRAME_MIXED] = {plan_crowd, run_frame, OUTPUT_PALETTE},
     [CASE_FRAME_CROWD] = {plan_crowd, run_crowd, OUTPUT_PALETTE},
     [CASE_SKIN] = {plan_skin, run_skin, OUTPUT_VERTICES},
 };
@@ -208,7 +209,8 @@ void bench_playback(const settings *options, model *subject) {
     for (case_id id = 0; id < CASE_LOAD; id++) wanted |= options->cases[id];
     if (!wanted) return;
 
-    rig source = rig_create(subject, options->cases[CASE_FRAME_CROWD] ? CROWD_SIZE : 1);
+    const bool has_crowd = options->cases[CASE_FRAME_MIXED] || options->cases[CASE_FRAME_CROWD];
+    rig source = rig_create(subject, has_crowd ? CROWD_SIZE : 1);
     if (source.data.clip_count > 0)
         run_cases(options, &source, subject);
     else

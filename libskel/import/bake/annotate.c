@@ -127,34 +127,10 @@ static void write_notes(blob *out, const rig *joints, const doc_notes *notes, sk
                            .root_joint = (uint32_t)(root + 1)};
     name_pool names = {0};
     pooled(out->ld, &names, "");
-    for (int kind = 0; kind < SKEL_MARK_KINDS; kind++)
+    for (int kind = 0; kind < SKEL_MARK_KIND_COUNT; kind++)
         write_marks(out, &notes->marks[kind], clip->duration, &names, &stored->marks[kind]);
     write_curves(out, notes, &names, stored);
     BLOB_LINK_LIST(out, stored->names, names.text);
-}
-
-static void reach_past(const skel_clip *clip, const span *array, size_t item_size, size_t *size) {
-    if (!array->count) return;
-    const size_t end = (size_t)((const char *)span_items(array) - (const char *)clip) + array->count * item_size;
-    if (end > *size) *size = end;
-}
-
-/* How much of a clip holds all but its name and notes. */
-static size_t size_of_keys(const skel_clip *clip) {
-    size_t size = sizeof *clip;
-    reach_past(clip, &clip->blocks, sizeof(clip_block), &size);
-    reach_past(clip, &clip->constants, sizeof(plane), &size);
-    for (uint32_t i = 0; i < clip->blocks.count; i++) {
-        const clip_block *block = &ITEMS(clip_block, clip->blocks)[i];
-        reach_past(clip, &block->timeline.times, sizeof(float), &size);
-        reach_past(clip, &block->timeline.cells, sizeof(uint32_t), &size);
-        for (const stream *part = block->streams; part < block->streams + STREAM_COUNT; part++) {
-            if (!part->lanes) continue;
-            reach_past(clip, &part->ranges, sizeof(float), &size);
-            reach_past(clip, &part->keys, 1, &size);
-        }
-    }
-    return size;
 }
 
 const skel_clip *annotate_clip(load *ld, const rig *joints, const legs *body, const doc_clip *source,
@@ -165,8 +141,10 @@ const skel_clip *annotate_clip(load *ld, const rig *joints, const legs *body, co
     find_gait(ld, joints, *body, clip, &notes);
 
     blob out;
-    const size_t size = size_of_keys(clip);
-    skel_clip *copy = memcpy(blob_begin(ld, &out, size), clip, size);
+    skel_clip *copy = memcpy(blob_begin(ld, &out, sizeof *clip), clip, sizeof *clip);
+    BLOB_LINK(&out, copy->pages, ITEMS(clip_page, clip->pages), clip->pages.count);
+    BLOB_LINK(&out, copy->bundles, ITEMS(uint32_t, clip->bundles), clip->bundles.count / sizeof(uint32_t));
+    copy->bundles.count = clip->bundles.count;
     blob_link_string(&out, &copy->name, source->name);
     write_notes(&out, joints, &notes, copy);
     copy->size = (uint32_t)out.size;

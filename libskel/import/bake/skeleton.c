@@ -4,15 +4,14 @@
 
 typedef LIST(char) name_pool;
 
-plane *planes_of(load *ld, const skel_transform *transforms, uint32_t count, uint32_t least_planes, size_t spare,
-                 uint32_t *plane_count) {
-    uint32_t used = least_planes;
+/* Lays transforms out in planes, leaving out scale and shear where those are all at their defaults. */
+static plane *planes_of(load *ld, const skel_transform *transforms, uint32_t count, uint32_t *plane_count) {
+    uint32_t used = PLANES_RIGID;
     for (uint32_t joint = 0; joint < count; joint++)
         for (uint32_t i = used; i < PLANES_SHEARED; i++)
-            if (((const float *)&transforms[joint])[i] != plane_default(i))
-                used = i < PLANE_SHEAR ? PLANES_SCALED : PLANES_SHEARED;
+            if (((const float *)&transforms[joint])[i] != plane_default(i)) used = planes_through(i);
 
-    plane *planes = NEW(ld, plane, (size_t)blocks_for(count) * used + spare);
+    plane *planes = NEW(ld, plane, (size_t)blocks_for(count) * used);
     for (uint32_t joint = 0; joint < blocks_for(count) * LANES; joint++)
         for (uint32_t i = 0; i < used; i++)
             planes[joint / LANES * used + i][joint % LANES] =
@@ -46,7 +45,9 @@ static void bake_nodes(blob *out, rig *from, name_pool *names, skel_skeleton *sk
         rest[i] = node->rest;
         from->signature.joints = sign(from->signature.joints, node->name, (uint32_t)from->parents[i]);
     }
-    plane *planes = planes_of(out->ld, rest, from->joint_count, PLANES_RIGID, 0, &skeleton->plane_count);
+    plane *planes = planes_of(out->ld, rest, from->joint_count, &skeleton->plane_count);
+    from->rest = (rest_pose){
+        .planes = (const plane *)planes, .plane_count = skeleton->plane_count, .joint_count = from->joint_count};
     BLOB_LINK(out, skeleton->parents, from->parents, from->node_count);
     BLOB_LINK(out, skeleton->rest, planes, (size_t)blocks_for(from->joint_count) * skeleton->plane_count);
     BLOB_LINK(out, skeleton->nodes, nodes, from->node_count);
@@ -63,6 +64,8 @@ static void bake_tracks(blob *out, rig *from, name_pool *names, skel_skeleton *s
                                    track_property(track), track->rest};
         from->signature.tracks = sign(from->signature.tracks, track->name, 0);
     }
+    from->rest.tracks = tracks;
+    from->rest.track_count = (uint32_t)from->tracks.count;
     BLOB_LINK(out, skeleton->tracks, tracks, from->tracks.count);
 }
 
@@ -74,4 +77,10 @@ void bake_skeleton(blob *out, rig *from, skel_skeleton *skeleton) {
     BLOB_LINK_LIST(out, skeleton->names, names);
     skeleton->joint_count = from->joint_count;
     skeleton->signature = from->signature;
+}
+
+uint64_t rest_pose_hash(const rest_pose *of) {
+    uint64_t hash = hash_memory(HASH_START, of->planes, sizeof(plane) * of->plane_count * blocks_for(of->joint_count));
+    for (uint32_t i = 0; i < of->track_count; i++) hash = hash_memory(hash, &of->tracks[i].rest, sizeof(float));
+    return hash;
 }

@@ -84,6 +84,7 @@ typedef struct doc_clip {
     LIST(const doc_channel *) channels; /* where several drive one number, the last counts */
     const doc_stand_ins *stand_ins;     /* NULL for the model's own clips */
     const skel_clip *baked;             /* what it was read from, if that was baked and still holds */
+    uint64_t baked_rest;                /* a hash of the rest pose that those keys start from */
     const char *extras;                 /* as a doc_label's */
     const struct doc_notes *notes;      /* or NULL; see notes.h */
     const struct symmetry *mirrored_by; /* NULL unless its stand-ins are the mirror image of its file's */

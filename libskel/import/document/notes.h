@@ -17,7 +17,7 @@ typedef struct doc_notes {
     bool knows_frame_rate, knows_treadmill;
     unsigned root_parts;
     const char *root_joint;
-    doc_marks marks[SKEL_MARK_KINDS];
+    doc_marks marks[SKEL_MARK_KIND_COUNT];
     const skel_curve *curves;
     size_t curve_count;
 } doc_notes;

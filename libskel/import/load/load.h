@@ -97,7 +97,8 @@ void *load_alloc(load *ld, size_t count, size_t size);
 void *load_alloc_raw(load *ld, size_t count, size_t size);
 #define NEW_RAW(ld, type, count) ((type *)load_alloc_raw(ld, count, sizeof(type)))
 
-/* Grows or shrinks an allocation, or makes one from NULL. New bytes are not zeroed. */
+/* Grows or shrinks an allocation, or makes one from NULL. New bytes are not zeroed. One of a kilobyte or more stays in
+ * its arena. */
 void *load_resize(load *ld, void *memory, size_t old_count, size_t new_count, size_t size);
 
 /* Gives a large allocation back early. `count` must be the one it has now. */

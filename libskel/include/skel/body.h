@@ -40,7 +40,7 @@ typedef enum skel_body_part {
     SKEL_BODY_RIGHT_MIDDLE = SKEL_BODY_RIGHT_INDEX + 3,
     SKEL_BODY_RIGHT_RING = SKEL_BODY_RIGHT_MIDDLE + 3,
     SKEL_BODY_RIGHT_LITTLE = SKEL_BODY_RIGHT_RING + 3,
-    SKEL_BODY_PARTS = SKEL_BODY_RIGHT_LITTLE + 3
+    SKEL_BODY_PART_COUNT = SKEL_BODY_RIGHT_LITTLE + 3
 } skel_body_part;
 
 /* The joint that is that part, or SKEL_NONE. A humanoid has at least hips, upper arms and upper legs. Any other asset

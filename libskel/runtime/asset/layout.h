@@ -19,6 +19,11 @@ static inline const void *span_items_or_null(const span *array) {
     return array->count ? span_items(array) : NULL;
 }
 
+/* What the span `from` must hold to point to an array. */
+static inline span span_to(const span *from, const void *items, size_t count) {
+    return (span){count ? (int32_t)((const char *)items - (const char *)from) : 0, (uint32_t)count};
+}
+
 #define ITEMS(type, array) ((const type *)span_items(&(array)))
 
 /* ---- Poses ---- */
@@ -49,6 +54,11 @@ static inline uint32_t blocks_for(uint32_t lanes) {
 /* How many of `count` lanes fall in a block. */
 static inline uint32_t lanes_in_block(uint32_t count, uint32_t block) {
     return count - block * LANES < LANES ? count - block * LANES : LANES;
+}
+
+/* The fewest planes that take in the one of this index. */
+static inline uint32_t planes_through(uint32_t index) {
+    return index < PLANES_RIGID ? PLANES_RIGID : index < PLANES_SCALED ? PLANES_SCALED : PLANES_SHEARED;
 }
 
 /* The value of a plane that is left out. */
@@ -96,9 +106,11 @@ struct skel_skeleton {
 
 /* ---- Clips ---- */
 
-typedef enum key_width { KEY_8_BITS, KEY_16_BITS, KEY_FLOAT, KEY_PACKED } key_width;
-
 enum { STREAM_ROTATION, STREAM_TRANSLATION, STREAM_SCALE, STREAM_SHEAR, STREAM_COUNT };
+
+static inline int stream_of_plane(uint32_t index) {
+    return index < PLANE_TRANSLATION ? STREAM_ROTATION : (int)(index - 1) / 3;
+}
 
 static inline uint32_t stream_size(int part) {
     return part == STREAM_ROTATION ? 4 : 3;
@@ -108,37 +120,11 @@ static inline uint32_t stream_first_plane(int part) {
     return part == STREAM_ROTATION ? PLANE_ROTATION : (uint32_t)(1 + 3 * part);
 }
 
-static inline uint32_t count_bits(uint32_t bits) {
-    uint32_t count = 0;
-    for (; bits; bits &= bits - 1) count++;
-    return count;
-}
-
-/* The keys of one part of a block's transforms, for just the lanes in which it changes.
- *
- * Frames come in runs of 2^run_shift intervals. Each run has its own ranges, and repeats the frame that it shares with
- * the next. A frame holds component 0 of every moving lane, then component 1, and so on; a value is base + step * key.
- * Neighbouring rotations have the same sign. Both arrays may be read up to LANES items past their end. */
-typedef struct stream {
-    uint16_t lanes; /* a bit for each moving lane */
-    uint8_t lane_count, width;
-    uint16_t run_shift;
-    uint16_t frame_bytes;
-    span ranges; /* float, for each run: a step for each lane, then a frame of bases */
-    span keys;   /* bytes */
-} stream;
-
-/* Frame times, from 0 to the clip's duration. A jump is two frames at one time. A block may point to the same arrays as
- * the last one before it that has any. */
-typedef struct timeline {
-    span times; /* float; none if nothing moves */
-    span cells; /* uint32_t: for each equal slice of the clip and for its end, the last frame before that, or else 0 */
-} timeline;
-
-typedef struct clip_block {
-    timeline timeline;
-    stream streams[STREAM_COUNT]; /* a block of tracks uses only the first, with one component */
-} clip_block;
+/* A stretch of a clip, which lasts until the next starts. Its bundles end where the next one's begin. */
+typedef struct clip_page {
+    float start;     /* in seconds; the first is 0 */
+    uint32_t offset; /* into the clip's bundles; before the first page's are constants of all pages */
+} clip_page;
 
 /* A named moment or stretch of a clip: see skel_mark. */
 typedef struct stored_mark {
@@ -159,7 +145,7 @@ typedef struct clip_notes {
     uint32_t root_joint; /* counted from 1; 0 leaves it to be found */
     uint32_t reserved;
     span names;                  /* char */
-    span marks[SKEL_MARK_KINDS]; /* stored_mark, in order of `from`, and within the clip */
+    span marks[SKEL_MARK_KIND_COUNT]; /* stored_mark, in order of `from`, and within the clip */
     span curves;                 /* stored_curve */
     span curve_keys;             /* skel_curve_key, in order of time within each curve */
 } clip_notes;
@@ -167,14 +153,19 @@ typedef struct clip_notes {
 struct skel_clip {
     signature signature;
     float start, duration, error;
-    float ticks_per_second; /* such that the duration is fewer than 2^TICK_BITS */
-    uint32_t size, joint_count, track_count;
-    uint16_t plane_count, has_packed_keys;
+    int32_t skeleton; /* bytes from this struct to its asset's skeleton, whose rest pose the keys start from */
+    uint32_t size, joint_count, track_count, plane_count;
+    uint32_t turned_count; /* the joints from this one on keep their rotations of rest */
+    uint32_t reserved;
     span name;
-    span blocks;    /* clip_block: of joints, then of tracks */
-    span constants; /* plane: plane_count for each block of joints, then one for each block of tracks */
+    span pages;   /* clip_page */
+    span bundles; /* bytes: see clip/bundle.h */
     clip_notes notes;
 };
+
+static inline const skel_skeleton *skeleton_of_clip(const skel_clip *clip) {
+    return (const skel_skeleton *)((const char *)clip + clip->skeleton);
+}
 
 /* ---- Meshes and skins ---- */
 
@@ -282,7 +273,7 @@ typedef struct asset_block {
     uint32_t flags, reserved;
     span sections;
     skel_skeleton skeleton;
-    span clips; /* span, each of the bytes of one skel_clip and all that it points to */
+    span clips; /* span, each of the bytes of one skel_clip and its arrays */
     union {
         span tables[TABLE_KINDS];
         struct {
@@ -313,6 +304,12 @@ struct skel_asset {
     struct skel_graph *graph;
     struct skel_modifiers *modifiers;
 };
+
+static inline uint32_t count_bits(uint32_t bits) {
+    uint32_t count = 0;
+    for (; bits; bits &= bits - 1) count++;
+    return count;
+}
 
 /* The first multiple of ALIGNMENT at or after `memory`. */
 static inline void *align_up(void *memory) {

@@ -1,63 +1,72 @@
 #include "asset/validate.h"
-#include "clip/interpolation.h"
-#include "clip/packed.h"
+#include "clip/bundle.h"
 
-static bool timeline_is_sound(territory *within, const timeline *line, float duration) {
-    if (!CLAIM(within, float, line->times) || !CLAIM(within, uint32_t, line->cells)) return false;
-    const uint32_t count = line->times.count;
-    if (!count) return true;
-    const float *times = ITEMS(float, line->times);
-    if (count < 2 || line->cells.count < 2 || times[0] != 0 || times[count - 1] != duration) return false;
+#include <math.h>
 
+static bool places_are_sound(const uint16_t *places, size_t count, int64_t limit) {
+    bool is_sound = count > 0 && places[count - 1] < limit;
+    for (size_t i = 1; i < count; i++) is_sound &= places[i - 1] <= places[i];
+    return is_sound;
+}
+
+/* Adds a group's rows to the bytes of a key and of a segment's details. */
+static bool widths_are_sound(const uint8_t *widths, uint32_t length, uint64_t *key_bytes, uint64_t *detail_bytes) {
+    const bool of_floats = widths[WIDTH_OF_KEYS] == FLOAT_WIDTH;
     bool is_sound = true;
-    for (uint32_t i = 1; i < count; i++) is_sound &= times[i - 1] <= times[i] && !signbit(times[i]);
-    const uint32_t *cells = ITEMS(uint32_t, line->cells);
-    for (uint32_t i = 1; i < line->cells.count; i++) is_sound &= cells[i - 1] <= cells[i];
-    return is_sound && cells[line->cells.count - 1] <= count - 2;
+    for (uint32_t i = 0; i < widths_per_group(length); i++) {
+        is_sound &=
+            of_floats ? !widths[i] || (widths[i] == FLOAT_WIDTH && i < WIDTH_OF_WAVES) : widths[i] <= WIDEST_INTEGERS;
+        *(i == WIDTH_OF_KEYS ? key_bytes : detail_bytes) += widths[i] * (i && i < WIDTH_OF_WAVES ? length : 1);
+    }
+    return is_sound;
 }
 
-static bool fields_are_sound(const stream *part, uint32_t values) {
-    const uint16_t *starts = ITEMS(uint16_t, part->keys);
-    for (uint32_t i = 0; i < values; i++)
-        if ((uint32_t)(starts[i + 1] % FIELD_STARTS - starts[i] % FIELD_STARTS) > MOST_FIELD_BITS) return false;
-    return (starts[values] + 7) / 8 == part->frame_bytes;
-}
-
-static bool stream_is_sound(territory *within, const skel_clip *clip, const stream *part, uint32_t size,
-                            uint32_t frame_count) {
-    if (!part->lanes) return true;
-    if (!frame_count || part->lane_count != count_bits(part->lanes) || part->run_shift > 31) return false;
-    const uint32_t values = size * part->lane_count;
-    const uint64_t runs = ((frame_count - 2) >> part->run_shift) + 1, frames = frame_count + runs - 1;
-    if (part->ranges.count < runs * (values + part->lane_count) || !CLAIM(within, float, part->ranges)) return false;
-    const bool is_packed = part->width == KEY_PACKED;
-    if (part->width > KEY_PACKED || (is_packed ? !clip->has_packed_keys : part->frame_bytes != values << part->width))
+static bool frames_are_sound(const bundle *of, int64_t limit) {
+    const uint32_t length = of->segment_length;
+    if (of->size < sizeof *of || length < 1 || length > LONGEST_SEGMENT || !of->count || !of->interval_count ||
+        of->interval_count > INT32_MAX || of->segment_count != (of->interval_count - 1) / length + 1 ||
+        !of->key_bytes || !isfinite(of->start) || !(of->rate >= 0 && isfinite(of->rate)))
         return false;
-    return part->keys.count >= frame_offset(part->width, values, 0, 0) + frames * part->frame_bytes &&
-           claim(within, &part->keys, 1, is_packed ? sizeof(uint16_t) : (size_t)1 << part->width) &&
-           (!is_packed || fields_are_sound(part, values));
+    const bundle_parts parts = parts_of_bundle(of);
+    if (parts.details > of->size || parts.end > of->size) return false;
+
+    const uint8_t *widths = (const uint8_t *)of + parts.widths;
+    uint64_t key_bytes = 0, detail_bytes = 0;
+    bool is_sound = true;
+    for (uint32_t i = 0; i < of->count; i++, widths += widths_per_group(length))
+        is_sound &= places_are_sound(groups_of(of)[i].places, GROUP_SIZE, limit) &&
+                    widths_are_sound(widths, length, &key_bytes, &detail_bytes);
+    const float *times = (const float *)((const char *)of + parts.times);
+    for (uint32_t i = 0; of->kind == BUNDLE_UNEVEN && i < of->interval_count; i++) is_sound &= times[i] <= times[i + 1];
+    return is_sound && key_bytes == of->key_bytes && detail_bytes == of->detail_bytes;
 }
 
-static bool is_same_array(const span *a, const span *b) {
-    return a->count == b->count && (int64_t)a->offset - b->offset == (const char *)b - (const char *)a;
-}
-
-static bool block_is_sound(territory *within, const skel_clip *clip, const clip_block *block, bool of_tracks,
-                           const timeline **last) {
-    const timeline *line = &block->timeline;
-    const bool is_shared =
-        *last && is_same_array(&line->times, &(*last)->times) && is_same_array(&line->cells, &(*last)->cells);
-    if (!is_shared && !timeline_is_sound(within, line, clip->duration)) return false;
-    /* Sampling keeps its frame while the times stay at one address, so the same address must mean the same count. */
-    if (!is_shared && *last && span_items(&line->times) == span_items(&(*last)->times)) return false;
-    if (line->times.count) *last = line;
-    for (int part = 0; part < STREAM_COUNT; part++) {
-        const stream *each = &block->streams[part];
-        const bool is_played = of_tracks ? part == 0 : stream_first_plane(part) < clip->plane_count;
-        if (each->lanes && !is_played) return false;
-        if (!stream_is_sound(within, clip, each, of_tracks ? 1 : stream_size(part), block->timeline.times.count))
+static bool bundles_are_sound(const skel_clip *clip, int64_t page) {
+    const bundle_run run = bundles_of_page(clip, page);
+    for (const bundle *each = run.first; each != run.end; each = next_bundle(each)) {
+        const size_t room = (size_t)((const char *)run.end - (const char *)each);
+        if (room < CONSTANTS_HEADER || each->size > room || each->size % 4 || each->kind > BUNDLE_UNEVEN) return false;
+        const int64_t limit = places_within(each, each->of_tracks ? clip->track_count : clip->joint_count);
+        if (each->kind != BUNDLE_CONSTANTS
+                ? page < 0 || !frames_are_sound(each, limit)
+                : each->size < CONSTANTS_HEADER + each->count * (sizeof(float) + sizeof(uint16_t)) ||
+                      !places_are_sound(constant_places_of(each), each->count, limit))
             return false;
     }
+    return true;
+}
+
+static bool pages_are_sound(territory *within, const skel_clip *clip) {
+    if (!clip->pages.count || !CLAIM(within, clip_page, clip->pages) || !claim(within, &clip->bundles, 1, 4))
+        return false;
+    const clip_page *pages = ITEMS(clip_page, clip->pages);
+    for (uint32_t i = 0; i < clip->pages.count; i++)
+        if (pages[i].offset % 4 || pages[i].offset > clip->bundles.count || !(pages[i].start <= clip->duration) ||
+            (i ? pages[i].offset < pages[i - 1].offset || !(pages[i].start > pages[i - 1].start) : pages->start != 0))
+            return false;
+    if (clip->bundles.count % 4) return false;
+    for (int64_t page = -1; page < clip->pages.count; page++)
+        if (!bundles_are_sound(clip, page)) return false;
     return true;
 }
 
@@ -82,7 +91,7 @@ static bool notes_are_sound(territory *within, const skel_clip *clip) {
         !(notes->names.count ? claim_string(within, &notes->names) : notes->names.offset == 0) ||
         !CLAIM(within, stored_curve, notes->curves) || !CLAIM(within, skel_curve_key, notes->curve_keys))
         return false;
-    for (int kind = 0; kind < SKEL_MARK_KINDS; kind++)
+    for (int kind = 0; kind < SKEL_MARK_KIND_COUNT; kind++)
         if (!marks_are_sound(within, clip, (skel_mark_kind)kind)) return false;
     for (uint32_t i = 0; i < notes->curves.count; i++) {
         const stored_curve *each = &ITEMS(stored_curve, notes->curves)[i];
@@ -99,17 +108,7 @@ bool skel_clip_is_sound(territory *within, const span *holder, const skel_skelet
     territory own = {(const char *)clip + holder->count, holder->count};
     if (clip->size != holder->count || !skel_clip_fits(clip, skeleton) || clip->track_count != skeleton->tracks.count ||
         !is_plane_count(clip->plane_count) || !isfinite(clip->start) || !isfinite(clip->duration) ||
-        clip->duration < 0 ||
-        !(clip->ticks_per_second >= 0 && clip->duration * clip->ticks_per_second < (float)(1 << TICK_BITS)))
+        clip->duration < 0 || clip->skeleton != (const char *)skeleton - (const char *)clip)
         return false;
-
-    const uint32_t joint_blocks = blocks_for(clip->joint_count), track_blocks = blocks_for(clip->track_count);
-    if (!claim_string(&own, &clip->name) || !notes_are_sound(&own, clip) ||
-        !CLAIM_EXACTLY(&own, clip_block, clip->blocks, joint_blocks + track_blocks) ||
-        !CLAIM_EXACTLY(&own, plane, clip->constants, (uint64_t)joint_blocks * clip->plane_count + track_blocks))
-        return false;
-    const timeline *last = NULL;
-    for (uint32_t i = 0; i < clip->blocks.count; i++)
-        if (!block_is_sound(&own, clip, &ITEMS(clip_block, clip->blocks)[i], i >= joint_blocks, &last)) return false;
-    return true;
+    return claim_string(&own, &clip->name) && notes_are_sound(&own, clip) && pages_are_sound(&own, clip);
 }

@@ -5,8 +5,6 @@
 #ifndef SKEL_WIDE_H
 #define SKEL_WIDE_H
 
-#include "clip/bits.h"
-
 #include <math.h>
 #include <stdint.h>
 #include <string.h>

@@ -132,8 +132,6 @@ INLINE void wide_store_first(float *to, wide value, int count) {
 
 #endif
 
-/* ---- Keys ---- */
-
 INLINE wide wide_load_u8(const uint8_t *from) {
     __m128i bytes = _mm_setzero_si128();
     if (WIDTH == 16) bytes = _mm_loadu_si128((const void *)from);
@@ -144,83 +142,6 @@ INLINE wide wide_load_u8(const uint8_t *from) {
         bytes = _mm_cvtsi32_si128(word);
     }
     return X86(cvtepi32_ps)(X86(cvtepu8_epi32)(bytes));
-}
-
-// clang-format off
-#if WIDTH == 16
-typedef __m512i wide_bits;
-INLINE wide_bits widen(const uint16_t *from) { return _mm512_cvtepu16_epi32(_mm256_loadu_si256((const void *)from)); }
-INLINE wide_bits pick(const uint8_t *words, wide_bits at) { return _mm512_permutexvar_epi32(at, _mm512_loadu_si512(words)); }
-INLINE wide_bits both(wide_bits a, wide_bits b) { return _mm512_and_si512(a, b); }
-#elif WIDTH == 8
-typedef __m256i wide_bits;
-INLINE wide_bits widen(const uint16_t *from) { return _mm256_cvtepu16_epi32(_mm_loadu_si128((const void *)from)); }
-INLINE wide_bits pick(const uint8_t *words, wide_bits at) { return _mm256_permutevar8x32_epi32(_mm256_loadu_si256((const void *)words), at); }
-INLINE wide_bits both(wide_bits a, wide_bits b) { return _mm256_and_si256(a, b); }
-#else
-INLINE __m128i widen(const uint16_t *from) { return _mm_cvtepu16_epi32(_mm_loadl_epi64((const void *)from)); }
-#endif
-
-INLINE wide wide_load_u16(const uint16_t *from) { return X86(cvtepi32_ps)(widen(from)); }
-// clang-format on
-
-#if WIDTH > 4
-
-INLINE uint32_t wide_count_lanes(uint32_t mask) {
-    return (uint32_t)_mm_popcnt_u32(mask);
-}
-
-/* The fields fit in one vector, from which each lane picks the words that its own starts and ends in. */
-INLINE wide wide_load_fields(const uint8_t *bits, const uint16_t *starts) {
-    const uint8_t *words = fields_bytes(bits, starts);
-    const wide_bits one = X86(set1_epi32)(1), last_bit = X86(set1_epi32)(31);
-    const wide_bits at = X86(sub_epi32)(widen(starts), X86(set1_epi32)(starts[0] & ~7)),
-                    counts = both(X86(sub_epi32)(widen(starts + 1), widen(starts)), last_bit);
-    const wide_bits word = X86(srli_epi32)(at, 5), shift = both(at, last_bit);
-    const wide_bits low = X86(srlv_epi32)(pick(words, word), shift),
-                    high = X86(sllv_epi32)(pick(words, X86(add_epi32)(word, one)),
-                                           X86(sub_epi32)(X86(set1_epi32)(32), shift));
-    return X86(cvtepi32_ps)(both(X86(add_epi32)(low, high), X86(sub_epi32)(X86(sllv_epi32)(one, counts), one)));
-}
-
-#else
-
-INLINE uint32_t wide_count_lanes(uint32_t mask) {
-    return (uint32_t)(0x4332322132212110u >> 4 * mask & 7);
-}
-
-INLINE wide wide_load_fields(const uint8_t *bits, const uint16_t *starts) {
-    return _mm_setr_ps(field_value(bits, starts, 0), field_value(bits, starts, 1), field_value(bits, starts, 2),
-                       field_value(bits, starts, 3));
-}
-
-#endif
-
-/* Byte i of EXPANSION(mask) is the packed lane that lane i takes, with the sign bit set if it takes one. */
-#define SPREAD_BITS(mask)                                                                                              \
-    ((((mask)*0x0101010101010101u & 0x8040201008040201u) + 0x7f7f7f7f7f7f7f7fu) & 0x8080808080808080u)
-#define EXPANSION(mask) ((SPREAD_BITS(mask) >> 7) * 0x0101010101010100u | SPREAD_BITS(mask))
-#define EXPANSIONS_4(m) EXPANSION(m), EXPANSION((m) + 1), EXPANSION((m) + 2), EXPANSION((m) + 3)
-#define EXPANSIONS_16(m) EXPANSIONS_4(m), EXPANSIONS_4((m) + 4), EXPANSIONS_4((m) + 8), EXPANSIONS_4((m) + 12)
-#define EXPANSIONS_64(m) EXPANSIONS_16(m), EXPANSIONS_16((m) + 16), EXPANSIONS_16((m) + 32), EXPANSIONS_16((m) + 48)
-
-INLINE wide wide_expand(wide packed, uint32_t mask, wide others) {
-#if WIDTH == 16
-    return _mm512_mask_expand_ps(others, (__mmask16)mask, packed);
-#elif WIDTH == 8
-    static const uint64_t expansions[256] = {EXPANSIONS_64(0u), EXPANSIONS_64(64u), EXPANSIONS_64(128u),
-                                             EXPANSIONS_64(192u)};
-    const __m256i order = _mm256_cvtepi8_epi32(_mm_loadl_epi64((const void *)&expansions[mask]));
-    return _mm256_blendv_ps(others, _mm256_permutevar8x32_ps(packed, order), _mm256_castsi256_ps(order));
-#else
-    static const uint64_t expansions[16] = {EXPANSIONS_16(0u)};
-    const __m128i order = _mm_shuffle_epi8(_mm_loadl_epi64((const void *)&expansions[mask]),
-                                           _mm_setr_epi32(0, 0x01010101, 0x02020202, 0x03030303));
-    const __m128i bytes =
-        _mm_or_si128(_mm_slli_epi32(_mm_and_si128(order, _mm_set1_epi8(3)), 2), _mm_set1_epi32(0x03020100));
-    return _mm_blendv_ps(others, _mm_castsi128_ps(_mm_shuffle_epi8(_mm_castps_si128(packed), bytes)),
-                         _mm_castsi128_ps(order));
-#endif
 }
 
 #endif

@@ -68,7 +68,7 @@ typedef struct plan_rig {
     plan_joint *joints;
     int32_t count;
     bool is_trusted;               /* its reference pose is a bind pose, or was given */
-    int32_t body[SKEL_BODY_PARTS]; /* joints, or SKEL_NONE */
+    int32_t body[SKEL_BODY_PART_COUNT]; /* joints, or SKEL_NONE */
 
     /* What its first clip shows. */
     int moments_played;

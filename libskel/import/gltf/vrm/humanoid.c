@@ -25,7 +25,7 @@ static int32_t node_of(gltf_reader *r, item bones, const char *name) {
 
 void read_humanoid(gltf_reader *r, item bones) {
     if (node_of(r, bones, "hips") == SKEL_NONE) return;
-    for (int part = SKEL_BODY_HIPS; part < SKEL_BODY_PARTS; part++)
+    for (int part = SKEL_BODY_HIPS; part < SKEL_BODY_PART_COUNT; part++)
         document_set_part(r->ld, r->doc, part, node_of(r, bones, bone_name(r->ld, part)));
     /* The arms hang from the highest of the three joints that a VRM's spine may have. */
     int32_t chest = node_of(r, bones, "upperChest");

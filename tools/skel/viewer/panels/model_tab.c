@@ -102,7 +102,7 @@ static void draw_body(viewer *self, const scene *subject) {
     if (ui_button("As found", width, false)) correct(self, json_false());
     ui_enable_end();
     begin_list(self, "body", fmaxf(ui_height_left(), 5 * ui_row_height()));
-    ui_rows(SKEL_BODY_PARTS, SKEL_NONE, draw_part, self);
+    ui_rows(SKEL_BODY_PART_COUNT, SKEL_NONE, draw_part, self);
     ui_list_end();
 }
 

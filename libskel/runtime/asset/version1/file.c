@@ -1,19 +1,21 @@
-/* Converts a file of format version 1. Nothing else knows that version.
+/* Converts a file of format version 1. Nothing outside this folder knows that version.
  *
- * Its header and its clips' headers were shorter, and a track named the byte of its property. Spans are relative, so
- * everything else can stay as it is, further along:
+ * Its header was shorter, its clips had another codec, and a track named the byte of its property. Spans are relative,
+ * so everything else can stay as it is, further along:
  *
- *     new header | new table of clips | for each clip: new header, old clip | the old file
+ *     new header | new table of clips | new clips | the old file
  *
  * Only what is read or written here is checked here. The result is validated as any file is. */
 #include "asset/checksum.h"
 #include "asset/open.h"
-#include "asset/validate.h"
+#include "asset/version1/old_clip.h"
 #include "failure.h"
 
-enum { OLD_HEADER = offsetof(asset_block, strides), OLD_CLIP_HEADER = offsetof(skel_clip, notes) };
+#include <string.h>
 
-static size_t aligned(size_t size) {
+enum { OLD_HEADER = offsetof(asset_block, strides) };
+
+static uint64_t aligned(uint64_t size) {
     return (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
 }
 
@@ -21,32 +23,21 @@ static void move_span(span *array, size_t distance) {
     if (array->count) array->offset = (int32_t)((uint32_t)array->offset + (uint32_t)distance);
 }
 
-static span span_to(const span *field, const void *items, size_t count) {
-    return (span){count ? (int32_t)((const char *)items - (const char *)field) : 0, (uint32_t)count};
-}
-
 static bool can_convert(const asset_block *old) {
-    territory within = {(const char *)old + old->size, old->size};
-    if (!CLAIM(&within, span, old->clips) || !CLAIM(&within, stored_track, old->skeleton.tracks)) return false;
-    for (uint32_t i = 0; i < old->clips.count; i++) {
-        const span *bytes = &ITEMS(span, old->clips)[i];
-        if (bytes->count < OLD_CLIP_HEADER || !claim(&within, bytes, 1, 1)) return false;
-    }
+    const skel_skeleton *skeleton = &old->skeleton;
+    territory within = {(const char *)old + old->size - sizeof(plane), old->size};
+    if (!CLAIM(&within, span, old->clips) || !CLAIM(&within, stored_track, skeleton->tracks) ||
+        skeleton->joint_count > INT32_MAX || !is_plane_count(skeleton->plane_count) ||
+        !CLAIM_EXACTLY(&within, plane, skeleton->rest,
+                       (uint64_t)blocks_for(skeleton->joint_count) * skeleton->plane_count))
+        return false;
+    for (uint32_t i = 0; i < old->clips.count; i++)
+        if (!skel_old_clip_is_sound(&within, &ITEMS(span, old->clips)[i], skeleton)) return false;
     return true;
 }
 
-static size_t converted_size(const span *old_clip) {
-    return aligned(sizeof(skel_clip)) + old_clip->count;
-}
-
-static void convert_clip(const span *old, skel_clip *clip) {
-    const size_t distance = aligned(sizeof *clip);
-    memcpy(clip, span_items(old), OLD_CLIP_HEADER);
-    memcpy((char *)clip + distance, span_items(old), old->count);
-    clip->size += (uint32_t)distance;
-    move_span(&clip->name, distance);
-    move_span(&clip->blocks, distance);
-    move_span(&clip->constants, distance);
+static uint64_t convert_clip(const asset_block *old, uint32_t index, skel_clip *out) {
+    return skel_convert_old_clip(span_items(&ITEMS(span, old->clips)[index]), &old->skeleton, out);
 }
 
 /* `block` has `distance` bytes of zeros, and then room for the old file. */
@@ -69,10 +60,10 @@ static void convert(const asset_block *old, size_t distance, asset_block *block)
     char *next = (char *)block + aligned(sizeof *block + old->clips.count * sizeof(span));
     block->clips = span_to(&block->clips, clips, old->clips.count);
     for (uint32_t i = 0; i < old->clips.count; i++) {
-        const span *old_clip = &ITEMS(span, old->clips)[i];
-        convert_clip(old_clip, (skel_clip *)next);
-        clips[i] = span_to(&clips[i], next, converted_size(old_clip));
-        next += aligned(converted_size(old_clip));
+        const size_t size = (size_t)convert_clip(old, i, (skel_clip *)next);
+        ((skel_clip *)next)->skeleton = (int32_t)((char *)skeleton - next);
+        clips[i] = span_to(&clips[i], next, size);
+        next += aligned(size);
     }
     block->checksum = block_checksum(block);
 }
@@ -80,11 +71,12 @@ static void convert(const asset_block *old, size_t distance, asset_block *block)
 static skel_asset *converted(const asset_block *old, const char *path, const skel_allocator *allocator,
                              skel_error *error) {
     if (!can_convert(old)) {
-        skel_fail(error, SKEL_ERROR_DATA, path, "the file has a broken table of contents");
+        skel_fail(error, SKEL_ERROR_DATA, path, "the file has a broken table of contents or clip");
         return NULL;
     }
     uint64_t distance = aligned(sizeof *old + old->clips.count * sizeof(span));
-    for (uint32_t i = 0; i < old->clips.count; i++) distance += aligned(converted_size(&ITEMS(span, old->clips)[i]));
+    for (uint32_t i = 0; i < old->clips.count && distance <= INT32_MAX; i++)
+        distance += aligned(convert_clip(old, i, NULL));
     if (distance + old->size > INT32_MAX) {
         skel_fail(error, SKEL_ERROR_LIMIT, path, "in the present format, the file is larger than the limit of 2 GiB");
         return NULL;
