@@ -32,10 +32,10 @@ typedef enum skel_warning_code {
 /* Something that was repaired or skipped. The strings have no control characters, and live until the callback ends. */
 typedef struct skel_warning {
     skel_warning_code code; /* for the program, as `message` is for people */
-    const char *file; /* that it was found in */
-    int line; /* from 1, or 0 when it has no line */
-    const char *message; /* without the file and line */
-    int count; /* 1, or more where this one also stands for further warnings of its kind */
+    const char *file;       /* that it was found in */
+    int line;               /* from 1, or 0 when it has no line */
+    const char *message;    /* without the file and line */
+    int count;              /* 1, or more where this one also stands for further warnings of its kind */
 } skel_warning;
 
 /* A file system of the caller's, such as a game's pack files. Paths have '/' between their parts. */
@@ -93,15 +93,15 @@ typedef enum skel_edit_kind {
 /* A change to the clips or the body map, as the command's --trim and its kin make. */
 typedef struct skel_edit {
     skel_edit_kind kind; /* which says what the other fields mean */
-    const char *target; /* where no clip has this very name, '*' stands for any part of one and '?' for a character */
-    const char *name; /* of what it makes or chooses */
+    const char *target;  /* where no clip has this very name, '*' stands for any part of one and '?' for a character */
+    const char *name;    /* of what it makes or chooses */
     float from_seconds, to_seconds; /* for a trim, an event or a contact */
 } skel_edit;
 
 /* The keys that a source file has for one joint in one clip. Times are in seconds from the clip's start, in order, and
  * live until the callback ends. */
 typedef struct skel_keys {
-    int clip, joint; /* as the asset numbers them */
+    int clip, joint;    /* as the asset numbers them */
     const float *times; /* of all its keys */
     int count;
     /* The keys after which Euler angles jump although the joint hardly turns. Played as written, these twist. */
@@ -181,9 +181,9 @@ typedef struct skel_import_options { /* NOLINT(*.Padding): its fields are groupe
     int cut_count;
 
     int max_influences; /* keep only this many of each vertex's heaviest; 0: all */
-    skel_hand hand; /* of the asset */
-    bool embed_images; /* read every image into the asset, as a .skel file needs */
-    bool clips_only;   /* keep only the skeleton and the clips, to fit the model as it is baked by itself */
+    skel_hand hand;     /* of the asset */
+    bool embed_images;  /* read every image into the asset, as a .skel file needs */
+    bool clips_only;    /* keep only the skeleton and the clips, to fit the model as it is baked by itself */
 
     /* Drop the nodes that carry no vertex, light or camera, unless one below them does or they are named here. */
     bool drop_unused_nodes;

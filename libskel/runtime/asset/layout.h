@@ -144,10 +144,10 @@ typedef struct clip_notes {
     uint32_t root_parts; /* as skel_graph_node.root */
     uint32_t root_joint; /* counted from 1; 0 leaves it to be found */
     uint32_t reserved;
-    span names;                  /* char */
+    span names;                       /* char */
     span marks[SKEL_MARK_KIND_COUNT]; /* stored_mark, in order of `from`, and within the clip */
-    span curves;                 /* stored_curve */
-    span curve_keys;             /* skel_curve_key, in order of time within each curve */
+    span curves;                      /* stored_curve */
+    span curve_keys;                  /* skel_curve_key, in order of time within each curve */
 } clip_notes;
 
 struct skel_clip {

@@ -67,7 +67,7 @@ typedef struct footfall {
 typedef struct plan_rig {
     plan_joint *joints;
     int32_t count;
-    bool is_trusted;               /* its reference pose is a bind pose, or was given */
+    bool is_trusted;                    /* its reference pose is a bind pose, or was given */
     int32_t body[SKEL_BODY_PART_COUNT]; /* joints, or SKEL_NONE */
 
     /* What its first clip shows. */

@@ -66,9 +66,9 @@ static void add_body(json_t *rows, const skel_asset *asset) {
 
 void info_add_notes(json_t *description, const skel_asset *asset) {
     static const char *const marks[SKEL_MARK_KIND_COUNT] = {[SKEL_MARK_EVENT] = "events",
-                                                       [SKEL_MARK_WINDOW] = "windows",
-                                                       [SKEL_MARK_SYNC] = "sync",
-                                                       [SKEL_MARK_CONTACT] = "contacts"};
+                                                            [SKEL_MARK_WINDOW] = "windows",
+                                                            [SKEL_MARK_SYNC] = "sync",
+                                                            [SKEL_MARK_CONTACT] = "contacts"};
     static const char *const credits[] = {"title", "author", "copyright", "license", "source"};
     for (int kind = 0; kind < SKEL_MARK_KIND_COUNT; kind++) {
         json_t *rows = new_rows(description, marks[kind]);
