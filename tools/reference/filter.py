@@ -3,7 +3,7 @@
 
 The first comment is about the header, and one like `---- Title ----` begins a section. Any other comment on lines of
 its own covers the declarations after it, up to a blank line or the next such comment. One that ends a line covers that
-line. A declaration that none covers stays bare, so that Doxygen reports it.
+line instead. A declaration that none covers stays bare, so that Doxygen reports it.
 """
 
 import re
@@ -19,6 +19,7 @@ PIECE = re.compile(
         \ *(?P<trailing>{COMMENT})?\n""",
     re.VERBOSE | re.DOTALL,
 )
+PROSE = re.compile(r"(?P<code>`[^`]*`)|(?P<name>\b(?:skel|SKEL)_\w*[^\W_]\b(?!\.\w))|(?P<markup>[<>@#%&\\])")
 
 # skel/base.h says what these mean wherever they stand.
 CONVENTIONS = {
@@ -28,14 +29,17 @@ CONVENTIONS = {
 }
 
 
+def escaped(match: re.Match[str]) -> str:
+    """Doxygen links a name that follows a '#', and fails if there is no such thing."""
+    return match["code"] or ("#" + match["name"] if match["name"] else "\\" + match["markup"])
+
+
 def text_of(comment: str | None) -> str:
-    """A comment's words, with what Doxygen would take for markup escaped, unless it is in code."""
+    """A comment's words, with names made links and Doxygen's markup escaped, except in code."""
     lines = [re.sub(r"^ *\*( |$)", "", line) for line in (comment or "")[2:-2].strip().splitlines()]
     if lines[:1] and lines[0].startswith("NOLINT"):
         return ""
-    prose = re.compile(r"(`[^`]*`)|([<>@#%&\\])")
-    escaped = (line if line.startswith("    ") else prose.sub(lambda m: m[1] or "\\" + m[2], line) for line in lines)
-    return "\n".join(escaped)
+    return "\n".join(line if line.startswith("    ") else PROSE.sub(escaped, line) for line in lines)
 
 
 def fields_of(code: str) -> list[str]:
@@ -53,8 +57,8 @@ def by_convention(field: str, before: str) -> str:
 
 
 def marked_up(header: str) -> Iterator[str]:
-    """One string for each piece of the header."""
-    covering, before, in_section, in_struct, end = "", "", False, False, 0
+    covering, before, end = "", "", 0
+    is_first = in_section = in_struct = False
     for piece in PIECE.finditer(header):
         if piece.start() != end:
             raise ValueError(f"line {header.count(chr(10), 0, end) + 1} is not understood")
@@ -67,7 +71,7 @@ def marked_up(header: str) -> Iterator[str]:
             out = f"{'/** @} */' * in_section}\n/** @name {section[1]}\n{section[2]} */\n/** @{{ */"
             in_section = True
         elif piece["comment"]:
-            covering = text_of(piece["comment"])
+            covering, is_first = text_of(piece["comment"]), True
         elif code == "SKEL_END_C":
             out = "/** @} */" * in_section
         elif re.match(r"#(?!define SKEL_\w+(?<!_H)\b)|}|SKEL_BEGIN_C", code):
@@ -76,9 +80,9 @@ def marked_up(header: str) -> Iterator[str]:
             opens = code.endswith("{") and not code.startswith("#")
             for each in fields_of(code) if in_struct else [code]:
                 own = text_of(piece["trailing"]) or (by_convention(each, before) if in_struct else "")
-                words = "\n\n".join(filter(None, [own, covering]))
+                words = "\n\n".join(filter(None, [own, covering if is_first or not own else ""]))
                 out += f"/** {words} */\n" * bool(words) + each + "\n"
-                before = each
+                before, is_first = each, False
             if opens:
                 covering, in_struct = "", code.startswith("typedef struct")
         yield out + "\n"
