@@ -1,0 +1,174 @@
+// The one instance of the WebAssembly module, its memory, and the ways into it. native/host.h is the other side.
+import { type ErrorCode, SkelError } from "./error.js";
+import type { Address, Exports } from "./exports.js";
+import { COMMAND, type Command } from "./shared.js";
+import { wasm } from "./wasm.js";
+
+let exports: Exports;
+
+/** Views of the memory. They are replaced when it grows, so none may be kept across a call. */
+export const heap = { bytes: new Uint8Array(), words: new Int32Array(), floats: new Float32Array() };
+
+function viewMemory(): void {
+  const { buffer } = exports.memory;
+  Object.assign(heap, {
+    bytes: new Uint8Array(buffer),
+    words: new Int32Array(buffer),
+    floats: new Float32Array(buffer),
+  });
+}
+
+/** A field of a struct. */
+export const wordAt = (struct: Address, field: number): number => heap.words[(struct >> 2) + field];
+
+export const floatsAt = (address: Address, count: number): Float32Array =>
+  heap.floats.subarray(address >> 2, (address >> 2) + count);
+
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+const encoder = new TextEncoder();
+
+export const textAt = (address: Address): string =>
+  decoder.decode(heap.bytes.subarray(address, heap.bytes.indexOf(0, address)));
+
+// ---- Values that C tells ----
+
+const begun: (Record<string, unknown> | unknown[])[] = [];
+
+function tell<T>(key: Address, value: T): T {
+  const within = begun[begun.length - 1];
+  if (Array.isArray(within)) within.push(value);
+  else within[textAt(key)] = value;
+  return value;
+}
+
+/** The object whose fields `teller` tells. */
+export function told<T>(teller: (module: Exports) => void): T {
+  const module = call();
+  const result = {};
+  begun.splice(0, begun.length, result);
+  teller(module);
+  begun.length = 0;
+  return result as T;
+}
+
+const host = {
+  tell_object: (key: Address) => begun.push(tell(key, {})),
+  tell_list: (key: Address) => begun.push(tell(key, [])),
+  tell_end: () => begun.pop(),
+  tell_number: (key: Address, value: number) => tell(key, value),
+  tell_flag: (key: Address, value: number) => tell(key, value !== 0),
+  tell_text: (key: Address, text: Address) => tell(key, text ? textAt(text) : null),
+  tell_floats: (key: Address, at: Address, count: number) => tell(key, at ? floatsAt(at, count).slice() : null),
+  tell_words: (key: Address, at: Address, count: number) =>
+    tell(key, new Uint32Array(heap.bytes.buffer, at, count).slice()),
+  tell_bytes: (key: Address, at: Address, count: number) => tell(key, at ? heap.bytes.slice(at, at + count) : null),
+  broken_contract(condition: Address, within: Address): never {
+    throw new SkelError("usage", `${textAt(within)} needs ${textAt(condition)}`);
+  },
+};
+
+// ---- Starting ----
+
+let starting: Promise<void> | undefined;
+
+async function instantiate(): Promise<void> {
+  const text = atob(wasm);
+  const code = new Uint8Array(text.length).map((_, i) => text.charCodeAt(i));
+  const imports = { host, env: { emscripten_notify_memory_growth: viewMemory } };
+  try {
+    exports = (await WebAssembly.instantiate(code, imports)).instance.exports as unknown as Exports;
+  } catch (cause) {
+    const needs = "it needs SIMD, and 'wasm-unsafe-eval' under a content security policy";
+    throw new SkelError("usage", `WebAssembly could not start; ${needs} (${String(cause)})`, { cause });
+  }
+  viewMemory();
+  exports._initialize();
+}
+
+export const start = (): Promise<void> => (starting ??= instantiate());
+
+// ---- Calls ----
+
+const MOST_COMMANDS = 1 << 17;
+const queue = { address: 0, count: 0, capacity: 0 };
+
+/** The module, once it has obeyed what is in the queue. */
+export function call(): Exports {
+  if (queue.count) obey();
+  return exports;
+}
+
+/** Empties the queue, and returns whether the last command could be obeyed. */
+export function obey(): boolean {
+  const { count } = queue;
+  queue.count = 0;
+  return exports.web_obey(queue.address, count) !== 0;
+}
+
+/** Asks something of a player, with no call until the next one. */
+export function enqueue(player: Address, kind: Command, index: number, x: number, y = 0, z = 0, w = 0): void {
+  if (queue.count === queue.capacity) {
+    const capacity = Math.min(2 * queue.capacity + 256, MOST_COMMANDS);
+    const address = allocate(4 * COMMAND.size * capacity);
+    exports.free(queue.address);
+    Object.assign(queue, { address, capacity });
+  }
+  const at = (queue.address >> 2) + COMMAND.size * queue.count++;
+  const { words, floats } = heap;
+  words[at + COMMAND.player] = player;
+  words[at + COMMAND.kind] = kind;
+  words[at + COMMAND.index] = index;
+  floats[at + COMMAND.values] = x;
+  floats[at + COMMAND.values + 1] = y;
+  floats[at + COMMAND.values + 2] = z;
+  floats[at + COMMAND.values + 3] = w;
+}
+
+/** The one call of a frame, which takes the queue along. */
+export function update(crowd: Address, seconds: number): void {
+  const { count } = queue;
+  queue.count = 0;
+  checked(exports.web_crowd_update(crowd, seconds, queue.address, count));
+}
+
+/** Returns the result of a call, or throws its error if that is NULL or false. */
+export function checked(result: number, about?: string): number {
+  if (result) return result;
+  const { code, message } = told<{ code: ErrorCode; message: string }>((module) => module.web_tell_error());
+  throw new SkelError(code, about ? `${about}: ${message}` : message);
+}
+
+// ---- Memory ----
+
+/** A zeroed block, which is the caller's to free. */
+export const allocate = (size: number): Address => checked(call().web_block(size));
+
+export function copyIn(view: ArrayBufferView): Address {
+  const address = allocate(view.byteLength);
+  heap.bytes.set(new Uint8Array(view.buffer, view.byteOffset, view.byteLength), address);
+  return address;
+}
+
+export function copyText(text: string): Address {
+  if (text.includes("\0")) throw new SkelError("usage", `the name ${JSON.stringify(text)} has a NUL in it`);
+  return copyIn(encoder.encode(`${text}\0`));
+}
+
+/** Copies a text or an array into the module's memory, or with a number makes room for that many bytes. */
+export type Lend = (value: string | ArrayBufferView | number) => Address;
+
+/** Runs `use`, and then frees all that it has lent. */
+export function lending<T>(use: (lend: Lend, module: Exports) => T): T {
+  const blocks: Address[] = [];
+  const lend: Lend = (value) => {
+    const address =
+      typeof value === "string" ? copyText(value) : typeof value === "number" ? allocate(value) : copyIn(value);
+    blocks.push(address);
+    return address;
+  };
+  try {
+    return use(lend, call());
+  } finally {
+    for (const block of blocks) exports.free(block);
+  }
+}
