@@ -74,8 +74,9 @@ TEST(a_generated_model_has_the_size_that_is_asked_for) {
 TEST(layers_and_features_each_get_a_time) {
     json_t *list = run_for_json("", "--json --case layers --case features " WALKER);
     assert_string_equal(text_of(list, 0, "case"), "blend_masked");
-    assert_string_equal(text_of(list, 5, "case"), "player_clip");
-    assert_true(json_is_real(json_object_get(json_object_get(json_array_get(list, 5), "peers"), "by_hand")));
+    assert_string_equal(text_of(list, 6, "case"), "ik_aim_batch");
+    assert_string_equal(text_of(list, 7, "case"), "player_clip");
+    assert_true(json_is_real(json_object_get(json_object_get(json_array_get(list, 7), "peers"), "by_hand")));
     for (size_t i = 0; i < json_array_size(list); i++)
         assert_true(json_real_value(json_object_get(json_array_get(list, i), "ns")) > 0);
     json_decref(list);
@@ -91,6 +92,14 @@ TEST(a_character_is_timed_alone_without_its_pose_and_in_a_crowd) {
     assert_true(json_real_value(json_object_get(json_array_get(list, 0), "ns_without_pose")) > 0);
     assert_in_range(integer_of(list, 0, "player_bytes"), 1, 16384);
     assert_string_equal(text_of(list, 1, "case"), "character_crowd");
+    assert_string_equal(text_of(list, 3, "case"), "character_ik_crowd");
+    json_decref(list);
+}
+
+TEST(motion_matching_is_timed_over_all_clips) {
+    json_t *list = run_for_json("", "--json --case matching " WALKER);
+    assert_string_equal(text_of(list, 0, "case"), "matching");
+    assert_int_equal(integer_of(list, 0, "frames"), 31);
     json_decref(list);
 }
 
@@ -138,6 +147,7 @@ int main(void) {
         shell_test(a_generated_model_has_the_size_that_is_asked_for),
         shell_test(layers_and_features_each_get_a_time),
         shell_test(a_character_is_timed_alone_without_its_pose_and_in_a_crowd),
+        shell_test(motion_matching_is_timed_over_all_clips),
         shell_test(draw_calls_grow_neither_with_a_crowd_nor_with_scenery),
         shell_test(the_crowd_can_be_of_any_size),
         shell_test(the_table_has_a_mean_over_the_default_models),

@@ -2,11 +2,13 @@
 #ifndef SKEL_KERNELS_H
 #define SKEL_KERNELS_H
 
+#include "kernels/search_tree.h"
 #include "pose/pose_layout.h"
 
 #include <skel/blend.h>
 #include <skel/crowd.h>
 #include <skel/dual.h>
+#include <skel/ik.h>
 
 /* A batch with more palette entries than this is skinned as if it shared none. */
 enum { MOST_SHARED = 40 };
@@ -67,6 +69,28 @@ typedef struct turning_block {
     bool is_used, translates;
 } turning_block;
 
+static inline void turning_add(turning_block *blocks, uint32_t joint, uint32_t source, const float before[4],
+                               const float after[4], const skel_matrix *carry) {
+    turning_block *block = &blocks[joint / LANES];
+    const uint32_t own = joint % LANES;
+    block->sources[own] = source / LANES * PLANES_SHEARED * LANES + source % LANES;
+    block->is_used = true;
+    block->shares[own] = 1;
+    for (int i = 0; i < 4; i++) {
+        block->before[i][own] = before[i];
+        block->after[i][own] = after[i];
+    }
+    for (int i = 0; i < 12; i++) {
+        block->carry[i][own] = carry->rows[i / 4][i % 4];
+        block->translates |= i % 4 < 3 && block->carry[i][own] != 0;
+    }
+}
+
+/* See modifiers/jobs.h. A kernel of IK returns a bit for each character that has met its goal. */
+struct posture_job;
+struct spring_job;
+typedef uint32_t ik_kernel(const skel_ik_batch *all, const skel_skeleton *skeleton, const void *goals);
+
 typedef struct kernel_table {
     const char *name;
     int width;
@@ -79,6 +103,10 @@ typedef struct kernel_table {
     void (*palette)(const skel_skin *skin, const skel_matrix *model, skel_matrix *palette);
     void (*pose_group)(const crowd_group *group);
     distortion (*measure_distortion)(const skel_matrix *palette, uint32_t count);
+    ik_kernel *two_bone, *aim;
+    void (*take_posture)(const struct posture_job *job);
+    void (*step_springs)(const struct spring_job *job);
+    void (*show_springs)(const struct spring_job *job, float fraction);
     void (*skin)(const skin_job *job);
     void (*to_dual)(const skel_matrix *palette, uint32_t count, skel_dual_quat *out);
     void (*skin_dual)(const skin_job *job, const skel_dual_quat *palette);
@@ -90,6 +118,7 @@ typedef struct kernel_table {
     void (*add)(const skel_pose *base, const skel_layer *additive, skel_pose *out);
     /* A joint that takes nothing is as in `reference`. Tracks are left alone. */
     void (*turn)(const turning_block *blocks, const skel_pose *reference, const skel_pose *source, skel_pose *out);
+    void (*search)(const search_tree *tree, search_job *job);
 } kernel_table;
 
 extern const kernel_table skel_kernels_baseline;
