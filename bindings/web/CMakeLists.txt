@@ -10,8 +10,8 @@ if(NOT EMSCRIPTEN)
 endif()
 
 # What JavaScript calls as it is. The rest is marked EXPORT in native/.
-set(exports clip_free player_curve player_find_root player_is_in_window player_parameter player_set_root
-            player_state retarget_free)
+set(exports clip_free player_curve player_find_root player_is_in_window player_is_planted player_parameter
+            player_set_root player_state retarget_free)
 list(TRANSFORM exports PREPEND _skel_)
 list(JOIN exports , exports)
 

@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 
 process.chdir(fileURLToPath(new URL(".", import.meta.url)));
 const root = resolve("../..");
-const folder = resolve(process.env.SKEL_WASM_BUILD ?? "build");
+const folder = resolve(process.env.SKEL_WASM_BUILD ?? "build/wasm");
 
 /** npm reads the standard output of a script. @param {string} program @param {string[]} words */
 function run(program, ...words) {

@@ -88,7 +88,8 @@ function disagreement() {
     for (const joint of model.asset.nodes.slice(0, model.asset.jointCount)) {
       const bone = theirs.children[i].getObjectByName(THREE.PropertyBinding.sanitizeNodeName(joint));
       player.getNode(joint, place.elements);
-      if (bone) most = Math.max(most, bone.getWorldPosition(a).distanceTo(b.setFromMatrixPosition(place).setX(b.x + i)));
+      if (bone)
+        most = Math.max(most, bone.getWorldPosition(a).distanceTo(b.setFromMatrixPosition(place).setX(b.x + i)));
     }
   }
   other.dispose();
@@ -112,7 +113,7 @@ for (let round = 0; round < rounds; round++) {
   await new Promise((resume) => setTimeout(resume));
 }
 
-/** @param {keyof cases} slow @param {keyof cases} fast */
+/** @param {keyof typeof cases} slow @param {keyof typeof cases} fast */
 const ratio = (slow, fast) => `${slow} / ${fast}: ${(best[slow] / best[fast]).toFixed(1)}`;
 const report = /** @type {HTMLElement} */ (document.querySelector("pre"));
 report.textContent = [

@@ -10,9 +10,10 @@ import { fileURLToPath } from "node:url";
 export const PACKAGE = fileURLToPath(new URL("..", import.meta.url));
 export const ROOT = resolve(PACKAGE, "../..");
 
-/** Runs the `skel` that SKEL names, or else that of `./dev build`. @param {string[]} words */
-export const skel = (...words) =>
-  execFileSync(process.env.SKEL ?? `${ROOT}/build/bin/skel`, words, { encoding: "utf8", maxBuffer: 1 << 28 });
+export const SKEL = resolve(process.env.SKEL ?? `${ROOT}/build/bin/skel`);
+
+/** @param {string[]} words */
+export const skel = (...words) => execFileSync(SKEL, words, { encoding: "utf8", maxBuffer: 1 << 28, stdio: "pipe" });
 
 /** @type {Record<string, string>} */
 const TYPES = { ".html": "text/html", ".js": "text/javascript" };
@@ -37,17 +38,18 @@ export async function serve(folders, port = 0) {
   return { server, url: `http://127.0.0.1:${address.port}` };
 }
 
-/** Makes the files that the examples load. @param {string} folder */
-export function bakeExamples(folder) {
+/** Makes the benchmark's model, in both forms. @param {string} folder */
+export function bakeGaits(folder) {
   const gaits = ["character", "walk", "run"].map((name) => `${ROOT}/fixtures/character/${name}.dae`);
-  mkdirSync(folder, { recursive: true });
-  skel("bake", `${ROOT}/examples/game/hero.json`, "-o", `${folder}/hero.skel`);
   skel("convert", ...gaits, "-o", `${folder}/gaits.glb`);
   skel("bake", `${folder}/gaits.glb`, "-o", `${folder}/gaits.skel`);
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  bakeExamples(`${PACKAGE}/build/models`);
-  const { url } = await serve([`${PACKAGE}/examples`, `${PACKAGE}/build/models`, PACKAGE], 8000);
+  const models = `${PACKAGE}/build/models`;
+  mkdirSync(models, { recursive: true });
+  skel("bake", `${ROOT}/examples/game/hero.json`, "-o", `${models}/hero.skel`);
+  bakeGaits(models);
+  const { url } = await serve([`${PACKAGE}/examples`, models, PACKAGE], 8000);
   console.log(`${url}/crowd.html\n${url}/benchmark.html`);
 }

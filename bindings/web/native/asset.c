@@ -2,7 +2,7 @@
 #include "asset.h"
 
 #include <skel/body.h>
-#include <skel/graph.h>
+#include <skel/modifiers.h>
 #include <skel/retarget.h>
 
 #include <stdlib.h>
@@ -100,6 +100,7 @@ static void tell_graph(const skel_graph *graph) {
 
 EXPORT(void, web_tell_asset, const web_asset *self) {
     tell_flag("isLeftHanded", skel_asset_is_left_handed(self->asset));
+    tell_number("legCount", skel_modifiers_leg_count(skel_asset_modifiers(self->asset)));
     tell_skeleton(self);
     tell_graph(skel_asset_graph(self->asset));
     tell_list("clips");

@@ -3,23 +3,28 @@
 
 #include "failure.h"
 
+#include <math.h>
+
 static bool explained(const web_player *self, bool succeeded) {
     return succeeded || skel_fail(&web_error, SKEL_ERROR_DATA, NULL, "%s", skel_player_error(self->player));
 }
 
 /* In the order of src/shared.ts. */
-enum { SET_PARAMETER, SET_BLEND_POSITION, SET_SPEED, SET_WEIGHT, SEEK };
+enum { SET_PARAMETER, SET_BLEND_POSITION, SET_SPEED, SET_WEIGHT, SEEK, PLANT_FEET, LOOK_AT, REACH };
 
 static bool obey(const web_command *command) {
     skel_player *player = command->player->player;
-    const int index = command->index;
-    const float value = command->values[0];
+    const int index = command->of.index;
+    const float value = command->value, *target = isnan(command->target[0]) ? NULL : command->target;
     switch (command->kind) {
     case SET_PARAMETER: return skel_player_set_parameter(player, index, value);
     case SET_BLEND_POSITION: skel_player_set_blend_position(player, index, value); break;
     case SET_SPEED: skel_player_set_speed(player, index, value); break;
     case SET_WEIGHT: skel_player_set_weight(player, index, value); break;
     case SEEK: skel_player_seek(player, index, value); break;
+    case PLANT_FEET: return skel_player_plant_feet(player, value);
+    case LOOK_AT: return skel_player_look_at(player, target, value);
+    case REACH: return skel_player_reach(player, command->of.name, target, value);
     default: break;
     }
     return true;

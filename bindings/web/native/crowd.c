@@ -45,7 +45,7 @@ EXPORT(void, web_crowd_free, web_crowd *self) {
     free(self);
 }
 
-EXPORT(web_crowd *, web_crowd_create, const web_asset *of, bool plays_graph, int layer_count, bool interpolates) {
+EXPORT(web_crowd *, web_crowd_create, const web_asset *of, bool plays_graph, bool is_modified, int layer_count, bool interpolates) {
     web_crowd *self = web_allocate(1, sizeof *self);
     if (!self) return NULL;
     const skel_graph *graph = plays_graph ? skel_asset_graph(of->asset) : NULL;
@@ -55,7 +55,7 @@ EXPORT(web_crowd *, web_crowd_create, const web_asset *of, bool plays_graph, int
                                     .graph = graph,
                                     .crowd = skel_crowd_create(of->skeleton, NULL),
                                     .interpolates = interpolates,
-                                    .error = &web_error},
+                                    .error = &web_error, .is_unmodified = !is_modified},
                         .graph_layers = graph ? skel_graph_layer_count(graph) : 0,
                         .outputs = web_allocate((uint64_t)of->instance_count + 1, sizeof *self->outputs),
                         .node_shows = web_allocate((uint64_t)skel_skeleton_node_count(of->skeleton), sizeof(bool))};
@@ -122,7 +122,8 @@ EXPORT(web_player *, web_player_create, web_crowd *self) {
     const int track_count = self->of->track_count;
     web_player *member = make_room(self) ? web_allocate(1, sizeof *member) : NULL;
     if (!member) return NULL;
-    *member = (web_player){.crowd = self,
+    *member = (web_player){.placed = PLACE_TELEPORTED, /* to wherever it is first put */
+                           .crowd = self,
                            .player = create_player(self),
                            .tracks = web_allocate(2 * (uint64_t)track_count, sizeof(float)),
                            .is_hidden = web_allocate((uint64_t)self->of->instance_count, sizeof(bool))};
@@ -215,6 +216,7 @@ EXPORT(bool, web_crowd_update, web_crowd *self, float seconds, const web_command
     const int output_count = list_outputs(self);
     bool has_events = true;
     web_obey(commands, command_count);
+    web_crowd_take_world(self);
     self->event_count = 0;
     for (int first = 0, end; first < self->count; first = end) {
         const bool is_posed = first < self->posed_count;

@@ -27,6 +27,7 @@ typedef struct web_player {
     skel_player *player;
 
     struct web_crowd *crowd;
+    skel_matrix place_before; /* the update, while it stays */
     bool *is_hidden; /* for each instance */
     followed_node *followed;
     uint32_t plays_once, has_finished; /* a bit for each of the layers after the graph's */
@@ -43,6 +44,8 @@ typedef struct web_event {
     uint32_t is_leaving;
 } web_event;
 
+typedef enum ground_kind { GROUND_NONE, GROUND_LEVEL, GROUND_ASKED } ground_kind;
+
 typedef struct web_crowd {
     texel *table;
     int table_height;
@@ -50,9 +53,12 @@ typedef struct web_crowd {
     int posed_count; /* the players in these first slots are posed, and the others only advanced */
     web_event *events;
     int event_count;
+    ground_kind ground;
+    float ground_height, wind[3];
 
     const web_asset *of;
     skel_player_options options;
+    skel_surroundings worlds[2]; /* for players that follow their root motion, and for those that stay */
     int graph_layers;
     int count, capacity, event_capacity;
     web_player **members;
@@ -71,15 +77,20 @@ static inline texel *record_of(const web_player *self) {
 typedef struct web_command {
     const web_player *player;
     int kind;
-    int index; /* of a parameter or a layer, or the address of a name */
-    float values[4];
+    union {
+        int index; /* of a parameter or a layer */
+        const char *name;
+    } of;
+    float value;
+    float target[3]; /* NaN: none */
 } web_command;
 
 /* Returns whether the last one could be obeyed. */
 bool web_obey(const web_command *commands, int count);
 
-/* ---- A player's share of an update ---- */
+/* ---- The steps of an update ---- */
 
+void web_crowd_take_world(web_crowd *self);
 void web_player_take_place(web_player *self);
 void web_player_give_place(web_player *self);
 

@@ -52,6 +52,12 @@ EXPORT(size_t, web_edit_distance, const char *a, const char *b) {
 }
 
 #ifdef __wasm__
+#include <malloc.h>
+
+EXPORT(int, web_memory_in_use, void) {
+    return mallinfo().uordblks;
+}
+
 /* Throws. */
 IMPORT(broken_contract) _Noreturn void broken_contract(const char *condition, const char *function);
 

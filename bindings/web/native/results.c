@@ -5,21 +5,6 @@
 
 #include <math.h>
 
-void web_player_take_place(web_player *self) {
-    if (self->placed == PLACE_KEPT) return;
-    skel_matrix place;
-    for (int row = 0; row < 3; row++)
-        for (int column = 0; column < 4; column++) place.rows[row][column] = self->world_from_model[4 * column + row];
-    /* One that flattens space, as a character that grows from nothing has, leaves the place as it was. */
-    skel_player_set_place(self->player, &place);
-    self->placed = PLACE_KEPT;
-}
-
-void web_player_give_place(web_player *self) {
-    self->motion = skel_player_root_motion(self->player);
-    skel_palette_write(skel_player_place(self->player), 1, SKEL_MATRIX_COLUMNS_4X4, self->world_from_model);
-}
-
 /* A parent comes before its children, so one pass finds which nodes show. */
 static void write_shown(const web_player *self) {
     const web_asset *of = self->crowd->of;

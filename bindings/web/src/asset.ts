@@ -43,7 +43,8 @@ export type AssetSource = string | URL | Request | Response | Blob | ArrayBuffer
 
 type ToldClip = Omit<Clip, "asset">;
 
-interface ToldAsset extends Pick<Asset, "isLeftHanded" | "nodes" | "jointCount" | "tracks" | "parameters" | "instances"> {
+interface ToldAsset
+  extends Pick<Asset, "isLeftHanded" | "legCount" | "nodes" | "jointCount" | "tracks" | "parameters" | "instances"> {
   body: Record<string, number>;
   layers: (string | null)[];
   clips: ToldClip[];
@@ -60,6 +61,8 @@ export class Asset {
   /** The names of the graph's layers, where they have one. It is empty if there is no graph. */
   readonly layers: readonly (string | null)[];
   readonly instances: readonly Instance[];
+  /** @internal */
+  readonly legCount: number;
   readonly isLeftHanded: boolean;
 
   /** @internal */
@@ -84,6 +87,7 @@ export class Asset {
     this.parameters = facts.parameters;
     this.layers = facts.layers;
     this.instances = facts.instances;
+    this.legCount = facts.legCount;
     this.isLeftHanded = facts.isLeftHanded;
     this.find = {
       node: new Names("node", [...facts.nodes.map((name, i) => [name, i] as const), ...Object.entries(facts.body)]),
@@ -120,13 +124,17 @@ export class Asset {
     if (!(clip?.asset instanceof Asset))
       throw new SkelError("usage", "retarget takes a clip of another asset, such as other.clip(name)");
     const retarget = this.#retargetFrom(clip.asset, Object.entries(options.pairs ?? {}));
-    return this.#add((lend, module) => module.web_clip_retargeted(clip.address, lend(options.name ?? clip.name), retarget));
+    return this.#add((lend, module) =>
+      module.web_clip_retargeted(clip.address, lend(options.name ?? clip.name), retarget),
+    );
   }
 
   /** Adds the part of a clip between two of its times. */
   range(clip: string | Clip, name: string, from: number, to: number): Clip {
     const { address } = this.clip(clip);
-    return this.#add((lend, module) => module.web_clip_range(address, lend(name), finite(from, "from"), finite(to, "to")));
+    return this.#add((lend, module) =>
+      module.web_clip_range(address, lend(name), finite(from, "from"), finite(to, "to")),
+    );
   }
 
   /** Adds a clip that lays another's difference from its first pose over the layers below. */

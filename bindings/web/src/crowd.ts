@@ -1,14 +1,16 @@
 import type { Asset } from "./asset.js";
-import { finite, SkelError } from "./error.js";
+import { finite, finitePoint, SkelError } from "./error.js";
 import type { Address } from "./exports.js";
 import { Names } from "./names.js";
-import { Player } from "./player.js";
-import { call, checked, floatsAt, heap, textAt, update, wordAt } from "./runtime.js";
-import { CROWD, EVENT, TABLE_WIDTH } from "./shared.js";
+import { Player, type Point } from "./player.js";
+import { call, checked, floatsAt, groundFinders, heap, textAt, update, wordAt } from "./runtime.js";
+import { CROWD, EVENT, GroundKind, TABLE_WIDTH } from "./shared.js";
 
 export interface CrowdOptions {
   /** Whether its players play the asset's graph, if there is one. Default: true. */
   graph?: boolean;
+  /** Whether they have the feet, look-at, chains and springs of the asset's recipe. Default: true. */
+  modifiers?: boolean;
   /** How many layers there are for `play`, after the graph's; up to 32. Default: 1 with a graph, and else 4. */
   layers?: number;
   /** Keep two more poses for each player, which `setDetail` needs for an `interval`. */
@@ -42,8 +44,21 @@ export interface Table {
   readonly endRow: number;
 }
 
+/**
+ * The height of level ground; or a function that finds the highest ground that is straight above or below a point of
+ * the world, by at most `reach`. That gives its height, with its normal if it slopes, or null if there is none.
+ */
+export type Ground = number | ((point: Point, reach: number) => number | { height: number; normal: Point } | null);
+
 const EDGES = ["at", "begin", "end", "finished"] as const;
 const MOST_LAYERS = 32;
+
+function numbersOf(found: ReturnType<Exclude<Ground, number>>): number[] | null {
+  if (typeof found === "number") return [finite(found, "the ground's height")];
+  if (!found) return null;
+  const { x, y, z } = finitePoint(found.normal, "the ground's normal");
+  return [finite(found.height, "the ground's height"), x, y, z];
+}
 
 /** Any number of players of one asset, which one call into WebAssembly updates. */
 export class Crowd {
@@ -51,13 +66,19 @@ export class Crowd {
   /** The number of the first layer for `play`. Those before it are the graph's. */
   readonly firstClipLayer: number;
   readonly layerCount: number;
+  /** How many legs the feet of its players have, or 0. */
+  readonly legCount: number;
 
   /** @internal */
   readonly layerNames: Names<number>;
   /** @internal */
   readonly members = new Map<Address, Player>();
 
+  /** @internal The modifiers that its players have proved to have, with the address of each one's name. */
+  readonly modifiers = new Map<string, Address>();
+
   #address: Address;
+  #ground: Ground | null = null;
   readonly #release: () => void;
   readonly #texts = new Map<Address, string>();
 
@@ -67,7 +88,9 @@ export class Crowd {
     const least = graphLayers.length ? 0 : 1;
     if (!Number.isInteger(layers) || layers < least || layers > MOST_LAYERS)
       throw new SkelError("usage", `layers must be from ${least} to ${MOST_LAYERS}, but is ${layers}`);
-    this.#address = checked(call().web_crowd_create(asset.address, !least, layers, options.interpolates ?? false));
+    const { modifiers = true, interpolates = false } = options;
+    this.#address = checked(call().web_crowd_create(asset.address, !least, modifiers, layers, interpolates));
+    this.legCount = modifiers ? asset.legCount : 0;
     this.#release = asset.hold(this);
     this.asset = asset;
     this.firstClipLayer = graphLayers.length;
@@ -97,6 +120,28 @@ export class Crowd {
     return { data, width: TABLE_WIDTH, height, firstRow: field(CROWD.firstChangedRow), endRow: field(CROWD.usedRows) };
   }
 
+  /** What feet stand on, if the asset's recipe has `feet`. While it is null, they stay as their clips have them. */
+  get ground(): Ground | null {
+    return this.#ground;
+  }
+
+  set ground(ground: Ground | null) {
+    const at = this.address >> 2;
+    groundFinders.delete(this.#address);
+    if (typeof ground === "function")
+      groundFinders.set(this.#address, (point, reach) => numbersOf(ground(point, reach)));
+    else heap.floats[at + CROWD.groundHeight] = finite(ground ?? 0, "the ground");
+    heap.words[at + CROWD.ground] =
+      typeof ground === "function" ? GroundKind.asked : ground === null ? GroundKind.none : GroundKind.level;
+    this.#ground = ground;
+  }
+
+  /** In m/s. It blows on the springs of the asset's recipe. */
+  setWind(wind: Point): void {
+    const { x, y, z } = finitePoint(wind, "the wind");
+    heap.floats.set([x, y, z], (this.address >> 2) + CROWD.wind);
+  }
+
   /** Adds a player, which is at rest or at the graph's start. */
   spawn(): Player {
     return new Player(this, checked(call().web_player_create(this.address)));
@@ -114,7 +159,9 @@ export class Crowd {
   dispose(): void {
     if (!this.#address) return;
     for (const player of this.members.values()) player.dispose();
+    for (const name of this.modifiers.values()) call().free(name);
     call().web_crowd_free(this.#address);
+    groundFinders.delete(this.#address);
     this.#address = 0;
     this.#release();
   }

@@ -49,14 +49,7 @@ export interface DrawnPart {
 }
 
 export type MapSlot =
-  | "diffuse"
-  | "emission"
-  | "ambient"
-  | "specular"
-  | "transparent"
-  | "bump"
-  | "metallicRoughness"
-  | "occlusion";
+  "diffuse" | "emission" | "ambient" | "specular" | "transparent" | "bump" | "metallicRoughness" | "occlusion";
 
 export type Wrap = "repeat" | "mirror" | "clamp" | "border";
 export type Filter = "default" | "none" | "nearest" | "linear" | "anisotropic";

@@ -18,6 +18,14 @@ export class SkelError extends Error {
   }
 }
 
+/** @internal */
+export function finitePoint<T extends { x: number; y: number; z: number }>(point: T, what: string): T {
+  finite(point?.x, what);
+  finite(point.y, what);
+  finite(point.z, what);
+  return point;
+}
+
 /** @internal Returns the value, if it stays finite as a float. */
 export function finite(value: number, what: string): number {
   if (typeof value === "number" && Number.isFinite(Math.fround(value))) return value;

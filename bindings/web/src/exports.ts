@@ -10,6 +10,7 @@ export interface Exports {
   _initialize(): void;
   free(block: Address): void;
   web_block(size: number): Address;
+  web_memory_in_use(): number;
   web_tell_error(): void;
   web_edit_distance(a: Address, b: Address): number;
 
@@ -28,7 +29,13 @@ export interface Exports {
   skel_clip_free(clip: Address): void;
   skel_retarget_free(retarget: Address): void;
 
-  web_crowd_create(asset: Address, playsGraph: boolean, layerCount: number, interpolates: boolean): Address;
+  web_crowd_create(
+    asset: Address,
+    playsGraph: boolean,
+    isModified: boolean,
+    layerCount: number,
+    interpolates: boolean,
+  ): Address;
   web_crowd_free(crowd: Address): void;
   web_crowd_update(crowd: Address, seconds: number, commands: Address, commandCount: number): Flag;
   web_obey(commands: Address, count: number): Flag;
@@ -43,8 +50,17 @@ export interface Exports {
   web_player_skin(player: Address, instance: number, positions: Address): void;
   web_player_bounds(player: Address, instance: number): Address;
   web_player_play(
-    player: Address, points: Address, count: number, position: number, layer: number, repeat: number, speed: number,
-    start: number, keepsPhase: boolean, fade: number, isInertial: boolean,
+    player: Address,
+    points: Address,
+    count: number,
+    position: number,
+    layer: number,
+    repeat: number,
+    speed: number,
+    start: number,
+    keepsPhase: boolean,
+    fade: number,
+    isInertial: boolean,
   ): Flag;
   web_tell_status(player: Address, layer: number): void;
   web_player_set_mask(player: Address, layer: number, branches: Address, count: number): Flag;
@@ -56,6 +72,7 @@ export interface Exports {
   skel_player_state(player: Address, layer: number, depth: number): Address;
   skel_player_curve(player: Address, name: Address): number;
   skel_player_is_in_window(player: Address, name: Address): Flag;
+  skel_player_is_planted(player: Address, leg: number): Flag;
   skel_player_find_root(player: Address, clip: Address): number;
   skel_player_set_root(player: Address, joint: number, flags: number): void;
 }

@@ -1,9 +1,9 @@
 import type { Clip } from "./asset.js";
 import type { Crowd } from "./crowd.js";
-import { finite, SkelError } from "./error.js";
+import { finite, finitePoint, SkelError } from "./error.js";
 import type { Address } from "./exports.js";
 import { Names } from "./names.js";
-import { call, checked, enqueue, floatsAt, heap, lending, textAt, told, wordAt } from "./runtime.js";
+import { call, checked, copyText, enqueue, floatsAt, heap, lending, obey, textAt, told, wordAt } from "./runtime.js";
 import { Command, NONE, PLAYER, Placing } from "./shared.js";
 
 /** The name of one of the graph's layers, or a number. The layers for `play` are numbered on from the graph's. */
@@ -244,6 +244,46 @@ export class Player {
     return readMatrix(this.#address + 4 * PLAYER.place, worldFromModel);
   }
 
+  /** Whether root motion moves its place. Default: true. */
+  get followsRoot(): boolean {
+    return !wordAt(this.#address, PLAYER.stays);
+  }
+
+  set followsRoot(follows: boolean) {
+    heap.words[(this.#address >> 2) + PLAYER.stays] = Number(!follows);
+  }
+
+  /** Says that its next change of place is no movement: springs start again from rest, and feet let go. */
+  teleport(): this {
+    heap.words[(this.#address >> 2) + PLAYER.placed] = Placing.teleported;
+    return this;
+  }
+
+  // ---- The modifiers of the asset's recipe. A target is a point of the world, and a weight runs from 0 to 1. ----
+
+  /** Eases the feet onto the crowd's `ground`, or with 0 off it, as for a jump. They start at 1. */
+  plantFeet(weight: number): this {
+    return this.#steer(Command.plantFeet, "feet", null, weight);
+  }
+
+  /** Whether the foot of a leg, from 0 to below the crowd's `legCount`, was locked to the ground in the last update. */
+  isPlanted(leg: number): boolean {
+    const { legCount } = this.crowd;
+    if (!(leg >= 0 && leg < legCount))
+      throw new SkelError("usage", `there is no leg ${leg}; the feet have ${legCount}`);
+    return call().skel_player_is_planted(this.#native, leg) !== 0;
+  }
+
+  /** Turns the head to a target, or with null back. */
+  lookAt(target: Point | null, weight = target ? 1 : 0): this {
+    return this.#steer(Command.lookAt, "look", target, weight);
+  }
+
+  /** Has a chain reach for a target, or with null let go. */
+  reach(chain: string, target: Point | null, weight = target ? 1 : 0): this {
+    return this.#steer(Command.reach, chain, target, weight);
+  }
+
   // ---- The pose ----
 
   /** While it is false, updates give states, events and root motion, and skip the pose unless that is asked for. */
@@ -371,13 +411,19 @@ export class Player {
   #layer(layer: Layer = Math.min(this.crowd.firstClipLayer, this.crowd.layerCount - 1)): number {
     if (typeof layer === "string") return this.crowd.layerNames.get(layer);
     if (Number.isInteger(layer) && layer >= 0 && layer < this.crowd.layerCount) return layer;
-    throw new SkelError("usage", `there is no layer ${layer}; the crowd's option \`layers\` gives it ${this.crowd.layerCount} in all`);
+    throw new SkelError(
+      "usage",
+      `there is no layer ${layer}; the crowd's option \`layers\` gives it ${this.crowd.layerCount} in all`,
+    );
   }
 
   #clipLayer(layer = this.crowd.firstClipLayer): number {
     const index = this.#layer(layer);
     if (index >= this.crowd.firstClipLayer) return index;
-    throw new SkelError("usage", `layer ${layer} is the graph's; clips play from layer ${this.crowd.firstClipLayer} on`);
+    throw new SkelError(
+      "usage",
+      `layer ${layer} is the graph's; clips play from layer ${this.crowd.firstClipLayer} on`,
+    );
   }
 
   #joint(name: string): number {
@@ -393,6 +439,23 @@ export class Player {
 
   #ask(kind: Command, index: number, value: number, what: string): this {
     enqueue(this.#address, kind, index, finite(value, what));
+    return this;
+  }
+
+  /** The first time that a crowd's modifier is steered, the call is made at once, to learn whether there is one. */
+  #steer(kind: Command, name: string, target: Point | null, weight: number): this {
+    const [self, key, { modifiers }] = [this.#address, `${kind} ${name}`, this.crowd];
+    finite(weight, "the weight");
+    if (target) finitePoint(target, "the target");
+    const known = modifiers.get(key);
+    const text = known ?? copyText(name);
+    enqueue(self, kind, text, weight, target);
+    if (known) return this;
+    if (!obey()) {
+      call().free(text);
+      checked(0, `cannot steer ${JSON.stringify(name)}`);
+    }
+    modifiers.set(key, text);
     return this;
   }
 

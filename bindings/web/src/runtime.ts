@@ -1,6 +1,7 @@
 // The one instance of the WebAssembly module, its memory, and the ways into it. native/host.h is the other side.
 import { type ErrorCode, SkelError } from "./error.js";
 import type { Address, Exports } from "./exports.js";
+import type { Point } from "./player.js";
 import { COMMAND, type Command } from "./shared.js";
 import { wasm } from "./wasm.js";
 
@@ -51,7 +52,36 @@ export function told<T>(teller: (module: Exports) => void): T {
   return result as T;
 }
 
+// ---- Calls back ----
+
+/** For each crowd that has one, what finds the ground: its height, and then its normal. */
+export const groundFinders = new Map<Address, (point: Point, reach: number) => number[] | null>();
+
+let isCalledBack = false;
+/** An exception must not pass through C, so it waits for the end of the update. */
+const thrown: unknown[] = [];
+
+function findGround(crowd: Address, x: number, y: number, z: number, reach: number, out: Address): boolean {
+  isCalledBack = true;
+  try {
+    const ground = groundFinders.get(crowd)?.({ x, y, z }, reach);
+    if (ground) heap.floats.set(ground, out >> 2);
+    return !!ground;
+  } catch (error) {
+    if (!thrown.length) thrown.push(error);
+    return false;
+  } finally {
+    isCalledBack = false;
+  }
+}
+
+function forbidReentry(): void {
+  if (isCalledBack)
+    throw new SkelError("usage", "a crowd's `ground` is called within an update, and cannot use libskel");
+}
+
 const host = {
+  find_ground: findGround,
   tell_object: (key: Address) => begun.push(tell(key, {})),
   tell_list: (key: Address) => begun.push(tell(key, [])),
   tell_end: () => begun.pop(),
@@ -94,19 +124,21 @@ const queue = { address: 0, count: 0, capacity: 0 };
 
 /** The module, once it has obeyed what is in the queue. */
 export function call(): Exports {
+  forbidReentry();
   if (queue.count) obey();
   return exports;
 }
 
 /** Empties the queue, and returns whether the last command could be obeyed. */
 export function obey(): boolean {
+  forbidReentry();
   const { count } = queue;
   queue.count = 0;
   return exports.web_obey(queue.address, count) !== 0;
 }
 
 /** Asks something of a player, with no call until the next one. */
-export function enqueue(player: Address, kind: Command, index: number, x: number, y = 0, z = 0, w = 0): void {
+export function enqueue(player: Address, kind: Command, index: number, value: number, target?: Point | null): void {
   if (queue.count === queue.capacity) {
     const capacity = Math.min(2 * queue.capacity + 256, MOST_COMMANDS);
     const address = allocate(4 * COMMAND.size * capacity);
@@ -118,17 +150,19 @@ export function enqueue(player: Address, kind: Command, index: number, x: number
   words[at + COMMAND.player] = player;
   words[at + COMMAND.kind] = kind;
   words[at + COMMAND.index] = index;
-  floats[at + COMMAND.values] = x;
-  floats[at + COMMAND.values + 1] = y;
-  floats[at + COMMAND.values + 2] = z;
-  floats[at + COMMAND.values + 3] = w;
+  floats[at + COMMAND.value] = value;
+  floats[at + COMMAND.target] = target?.x ?? Number.NaN;
+  floats[at + COMMAND.target + 1] = target?.y ?? 0;
+  floats[at + COMMAND.target + 2] = target?.z ?? 0;
 }
 
 /** The one call of a frame, which takes the queue along. */
 export function update(crowd: Address, seconds: number): void {
+  forbidReentry();
   const { count } = queue;
   queue.count = 0;
   checked(exports.web_crowd_update(crowd, seconds, queue.address, count));
+  if (thrown.length) throw thrown.pop();
 }
 
 /** Returns the result of a call, or throws its error if that is NULL or false. */
@@ -139,6 +173,9 @@ export function checked(result: number, about?: string): number {
 }
 
 // ---- Memory ----
+
+/** The bytes that assets, crowds and players have in WebAssembly's memory. Only `dispose` gives them back. */
+export const memoryInUse = (): number => (exports ? call().web_memory_in_use() : 0);
 
 /** A zeroed block, which is the caller's to free. */
 export const allocate = (size: number): Address => checked(call().web_block(size));

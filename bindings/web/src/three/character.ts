@@ -28,12 +28,10 @@ function worldBox(of: Character, instance: number | undefined, out: THREE.Box3):
 export class Character extends THREE.Object3D<CharacterEventMap> {
   override readonly type: string = "Character";
   readonly of: Characters;
-  /** What it plays. */
+  /** What it plays. Root motion moves and turns the character, unless `followsRoot` is turned off there. */
   readonly player: Player;
   /** Multiplies the colour of its materials. */
   readonly color = new THREE.Color(1, 1, 1);
-  /** Whether root motion moves and turns it. */
-  followsRoot = true;
   #nodes: Map<string, THREE.Object3D> | undefined;
 
   /** @internal */
@@ -83,7 +81,10 @@ export class Character extends THREE.Object3D<CharacterEventMap> {
   }
 
   override clone(): never {
-    throw new SkelError("usage", "a character cannot be cloned; spawn another, and restore a saved state in its player");
+    throw new SkelError(
+      "usage",
+      "a character cannot be cloned; spawn another, and restore a saved state in its player",
+    );
   }
 
   /** Removes it, and frees its player. */
@@ -96,7 +97,7 @@ export class Character extends THREE.Object3D<CharacterEventMap> {
 
   /** @internal Takes the results of an update. */
   followPlayer(): void {
-    if (this.followsRoot) {
+    if (this.player.followsRoot) {
       const { x, y, z, yaw } = this.player.rootMotion;
       if (x || y || z) this.position.add(move.set(x, y, z).multiply(this.scale).applyQuaternion(this.quaternion));
       if (yaw) this.rotateY(yaw);

@@ -23,7 +23,9 @@ export function attributesOf(mesh: DrawnMesh): Attributes {
 /** The triangles of one part. The parts of a mesh share its attributes. */
 export function geometryOf(mesh: DrawnMesh, attributes: Attributes, part: DrawnPart, isMirrored: boolean) {
   const indices = mesh.indices.subarray(part.firstIndex, part.firstIndex + part.indexCount);
-  const geometry = new BufferGeometry().setIndex(new BufferAttribute(isMirrored ? indices.slice().reverse() : indices, 1));
+  const geometry = new BufferGeometry().setIndex(
+    new BufferAttribute(isMirrored ? indices.slice().reverse() : indices, 1),
+  );
   for (const [name, attribute] of Object.entries(attributes)) geometry.setAttribute(name, attribute);
   return geometry;
 }

@@ -1,4 +1,4 @@
-import { Box3, InstancedMesh, type Material, type BufferGeometry, Matrix4, Sphere } from "three";
+import { Box3, type BufferGeometry, InstancedMesh, type Material, Matrix4, Sphere } from "three";
 import type { Characters } from "./characters.js";
 import type { Surface } from "./model.js";
 import type { TableTexture } from "./table.js";

@@ -3,7 +3,7 @@ import { type Asset, openAsset } from "../asset.js";
 import type { Drawing } from "../drawing.js";
 import { SkelError } from "../error.js";
 import { attributesOf, geometryOf } from "./geometry.js";
-import { makeMaterial, UV_SETS, type Use } from "./material.js";
+import { makeMaterial, type Use, UV_SETS } from "./material.js";
 import { placesOf, teachShaders } from "./shader.js";
 import { Textures } from "./textures.js";
 

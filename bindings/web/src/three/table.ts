@@ -28,7 +28,8 @@ export class TableTexture {
   }
 
   readonly beforeDraw = (renderer: WebGLRenderer): void => {
-    if (!("isWebGLRenderer" in renderer)) throw new SkelError("usage", "only three.js's WebGLRenderer draws characters");
+    if (!("isWebGLRenderer" in renderer))
+      throw new SkelError("usage", "only three.js's WebGLRenderer draws characters");
     const { height } = this.boneTexture.image;
     const most = renderer.capabilities.maxTextureSize;
     if (height > most)
