@@ -141,7 +141,8 @@ static skel_gltf *convert(request job, const char *path, const skel_import_optio
                           const skel_convert_options *options, skel_error *error) {
     skel_import_options reading = import_options ? *import_options : (skel_import_options){0};
     reading.hand = SKEL_HAND_RIGHT;
-    reading.measure = reading.compact = reading.embed_images = reading.clips_only = reading.drop_unused_nodes = false;
+    reading.measure = reading.optimize = reading.compact = false;
+    reading.embed_images = reading.clips_only = reading.drop_unused_nodes = false;
     job.conversion = options ? options : &(skel_convert_options){0};
     run(&job, path, &reading, error);
     return job.converted;

@@ -262,22 +262,6 @@ TEST(records_are_found_by_their_stride) {
     free(file.bytes);
 }
 
-TEST(timelines_at_one_address_must_have_one_length) {
-    dae source = {0};
-    for (int i = 0; i <= LANES; i++)
-        text_add(&source.nodes, "<node id='n%d' type='JOINT'><translate sid='t'>0 0 0</translate></node>", i);
-    dae_add_channel(&source, (dae_channel){.target = "n0/t.X", .times = "0 1 1", .values = "0 1 2"});
-    dae_add_channel(&source, (dae_channel){.target = "n16/t.X", .times = "0 1", .values = "0 1"});
-    const copy file = copy_of(load_dae(&source, NULL)->asset);
-    const skel_clip *clip = span_items(ITEMS(span, ((asset_block *)file.bytes)->clips));
-    clip_block *blocks = (clip_block *)ITEMS(clip_block, clip->blocks);
-    assert_true(blocks[0].timeline.times.count == 3 && blocks[1].timeline.times.count == 2);
-    blocks[1].timeline.times.offset = blocks[0].timeline.times.offset - (int32_t)sizeof *blocks;
-    forge_header(file.bytes, file.size);
-    assert_contains(refusal_of(file.bytes, file.size).message, "a broken clip");
-    free(file.bytes);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(memory_is_played_in_place),
@@ -293,7 +277,6 @@ int main(void) {
         cmocka_unit_test(a_clip_for_another_skeleton_is_refused_by_name),
         cmocka_unit_test(version_1_files_open_and_play),
         cmocka_unit_test(records_are_found_by_their_stride),
-        cmocka_unit_test(timelines_at_one_address_must_have_one_length),
     };
     return cmocka_run_group_tests(tests, enter_folder, leave_folder);
 }

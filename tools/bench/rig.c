@@ -4,7 +4,8 @@
 #include <skel/import.h>
 #include <stdlib.h>
 
-#define FRAMES_PER_SECOND 30
+/* Peers get a clip at its source's rate, or at this one where that has none. */
+#define USUAL_FRAME_RATE 30
 
 /* In metres, and so far below any side's error that this import can stand for the file. */
 #define SOURCE_TOLERANCE 2e-6f
@@ -69,7 +70,8 @@ static void add_clips(rig *source, const skel_asset *exact) {
     for (int i = 0; i < count; i++) {
         const skel_clip *clip = skel_asset_clip(exact, i);
         float duration = skel_clip_duration(clip);
-        int intervals = (int)lroundf(duration * FRAMES_PER_SECOND);
+        const float rate = skel_clip_frame_rate(clip);
+        int intervals = (int)lroundf(duration * (rate > 0 ? rate : USUAL_FRAME_RATE));
         if (intervals == 0) continue;
 
         double interval = (double)duration / intervals;
@@ -107,8 +109,8 @@ static void add_skin(peer_rig *data) {
 }
 
 rig rig_create(const model *subject, int character_count) {
-    rig source = {
-        .data = {.asset = import_model(subject, (skel_import_options){0}), .character_count = character_count}};
+    const skel_import_options as_baked = {.optimize = true, .compact = subject->is_compact};
+    rig source = {.data = {.asset = import_model(subject, as_baked), .character_count = character_count}};
     skel_asset *exact = import_model(subject, (skel_import_options){.tolerance = SOURCE_TOLERANCE});
     add_joints(&source.data);
     add_clips(&source, exact);

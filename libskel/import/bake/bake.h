@@ -2,6 +2,7 @@
 #ifndef SKEL_BAKE_H
 #define SKEL_BAKE_H
 
+#include "bake/blob.h"
 #include "bake/rig.h"
 #include "document/document.h"
 
@@ -16,5 +17,8 @@ void bake_sections(blob *out, const document *doc, const doc_section *body, asse
 
 /* It is empty unless the rig is a humanoid. This looks at the meshes, so it must come before they are baked. */
 doc_section body_section(load *ld, const rig *joints);
+
+/* Writes all of an asset's block but its checksum. */
+asset_block *write_block(blob *from, void *memory, size_t size);
 
 #endif

@@ -1,26 +1,26 @@
-/* Plays two frames as the sampling kernel does, in scalar arithmetic, to measure the error. */
-#include "bake/frames.h"
-#include "clip/interpolation.h"
+/* How far things move when one transform is played in place of another. */
+#include "bake/lane.h"
 
-float slerp_error(const lane *of, const skel_transform *a, const skel_transform *b) {
-    const float distance = glm_vec4_distance2(in(a->rotation), in(b->rotation));
-    return distance <= 2.01f ? of->levers[STREAM_ROTATION] * slerp_residual(distance) : INFINITY;
-}
-
-static inline void play_rotation(const skel_transform *a, const skel_transform *b, float fraction, versor out) {
-    const slerp_terms terms = slerp_terms_at(fraction);
-    const float distance = glm_vec4_distance2(in(a->rotation), in(b->rotation));
-    glm_vec4_lerp(in(a->rotation), in(b->rotation), fraction + distance * (terms.linear + distance * terms.quadratic),
-                  out);
-    glm_quat_normalize(out);
-}
-
-skel_transform played_between(const skel_transform *a, const skel_transform *b, float fraction) {
+/* A normalised lerp runs slow at its ends and fast in its middle. To follow slerp at fraction u, it needs the fraction
+ *
+ *     1/2 + tan(x a/2) / (2 tan(a/2)),
+ *
+ * where x = 2u - 1 and a is the angle between the two quaternions. These are its first terms in powers of d, their
+ * squared distance 2 - 2 cos a. */
+skel_transform straight_between(const skel_transform *a, const skel_transform *b, float fraction) {
+    const float d = glm_vec4_distance2(in(a->rotation), in(b->rotation)), x = 2 * fraction - 1;
+    const float along = fraction + d * (x * x * x - x) * (1.0f / 24 + d * (1 + x * x) * (1.0f / 240));
     skel_transform played;
-    play_rotation(a, b, fraction, played.rotation);
+    glm_vec4_lerp(in(a->rotation), in(b->rotation), along, played.rotation);
+    glm_quat_normalize(played.rotation);
     for (int part = STREAM_TRANSLATION; part < STREAM_COUNT; part++)
         glm_vec3_lerp(part_of(a, part), part_of(b, part), fraction, part_of(&played, part));
     return played;
+}
+
+float slerp_error(const lane *of, const skel_transform *a, const skel_transform *b) {
+    const float d = glm_vec4_distance2(in(a->rotation), in(b->rotation));
+    return d <= 2.01f ? of->levers[STREAM_ROTATION] * d * d * d * sqrtf(d) * (1.0f / 1500) : INFINITY;
 }
 
 float matrix_error(const lane *of, const skel_matrix *played, const skel_matrix *exact) {
@@ -35,27 +35,12 @@ float whole_error(const lane *of, const skel_transform *played, const skel_trans
            of->levers[STREAM_TRANSLATION] * part_distance(played, exact, STREAM_TRANSLATION);
 }
 
-float playing_error(const column *of, const skel_transform *a, const skel_transform *b, float fraction,
-                    const skel_transform *exact) {
+float transform_error(const lane *of, const skel_transform *played, const skel_transform *exact) {
     /* As a joint is squashed flat, its shear grows without bound, and errors of shear and scale cancel. */
-    if (squared_shear(a) > 0 || squared_shear(b) > 0 || squared_shear(exact) > 0) {
-        const skel_transform played = played_between(a, b, fraction);
-        return whole_error(of->lane, &played, exact);
-    }
-    float error = 0;
-    if (of->moves[STREAM_ROTATION]) {
-        versor played;
-        play_rotation(a, b, fraction, played);
-        if (glm_vec4_dot(played, in(exact->rotation)) < 0) glm_vec4_negate(played);
-        error = of->lane->levers[STREAM_ROTATION] * glm_vec4_distance(played, in(exact->rotation));
-    }
-    for (int part = STREAM_TRANSLATION; part < STREAM_COUNT; part++) {
-        if (!of->moves[part]) continue;
-        vec3 played;
-        glm_vec3_lerp(part_of(a, part), part_of(b, part), fraction, played);
-        const float square = glm_vec3_distance2(played, part_of(exact, part));
-        if (square != 0)
-            error += (part == STREAM_SCALE ? of->lane->matrix_lever : of->lane->levers[part]) * sqrtf(square);
-    }
-    return error;
+    if (squared_shear(played) > 0 || squared_shear(exact) > 0) return whole_error(of, played, exact);
+    skel_transform aligned = *played;
+    align_rotation(&aligned, exact);
+    return of->levers[STREAM_ROTATION] * part_distance(&aligned, exact, STREAM_ROTATION) +
+           of->levers[STREAM_TRANSLATION] * part_distance(played, exact, STREAM_TRANSLATION) +
+           of->matrix_lever * part_distance(played, exact, STREAM_SCALE);
 }
