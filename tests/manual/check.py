@@ -8,6 +8,7 @@ Pages start in the checkout, and the README comes first. A block's opening fence
     c part=NAME          included, as NAME.inc, by a C file here, which supplies its variables and tests its effect
     text output          what the sh block before it printed, where ... stands for anything
     json output          the same, for JSON; fractions may be rounded, and arrays may leave items out
+    LANGUAGE web         run by the tests of bindings/web
     diagram              no code
 
 Any other block fails, and so does a link that leads nowhere or a skel_ name that the code lacks.
@@ -119,6 +120,8 @@ def shell_of(block: Block, following: Block | None, output: Path) -> str:
     if match := re.fullmatch(r"c part=(\w+)", block.fence):
         if any(f'#include "{match[1]}.inc"' in path.read_text() for path in ROOT.glob("tests/manual/*.c")):
             return f"(set -C; printf %s {shlex.quote(text)} >~/parts/{match[1]}.inc)\n"
+    if block.fence in ("sh web", "html web", "js web") and block.page.name == "web.md":
+        return ""
     if block.fence in ("text output", "json output", "diagram"):
         return ""
     raise ValueError(f"{block.place()}: nothing checks this block; see tests/manual/check.py")

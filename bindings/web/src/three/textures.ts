@@ -40,7 +40,6 @@ export class Textures {
     return this.#images[map.image] ?? null;
   }
 
-  /** Takes over `image`, if it is not one of the asset's. */
   make(image: ImageBitmap, map: DrawnMap, uvSet: number, colorSpace: THREE.ColorSpace): THREE.Texture {
     const first = this.#firsts.get(image);
     const texture = first?.clone() ?? new THREE.Texture(image);
@@ -63,8 +62,8 @@ export class Textures {
     return texture;
   }
 
+  /** The images are left to the garbage collector: the shadow pass of three.js can still upload its last texture. */
   dispose(): void {
     for (const texture of this.#all) texture.dispose();
-    for (const image of [...this.#images, ...this.#firsts.keys()]) image?.close();
   }
 }
