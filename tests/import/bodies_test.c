@@ -34,7 +34,7 @@ TEST(a_body_is_found_with_no_names_in_any_build_and_either_hand) {
     for (uint64_t seed = 1; seed <= 40; seed++) {
         const person_parts expected = save_person("person.dae", random_person(seed));
         const posed *now = load_path("person.dae", OPTIONS(.hand = seed % 3 ? SKEL_HAND_RIGHT : SKEL_HAND_LEFT));
-        for (skel_body_part part = 0; part < SKEL_BODY_PARTS; part++) {
+        for (skel_body_part part = 0; part < SKEL_BODY_PART_COUNT; part++) {
             char name[16] = "";
             if (expected.joints[part] != SKEL_NONE) snprintf(name, sizeof name, "j%d", expected.joints[part]);
             assert_string_equal(name_of_part(now->asset, part), name);

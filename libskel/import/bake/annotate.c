@@ -127,7 +127,7 @@ static void write_notes(blob *out, const rig *joints, const doc_notes *notes, sk
                            .root_joint = (uint32_t)(root + 1)};
     name_pool names = {0};
     pooled(out->ld, &names, "");
-    for (int kind = 0; kind < SKEL_MARK_KINDS; kind++)
+    for (int kind = 0; kind < SKEL_MARK_KIND_COUNT; kind++)
         write_marks(out, &notes->marks[kind], clip->duration, &names, &stored->marks[kind]);
     write_curves(out, notes, &names, stored);
     BLOB_LINK_LIST(out, stored->names, names.text);

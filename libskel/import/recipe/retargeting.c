@@ -10,8 +10,8 @@ const char *const recipe_retarget_keys[] = {"retarget", "pair", "reference", "al
 void recipe_correct_body(field owner, document *doc) {
     const field body = field_member(owner, "body");
     if (!body.json) return;
-    const char *names[SKEL_BODY_PARTS + 1] = {0};
-    for (int part = 0; part < SKEL_BODY_PARTS; part++) names[part] = skel_body_part_name((skel_body_part)part);
+    const char *names[SKEL_BODY_PART_COUNT + 1] = {0};
+    for (int part = 0; part < SKEL_BODY_PART_COUNT; part++) names[part] = skel_body_part_name((skel_body_part)part);
     CHECK_KEYS(body, names);
     FOR_MEMBERS (each, body) {
         const char *name = json_is_null(each.json) ? NULL : field_text(each);

@@ -50,7 +50,7 @@ typedef enum skel_mark_kind {
     SKEL_MARK_WINDOW,  /* a stretch whose beginning and end a player reports */
     SKEL_MARK_SYNC,    /* a moment that blended clips reach together; by default, each contact's beginning */
     SKEL_MARK_CONTACT, /* a stretch in which the joint of that name is planted */
-    SKEL_MARK_KINDS
+    SKEL_MARK_KIND_COUNT
 } skel_mark_kind;
 
 /* A named moment or stretch of a clip. */

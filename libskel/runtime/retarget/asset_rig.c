@@ -40,7 +40,7 @@ static void add_flesh(const skel_asset *asset, plan_rig *rig) {
 /* An asset from an earlier release has no body map. */
 void skel_asset_add_body(const skel_asset *asset, plan_rig *rig, limb_joint *scratch) {
     add_flesh(asset, rig);
-    for (int part = 0; part < SKEL_BODY_PARTS; part++)
+    for (int part = 0; part < SKEL_BODY_PART_COUNT; part++)
         rig->body[part] = skel_asset_body_joint(asset, (skel_body_part)part);
     if (skel_asset_is_left_handed(asset)) swap_sides(rig->body);
     if (!is_whole_body(rig->body)) skel_rig_find_body(rig, scratch);

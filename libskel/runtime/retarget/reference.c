@@ -137,7 +137,7 @@ void skel_rig_complete(plan_rig *rig) {
         joint->alignment = NO_TURN;
         joint->match = joint->slot = SKEL_NONE;
     }
-    clear_matches(rig->body, SKEL_BODY_PARTS);
+    clear_matches(rig->body, SKEL_BODY_PART_COUNT);
 }
 
 void skel_rig_add_flesh(plan_rig *rig, int32_t joint, const skel_matrix *joint_from_mesh, const float *point) {

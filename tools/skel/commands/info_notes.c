@@ -55,7 +55,7 @@ static void add_graph(json_t *description, const skel_asset *asset) {
 }
 
 static void add_body(json_t *rows, const skel_asset *asset) {
-    for (skel_body_part part = 0; part < SKEL_BODY_PARTS; part++) {
+    for (skel_body_part part = 0; part < SKEL_BODY_PART_COUNT; part++) {
         const int joint = skel_asset_body_joint(asset, part);
         if (joint == SKEL_NONE) continue;
         const char *name = skel_skeleton_node(skel_asset_skeleton(asset), joint).name;
@@ -65,12 +65,12 @@ static void add_body(json_t *rows, const skel_asset *asset) {
 }
 
 void info_add_notes(json_t *description, const skel_asset *asset) {
-    static const char *const marks[SKEL_MARK_KINDS] = {[SKEL_MARK_EVENT] = "events",
-                                                       [SKEL_MARK_WINDOW] = "windows",
-                                                       [SKEL_MARK_SYNC] = "sync",
-                                                       [SKEL_MARK_CONTACT] = "contacts"};
+    static const char *const marks[SKEL_MARK_KIND_COUNT] = {[SKEL_MARK_EVENT] = "events",
+                                                            [SKEL_MARK_WINDOW] = "windows",
+                                                            [SKEL_MARK_SYNC] = "sync",
+                                                            [SKEL_MARK_CONTACT] = "contacts"};
     static const char *const credits[] = {"title", "author", "copyright", "license", "source"};
-    for (int kind = 0; kind < SKEL_MARK_KINDS; kind++) {
+    for (int kind = 0; kind < SKEL_MARK_KIND_COUNT; kind++) {
         json_t *rows = new_rows(description, marks[kind]);
         for (int i = 0; i < skel_asset_clip_count(asset); i++)
             add_marks(rows, skel_asset_clip(asset, i), (skel_mark_kind)kind);
