@@ -1,8 +1,8 @@
-# The WebAssembly module of the npm package. Any other toolchain only lists its sources, for the linter.
+# The WebAssembly module of the npm package. The host only compiles its sources, for the warnings and the linter.
 include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
 
 file(GLOB sources CONFIGURE_DEPENDS native/*.c)
-add_library(skel_web_objects OBJECT EXCLUDE_FROM_ALL ${sources})
+add_library(skel_web_objects OBJECT ${sources})
 target_link_libraries(skel_web_objects PRIVATE skel_runtime_private)
 skel_embed_text(skel_web_objects ${PROJECT_SOURCE_DIR}/shaders/skinning.glsl)
 if(NOT EMSCRIPTEN)

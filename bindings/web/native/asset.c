@@ -75,7 +75,7 @@ static void tell_skeleton(const web_asset *self) {
     for (int i = 0; i < self->track_count; i++) tell_text(NULL, skel_skeleton_track(self->skeleton, i).name);
     tell_end();
     tell_object("body");
-    for (skel_body_part part = 0; part < SKEL_BODY_PARTS; part++) {
+    for (skel_body_part part = 0; part < SKEL_BODY_PART_COUNT; part++) {
         const int joint = skel_asset_body_joint(self->asset, part);
         if (joint != SKEL_NONE) tell_number(skel_body_part_name(part), joint);
     }

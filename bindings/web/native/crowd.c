@@ -24,7 +24,8 @@ static bool make_room(web_crowd *self) {
     const size_t count = (size_t)self->count;
     if (!web_resize(&self->members, (uint64_t)capacity, count, sizeof *self->members) ||
         !web_resize(&self->players, (uint64_t)capacity, count, sizeof *self->players) ||
-        (self->joints && !web_resize(&self->joints, (uint64_t)capacity * joint_count_of(self), 0, sizeof(skel_matrix))) ||
+        (self->joints &&
+         !web_resize(&self->joints, (uint64_t)capacity * joint_count_of(self), 0, sizeof(skel_matrix))) ||
         !web_resize(&self->table, (uint64_t)height, (size_t)self->table_height, TABLE_WIDTH * sizeof(texel)))
         return false;
     self->capacity = capacity;
@@ -45,7 +46,8 @@ EXPORT(void, web_crowd_free, web_crowd *self) {
     free(self);
 }
 
-EXPORT(web_crowd *, web_crowd_create, const web_asset *of, bool plays_graph, bool is_modified, int layer_count, bool interpolates) {
+EXPORT(web_crowd *, web_crowd_create, const web_asset *of, bool plays_graph, bool is_modified, int layer_count,
+       bool interpolates) {
     web_crowd *self = web_allocate(1, sizeof *self);
     if (!self) return NULL;
     const skel_graph *graph = plays_graph ? skel_asset_graph(of->asset) : NULL;
@@ -55,7 +57,8 @@ EXPORT(web_crowd *, web_crowd_create, const web_asset *of, bool plays_graph, boo
                                     .graph = graph,
                                     .crowd = skel_crowd_create(of->skeleton, NULL),
                                     .interpolates = interpolates,
-                                    .error = &web_error, .is_unmodified = !is_modified},
+                                    .error = &web_error,
+                                    .is_unmodified = !is_modified},
                         .graph_layers = graph ? skel_graph_layer_count(graph) : 0,
                         .outputs = web_allocate((uint64_t)of->instance_count + 1, sizeof *self->outputs),
                         .node_shows = web_allocate((uint64_t)skel_skeleton_node_count(of->skeleton), sizeof(bool))};
@@ -141,7 +144,8 @@ EXPORT(web_player *, web_player_create, web_crowd *self) {
 
 EXPORT(followed_node *, web_player_follow, web_player *member, int node) {
     web_crowd *self = member->crowd;
-    if (!self->joints) self->joints = web_allocate((uint64_t)self->capacity * joint_count_of(self), sizeof(skel_matrix));
+    if (!self->joints)
+        self->joints = web_allocate((uint64_t)self->capacity * joint_count_of(self), sizeof(skel_matrix));
     followed_node *added = self->joints ? web_allocate(1, sizeof *added) : NULL;
     if (!added) return NULL;
     *added = (followed_node){.node = node, .next = member->followed};
@@ -157,10 +161,10 @@ static int list_outputs(const web_crowd *self) {
     int count = 0;
     for (int i = 0; i < of->instance_count; i++)
         if (of->instances[i].owns_palette && of->instances[i].moves)
-            self->outputs[count++] = (skel_crowd_output){
-                .skin = skel_asset_instance(of->asset, i).skin,
-                .matrices = (skel_matrix *)(self->table + of->first_record) + of->instances[i].first_entry,
-                .stride = (size_t)of->record_size / MATRIX_TEXELS};
+            self->outputs[count++] = (skel_crowd_output){.skin = skel_asset_instance(of->asset, i).skin,
+                                                         .matrices = (skel_matrix *)(self->table + of->first_record) +
+                                                                     of->instances[i].first_entry,
+                                                         .stride = (size_t)of->record_size / MATRIX_TEXELS};
     if (self->joints)
         self->outputs[count++] = (skel_crowd_output){.matrices = self->joints, .stride = joint_count_of(self)};
     return count;
@@ -178,8 +182,8 @@ static bool report(web_crowd *self, web_event event) {
 
 static bool report_events(web_crowd *self, web_player *member) {
     for (skel_passed_event passed; skel_player_next_event(member->player, &passed);)
-        if (!report(self, (web_event){member, skel_clip_name(passed.event->clip), passed.name, (int)passed.edge, passed.layer,
-                                      passed.weight, passed.is_leaving}))
+        if (!report(self, (web_event){member, skel_clip_name(passed.event->clip), passed.name, (int)passed.edge,
+                                      passed.layer, passed.weight, passed.is_leaving}))
             return false;
     int layer = self->graph_layers;
     for (uint32_t bit = 1; bit && bit <= member->plays_once; bit <<= 1, layer++) {

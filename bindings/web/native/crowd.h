@@ -28,7 +28,7 @@ typedef struct web_player {
 
     struct web_crowd *crowd;
     skel_matrix place_before; /* the update, while it stays */
-    bool *is_hidden; /* for each instance */
+    bool *is_hidden;          /* for each instance */
     followed_node *followed;
     uint32_t plays_once, has_finished; /* a bit for each of the layers after the graph's */
 } web_player;
