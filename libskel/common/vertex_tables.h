@@ -66,10 +66,10 @@ static inline void sort_deltas(const skel_mesh_data *data, range *ranges, delta_
     for (int target = 0; target < data->morph_count; target++)
         for (uint32_t i = data->first_delta[target]; i < data->first_delta[target + 1]; i++) {
             const skel_morph_delta *delta = &data->deltas[i];
-            delta_texels *texel = &texels[ranges[delta->vertex].end++];
-            memcpy(texel->position, delta->position, sizeof texel->position);
-            memcpy(texel->normal, delta->normal, sizeof texel->normal);
-            texel->target = (float)target;
+            delta_texels *to = &texels[ranges[delta->vertex].end++];
+            memcpy(to->position, delta->position, sizeof to->position);
+            memcpy(to->normal, delta->normal, sizeof to->normal);
+            to->target = (float)target;
         }
 }
 
