@@ -37,9 +37,10 @@ static int intervals_for(const scene *subject) {
 
 box extent_of_clip(const stage *set) {
     scene subject = scene_borrow(set->subject);
-    playback play;
+    playback play = playback_borrow(&set->play, &subject);
     const bool stays = set->chosen->follow || set->play.controls.motion != MOTION_KEYED;
-    playback_open(&play, &subject, stays ? MOTION_IN_PLACE : MOTION_KEYED);
+    play.controls = (playback_controls){.speed = 1, .motion = stays ? MOTION_IN_PLACE : MOTION_KEYED, .partner = SKEL_NONE};
+    playback_apply(&play);
     bool *settled = NEW(bool, skel_asset_instance_count(subject.asset));
     box meshes = box_empty(), joints = box_empty();
     for (int i = 0, intervals = intervals_for(&subject); i <= intervals; i++) {
@@ -49,7 +50,7 @@ box extent_of_clip(const stage *set) {
         if (box_is_empty(meshes)) bones_bound(&set->rig, &subject, &joints);
     }
     free(settled);
-    playback_close(&play);
+    playback_return(&play);
     scene_return(&subject);
     return with_a_size(box_is_empty(meshes) ? joints : meshes);
 }

@@ -82,10 +82,7 @@ static void draw_trail(const stage *set, const lens *through) {
     const int frames = (int)fminf(ceilf(duration * playback_frame_rate(&set->play)), MOST_TRAIL_STEPS);
     if (!frames) return;
     scene copy = scene_borrow(subject);
-    playback play;
-    playback_open(&play, &copy, set->play.controls.motion);
-    play.controls = set->play.controls;
-    play.travelled = set->play.travelled;
+    playback play = playback_borrow(&set->play, &copy);
     vec3s last = {0};
     for (int frame = 0; frame <= frames; frame++) {
         playback_seek(&play, duration * (float)frame / (float)frames);
@@ -98,7 +95,7 @@ static void draw_trail(const stage *set, const lens *through) {
             ui_fill((ui_rect){at.x + 0.5f - radius, at.y + 0.5f - radius, 2 * radius, 2 * radius}, color, radius);
         last = point;
     }
-    playback_close(&play);
+    playback_return(&play);
     scene_return(&copy);
 }
 

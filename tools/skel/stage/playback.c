@@ -10,6 +10,9 @@ static const float SLACK = 0.02f;
 /* Keys that are evenly spaced but fewer than this a second are key poses, and not frames. */
 static const float LEAST_FRAME_RATE = 8, USUAL_FRAME_RATE = 30;
 
+/* In seconds. A window that was not drawn for longer has not been played meanwhile. */
+static const float LONGEST_LIVE_STEP = 1;
+
 /* In radians. A root that ends a clip turned by less than this only sways, which stays in the pose. */
 static const float LEAST_TURN = 0.2f;
 
@@ -99,27 +102,46 @@ static void take_out_root(playback *self) {
     if (self->controls.motion != MOTION_TRAVEL) self->travelled = skel_matrix_identity();
 }
 
-void playback_open(playback *self, scene *subject, motion_choice motion) {
+static playback at_rest(scene *subject, playback_controls controls) {
     const int track_count = skel_skeleton_track_count(subject->skeleton);
-    *self = (playback){
-        .subject = subject,
-        .controls = {.speed = 1, .motion = motion, .fade_seconds = 0.25f, .partner = SKEL_NONE, .partner_weight = 0.5f},
-        .held_tracks = NEW(float, track_count),
-        .player = allocated(skel_player_create(subject->asset, &(skel_player_options){.layer_count = 1})),
-        .travelled = skel_matrix_identity()};
-    for (int track = 0; track < track_count; track++) self->held_tracks[track] = NAN;
+    const playback self = {subject, controls, NEW(float, track_count),
+                           allocated(skel_player_create(subject->asset, &(skel_player_options){.layer_count = 1})),
+                           .travelled = skel_matrix_identity()};
+    for (int track = 0; track < track_count; track++) self.held_tracks[track] = NAN;
+    return self;
+}
+
+void playback_open(playback *self, scene *subject, motion_choice motion) {
+    *self = at_rest(subject, (playback_controls){.speed = 1, .motion = motion, .fade_seconds = 0.25f, .partner = SKEL_NONE, .partner_weight = 0.5f});
     self->root = find_root(self);
     playback_apply(self);
 }
 
+playback playback_borrow(const playback *self, scene *copy) {
+    playback borrowed = at_rest(copy, self->controls);
+    borrowed.root = self->root;
+    borrowed.travelled = self->travelled;
+    borrowed.tape = self->tape;
+    if (self->tape) copy->run->seconds = -1; /* its player is not where the recording has that time */
+    playback_apply(&borrowed);
+    return borrowed;
+}
+
+void playback_return(playback *copy) {
+    skel_player_free(copy->player);
+    free(copy->held_tracks);
+}
+
 void playback_close(playback *self) {
-    skel_player_free(self->player);
-    free(self->held_tracks);
+    playback_return(self);
+    recording_free(self->tape);
 }
 
 static void cut_to(playback *self, float seconds) {
     if (scene_plays_graph(self->subject)) {
         self->subject->stays = self->controls.motion == MOTION_IN_PLACE;
+        graph_run *run = self->subject->run;
+        if (self->tape && seconds != (float)run->seconds) recording_seek(self->tape, run, seconds);
         scene_seek(self->subject, seconds);
         hold_tracks(self);
         return;
@@ -139,7 +161,46 @@ static float beginning(const playback *self) {
     return self->controls.is_reversed ? scene_duration(self->subject) : 0;
 }
 
+/* ---- A graph that is played live ---- */
+
+void playback_go_live(playback *self) {
+    if (self->tape) return;
+    self->film_seconds = self->subject->run->duration;
+    self->tape = recording_begin(self->subject->run);
+    cut_to(self, self->subject->run->duration);
+}
+
+static void end_live(playback *self) {
+    if (!self->tape) return;
+    recording_free(self->tape);
+    self->tape = NULL;
+    self->subject->run->duration = self->film_seconds;
+    self->subject->run->seconds = INFINITY; /* so that any time is reached by starting again */
+}
+
+static void play_live(playback *self, float seconds) {
+    recording_play(self->tape, self->subject->run, seconds);
+    cut_to(self, self->subject->run->duration);
+}
+
+void playback_set_parameter(playback *self, int parameter, float value) {
+    playback_go_live(self);
+    skel_player_set_parameter(self->subject->run->player, parameter, value);
+    play_live(self, 0);
+}
+
+/* Through what is recorded, and then on from its end. */
+static void advance_live(playback *self, float seconds) {
+    const float target = self->subject->seconds + seconds, end = scene_duration(self->subject);
+    cut_to(self, glm_clamp(target, 0, end));
+    if (target > end) play_live(self, fminf(target - end, LONGEST_LIVE_STEP));
+    self->controls.is_paused |= target < 0;
+}
+
+/* ---- Playing ---- */
+
 void playback_play(playback *self, int clip) {
+    end_live(self);
     skel_play_options options = as_set(self);
     options.fade_seconds = self->controls.is_paused ? 0 : self->controls.fade_seconds;
     self->subject->clip = clip;
@@ -160,12 +221,12 @@ void playback_toggle(playback *self) {
     const bool is_over = scene_plays_graph(subject)
                              ? fabsf(subject->seconds - beginning(self)) >= scene_duration(subject)
                              : skel_player_status(self->player, 0).finished;
-    if (!self->controls.is_paused && is_over) cut_to(self, beginning(self));
+    if (!self->controls.is_paused && is_over && !self->tape) cut_to(self, beginning(self));
 }
 
 bool playback_is_moving(const playback *self) {
     const bool fades = scene_clip(self->subject) && skel_player_status(self->player, 0).fade < 1;
-    return !self->controls.is_paused && (scene_duration(self->subject) > 0 || fades);
+    return !self->controls.is_paused && (scene_duration(self->subject) > 0 || fades || self->tape);
 }
 
 /* A run of the graph is played as a film of it would be, but never to and fro. */
@@ -180,6 +241,10 @@ static void advance_graph(playback *self, float elapsed) {
 
 void playback_advance(playback *self, float elapsed) {
     if (!playback_is_moving(self)) return;
+    if (self->tape) {
+        advance_live(self, elapsed * (self->controls.is_reversed ? -self->controls.speed : self->controls.speed));
+        return;
+    }
     if (scene_plays_graph(self->subject)) {
         advance_graph(self, elapsed);
         return;
@@ -213,7 +278,9 @@ void playback_step(playback *self, int direction) {
     const float rate = playback_frame_rate(self), duration = scene_duration(self->subject);
     const float frame = self->subject->seconds * rate, last = duration * rate;
     self->controls.is_paused = true;
-    if (direction < 0 ? frame < SLACK : frame > last - SLACK)
+    if (self->tape)
+        advance_live(self, (float)direction / rate);
+    else if (direction < 0 ? frame < SLACK : frame > last - SLACK)
         cut_to(self, direction < 0 ? duration : 0);
     else
         playback_seek(self, (direction < 0 ? ceilf(frame - SLACK) - 1 : floorf(frame + SLACK) + 1) / rate);

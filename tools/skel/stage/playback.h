@@ -2,6 +2,7 @@
 #ifndef SKEL_TOOL_PLAYBACK_H
 #define SKEL_TOOL_PLAYBACK_H
 
+#include "recording.h"
 #include "scene/scene.h"
 
 #include <skel/player.h>
@@ -26,16 +27,29 @@ typedef struct playback {
     skel_player *player;
     int root; /* the joint that carries the character along, or SKEL_NONE */
     skel_matrix travelled;
+    recording *tape; /* NULL unless the graph is played live */
+    float film_seconds; /* the length of its run before that */
 } playback;
 
 /* Starts at the scene's clip and time, playing forwards in a loop. */
 void playback_open(playback *self, scene *subject, motion_choice motion);
 void playback_close(playback *self);
 
+/* The same playback of a borrowed scene, for looking at other times. Give it to playback_return, not playback_close. */
+playback playback_borrow(const playback *self, scene *copy);
+void playback_return(playback *copy);
+
 void playback_apply(playback *self);
 
 /* Starts a clip, with a cross-fade unless it is paused; or for SKEL_NONE, the graph. */
 void playback_play(playback *self, int clip);
+
+/* A graph is first played as a film of its cues would be. From this call until playback_play, it goes on without end, and
+ * the timeline is its recording. */
+void playback_go_live(playback *self);
+
+/* Of the graph, which goes live. In the past, this takes the place of what came after. */
+void playback_set_parameter(playback *self, int parameter, float value);
 
 /* Pauses, or goes on; from the beginning if a clip that plays once is over. */
 void playback_toggle(playback *self);

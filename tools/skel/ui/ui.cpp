@@ -230,6 +230,14 @@ void ui_dialog_end(void) {
     ui_panel_end();
 }
 
+void ui_scope_begin(int number) {
+    ImGui::PushID(number);
+}
+
+void ui_scope_end(void) {
+    ImGui::PopID();
+}
+
 void ui_enable_begin(bool is_enabled) {
     ImGui::BeginDisabled(!is_enabled);
 }

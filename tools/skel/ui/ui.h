@@ -14,6 +14,10 @@ SKEL_BEGIN_C
 typedef SDL_FPoint ui_point;
 typedef SDL_FRect ui_rect;
 
+static inline bool ui_rect_has(ui_rect place, ui_point point) {
+    return point.x >= place.x && point.x < place.x + place.w && point.y >= place.y && point.y < place.y + place.h;
+}
+
 typedef uint32_t ui_color; /* 0xRRGGBBAA, in sRGB */
 #define UI_TEXT 0xE4E7ECFFU
 #define UI_DIM 0x939BA8FFU
@@ -62,6 +66,10 @@ void ui_panel_end(void);
 /* A panel in the middle of the window, which dims all else and takes the mouse and the keyboard. */
 void ui_dialog_begin(float width, float height);
 void ui_dialog_end(void);
+
+/* The labels in between need only differ from one another. */
+void ui_scope_begin(int number);
+void ui_scope_end(void);
 
 /* The widgets in between are dimmed and deaf unless `is_enabled`. */
 void ui_enable_begin(bool is_enabled);

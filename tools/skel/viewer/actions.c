@@ -8,6 +8,8 @@ const char *const motion_names[3] = {
 void action_play_clip(viewer *self, int clip) {
     stage *set = viewer_stage(self);
     action_choose_marker(self, NULL, NULL);
+    if (clip == SKEL_NONE && self->tab == TAB_CLIP) self->tab = TAB_GRAPH;
+    if (clip != SKEL_NONE && self->tab == TAB_GRAPH) self->tab = TAB_CLIP;
     playback_play(&set->play, clip);
     stage_follow_clip(set);
 }
@@ -37,6 +39,13 @@ void action_set_motion(viewer *self, motion_choice motion) {
     self->chosen->motion = (int)motion;
     playback_apply(play);
     action_follow(self, self->chosen->follow || motion == MOTION_TRAVEL); /* or it would soon be out of sight */
+}
+
+void action_toggle_driving(viewer *self) {
+    if (self->steering.takes_keys)
+        self->steering = (driver){.pad = self->steering.pad, .is_pushed = self->steering.is_pushed};
+    else
+        driving_start(self, true);
 }
 
 void action_select(viewer *self, int node) {

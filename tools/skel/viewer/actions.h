@@ -10,6 +10,7 @@ void action_play_clip(viewer *self, int clip);
 void action_stop_at(viewer *self, float seconds);
 void action_set_motion(viewer *self, motion_choice motion);
 void action_follow(viewer *self, bool follows);
+void action_toggle_driving(viewer *self);
 void action_select(viewer *self, int node);
 void action_choose_marker(viewer *self, const char *key, const json_t *marker); /* copies it; NULL for none */
 

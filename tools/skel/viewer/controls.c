@@ -16,6 +16,8 @@ const help_line controls_help[] = {
     {"R", "reverse"},
     {"L", "loop, once or ping-pong"},
     {"M", "as keyed, in place or travel"},
+    {"P", "drive the graph, and back"},
+    {"W A S D, 1-9", "driving: the stick and buttons"},
     {NULL, "Editing"},
     {"Shift+I, O", "start or end the clip here"},
     {"K, Shift+K", "mark an event, or a window"},
@@ -251,6 +253,7 @@ static void press_key(viewer *self, stage *set, SDL_Keysym key) {
         action_set_motion(self, (controls->motion + 1) % COUNT_OF(motion_names));
         viewer_notice(self, text_format("Root motion: %s", motion_names[controls->motion]));
         break;
+    case SDLK_p: action_toggle_driving(self); break;
     case SDLK_f: stage_frame(set); break;
     case SDLK_t: action_follow(self, !chosen->follow); break;
     case SDLK_c: next_camera(self, set); break;
@@ -280,6 +283,8 @@ static void back_out(viewer *self) {
         shelf_dismiss_error(self->models);
     else if (is_spectating(self))
         use_camera(self, CAMERA_ORBIT);
+    else if (self->steering.takes_keys)
+        action_toggle_driving(self);
     else if (self->marked.marker)
         action_choose_marker(self, NULL, NULL);
     else if (set && set->subject->selected != SKEL_NONE)
@@ -349,6 +354,7 @@ static void handle_button(viewer *self, stage *set, const SDL_MouseButtonEvent *
 
 void controls_handle(viewer *self, const SDL_Event *event) {
     stage *set = viewer_stage(self);
+    if (driving_handle(self, event)) return;
     if (event->type == SDL_QUIT) quit(self);
     if (event->type == SDL_KEYDOWN) handle_key(self, &event->key);
     if (event->type == SDL_DROPFILE) shelf_drop(self->models, event->drop.file);

@@ -68,6 +68,7 @@ static void drop_pictures(model *self) {
 bool model_stage(model *self, const settings *chosen) {
     self->is_staged = true;
     tree_open(&self->nodes, self->subject.skeleton);
+    graph_outline_open(&self->graph, &self->subject);
     const bool is_open = stage_open(&self->set, &self->subject, chosen, self->pictures);
     drop_pictures(self);
     if (!is_open)
@@ -135,6 +136,11 @@ static void carry_playback(playback *play, const playback *old) {
     play->controls = old->controls;
     play->controls.partner = find_again(now, clip_count, was, old->controls.partner, scene_clip_name);
     play->travelled = old->travelled;
+    if (old->tape && scene_plays_graph(now)) {
+        play->film_seconds = now->run->duration;
+        play->tape = recording_resume(now->run, was->run);
+        now->seconds = 0;
+    }
     for (int track = 0; track < skel_skeleton_track_count(was->skeleton); track++) {
         if (isnan(old->held_tracks[track])) continue;
         const int same = find_again(now, skel_skeleton_track_count(now->skeleton), was, track, track_name);
@@ -167,6 +173,7 @@ void model_free(model *self) {
     end_check(self);
     drop_pictures(self);
     if (self->is_staged) stage_close(&self->set);
+    graph_outline_close(&self->graph);
     tree_close(&self->nodes);
     scene_close(&self->subject);
     path_list_free(&self->files);

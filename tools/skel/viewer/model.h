@@ -5,6 +5,7 @@
 #include "curves.h"
 #include "edit/origins.h"
 #include "stage/stage.h"
+#include "graph/outline.h"
 #include "tree.h"
 #include "watch.h"
 
@@ -31,6 +32,7 @@ typedef struct model {
     bool is_staged;
     stage set;
     tree nodes;
+    graph_outline graph;
     curves plot;
     bool was_listed;   /* or the lists are still scrolled as they were for the model before */
     int revealed_clip; /* the one that its list was last scrolled to */

@@ -42,7 +42,7 @@ static void describe_playback(const stage *set, char **title) {
                     skel_asset_clip_count(subject->asset), digits, start + subject->seconds, digits,
                     start + scene_duration(subject), is_paused ? "paused" : "playing");
     else if (scene_plays_graph(subject))
-        text_append(title, "graph - %.*f / %.*f s - %s - ", digits, subject->seconds, digits, scene_duration(subject),
+        text_append(title, "graph%s - %.*f / %.*f s - %s - ", set->play.tape ? ", live" : "", digits, subject->seconds, digits, scene_duration(subject),
                     is_paused ? "paused" : "playing");
     else
         text_append(title, "no clips - ");
@@ -131,8 +131,9 @@ static void advance(loop *self, bool was_moving) {
     const Uint64 now = SDL_GetPerformanceCounter();
     const float elapsed = was_moving ? (float)(now - self->last_advance) / (float)SDL_GetPerformanceFrequency() : 0;
     self->last_advance = now;
-    if (!is_moving(&self->view)) return;
     stage *set = viewer_stage(&self->view);
+    if (set && set->target.width) driving_update(&self->view);
+    if (!is_moving(&self->view)) return;
     playback_advance(&set->play, elapsed);
     stage_ease(set, playback_is_moving(&set->play) ? 1 - expf(-8 * elapsed) : 1);
     controls_fly(&self->view, elapsed);
@@ -186,6 +187,7 @@ static bool tend_files(loop *self) {
     }
     model *shown = view->models->shown;
     if (shown && shown->set.target.width && !shelf_is_busy(view->models) && model_check(shown)) wake(self, false);
+    if (shown && !shown->was_listed && scene_plays_graph(&shown->subject) && view->tab == TAB_CLIP) view->tab = TAB_GRAPH;
     return was_loading && !view->models->loading;
 }
 

@@ -3,6 +3,7 @@
 #define SKEL_TOOL_VIEWER_H
 
 #include "dialog.h"
+#include "graph/driving.h"
 #include "shelf.h"
 #include "stage/window.h"
 #include "ui/ui.h"
@@ -32,6 +33,8 @@ typedef struct viewer {
     int tab, plotted_part, body_part;
     float left_ems, clip_share; /* the left panel's width, and the share of its height that the clips take */
     dialog asking;
+    driver steering;
+    bool has_sought_gamepads;
 
     char clip_filter[128];
     json_t *chosen_clips; /* whose names are its keys; empty if only the present one is */

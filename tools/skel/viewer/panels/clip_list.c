@@ -30,7 +30,6 @@ static void click(const clip_list *list, int row) {
     } else {
         json_object_clear(chosen);
         action_play_clip(list->view, clip);
-        if (list->view->tab == TAB_GRAPH) list->view->tab = TAB_CLIP;
     }
 }
 

@@ -228,7 +228,7 @@ void lanes_draw(viewer *self, stage *set, ruler along) {
         draw_markers(self, "events", rounded(EVENTS_HEIGHT), along);
         draw_markers(self, "contacts", rounded(CONTACTS_HEIGHT), along);
     } else {
-        ui_reserve("graph", ui_width_left(), lanes_height() - rounded(GAP));
+        tape_draw(&set->play, ui_reserve("graph", ui_width_left(), lanes_height() - rounded(GAP)).place, along);
     }
     ui_spacing_end();
 }

@@ -13,7 +13,7 @@ static const float LEAST_LEFT_WIDTH = 14, RIGHT_WIDTH = 20.5f, BOTTOM_HEIGHT = 6
 
 static void draw_tabs(viewer *self, stage *set) {
     enum { ROW = TAB_COUNT / 2 };
-    static void (*const draws[TAB_COUNT])(viewer *, stage *) = {clip_tab_draw, model_tab_draw, clip_tab_draw,
+    static void (*const draws[TAB_COUNT])(viewer *, stage *) = {clip_tab_draw, model_tab_draw, graph_tab_draw,
                                                                 display_draw,  inspector_draw, warnings_draw};
     char warnings[32] = "Warnings";
     const size_t count = json_array_size(set->subject->warnings);

@@ -12,6 +12,7 @@ void panels_draw(viewer *self, float width, float height);
 void contents_draw(viewer *self, stage *set);
 void clip_list_draw(viewer *self, stage *set, float height);
 void clip_tab_draw(viewer *self, stage *set);
+void graph_tab_draw(viewer *self, stage *set);
 void model_tab_draw(viewer *self, stage *set);
 void warnings_draw(viewer *self, stage *set);
 void transport_draw(viewer *self, stage *set);
@@ -21,6 +22,13 @@ void display_draw(viewer *self, stage *set);
 /* The rows above the timeline's ruler, with the clip's trim, events and contacts. */
 void lanes_draw(viewer *self, stage *set, ruler along);
 float lanes_height(void);
+
+void tape_draw(const playback *play, ui_rect place, ruler along);
+
+/* Parts of the graph's tab, for one of its nodes. */
+void machine_view_draw(const graph_outline *graph, int machine);
+void blend_view_draw(viewer *self, const graph_outline *graph, int blend);
+void graph_tab_set(viewer *self, int parameter, float value);
 
 /* A list that is scrolled back to its top for a new model. */
 void begin_list(const viewer *self, const char *label, float height);
