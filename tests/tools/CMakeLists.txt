@@ -19,5 +19,6 @@ skel_add_test(tool_render SOURCES test_render.c picture.c LIBRARIES test_shell P
 skel_add_test(tool_films SOURCES test_films.c picture.c LIBRARIES test_shell PkgConfig::SDL PkgConfig::WEBP_DEMUX)
 skel_add_test(tool_trace SOURCES test_trace.c picture.c LIBRARIES test_shell PkgConfig::SDL PkgConfig::JANSSON)
 skel_add_test(tool_controls SOURCES test_controls.c LIBRARIES skel_tool)
+skel_add_test(tool_editing SOURCES test_editing.c LIBRARIES test_shell skel_tool)
 skel_add_test(tool_viewer SOURCES test_viewer.c LIBRARIES test_shell PkgConfig::X11)
 skel_add_test(tool_terrain SOURCES test_terrain.c LIBRARIES skel_tool)

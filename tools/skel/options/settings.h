@@ -21,9 +21,10 @@ enum {
     OVERLAY_WIREFRAME = 1 << 4,
     OVERLAY_NORMALS = 1 << 5,
     OVERLAY_BOUNDS = 1 << 6,
+    OVERLAY_CONTACTS = 1 << 7,
     /* These two are of the selection. */
-    OVERLAY_TRAIL = 1 << 7,
-    OVERLAY_WEIGHTS = 1 << 8
+    OVERLAY_TRAIL = 1 << 8,
+    OVERLAY_WEIGHTS = 1 << 9
 };
 
 enum { LONGEST_GRAPH_SECONDS = 3600 };

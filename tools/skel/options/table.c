@@ -8,7 +8,7 @@
 #include <limits.h>
 
 #define SHADINGS "material, constant, lambert, phong, blinn, cook-torrance, oren-nayar, gouraud or flat"
-#define OVERLAYS "skeleton, axes, names, bind-pose, wireframe, normals, bounds"
+#define OVERLAYS "skeleton, axes, names, bind-pose, wireframe, normals, bounds, contacts"
 
 const char *const shading_names[SKEL_GL_SHADING_COUNT + 1] = {
     "material", "constant", "lambert", "phong", "blinn", "cook-torrance", "oren-nayar", "gouraud", "flat"};
@@ -65,7 +65,7 @@ const option_row option_rows[] = {
      INTEGER(crowd, 100000)},
     {OPTIONS_STAGE, "skeleton", NULL, "show the bones, as a file with no mesh always does", .read = read_skeleton},
     {OPTIONS_STAGE, "overlay", "NAME,...", "any of " OVERLAYS, "names with commas between them: " OVERLAYS, read_flags,
-     INTO(overlays), WORDS("skeleton", "axes", "names", "bind-pose", "wireframe", "normals", "bounds")},
+     INTO(overlays), WORDS("skeleton", "axes", "names", "bind-pose", "wireframe", "normals", "bounds", "contacts")},
     {OPTIONS_STAGE, "select", "NODE", "show a node's outline, axes, trail and weights", TEXT(select)},
     {OPTIONS_STAGE, "motion", "MODE", "root motion: keyed, in-place, or travel on from loop to loop (default: keyed)",
      "keyed, in-place or travel", CHOICE(motion, "keyed", "in-place", "travel")},

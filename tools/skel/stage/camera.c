@@ -57,13 +57,33 @@ void orbit_pan(orbit *self, vec2s drag, float aspect) {
     self->target = glms_vec3_add(self->target, glms_mat3_mulv(model_from_view(self->yaw, self->pitch), shift));
 }
 
+void orbit_look_from(orbit *self, side where) {
+    self->yaw = where < SIDE_TOP ? GLM_PI_2f * (float)where : 0;
+    self->pitch = where == SIDE_TOP ? GLM_PI_2f : where == SIDE_BOTTOM ? -GLM_PI_2f : 0;
+    self->is_orthographic = true;
+}
+
+vec3s orbit_right(const orbit *self) {
+    return model_from_view(self->yaw, self->pitch).col[0];
+}
+
 void orbit_zoom(orbit *self, float steps) {
     self->zoom = glm_clamp(self->zoom * powf(0.85f, steps), 1e-3f, 1e2f);
+}
+
+/* What is as far away as the target keeps its size. The eye stays outside the model however far it is zoomed. */
+static viewpoint flat_viewpoint(const orbit *self, mat3s axes, float half_height, float aspect) {
+    const float reach = glms_vec3_distance(self->target, box_center(self->extent)) + 4 * box_radius(self->extent);
+    const vec3s eye = glms_vec3_add(self->target, glms_vec3_scale(axes.col[2], reach));
+    const float half_width = half_height * aspect;
+    return (viewpoint){look(eye, axes.col[2], axes.col[1]),
+                       glms_ortho(-half_width, half_width, -half_height, half_height, reach / 100, 2 * reach)};
 }
 
 viewpoint orbit_viewpoint(const orbit *self, float aspect) {
     mat3s axes = model_from_view(self->yaw, self->pitch);
     float distance = orbit_distance(self, aspect);
+    if (self->is_orthographic) return flat_viewpoint(self, axes, ORBIT_SLOPE * distance, aspect);
     vec3s eye = glms_vec3_add(self->target, glms_vec3_scale(axes.col[2], distance));
     return (viewpoint){look(eye, axes.col[2], axes.col[1]), lens_for(eye, self->extent, distance / 32, aspect)};
 }
@@ -98,7 +118,7 @@ viewpoint spectator_viewpoint(const spectator *self, box extent, float aspect) {
 }
 
 /* Half the height that the picture must cover: at a distance of 1 m for a perspective camera. */
-static float half_height(const skel_camera *camera, float aspect) {
+static float half_height_of(const skel_camera *camera, float aspect) {
     bool perspective = camera->projection == SKEL_PROJECTION_PERSPECTIVE;
     float x = perspective ? tanf(camera->x / 2) : camera->x, y = perspective ? tanf(camera->y / 2) : camera->y;
     if (x <= 0) x = y * camera->aspect;
@@ -112,7 +132,7 @@ viewpoint camera_viewpoint(const skel_camera *camera, const skel_matrix *model_f
     mat4s view =
         look(matrix_column(model_from_node, 3), matrix_column(model_from_node, 2), matrix_column(model_from_node, 1));
 
-    float y = half_height(camera, aspect), x = y * aspect;
+    float y = half_height_of(camera, aspect), x = y * aspect;
     if (camera->projection == SKEL_PROJECTION_ORTHOGRAPHIC)
         return (viewpoint){view, glms_ortho(-x, x, -y, y, camera->z_near, camera->z_far)};
     /* A near plane at 0 would leave the depth buffer no precision at all. */

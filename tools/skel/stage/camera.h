@@ -15,6 +15,7 @@ typedef struct orbit {
     vec3s target;
     float yaw, pitch; /* in radians; at 0 the camera is on +Z */
     float zoom;       /* the distance, as a multiple of the one at which `extent` fills the picture */
+    bool is_orthographic;
 } orbit;
 
 /* Shows all of `extent`, which must have a size, from the front, to one side and a little above. */
@@ -26,6 +27,14 @@ void orbit_follow(orbit *self, box extent);
 /* `drag` is the pointer's movement to the right and down, in heights of the picture. `aspect` is width / height. */
 void orbit_turn(orbit *self, vec2s drag);
 void orbit_pan(orbit *self, vec2s drag, float aspect);
+
+typedef enum side { SIDE_FRONT, SIDE_RIGHT, SIDE_BACK, SIDE_LEFT, SIDE_TOP, SIDE_BOTTOM } side;
+
+/* Looks straight at the model from there, without perspective. The front is +Z, and the right is +X. */
+void orbit_look_from(orbit *self, side where);
+
+/* The camera's own right. */
+vec3s orbit_right(const orbit *self);
 
 /* Positive steps come closer. */
 void orbit_zoom(orbit *self, float steps);

@@ -39,7 +39,8 @@ box extent_of_clip(const stage *set) {
     scene subject = scene_borrow(set->subject);
     playback play = playback_borrow(&set->play, &subject);
     const bool stays = set->chosen->follow || set->play.controls.motion != MOTION_KEYED;
-    play.controls = (playback_controls){.speed = 1, .motion = stays ? MOTION_IN_PLACE : MOTION_KEYED, .partner = SKEL_NONE};
+    play.controls =
+        (playback_controls){.speed = 1, .motion = stays ? MOTION_IN_PLACE : MOTION_KEYED, .partner = SKEL_NONE};
     playback_apply(&play);
     bool *settled = NEW(bool, skel_asset_instance_count(subject.asset));
     box meshes = box_empty(), joints = box_empty();

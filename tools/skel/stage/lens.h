@@ -32,4 +32,13 @@ static inline bool project(const lens *through, vec3s point, ui_point *out) {
     return clip.z + clip.w > 0;
 }
 
+/* The part of it that is ahead of the camera. */
+static inline void lens_line(const lens *through, vec3s from, vec3s to, ui_color color, float thickness) {
+    vec4s a = to_clip(through, from), b = to_clip(through, to);
+    const float a_ahead = a.z + a.w, b_ahead = b.z + b.w;
+    if (!(a_ahead > 0 || b_ahead > 0)) return;
+    if (a_ahead < 0 || b_ahead < 0) *(a_ahead < 0 ? &a : &b) = glms_vec4_lerp(a, b, a_ahead / (a_ahead - b_ahead));
+    ui_line(to_picture(through, a), to_picture(through, b), color, thickness);
+}
+
 #endif

@@ -1,25 +1,19 @@
 #include "marks.h"
 
+#include "footprints.h"
+#include "grid.h"
 #include "lens.h"
 #include "scene/posed_mesh.h"
 
 /* More than this many names could not be read, and would take long to keep apart. */
 enum { MOST_NAMES = 400, MOST_TRAIL_STEPS = 600 };
 
-static void draw_line(const lens *through, vec3s from, vec3s to, ui_color color, float thickness) {
-    vec4s a = to_clip(through, from), b = to_clip(through, to);
-    const float a_ahead = a.z + a.w, b_ahead = b.z + b.w;
-    if (!(a_ahead > 0 || b_ahead > 0)) return;
-    if (a_ahead < 0 || b_ahead < 0) *(a_ahead < 0 ? &a : &b) = glms_vec4_lerp(a, b, a_ahead / (a_ahead - b_ahead));
-    ui_line(to_picture(through, a), to_picture(through, b), color, thickness);
-}
-
 static void draw_axes(const stage *set, const lens *through, int node, float length, float thickness) {
     const skel_matrix model_from_node = scene_model_from_node(set->subject, node);
     const vec3s origin = matrix_column(&model_from_node, 3);
     for (int axis = 0; axis < 3; axis++) {
         const vec3s arm = glms_vec3_scale_as(matrix_column(&model_from_node, axis), length);
-        draw_line(through, origin, glms_vec3_add(origin, arm), UI_AXIS(axis), thickness);
+        lens_line(through, origin, glms_vec3_add(origin, arm), UI_AXIS(axis), thickness);
     }
 }
 
@@ -43,13 +37,20 @@ static void draw_bounds(const stage *set, const lens *through) {
     for (int corner = 0; corner < 8; corner++)
         for (int bit = 1; bit < 8; bit *= 2)
             if (!(corner & bit))
-                draw_line(through, box_corner(bounds, corner), box_corner(bounds, corner | bit), 0xB8C2D0C0, 1);
+                lens_line(through, box_corner(bounds, corner), box_corner(bounds, corner | bit), 0xB8C2D0C0, 1);
 
     char size[64];
     const vec3s sides = glms_vec3_sub(bounds.max, bounds.min);
     snprintf(size, sizeof size, "%.3g × %.3g × %.3g m", (double)sides.x, (double)sides.y, (double)sides.z);
     ui_point at;
     if (project(through, box_corner(bounds, 5), &at)) ui_label((ui_point){at.x + 4, at.y - ui_em()}, UI_TEXT, size);
+}
+
+/* Seen edge on, the grid covers no pixel. */
+static void draw_floor(const stage *set, const lens *through) {
+    ui_point at;
+    project(through, (vec3s){{set->camera.target.x, grid_height(set->extent), set->camera.target.z}}, &at);
+    ui_line((ui_point){through->picture.x, at.y}, (ui_point){through->picture.x + through->picture.w, at.y}, UI_DIM, 1);
 }
 
 typedef struct name_tags {
@@ -88,7 +89,7 @@ static void draw_trail(const stage *set, const lens *through) {
         playback_seek(&play, duration * (float)frame / (float)frames);
         const vec3s point = scene_node_origin(&copy, set->subject->selected);
         const ui_color color = copy.seconds <= subject->seconds ? 0xFFFFFFF0 : 0xFFFFFF70;
-        if (frame) draw_line(through, last, point, color, 1.5f);
+        if (frame) lens_line(through, last, point, color, 1.5f);
         ui_point at;
         const float radius = 0.13f * ui_em();
         if (project(through, point, &at))
@@ -101,12 +102,16 @@ static void draw_trail(const stage *set, const lens *through) {
 
 bool marks_are_wanted(const stage *set) {
     return set->subject->selected != SKEL_NONE ||
-           set->chosen->overlays & (OVERLAY_AXES | OVERLAY_NAMES | OVERLAY_BOUNDS);
+           set->chosen->overlays & (OVERLAY_AXES | OVERLAY_NAMES | OVERLAY_BOUNDS | OVERLAY_CONTACTS);
 }
 
 void marks_draw(const stage *set, ui_rect picture) {
     const lens through = lens_of(set, picture);
     const unsigned overlays = set->chosen->overlays;
+    if (set->camera_kind == CAMERA_ORBIT && set->camera.is_orthographic && set->camera.pitch == 0 &&
+        set->chosen->shows_ground)
+        draw_floor(set, &through);
+    if (overlays & OVERLAY_CONTACTS) footprints_draw(set, &through);
     if (overlays & OVERLAY_BOUNDS) draw_bounds(set, &through);
     for (int i = 0; i < set->rig.count && overlays & OVERLAY_AXES; i++)
         draw_axes(set, &through, set->rig.list[i].node, axis_length(set, &set->rig.list[i]), 1.5f);

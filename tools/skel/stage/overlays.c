@@ -18,6 +18,7 @@ static bool draw_bind_pose(const stage *set, const painting *with, const viewpoi
 
 bool overlays_draw(stage *set, const viewpoint *eye) {
     const painting with = {&set->kit, set->model, set->subject, world_view(eye)};
+    const companion *other = set->other;
     const unsigned shown = set->chosen->overlays;
     const bool has_selection = set->subject->selected != SKEL_NONE;
     const float size = stage_model_size(set), pixels = fmaxf(1.5f, (float)set->target.height / 400);
@@ -27,7 +28,11 @@ bool overlays_draw(stage *set, const viewpoint *eye) {
     if (shown & OVERLAY_WIREFRAME && !paint_wireframe(&with)) return false;
     if (shown & OVERLAY_NORMALS && !paint_normals(&with, 0.025f * size)) return false;
     if (shown & OVERLAY_BIND_POSE && !draw_bind_pose(set, &with, eye)) return false;
+    if (other && other->is_ghost && !paint_ghost(&(painting){&set->kit, other->model, &other->subject, with.view}))
+        return false;
     if (has_selection && !paint_outline(&with, outline)) return false;
+    if (other && (stage_shows_bones(set) || !has_something_to_draw(other->subject.asset)))
+        bones_draw(&other->rig, &other->subject, eye, size, other->is_ghost);
     if (stage_shows_bones(set)) bones_draw(&set->rig, set->subject, eye, size, false);
     if (has_selection) bones_draw_selected(&set->rig, set->subject, eye, size, outline);
     return true;

@@ -10,8 +10,9 @@ vec3 heat(float weight) {
 }
 
 void main() {
-    const vec3 UNWEIGHTED = vec3(0.2, 0.22, 0.3);
-    vec3 color = painted.w < -0.5 ? painted.rgb : mix(UNWEIGHTED, heat(painted.w), smoothstep(0.0, 0.03, painted.w));
+    bool shows_all = painted.w < -0.5;
+    vec3 color = shows_all ? painted.rgb : heat(painted.w);
+    float cover = shows_all ? 1.0 : smoothstep(0.0, 0.03, painted.w); // what the joint does not move keeps its own look
     float facing = abs(dot(normalize(view_normal), normalize(view_position)));
-    pixel = 0.96 * vec4(color * (0.3 + 0.7 * facing), 1.0);
+    pixel = 0.96 * cover * vec4(color * (0.3 + 0.7 * facing), 1.0);
 }

@@ -112,7 +112,10 @@ static playback at_rest(scene *subject, playback_controls controls) {
 }
 
 void playback_open(playback *self, scene *subject, motion_choice motion) {
-    *self = at_rest(subject, (playback_controls){.speed = 1, .motion = motion, .fade_seconds = 0.25f, .partner = SKEL_NONE, .partner_weight = 0.5f});
+    *self =
+        at_rest(subject,
+                (playback_controls){
+                    .speed = 1, .motion = motion, .fade_seconds = 0.25f, .partner = SKEL_NONE, .partner_weight = 0.5f});
     self->root = find_root(self);
     playback_apply(self);
 }

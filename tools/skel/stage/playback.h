@@ -27,7 +27,7 @@ typedef struct playback {
     skel_player *player;
     int root; /* the joint that carries the character along, or SKEL_NONE */
     skel_matrix travelled;
-    recording *tape; /* NULL unless the graph is played live */
+    recording *tape;    /* NULL unless the graph is played live */
     float film_seconds; /* the length of its run before that */
 } playback;
 
@@ -44,8 +44,8 @@ void playback_apply(playback *self);
 /* Starts a clip, with a cross-fade unless it is paused; or for SKEL_NONE, the graph. */
 void playback_play(playback *self, int clip);
 
-/* A graph is first played as a film of its cues would be. From this call until playback_play, it goes on without end, and
- * the timeline is its recording. */
+/* A graph is first played as a film of its cues would be. From this call until playback_play, it goes on without end,
+ * and the timeline is its recording. */
 void playback_go_live(playback *self);
 
 /* Of the graph, which goes live. In the past, this takes the place of what came after. */

@@ -5,25 +5,32 @@
 #include "overlays.h"
 #include "scene/images.h"
 
-static bool upload_model(stage *self, SDL_Surface *const *pictures) {
+/* NULL after reporting why. */
+static skel_gl_model *upload(const stage *self, scene *subject, SDL_Surface *const *pictures, int character_count) {
     const settings *chosen = self->chosen;
     skel_error error;
-    self->renderer = skel_gl_renderer_create(NULL, &error);
-    if (!self->renderer) return report_failure(NULL, &error);
-
-    image_decoder decoder = {.subject = self->subject, .read_ahead = pictures};
+    image_decoder decoder = {.subject = subject, .read_ahead = pictures};
     skel_gl_model_options options = {.decode = image_decode,
                                      .user = &decoder,
-                                     .max_characters = chosen->crowd,
+                                     .max_characters = character_count,
                                      .shading = (skel_gl_shading)chosen->shading,
                                      .dual_quaternions = chosen->dual_quaternions,
                                      .cpu_skinning = chosen->cpu_skinning};
-    self->model = skel_gl_model_create(self->renderer, self->subject->asset, &options, &error);
+    skel_gl_model *model = skel_gl_model_create(self->renderer, subject->asset, &options, &error);
     SDL_FreeSurface(decoder.latest);
-    return self->model || report_failure(self->subject->path, &error);
+    if (!model) report_failure(subject->path, &error);
+    return model;
 }
 
-static bool has_something_to_draw(const skel_asset *asset) {
+static bool upload_model(stage *self, SDL_Surface *const *pictures) {
+    skel_error error;
+    self->renderer = skel_gl_renderer_create(NULL, &error);
+    if (!self->renderer) return report_failure(NULL, &error);
+    self->model = upload(self, self->subject, pictures, self->chosen->crowd);
+    return self->model != NULL;
+}
+
+bool has_something_to_draw(const skel_asset *asset) {
     for (int i = 0; i < skel_asset_instance_count(asset); i++)
         if (skel_mesh_view(skel_asset_mesh(asset, skel_asset_instance(asset, i).mesh)).index_count) return true;
     return false;
@@ -41,6 +48,7 @@ bool stage_open(stage *self, scene *subject, const settings *chosen, SDL_Surface
 }
 
 void stage_close(stage *self) {
+    companion_free(self->other);
     playback_close(&self->play);
     paints_free(&self->kit);
     bones_free(&self->rig);
@@ -48,6 +56,12 @@ void stage_close(stage *self) {
     skel_gl_model_free(self->model);
     skel_gl_renderer_free(self->renderer);
     canvas_free(&self->target);
+}
+
+bool stage_accompany(stage *self, scene *of, int clip, SDL_Surface *const *pictures) {
+    companion_free(self->other);
+    self->other = of ? companion_create(of, clip, upload(self, of, pictures, 1), of != self->subject) : NULL;
+    return !of || self->other;
 }
 
 void stage_frame(stage *self) {
@@ -84,6 +98,21 @@ viewpoint stage_viewpoint(const stage *self, float aspect) {
     return camera_viewpoint(&posed, &model_from_node, aspect);
 }
 
+/* Where a companion stands, from the stage's character. It is to the camera's right, so that neither hides the other.
+ */
+static vec3s step_aside(const stage *self) {
+    const float gap = self->other && !self->other->is_ghost ? 1.4f * stage_model_size(self) : 0;
+    return glms_vec3_scale(orbit_right(&self->camera), gap);
+}
+
+/* The pair is framed as if it stood along X, so that turning the camera does not zoom it. */
+static box with_companion(const stage *self, box extent) {
+    const vec3s half = glms_vec3_scale(step_aside(self), 0.5f);
+    extent.min.x -= glms_vec3_norm(half);
+    extent.max.x += glms_vec3_norm(half);
+    return box_moved(extent, half);
+}
+
 /* A grid and a crowd keep up with a character that the camera follows, but hills, which are slow to fit, stay. */
 static box fit_world(stage *self) {
     const vec3s offset = self->chosen->follow ? playback_position(&self->play) : GLMS_VEC3_ZERO;
@@ -99,8 +128,10 @@ bool stage_draw(stage *self, int width, int height) {
         return report_failure(self->subject->path, &error);
     const vec4s clear = chosen->transparent ? glms_vec4_zero() : glms_vec4(self->place.background, 1);
     if (!canvas_begin(&self->target, width, height, clear.raw)) return false;
-    orbit_follow(&self->camera, fit_world(self));
+    orbit_follow(&self->camera, with_companion(self, fit_world(self)));
+    if (self->other) companion_pose(self->other, &self->play, step_aside(self));
     const viewpoint eye = stage_viewpoint(self, (float)width / (float)height);
-    world_draw(&self->place, &self->play, self->model, &eye);
+    world_draw(&self->place, &self->play, self->model,
+               self->other && !self->other->is_ghost ? self->other->model : NULL, &eye);
     return overlays_draw(self, &eye);
 }

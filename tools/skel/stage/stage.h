@@ -4,6 +4,7 @@
 
 #include "bones.h"
 #include "canvas.h"
+#include "companion.h"
 #include "paints.h"
 #include "playback.h"
 #include "world.h"
@@ -29,6 +30,7 @@ typedef struct stage {
     world place;
     bones rig;
     paints kit;
+    companion *other; /* or NULL */
 } stage;
 
 /* Needs a current context, and reports its own failure. Close `self` in either case. `pictures` are from
@@ -36,6 +38,10 @@ typedef struct stage {
 bool stage_open(stage *self, scene *subject, const settings *chosen, SDL_Surface *const *pictures);
 
 void stage_close(stage *self);
+
+/* Gives the stage a companion that plays a clip of `of`, which is its own scene or a source's; or with NULL, none.
+ * `pictures` are as for stage_open. Reports its own failure. */
+bool stage_accompany(stage *self, scene *of, int clip, SDL_Surface *const *pictures);
 
 /* Goes back to the orbiting camera, framing the present clip. */
 void stage_frame(stage *self);
@@ -47,6 +53,7 @@ void stage_ease(stage *self, float share);
 
 viewpoint stage_viewpoint(const stage *self, float aspect);
 bool stage_shows_bones(const stage *self);
+bool has_something_to_draw(const skel_asset *asset);
 
 /* A length by which to size what is drawn on the model. */
 float stage_model_size(const stage *self);

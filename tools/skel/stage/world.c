@@ -95,7 +95,7 @@ static float milliseconds_since(Uint64 counter) {
     return 1e3f * (float)(SDL_GetPerformanceCounter() - counter) / (float)SDL_GetPerformanceFrequency();
 }
 
-void world_draw(world *self, const playback *play, skel_gl_model *model, const viewpoint *eye) {
+void world_draw(world *self, const playback *play, skel_gl_model *model, skel_gl_model *beside, const viewpoint *eye) {
     const settings *chosen = self->chosen;
     const bool on_terrain = chosen->shows_ground && has_terrain(self);
     const Uint64 start = SDL_GetPerformanceCounter();
@@ -114,9 +114,10 @@ void world_draw(world *self, const playback *play, skel_gl_model *model, const v
         memcpy(view.fog_color, self->background.raw, sizeof view.fog_color);
     }
     ground_job job = {self, eye};
+    const skel_gl_object objects[] = {{.model = model}, {.model = beside}};
     const bool timed = start_timer(self);
     self->cost.drawn = skel_gl_scene_draw(
-        &(skel_gl_scene){&(skel_gl_object){.model = model}, 1, chosen->shows_ground ? draw_ground : NULL, &job}, &view);
+        &(skel_gl_scene){objects, beside ? 2 : 1, chosen->shows_ground ? draw_ground : NULL, &job}, &view);
     if (timed) glEndQuery(GL_TIME_ELAPSED);
     self->cost.cpu_ms = milliseconds_since(start);
 }

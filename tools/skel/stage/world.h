@@ -43,7 +43,7 @@ box world_fit(world *self, box extent);
 skel_gl_view world_view(const viewpoint *eye);
 
 /* Poses and draws `model`, which needs room for the crowd, as the scene that is playing. On a terrain, the scene's
- * `model_from_joint` becomes that of its pose with the feet planted. */
-void world_draw(world *self, const playback *play, skel_gl_model *model, const viewpoint *eye);
+ * `model_from_joint` becomes that of its pose with the feet planted. `beside` is posed already, and may be NULL. */
+void world_draw(world *self, const playback *play, skel_gl_model *model, skel_gl_model *beside, const viewpoint *eye);
 
 #endif

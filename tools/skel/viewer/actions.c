@@ -1,5 +1,7 @@
 #include "actions.h"
 
+#include "edit/lists.h"
+
 const char *const repeat_names[3] = {
     [SKEL_REPEAT_LOOP] = "Loop", [SKEL_REPEAT_ONCE] = "Once", [SKEL_REPEAT_PING_PONG] = "Ping-pong"};
 const char *const motion_names[3] = {
@@ -39,6 +41,27 @@ void action_set_motion(viewer *self, motion_choice motion) {
     self->chosen->motion = (int)motion;
     playback_apply(play);
     action_follow(self, self->chosen->follow || motion == MOTION_TRAVEL); /* or it would soon be out of sight */
+}
+
+void action_look_from(viewer *self, side where) {
+    viewer_stage(self)->camera_kind = CAMERA_ORBIT;
+    orbit_look_from(&viewer_stage(self)->camera, where);
+}
+
+void action_go_to_finding(viewer *self, finding chosen) {
+    stage *set = viewer_stage(self);
+    const json_t *place =
+        occurrence_at(json_array_get(set->subject->warnings, (size_t)chosen.warning), chosen.occurrence);
+    self->found = chosen;
+    if (place) {
+        const int clip = (int)number_in(place, "clip", 0);
+        set->play.controls.is_paused = true;
+        if (clip != set->subject->clip) action_play_clip(self, clip);
+        action_stop_at(self, (float)number_in(place, "time", 0) - scene_start(set->subject));
+        action_select(self, (int)number_in(place, "node", SKEL_NONE));
+        if (json_object_get(place, "until")) self->chosen->overlays |= OVERLAY_CONTACTS;
+    }
+    self->tab = TAB_WARNINGS;
 }
 
 void action_toggle_driving(viewer *self) {

@@ -10,6 +10,11 @@ void action_play_clip(viewer *self, int clip);
 void action_stop_at(viewer *self, float seconds);
 void action_set_motion(viewer *self, motion_choice motion);
 void action_follow(viewer *self, bool follows);
+void action_look_from(viewer *self, side where);
+
+/* Chooses a warning, and if it names an occurrence, goes to its clip, time and joint. */
+void action_go_to_finding(viewer *self, finding chosen);
+
 void action_toggle_driving(viewer *self);
 void action_select(viewer *self, int node);
 void action_choose_marker(viewer *self, const char *key, const json_t *marker); /* copies it; NULL for none */

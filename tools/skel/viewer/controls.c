@@ -32,6 +32,8 @@ const help_line controls_help[] = {
     {"right drag", "pan; also Shift and drag"},
     {"wheel, + -", "zoom"},
     {"F", "frame the model"},
+    {"1, 3, 7", "front, side, top; Ctrl: opposite"},
+    {"5", "orthographic, or perspective"},
     {"T", "follow the character"},
     {"C", "next of the file's cameras"},
     {"Y", "fly as a spectator, and back"},
@@ -43,7 +45,9 @@ const help_line controls_help[] = {
     {"S, A, N", "skeleton, axes, names"},
     {"B, O", "bind pose, bounds"},
     {"W, V", "wireframe, normals"},
-    {"G", "ground"},
+    {"G, J", "ground, foot contacts"},
+    {"U", "large plot of the curves"},
+    {"F8", "next fault; with Shift, previous"},
     {"D", "dual quaternion skinning"},
     {"E", "Euler angles as written"},
     {NULL, "Files and window"},
@@ -159,7 +163,7 @@ static void change_speed(viewer *self, playback *play, float octaves) {
 }
 
 static bool toggle_overlay(settings *chosen, SDL_Keycode key) {
-    static const char keys[] = "sanbwvo"; /* in the order of the overlays' bits */
+    static const char keys[] = "sanbwvoj"; /* in the order of the overlays' bits */
     const char *found = key > 0 && key < 128 ? strchr(keys, key) : NULL;
     if (found) chosen->overlays ^= 1U << (found - keys);
     return found;
@@ -181,6 +185,28 @@ static void hold_key(viewer *self, stage *set, SDL_Keysym key) {
     case SDLK_MINUS:
     case SDLK_KP_MINUS: zoom(set, -1); break;
     default: break;
+    }
+}
+
+static void next_finding(viewer *self, const scene *subject, int direction) {
+    finding next = self->found;
+    if (findings_step(subject->warnings, &next, direction)) action_go_to_finding(self, next);
+}
+
+/* By their place, since some layouts have the digits on Shift. Returns whether it is one of them. */
+static bool press_view_key(viewer *self, stage *set, SDL_Keysym key) {
+    const bool is_opposite = key.mod & KMOD_CTRL;
+    if (key.mod & (KMOD_SHIFT | KMOD_RALT | KMOD_MODE)) return false; /* where a layout has '/' or a bracket on one */
+    switch (key.scancode) {
+    case SDL_SCANCODE_1:
+    case SDL_SCANCODE_KP_1: action_look_from(self, is_opposite ? SIDE_BACK : SIDE_FRONT); return true;
+    case SDL_SCANCODE_3:
+    case SDL_SCANCODE_KP_3: action_look_from(self, is_opposite ? SIDE_LEFT : SIDE_RIGHT); return true;
+    case SDL_SCANCODE_7:
+    case SDL_SCANCODE_KP_7: action_look_from(self, is_opposite ? SIDE_BOTTOM : SIDE_TOP); return true;
+    case SDL_SCANCODE_5:
+    case SDL_SCANCODE_KP_5: take_orbit(set)->is_orthographic ^= true; return true;
+    default: return false;
     }
 }
 
@@ -231,7 +257,7 @@ static bool press_editing_key(viewer *self, const scene *subject, SDL_Keysym key
 static void press_key(viewer *self, stage *set, SDL_Keysym key) {
     settings *chosen = self->chosen;
     playback_controls *controls = &set->play.controls;
-    if (press_editing_key(self, set->subject, key)) return;
+    if (press_view_key(self, set, key) || press_editing_key(self, set->subject, key)) return;
     switch (key.sym) {
     case SDLK_SPACE: playback_toggle(&set->play); break;
     case SDLK_HOME: action_stop_at(self, 0); break;
@@ -253,6 +279,8 @@ static void press_key(viewer *self, stage *set, SDL_Keysym key) {
         action_set_motion(self, (controls->motion + 1) % COUNT_OF(motion_names));
         viewer_notice(self, text_format("Root motion: %s", motion_names[controls->motion]));
         break;
+    case SDLK_u: self->plot.is_large ^= true; break;
+    case SDLK_F8: next_finding(self, set->subject, key.mod & KMOD_SHIFT ? -1 : 1); break;
     case SDLK_p: action_toggle_driving(self); break;
     case SDLK_f: stage_frame(set); break;
     case SDLK_t: action_follow(self, !chosen->follow); break;

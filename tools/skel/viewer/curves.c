@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+enum { LEAST_POINTS = 200 };
+
+const char *const part_names[PART_COUNT] = {"Position", "Rotation", "Scale"};
+
 static vec3s nearest_turns(vec3s degrees, vec3s close_to) {
     for (int i = 0; i < 3; i++) degrees.raw[i] = close_to.raw[i] + remainderf(degrees.raw[i] - close_to.raw[i], 360);
     return degrees;
@@ -35,14 +39,49 @@ skel_transform local_transform(const scene *subject, int node) {
     return skel_transform_from_matrix(&matrix, NULL);
 }
 
-void curves_update(curves *self, const scene *subject) {
-    if (self->is_sampled && self->clip == subject->clip && self->node == subject->selected) return;
-    *self = (curves){.is_sampled = true, .clip = subject->clip, .node = subject->selected};
-    scene copy = scene_borrow(subject);
-    for (int i = 0; i < CURVE_POINTS; i++) {
-        scene_seek(&copy, scene_duration(&copy) * (float)i / (CURVE_POINTS - 1));
-        const skel_transform local = local_transform(&copy, self->node);
-        self->points[i] = readout_of(&local, i ? self->points[i - 1].parts[PART_ROTATION] : GLMS_VEC3_ZERO);
+skel_transform world_transform(const scene *subject, int node, const skel_matrix *placement) {
+    skel_matrix matrix = scene_model_from_node(subject, node);
+    matrix = skel_matrix_multiply(placement, &matrix);
+    return skel_transform_from_matrix(&matrix, NULL);
+}
+
+/* A recording changes as it is played. */
+static bool holds(const curves *self, const playback *play, const curve_request *asked) {
+    const curve_request *own = &self->asked;
+    const playback_controls *was = &self->controls, *now = &play->controls;
+    bool is_placed_alike = true;
+    for (int column = 0; column < 4; column++)
+        is_placed_alike &=
+            glms_vec3_eqv(matrix_column(&own->placement, column), matrix_column(&asked->placement, column));
+    return self->count && !play->tape && self->clip == scene_clip(play->subject) && own->node == asked->node &&
+           own->is_in_world == asked->is_in_world && own->from == asked->from && own->duration == asked->duration &&
+           is_placed_alike && was->motion == now->motion && was->partner == now->partner &&
+           was->partner_weight == now->partner_weight;
+}
+
+void curves_update(curves *self, const playback *play, const curve_request *asked) {
+    if (holds(self, play, asked)) return;
+    self->asked = *asked;
+    self->clip = scene_clip(play->subject);
+    self->controls = play->controls;
+    /* A whole number of points to each frame puts one on every key. */
+    const float frames = fmaxf(roundf(asked->duration * playback_frame_rate(play)), 1);
+    self->count =
+        1 + (int)fminf(frames * ceilf(LEAST_POINTS / frames), play->tape ? LEAST_POINTS : MOST_CURVE_POINTS - 1);
+    scene copy = scene_borrow(play->subject);
+    playback look = playback_borrow(play, &copy);
+    if (look.controls.motion == MOTION_TRAVEL) look.controls.motion = MOTION_KEYED;
+    playback_apply(&look);
+    for (int i = 0; i < self->count; i++) {
+        playback_seek(&look, asked->from + asked->duration * (float)i / (float)(self->count - 1));
+        const skel_transform now = asked->is_in_world ? world_transform(&copy, asked->node, &asked->placement)
+                                                      : local_transform(&copy, asked->node);
+        self->points[i] = readout_of(&now, i ? self->points[i - 1].parts[PART_ROTATION] : GLMS_VEC3_ZERO);
     }
+    playback_return(&look);
     scene_return(&copy);
+}
+
+const readout *curves_at(const curves *self, float share) {
+    return &self->points[(int)roundf((float)(self->count - 1) * glm_clamp_zo(share))];
 }

@@ -111,6 +111,19 @@ void editing_toggle_hidden(viewer *self, int node) {
     editing_ask(self, EDIT_HIDE, json_pack("{sb}", name, !editing_is_hidden(self, node)));
 }
 
+void editing_show_hidden(const viewer *self) {
+    const stage *set = viewer_stage(self);
+    for (int i = 0; i < skel_asset_instance_count(set->subject->asset); i++) {
+        const int node = skel_asset_instance(set->subject->asset, i).node;
+        const bool is_shown = skel_skeleton_node(set->subject->skeleton, node).visible;
+        const bool changes = editing_is_hidden(self, node) == is_shown;
+        skel_gl_model_set_visibility(set->model, 0, i,
+                                     !changes   ? SKEL_GL_AS_POSED
+                                     : is_shown ? SKEL_GL_HIDDEN
+                                                : SKEL_GL_SHOWN);
+    }
+}
+
 void editing_save(viewer *self, bool renames) {
     const shelf *models = self->models;
     if (renames || !(models->edits.history ? models->edits.has_file : models->shown->from.recipe != NULL))

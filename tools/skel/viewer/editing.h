@@ -29,6 +29,9 @@ void editing_replace_marker(viewer *self, json_t *replacement);
 bool editing_is_hidden(const viewer *self, int node);
 void editing_toggle_hidden(viewer *self, int node);
 
+/* Has the stage hide and show meshes at once, ahead of the load. */
+void editing_show_hidden(const viewer *self);
+
 /* Asks for a name if the recipe has none yet, or is to get another. */
 void editing_save(viewer *self, bool renames);
 

@@ -2,6 +2,7 @@
 
 #include "base/allocate.h"
 #include "faults/faults.h"
+#include "findings.h"
 #include "scene/images.h"
 
 #include <stdlib.h>
@@ -102,8 +103,10 @@ bool model_check(model *self) {
         self->thread = allocated(SDL_CreateThreadWithStackSize(check, "check", 8 << 20, self));
     }
     self->is_checked = SDL_AtomicGet(&self->has_findings);
-    if (self->is_checked) end_check(self);
-    return self->is_checked;
+    if (!self->is_checked) return false;
+    end_check(self);
+    findings_rank(self->subject.warnings);
+    return true;
 }
 
 /* ---- Finding the same things in another load. Names can repeat, so the same place is tried first. ---- */

@@ -4,8 +4,8 @@
 
 #include "curves.h"
 #include "edit/origins.h"
-#include "stage/stage.h"
 #include "graph/outline.h"
+#include "stage/stage.h"
 #include "tree.h"
 #include "watch.h"
 
@@ -33,9 +33,9 @@ typedef struct model {
     stage set;
     tree nodes;
     graph_outline graph;
-    curves plot;
-    bool was_listed;   /* or the lists are still scrolled as they were for the model before */
-    int revealed_clip; /* the one that its list was last scrolled to */
+    curves plot, other_plot; /* of the selection, and of its counterpart in the companion */
+    bool was_listed;         /* or the lists are still scrolled as they were for the model before */
+    int revealed_clip;       /* the one that its list was last scrolled to */
 } model;
 
 /* Starts to load `files`. It takes them, and `recipe_text`, which may be NULL. An SDL_USEREVENT follows when

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "controls.h"
+#include "editing.h"
 #include "output/picture.h"
 #include "panels/panels.h"
 #include "stage/marks.h"
@@ -42,8 +43,8 @@ static void describe_playback(const stage *set, char **title) {
                     skel_asset_clip_count(subject->asset), digits, start + subject->seconds, digits,
                     start + scene_duration(subject), is_paused ? "paused" : "playing");
     else if (scene_plays_graph(subject))
-        text_append(title, "graph%s - %.*f / %.*f s - %s - ", set->play.tape ? ", live" : "", digits, subject->seconds, digits, scene_duration(subject),
-                    is_paused ? "paused" : "playing");
+        text_append(title, "graph%s - %.*f / %.*f s - %s - ", set->play.tape ? ", live" : "", digits, subject->seconds,
+                    digits, scene_duration(subject), is_paused ? "paused" : "playing");
     else
         text_append(title, "no clips - ");
     if (subject->selected != SKEL_NONE)
@@ -103,6 +104,8 @@ static bool draw(loop *self) {
     ui_begin((float)width, (float)height, density);
     panels_draw(view, (float)width, (float)height);
     stage *set = viewer_stage(view);
+    if (set) self->is_picture_stale |= comparison_update(&view->compared, view->models->shown, view->chosen);
+    if (set) editing_show_hidden(view);
     if (set && set->play.controls.is_paused) stage_ease(set, 1);
     const bool is_drawn = !set || draw_stage(self, set, pixel_height, density);
     ui_end();
@@ -187,7 +190,8 @@ static bool tend_files(loop *self) {
     }
     model *shown = view->models->shown;
     if (shown && shown->set.target.width && !shelf_is_busy(view->models) && model_check(shown)) wake(self, false);
-    if (shown && !shown->was_listed && scene_plays_graph(&shown->subject) && view->tab == TAB_CLIP) view->tab = TAB_GRAPH;
+    if (shown && !shown->was_listed && scene_plays_graph(&shown->subject) && view->tab == TAB_CLIP)
+        view->tab = TAB_GRAPH;
     return was_loading && !view->models->loading;
 }
 
@@ -198,8 +202,9 @@ static int patience_after(const loop *self, Uint64 frame_start) {
 }
 
 exit_status viewer_run(const window *shown, shelf *models) {
-    loop self = {.view = {shown->handle, models->chosen, models, .plotted_part = PART_ROTATION, .left_ems = 16.5f,
-                          .clip_share = 0.5f, .chosen_clips = json_object()}};
+    loop self = {.view = {shown->handle, models->chosen, models, .plot = {PART_ROTATION, .large_ems = 14},
+                          .found = {0, SKEL_NONE}, .left_ems = 16.5f, .clip_share = 0.5f,
+                          .chosen_clips = json_object()}};
     if (models->chosen->select) self.view.tab = TAB_SELECTION;
     wake(&self, true);
     SDL_GL_SetSwapInterval(1);
@@ -221,6 +226,7 @@ exit_status viewer_run(const window *shown, shelf *models) {
     }
     ui_close();
     dialog_close(&self.view);
+    comparison_close(&self.view.compared, models->shown);
     json_decref(self.view.chosen_clips);
     json_decref(self.view.marked.marker);
     free(self.view.notice);

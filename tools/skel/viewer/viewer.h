@@ -2,7 +2,9 @@
 #ifndef SKEL_TOOL_VIEWER_H
 #define SKEL_TOOL_VIEWER_H
 
+#include "comparing.h"
 #include "dialog.h"
+#include "findings.h"
 #include "graph/driving.h"
 #include "shelf.h"
 #include "stage/window.h"
@@ -22,6 +24,13 @@ typedef struct chosen_marker {
     const char *key;
 } chosen_marker;
 
+typedef struct plot_choices {
+    int part; /* a curve_part */
+    bool is_in_world, hides_axis[3];
+    bool is_large;
+    float large_ems, height; /* as asked for; and as there is room above the timeline, or 0 */
+} plot_choices;
+
 typedef struct viewer {
     SDL_Window *handle;
     settings *chosen;
@@ -30,8 +39,11 @@ typedef struct viewer {
     ui_rect picture; /* where the stage is */
     bool hides_panels, shows_help;
     int frames_until_screenshot; /* 0 if none is wanted */
-    int tab, plotted_part, body_part;
-    float left_ems, clip_share; /* the left panel's width, and the share of its height that the clips take */
+    int tab, body_part;
+    plot_choices plot;
+    comparison compared;
+    finding found, revealed_finding; /* the second is where their lists were last scrolled to */
+    float left_ems, clip_share;      /* the left panel's width, and the share of its height that the clips take */
     dialog asking;
     driver steering;
     bool has_sought_gamepads;

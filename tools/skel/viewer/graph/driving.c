@@ -56,7 +56,8 @@ bool driving_handle(viewer *self, const SDL_Event *event) {
         if (axis->axis == SDL_CONTROLLER_AXIS_LEFTY) self->steering.pad.y = -(float)axis->value / SDL_JOYSTICK_AXIS_MAX;
         return true;
     case SDL_CONTROLLERBUTTONDOWN:
-        if (set && scene_plays_graph(set->subject) && event->cbutton.button < PAD_BUTTONS) press(self, event->cbutton.button);
+        if (set && scene_plays_graph(set->subject) && event->cbutton.button < PAD_BUTTONS)
+            press(self, event->cbutton.button);
         return true;
     default: return false;
     }

@@ -41,7 +41,8 @@ void stick_push(const graph_outline *graph, playback *play, vec2s push, vec3s ca
         if (graph->plans[node]->axes[k]) axes[k] = skel_graph_find_parameter(baked, graph->plans[node]->axes[k]);
 
     const vec3s right = glms_vec3_normalize((vec3s){{camera_right.x, 0, camera_right.z}});
-    const vec3s way = glms_vec3_add(glms_vec3_scale(right, push.x), glms_vec3_scale(glms_vec3_cross(GLMS_YUP, right), push.y));
+    const vec3s way =
+        glms_vec3_add(glms_vec3_scale(right, push.x), glms_vec3_scale(glms_vec3_cross(GLMS_YUP, right), push.y));
     const bool has_one_axis = axes[0] == SKEL_NONE || axes[1] == SKEL_NONE;
     for (int k = 0; k < 2; k++) {
         if (axes[k] == SKEL_NONE) continue;
@@ -59,7 +60,8 @@ int stick_button_parameter(const graph_outline *graph, const scene *subject, int
     const skel_graph *baked = skel_asset_graph(subject->asset);
     for (int i = 0; i < skel_graph_parameter_count(baked); i++) {
         const skel_parameter_kind kind = skel_graph_parameter(baked, i).kind;
-        const bool has_button = kind == SKEL_PARAMETER_TRIGGER || (kind == SKEL_PARAMETER_NUMBER && is_switch(&graph->controls[i]));
+        const bool has_button =
+            kind == SKEL_PARAMETER_TRIGGER || (kind == SKEL_PARAMETER_NUMBER && is_switch(&graph->controls[i]));
         if (has_button && !button--) return i;
     }
     return SKEL_NONE;

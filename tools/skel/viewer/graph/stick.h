@@ -5,8 +5,8 @@
 #include "outline.h"
 #include "stage/playback.h"
 
-/* The node whose parameters the stick sets: the heaviest with a velocity, or else the heaviest blend. SKEL_NONE if there
- * is neither. */
+/* The node whose parameters the stick sets: the heaviest with a velocity, or else the heaviest blend. SKEL_NONE if
+ * there is neither. */
 int stick_node(const graph_outline *graph);
 
 /* `push` is to the right and up, and at most 1 long. For a velocity, up is away from the camera, whose right in world

@@ -28,8 +28,9 @@ static map map_of(const graph_outline *graph, int blend, ui_rect place) {
 static ui_point place_of(const map *self, const float at[2]) {
     const ui_rect in = self->place;
     const float up = self->axes[1] == SKEL_NONE ? 0 : (at[1] - self->center.y) * self->zoom.y;
-    return (ui_point){glm_clamp(in.x + in.w / 2 + (at[self->axes[0]] - self->center.x) * self->zoom.x, in.x, in.x + in.w),
-                      glm_clamp(in.y + in.h / 2 - up, in.y, in.y + in.h)};
+    return (ui_point){
+        glm_clamp(in.x + in.w / 2 + (at[self->axes[0]] - self->center.x) * self->zoom.x, in.x, in.x + in.w),
+        glm_clamp(in.y + in.h / 2 - up, in.y, in.y + in.h)};
 }
 
 static void follow_pointer(viewer *view, const map *self, const skel_live_node *node, ui_point pointer) {
@@ -53,7 +54,8 @@ static void draw_weights(const graph_outline *graph, int blend) {
         char share[16];
         snprintf(share, sizeof share, "%.0f%%", 100.0 * clip->weight);
         ui_label_within((ui_rect){line.x + 3 * em - ui_text_width(share), line.y, 3 * em, row}, UI_ACCENT, share);
-        ui_label_within((ui_rect){line.x + 3.6f * em, line.y, line.w - 3.6f * em, row}, UI_TEXT, skel_clip_name(clip->clip));
+        ui_label_within((ui_rect){line.x + 3.6f * em, line.y, line.w - 3.6f * em, row}, UI_TEXT,
+                        skel_clip_name(clip->clip));
         line.y += row;
     }
 }
@@ -73,7 +75,8 @@ void blend_view_draw(viewer *self, const graph_outline *graph, int blend) {
     ui_line((ui_point){origin.x, in.y}, (ui_point){origin.x, in.y + in.h}, UI_BUTTON, 1);
     float now[2] = {0, 0};
     for (int k = 0; k < 2; k++)
-        if (node->axes[k] != SKEL_NONE) now[k] = skel_player_parameter(viewer_stage(self)->subject->run->player, node->axes[k]);
+        if (node->axes[k] != SKEL_NONE)
+            now[k] = skel_player_parameter(viewer_stage(self)->subject->run->player, node->axes[k]);
     const ui_point position = place_of(&space, now);
     const char *hovered = NULL;
     for (int child = blend; (child = graph_outline_next_child(graph, blend, child)) != SKEL_NONE;) {

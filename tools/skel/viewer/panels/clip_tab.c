@@ -1,5 +1,5 @@
 /* The tab of the present clip: what the recipe says of it, and how it is played here. */
-#include "base/allocate.h"
+#include "base/text.h"
 #include "panels.h"
 #include "viewer/actions.h"
 #include "viewer/edit/lists.h"
@@ -84,24 +84,54 @@ static void draw_markers(viewer *self, const origins *from, const scene *subject
         editing_ask_of_clip(self, EDIT_KEYS, json_pack("{sn}", "contacts"));
 }
 
-static void draw_blend(playback *play, int clip_count) {
+/* `names` has those of the clips, after one free place. */
+static void draw_blend(playback *play, const char **names, int clip_count) {
     playback_controls *controls = &play->controls;
     ui_caption("Cross-fade");
     ui_slider("##fade", &controls->fade_seconds, 0, 2, "%.2f s", false);
-
-    const char **names = NEW(const char *, clip_count + 1);
     names[0] = "nothing";
-    for (int clip = 0; clip < clip_count; clip++) names[clip + 1] = scene_clip_name(play->subject, clip);
     int choice = controls->partner + 1;
     ui_caption("Blend with");
     bool changed = ui_dropdown("##partner", &choice, names, clip_count + 1);
     controls->partner = choice - 1;
-    free((void *)names);
     if (controls->partner != SKEL_NONE) {
         ui_caption("Weight");
         changed |= ui_slider("##weight", &controls->partner_weight, 0, 1, "%.2f", false);
     }
     if (changed) playback_apply(play);
+}
+
+/* The same, after two. */
+static void draw_comparison(comparison *compared, const char **names, int clip_count) {
+    names[0] = "nothing";
+    names[1] = "its source";
+    int choice = compared->with_source;
+    for (int i = 2; compared->clip && i < clip_count + 2; i++)
+        if (strcmp(names[i], compared->clip) == 0) choice = i;
+    ui_caption("Compare");
+    if (ui_dropdown("##compared", &choice, names, clip_count + 2)) {
+        free(compared->clip);
+        compared->with_source = choice == 1;
+        compared->clip = choice > 1 ? text_format("%s", names[choice]) : NULL;
+    }
+    if (!choice) return;
+    int way = compared->as_ghost;
+    ui_caption("");
+    ui_segments("way", &way, (const char *const[]){"Beside", "Ghost"}, 2);
+    compared->as_ghost = way;
+    model *source = compared->with_source ? compared->source : NULL;
+    if (source && !model_is_loaded(source)) ui_text(UI_DIM, "Loading %s", basename(source->files.paths[0]));
+    if (source && model_is_loaded(source) && source->status != EXIT_DONE)
+        ui_paragraph(UI_ERROR, "%s", source->subject.error.message);
+}
+
+static void draw_preview(viewer *self, playback *play, int clip_count) {
+    const char **names = NEW(const char *, clip_count + 2);
+    for (int clip = 0; clip < clip_count; clip++) names[clip + 2] = scene_clip_name(play->subject, clip);
+    ui_heading("Preview");
+    draw_comparison(&self->compared, names, clip_count);
+    if (clip_count > 1) draw_blend(play, names + 1, clip_count);
+    free((void *)names);
 }
 
 void clip_tab_draw(viewer *self, stage *set) {
@@ -120,6 +150,5 @@ void clip_tab_draw(viewer *self, stage *set) {
     ui_beside(9.5f * ui_em());
     draw_switch(self, "Close the loop", "loop", "Makes its last pose meet its first");
     draw_markers(self, from, subject);
-    ui_heading("Preview");
-    if (from->count > 1) draw_blend(&set->play, from->count);
+    draw_preview(self, &set->play, from->count);
 }

@@ -11,7 +11,8 @@ void overlay_checkbox(viewer *self, const char *label, unsigned bit) {
 }
 
 static void draw_overlays(viewer *self, const stage *set) {
-    static const char *const labels[] = {"Skeleton", "Axes", "Names", "Bind pose", "Wireframe", "Normals", "Bounds"};
+    static const char *const labels[] = {"Skeleton",  "Axes",    "Names",  "Bind pose",
+                                         "Wireframe", "Normals", "Bounds", "Contacts"};
     ui_heading("Overlays");
     for (size_t bit = 0; bit < COUNT_OF(labels); bit++) {
         if (bit % 2) ui_beside(9.5f * ui_em());
@@ -53,6 +54,17 @@ static void draw_camera(viewer *self, stage *set) {
     free((void *)titles);
     if (number == CAMERA_SPECTATOR)
         ui_paragraph(UI_DIM, "W A S D move, E and Q rise and sink, Z and X roll. Drag to look.");
+
+    static const struct {
+        const char *label;
+        side where;
+    } views[] = {{"Front", SIDE_FRONT}, {"Side", SIDE_RIGHT}, {"Top", SIDE_TOP}};
+    const float width = ui_width_shared(COUNT_OF(views) + 1);
+    for (size_t i = 0; i < COUNT_OF(views); i++) {
+        if (ui_button(views[i].label, width, false)) action_look_from(self, views[i].where);
+        ui_beside(0);
+    }
+    if (ui_button("Ortho", width, set->camera.is_orthographic)) set->camera.is_orthographic ^= true;
 
     bool follows = self->chosen->follow;
     if (ui_checkbox("Follow", &follows)) action_follow(self, follows);

@@ -41,7 +41,10 @@ static void draw_parameters(viewer *self, stage *set, graph_outline *graph) {
     for (int button = 0, index; (index = stick_button_parameter(graph, subject, button)) != SKEL_NONE; button++) {
         const skel_parameter about = skel_graph_parameter(baked, index);
         const bool is_on = skel_player_parameter_target(subject->run->player, index) != 0;
-        char *label = text_format("%s%s", about.name, about.kind == SKEL_PARAMETER_TRIGGER ? "" : is_on ? ": on" : ": off");
+        char *label = text_format("%s%s", about.name,
+                                  about.kind == SKEL_PARAMETER_TRIGGER ? ""
+                                  : is_on                              ? ": on"
+                                                                       : ": off");
         if (button < NUMBERED_BUTTONS && self->steering.takes_keys) text_append(&label, " (%d)", button + 1);
         text_append(&label, "###button%d", button);
         if (button % 2) ui_beside(0);

@@ -3,7 +3,6 @@
 #include "panels.h"
 #include "viewer/actions.h"
 
-static const char *const part_names[PART_COUNT] = {"Position", "Rotation", "Scale"};
 static const ui_color axis_tints[3] = {0xFF9C9FFF, 0xAEE58CFF, 0x9BBEFFFF};
 
 static void format_value(char text[32], int part, float value) {
@@ -26,40 +25,6 @@ static void draw_readout(const char *heading, readout values) {
             ui_text(axis_tints[axis], "%s", text);
         }
     }
-}
-
-static void draw_plot(viewer *self, const scene *subject, const curves *plot) {
-    const int part = self->plotted_part;
-    const float em = ui_em();
-    const ui_area area = ui_reserve("plot", ui_width_left(), 9 * em);
-    const ui_rect place = area.place;
-    if (area.is_held) action_stop_at(self, scene_duration(subject) * (area.pointer.x - place.x) / place.w);
-
-    float low = INFINITY, high = -INFINITY;
-    for (int i = 0; i < CURVE_POINTS; i++) {
-        low = fminf(low, glms_vec3_min(plot->points[i].parts[part]));
-        high = fmaxf(high, glms_vec3_max(plot->points[i].parts[part]));
-    }
-    /* A curve that is flat but for rounding must not be blown up into noise. */
-    const float span = fmaxf(high - low, part == PART_ROTATION ? 1 : 0.02f * fmaxf(fabsf(high), 1e-3f));
-    const float scale = (place.h - 2.6f * em) / span, zero = place.y + place.h / 2 + scale * (low + high) / 2;
-    ui_fill(place, UI_WELL, 0.25f * em);
-    if (low < 0 && high > 0) ui_line((ui_point){place.x, zero}, (ui_point){place.x + place.w, zero}, UI_FAINT, 1);
-    for (int axis = 0; axis < 3; axis++) {
-        ui_point points[CURVE_POINTS];
-        for (int i = 0; i < CURVE_POINTS; i++)
-            points[i] = (ui_point){place.x + place.w * (float)i / (CURVE_POINTS - 1),
-                                   zero - scale * plot->points[i].parts[part].raw[axis]};
-        ui_path(points, CURVE_POINTS, UI_AXIS(axis), 1.5f);
-    }
-    const float now = place.x + place.w * subject->seconds / scene_duration(subject);
-    ui_line((ui_point){now, place.y}, (ui_point){now, place.y + place.h - 1}, 0xFFFFFFA0, 1);
-
-    char text[32];
-    format_value(text, part, high);
-    ui_label((ui_point){place.x + 0.3f * em, place.y + 0.15f * em}, UI_DIM, text);
-    format_value(text, part, low);
-    ui_label((ui_point){place.x + 0.3f * em, place.y + place.h - 1.15f * em}, UI_DIM, text);
 }
 
 static void describe(const stage *set) {
@@ -92,19 +57,18 @@ void inspector_draw(viewer *self, stage *set) {
     overlay_checkbox(self, "Motion trail", OVERLAY_TRAIL);
 
     /* The angles are those of the plot, so that the two agree. */
-    curves *plot = &self->models->shown->plot;
-    curves_update(plot, subject);
-    const float duration = scene_duration(subject);
-    const readout *plotted =
-        &plot->points[duration > 0 ? (int)((CURVE_POINTS - 1) * (subject->seconds / duration)) : 0];
-    const skel_matrix model_from_node = scene_model_from_node(subject, subject->selected);
+    plot_update(self);
+    const float duration = scene_duration(subject), em = ui_em();
+    const vec3s plotted =
+        curves_at(&self->models->shown->plot, duration > 0 ? subject->seconds / duration : 0)->parts[PART_ROTATION];
+    const skel_matrix identity = skel_matrix_identity();
     const skel_transform local = local_transform(subject, subject->selected);
-    const skel_transform placed = skel_transform_from_matrix(&model_from_node, NULL);
-    draw_readout("Local", readout_of(&local, plotted->parts[PART_ROTATION]));
-    draw_readout("World", readout_of(&placed, GLMS_VEC3_ZERO));
+    const skel_transform placed = world_transform(subject, subject->selected, &identity);
+    draw_readout("Local", readout_of(&local, self->plot.is_in_world ? GLMS_VEC3_ZERO : plotted));
+    draw_readout("World", readout_of(&placed, self->plot.is_in_world ? plotted : GLMS_VEC3_ZERO));
     if (duration == 0) return;
-    ui_heading("Curves");
-    ui_next_width(-1);
-    ui_segments("part", &self->plotted_part, part_names, PART_COUNT);
-    draw_plot(self, subject, plot);
+    plot_choices_draw(&self->plot);
+    if (self->plot.is_large) return;
+    const ui_area area = ui_reserve("plot", ui_width_left(), fmaxf(ui_height_left(), 8 * em));
+    plot_draw(self, area, (ruler){area.place.x, area.place.w, duration, playback_frame_rate(&set->play)});
 }

@@ -14,8 +14,8 @@ typedef struct diagram {
 
 static ui_rect box_of(const diagram *self, int state) {
     const float em = ui_em(), width = roundf(0.39f * self->place.w), row = floorf((float)state / 2);
-    return (ui_rect){self->place.x + (state % 2 ? self->place.w - width : 0), self->place.y + row * roundf(2 * em), width,
-                     roundf(1.65f * em)};
+    return (ui_rect){self->place.x + (state % 2 ? self->place.w - width : 0), self->place.y + row * roundf(2 * em),
+                     width, roundf(1.65f * em)};
 }
 
 /* On its inner side. Arrows leave above the middle and arrive below it, so a way and the way back stay apart. */
@@ -54,7 +54,8 @@ static void draw_arrows(const diagram *self) {
             if ((from == self->current) == pass && (way->from || from != to)) draw_arrow(self, from, to);
         }
         for (int state = 0; state < plan->child_count; state++)
-            if ((state == self->current) == pass) draw_arrow(self, state, state_named(self, plan->children[state].then));
+            if ((state == self->current) == pass)
+                draw_arrow(self, state, state_named(self, plan->children[state].then));
     }
 }
 
@@ -77,8 +78,10 @@ static void draw_state(ui_rect place, const skel_live_node *state) {
     if (state->is_current) ui_fill((ui_rect){place.x, place.y, place.w, place.h}, UI_SELECTED, 0.3f * em);
     place = (ui_rect){place.x + 1, place.y + 1, place.w - 2, place.h - 2};
     ui_fill(place, UI_BUTTON, 0.25f * em);
-    if (state->weight > 0) ui_fill((ui_rect){place.x, place.y, place.w * state->weight, place.h}, UI_CHOSEN, 0.25f * em);
-    if (state->clip) ui_fill((ui_rect){place.x + 2, place.y + place.h - 3, (place.w - 4) * state->phase, 2}, UI_TEXT, 0);
+    if (state->weight > 0)
+        ui_fill((ui_rect){place.x, place.y, place.w * state->weight, place.h}, UI_CHOSEN, 0.25f * em);
+    if (state->clip)
+        ui_fill((ui_rect){place.x + 2, place.y + place.h - 3, (place.w - 4) * state->phase, 2}, UI_TEXT, 0);
     ui_label_within((ui_rect){place.x + 0.4f * em, place.y, place.w - 0.6f * em, place.h}, UI_TEXT, state->name);
 }
 

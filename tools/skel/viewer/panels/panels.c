@@ -46,7 +46,10 @@ static void dock(viewer *self, const char *label, ui_rect place, void (*draw)(vi
 static void draw_docked(viewer *self, float width, float height) {
     const float em = ui_em(), right = roundf(RIGHT_WIDTH * em), least = SMALLEST_PICTURE * em;
     const float left = roundf(fmaxf(fminf(self->left_ems * em, width - right - least - 1), LEAST_LEFT_WIDTH * em));
-    const float bottom = roundf(BOTTOM_HEIGHT * em) + lanes_height();
+    float bottom = roundf(BOTTOM_HEIGHT * em) + lanes_height();
+    self->plot.height = self->plot.is_large ? floorf(fminf(self->plot.large_ems * em, height - bottom - least)) : 0;
+    if (self->plot.height < 4 * em) self->plot.height = 0;
+    bottom += self->plot.height;
     if (height < bottom + least || width < 2 * least) return;
     if (scene_clip(viewer_stage(self)->subject) || scene_plays_graph(viewer_stage(self)->subject)) {
         self->picture.h -= bottom;

@@ -25,6 +25,14 @@ float lanes_height(void);
 
 void tape_draw(const playback *play, ui_rect place, ruler along);
 
+/* `start` is the time at the ruler's left end. */
+void time_scale_draw(ruler along, float start, ui_rect place);
+
+/* The selection's curves, which must be brought up to date before they are drawn. */
+void plot_update(viewer *self);
+void plot_draw(viewer *self, ui_area area, ruler along);
+void plot_choices_draw(plot_choices *chosen);
+
 /* Parts of the graph's tab, for one of its nodes. */
 void machine_view_draw(const graph_outline *graph, int machine);
 void blend_view_draw(viewer *self, const graph_outline *graph, int blend);

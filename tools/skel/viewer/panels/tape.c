@@ -5,14 +5,16 @@
 static void draw_state(ui_rect row, float left, float right, const char *name, bool is_first) {
     const float em = ui_em();
     if (!name) return;
-    ui_fill((ui_rect){left, row.y + 1, fmaxf(right - left - 1, 1), row.h - 2}, is_first ? UI_BUTTON : UI_CHOSEN, 0.2f * em);
+    ui_fill((ui_rect){left, row.y + 1, fmaxf(right - left - 1, 1), row.h - 2}, is_first ? UI_BUTTON : UI_CHOSEN,
+            0.2f * em);
     ui_label_within((ui_rect){left + 0.3f * em, row.y, right - left - 0.5f * em, row.h}, UI_TEXT, name);
 }
 
 static void draw_states(const recording *tape, const skel_graph *graph, int layer, ui_rect row, ruler along) {
     moment begun = recording_moment(tape, 0);
     for (int i = 1; i <= recording_length(tape); i++) {
-        const moment next = i < recording_length(tape) ? recording_moment(tape, i) : (moment){.seconds = along.duration};
+        const moment next =
+            i < recording_length(tape) ? recording_moment(tape, i) : (moment){.seconds = along.duration};
         if (next.states[layer] == begun.states[layer]) continue;
         draw_state(row, ruler_place(along, begun.seconds), ruler_place(along, next.seconds), begun.states[layer],
                    begun.states[layer] == skel_graph_state_name(graph, layer, 0));
@@ -35,8 +37,9 @@ static void draw_events(const recording *tape, ui_rect row, ruler along) {
 void tape_draw(const playback *play, ui_rect place, ruler along) {
     ui_fill(place, UI_WELL, 0.25f * ui_em());
     if (!play->tape) {
-        ui_label_within((ui_rect){along.left, place.y, along.width, place.h}, UI_DIM,
-                        "Set a parameter in the Graph tab, or press P, to play live. The last seconds are then kept here.");
+        ui_label_within(
+            (ui_rect){along.left, place.y, along.width, place.h}, UI_DIM,
+            "Set a parameter in the Graph tab, or press P, to play live. The last seconds are then kept here.");
         return;
     }
     const skel_graph *graph = skel_asset_graph(play->subject->asset);

@@ -4,7 +4,7 @@
 #include "viewer/actions.h"
 #include "viewer/timeline.h"
 
-static void draw_scale(ruler along, float start, ui_rect place) {
+void time_scale_draw(ruler along, float start, ui_rect place) {
     const float em = ui_em(), interval = ruler_interval(along, 5 * em);
     const int digits = (int)glm_clamp(ceilf(-log10f(interval) - 0.01f), 0, 6);
     const double first = ceil((double)start / interval * 5 - 1e-3);
@@ -45,7 +45,7 @@ static void draw_timeline(viewer *self, stage *set, ruler along) {
     const float now = roundf(ruler_place(along, subject->seconds)), middle = place.y + 2.1f * em;
     ui_fill(place, UI_WELL, 0.25f * em);
     ui_fill((ui_rect){place.x, place.y, now - place.x, place.h}, 0x4C9EEB22, 0.25f * em);
-    if (along.duration > 0) draw_scale(along, scene_start(subject), place);
+    if (along.duration > 0) time_scale_draw(along, scene_start(subject), place);
     draw_keys(along, keys.times, keys.count, middle, UI_SELECTED);
     draw_keys(along, keys.flips, keys.flip_count, middle, UI_ERROR);
     ui_line((ui_point){now, place.y}, (ui_point){now, place.y + place.h - 1}, UI_ACCENT, 2);
@@ -108,11 +108,31 @@ static void draw_modes(playback *play) {
     if (changed) playback_apply(play);
 }
 
+static void draw_large_plot(viewer *self, const scene *subject, ruler along) {
+    const float em = ui_em(), top = self->picture.h;
+    ui_point pointer;
+    if (ui_splitter("height", (ui_rect){along.left, top, along.width, roundf(0.4f * em)}, &pointer))
+        self->plot.large_ems = fmaxf((self->plot.height + top - pointer.y) / em, 5);
+    ui_spacing_begin(0);
+    const ui_area area = ui_reserve("plot", ui_width_left(), self->plot.height);
+    ui_spacing_end();
+    const ui_area above = {.place = {area.place.x, area.place.y, area.place.w, area.place.h - 0.2f * em},
+                           .pointer = area.pointer,
+                           .is_held = area.is_held};
+    if (subject->selected == SKEL_NONE || along.duration == 0) {
+        ui_label_within(area.place, UI_DIM, "Select a joint to see its curves here. U closes this.");
+        return;
+    }
+    plot_update(self);
+    plot_draw(self, above, along);
+}
+
 void transport_draw(viewer *self, stage *set) {
     const scene *subject = set->subject;
     const float em = ui_em(), width = ui_width_left();
     const float rate = playback_frame_rate(&set->play);
     const ruler along = {ui_left() + 0.6f * em, width - 1.2f * em, scene_duration(subject), rate};
+    if (self->plot.height > 0) draw_large_plot(self, subject, along);
     lanes_draw(self, set, along);
     draw_timeline(self, set, along);
     draw_buttons(self, &set->play);
