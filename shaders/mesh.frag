@@ -1,4 +1,4 @@
-// Shades any part of a mesh. It follows material.glsl, and the features that libskel/gl/variant.c defines.
+// Shades any part of a mesh. It follows material.glsl, and the features that libskel/gl/gpu/variant.c defines.
 
 in vec3 view_position;
 in vec3 view_normal;

@@ -1,4 +1,4 @@
-// Places the vertices of any mesh. It follows skinning.glsl, and the features that libskel/gl/variant.c defines.
+// Places the vertices of any mesh. It follows skinning.glsl, and the features that libskel/gl/gpu/variant.c defines.
 
 layout(location = 0) in vec3 mesh_position;
 layout(location = 1) in vec3 mesh_normal;
@@ -8,7 +8,7 @@ layout(location = 4) in ivec2 further_influences;
 layout(location = 5) in ivec2 deltas;
 layout(location = 6) in vec4 mesh_color;
 layout(location = 7) in vec4 mesh_tangent;
-layout(location = 8) in ivec4 record; // one for each copy that is drawn, as model.h has it
+layout(location = 8) in ivec4 record; // one for each copy that is drawn, as copies.h has it
 layout(location = 9) in vec2 mesh_base_uv;
 layout(location = 10) in vec2 mesh_glow_uv;
 layout(location = 11) in vec2 mesh_ambient_uv;
@@ -82,7 +82,7 @@ bool is_orthographic() {
     return clip_from_view[2][3] == 0.0;
 }
 
-// Away from the camera, in clip space: some dozens of steps of a 24-bit depth buffer. libskel/gl/state.c derives the
+// Away from the camera, in clip space: some dozens of steps of a 24-bit depth buffer. libskel/gl/gpu/state.c derives the
 // test for a reversed projection.
 float depth_nudge() {
     bool reversed = (is_orthographic() ? clip_from_view[2][2] : clip_from_view[3][2]) > 0.0;

@@ -1,8 +1,10 @@
 pkg_check_modules(EPOXY REQUIRED IMPORTED_TARGET GLOBAL epoxy)
 include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
 
-add_library(skel_gl batch.c blended.c draw.c geometry.c image.c lights.c model.c paint.c pose.c program.c renderer.c
-                    scene.c shadows.c state.c style.c surface.c table.c variant.c)
+# frame/ draws what model/ holds, and both are built on gpu/.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_library(skel_gl ${sources})
+target_include_directories(skel_gl PRIVATE .)
 add_library(skel::gl ALIAS skel_gl)
 target_link_libraries(skel_gl PUBLIC skel::runtime PRIVATE $<BUILD_INTERFACE:skel_runtime_private> PkgConfig::EPOXY)
 

@@ -12,6 +12,6 @@ skel_add_test(gles2_skinning SOURCES test_es2.c LIBRARIES test_graphics)
 skel_embed_text(test_gles2_skinning ${PROJECT_SOURCE_DIR}/shaders/skinning.glsl)
 
 # It takes the shaders' text from the library's own source, since the library does not export it.
-skel_add_test(gl_variants SOURCES test_variants.c ${PROJECT_SOURCE_DIR}/libskel/gl/variant.c)
+skel_add_test(gl_variants SOURCES test_variants.c ${PROJECT_SOURCE_DIR}/libskel/gl/gpu/variant.c)
 target_compile_definitions(test_gl_variants PRIVATE _DEFAULT_SOURCE)
-target_include_directories(test_gl_variants PRIVATE ${PROJECT_SOURCE_DIR}/libskel/gl ${PROJECT_BINARY_DIR}/libskel/gl/embedded)
+target_include_directories(test_gl_variants PRIVATE ${PROJECT_SOURCE_DIR}/libskel/gl/gpu ${PROJECT_BINARY_DIR}/libskel/gl/embedded)

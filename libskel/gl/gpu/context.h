@@ -1,6 +1,6 @@
 /* What the files of skel::gl share: the renderer and its memory. */
-#ifndef SKEL_GL_RENDERER_H
-#define SKEL_GL_RENDERER_H
+#ifndef SKEL_GL_CONTEXT_H
+#define SKEL_GL_CONTEXT_H
 
 #include "failure.h"
 #include "variant.h"

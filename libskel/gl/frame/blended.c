@@ -1,14 +1,15 @@
-/* Draws blended surfaces from back to front. Copies of one surface that follow each other still share a draw. */
-#include "draw.h"
+#include "blended.h"
+
+#include "model/batch.h"
 
 /* Ties keep the file's order, so that they do not flicker. */
-static bool comes_before(const pane *a, const pane *b) {
+static bool comes_before(const blended_copy *a, const blended_copy *b) {
     if (a->depth != b->depth) return a->depth < b->depth;
     return a->copy != b->copy ? a->copy < b->copy : a->surface < b->surface;
 }
 
-static void sift_down(pane *heap, size_t count, size_t at) {
-    const pane sinking = heap[at];
+static void sift_down(blended_copy *heap, size_t count, size_t at) {
+    const blended_copy sinking = heap[at];
     for (size_t child; (child = 2 * at + 1) < count; at = child) {
         if (child + 1 < count && comes_before(&heap[child], &heap[child + 1])) child++;
         if (!comes_before(&sinking, &heap[child])) break;
@@ -18,40 +19,41 @@ static void sift_down(pane *heap, size_t count, size_t at) {
 }
 
 /* A heap sort, since qsort may allocate. */
-static void sort_panes(pane *panes, size_t count) {
-    for (size_t i = count / 2; i-- > 0;) sift_down(panes, count, i);
+static void sort_queue(blended_copy *queue, size_t count) {
+    for (size_t i = count / 2; i-- > 0;) sift_down(queue, count, i);
     while (count > 1) {
-        const pane last = panes[0];
-        panes[0] = panes[--count];
-        panes[count] = last;
-        sift_down(panes, count, 0);
+        const blended_copy last = queue[0];
+        queue[0] = queue[--count];
+        queue[count] = last;
+        sift_down(queue, count, 0);
     }
 }
 
-static void queue_panes(const pass *seen) {
+static void fill_queue(const pass *seen) {
     skel_gl_model *model = seen->model;
-    model->pane_count = model->panes_drawn = 0;
+    model->queue_count = model->queue_drawn = 0;
     for (const surface *each = model->surfaces; each < model->surfaces + model->surface_count; each++) {
         if (skel_gl_surface_coverage(each) != COVERAGE_BLENDED) continue;
-        const run copies = batch_copies(each->batch);
+        const record_range copies = batch_copies(each->batch);
         for (size_t i = copies.first; i < copies.first + copies.count; i++) {
             const copy *shown = model->visible[i];
             vec3s center = glms_vec3_center(shown->box.corners[0], shown->box.corners[1]);
-            model->panes[model->pane_count++] =
-                (pane){glms_mat4_mulv3(seen->view_from_model, center, 1).z, each, shown};
+            model->queue[model->queue_count++] =
+                (blended_copy){glms_mat4_mulv3(seen->view_from_model, center, 1).z, each, shown};
         }
     }
-    sort_panes(model->panes, model->pane_count);
+    sort_queue(model->queue, model->queue_count);
 }
 
-/* The object whose next pane is the farthest, or NULL when all are drawn. `limit` is where another's turn comes. */
+/* The object whose next blended copy is the farthest, or NULL when all are drawn. `limit` is where another's turn
+ * comes. */
 static const skel_gl_object *next_object(const skel_gl_scene *scene, float *limit) {
     const skel_gl_object *chosen = NULL;
     float farthest = *limit = INFINITY;
     for (const skel_gl_object *each = scene->objects; each < scene->objects + scene->object_count; each++) {
         const skel_gl_model *model = each->model;
-        if (model->panes_drawn == model->pane_count) continue;
-        float depth = model->panes[model->panes_drawn].depth;
+        if (model->queue_drawn == model->queue_count) continue;
+        float depth = model->queue[model->queue_drawn].depth;
         *limit = fminf(*limit, fmaxf(depth, farthest));
         if (chosen && depth >= farthest) continue;
         chosen = each;
@@ -60,14 +62,15 @@ static const skel_gl_object *next_object(const skel_gl_scene *scene, float *limi
     return chosen;
 }
 
-static void draw_next_panes(pass *seen, float limit, bool back_faces) {
+static void draw_next_run(pass *seen, float limit, bool back_faces) {
     skel_gl_model *model = seen->model;
-    const pane *first = &model->panes[model->panes_drawn], *end = model->panes + model->pane_count, *next = first + 1;
+    const blended_copy *first = &model->queue[model->queue_drawn], *end = model->queue + model->queue_count,
+                       *next = first + 1;
     const surface *shown = first->surface;
     const winding turn = first->copy->turn;
     while (next < end && next->surface == shown && next->copy->turn == turn && next->depth <= limit) next++;
-    const run copies = {model->panes_drawn, (size_t)(next - first)};
-    model->panes_drawn += copies.count;
+    const record_range copies = {model->queue_drawn, (size_t)(next - first)};
+    model->queue_drawn += copies.count;
 
     skel_gl_pass_bind(seen, shown->color, shown->batch);
     skel_gl_surface_bind(shown, shown->color);
@@ -84,17 +87,17 @@ static void draw_next_panes(pass *seen, float limit, bool back_faces) {
 void skel_gl_blended_sort(const skel_gl_scene *scene, const eye *camera) {
     for (int i = 0; i < scene->object_count; i++) {
         const pass seen = skel_gl_pass_begin(&scene->objects[i], camera, NULL);
-        queue_panes(&seen);
+        fill_queue(&seen);
     }
 }
 
-static void upload_panes(skel_gl_model *model) {
-    for (size_t i = 0; i < model->pane_count; i++) model->visible[i] = model->panes[i].copy;
-    if (model->pane_count) skel_gl_records_upload(model, model->pane_count);
+static void upload_queue(skel_gl_model *model) {
+    for (size_t i = 0; i < model->queue_count; i++) model->visible[i] = model->queue[i].copy;
+    if (model->queue_count) skel_gl_records_upload(model, model->queue_count);
 }
 
 void skel_gl_blended_draw(const skel_gl_scene *scene, const eye *camera, bool back_faces, skel_gl_stats *stats) {
-    for (int i = 0; i < scene->object_count; i++) upload_panes(scene->objects[i].model);
+    for (int i = 0; i < scene->object_count; i++) upload_queue(scene->objects[i].model);
     glEnable(GL_BLEND);
     glDepthMask(GL_FALSE);
     glDepthFunc(camera->reverses_depth ? GL_GEQUAL : GL_LEQUAL); /* for decals that lie in a solid surface */
@@ -102,6 +105,6 @@ void skel_gl_blended_draw(const skel_gl_scene *scene, const eye *camera, bool ba
     float limit;
     for (const skel_gl_object *object; (object = next_object(scene, &limit));) {
         if (seen.model != object->model) seen = skel_gl_pass_begin(object, camera, stats);
-        draw_next_panes(&seen, limit, back_faces);
+        draw_next_run(&seen, limit, back_faces);
     }
 }

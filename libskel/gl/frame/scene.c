@@ -1,6 +1,7 @@
 /* The order of a frame: shadow maps, opaque surfaces, cut-outs, the caller's own things, and blended surfaces. */
-#include "draw.h"
-#include "state.h"
+#include "blended.h"
+#include "gpu/state.h"
+#include "shadows.h"
 
 #include <assert.h>
 

@@ -1,5 +1,4 @@
-/* All that changes from one frame to the next: palettes, tracks, bounds and CPU-skinned vertices. */
-#include "model.h"
+#include "pose.h"
 
 #include <assert.h>
 
@@ -47,9 +46,9 @@ static shape write_palette(const skel_gl_model *model, const placement *placed, 
 }
 
 static bool node_shows(const skel_gl_model *model, int node, const float *tracks) {
-    if (model->gates[node].hidden) return false;
-    for (; node != SKEL_NONE; node = model->gates[node].above)
-        if (model->gates[node].track != SKEL_NONE && tracks[model->gates[node].track] < 0.5f) return false;
+    if (model->node_rules[node].hidden) return false;
+    for (; node != SKEL_NONE; node = model->node_rules[node].above)
+        if (model->node_rules[node].track != SKEL_NONE && tracks[model->node_rules[node].track] < 0.5f) return false;
     return true;
 }
 

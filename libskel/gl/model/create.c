@@ -1,4 +1,8 @@
-#include "model.h"
+/* Creates and frees a model. */
+#include "batch.h"
+#include "materials.h"
+#include "pose.h"
+#include "style.h"
 
 static bool create_geometries(skel_gl_model *model, bool cpu_skinning, skel_error *error) {
     int count = skel_asset_mesh_count(model->asset);
@@ -54,7 +58,7 @@ static void connect_track(skel_gl_model *model, int index, skel_track track) {
     } else if (track.kind == SKEL_TRACK_LIGHT) {
         drive(model, index, &model->lamps[track.owner].light, track.offset);
     } else if (track.kind == SKEL_TRACK_VISIBILITY) {
-        model->gates[track.owner].track = index;
+        model->node_rules[track.owner].track = index;
         model->animates_visibility = true;
     }
 }
@@ -62,16 +66,17 @@ static void connect_track(skel_gl_model *model, int index, skel_track track) {
 static bool connect_tracks(skel_gl_model *model, skel_error *error) {
     const skel_skeleton *skeleton = skel_asset_skeleton(model->asset);
     int node_count = skel_skeleton_node_count(skeleton);
-    if (!MODEL_NEW(model, gates, node_count, error) || !MODEL_NEW(model, driven, model->track_count, error))
+    if (!MODEL_NEW(model, node_rules, node_count, error) || !MODEL_NEW(model, driven, model->track_count, error))
         return false;
-    for (int i = 0; i < node_count; i++) model->gates[i] = (gate){.track = SKEL_NONE, .above = SKEL_NONE};
+    for (int i = 0; i < node_count; i++)
+        model->node_rules[i] = (visibility_rule){.track = SKEL_NONE, .above = SKEL_NONE};
     for (int i = 0; i < model->track_count; i++) connect_track(model, i, skel_skeleton_track(skeleton, i));
     for (int i = 0; i < node_count; i++) {
         skel_node node = skel_skeleton_node(skeleton, i);
-        gate *own = &model->gates[i];
+        visibility_rule *own = &model->node_rules[i];
         own->hidden = !node.visible && own->track == SKEL_NONE;
         if (node.parent == SKEL_NONE) continue;
-        const gate *parent = &model->gates[node.parent];
+        const visibility_rule *parent = &model->node_rules[node.parent];
         own->hidden |= parent->hidden;
         own->above = parent->track == SKEL_NONE ? parent->above : node.parent;
     }
@@ -127,7 +132,7 @@ void skel_gl_model_free(skel_gl_model *model) {
 
     void *blocks[] = {
         model->geometries,   model->placements, model->textures, model->materials, model->lamps,    model->fades,
-        model->gates,        model->driven,     model->sorted,   model->batches,   model->surfaces, model->copies,
-        model->cpu_vertices, model->cpu_duals,  model->visible,  model->records,   model->panes,    model};
+        model->node_rules,   model->driven,     model->sorted,   model->batches,   model->surfaces, model->copies,
+        model->cpu_vertices, model->cpu_duals,  model->visible,  model->records,   model->queue,    model};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) skel_gl_release(&renderer->allocator, blocks[i]);
 }

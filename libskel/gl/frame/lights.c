@@ -1,5 +1,6 @@
-/* Puts the studio's lights, or the scene's, into view space. */
-#include "draw.h"
+#include "lights.h"
+
+#include "model/model.h"
 
 typedef struct packed_lamp packed_lamp;
 

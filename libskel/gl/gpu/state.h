@@ -2,7 +2,7 @@
 #ifndef SKEL_GL_STATE_H
 #define SKEL_GL_STATE_H
 
-#include "renderer.h"
+#include "context.h"
 
 /* Turns off what would drop, cut or garble triangles. Returns a bit for each switch that was on. */
 unsigned skel_gl_switches_suspend(void);

@@ -1,6 +1,7 @@
-#include "draw.h"
+#include "pass.h"
 
-#include "state.h"
+#include "gpu/state.h"
+#include "model/batch.h"
 
 eye skel_gl_camera(const skel_gl_view *view) {
     eye camera = {.reverses_depth = skel_gl_depth_is_reversed(view->clip_from_view)};
@@ -49,7 +50,7 @@ static void point_at_copies(const skel_gl_model *model, const placement *placed,
     skel_gl_point_attribute(ATTRIBUTE_NORMAL, 3, placed->skinned_vertices, start + size / 2);
 }
 
-static void draw_copies(const pass *self, const batch *group, skel_part part, run copies, size_t times) {
+static void draw_copies(const pass *self, const batch *group, skel_part part, record_range copies, size_t times) {
     const bool lines = part.primitive == SKEL_PRIMITIVE_LINES;
     const size_t at_once = group->placements[0]->skinned_vertices ? 1 : copies.count;
     for (size_t done = 0; done < copies.count; done += at_once) {
@@ -61,12 +62,12 @@ static void draw_copies(const pass *self, const batch *group, skel_part part, ru
     if (!lines) self->stats->triangles += times * copies.count * (part.index_count / 3);
 }
 
-void skel_gl_pass_draw(const pass *self, const batch *group, skel_part part, run copies) {
+void skel_gl_pass_draw(const pass *self, const batch *group, skel_part part, record_range copies) {
     draw_copies(self, group, part, copies, 1);
 }
 
 /* Instances are drawn in order, so each record serves two of them, and the shader keeps one side in each. */
-void skel_gl_pass_draw_sides(const pass *self, const batch *group, skel_part part, run copies) {
+void skel_gl_pass_draw_sides(const pass *self, const batch *group, skel_part part, record_range copies) {
     glUniform1i(self->bound->sides_take_turns, true);
     glVertexAttribDivisor(ATTRIBUTE_RECORD, 2);
     draw_copies(self, group, part, copies, 2);

@@ -2,7 +2,7 @@
 #ifndef SKEL_GL_TABLE_H
 #define SKEL_GL_TABLE_H
 
-#include "renderer.h"
+#include "context.h"
 
 /* A zeroed one can be freed. */
 typedef struct table {

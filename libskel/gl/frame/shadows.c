@@ -1,6 +1,7 @@
-/* Draws the depth of the scene from each light that casts a shadow. */
-#include "draw.h"
-#include "state.h"
+#include "shadows.h"
+
+#include "gpu/state.h"
+#include "pass.h"
 
 enum {
     DEFAULT_SIZE = 1024,

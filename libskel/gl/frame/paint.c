@@ -1,6 +1,6 @@
 /* Sends posed meshes through the caller's shaders. */
-#include "draw.h"
-#include "state.h"
+#include "gpu/state.h"
+#include "pass.h"
 
 #include <assert.h>
 

@@ -2,7 +2,7 @@
 #ifndef SKEL_GL_PROGRAM_H
 #define SKEL_GL_PROGRAM_H
 
-#include "renderer.h"
+#include "context.h"
 
 typedef struct program {
     struct program *next;

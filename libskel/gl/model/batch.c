@@ -1,5 +1,4 @@
-/* Groups the placements that one draw can show, and finds which of their copies are in view. */
-#include "model.h"
+#include "batch.h"
 
 #include <stdlib.h>
 
@@ -73,7 +72,7 @@ void skel_gl_cull(skel_gl_model *model, mat4s clip_from_model, int instance) {
         for (winding turn = 0; turn < WINDING_COUNT; turn++) {
             size_t first = work.kept;
             if (present >> turn & 1) present |= keep_copies(&work, each, turn);
-            each->runs[turn] = (run){first, work.kept - first};
+            each->runs[turn] = (record_range){first, work.kept - first};
         }
     }
     skel_gl_records_upload(model, work.kept);

@@ -2,8 +2,8 @@
 #ifndef SKEL_GL_IMAGE_H
 #define SKEL_GL_IMAGE_H
 
+#include "context.h"
 #include "pixels.h"
-#include "renderer.h"
 
 /* What an image's bytes stand for. One image can serve as several. */
 typedef enum image_use { IMAGE_COLOR, IMAGE_DATA, IMAGE_HEIGHTS, IMAGE_ANY_BUMP, IMAGE_USE_COUNT } image_use;

@@ -1,5 +1,4 @@
-/* Picks the variants of the shaders that draw each surface. */
-#include "model.h"
+#include "style.h"
 
 #include <assert.h>
 
