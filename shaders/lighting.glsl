@@ -9,12 +9,21 @@ struct skel_lamp {
     vec4 cone; // the cosine at its edge, how fast it brightens from there, the exponent, and 1 for a point light
 };
 
+// A bright rectangle of the studio.
+struct skel_panel {
+    vec4 axis;
+    vec4 across, along; // w: the sine of half the angle that it spans
+    vec4 color;
+};
+
 layout(std140) uniform skel_lighting {
     mat4 skel_shadow_from_view[4];
     vec4 skel_shadow_texel; // the width of each map's texels in metres; for a spot, at a distance of 1 m
     vec4 skel_sky[9];       // spherical harmonics up to band 2, convolved with the cosine
     vec4 skel_ambient;      // the sum of the ambient lights
     vec4 skel_fog;          // w: density
+    vec4 skel_studio_up;
+    skel_panel skel_panels[4];
     int skel_lamp_count;
     int skel_shadow_count; // the first lamps have shadows
     bool skel_in_studio;
@@ -23,6 +32,7 @@ layout(std140) uniform skel_lighting {
     float skel_shadow_size;
     float skel_fog_start;
     int skel_shadow_taps; // always 9, but a loop that cannot be unrolled compiles much sooner on llvmpipe
+    int skel_panel_count;
     skel_lamp skel_lamps[64];
 };
 
@@ -37,6 +47,29 @@ vec3 skel_sky_light(vec3 n) {
     return (skel_sky[0] + skel_sky[1] * n.x + skel_sky[2] * n.y + skel_sky[3] * n.z + skel_sky[4] * (n.x * n.y) +
             skel_sky[5] * (n.y * n.z) + skel_sky[6] * (n.z * n.x) + skel_sky[7] * (n.x * n.x - n.y * n.y) +
             skel_sky[8] * (3.0 * n.z * n.z - 1.0)).rgb;
+}
+
+// How much of a blur of some width lies beyond an edge that is x away. This is the integral of 1 / (1 + x^2)^(3/2),
+// which has the long tails of GGX's lobe.
+vec2 skel_past_edge(vec2 x, float width) {
+    return 0.5 + 0.5 * x * inversesqrt(x * x + width * width);
+}
+
+// The studio as a surface of some roughness mirrors it in a direction: a floor, walls that brighten upwards, and
+// panels. Since each edge is blurred by a formula, there is no image to load and none to filter.
+vec3 skel_studio_light(vec3 direction, float roughness) {
+    float blur = 0.012 + 1.3 * roughness * roughness, height = dot(direction, skel_studio_up.xyz);
+    vec3 ground = vec3(0.035, 0.033, 0.03) + vec3(0.2, 0.18, 0.155) * max(-height, 0.0);
+    vec3 walls = vec3(0.2, 0.205, 0.22) + vec3(0.22, 0.24, 0.28) * max(height, 0.0);
+    vec3 sum = mix(ground, walls, skel_past_edge(vec2(height + 0.15), blur).x);
+    for (int i = 0; i < skel_panel_count; i++) {
+        skel_panel panel = skel_panels[i];
+        vec2 at = vec2(dot(direction, panel.across.xyz), dot(direction, panel.along.xyz));
+        vec2 size = vec2(panel.across.w, panel.along.w);
+        vec2 inside = skel_past_edge(at + size, blur) - skel_past_edge(at - size, blur);
+        sum += panel.color.rgb * (inside.x * inside.y * smoothstep(-0.2, 0.5, dot(direction, panel.axis.xyz)));
+    }
+    return skel_in_studio ? sum : vec3(0.0);
 }
 
 // The light of one lamp that reaches a place, shadows aside, and the direction towards the lamp.

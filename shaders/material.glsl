@@ -10,8 +10,8 @@
 // With METALLIC, AMBIENT holds the occlusion and SPECULAR the roughness and metalness.
 const int BASE = 0, GLOW = 1, AMBIENT = 2, SPECULAR = 3, OPACITY = 4, BUMP = 5;
 
-// As surface.c packs it: four rows for each map, and then three more.
-uniform vec4 material[27];
+// As surface.c packs it: four rows for each map, and then four more.
+uniform vec4 material[28];
 
 #define MAP_COLOR(map) material[4 * map]
 #define MAP_U(map) material[4 * map + 1] // of the UV transform; w is 1 if the axis has a border
@@ -23,6 +23,7 @@ uniform vec4 material[27];
 #define CUTOFF material[26].y
 #define BUMP_SCALE material[26].z
 #define OCCLUSION_STRENGTH material[26].w
+#define TRANSMISSION material[27].x
 
 // What every model needs to know of a surface, whichever kind of material it came from.
 struct finish {
@@ -98,10 +99,11 @@ reflection reflect_all(finish surface, vec3 position, vec3 n, vec3 outwards, flo
         sum.specular += light * one.specular;
     }
 #if MODEL == COOK_TORRANCE
-    // Without the sky to mirror, a metal would be black between its highlights.
-    float grazing = pow(clamp(1.0 - dot(n, e), 0.0, 1.0), 5.0) * (1.0 - surface.roughness);
-    vec3 mirrored = skel_sky_light(normalize(mix(reflect(-e, n), n, surface.roughness * surface.roughness)));
-    sum.specular += occlusion * mirrored * mix(surface.specular, vec3(1.0), grazing) * (1.0 + surface.metalness);
+    // A rough lobe leans towards the normal, and hides most of the Fresnel term's rise at the edge.
+    float smoothness = 1.0 - surface.roughness;
+    float grazing = pow(clamp(1.0 - dot(n, e), 0.0, 1.0), 5.0) * smoothness * smoothness;
+    vec3 mirrored = normalize(mix(reflect(-e, n), n, surface.roughness * surface.roughness));
+    sum.specular += occlusion * skel_studio_light(mirrored, surface.roughness) * mix(surface.specular, vec3(1.0), grazing);
 #else
     // Exporters pair a white specular colour with exponents near 0. The studio dims such a wide glare.
     if (skel_in_studio) sum.specular *= min(0.6, (surface.shininess + 1.0) / (MODEL == BLINN ? 120.0 : 40.0));

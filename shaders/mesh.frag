@@ -12,6 +12,7 @@ uniform mediump sampler2D base_image, glow_image, ambient_image, specular_image,
 const int EDGE_HARD = 0, EDGE_COVERAGE = 1, EDGE_MADE_SOLID = 2;
 uniform int edge; // of a cut-out
 uniform bool sides_take_turns; // back faces in turn 0, and front faces in turn 1
+uniform bool filters;          // glass gives the colour by which to multiply what is behind it
 
 layout(location = 0) out vec4 pixel;
 
@@ -50,7 +51,8 @@ vec3 bumped(vec3 normal) {
 #endif
 }
 
-vec3 shade(vec3 base) {
+// `scattered` is the share of the diffuse light that does not go through.
+vec3 shade(vec3 base, float scattered) {
     vec3 ambient = READ(AMBIENT, AMBIENT_IMAGE, ambient_image, ambient_uv).rgb;
     finish surface = finish_of(base, READ(SPECULAR, SPECULAR_IMAGE, specular_image, specular_uv).rgb);
     float occlusion = METALLIC == 1 ? mix(1.0, ambient.r, OCCLUSION_STRENGTH) : 1.0;
@@ -70,20 +72,33 @@ vec3 shade(vec3 base) {
 #endif
 
 #if MODEL == COOK_TORRANCE
-    vec3 reflected = (1.0 - surface.metalness) * base * light.diffuse + light.specular;
+    vec3 reflected = (1.0 - surface.metalness) * scattered * base * light.diffuse + light.specular;
 #else
     // The studio adds the little that any real surface reflects, which shows the shape of a black model.
     float grazing = clamp(1.0 - side * normal.z, 0.0, 1.0);
     float sheen = skel_in_studio ? 0.012 + 0.04 * grazing * grazing * grazing : 0.0;
-    vec3 reflected = (base + sheen) * light.diffuse + surface.specular * light.specular;
+    vec3 reflected = (scattered * base + sheen) * light.diffuse + surface.specular * light.specular;
 #endif
-    return reflected + ambient * skel_ambient.rgb;
+    return reflected + scattered * ambient * skel_ambient.rgb;
 }
 
 // For red, green, blue and alpha.
 vec4 opacity_of(vec4 base) {
     vec4 source = BASE_ALPHA == 1 ? base : READ(OPACITY, OPACITY_IMAGE, opacity_image, opacity_uv);
     return clamp(OPACITY_BIAS + dot(OPACITY_WEIGHTS, source), 0.0, 1.0);
+}
+
+// Of glass: the share that is let through. Where it is a metal, nothing is.
+float transmission() {
+    return clamp(TRANSMISSION * READ(OPACITY, OPACITY_IMAGE, opacity_image, opacity_uv).r, 0.0, 1.0);
+}
+
+// What a thin sheet of glass leaves of the light from behind, after it has reflected its share, as Schlick has it.
+vec3 let_through(vec4 base) {
+    float metalness = READ(SPECULAR, SPECULAR_IMAGE, specular_image, specular_uv).b;
+    float facing = SHADOW == 1 ? 1.0 : abs(dot(normalize(view_normal), skel_towards_eye(view_position)));
+    float reflected = 0.04 + 0.96 * pow(clamp(1.0 - facing, 0.0, 1.0), 5.0);
+    return mix(vec3(1.0), clamp(base.rgb * (transmission() * (1.0 - metalness) * (1.0 - reflected)), 0.0, 1.0), base.a);
 }
 
 void main() {
@@ -93,16 +108,27 @@ void main() {
     vec4 base = READ(BASE, BASE_IMAGE, base_image, base_uv);
     if (COLORED == 1) base *= color;
     vec4 opacity = CUT_OUT == 1 || BLENDED == 1 ? opacity_of(base) : vec4(1.0);
+    float scattered = 1.0;
+#if GLASS
+    vec3 behind = let_through(base);
+    opacity.a = 1.0 - dot(behind, vec3(0.2126, 0.7152, 0.0722));
+    scattered -= transmission();
+#endif
 
 #if !SHADOW
 #if MODEL == UNLIT
-    vec3 light = base.rgb;
+    vec3 light = scattered * base.rgb;
 #else
-    vec3 light = shade(base.rgb);
+    vec3 light = shade(base.rgb, scattered);
 #endif
     light += READ(GLOW, GLOW_IMAGE, glow_image, glow_uv).rgb;
     pixel = vec4(skel_finish(light, view_position), 1.0);
     if (BLENDED == 1) pixel *= opacity;
+#if GLASS
+    // What shows through has its fog already.
+    pixel.rgb -= skel_finish(vec3(0.0), view_position) * (behind - 1.0 + base.a);
+    if (filters) pixel = vec4(skel_linear_output ? behind : pow(behind, vec3(1.0 / 2.2)), 1.0);
+#endif
 #endif
 
 #if CUT_OUT

@@ -61,7 +61,7 @@ TEST(every_variant_is_valid_glsl_330_and_glsl_es_300) {
     if (getenv("SKEL_ALL_VARIANTS")) {
         const unsigned both = FEATURE_TANGENTS | FEATURE_METALLIC | FEATURE_GOURAUD | FEATURE_SHADOW;
         add_all(&files, both | (FEATURE_COLORED - 1) | FEATURE_DUAL | FEATURE_PAINTED, false);
-        add_all(&files, both | image_feature(LAYER_BUMP) | FEATURE_CUT_OUT, true);
+        add_all(&files, both | image_feature(LAYER_BUMP) | FEATURE_CUT_OUT | FEATURE_GLASS, true);
     }
     validate(&files);
     assert_int_equal(rmdir(files.folder), 0);

@@ -62,6 +62,14 @@ static const skel_gl_object *next_object(const skel_gl_scene *scene, float *limi
     return chosen;
 }
 
+/* Glass multiplies what is behind it by one colour and adds another, which no single blend function does. */
+static void filter_what_is_behind(const pass *seen, const surface *glass, record_range copies) {
+    glBlendFuncSeparate(GL_ZERO, GL_SRC_COLOR, GL_ZERO, GL_ONE);
+    glUniform1i(glass->color->filters, true);
+    skel_gl_pass_draw(seen, glass->batch, glass->part, copies);
+    glUniform1i(glass->color->filters, false);
+}
+
 static void draw_next_run(pass *seen, float limit, bool back_faces) {
     skel_gl_model *model = seen->model;
     const blended_copy *first = &model->queue[model->queue_drawn], *end = model->queue + model->queue_count,
@@ -74,14 +82,17 @@ static void draw_next_run(pass *seen, float limit, bool back_faces) {
 
     skel_gl_pass_bind(seen, shown->color, shown->batch);
     skel_gl_surface_bind(shown, shown->color);
-    skel_gl_surface_blend(shown);
     const bool both_sides = back_faces || shown->material->double_sided;
     skel_gl_pass_face(seen, turn, both_sides);
     /* The far side of a closed shape goes first. */
-    if (both_sides && turn != WINDING_MIXED && shown->part.primitive == SKEL_PRIMITIVE_TRIANGLES)
-        skel_gl_pass_draw_sides(seen, shown->batch, shown->part, copies);
-    else
-        skel_gl_pass_draw(seen, shown->batch, shown->part, copies);
+    const bool in_turns = both_sides && turn != WINDING_MIXED && shown->part.primitive == SKEL_PRIMITIVE_TRIANGLES;
+    if (is_glass(shown->material)) {
+        filter_what_is_behind(seen, shown, copies);
+        glBlendFuncSeparate(GL_ONE, GL_ONE, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    } else {
+        skel_gl_surface_blend(shown);
+    }
+    (in_turns ? skel_gl_pass_draw_sides : skel_gl_pass_draw)(seen, shown->batch, shown->part, copies);
 }
 
 void skel_gl_blended_sort(const skel_gl_scene *scene, const eye *camera) {

@@ -20,6 +20,18 @@ static const studio_lamp soft_lamps[] = {{{{0.6f, 0.05f, 0.8f}}, {{0.24f, 0.25f,
                                          {{{0, -1, 0.2f}}, {{0.07f, 0.05f, 0.03f}}}};
 static const vec3s wall_light = {{0.13f, 0.13f, 0.135f}};
 
+/* A bright rectangle, as a mirror shows it. Its half sizes are the sines of angles. */
+typedef struct studio_panel {
+    vec3s towards, color;
+    float half_width, half_height;
+} studio_panel;
+
+/* The soft box around the key light, a strip for the rim, the fill, and a skylight. */
+static const studio_panel panels[MOST_PANELS] = {{{{-0.52f, 0.44f, 0.73f}}, {{2.6f, 2.45f, 2.2f}}, 0.3f, 0.24f},
+                                                 {{{0.8f, 0.25f, -0.55f}}, {{2.2f, 2.45f, 2.9f}}, 0.12f, 0.5f},
+                                                 {{{0.72f, 0.12f, 0.68f}}, {{0.9f, 0.95f, 1.05f}}, 0.14f, 0.42f},
+                                                 {{{-0.25f, 0.9f, -0.35f}}, {{1.2f, 1.25f, 1.35f}}, 0.6f, 0.16f}};
+
 /* The clamped cosine about a direction is 1/4 + P1 / 2 + 5 P2 / 16 up to band 2, in Legendre polynomials. The addition
  * theorem spreads those over the terms of skel_sky_light. */
 static void add_to_sky(vec4s sky[9], vec3s d, vec3s color) {
@@ -46,6 +58,14 @@ static packed_lamp directional_lamp(vec3s towards, vec3s color) {
                          glms_vec4(glms_vec3_negate(towards), 0), no_cone};
 }
 
+static struct packed_panel pack_panel(const studio_panel *panel, mat4s view_from_studio) {
+    const vec3s across = glms_vec3_cross(GLMS_YUP, panel->towards), along = glms_vec3_cross(panel->towards, across);
+    return (struct packed_panel){glms_vec4(turned(view_from_studio, panel->towards), 0),
+                                 glms_vec4(turned(view_from_studio, across), panel->half_width),
+                                 glms_vec4(turned(view_from_studio, along), panel->half_height),
+                                 glms_vec4(panel->color, 0)};
+}
+
 static void gather_studio(const skel_gl_view *view, lighting *out) {
     mat4s view_from_studio = mat4_of(view->world_from_studio);
     if (view->world_from_studio) view_from_studio = glms_mat4_mul(mat4_of(&view->view_from_world), view_from_studio);
@@ -55,6 +75,9 @@ static void gather_studio(const skel_gl_view *view, lighting *out) {
     out->sky[0] = glms_vec4(wall_light, 0);
     for (size_t i = 0; i < sizeof soft_lamps / sizeof *soft_lamps; i++)
         add_to_sky(out->sky, turned(view_from_studio, soft_lamps[i].towards), soft_lamps[i].color);
+    for (; out->panel_count < MOST_PANELS; out->panel_count++)
+        out->panels[out->panel_count] = pack_panel(&panels[out->panel_count], view_from_studio);
+    out->up = glms_vec4(turned(view_from_studio, GLMS_YUP), 0);
     out->shadow_count = 1;
     out->in_studio = true;
 }

@@ -5,14 +5,19 @@
 #include "gpu/context.h"
 #include "gpu/space.h"
 
+enum { MOST_PANELS = 4 };
+
 /* The uniform block of lighting.glsl. */
 typedef struct lighting {
     mat4s shadow_from_view[SKEL_GL_MAX_SHADOWS];
     float shadow_texel[SKEL_GL_MAX_SHADOWS];
-    vec4s sky[9], ambient, fog;
+    vec4s sky[9], ambient, fog, up;
+    struct packed_panel {
+        vec4s axis, across, along, color;
+    } panels[MOST_PANELS];
     int32_t lamp_count, shadow_count, in_studio, linear_output, orthographic;
     float shadow_size, fog_start;
-    int32_t shadow_taps;
+    int32_t shadow_taps, panel_count, unused[3];
     struct packed_lamp {
         vec4s place, color, attenuation, axis, cone;
     } lamps[SKEL_GL_MAX_LIGHTS];

@@ -115,7 +115,8 @@ static const program *find_variant(skel_gl_renderer *renderer, skel_gl_paint *pa
                          .view_from_model = glGetUniformLocation(name, "view_from_model"),
                          .material = glGetUniformLocation(name, "material"),
                          .edge = glGetUniformLocation(name, "edge"),
-                         .sides_take_turns = glGetUniformLocation(name, "sides_take_turns")};
+                         .sides_take_turns = glGetUniformLocation(name, "sides_take_turns"),
+                         .filters = glGetUniformLocation(name, "filters")};
     assign_units(name);
     return *list = variant;
 }

@@ -8,7 +8,7 @@ typedef struct program {
     struct program *next;
     unsigned features;
     GLuint name;
-    GLint clip_from_view, view_from_model, material, edge, sides_take_turns;
+    GLint clip_from_view, view_from_model, material, edge, sides_take_turns, filters;
 } program;
 
 /* These return the program with the features, or NULL on failure. */

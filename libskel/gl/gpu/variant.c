@@ -19,7 +19,8 @@ static const char *const macros[FEATURE_BITS] = {"SKINNED",        "FURTHER_INFL
                                                  "GOURAUD",        "FLAT",
                                                  "CUT_OUT",        "BLENDED",
                                                  "BASE_ALPHA",     "SHADOW",
-                                                 "PAINTED",        "DUAL"};
+                                                 "PAINTED",        "DUAL",
+                                                 "GLASS"};
 
 void skel_gl_variant_text(unsigned features, variant_text *out) {
     char *next = out->defines, *end = next + sizeof out->defines;

@@ -26,7 +26,8 @@ enum {
     FEATURE_SHADOW = 1 << 19,     /* depth alone */
     FEATURE_PAINTED = 1 << 20,
     FEATURE_DUAL = 1 << 21, /* skinned with dual quaternions */
-    FEATURE_BITS = 22       /* the reflection model lies above them */
+    FEATURE_GLASS = 1 << 22,
+    FEATURE_BITS = 23 /* the reflection model lies above them */
 };
 
 typedef enum reflection_model {

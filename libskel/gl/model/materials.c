@@ -8,6 +8,7 @@ static int slot_of(const skel_material *material, int index) {
     switch (index) {
     case LAYER_BASE: return constant ? SKEL_MAP_EMISSION : SKEL_MAP_DIFFUSE;
     case LAYER_OPACITY:
+        if (is_glass(material)) return SKEL_MAP_TRANSPARENT;
         return material->opacity == SKEL_OPACITY_SOLID || goes_by_base(material) ? SKEL_NONE : SKEL_MAP_TRANSPARENT;
     default: break;
     }
@@ -26,7 +27,7 @@ static image_use use_of(const skel_material *material, int slot) {
         return material->bump == SKEL_BUMP_NORMALS   ? IMAGE_DATA
                : material->bump == SKEL_BUMP_HEIGHTS ? IMAGE_HEIGHTS
                                                      : IMAGE_ANY_BUMP;
-    case SKEL_MAP_TRANSPARENT: return goes_by_color(material) ? IMAGE_DATA : IMAGE_COLOR;
+    case SKEL_MAP_TRANSPARENT: return goes_by_color(material) || is_glass(material) ? IMAGE_DATA : IMAGE_COLOR;
     case SKEL_MAP_METALLIC_ROUGHNESS:
     case SKEL_MAP_OCCLUSION: return IMAGE_DATA;
     default: return IMAGE_COLOR;

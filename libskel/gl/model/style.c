@@ -28,6 +28,9 @@ static unsigned base_features(const surface *self) {
 }
 
 static unsigned opacity_features(const surface *self) {
+    const unsigned of_glass = image_feature(LAYER_OPACITY) | image_feature(LAYER_SPECULAR);
+    if (is_glass(self->material))
+        return FEATURE_GLASS | FEATURE_BASE_ALPHA | base_features(self) | image_features(self, of_glass);
     return goes_by_base(self->material) ? FEATURE_BASE_ALPHA | base_features(self)
                                         : image_features(self, image_feature(LAYER_OPACITY));
 }

@@ -33,6 +33,7 @@ coverage skel_gl_surface_needs(const surface *self) {
     const layer *source = &self->layers[goes_by_base(material) ? LAYER_BASE : LAYER_OPACITY];
     const opacity_rule rule = opacity_of(self);
     if (material->opacity == SKEL_OPACITY_MASK) return COVERAGE_CUT_OUT;
+    if (is_glass(material)) return COVERAGE_BLENDED;
     if (!source->map) return COVERAGE_OPAQUE;
 
     spread values = !source->image            ? SPREAD_FULL
@@ -77,10 +78,11 @@ void skel_gl_surface_bind(const surface *self, const program *variant) {
     const skel_material *material = self->material;
     const opacity_rule rule = opacity_of(self);
     float cutoff = material->opacity == SKEL_OPACITY_MASK ? material->alpha_cutoff : 0.5f;
-    vec4s rows[4 * LAYER_COUNT + 3] = {
+    vec4s rows[4 * LAYER_COUNT + 4] = {
         [4 * LAYER_COUNT] = rule.bias,
         rule.weights,
-        {{material->shininess, cutoff, material->bump_scale, material->occlusion_strength}}};
+        {{material->shininess, cutoff, material->bump_scale, material->occlusion_strength}},
+        {{material->transparency}}};
     for (int i = 0; i < LAYER_COUNT; i++) {
         const layer *bound = &self->layers[i];
         pack_layer(bound, &rows[4 * i]);

@@ -39,9 +39,13 @@ static inline bool goes_by_color(const skel_material *material) {
     return material->opacity == SKEL_OPACITY_COLOR || material->opacity == SKEL_OPACITY_INVERSE_COLOR;
 }
 
+static inline bool is_glass(const skel_material *material) {
+    return material->opacity == SKEL_OPACITY_TRANSMISSION;
+}
+
 /* Whether opacity is the alpha of the base layer. */
 static inline bool goes_by_base(const skel_material *material) {
-    return material->opacity == SKEL_OPACITY_BLEND || material->opacity == SKEL_OPACITY_MASK;
+    return material->opacity == SKEL_OPACITY_BLEND || material->opacity == SKEL_OPACITY_MASK || is_glass(material);
 }
 
 /* Goes by the material's present values, and by what its images hold. */

@@ -56,6 +56,7 @@ static const int filter_codes[3][2] = {{9728, 9729}, {9984, 9985}, {9986, 9987}}
 #define LIGHTS_EXTENSION "KHR_lights_punctual"
 #define TRANSFORM_EXTENSION "KHR_texture_transform"
 #define UNLIT_EXTENSION "KHR_materials_unlit"
+#define TRANSMISSION_EXTENSION "KHR_materials_transmission"
 #define STRENGTH_EXTENSION "KHR_materials_emissive_strength"
 #define VISIBILITY_EXTENSION "KHR_node_visibility"
 #define GLOSSINESS_EXTENSION "KHR_materials_pbrSpecularGlossiness"

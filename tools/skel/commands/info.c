@@ -59,7 +59,8 @@ static json_t *describe_material(const scene *subject, int index) {
                                             [SKEL_OPACITY_COLOR] = "color",
                                             [SKEL_OPACITY_INVERSE_COLOR] = "inverse_color",
                                             [SKEL_OPACITY_BLEND] = "blend",
-                                            [SKEL_OPACITY_MASK] = "mask"};
+                                            [SKEL_OPACITY_MASK] = "mask",
+                                            [SKEL_OPACITY_TRANSMISSION] = "transmission"};
     static const char *const slots[SKEL_MAP_COUNT] = {[SKEL_MAP_DIFFUSE] = "diffuse",
                                                       [SKEL_MAP_EMISSION] = "emission",
                                                       [SKEL_MAP_AMBIENT] = "ambient",

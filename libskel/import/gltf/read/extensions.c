@@ -4,25 +4,16 @@
 static const struct known_extension {
     const char *name;
     bool is_played, is_written;
-} known_extensions[] = {{LIGHTS_EXTENSION, true, true},
-                        {TRANSFORM_EXTENSION, true, true},
-                        {UNLIT_EXTENSION, true, true},
-                        {STRENGTH_EXTENSION, true, true},
-                        {GLOSSINESS_EXTENSION, true, true},
-                        {VISIBILITY_EXTENSION, true, true},
-                        {POINTER_EXTENSION, true, true},
-                        {"KHR_mesh_quantization", true, true},
-                        {DRACO_EXTENSION, true, false},
-                        {MESHOPT_EXTENSION, true, false},
-                        {NEWER_MESHOPT_EXTENSION, true, false},
-                        {INSTANCING_EXTENSION, true, false},
-                        {VARIANTS_EXTENSION, false, true},
-                        {"MSFT_texture_dds", false, false},
-                        {VRM0_EXTENSION, true, true},
-                        {VRM1_EXTENSION, true, true},
-                        {SPRINGS_EXTENSION, true, true},
-                        {VRMA_EXTENSION, true, true},
-                        {"VRMC_springBone_extended_collider", true, true},
+} known_extensions[] = {{LIGHTS_EXTENSION, true, true},        {TRANSFORM_EXTENSION, true, true},
+                        {UNLIT_EXTENSION, true, true},         {STRENGTH_EXTENSION, true, true},
+                        {TRANSMISSION_EXTENSION, true, true},  {GLOSSINESS_EXTENSION, true, true},
+                        {VISIBILITY_EXTENSION, true, true},    {POINTER_EXTENSION, true, true},
+                        {"KHR_mesh_quantization", true, true}, {DRACO_EXTENSION, true, false},
+                        {MESHOPT_EXTENSION, true, false},      {NEWER_MESHOPT_EXTENSION, true, false},
+                        {INSTANCING_EXTENSION, true, false},   {VARIANTS_EXTENSION, false, true},
+                        {"MSFT_texture_dds", false, false},    {VRM0_EXTENSION, true, true},
+                        {VRM1_EXTENSION, true, true},          {SPRINGS_EXTENSION, true, true},
+                        {VRMA_EXTENSION, true, true},          {"VRMC_springBone_extended_collider", true, true},
                         {CONSTRAINT_EXTENSION, false, true}};
 
 /* One with no name is unknown. */

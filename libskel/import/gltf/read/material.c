@@ -26,13 +26,14 @@ static item glossy_surface(item source) {
 static void read_textures(gltf_reader *r, item source, skel_material *material, read_material *result) {
     const item surface = member(source, "pbrMetallicRoughness"), glossy = glossy_surface(source);
     const item diffuse = member(glossy, "diffuseTexture");
-    const item uses[SKEL_MAP_COUNT] = {[SKEL_MAP_DIFFUSE] =
-                                           diffuse.json ? diffuse : member(surface, "baseColorTexture"),
-                                       [SKEL_MAP_SPECULAR] = member(glossy, "specularGlossinessTexture"),
-                                       [SKEL_MAP_METALLIC_ROUGHNESS] = member(surface, "metallicRoughnessTexture"),
-                                       [SKEL_MAP_EMISSION] = member(source, "emissiveTexture"),
-                                       [SKEL_MAP_BUMP] = member(source, "normalTexture"),
-                                       [SKEL_MAP_OCCLUSION] = member(source, "occlusionTexture")};
+    const item uses[SKEL_MAP_COUNT] = {
+        [SKEL_MAP_DIFFUSE] = diffuse.json ? diffuse : member(surface, "baseColorTexture"),
+        [SKEL_MAP_SPECULAR] = member(glossy, "specularGlossinessTexture"),
+        [SKEL_MAP_METALLIC_ROUGHNESS] = member(surface, "metallicRoughnessTexture"),
+        [SKEL_MAP_EMISSION] = member(source, "emissiveTexture"),
+        [SKEL_MAP_TRANSPARENT] = member(extension(source, TRANSMISSION_EXTENSION), "transmissionTexture"),
+        [SKEL_MAP_BUMP] = member(source, "normalTexture"),
+        [SKEL_MAP_OCCLUSION] = member(source, "occlusionTexture")};
     for (int slot = 0; slot < SKEL_MAP_COUNT; slot++) {
         skel_map *out = &material->maps[slot];
         if (!read_texture_map(r, referent(r, member(uses[slot], "index"), "textures"), out)) continue;
@@ -66,6 +67,16 @@ static void read_factors(gltf_reader *r, item source, skel_material *material) {
     material->double_sided = json_is_true(member(source, "doubleSided").json);
 }
 
+/* A cut-out stays one. */
+static void read_transmission(gltf_reader *r, item source, skel_material *material) {
+    const float share = number_or(r, extension(source, TRANSMISSION_EXTENSION), "transmissionFactor", 0);
+    if (!(share > 0) || material->opacity == SKEL_OPACITY_MASK || material->shading == SKEL_SHADING_UNLIT) return;
+    if (material->opacity == SKEL_OPACITY_SOLID) material->maps[SKEL_MAP_DIFFUSE].color[3] = 1;
+    material->opacity = SKEL_OPACITY_TRANSMISSION;
+    material->transparency = share;
+    glm_vec4_one(material->maps[SKEL_MAP_TRANSPARENT].color);
+}
+
 /* Where there is none, the result is glTF's default material. */
 static const read_material *material_for(gltf_reader *r, item source) {
     read_material *result = map_get(&r->made, source.json, "material");
@@ -75,6 +86,7 @@ static const read_material *material_for(gltf_reader *r, item source) {
     doc_material made = {.name = source.json ? item_name(r, source) : "default"};
     material_set_defaults(&made.material);
     read_factors(r, source, &made.material);
+    read_transmission(r, source, &made.material);
     read_textures(r, source, &made.material, result);
     keep_label(r, source, LABEL_MATERIAL, r->doc->materials.count);
     const material_origin origin = {r->origin, source.index, source.json};

@@ -140,10 +140,24 @@ static skel_opacity put_combined_texture(material_writing *work, skel_map_slot b
     return mode;
 }
 
+static bool is_blended_in_origin(const material_writing *work) {
+    const char *mode = work->origin ? json_string_value(json_object_get(work->origin->json, "alphaMode")) : NULL;
+    return mode && strcmp(mode, "BLEND") == 0;
+}
+
+/* That of a glTF file is carried over as it is. */
+static void put_transmission(material_writing *work) {
+    if (work->origin) return;
+    json_t *glass = extension_in(work->w, work->json, "KHR_materials_transmission");
+    const float share = work->source->transparency * work->source->maps[SKEL_MAP_TRANSPARENT].color[0];
+    put_number(work->w, glass, "transmissionFactor", glm_clamp_zo(share));
+    put_plain_texture(work, glass, "transmissionTexture", SKEL_MAP_TRANSPARENT);
+}
+
 static void put_base(material_writing *work, skel_map_slot base) {
     const skel_material *source = work->source;
     skel_opacity mode = source->opacity;
-    const bool is_of_gltf = mode == SKEL_OPACITY_BLEND || mode == SKEL_OPACITY_MASK;
+    const bool is_of_gltf = mode >= SKEL_OPACITY_BLEND;
     const bool has_transparent = !is_of_gltf && mode != SKEL_OPACITY_SOLID;
     vec4 color;
     glm_vec4(in(source->maps[base].color), is_of_gltf ? source->maps[base].color[3] : 1, color);
@@ -160,6 +174,11 @@ static void put_base(material_writing *work, skel_map_slot base) {
     if (is_by_color && mode != SKEL_OPACITY_SOLID && !glm_vec3_eq_all(in(tint)))
         LOSE(work->w, "material \"%s\" loses the tint of its transparency, of which only the luminance counts",
              work->name);
+    if (mode == SKEL_OPACITY_TRANSMISSION) {
+        put_transmission(work);
+        if (color[3] >= 1 && (work->origin || image_in(work, base) == SKEL_NONE) && !is_blended_in_origin(work))
+            mode = SKEL_OPACITY_SOLID;
+    }
     clamp_color(work->w, color, 4, work->name);
     put_numbers(work->w, work->surface, "baseColorFactor", color, 4, GLM_VEC4_ONE);
     if (mode != SKEL_OPACITY_SOLID)
