@@ -2,6 +2,7 @@ pkg_check_modules(SDL REQUIRED IMPORTED_TARGET GLOBAL sdl2>=2.0.18 SDL2_image)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
 pkg_check_modules(PNG REQUIRED IMPORTED_TARGET GLOBAL libpng)
 pkg_check_modules(WEBP REQUIRED IMPORTED_TARGET libwebp libwebpmux)
+find_package(GIF 5.1 REQUIRED)
 pkg_check_modules(IMGUI REQUIRED IMPORTED_TARGET imgui fontconfig freetype2)
 enable_language(CXX)
 
@@ -26,7 +27,7 @@ target_include_directories(skel_tool SYSTEM PUBLIC ${CGLM_INCLUDE_DIR})
 target_include_directories(skel_tool PUBLIC .)
 target_link_libraries(skel_tool
     PUBLIC skel::import skel::gl PkgConfig::SDL PkgConfig::EPOXY PkgConfig::JANSSON
-    PRIVATE PkgConfig::PNG PkgConfig::WEBP PkgConfig::IMGUI ${CMAKE_DL_LIBS})
+    PRIVATE PkgConfig::PNG PkgConfig::WEBP GIF::GIF PkgConfig::IMGUI ${CMAKE_DL_LIBS})
 
 add_executable(skel main.c)
 target_link_libraries(skel PRIVATE skel_tool skel_sdl)

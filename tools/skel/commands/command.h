@@ -14,7 +14,7 @@ typedef struct command {
 
     unsigned option_groups;
     const char *output_extension;    /* what the file of -o must end in */
-    const char *other_extensions[2]; /* or one of these, which may be NULL */
+    const char *other_extensions[4]; /* or one of these, which end with NULL */
     bool needs_output;
     bool takes_folder; /* in place of the model: it then runs on each model there, on all cores */
 

@@ -29,7 +29,8 @@ static char *output_for(const settings *chosen, const char *model) {
     const char *relative = model + strlen(chosen->model);
     relative += strspn(relative, "/");
     return text_format("%s/%.*s%s", chosen->output, (int)(strrchr(relative, '.') - relative), relative,
-                       chosen->webp ? chosen->subcommand->other_extensions[0] : chosen->subcommand->output_extension);
+                       chosen->format ? chosen->subcommand->other_extensions[chosen->format - 1]
+                                      : chosen->subcommand->output_extension);
 }
 
 static bool make_folders_for(char *path) {

@@ -1,16 +1,16 @@
 /* skel render: a picture, numbered frames, a contact sheet or an animation, with no display. */
 #include "base/text.h"
 #include "options/options.h"
+#include "output/animation.h"
 #include "output/film.h"
 #include "output/output.h"
 #include "output/picture.h"
 #include "scene/inputs.h"
+#include "stage/aim.h"
 #include "stage/marks.h"
 #include "stage/offscreen.h"
 
 #include <stdlib.h>
-#include <webp/encode.h>
-#include <webp/mux.h>
 
 typedef struct shoot {
     const settings *chosen;
@@ -88,54 +88,26 @@ static bool save_sheet(shoot *self) {
     return saved;
 }
 
-/* ---- WebP ---- */
-
-static bool cannot_encode(WebPAnimEncoder *encoder) {
-    return report_error(NULL, "cannot encode a WebP: %s", WebPAnimEncoderGetError(encoder));
+static SDL_Surface *take_for_animation(void *self, int frame) {
+    return take(self, frame);
 }
 
-static int milliseconds_at(const film *plan, int frame) {
-    return (int)fmin(fmax(round(1000 * frame * plan->frame_gap), frame), INT32_MAX);
-}
-
-static bool add_frame(WebPAnimEncoder *encoder, const SDL_Surface *picture, int milliseconds) {
-    WebPConfig config;
-    WebPPicture frame;
-    if (!WebPConfigPreset(&config, WEBP_PRESET_DEFAULT, 88) || !WebPPictureInit(&frame)) return cannot_encode(encoder);
-    config.method = 3;
-    frame.use_argb = true;
-    frame.width = picture->w;
-    frame.height = picture->h;
-    const bool added = (picture->format->Amask ? WebPPictureImportRGBA : WebPPictureImportRGB)(&frame, picture->pixels,
-                                                                                               picture->pitch) &&
-                       WebPAnimEncoderAdd(encoder, &frame, milliseconds, &config);
-    WebPPictureFree(&frame);
-    return added || cannot_encode(encoder);
-}
-
-static bool save_webp(shoot *self) {
-    WebPAnimEncoder *encoder = allocated(WebPAnimEncoderNew(self->width, self->height, NULL)); /* loops for ever */
-    bool saved = true;
-    for (int frame = 0; saved && frame < self->plan.frame_count; frame++) {
-        SDL_Surface *picture = take(self, frame);
-        saved = picture && add_frame(encoder, picture, milliseconds_at(&self->plan, frame));
-        SDL_FreeSurface(picture);
-    }
-    WebPData data = {0};
-    if (saved && !(WebPAnimEncoderAdd(encoder, NULL, milliseconds_at(&self->plan, self->plan.frame_count), NULL) &&
-                   WebPAnimEncoderAssemble(encoder, &data)))
-        saved = cannot_encode(encoder);
-    saved = saved && output_write_bytes(self->chosen->output, data.bytes, data.size);
-    WebPDataClear(&data);
-    WebPAnimEncoderDelete(encoder);
-    return saved;
+static bool save_animation(shoot *self) {
+    const char *path = self->chosen->output;
+    const animation frames = {self->width,          self->height,       self->plan.frame_count,
+                              self->plan.frame_gap, take_for_animation, self};
+    return output_write(path,
+                        has_extension(path, ".gif")   ? write_gif
+                        : has_extension(path, ".mp4") ? write_mp4
+                                                      : write_webp,
+                        &frames);
 }
 
 /* ---- The command ---- */
 
 static bool save(shoot *self) {
     stage *set = &self->set;
-    if (self->chosen->turntable) orbit_fit_all_round(&set->camera, (float)self->width / (float)self->height);
+    aim_camera(&set->camera, self->chosen, (float)self->width / (float)self->height);
     self->start_seconds = set->subject->seconds;
     self->start_yaw = set->camera.yaw;
     self->has_ui = marks_are_wanted(set) || self->plan.kind == FILM_SHEET;
@@ -145,7 +117,7 @@ static bool save(shoot *self) {
             ui_learn(scene_node_name(set->subject, node));
     }
     const film_kind kind = self->plan.kind;
-    const bool saved = (kind == FILM_WEBP ? save_webp : kind == FILM_SHEET ? save_sheet : save_frames)(self);
+    const bool saved = (kind == FILM_ANIMATION ? save_animation : kind == FILM_SHEET ? save_sheet : save_frames)(self);
     if (self->has_ui) ui_close();
     return saved;
 }
@@ -182,19 +154,20 @@ const command render_command = {
     .name = "render",
     .summary = "draw pictures or an animation, with no display",
     .arguments = "FILE... -o OUT",
-    .help = "OUT.png is one picture, OUT###.png or OUT%03d.png numbered frames, and OUT.webp an animation that loops.\n"
+    .help = "OUT.png is one picture, OUT###.png or OUT%03d.png numbered frames. OUT.webp and OUT.gif are animations\n"
+            "that loop, and OUT.mp4 is a video, for which ffmpeg must be installed.\n"
             "With a folder in place of the model, OUT is a folder too.\n\n"
             "Examples:\n"
             "  skel render hero.dae -o hero.png\n"
             "  skel render hero.dae walk.dae --time 0.25 --size 512x512 --overlay skeleton,names -o stride.png\n"
-            "  skel render hero.dae run.dae --sheet 4x2 -o run.png\n"
+            "  skel render hero.dae run.dae --sheet 4x2 --angle left -o run.png\n"
             "  skel render hero.dae run.dae --fps 12 --transparent --ground none -o run##.png\n"
             "  skel render hero.dae walk.dae --turntable --motion in-place -o walk.webp\n"
             "  skel render hero.json --set z=3 --set jump=1@0.5 --sheet 4x3 --follow -o jump.png\n"
             "  skel render art/ --size 256x256 -o thumbnails/\n",
     .option_groups = OPTIONS_TIME | OPTIONS_STAGE | OPTIONS_FILM | OPTIONS_OUTPUT,
     .output_extension = ".png",
-    .other_extensions = {".webp"},
+    .other_extensions = {".webp", ".gif", ".mp4"},
     .needs_output = true,
     .takes_folder = true,
     .run = run,

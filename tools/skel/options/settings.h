@@ -78,7 +78,9 @@ typedef struct settings {
     float frames_per_second;
     int sheet_columns, sheet_rows; /* 0 without a contact sheet */
     bool turntable, transparent;
-    bool webp; /* is the format of a folder's outputs */
+    int format; /* of a folder's outputs: 0 for the command's first extension, and then its others */
+    bool has_angle;
+    float yaw, pitch; /* in degrees */
 } settings;
 
 /* As --shading takes them, and then NULL. */

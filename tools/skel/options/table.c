@@ -8,6 +8,8 @@
 #include <limits.h>
 
 #define SHADINGS "material, constant, lambert, phong, blinn, cook-torrance, oren-nayar, gouraud or flat"
+#define FORMATS "png, webp, gif or mp4"
+#define SIDES "front, left, back, right or top"
 #define OVERLAYS "skeleton, axes, names, bind-pose, wireframe, normals, bounds"
 
 const char *const shading_names[SKEL_GL_SHADING_COUNT + 1] = {
@@ -83,9 +85,13 @@ const option_row option_rows[] = {
      RATE(frames_per_second)},
     {OPTIONS_FILM, "sheet", "COLSxROWS", "divide the picture into a contact sheet of the clip", "a grid such as 4x3",
      SIZE(sheet_columns)},
+    {OPTIONS_FILM, "angle", "YAW[,PITCH]", "look from there, in degrees, or from the " SIDES,
+     "degrees such as 45,20, with a pitch from -90 to 90, or " SIDES, read_angle,
+     WORDS("front", "left", "back", "right", "top")},
     {OPTIONS_FILM, "turntable", NULL, "go round the model once; with --time, round that pose", SWITCH(turntable)},
     {OPTIONS_FILM, "transparent", NULL, "leave the background clear", SWITCH(transparent)},
-    {OPTIONS_FILM, "format", "png|webp", "what a folder's models become (default: png)", EITHER(webp, "png", "webp")},
+    {OPTIONS_FILM, "format", "NAME", "what a folder's models become: " FORMATS " (default: png)", FORMATS,
+     CHOICE(format, "png", "webp", "gif", "mp4")},
 
     {OPTIONS_BAKE, "depfile", "FILE", "list the files that were read, for make or ninja", TEXT(depfile)},
     {OPTIONS_COMMON, "help", NULL, "print this; -h for short", SWITCH(help), .letter = 'h'},

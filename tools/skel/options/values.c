@@ -68,6 +68,18 @@ bool read_color(char *text, const option_row *row, void *field) {
     return strspn(text, "0123456789abcdefABCDEF") == 6 && !text[6];
 }
 
+/* The choices go round the model in quarter turns, and the last is above it. */
+bool read_angle(char *text, const option_row *row, void *field) {
+    settings *chosen = field;
+    const int side = find_choice(text, strlen(text), row);
+    char *end;
+    chosen->has_angle = true;
+    chosen->yaw = side < 0 ? strtof(text, &end) : 90 * (float)side;
+    chosen->pitch = side == 4 ? 90 : 0;
+    return side >= 0 || (end != text && isfinite(chosen->yaw) &&
+                         (!*end || (*end == ',' && read_float(end + 1, &chosen->pitch) && fabsf(chosen->pitch) <= 90)));
+}
+
 /* NAME=VALUE or NAME=VALUE@SECONDS; a trigger needs no value. Cuts the text into pieces, unless it is wrong. */
 bool read_cue(char *text, const option_row *row, void *field) {
     settings *chosen = field;

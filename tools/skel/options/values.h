@@ -17,6 +17,6 @@ value_reader read_size;    /* two ints */
 value_reader read_color;   /* three bytes */
 
 /* settings */
-value_reader read_cue, read_node, read_ground, read_skeleton;
+value_reader read_angle, read_cue, read_node, read_ground, read_skeleton;
 
 #endif

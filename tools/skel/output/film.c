@@ -10,6 +10,9 @@
 /* A turntable goes round in as many whole loops as last about this long. */
 static const double TURN_SECONDS = 4;
 
+/* In frames a second. Browsers play a faster GIF at 10. */
+static const double FASTEST_GIF = 50;
+
 typedef struct number_place {
     const char *start, *end; /* NULL if the name has none */
     int digits;
@@ -36,8 +39,12 @@ char *film_frame_path(const char *pattern, int frame) {
     return text_format("%.*s-%04d%s", (int)(dot - pattern), pattern, frame + 1, dot);
 }
 
+bool is_animation(const char *path) {
+    return has_extension(path, ".webp") || has_extension(path, ".gif") || has_extension(path, ".mp4");
+}
+
 static film_kind kind_of(const settings *chosen) {
-    if (has_extension(chosen->output, ".webp")) return FILM_WEBP;
+    if (is_animation(chosen->output)) return FILM_ANIMATION;
     if (chosen->sheet_columns) return FILM_SHEET;
     /* In a folder, outputs are named after models, whose names mean nothing. */
     const bool is_numbered = !chosen->is_folder && find_number(chosen->output).start;
@@ -52,12 +59,13 @@ film film_plan(const settings *chosen, float duration) {
     else if (chosen->turntable && plan.kind != FILM_SHEET)
         plan.seconds *= fmax(round(TURN_SECONDS / duration), 1);
 
+    const double rate = fmin(chosen->frames_per_second, has_extension(chosen->output, ".gif") ? FASTEST_GIF : INFINITY);
     if (plan.kind == FILM_SHEET)
         plan.frame_count = chosen->sheet_columns * chosen->sheet_rows;
     else if (chosen->frames)
         plan.frame_count = chosen->frames;
     else if (plan.kind != FILM_STILL)
-        plan.frame_count = (int)fmin(fmax(round(plan.seconds * chosen->frames_per_second), 1), MOST_FRAMES + 1);
+        plan.frame_count = (int)fmin(fmax(round(plan.seconds * rate), 1), MOST_FRAMES + 1);
 
     /* A sheet shows the clip's end. Frames leave it out, so that they loop. */
     plan.frame_gap = plan.seconds / (plan.kind == FILM_SHEET ? fmax(plan.frame_count - 1, 1) : plan.frame_count);

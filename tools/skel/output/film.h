@@ -6,7 +6,7 @@
 
 enum { MOST_FRAMES = 10000 };
 
-typedef enum film_kind { FILM_STILL, FILM_FRAMES, FILM_SHEET, FILM_WEBP } film_kind;
+typedef enum film_kind { FILM_STILL, FILM_FRAMES, FILM_SHEET, FILM_ANIMATION } film_kind;
 
 typedef struct film {
     film_kind kind;
@@ -15,6 +15,9 @@ typedef struct film {
     double frame_gap; /* in seconds */
     bool holds_pose;  /* only the turntable moves */
 } film;
+
+/* Whether a file of that name holds many frames. */
+bool is_animation(const char *path);
 
 /* `duration` is the clip's. */
 film film_plan(const settings *chosen, float duration);
