@@ -94,11 +94,11 @@ float transmission() {
 }
 
 // What a thin sheet of glass leaves of the light from behind, after it has reflected its share, as Schlick has it.
-vec3 let_through(vec4 base) {
+vec3 let_through(vec3 base, float covered) {
     float metalness = READ(SPECULAR, SPECULAR_IMAGE, specular_image, specular_uv).b;
     float facing = SHADOW == 1 ? 1.0 : abs(dot(normalize(view_normal), skel_towards_eye(view_position)));
     float reflected = 0.04 + 0.96 * pow(clamp(1.0 - facing, 0.0, 1.0), 5.0);
-    return mix(vec3(1.0), clamp(base.rgb * (transmission() * (1.0 - metalness) * (1.0 - reflected)), 0.0, 1.0), base.a);
+    return mix(vec3(1.0), clamp(base * (transmission() * (1.0 - metalness) * (1.0 - reflected)), 0.0, 1.0), covered);
 }
 
 void main() {
@@ -110,7 +110,8 @@ void main() {
     vec4 opacity = CUT_OUT == 1 || BLENDED == 1 ? opacity_of(base) : vec4(1.0);
     float scattered = 1.0;
 #if GLASS
-    vec3 behind = let_through(base);
+    float covered = opacity.a;
+    vec3 behind = let_through(base.rgb, covered);
     opacity.a = 1.0 - dot(behind, vec3(0.2126, 0.7152, 0.0722));
     scattered -= transmission();
 #endif
@@ -126,7 +127,7 @@ void main() {
     if (BLENDED == 1) pixel *= opacity;
 #if GLASS
     // What shows through has its fog already.
-    pixel.rgb -= skel_finish(vec3(0.0), view_position) * (behind - 1.0 + base.a);
+    pixel.rgb -= skel_finish(vec3(0.0), view_position) * (behind - 1.0 + covered);
     if (filters) pixel = vec4(skel_linear_output ? behind : pow(behind, vec3(1.0 / 2.2)), 1.0);
 #endif
 #endif

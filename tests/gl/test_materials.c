@@ -79,7 +79,7 @@ TEST(gouraud_lights_the_vertices_and_flat_the_faces) {
 }
 
 /* A wall 8 m wide with that material, under a light 3 m away that shines along -Z or, if it is a sun, as above. */
-static void shoot_gltf(const char *material, const char *light) {
+static void shoot_gltf_in(skel_gl_view view, const char *material, const char *light) {
     gltf file = {0};
     gltf_floats(&file, 3, "-4 -4 0  4 -4 0  -4 4 0  4 4 0");
     gltf_floats(&file, 2, "0 1  1 1  0 0  1 0");
@@ -99,8 +99,12 @@ static void shoot_gltf(const char *material, const char *light) {
     text_free(&members);
     text_free(&whole);
     subject model = subject_upload(asset, &(skel_gl_model_options){.decode = studio_decode});
-    studio_draw(&model, NULL, lit_view());
+    studio_draw(&model, NULL, view);
     subject_free(&model);
+}
+
+static void shoot_gltf(const char *material, const char *light) {
+    shoot_gltf_in(lit_view(), material, light);
 }
 
 #define PBR(inside) "'pbrMetallicRoughness':{'baseColorFactor':[0.6,0.6,0.6,1]," inside "}"
@@ -233,6 +237,61 @@ TEST(each_axis_wraps_in_its_own_way) {
     assert_color(1, 1, GREEN);
 }
 
+#define GLASS(inside, transmission) "{" PBR(inside) ",'extensions':{'KHR_materials_transmission':{" transmission "}}}"
+
+/* The background is red and blue, so green is the surface's own light, and the rest of red has come through. */
+TEST(glass_tints_what_is_behind_it_and_keeps_its_reflection) {
+    const double shine = gltf_reflection(0, 0, 0.5), scattered = gltf_reflection(0.6, 0, 0.5) - shine;
+    shoot_gltf(GLASS("'metallicFactor':0,'roughnessFactor':0.5", "'transmissionFactor':1"), NULL);
+    assert_near(green_at(0, 0), shine, 0.008);
+    assert_red(0, 0, shine + 0.96 * 0.6);
+    shoot_gltf(
+        GLASS("'metallicFactor':0,'roughnessFactor':0.5", "'transmissionFactor':0.5,'transmissionTexture':{'index':0}"),
+        NULL);
+    const double share = 0.5 * 188 / 255;
+    assert_near(green_at(0, 0), shine + (1 - share) * scattered, 0.008);
+    assert_red(0, 0, green_at(0, 0) + share * 0.96 * 0.6);
+    shoot_gltf(GLASS("'metallicFactor':1,'roughnessFactor':0.6", "'transmissionFactor':1"), NULL);
+    assert_red(0, 0, gltf_reflection(0.6, 1, 0.6));
+}
+
+TEST(the_alpha_of_glass_counts_only_if_it_is_blended) {
+#define MISTY_GLASS(mode)                                                                                              \
+    "{'alphaMode':'" mode                                                                                              \
+    "'," PBR("'metallicFactor':0,'baseColorTexture':{'index':1}") ",'extensions':{'KHR_materials_transmission':{'"     \
+                                                                  "transmissionFactor':1}}}"
+    shoot_gltf(MISTY_GLASS("OPAQUE"), NULL);
+    assert_red(0, 0, green_at(0, 0) + 0.96 * 0.6);
+    shoot_gltf(MISTY_GLASS("BLEND"), NULL);
+    assert_red(0, 0, green_at(0, 0) + 0.75 + 0.25 * 0.96 * 0.6);
+}
+
+/* The studio is turned about X, so that the wall mirrors from its floor up to its ceiling. No lamp is in that plane. */
+static double contrast_of_reflections(const char *material) {
+    double least = 1, most = 0;
+    for (int degrees = -75; degrees <= 75; degrees += 30) {
+        const float half = (float)(degrees * DEGREE / 2);
+        const skel_matrix turned = skel_matrix_from_transform(
+            &(skel_transform){.rotation = {sinf(half), 0, 0, cosf(half)}, .scale = {1, 1, 1}});
+        skel_gl_view view = lit_view();
+        view.lights = SKEL_GL_LIGHTS_STUDIO;
+        view.world_from_studio = &turned;
+        shoot_gltf_in(view, material, NULL);
+        assert_near((color_at(0, 0) & BLUE) / 255.0, 0, 0.004); /* a yellow metal reflects no blue */
+        least = fmin(least, red_at(0, 0));
+        most = fmax(most, red_at(0, 0));
+    }
+    assert_true(least > 0.02);
+    return most / least;
+}
+
+TEST(a_metal_mirrors_the_studio_in_its_own_colour) {
+    assert_true(
+        contrast_of_reflections("{'pbrMetallicRoughness':{'baseColorFactor':[1,1,0,1],'roughnessFactor':0.05}}") > 2);
+    shoot_gltf("{" PBR("'roughnessFactor':0.05") "}", NULL);
+    assert_red(0, 0, 0); /* the file's own lights have no surroundings */
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_common_profiles_formulas),
@@ -249,6 +308,9 @@ int main(void) {
         cmocka_unit_test(the_tangent_frame_is_skinned_on_the_gpu_and_the_cpu),
         cmocka_unit_test(filters_are_as_the_sampler_says),
         cmocka_unit_test(each_axis_wraps_in_its_own_way),
+        cmocka_unit_test(glass_tints_what_is_behind_it_and_keeps_its_reflection),
+        cmocka_unit_test(the_alpha_of_glass_counts_only_if_it_is_blended),
+        cmocka_unit_test(a_metal_mirrors_the_studio_in_its_own_colour),
     };
     return cmocka_run_group_tests(tests, graphics_start, graphics_stop);
 }

@@ -1,5 +1,6 @@
 pkg_check_modules(X11 REQUIRED IMPORTED_TARGET x11)
 pkg_check_modules(WEBP_DEMUX REQUIRED IMPORTED_TARGET libwebpdemux)
+find_package(GIF REQUIRED)
 
 add_library(test_shell STATIC shell.c)
 add_dependencies(test_shell skel)
@@ -16,7 +17,7 @@ skel_add_test(tool_decode SOURCES test_decode.c LIBRARIES skel_tool PkgConfig::P
 skel_add_test(tool_reports SOURCES test_reports.c LIBRARIES test_shell PkgConfig::JANSSON)
 skel_add_test(tool_check SOURCES test_check.c ../import/strider.c LIBRARIES test_shell PkgConfig::JANSSON)
 skel_add_test(tool_render SOURCES test_render.c picture.c LIBRARIES test_shell PkgConfig::SDL)
-skel_add_test(tool_films SOURCES test_films.c picture.c LIBRARIES test_shell PkgConfig::SDL PkgConfig::WEBP_DEMUX)
+skel_add_test(tool_films SOURCES test_films.c picture.c LIBRARIES test_shell PkgConfig::SDL PkgConfig::WEBP_DEMUX GIF::GIF)
 skel_add_test(tool_trace SOURCES test_trace.c picture.c LIBRARIES test_shell PkgConfig::SDL PkgConfig::JANSSON)
 skel_add_test(tool_controls SOURCES test_controls.c LIBRARIES skel_tool)
 skel_add_test(tool_editing SOURCES test_editing.c LIBRARIES test_shell skel_tool)

@@ -28,7 +28,8 @@ TEST(a_turntable_keeps_the_whole_extent_in_view) {
     for (int i = 0; i < 200; i++) {
         const float aspect = random_float(&seed, 0.3, 3);
         orbit camera = orbit_framing(EXTENT);
-        orbit_fit_all_round(&camera, aspect);
+        camera.pitch = random_float(&seed, -1.57f, 1.57f);
+        orbit_fit(&camera, aspect, true);
         camera.yaw = random_float(&seed, -7, 7);
         for (int corner = 0; corner < 8; corner++)
             assert_true(glms_vec3_max(glms_vec3_abs(

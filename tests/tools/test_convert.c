@@ -69,6 +69,20 @@ TEST(a_failed_run_leaves_the_old_file) {
     assert_string_equal(expect_success("cat out.glb").out, "old\n");
 }
 
+TEST(glass_stays_glass_from_a_source_and_from_a_baked_file) {
+    expect_success(
+        "skel convert squares.dae -o plain.gltf && sed 's/KHR_materials_unlit\": *{/KHR_materials_transmission\":{"
+        "\"transmissionFactor\":0.75/; s/KHR_materials_unlit/KHR_materials_transmission/' plain.gltf > glass.gltf");
+    assert_null(strstr(expect_success("skel bake glass.gltf -o glass.skel").err, "transmission"));
+    expect_success("skel convert glass.gltf -o a.gltf && skel convert glass.skel -o b.gltf");
+    for (const char *const *path = (const char *const[]){"a.gltf", "b.gltf", NULL}; *path; path++) {
+        skel_asset *asset = skel_import(*path, NULL, NULL);
+        assert_int_equal(skel_asset_material(asset, 0)->opacity, SKEL_OPACITY_GLASS);
+        assert_near(skel_asset_material(asset, 0)->transparency, 0.75, 0);
+        skel_asset_free(asset);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         shell_test(it_writes_either_form_with_further_clips_and_prints_its_error),
@@ -78,6 +92,7 @@ int main(void) {
         shell_test(a_folder_replaces_its_own_outputs_and_no_others),
         shell_test(only_an_avatar_is_written_as_vrm),
         shell_test(a_failed_run_leaves_the_old_file),
+        shell_test(glass_stays_glass_from_a_source_and_from_a_baked_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

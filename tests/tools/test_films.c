@@ -3,6 +3,7 @@
 #include "shell.h"
 #include "support/folder.h"
 
+#include <gif_lib.h>
 #include <webp/demux.h>
 
 /* A metre is 10 pixels. The red square is 1 m wide, and slides 2 m to the right from the middle in 2 s. */
@@ -145,8 +146,65 @@ TEST(wrong_choices_are_told_the_right_ones) {
     assert_contains(expect_status(2, SQUARES "--overlay axes,bones -o a.png").err, "skeleton, axes, names");
     assert_contains(expect_status(2, SQUARES "--select nobody -o a.png").err, "front");
     assert_contains(expect_status(2, SQUARES "--sheet 2x2 -o a.webp").err, "one PNG");
+    assert_contains(expect_status(2, "skel render squares.dae --angle 10,91 -o a.png").err, "front, left");
+    assert_contains(expect_status(2, SQUARES "--angle top -o a.png").err, "--camera");
+    assert_contains(expect_status(2, SQUARES "--transparent -o a.mp4").err, "WebP");
     assert_contains(expect_status(2, SQUARES "--sheet 81x1 -o a.png").err, "more cells");
     assert_contains(expect_status(1, SQUARES "--fps 1e9 -o a.webp").err, "more than 10000 frames");
+}
+
+TEST(a_gif_has_each_frame_in_its_colours_and_keeps_the_time_of_its_clip) {
+    expect_success(SQUARES "--fps 3 --transparent -o loop.GIF");
+    GifFileType *file = DGifOpenFileName("loop.GIF", NULL);
+    assert_true(file && DGifSlurp(file) == GIF_OK);
+    assert_int_equal(file->ImageCount, 6);
+    for (int frame = 0, ends = 0; frame < 6; frame++) {
+        GraphicsControlBlock control;
+        assert_int_equal(DGifSavedExtensionToGCB(file, frame, &control), GIF_OK);
+        ends += control.DelayTime;
+        assert_near(ends, (frame + 1) * 100 / 3.0, 0.5);
+        const SavedImage *image = &file->SavedImages[frame];
+        const GifByteType *middle = image->RasterBits + 40 * 80 + 40 + frame * 10 / 3;
+        assert_memory_equal(&image->ImageDesc.ColorMap->Colors[*middle], ((GifByteType[]){255, 0, 0}), 3);
+        assert_int_equal(middle[-8], control.TransparentColor);
+    }
+    DGifCloseFile(file, NULL);
+}
+
+/* A script stands in for ffmpeg, and passes on what it is given. */
+TEST(an_mp4_is_what_ffmpeg_makes_of_the_frames_or_is_not_written) {
+#define WITH_BIN "PATH=\"$PWD/bin\" \"" SKEL_FOLDER "/\"" SQUARES "--frames 4 -o a.mp4"
+    assert_contains(expect_status(1, WITH_BIN).err, "needs ffmpeg");
+    expect_success(
+        "mkdir bin; printf '#!/bin/sh\\necho \"$*\" > arguments; exec /bin/cat' > bin/ffmpeg; chmod +x bin/*");
+    assert_contains(expect_success(WITH_BIN " && cat arguments").out, "80x80 -framerate 2000/1000");
+    assert_string_equal(expect_success("wc -c < a.mp4").out, "76800\n");
+    expect_success("printf '#!/bin/sh\\nexit 1' > bin/ffmpeg");
+    assert_contains(expect_status(1, WITH_BIN).err, "ffmpeg could not");
+    assert_string_equal(expect_success("wc -c < a.mp4").out, "76800\n");
+}
+
+/* The mean column of the red square. */
+static double red_column(const char *angle) {
+    char command[160];
+    snprintf(command, sizeof command,
+             "skel render squares.dae --size 80x80 --ground none --back-faces --time 3 --angle %s -o a.png", angle);
+    expect_success(command);
+    look_at("a.png");
+    double sum = 0, count = 0;
+    for (int i = 0; i < 80 * 80; i++) {
+        const bool is_red = argb_at(i % 80, i / 80) == RED;
+        sum += is_red * (i % 80);
+        count += is_red;
+    }
+    return count > 0 ? sum / count : -1;
+}
+
+TEST(an_angle_chooses_the_side_that_is_seen) {
+    const double front = red_column("front");
+    assert_true(front > 60);
+    assert_near(red_column("180"), 79 - front, 0.5);
+    assert_near(red_column("0,90"), -1, 0); /* edge on */
 }
 
 int main(void) {
@@ -162,6 +220,9 @@ int main(void) {
         shell_test(a_folder_is_rendered_past_bad_files),
         shell_test(no_frame_or_thumbnail_replaces_a_texture),
         shell_test(wrong_choices_are_told_the_right_ones),
+        shell_test(a_gif_has_each_frame_in_its_colours_and_keeps_the_time_of_its_clip),
+        shell_test(an_mp4_is_what_ffmpeg_makes_of_the_frames_or_is_not_written),
+        shell_test(an_angle_chooses_the_side_that_is_seen),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -340,7 +340,7 @@ TEST(escape_closes_a_dropdown_and_does_not_quit) {
     enum { CHOSEN = 0x2F6299 };
     open_viewer("--size=800x600");
     const int closed = patch_of(CHOSEN).area;
-    xdotool("mousemove --window $WINDOW 700 384 click 1");
+    xdotool("mousemove --window $WINDOW 700 356 click 1");
     eventually(patch_of(CHOSEN).area > closed);
     xdotool("key Escape");
     eventually(patch_of(CHOSEN).area == closed);

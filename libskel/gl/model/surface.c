@@ -12,7 +12,7 @@ static opacity_rule opacity_of(const surface *self) {
     const layer *source = &self->layers[LAYER_OPACITY];
     const vec4s luminance = {{0.212671f, 0.715160f, 0.072169f, 0}}, alpha = {{0, 0, 0, 1}};
     if (goes_by_base(material)) return (opacity_rule){.weights = alpha};
-    if (!source->map) return (opacity_rule){.bias = GLMS_VEC4_ONE_INIT};
+    if (!source->map || is_glass(material)) return (opacity_rule){.bias = GLMS_VEC4_ONE_INIT};
 
     bool inverse = material->opacity == SKEL_OPACITY_INVERSE_ALPHA || material->opacity == SKEL_OPACITY_INVERSE_COLOR;
     float factor = inverse ? -material->transparency : material->transparency;

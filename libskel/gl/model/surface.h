@@ -40,12 +40,13 @@ static inline bool goes_by_color(const skel_material *material) {
 }
 
 static inline bool is_glass(const skel_material *material) {
-    return material->opacity == SKEL_OPACITY_TRANSMISSION;
+    return material->opacity == SKEL_OPACITY_GLASS || material->opacity == SKEL_OPACITY_BLENDED_GLASS;
 }
 
 /* Whether opacity is the alpha of the base layer. */
 static inline bool goes_by_base(const skel_material *material) {
-    return material->opacity == SKEL_OPACITY_BLEND || material->opacity == SKEL_OPACITY_MASK || is_glass(material);
+    return material->opacity == SKEL_OPACITY_BLEND || material->opacity == SKEL_OPACITY_MASK ||
+           material->opacity == SKEL_OPACITY_BLENDED_GLASS;
 }
 
 /* Goes by the material's present values, and by what its images hold. */

@@ -132,7 +132,7 @@ static void check_material(mesh_building *work, const skel_material *material) {
     building *b = work->b;
     const char *owner = load_format(b->ld, "%s.material", work->owner);
     checked_index(b, material->shading, SKEL_SHADING_UNLIT + 1, owner, "shading");
-    checked_index(b, material->opacity, SKEL_OPACITY_TRANSMISSION + 1, owner, "opacity");
+    checked_index(b, material->opacity, SKEL_OPACITY_BLENDED_GLASS + 1, owner, "opacity");
     checked_index(b, material->bump, SKEL_BUMP_HEIGHTS + 1, owner, "bump");
     for (const skel_map *each = material->maps; each < material->maps + SKEL_MAP_COUNT; each++) {
         owner = load_format(b->ld, "%s.material.maps[%d]", work->owner, (int)(each - material->maps));

@@ -72,9 +72,10 @@ typedef enum skel_opacity {
     SKEL_OPACITY_INVERSE_COLOR, /* 1 - T.rgb * k */
     SKEL_OPACITY_BLEND,         /* D.a */
     SKEL_OPACITY_MASK,          /* 1 where D.a is at least `alpha_cutoff`, and 0 elsewhere */
-    /* Glass, which covers D.a. What is no metal lets the share T.r * k of its diffuse light through in place of
-     * scattering it, tinted by D.rgb, and keeps its reflections. T's texture is not sRGB. */
-    SKEL_OPACITY_TRANSMISSION
+    /* What is no metal lets the share T.r * k of its diffuse light through in place of scattering it, tinted by D.rgb,
+     * and keeps its reflections. T's texture is not sRGB. */
+    SKEL_OPACITY_GLASS,
+    SKEL_OPACITY_BLENDED_GLASS /* the same, where D.a covers */
 } skel_opacity;
 
 /* What SKEL_MAP_BUMP holds. */

@@ -90,7 +90,7 @@ static bool material_is_sound(const skel_material *material, uint32_t image_coun
         if (!is_index_or_none(map->image, image_count)) return false;
     }
     return (uint32_t)material->shading <= SKEL_SHADING_UNLIT &&
-           (uint32_t)material->opacity <= SKEL_OPACITY_TRANSMISSION && (uint32_t)material->bump <= SKEL_BUMP_HEIGHTS;
+           (uint32_t)material->opacity <= SKEL_OPACITY_BLENDED_GLASS && (uint32_t)material->bump <= SKEL_BUMP_HEIGHTS;
 }
 
 static const char *find_fault_in_scene(territory *within, const asset_block *block) {

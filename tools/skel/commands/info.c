@@ -60,7 +60,8 @@ static json_t *describe_material(const scene *subject, int index) {
                                             [SKEL_OPACITY_INVERSE_COLOR] = "inverse_color",
                                             [SKEL_OPACITY_BLEND] = "blend",
                                             [SKEL_OPACITY_MASK] = "mask",
-                                            [SKEL_OPACITY_TRANSMISSION] = "transmission"};
+                                            [SKEL_OPACITY_GLASS] = "glass",
+                                            [SKEL_OPACITY_BLENDED_GLASS] = "blended_glass"};
     static const char *const slots[SKEL_MAP_COUNT] = {[SKEL_MAP_DIFFUSE] = "diffuse",
                                                       [SKEL_MAP_EMISSION] = "emission",
                                                       [SKEL_MAP_AMBIENT] = "ambient",

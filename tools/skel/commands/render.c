@@ -6,7 +6,6 @@
 #include "output/output.h"
 #include "output/picture.h"
 #include "scene/inputs.h"
-#include "stage/aim.h"
 #include "stage/marks.h"
 #include "stage/offscreen.h"
 
@@ -107,7 +106,13 @@ static bool save_animation(shoot *self) {
 
 static bool save(shoot *self) {
     stage *set = &self->set;
-    aim_camera(&set->camera, self->chosen, (float)self->width / (float)self->height);
+    const settings *chosen = self->chosen;
+    if (chosen->has_angle) {
+        set->camera.yaw = glm_rad(fmodf(chosen->yaw, 360));
+        set->camera.pitch = glm_rad(chosen->pitch);
+    }
+    if (chosen->has_angle || chosen->turntable)
+        orbit_fit(&set->camera, (float)self->width / (float)self->height, chosen->turntable);
     self->start_seconds = set->subject->seconds;
     self->start_yaw = set->camera.yaw;
     self->has_ui = marks_are_wanted(set) || self->plan.kind == FILM_SHEET;

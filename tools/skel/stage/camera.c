@@ -17,8 +17,8 @@ static mat4s look(vec3s eye, vec3s backward, vec3s up) {
     return glms_translate(glms_look(GLMS_VEC3_ZERO, glms_vec3_negate(backward), up), glms_vec3_negate(eye));
 }
 
-static float fitting_distance(box extent, float yaw, float aspect) {
-    mat3s view_from_model = glms_mat3_transpose(model_from_view(yaw, HOME_PITCH));
+static float fitting_distance(box extent, float yaw, float pitch, float aspect) {
+    mat3s view_from_model = glms_mat3_transpose(model_from_view(yaw, pitch));
     float distance = 0;
     for (int i = 0; i < 8; i++) {
         vec3s seen = glms_mat3_mulv(view_from_model, glms_vec3_sub(box_corner(extent, i), box_center(extent)));
@@ -29,7 +29,7 @@ static float fitting_distance(box extent, float yaw, float aspect) {
 
 /* It is measured from the home direction, so that turning does not also zoom. */
 static float orbit_distance(const orbit *self, float aspect) {
-    return self->zoom * fitting_distance(self->extent, HOME_YAW, aspect);
+    return self->zoom * fitting_distance(self->extent, HOME_YAW, HOME_PITCH, aspect);
 }
 
 static mat4s lens_for(vec3s eye, box extent, float z_near, float aspect) {
@@ -88,12 +88,13 @@ viewpoint orbit_viewpoint(const orbit *self, float aspect) {
     return (viewpoint){look(eye, axes.col[2], axes.col[1]), lens_for(eye, self->extent, distance / 32, aspect)};
 }
 
-void orbit_fit_all_round(orbit *self, float aspect) {
-    enum { SIDES = 36 };
+void orbit_fit(orbit *self, float aspect, bool all_round) {
+    enum { SIDES = 72 };
     float farthest = 0;
-    for (int i = 0; i < SIDES; i++)
-        farthest = fmaxf(farthest, fitting_distance(self->extent, GLM_PIf * (float)i / SIDES, aspect));
-    self->zoom = farthest / fitting_distance(self->extent, HOME_YAW, aspect);
+    for (int i = 0; i < (all_round ? SIDES : 1); i++)
+        farthest = fmaxf(
+            farthest, fitting_distance(self->extent, self->yaw + 2 * GLM_PIf * (float)i / SIDES, self->pitch, aspect));
+    self->zoom = farthest / fitting_distance(self->extent, HOME_YAW, HOME_PITCH, aspect);
 }
 
 spectator spectator_at(const viewpoint *eye) {

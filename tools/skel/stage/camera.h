@@ -28,9 +28,9 @@ void orbit_follow(orbit *self, box extent);
 void orbit_turn(orbit *self, vec2s drag);
 void orbit_pan(orbit *self, vec2s drag, float aspect);
 
-typedef enum side { SIDE_FRONT, SIDE_RIGHT, SIDE_BACK, SIDE_LEFT, SIDE_TOP, SIDE_BOTTOM } side;
+typedef enum side { SIDE_FRONT, SIDE_LEFT, SIDE_BACK, SIDE_RIGHT, SIDE_TOP, SIDE_BOTTOM } side;
 
-/* Looks straight at the model from there, without perspective. The front is +Z, and the right is +X. */
+/* Looks straight at the model from there, without perspective. The front is +Z, and the model's own left is +X. */
 void orbit_look_from(orbit *self, side where);
 
 /* The camera's own right. */
@@ -41,8 +41,8 @@ void orbit_zoom(orbit *self, float steps);
 
 viewpoint orbit_viewpoint(const orbit *self, float aspect);
 
-/* Draws back until the extent is in the picture from every side. */
-void orbit_fit_all_round(orbit *self, float aspect);
+/* Moves to where the extent fills the picture from its present direction, or stays in it all the way round. */
+void orbit_fit(orbit *self, float aspect, bool all_round);
 
 /* A camera that flies freely. */
 typedef struct spectator {

@@ -201,7 +201,7 @@ static bool press_view_key(viewer *self, stage *set, SDL_Keysym key) {
     case SDL_SCANCODE_1:
     case SDL_SCANCODE_KP_1: action_look_from(self, is_opposite ? SIDE_BACK : SIDE_FRONT); return true;
     case SDL_SCANCODE_3:
-    case SDL_SCANCODE_KP_3: action_look_from(self, is_opposite ? SIDE_LEFT : SIDE_RIGHT); return true;
+    case SDL_SCANCODE_KP_3: action_look_from(self, is_opposite ? SIDE_RIGHT : SIDE_LEFT); return true;
     case SDL_SCANCODE_7:
     case SDL_SCANCODE_KP_7: action_look_from(self, is_opposite ? SIDE_BOTTOM : SIDE_TOP); return true;
     case SDL_SCANCODE_5:

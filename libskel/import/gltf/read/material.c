@@ -71,8 +71,7 @@ static void read_factors(gltf_reader *r, item source, skel_material *material) {
 static void read_transmission(gltf_reader *r, item source, skel_material *material) {
     const float share = number_or(r, extension(source, TRANSMISSION_EXTENSION), "transmissionFactor", 0);
     if (!(share > 0) || material->opacity == SKEL_OPACITY_MASK || material->shading == SKEL_SHADING_UNLIT) return;
-    if (material->opacity == SKEL_OPACITY_SOLID) material->maps[SKEL_MAP_DIFFUSE].color[3] = 1;
-    material->opacity = SKEL_OPACITY_TRANSMISSION;
+    material->opacity = material->opacity == SKEL_OPACITY_SOLID ? SKEL_OPACITY_GLASS : SKEL_OPACITY_BLENDED_GLASS;
     material->transparency = share;
     glm_vec4_one(material->maps[SKEL_MAP_TRANSPARENT].color);
 }

@@ -140,11 +140,6 @@ static skel_opacity put_combined_texture(material_writing *work, skel_map_slot b
     return mode;
 }
 
-static bool is_blended_in_origin(const material_writing *work) {
-    const char *mode = work->origin ? json_string_value(json_object_get(work->origin->json, "alphaMode")) : NULL;
-    return mode && strcmp(mode, "BLEND") == 0;
-}
-
 /* That of a glTF file is carried over as it is. */
 static void put_transmission(material_writing *work) {
     if (work->origin) return;
@@ -174,11 +169,8 @@ static void put_base(material_writing *work, skel_map_slot base) {
     if (is_by_color && mode != SKEL_OPACITY_SOLID && !glm_vec3_eq_all(in(tint)))
         LOSE(work->w, "material \"%s\" loses the tint of its transparency, of which only the luminance counts",
              work->name);
-    if (mode == SKEL_OPACITY_TRANSMISSION) {
-        put_transmission(work);
-        if (color[3] >= 1 && (work->origin || image_in(work, base) == SKEL_NONE) && !is_blended_in_origin(work))
-            mode = SKEL_OPACITY_SOLID;
-    }
+    if (mode == SKEL_OPACITY_GLASS || mode == SKEL_OPACITY_BLENDED_GLASS) put_transmission(work);
+    if (mode == SKEL_OPACITY_GLASS) mode = SKEL_OPACITY_SOLID;
     clamp_color(work->w, color, 4, work->name);
     put_numbers(work->w, work->surface, "baseColorFactor", color, 4, GLM_VEC4_ONE);
     if (mode != SKEL_OPACITY_SOLID)

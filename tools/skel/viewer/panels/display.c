@@ -58,7 +58,7 @@ static void draw_camera(viewer *self, stage *set) {
     static const struct {
         const char *label;
         side where;
-    } views[] = {{"Front", SIDE_FRONT}, {"Side", SIDE_RIGHT}, {"Top", SIDE_TOP}};
+    } views[] = {{"Front", SIDE_FRONT}, {"Side", SIDE_LEFT}, {"Top", SIDE_TOP}};
     const float width = ui_width_shared(COUNT_OF(views) + 1);
     for (size_t i = 0; i < COUNT_OF(views); i++) {
         if (ui_button(views[i].label, width, false)) action_look_from(self, views[i].where);
