@@ -27,6 +27,14 @@ TEST(the_player_walks) {
     assert_contains(expect_status(1, "example-player missing.skel").err, "missing.skel");
 }
 
+TEST(the_follower_finds_each_gait_and_lunges_to_its_mark) {
+    const char *out = expect_success("example-matching").out;
+    assert_contains(out, "run: run_forward at");
+    assert_contains(out, "sidestep: walk_right at");
+    assert_contains(out, "stop: idle at");
+    assert_contains(out, "lunge: lunge at x 2.00, z 3.00");
+}
+
 /* ---- The game ---- */
 
 /* What the game's script printed. Each line is "move: states; name number, name number...". */
@@ -105,6 +113,13 @@ TEST(the_legs_run_on_through_an_attack) {
     assert_near(figure("run", "ahead") + figure("run and attack", "ahead"), 2 * 2.4, 0.02);
 }
 
+/* Five steps of 10 cm lead to a landing, and a slope to the top, which is 1.1 m up. */
+TEST(the_game_climbs_the_hill) {
+    assert_near(figure("climb the steps", "up"), 0.5, 0.001);
+    assert_near(figure("climb the slope", "up"), 1.1, 0.001);
+    assert_goes("run down", 0, 1.5 * 2.4, 0);
+}
+
 TEST(the_game_draws_the_character) {
     expect_success("example-game game.png");
     assert_shows_the_character("game.png");
@@ -120,6 +135,7 @@ TEST(the_engine_draws_the_textured_character) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         shell_test(the_player_walks),
+        shell_test(the_follower_finds_each_gait_and_lunges_to_its_mark),
         shell_test(the_game_goes_as_far_as_asked_without_turning),
         shell_test(the_game_turns_on_the_spot_by_quarters),
         shell_test(the_game_steers_as_it_walks),
@@ -127,6 +143,7 @@ int main(void) {
         shell_test(a_running_jump_keeps_its_speed),
         shell_test(the_staff_hits_once_within_its_reach_and_window),
         shell_test(the_legs_run_on_through_an_attack),
+        shell_test(the_game_climbs_the_hill),
         shell_test(the_game_draws_the_character),
         shell_test(the_engine_draws_the_textured_character),
     };
