@@ -332,6 +332,23 @@ TEST(any_edits_do_what_they_say_and_undo_takes_them_all_back) {
 
 #define editor_test(function) cmocka_unit_test_setup_teardown(function, set_up, tear_down)
 
+TEST(modifiers_are_kept_and_a_renamed_clip_stays_in_a_search) {
+    expect_success("cp \"$CHARACTER\"/character.* \"$CHARACTER\"/idle.dae \"$CHARACTER\"/walk_forward.dae .");
+    open_recipe(
+        "{'model': 'character.dae', 'springs': {'from': 'scarf_back_1', 'drag': 0.15}, 'feet': true, 'clips': "
+        "[{'file': 'idle.dae'}, {'file': 'walk_forward.dae'}], 'look': {'yaw': 70}, 'graph': {'parameters': {'x': 0, "
+        "'z': 0, 'idle': false}, 'layers': {'match': ['idle', {'clip': 'walk_*', 'tags': 'idle'}], 'velocity': ['x', "
+        "'z']}}}");
+    make(EDIT_RENAME, "walk_forward", "'walk_on'");
+    make(EDIT_RENAME, "walk_on", "'stroll'");
+    make(EDIT_RENAME, "idle", "'rest'");
+    make(EDIT_SAVE, NULL, NULL);
+    const char *saved = expect_success("tr -d ' \\n\"' < hero.json").out;
+    assert_contains(saved, "character.dae,springs:{from:scarf_back_1,drag:0.15},feet:true,clips:");
+    assert_contains(saved, "],look:{yaw:70},graph:");
+    assert_contains(saved, "match:[rest,{clip:walk_*,tags:idle},{clip:stroll,tags:idle}]");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         editor_test(saving_keeps_the_keys_that_no_edit_is_about_and_their_order),
@@ -345,6 +362,7 @@ int main(void) {
         editor_test(a_file_that_something_else_has_written_is_not_saved_over_and_loses_no_edit),
         editor_test(an_export_is_what_bake_and_convert_make_of_the_saved_recipe),
         editor_test(any_edits_do_what_they_say_and_undo_takes_them_all_back),
+        editor_test(modifiers_are_kept_and_a_renamed_clip_stays_in_a_search),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,6 +5,7 @@
 #include "edit/rework.h"
 #include "edit/symmetry.h"
 #include "nearest.h"
+#include "wildcards.h"
 
 #include <assert.h>
 #include <math.h>
@@ -30,32 +31,6 @@ typedef struct editing {
 
 /* ---- Names ---- */
 
-static const char *next_character(const char *text) {
-    do text++;
-    while ((*text & 0xC0) == 0x80);
-    return text;
-}
-
-/* Unlike fnmatch, this takes '[' and '\' as they stand, and UTF-8 under any locale. After a mismatch, the latest '*'
- * takes one more character. */
-static bool matches(const char *pattern, const char *name) {
-    const char *after_star = NULL, *taken = NULL;
-    while (*name) {
-        if (*pattern == '*') {
-            after_star = ++pattern;
-            taken = name;
-        } else if (*pattern == '?' || *pattern == *name) {
-            name = *pattern++ == '?' ? next_character(name) : name + 1;
-        } else if (after_star) {
-            pattern = after_star;
-            name = taken = next_character(taken);
-        } else {
-            return false;
-        }
-    }
-    return !pattern[strspn(pattern, "*")];
-}
-
 static edited_clip *clip_named(const editing *work, const char *name) {
     load_tick(work->ld, work->clips.count);
     FOR_LIST (edited_clip, each, work->clips)
@@ -68,7 +43,7 @@ static index_list clips_meant(const editing *work, const char *pattern) {
     const edited_clip *exact = clip_named(work, pattern);
     index_list found = {0};
     for (size_t i = 0; i < work->clips.count; i++)
-        if (exact ? exact == &work->clips.items[i] : matches(pattern, work->clips.items[i].clip.name))
+        if (exact ? exact == &work->clips.items[i] : fits_wildcards(pattern, work->clips.items[i].clip.name, false))
             LIST_ADD(work->ld, found, i);
     if (found.count) return found;
     nearest_name search = {.wanted = pattern};

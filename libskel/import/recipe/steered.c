@@ -2,9 +2,7 @@
 #include "recipe/graph.h"
 
 #include "graph/stored.h"
-#include "load/path.h"
-
-#include <fnmatch.h>
+#include "wildcards.h"
 
 /* The parameters of a vector, any of which may be null. */
 static void read_vector(field of, size_t size, const char **out) {
@@ -59,14 +57,6 @@ static void add_clip(load *ld, matched_clips *all, skel_graph_node clip, bool is
     LIST_ADD(ld, all->nodes, clip);
 }
 
-/* For fnmatch(3): only '*' and '?' are wild, as in a path. */
-static const char *pattern_for(load *ld, const char *name) {
-    char *pattern = NEW(ld, char, 2 * strlen(name) + 1), *next = pattern;
-    for (const char *c = lower_case(ld, name); *c; *next++ = *c++)
-        if (*c == '[' || *c == '\\') *next++ = '\\';
-    return pattern;
-}
-
 static void add_entry(field entry, const document *model, matched_clips *all) {
     load *ld = entry.ld;
     if (!json_is_string(entry.json)) CHECK_KEYS(entry, KEYS("clip", "tags", "mirror", "loop"));
@@ -79,11 +69,11 @@ static void add_entry(field entry, const document *model, matched_clips *all) {
         add_clip(ld, all, clip, false);
         return;
     }
-    const char *pattern = pattern_for(ld, clip.clip);
+    const char *pattern = clip.clip;
     bool has_any = false;
     load_tick(ld, 100 * model->clips.count);
     FOR_LIST (const doc_clip, each, model->clips) {
-        if (fnmatch(pattern, lower_case(ld, each->name), 0) != 0) continue;
+        if (!fits_wildcards(pattern, each->name, true)) continue;
         clip.clip = each->name;
         add_clip(ld, all, clip, has_any = true);
     }

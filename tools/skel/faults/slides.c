@@ -8,14 +8,17 @@
 
 #include <stdlib.h>
 
-/* Shares of the model's size: the least slide; and how far above their heights in a stance sole and ankle are flat. */
-static const float SLIDE_SHARE = 0.08f, FLAT_SOLE = 0.008f, FLAT_ANKLE = 0.015f;
+/* The least slide, as a share of the model's size. */
+static const float SLIDE_SHARE = 0.08f;
+
+/* Shares of its stature: how far above their heights in a stance sole and ankle are flat. */
+static const float FLAT_SOLE = 0.008f, FLAT_ANKLE = 0.015f;
 
 /* No foot strays so far in a clip that is played in place. */
 static const float FAR_SHARE = 0.7f;
 
-/* In sizes a second. A foot is at rest below the first, skims the floor in its swing above the second, and pops above
- * the third. */
+/* In statures a second. A foot is at rest below the first, skims the floor in its swing above the second, and pops
+ * above the third. */
 static const float RESTING_SPEED = 0.06f, SWINGING_SPEED = 1, POPPING_SPEED = 3;
 
 /* A body whose height changes by more than this share in a stance falls or gets up. */
@@ -46,7 +49,7 @@ typedef struct walk {
     foot *feet;
     size_t foot_count;
     int step_count;
-    float step_seconds;
+    float step_seconds, stature;
     float *crowns; /* for each step, the height of the highest joint that shows */
     bool knows_ground, has_treadmill;
 } walk;
@@ -148,7 +151,7 @@ static void follow_feet(walk *self) {
 }
 
 static float speed_of(const walk *self, const foot_step *step) {
-    return glms_vec2_norm(step->slip) / (self->step_seconds * self->of->body->size);
+    return glms_vec2_norm(step->slip) / (self->step_seconds * self->stature);
 }
 
 /* ---- Stances ---- */
@@ -165,12 +168,12 @@ static foot_step stance_of(const walk *self, const foot *each) {
         count++;
     }
     if (count) return (foot_step){.sole = sum.sole / (float)count, .ankle = sum.ankle / (float)count};
-    return fabsf(lowest.sole) < 2 * FLAT_ANKLE * self->of->body->size ? lowest : (foot_step){.sole = -INFINITY};
+    return fabsf(lowest.sole) < 2 * FLAT_ANKLE * self->stature ? lowest : (foot_step){.sole = -INFINITY};
 }
 
 static bool is_flat(const walk *self, const foot_step *step, const foot_step *stance) {
-    const float size = self->of->body->size;
-    const float sole = (step->sole - stance->sole) / size, ankle = (step->ankle - stance->ankle) / size;
+    const float sole = (step->sole - stance->sole) / self->stature,
+                ankle = (step->ankle - stance->ankle) / self->stature;
     return sole <= FLAT_SOLE && sole >= -2 * FLAT_SOLE && ankle <= FLAT_ANKLE && speed_of(self, step) < SWINGING_SPEED;
 }
 
@@ -221,7 +224,7 @@ static void judge_stance(const walk *self, const foot *each, int first, int end,
         highest_crown = fmaxf(highest_crown, self->crowns[step]);
         /* A foot that climbs, lands or takes off is not on level ground. */
         const foot_step *now = &each->steps[step];
-        if (speed_of(self, now) > POPPING_SPEED || fabsf(now->sole - level) > 3 * FLAT_SOLE * size) continue;
+        if (speed_of(self, now) > POPPING_SPEED || fabsf(now->sole - level) > 3 * FLAT_SOLE * self->stature) continue;
         track_add(&whole, now->slip);
         if (is_at_fault(self, each, step)) track_add(&faulty, now->slip);
     }
@@ -247,10 +250,28 @@ static occurrences slides_of(walk *self) {
     return found;
 }
 
+/* A large head makes no step higher or faster, so a character with short legs counts as a person with those legs. */
+static float stature_of(const survey *of) {
+    static const skel_body_part parts[] = {SKEL_BODY_LEFT_UPPER_LEG, SKEL_BODY_LEFT_LOWER_LEG, SKEL_BODY_LEFT_FOOT};
+    skel_matrix *posed = flesh_pose(of->body, of->clip, 0);
+    float leg = 0;
+    for (int i = 0; i < 2; i++) {
+        const int above = skel_asset_body_joint(of->subject->asset, parts[i]);
+        const int below = skel_asset_body_joint(of->subject->asset, parts[i + 1]);
+        const bool has_bone =
+            above != SKEL_NONE && below != SKEL_NONE && above < of->body->joint_count && below < of->body->joint_count;
+        leg +=
+            has_bone ? glms_vec3_distance(matrix_column(&posed[above], 3), matrix_column(&posed[below], 3)) : INFINITY;
+    }
+    free(posed);
+    return leg > 0 ? fminf(2.3f * leg, of->body->size) : of->body->size;
+}
+
 occurrences find_slides(const survey *of) {
     const float duration = skel_clip_duration(of->clip);
     if (duration <= 0) return (occurrences){0};
     walk self = {of, .step_count = (int)glm_clamp(roundf(duration * STEPS_PER_SECOND), 1, MOST_STEPS)};
+    self.stature = stature_of(of);
     self.step_seconds = duration / (float)self.step_count;
     for (int i = 0; i < skel_clip_mark_count(of->clip, SKEL_MARK_CONTACT); i++)
         add_contact(&self, skel_clip_mark(of->clip, SKEL_MARK_CONTACT, i));

@@ -4,6 +4,7 @@
 #include "common/typed.h"
 #include "options/options.h"
 
+#include <skel/modifiers.h>
 #include <string.h>
 
 /* After the last cue, in seconds. */
@@ -67,10 +68,18 @@ static cue *in_order(const cue *cues, int count) {
 
 /* ---- Playing ---- */
 
+static bool find_level_ground(void *user, const float point[3], float reach, skel_ground *out) {
+    (void)user;
+    *out = (skel_ground){.normal = {0, 1, 0}};
+    return fabsf(point[1]) <= reach;
+}
+
 static void restart(graph_run *self) {
+    static const skel_surroundings level = {.find_ground = find_level_ground}; /* on which a recipe's feet lock */
     skel_player_free(self->player);
     self->player =
         allocated(skel_player_create(self->asset, &(skel_player_options){.graph = skel_asset_graph(self->asset)}));
+    skel_player_set_surroundings(self->player, &level, NULL);
     self->world_from_model = skel_matrix_identity();
     self->seconds = self->next_cue = 0;
 }

@@ -1,7 +1,5 @@
 #include "footprints.h"
 
-#include "grid.h"
-
 /* In seconds. In a long take, only the steps around the present are shown. */
 static const float NEARBY = 3;
 
@@ -25,7 +23,7 @@ static vec3s ground_point(tracker *self, int node, float seconds) {
     scene_seek(&self->keyed, seconds);
     point = glms_vec3_add(point, scene_node_origin(&self->keyed, node));
     point = glms_vec3_muladds(self->treadmill, seconds - shown->seconds, point);
-    point.y = grid_height(self->set->extent);
+    point.y = self->set->place.planter.floor;
     return point;
 }
 

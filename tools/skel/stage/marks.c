@@ -1,7 +1,6 @@
 #include "marks.h"
 
 #include "footprints.h"
-#include "grid.h"
 #include "lens.h"
 #include "scene/posed_mesh.h"
 
@@ -49,7 +48,7 @@ static void draw_bounds(const stage *set, const lens *through) {
 /* Seen edge on, the grid covers no pixel. */
 static void draw_floor(const stage *set, const lens *through) {
     ui_point at;
-    project(through, (vec3s){{set->camera.target.x, grid_height(set->extent), set->camera.target.z}}, &at);
+    project(through, (vec3s){{set->camera.target.x, set->place.planter.floor, set->camera.target.z}}, &at);
     ui_line((ui_point){through->picture.x, at.y}, (ui_point){through->picture.x + through->picture.w, at.y}, UI_DIM, 1);
 }
 

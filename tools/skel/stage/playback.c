@@ -151,6 +151,8 @@ static void cut_to(playback *self, float seconds) {
     }
     self->subject->seconds = seconds;
     start_at(self, as_set(self), seconds);
+    const skel_matrix origin = skel_matrix_identity();
+    skel_player_teleport(self->player, &origin); /* or springs would show where it has come from */
     update(self, 0);
     show(self);
 }

@@ -4,6 +4,8 @@
 #include "canvas.h"
 #include "grid.h"
 
+#include <skel/body.h>
+
 /* A map that has to cover a crowd or a lit scene needs more texels than one around a character. */
 enum { LARGE_SHADOW_SIZE = 2048 };
 
@@ -13,6 +15,7 @@ bool world_open(world *self, const scene *subject, const settings *chosen) {
     if (chosen->scene_lights && !skel_asset_light_count(subject->asset))
         print_line(stderr, "%s: warning: there are no lights, so under --lights scene only emission shows",
                    subject->path);
+    self->is_humanoid = skel_asset_body_joint(subject->asset, SKEL_BODY_HIPS) != SKEL_NONE;
     glGenQueries(1, &self->timer);
     self->others = crowd_create(subject->skeleton, self->character_count);
     if (!chosen->height_map) return grid_create(&self->grid);
@@ -36,9 +39,16 @@ static bool has_terrain(const world *self) {
     return self->chosen->height_map != NULL;
 }
 
+/* A humanoid walks at a height of 0, so a toe or a sword that dips below that must go through the floor, and not take
+ * it along. One that reaches far below has its origin elsewhere. */
+static float floor_under(const world *self, box extent) {
+    if (self->is_humanoid && extent.min.y < 0 && -3 * extent.min.y < extent.max.y) extent.min.y = 0;
+    return grid_height(extent);
+}
+
 box world_fit(world *self, box extent) {
     self->extent = crowd_arrange(self->others, extent, NULL);
-    self->planter.floor = grid_height(extent);
+    self->planter.floor = floor_under(self, extent);
     if (!has_terrain(self)) return self->extent;
     const vec3s center = box_center(extent);
     terrain_fit(&self->hills, self->extent, (vec3s){{center.x, self->planter.floor, center.z}});

@@ -18,6 +18,7 @@ typedef struct frame_cost {
 typedef struct world {
     const settings *chosen;
     int character_count;
+    bool is_humanoid;
     frame_cost cost;
 
     vec3s background; /* linear */

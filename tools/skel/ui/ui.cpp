@@ -10,8 +10,10 @@
 #include <backends/imgui_impl_sdl.h>
 #endif
 
+#include <algorithm>
 #include <cmath>
 #include <cstdarg>
+#include <string>
 #include <vector>
 
 static const float FONT_SIZE = 15;
@@ -142,7 +144,9 @@ bool ui_event(const SDL_Event *event) {
     }
     if (is_button && event->button.button == SDL_BUTTON_LEFT) ui.is_button_down = event->button.state == SDL_PRESSED;
     if (event->type == SDL_TEXTINPUT) ui_learn(event->text.text);
-    ImGui_ImplSDL2_ProcessEvent(event);
+    /* An Enter that has opened a dialog, and is still held, must not end the typing there. */
+    const bool is_enter = event->type == SDL_KEYDOWN && event->key.keysym.sym == SDLK_RETURN;
+    if (!is_enter || (ui_has_keyboard() && !event->key.repeat)) ImGui_ImplSDL2_ProcessEvent(event);
     return true;
 }
 
@@ -490,6 +494,19 @@ void ui_point_sideways(void) {
     ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
 }
 
+/* Names in a pack often differ only at their ends, so it is the middle that is left out. */
+static std::string shortened(const std::string &text, float width) {
+    const auto is_inside_letter = [&](size_t at) { return (text[at] & 0xC0) == 0x80; };
+    std::string shown = text;
+    for (size_t kept = std::min<size_t>(text.size() / 2, 100); kept && ui_text_width(shown.c_str()) > width; kept--) {
+        size_t head = kept - 1, tail = text.size() - kept;
+        while (head && is_inside_letter(head)) head--;
+        while (is_inside_letter(tail)) tail++;
+        shown = text.substr(0, head) + "…" + text.substr(tail);
+    }
+    return shown;
+}
+
 ui_click ui_row(const ui_item *item) {
     const ui_area row = ui_reserve("row", ui_width_left(), ui_row_height());
     const float em = ui_em(), left = row.place.x + item->indent, middle = row.place.y + row.place.h / 2;
@@ -500,7 +517,8 @@ ui_click ui_row(const ui_item *item) {
 
     const float right = row.place.x + row.place.w - (item->note ? ui_text_width(item->note) + 0.5f * em : 0);
     if (item->note) ui_label({right, middle - em / 2}, item->is_selected ? UI_TEXT : UI_DIM, item->note);
-    ui_label_within({left, row.place.y, right - 0.3f * em - left, row.place.h}, item->color, item->text);
+    const float room = right - 0.3f * em - left;
+    ui_label_within({left, row.place.y, room, row.place.h}, item->color, shortened(item->text, room).c_str());
     if (!row.was_clicked) return UI_NO_CLICK;
     return item->branch != UI_LEAF && row.pointer.x < left ? UI_CLICK_ON_BRANCH : UI_CLICK;
 }

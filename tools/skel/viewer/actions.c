@@ -66,7 +66,9 @@ void action_go_to_finding(viewer *self, finding chosen) {
 
 void action_toggle_driving(viewer *self) {
     if (self->steering.takes_keys)
-        self->steering = (driver){.pad = self->steering.pad, .is_pushed = self->steering.is_pushed};
+        self->steering = (driver){.pad = self->steering.pad,
+                                  .is_pushed = self->steering.is_pushed,
+                                  .looks_at_camera = self->steering.looks_at_camera};
     else
         driving_start(self, true);
 }

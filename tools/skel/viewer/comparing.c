@@ -39,9 +39,9 @@ static int source_clip(comparison *self, model *shown, const settings *chosen) {
     return SKEL_NONE;
 }
 
-static int clip_named(const scene *subject, const char *name) {
-    for (int clip = 0; name && clip < skel_asset_clip_count(subject->asset); clip++)
-        if (strcmp(scene_clip_name(subject, clip), name) == 0) return clip;
+int comparison_clip(const comparison *self, const scene *subject) {
+    for (int clip = 0; self->clip && clip < skel_asset_clip_count(subject->asset); clip++)
+        if (strcmp(scene_clip_name(subject, clip), self->clip) == 0) return clip;
     return SKEL_NONE;
 }
 
@@ -50,7 +50,7 @@ bool comparison_update(comparison *self, model *shown, const settings *chosen) {
     const companion *before = set->other;
     const int clip = !scene_clip(&shown->subject) ? SKEL_NONE
                      : self->with_source          ? source_clip(self, shown, chosen)
-                                                  : clip_named(&shown->subject, self->clip);
+                                                  : comparison_clip(self, &shown->subject);
     model *owner = self->with_source ? self->source : shown;
     const bool stays = set->other
                            ? set->other->subject.clip == clip && set->other->subject.asset == owner->subject.asset

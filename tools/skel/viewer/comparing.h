@@ -12,6 +12,9 @@ typedef struct comparison {
     model *source; /* the file of the present clip's take, loaded by itself; or NULL */
 } comparison;
 
+/* The other clip's index, or SKEL_NONE. */
+int comparison_clip(const comparison *self, const scene *subject);
+
 /* Call it each frame. It loads the source in the background, and an SDL_USEREVENT says when that is there. Returns
  * whether the stage has changed. */
 bool comparison_update(comparison *self, model *shown, const settings *chosen);

@@ -1,5 +1,6 @@
 #include "references.h"
 
+#include "common/wildcards.h"
 #include "lists.h"
 
 typedef struct renaming {
@@ -20,13 +21,36 @@ static void rename_key(json_t *object, renaming change) {
     json_decref(before);
 }
 
+static const char *pattern_of(const json_t *member) {
+    return json_is_string(member) ? json_string_value(member) : text_in(member, "clip");
+}
+
+/* The member of a node's "match" that decides for a clip, or NULL. */
+static json_t *matching_member(json_t *node, const char *clip) {
+    json_t *last = NULL;
+    FOR_LIST (member, json_object_get(node, "match"))
+        if (pattern_of(member) && fits_wildcards(pattern_of(member), clip, strpbrk(pattern_of(member), "*?")))
+            last = member;
+    return last;
+}
+
+/* A clip that a wildcard listed stays in the search, as it was there, under a name that the wildcard does not fit. */
+static void keep_matched(json_t *node, renaming change) {
+    json_t *before = matching_member(node, change.old);
+    if (!before || strcmp(pattern_of(before), change.old) == 0 || before == matching_member(node, change.name)) return;
+    json_t *own = json_deep_copy(before);
+    json_string_set(json_is_string(own) ? own : json_object_get(own, "clip"), change.name);
+    json_array_append_new(list_to_change(node, "match"), own);
+}
+
 /* Text in a node is a clip's name, except under the keys that name something else. */
 static void rename_in_node(json_t *node, renaming change) {
-    static const char *const of_other_things[] = {"name",   "start", "then",   "transitions", "velocity",
-                                                  "by",     "speed", "weight", "mask",        "pose",
-                                                  "repeat", "root",  "space",  NULL};
+    static const char *const of_other_things[] = {
+        "name",   "start", "then",  "transitions", "velocity", "by",   "speed",  "weight", "mask", "pose",
+        "repeat", "root",  "space", "warp",        "facing",   "tags", "joints", "stride", NULL};
     if (is_text(node, change.old)) json_string_set(node, change.name);
     for (size_t i = 0; i < json_array_size(node); i++) rename_in_node(json_array_get(node, i), change);
+    keep_matched(node, change);
     const char *key;
     json_t *value;
     json_object_foreach(node, key, value) {

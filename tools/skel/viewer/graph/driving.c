@@ -69,6 +69,13 @@ static vec2s push_of(const driver *self) {
     return glms_vec2_scale_as(self->pad, glm_clamp_zo((glms_vec2_norm(self->pad) - DEAD_ZONE) / (1 - DEAD_ZONE)));
 }
 
+static void look_at_camera(const driver *self, const stage *set) {
+    const graph_run *run = set->subject->run;
+    vec3s eye = glms_vec3(glms_mat4_inv(stage_viewpoint(set, 1).view_from_model).col[3]);
+    if (set->subject->stays) skel_matrix_apply(&run->world_from_model, eye.raw, eye.raw);
+    skel_player_look_at(run->player, eye.raw, self->looks_at_camera);
+}
+
 void driving_update(viewer *self) {
     stage *set = viewer_stage(self);
     driver *own = &self->steering;
@@ -78,6 +85,7 @@ void driving_update(viewer *self) {
     }
     if (!self->has_sought_gamepads) SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER);
     self->has_sought_gamepads = true;
+    if (set->play.tape) look_at_camera(own, set);
 
     /* A stick at rest leaves the sliders alone. */
     const vec2s push = push_of(own);

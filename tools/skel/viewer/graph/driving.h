@@ -11,6 +11,7 @@ typedef struct driver {
     bool holds[5]; /* left, right, back, forwards, and Shift */
     vec2s pad;     /* its left stick, to the right and up */
     bool is_pushed;
+    bool looks_at_camera;
 } driver;
 
 struct viewer;

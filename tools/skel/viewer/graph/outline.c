@@ -113,6 +113,7 @@ void graph_outline_open(graph_outline *self, const scene *subject) {
     *self = (graph_outline){0};
     if (!subject->run) return;
     self->count = skel_player_inspect(subject->run->player, NULL, 0);
+    self->can_look = skel_player_look_at(subject->run->player, NULL, 0);
     self->nodes = NEW(skel_live_node, self->count);
     graph_outline_update(self, subject);
     size_t size;

@@ -16,6 +16,7 @@ typedef struct parameter_control {
 /* A zeroed one is of no graph, and can be closed. */
 typedef struct graph_outline {
     int count;
+    bool can_look; /* the asset has a look-at */
     skel_live_node *nodes;
     const skel_graph_node **plans; /* for each node; NULL if it has none */
     parameter_control *controls;

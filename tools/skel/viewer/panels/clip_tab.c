@@ -84,16 +84,35 @@ static void draw_markers(viewer *self, const origins *from, const scene *subject
         editing_ask_of_clip(self, EDIT_KEYS, json_pack("{sn}", "contacts"));
 }
 
-/* `names` has those of the clips, after one free place. */
-static void draw_blend(playback *play, const char **names, int clip_count) {
+enum { NOTHING = SKEL_NONE, ITS_SOURCE = -2 };
+
+/* It lists the clips that pass the filter, since a pack can have hundreds. */
+static bool choose_clip(const viewer *self, const char *label, bool offers_source, int *clip) {
+    const scene *subject = viewer_stage(self)->subject;
+    const int clip_count = skel_asset_clip_count(subject->asset);
+    const char **names = NEW(const char *, clip_count + 2);
+    int *clips = NEW(int, clip_count + 2), count = 0, choice = 0;
+    for (int i = -2; i < clip_count; i++) {
+        const int each = i == -2 ? NOTHING : i == -1 ? ITS_SOURCE : i;
+        if (each == ITS_SOURCE ? !offers_source : each >= 0 && each != *clip && !passes_clip_filter(self, each))
+            continue;
+        if (each == *clip) choice = count;
+        names[count] = each == NOTHING ? "nothing" : each == ITS_SOURCE ? "its source" : scene_clip_name(subject, each);
+        clips[count++] = each;
+    }
+    const bool changed = ui_dropdown(label, &choice, names, count);
+    *clip = clips[choice];
+    free(clips);
+    free((void *)names);
+    return changed;
+}
+
+static void draw_blend(const viewer *self, playback *play) {
     playback_controls *controls = &play->controls;
     ui_caption("Cross-fade");
     ui_slider("##fade", &controls->fade_seconds, 0, 2, "%.2f s", false);
-    names[0] = "nothing";
-    int choice = controls->partner + 1;
     ui_caption("Blend with");
-    bool changed = ui_dropdown("##partner", &choice, names, clip_count + 1);
-    controls->partner = choice - 1;
+    bool changed = choose_clip(self, "##partner", false, &controls->partner);
     if (controls->partner != SKEL_NONE) {
         ui_caption("Weight");
         changed |= ui_slider("##weight", &controls->partner_weight, 0, 1, "%.2f", false);
@@ -101,20 +120,16 @@ static void draw_blend(playback *play, const char **names, int clip_count) {
     if (changed) playback_apply(play);
 }
 
-/* The same, after two. */
-static void draw_comparison(comparison *compared, const char **names, int clip_count) {
-    names[0] = "nothing";
-    names[1] = "its source";
-    int choice = compared->with_source;
-    for (int i = 2; compared->clip && i < clip_count + 2; i++)
-        if (strcmp(names[i], compared->clip) == 0) choice = i;
+static void draw_comparison(viewer *self, const scene *subject) {
+    comparison *compared = &self->compared;
+    int choice = compared->with_source ? ITS_SOURCE : comparison_clip(compared, subject);
     ui_caption("Compare");
-    if (ui_dropdown("##compared", &choice, names, clip_count + 2)) {
+    if (choose_clip(self, "##compared", true, &choice)) {
         free(compared->clip);
-        compared->with_source = choice == 1;
-        compared->clip = choice > 1 ? text_format("%s", names[choice]) : NULL;
+        compared->with_source = choice == ITS_SOURCE;
+        compared->clip = choice >= 0 ? text_format("%s", scene_clip_name(subject, choice)) : NULL;
     }
-    if (!choice) return;
+    if (choice == NOTHING) return;
     int way = compared->as_ghost;
     ui_caption("");
     ui_segments("way", &way, (const char *const[]){"Beside", "Ghost"}, 2);
@@ -123,15 +138,6 @@ static void draw_comparison(comparison *compared, const char **names, int clip_c
     if (source && !model_is_loaded(source)) ui_text(UI_DIM, "Loading %s", basename(source->files.paths[0]));
     if (source && model_is_loaded(source) && source->status != EXIT_DONE)
         ui_paragraph(UI_ERROR, "%s", source->subject.error.message);
-}
-
-static void draw_preview(viewer *self, playback *play, int clip_count) {
-    const char **names = NEW(const char *, clip_count + 2);
-    for (int clip = 0; clip < clip_count; clip++) names[clip + 2] = scene_clip_name(play->subject, clip);
-    ui_heading("Preview");
-    draw_comparison(&self->compared, names, clip_count);
-    if (clip_count > 1) draw_blend(play, names + 1, clip_count);
-    free((void *)names);
 }
 
 void clip_tab_draw(viewer *self, stage *set) {
@@ -150,5 +156,7 @@ void clip_tab_draw(viewer *self, stage *set) {
     ui_beside(9.5f * ui_em());
     draw_switch(self, "Close the loop", "loop", "Makes its last pose meet its first");
     draw_markers(self, from, subject);
-    draw_preview(self, &set->play, from->count);
+    ui_heading("Preview");
+    draw_comparison(self, subject);
+    if (from->count > 1) draw_blend(self, &set->play);
 }

@@ -99,6 +99,8 @@ void graph_tab_draw(viewer *self, stage *set) {
     if (ui_button("Start again", width, false)) action_play_clip(self, SKEL_NONE);
     graph_outline *graph = &self->models->shown->graph;
     graph_outline_update(graph, set->subject);
+    if (graph->can_look && ui_checkbox("Look at the camera", &self->steering.looks_at_camera))
+        driving_start(self, false);
     draw_parameters(self, set, graph);
     draw_nodes(self, graph);
 }

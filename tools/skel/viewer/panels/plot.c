@@ -1,5 +1,6 @@
 /* The plot of the selection's curves, with those of its counterpart in a comparison. It is small in the selection's
  * tab, and as large as is wanted above the timeline. */
+#include "base/text.h"
 #include "panels.h"
 #include "viewer/actions.h"
 
@@ -77,6 +78,19 @@ static void draw_curves(const curves *of, const plot_choices *chosen, ruler alon
     }
 }
 
+/* The large plot is far from the buttons that say what it is of. */
+static void draw_legend(const viewer *self, ui_rect place) {
+    const model *shown = self->models->shown;
+    const companion *other = shown->other_plot.count ? shown->set.other : NULL;
+    char *text = text_format("%s: %s, %s", scene_node_name(&shown->subject, shown->subject.selected),
+                             part_names[self->plot.part], self->plot.is_in_world ? "world" : "local");
+    if (other)
+        text_append(&text, ". Dashed: %s",
+                    other->is_source ? "its source" : scene_clip_name(&other->subject, other->subject.clip));
+    ui_label((ui_point){place.x + (place.w - ui_text_width(text)) / 2, place.y + 0.2f * ui_em()}, UI_DIM, text);
+    free(text);
+}
+
 void plot_draw(viewer *self, ui_area area, ruler along) {
     const model *shown = self->models->shown;
     const ui_rect place = area.place;
@@ -89,6 +103,7 @@ void plot_draw(viewer *self, ui_area area, ruler along) {
                     (ui_rect){place.x, place.y + place.h - scale_height, place.w, scale_height});
     draw_curves(&shown->other_plot, &self->plot, along, up, true);
     draw_curves(&shown->plot, &self->plot, along, up, false);
+    if (self->plot.is_large) draw_legend(self, place);
     const float now = roundf(ruler_place(along, shown->subject.seconds));
     ui_line((ui_point){now, place.y}, (ui_point){now, place.y + place.h - 1}, UI_ACCENT, 1);
 }
