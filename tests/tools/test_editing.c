@@ -336,7 +336,8 @@ TEST(modifiers_are_kept_and_a_renamed_clip_stays_in_a_search) {
     expect_success("cp \"$CHARACTER\"/character.* \"$CHARACTER\"/idle.dae \"$CHARACTER\"/walk_forward.dae .");
     open_recipe(
         "{'model': 'character.dae', 'springs': {'from': 'scarf_back_1', 'drag': 0.15}, 'feet': true, 'clips': "
-        "[{'file': 'idle.dae'}, {'file': 'walk_forward.dae'}], 'look': {'yaw': 70}, 'graph': {'parameters': {'x': 0, "
+        "[{'file': 'idle.dae'}, {'file': 'walk_forward.dae'}, {'name': 'walk_too', 'file': 'walk_forward.dae'}], "
+        "'look': {'yaw': 70}, 'graph': {'parameters': {'x': 0, "
         "'z': 0, 'idle': false}, 'layers': {'match': ['idle', {'clip': 'walk_*', 'tags': 'idle'}], 'velocity': ['x', "
         "'z']}}}");
     make(EDIT_RENAME, "walk_forward", "'walk_on'");
@@ -347,6 +348,9 @@ TEST(modifiers_are_kept_and_a_renamed_clip_stays_in_a_search) {
     assert_contains(saved, "character.dae,springs:{from:scarf_back_1,drag:0.15},feet:true,clips:");
     assert_contains(saved, "],look:{yaw:70},graph:");
     assert_contains(saved, "match:[rest,{clip:walk_*,tags:idle},{clip:stroll,tags:idle}]");
+    make(EDIT_RENAME, "walk_too", "'amble'");
+    make(EDIT_SAVE, NULL, NULL);
+    assert_contains(expect_success("tr -d ' \\n\"' < hero.json").out, "[rest,{clip:amble,tags:idle},{clip:stroll,");
 }
 
 int main(void) {

@@ -523,12 +523,66 @@ TEST(a_bad_first_file_or_clip_ends_the_command) {
 
 #define viewer_test(function) cmocka_unit_test_setup_teardown(function, set_up_shell, end_test)
 
+/* ---- The graph, and inspecting ---- */
+
+TEST(a_graph_is_driven_by_keys_and_scrubbed_back_through) {
+    expect_success(
+        "tr \"'\" '\"' > hero.json <<END\n{'model': 'squares.dae', 'clips': [{'take': 'rise', 'to': 0.001},"
+        "{'take': 'rise', 'name': 'up', 'from': 0.999}], 'graph': {'parameters': {'lift': 0, 'drop': 'trigger'},"
+        "'layers': {'states': {'low': 'rise', 'high': {'blend': {'rise': 1, 'up': 0}, 'by': 'lift'}},"
+        "'transitions': {'to': 'high', 'when': 'drop', 'fade': 0}}}}\nEND");
+    start_viewer("hero.json --size=240x240 --camera=front");
+    eventually(title_has("graph - ") && shows(900, 105, 105));
+    xdotool("key p");
+    eventually(title_has("graph, live") && !title_has("live - 0.0 "));
+    xdotool("key 1");
+    eventually(shows(900, 105, 75));
+    xdotool("keydown shift keydown w");
+    eventually(shows(900, 105, 105));
+    xdotool("keyup w keyup shift");
+    eventually(shows(900, 105, 75));
+    xdotool("key Home");
+    eventually(title_has("live - 0.000") && shows(900, 105, 105));
+    xdotool("key End");
+    eventually(shows(900, 105, 75));
+    quit_with("key q");
+}
+
+TEST(f8_goes_to_a_pop_and_the_digits_look_straight_at_the_model) {
+    dae file = {0};
+    text_add(&file.nodes, "<node id='arm' name='arm' type='JOINT'><rotate sid='r'>0 0 1 0</rotate>"
+                          "<node type='JOINT'><translate>1 0 0</translate></node></node>");
+    dae_add_channel(&file, (dae_channel){.target = "arm/r.ANGLE", .times = "0 1 1.02 2", .values = "0 0 60 60"});
+    save_dae("pop.dae", &file);
+    start_viewer("pop.dae --size=240x240");
+    eventually((xdotool("key F8"), title_has("1.010 / 2.000 s - paused - arm selected")));
+    quit_with("key q");
+
+    open_viewer("--ground=none");
+    xdotool("key 3");
+    eventually(red_patch().area == 0);
+    xdotool("key 1");
+    eventually(red_patch().area > 0);
+    quit_with("key q");
+}
+
+TEST(another_clip_plays_beside_the_first) {
+    open_viewer("--camera=front --size=800x600");
+    const int alone = red_patch().area;
+    xdotool("mousemove --window $WINDOW 700 356 click 1");
+    xdotool("mousemove --window $WINDOW 700 442 click 1");
+    eventually(red_patch().area > 1.8 * alone);
+    quit_with("key q");
+}
+
+/* An argument chooses the tests whose names fit it. */
 int main(int argc, char **argv) {
-    if (argc == 1) {
-        execlp("xvfb-run", "xvfb-run", "-a", "-s", "-screen 0 800x600x24", argv[0], "--inside", (char *)NULL);
+    if (argc == 1 || strcmp(argv[1], "--inside") != 0) {
+        execlp("xvfb-run", "xvfb-run", "-a", "-s", "-screen 0 800x600x24", argv[0], "--inside", argv[1], (char *)NULL);
         perror("xvfb-run");
         return 1;
     }
+    cmocka_set_test_filter(argv[2]);
     setenv("SDL_VIDEODRIVER", "x11", true);
     display = XOpenDisplay(NULL); /* also keeps the server from resetting each time a viewer quits */
     if (!display) return 1;
@@ -561,6 +615,9 @@ int main(int argc, char **argv) {
         viewer_test(a_character_is_finished_in_the_window_and_baked_as_it_was_left),
         viewer_test(unsaved_edits_outlast_escape_closing_and_reloads),
         viewer_test(a_bad_first_file_or_clip_ends_the_command),
+        viewer_test(a_graph_is_driven_by_keys_and_scrubbed_back_through),
+        viewer_test(f8_goes_to_a_pop_and_the_digits_look_straight_at_the_model),
+        viewer_test(another_clip_plays_beside_the_first),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     XCloseDisplay(display);

@@ -147,7 +147,7 @@ static char *rename_clip(revision *work, int clip, const json_t *value) {
     if (strcmp(old, name) == 0) return NULL;
     if (is_taken(work, name)) return text_format("there is a clip \"%s\" already", name);
     revision_name(work, clip, name);
-    references_rename(work->recipe, old, name);
+    references_rename(work->recipe, work->asset, old, name);
     return NULL;
 }
 

@@ -4,6 +4,7 @@
 #include "lists.h"
 
 typedef struct renaming {
+    const skel_asset *asset;
     const char *old, *name;
 } renaming;
 
@@ -25,22 +26,29 @@ static const char *pattern_of(const json_t *member) {
     return json_is_string(member) ? json_string_value(member) : text_in(member, "clip");
 }
 
+static bool lists(const json_t *member, const char *clip) {
+    const char *pattern = pattern_of(member);
+    return pattern && fits_wildcards(pattern, clip, strpbrk(pattern, "*?") != NULL);
+}
+
 /* The member of a node's "match" that decides for a clip, or NULL. */
 static json_t *matching_member(json_t *node, const char *clip) {
     json_t *last = NULL;
     FOR_LIST (member, json_object_get(node, "match"))
-        if (pattern_of(member) && fits_wildcards(pattern_of(member), clip, strpbrk(pattern_of(member), "*?")))
-            last = member;
+        if (lists(member, clip)) last = member;
     return last;
 }
 
 /* A clip that a wildcard listed stays in the search, as it was there, under a name that the wildcard does not fit. */
 static void keep_matched(json_t *node, renaming change) {
     json_t *before = matching_member(node, change.old);
-    if (!before || strcmp(pattern_of(before), change.old) == 0 || before == matching_member(node, change.name)) return;
-    json_t *own = json_deep_copy(before);
+    if (!before || before == matching_member(node, change.name)) return;
+    int listed = 0;
+    for (int i = 0; i < skel_asset_clip_count(change.asset); i++)
+        listed += lists(before, skel_clip_name(skel_asset_clip(change.asset, i)));
+    json_t *own = listed > 1 ? json_deep_copy(before) : before;
     json_string_set(json_is_string(own) ? own : json_object_get(own, "clip"), change.name);
-    json_array_append_new(list_to_change(node, "match"), own);
+    if (own != before) json_array_append_new(list_to_change(node, "match"), own);
 }
 
 /* Text in a node is a clip's name, except under the keys that name something else. */
@@ -65,8 +73,8 @@ static void rename_in_node(json_t *node, renaming change) {
     }
 }
 
-void references_rename(json_t *recipe, const char *old, const char *name) {
+void references_rename(json_t *recipe, const skel_asset *asset, const char *old, const char *name) {
     FOR_LIST (entry, json_object_get(recipe, "clips"))
         if (is_text(json_object_get(entry, "mirror"), old)) json_string_set(json_object_get(entry, "mirror"), name);
-    rename_in_node(json_object_get(json_object_get(recipe, "graph"), "layers"), (renaming){old, name});
+    rename_in_node(json_object_get(json_object_get(recipe, "graph"), "layers"), (renaming){asset, old, name});
 }
