@@ -101,8 +101,11 @@ viewpoint stage_viewpoint(const stage *self, float aspect) {
 /* Where a companion stands, from the stage's character. It is to the camera's right, so that neither hides the other.
  */
 static vec3s step_aside(const stage *self) {
-    const float gap = self->other && !self->other->is_ghost ? 1.4f * stage_model_size(self) : 0;
-    return glms_vec3_scale(orbit_right(&self->camera), gap);
+    if (!self->other || self->other->is_ghost) return GLMS_VEC3_ZERO;
+    /* An animal is longer than it is high. The extent has the clip's travel too, so it counts only up to a point. */
+    const vec3s sides = glms_vec3_sub(self->extent.max, self->extent.min);
+    const float length = self->place.is_humanoid ? 0 : fminf(fmaxf(sides.x, sides.z), 4 * sides.y);
+    return glms_vec3_scale(orbit_right(&self->camera), fmaxf(1.4f * stage_model_size(self), length));
 }
 
 /* The pair is framed as if it stood along X, so that turning the camera does not zoom it. */
