@@ -109,7 +109,7 @@ static void bound_joints(load *ld, const rig *joints, const doc_clip *clip, cons
         own->reach = joints->burdens[i].radius;
         if (!(own->distance + own->parent_scale * stretch_of(own->most) * (1 + own->reach) < LARGEST_LENGTH))
             load_fail(ld, SKEL_ERROR_DATA, clip->place,
-                      "clip \"%s\" makes <node> \"%s\" too large or too far away for a float", clip->name,
+                      "clip \"%s\" makes node \"%s\" too large or too far away for a float", clip->name,
                       joints->doc->nodes.items[joints->sources[i]].name);
         const float scale = own->parent_scale * stretch_of(own->most);
         own->rest_scale = (parent ? parent->rest_scale : 1) * rest_stretch(joints, i);
@@ -163,8 +163,8 @@ static void share_among_joints(const rig *joints, joint_bounds *bounds, float si
         const int32_t parent = joints->parents[i];
         if (parent != SKEL_NONE) bounds[parent].below = fmaxf(bounds[parent].below, own->weight + own->below);
         if (own->weight == 0) continue;
-        const float noise = float_noise * (lanes[i].levers[STREAM_ROTATION] + own->parent_scale * own->most.distance);
-        lanes[i].budget = fmaxf(tolerance * own->weight / (own->above + own->weight + own->below), noise);
+        lanes[i].noise = float_noise * (lanes[i].levers[STREAM_ROTATION] + own->parent_scale * own->most.distance);
+        lanes[i].budget = fmaxf(tolerance * own->weight / (own->above + own->weight + own->below), lanes[i].noise);
     }
 }
 
@@ -183,6 +183,7 @@ static bool share_among_tracks(load *ld, const rig *joints, const doc_clip *clip
         if (gain > 0) allowed = fmaxf(fminf(allowed, morph_share * set->tolerance / gain), float_noise * largest);
         track->levers[STREAM_TRANSLATION] = gain > 0 ? gain : 1;
         track->budget = allowed * track->levers[STREAM_TRANSLATION];
+        track->noise = float_noise * largest * track->levers[STREAM_TRANSLATION];
         morphs |= gain > 0;
     }
     return morphs;

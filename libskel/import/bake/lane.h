@@ -5,7 +5,7 @@
 #include "bake/rig.h"
 #include "evaluate/motion.h"
 
-/* The parts of a transform are numbered as a block's streams are. */
+/* The parts of a transform are numbered from STREAM_ROTATION. */
 static inline float *part_of(const skel_transform *transform, int part) {
     return (float *)transform + stream_first_plane(part);
 }
@@ -17,8 +17,14 @@ typedef struct lane {
     float levers[STREAM_COUNT];
     float matrix_lever; /* the same for the 3x3 matrix that the parts make */
 
-    float budget, spent; /* in metres, or for a track that is no morph weight, in its own unit */
+    /* In metres, or for a track that is no morph weight, in its own unit. */
+    float budget, spent;
+    float noise; /* the rounding of floats, which no budget is below */
 } lane;
+
+static inline bool lane_has_keys(const lane *of) {
+    return of->motion && motion_breaks(of->motion)->count;
+}
 
 /* A clip's lanes and the transforms that they have where they do not move: joints first, then tracks. */
 typedef struct lane_set {
@@ -34,17 +40,41 @@ float size_of_clip(load *ld, const rig *joints, const lane *lanes);
 /* Finds what a clip moves, and shares the tolerance out so that no chain of joints can add up to more (budget.c). */
 lane_set lanes_of_clip(load *ld, const rig *joints, const doc_clip *clip);
 
-/* How far things move if a joint's 3x3 matrix is `played` in place of `exact` (error.c). */
-float matrix_error(const lane *of, const skel_matrix *played, const skel_matrix *exact);
-
 /* The most that the spending of the joints can add up to along a chain, and of the morph weights on a mesh, in metres.
  */
 float chain_error(load *ld, const rig *joints, const lane_set *set);
 float morph_error(const rig *joints, const lane_set *set);
 
-/* Plays a baked clip against the exact motion, and returns the farthest that a joint's burden is off, or
- * INFINITY if finding that out would take more than linear time. It stops once that is above `enough` (measure.c). */
-float measure_error(load *ld, const rig *joints, const doc_clip *clip, const lane_set *set, const skel_clip *baked,
-                    float enough);
+/* ---- Errors: how far things move if one thing is `played` in place of the `exact` one (error.c) ---- */
+
+/* Of a joint's 3x3 matrix. */
+float matrix_error(const lane *of, const skel_matrix *played, const skel_matrix *exact);
+
+/* Of a transform, judged by its matrix. */
+float whole_error(const lane *of, const skel_transform *played, const skel_transform *exact);
+
+/* The same, but part by part unless there is shear. */
+float transform_error(const lane *of, const skel_transform *played, const skel_transform *exact);
+
+/* A lerp, with a quick stand-in for slerp. The two rotations have the same sign. */
+skel_transform straight_between(const skel_transform *a, const skel_transform *b, float fraction);
+
+/* A bound on what that stand-in adds. */
+float slerp_error(const lane *of, const skel_transform *a, const skel_transform *b);
+
+/* The distance between one part of two transforms. */
+static inline float part_distance(const skel_transform *a, const skel_transform *b, int part) {
+    return part == STREAM_ROTATION ? glm_vec4_distance(part_of(a, part), part_of(b, part))
+                                   : glm_vec3_distance(part_of(a, part), part_of(b, part));
+}
+
+static inline float squared_shear(const skel_transform *transform) {
+    return glm_vec3_norm2(in(transform->shear));
+}
+
+/* Negates a rotation if that brings it nearer to `close_to`'s. */
+static inline void align_rotation(skel_transform *transform, const skel_transform *close_to) {
+    if (glm_vec4_dot(transform->rotation, in(close_to->rotation)) < 0) glm_vec4_negate(transform->rotation);
+}
 
 #endif

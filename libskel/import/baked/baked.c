@@ -34,7 +34,8 @@ skel_asset *baked_open(input *file, void ***holder) {
 
 /* ---- Nodes and tracks ---- */
 
-uint32_t baked_numbers(const skel_transform *transform, int value, float *out) {
+/* Writes the numbers that one of those values has in a transform, and returns how many. */
+static uint32_t baked_numbers(const skel_transform *transform, int value, float *out) {
     if (value != BAKED_SHEAR) {
         const int part = baked_parts[value];
         memcpy(out, (const float *)transform + stream_first_plane(part), stream_size(part) * sizeof *out);

@@ -5,11 +5,12 @@
 #include "asset/checksum.h"
 #include "asset/files/file.h"
 #include "asset/validate.h"
+#include "clip/bundle.h"
 
 #include <skel/modifiers.h>
 
 /* A change to any of these is a change of the file format. */
-_Static_assert(sizeof(asset_block) == 192 && sizeof(skel_clip) == 152 && sizeof(clip_block) == 112 &&
+_Static_assert(sizeof(asset_block) == 192 && sizeof(skel_clip) == 160 && sizeof(bundle) == 36 &&
                    sizeof(skel_mesh) == 148 && sizeof(stored_instance) == 96,
                "see docs/format.md");
 

@@ -23,6 +23,7 @@ typedef uint32_t wide_mask;
 // clang-format off
 INLINE wide wide_splat(float value) { RETURN_LANES(value); }
 INLINE wide wide_load(const float *from) { RETURN_LANES(from[i]); }
+INLINE wide wide_load_u8(const uint8_t *from) { RETURN_LANES(from[i]); }
 INLINE void wide_store(float *to, wide value) { memcpy(to, value.lane, sizeof value); }
 
 INLINE wide wide_add(wide a, wide b) { RETURN_LANES(a.lane[i] + b.lane[i]); }
@@ -57,25 +58,6 @@ INLINE uint32_t wide_signs(wide a) {
     uint32_t signs = 0;
     for (int i = 0; i < WIDTH; i++) signs |= (uint32_t)(signbit(a.lane[i]) != 0) << i;
     return signs;
-}
-
-/* ---- Keys ---- */
-
-// clang-format off
-INLINE wide wide_load_u8(const uint8_t *from) { RETURN_LANES(from[i]); }
-INLINE wide wide_load_u16(const uint16_t *from) { RETURN_LANES(from[i]); }
-// clang-format on
-
-INLINE wide wide_load_fields(const uint8_t *bits, const uint16_t *starts) {
-    RETURN_LANES(field_value(bits, starts, i));
-}
-
-INLINE uint32_t wide_count_lanes(uint32_t mask) {
-    return (mask & 1) + (mask >> 1 & 1) + (mask >> 2 & 1) + (mask >> 3 & 1);
-}
-
-INLINE wide wide_expand(wide packed, uint32_t mask, wide others) {
-    RETURN_LANES(mask >> i & 1 ? packed.lane[wide_count_lanes(mask & ((1u << i) - 1))] : others.lane[i]);
 }
 
 #endif

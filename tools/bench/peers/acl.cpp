@@ -1,5 +1,5 @@
 /* ACL's side. It is a codec and no more, so it takes part in sampling alone. It compresses with the settings that it
- * recommends, and decompresses with every feature that those do not need compiled out. */
+ * recommends, strips the bind pose, and decompresses with every feature that those do not need compiled out. */
 #include "peer.h"
 
 #include <acl/compression/compress.h>
@@ -25,6 +25,18 @@ struct Settings : acl::default_transform_decompression_settings {
 
 struct Writer : acl::track_writer {
     rtm::qvvf *pose;
+    const rtm::qvvf *rest;
+
+    static constexpr acl::default_sub_track_mode get_default_rotation_mode() {
+        return acl::default_sub_track_mode::variable;
+    }
+    static constexpr acl::default_sub_track_mode get_default_translation_mode() { return get_default_rotation_mode(); }
+    static constexpr acl::default_sub_track_mode get_default_scale_mode() { return get_default_rotation_mode(); }
+    rtm::quatf RTM_SIMD_CALL get_variable_default_rotation(uint32_t joint) const { return rest[joint].rotation; }
+    rtm::vector4f RTM_SIMD_CALL get_variable_default_translation(uint32_t joint) const {
+        return rest[joint].translation;
+    }
+    rtm::vector4f RTM_SIMD_CALL get_variable_default_scale(uint32_t joint) const { return rest[joint].scale; }
 
     void RTM_SIMD_CALL write_rotation(uint32_t joint, rtm::quatf_arg0 value) { pose[joint].rotation = value; }
     void RTM_SIMD_CALL write_translation(uint32_t joint, rtm::vector4f_arg0 value) { pose[joint].translation = value; }
@@ -36,13 +48,19 @@ struct Clip {
     acl::decompression_context<Settings> context; /* it caches no keys, so characters can share it */
 };
 
+rtm::qvvf converted(const skel_transform &transform) {
+    return rtm::qvv_set(rtm::quat_normalize(rtm::quat_load(transform.rotation)),
+                        rtm::vector_load3(transform.translation), rtm::vector_load3(transform.scale));
+}
+
 struct Player {
     acl::ansi_allocator allocator;
     std::vector<Clip> clips;
-    std::vector<rtm::qvvf> poses[PEER_POSE_COUNT];
+    std::vector<rtm::qvvf> rest, poses[PEER_POSE_COUNT];
 
     explicit Player(const peer_rig &rig) : clips(rig.clip_count) {
         for (auto &pose : poses) pose.resize(rig.joint_count);
+        for (int joint = 0; joint < rig.joint_count; joint++) rest.push_back(converted(rig.rest[joint]));
     }
 
     ~Player() {
@@ -61,14 +79,12 @@ acl::track_qvvf make_track(acl::iallocator &allocator, const peer_rig &rig, cons
     description.parent_index = rig.parents[joint] == SKEL_NONE ? acl::k_invalid_track_index : rig.parents[joint];
     description.precision = precision_metres;
     description.shell_distance = PEER_PROBE_DISTANCE;
+    description.default_value = converted(rig.rest[joint]);
 
     float rate = float(clip.frame_count - 1) / clip.duration;
     auto track = acl::track_qvvf::make_reserve(description, allocator, clip.frame_count, rate);
-    for (int frame = 0; frame < clip.frame_count; frame++) {
-        const skel_transform &key = clip.frames[frame * rig.joint_count + joint];
-        track[frame] = rtm::qvv_set(rtm::quat_normalize(rtm::quat_load(key.rotation)),
-                                    rtm::vector_load3(key.translation), rtm::vector_load3(key.scale));
-    }
+    for (int frame = 0; frame < clip.frame_count; frame++)
+        track[frame] = converted(clip.frames[frame * rig.joint_count + joint]);
     return track;
 }
 
@@ -103,6 +119,7 @@ void sample(void *state, int, int clip, float seconds, peer_pose out) {
     Player &self = player(state);
     Writer writer;
     writer.pose = self.poses[out].data();
+    writer.rest = self.rest.data();
     self.clips[clip].context.seek(seconds, acl::sample_rounding_policy::none);
     self.clips[clip].context.decompress_tracks(writer);
 }

@@ -1,6 +1,5 @@
 #include "gltf/write/keys.h"
 
-#include "bake/frames.h"
 #include "evaluate/stack.h"
 
 /* Of a lane's budget: how far the source's own keys may be off in each part, which is room for rounding. */
@@ -13,35 +12,6 @@ static const float least_cosine = 1e-3f;
 
 /* In seconds. Keys that are closer are frames already. */
 static const float shortest_piece = 0.05f;
-
-/* ---- Frames ---- */
-
-static break_list times_of(const frames *block) {
-    break_list list = {0};
-    for (size_t i = 0; i < block->times.count; i++) {
-        const float *time = &block->times.items[i];
-        breaks_append(block->ld, &list, (break_point){*time, i > 0 && time[-1] == *time});
-    }
-    return list;
-}
-
-lane_frames frames_of_lane(load *ld, const doc_clip *clip, lane *of, skel_transform constant) {
-    lane_frames found = {0};
-    if (!of->motion || !motion_breaks(of->motion)->count || clip->start == clip->end) {
-        breaks_append(ld, &found.fine, (break_point){clip->start, false});
-        breaks_append(ld, &found.thin, (break_point){clip->start, false});
-        return found;
-    }
-    frames block = {.ld = ld, .columns = {column_of(of, &constant, 0)}, .column_count = 1};
-    frames_refine(&block, clip->start, clip->end);
-    found.fine = times_of(&block);
-    frames_thin(&block, true);
-    found.thin = times_of(&block);
-    memcpy(found.moves, block.columns[0].moves, sizeof found.moves);
-    LIST_RELEASE(ld, block.times);
-    LIST_RELEASE(ld, block.values);
-    return found;
-}
 
 /* ---- Sampling ---- */
 

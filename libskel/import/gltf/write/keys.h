@@ -14,7 +14,7 @@ typedef struct trace {
     const skel_transform *constants; /* likewise */
 } trace;
 
-/* The stream that holds a part of a transform. */
+/* The part of a transform that a property is. */
 static inline int stream_of(property driven) {
     return driven == PROPERTY_ROTATION ? STREAM_ROTATION : driven == PROPERTY_SCALE ? STREAM_SCALE : STREAM_TRANSLATION;
 }
@@ -25,7 +25,7 @@ typedef struct lane_frames {
     bool moves[STREAM_COUNT];
 } lane_frames;
 
-lane_frames frames_of_lane(load *ld, const doc_clip *clip, lane *of, skel_transform constant);
+lane_frames frames_of_lane(load *ld, const doc_clip *clip, lane *of); /* frames.c */
 
 /* Returns no keys if the trace is not animated and stays at `rest`. All keys have the same kind of segment. */
 curve keys_for(const trace *of, const lane_frames *found, const float *rest);

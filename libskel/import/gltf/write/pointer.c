@@ -219,7 +219,7 @@ static moving_track **list_moving_tracks(gltf_writer *w, const doc_clip *clip, l
         moving_track *added = by_source[source] = NEW(w->ld, moving_track, 1);
         *added = (moving_track){.track = track, .lane = &set->lanes[at]};
         if (track->owner == SKEL_NONE) continue;
-        added->times = frames_of_lane(w->ld, clip, added->lane, set->constants[at]).thin;
+        added->times = frames_of_lane(w->ld, clip, added->lane).thin;
         void **first = map_slot(w->ld, by_owner, scope_of(w->doc, track->kind, (size_t)track->owner), NULL);
         added->next = *first;
         *first = added;
