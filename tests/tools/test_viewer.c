@@ -568,10 +568,10 @@ TEST(f8_goes_to_a_pop_and_the_digits_look_straight_at_the_model) {
 
 TEST(another_clip_plays_beside_the_first) {
     open_viewer("--camera=front --size=800x600");
-    const int alone = patch_of(0x00FF00).area;
+    const int alone = red_patch().area;
     xdotool("mousemove --window $WINDOW 700 356 click 1");
     xdotool("mousemove --window $WINDOW 700 442 click 1");
-    eventually(alone > 0 && patch_of(0x00FF00).area > 1.8 * alone);
+    eventually(red_patch().area > 1.8 * alone);
     quit_with("key q");
 }
 

@@ -28,7 +28,8 @@ intent intent_of(const scene *subject, int clip, unsigned uses) {
     char *name = text_format("%s %s", scene_clip_name(subject, clip), is_alone ? basename(subject->path) : "");
     const bool falls = HAS_ANY_WORD(name, "death", "die", "dying", "roll", "jump", "land", "landing", "dodge");
     intent meant = {.has_impacts = falls || HAS_ANY_WORD(name, "attack", "hit", "kick", "punch"),
-                    .drags_feet = falls || HAS_ANY_WORD(name, "sit", "lie", "dash", "skid", "skate", "skating")};
+                    .drags_feet =
+                        falls || HAS_ANY_WORD(name, "sit", "lie", "crawl", "dash", "skid", "skate", "skating")};
     if (uses) {
         meant.loops = uses & PLAYED_AS_LOOP;
         meant.plays_once = !meant.loops;

@@ -17,9 +17,9 @@ static const float FLAT_SOLE = 0.008f, FLAT_ANKLE = 0.015f;
 /* No foot strays so far in a clip that is played in place. */
 static const float FAR_SHARE = 0.7f;
 
-/* In statures a second. A foot is at rest below the first, skims the floor in its swing above the second, and pops
- * above the third. */
-static const float RESTING_SPEED = 0.06f, SWINGING_SPEED = 1, POPPING_SPEED = 3;
+/* In statures a second. A foot is at rest below the first, is dragged above the second, skims the floor in its swing
+ * above the third, and pops above the last. */
+static const float RESTING_SPEED = 0.06f, DRAGGING_SPEED = 0.1f, SWINGING_SPEED = 1, POPPING_SPEED = 3;
 
 /* A body whose height changes by more than this share in a stance falls or gets up. */
 static const float MOST_COLLAPSE = 0.45f;
@@ -210,7 +210,8 @@ static bool is_at_fault(const walk *self, const foot *own, int step) {
     bool has_support = false;
     for (const foot *other = self->feet; other < self->feet + self->foot_count; other++)
         has_support |= other != own && other->steps[step].stands && speed_of(self, &other->steps[step]) < RESTING_SPEED;
-    return has_support ? own->steps[step].is_in_contact : self->knows_ground;
+    if (!has_support) return self->knows_ground;
+    return own->steps[step].is_in_contact && speed_of(self, &own->steps[step]) < DRAGGING_SPEED;
 }
 
 static void judge_stance(const walk *self, const foot *each, int first, int end, occurrences *found) {
