@@ -1,7 +1,6 @@
 #include "bake/bake.h"
 
 #include "asset/checksum.h"
-#include "asset/open.h"
 #include "asset/records.h"
 #include "bake/annotate.h"
 #include "bake/keys.h"
@@ -84,6 +83,17 @@ skel_asset *asset_allocate(load *ld, size_t block_size) {
     return asset;
 }
 
+skel_asset *asset_open(load *ld, skel_asset *holder, size_t block_size, const char *path) {
+    skel_error error;
+    skel_asset *asset = skel_asset_open_memory(holder->block, block_size, &ld->options.allocator, &error);
+    if (asset && asset->block == holder->block)
+        asset->holder = holder;
+    else
+        skel_asset_free(holder);
+    if (!asset) load_fail_with(ld, path, &error);
+    return asset;
+}
+
 asset_block *write_block(blob *from, void *memory, size_t size) {
     asset_block *block = blob_finish(from, memory, size);
     memcpy(block->magic, FORMAT_MAGIC, sizeof block->magic);
@@ -102,9 +112,8 @@ static skel_asset *finish(blob *out) {
     skel_asset *asset = asset_allocate(out->ld, size);
     asset_block *block = write_block(out, (void *)asset->block, size);
     block->checksum = block_checksum(block);
+    asset = asset_open(out->ld, asset, size, out->ld->path);
     asset->has_paths = true;
-    skel_error error;
-    if (!(asset = skel_asset_unpack(asset, NULL, &error))) load_fail_with(out->ld, out->ld->path, &error);
     return asset;
 }
 

@@ -20,7 +20,7 @@ const doc_notes *baked_notes(load *ld, const skel_asset *asset, const skel_clip 
     if (skel_asset_is_left_handed(asset)) notes->treadmill[1] *= -1;
     if (stored->root_joint)
         notes->root_joint = skel_skeleton_node(skel_asset_skeleton(asset), (int)stored->root_joint - 1).name;
-    for (int kind = 0; kind < SKEL_MARK_KINDS; kind++) {
+    for (int kind = 0; kind < SKEL_MARK_KIND_COUNT; kind++) {
         const int count = skel_clip_mark_count(clip, (skel_mark_kind)kind);
         skel_mark *marks = NEW_RAW(ld, skel_mark, (size_t)count);
         for (int i = 0; i < count; i++) marks[i] = skel_clip_mark(clip, (skel_mark_kind)kind, i);
@@ -41,7 +41,7 @@ void add_baked_sections(load *ld, const skel_asset *asset, document *doc) {
         LIST_ADD(ld, doc->sections, kept);
     }
     /* The body is written anew with the joints' new numbers, and the credit with that of the further files. */
-    for (int part = 0; part < SKEL_BODY_PARTS && skel_asset_body_joint(asset, SKEL_BODY_HIPS) != SKEL_NONE; part++)
+    for (int part = 0; part < SKEL_BODY_PART_COUNT && skel_asset_body_joint(asset, SKEL_BODY_HIPS) != SKEL_NONE; part++)
         document_set_part(ld, doc, part, skel_asset_body_joint(asset, (skel_body_part)part));
     document_drop_section(doc, SECTION_BODY);
     document_drop_section(doc, SECTION_CREDIT);

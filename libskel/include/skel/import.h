@@ -15,6 +15,7 @@
 
 SKEL_BEGIN_C
 
+/* What kind of thing was repaired or skipped. */
 typedef enum skel_warning_code {
     SKEL_WARNING_REFERENCE, /* something that the file points to is not there */
     SKEL_WARNING_VALUE,     /* a number, count or name was unusable and has been repaired */
@@ -30,11 +31,11 @@ typedef enum skel_warning_code {
 
 /* Something that was repaired or skipped. The strings have no control characters, and live until the callback ends. */
 typedef struct skel_warning {
-    skel_warning_code code;
-    const char *file;
-    int line; /* from 1, or 0 when it has no line */
-    const char *message;
-    int count; /* 1, or more where this one also stands for further warnings of its kind */
+    skel_warning_code code; /* for the program, as `message` is for people */
+    const char *file;       /* that it was found in */
+    int line;               /* from 1, or 0 when it has no line */
+    const char *message;    /* without the file and line */
+    int count;              /* 1, or more where this one also stands for further warnings of its kind */
 } skel_warning;
 
 /* A file system of the caller's, such as a game's pack files. Paths have '/' between their parts. */
@@ -47,6 +48,7 @@ typedef struct skel_files {
     void *user;
 } skel_files;
 
+/* One of a file's axes. The default is to believe the file. */
 typedef enum skel_axis {
     SKEL_AXIS_DEFAULT,
     SKEL_AXIS_X,
@@ -57,6 +59,7 @@ typedef enum skel_axis {
     SKEL_AXIS_MINUS_Z
 } skel_axis;
 
+/* The handedness that an asset is baked in. */
 typedef enum skel_hand {
     SKEL_HAND_DEFAULT, /* right, except that a .skel file stays as it is */
     SKEL_HAND_RIGHT,
@@ -87,18 +90,19 @@ typedef enum skel_edit_kind {
     SKEL_EDIT_BODY      /* makes the joint `name`, or with NULL none, the part of the body that `target` names */
 } skel_edit_kind;
 
+/* A change to the clips or the body map, as the command's --trim and its kin make. */
 typedef struct skel_edit {
-    skel_edit_kind kind;
-    const char *target; /* where no clip has this very name, '*' stands for any part of one and '?' for a character */
-    const char *name;
-    float from_seconds, to_seconds;
+    skel_edit_kind kind; /* which says what the other fields mean */
+    const char *target;  /* where no clip has this very name, '*' stands for any part of one and '?' for a character */
+    const char *name;    /* of what it makes or chooses */
+    float from_seconds, to_seconds; /* for a trim, an event or a contact */
 } skel_edit;
 
 /* The keys that a source file has for one joint in one clip. Times are in seconds from the clip's start, in order, and
  * live until the callback ends. */
 typedef struct skel_keys {
-    int clip, joint; /* as the asset numbers them */
-    const float *times;
+    int clip, joint;    /* as the asset numbers them */
+    const float *times; /* of all its keys */
     int count;
     /* The keys after which Euler angles jump although the joint hardly turns. Played as written, these twist. */
     const float *flips;
@@ -112,8 +116,7 @@ typedef struct skel_keys {
 typedef struct skel_clip_origin {
     const char *file, *take;   /* as a recipe names the take; a mirror image has those of the clip that it mirrors */
     double take_from, take_to; /* the ends of what the clip was cut from, on the file's timeline */
-    /* Indices into the recipe's "clips", or SKEL_NONE: of the entry for it alone, and of one that lists it among many.
-     */
+    /* Indices into the recipe's "clips", or SKEL_NONE: of its own entry, and of one that lists it among many. */
     int entry, group;
 } skel_clip_origin;
 
@@ -135,6 +138,8 @@ typedef struct skel_import_retargeting {
     const char *reference_file;
     bool align_bones;
     bool disabled; /* copy them all, by the names of their joints, whatever else is asked */
+
+    void *reserved[4];
 } skel_import_retargeting;
 
 /* NULL and a zeroed struct both mean the defaults. */
@@ -144,7 +149,8 @@ typedef struct skel_import_options { /* NOLINT(*.Padding): its fields are groupe
      * two of one name. Where there are many, `files` may be asked to open one again, and it must not have changed. */
     const char *const *clip_files;
     int clip_file_count;
-    skel_import_retargeting retarget;
+
+    skel_import_retargeting retarget; /* for the clips of those files */
 
     /* Files whose skinned meshes, such as armour, are added to the model, on its joints of the same names. */
     const char *const *attached_files;
@@ -175,9 +181,9 @@ typedef struct skel_import_options { /* NOLINT(*.Padding): its fields are groupe
     int cut_count;
 
     int max_influences; /* keep only this many of each vertex's heaviest; 0: all */
-    skel_hand hand;
-    bool embed_images; /* read every image into the asset, as a .skel file needs */
-    bool clips_only;   /* keep only the skeleton and the clips, to fit the model as it is baked by itself */
+    skel_hand hand;     /* of the asset */
+    bool embed_images;  /* read every image into the asset, as a .skel file needs */
+    bool clips_only;    /* keep only the skeleton and the clips, to fit the model as it is baked by itself */
 
     /* Drop the nodes that carry no vertex, light or camera, unless one below them does or they are named here. */
     bool drop_unused_nodes;
@@ -185,8 +191,8 @@ typedef struct skel_import_options { /* NOLINT(*.Padding): its fields are groupe
     int kept_node_count;
 
     /* Nodes to hide, with all that is below them, unless a clip animates their visibility. */
-    int hidden_node_count;
     const char *const *hidden_nodes;
+    int hidden_node_count;
 
     size_t memory_limit; /* of the whole load, in bytes; 0: 2 GiB */
     skel_allocator allocator;
@@ -209,6 +215,8 @@ typedef struct skel_import_options { /* NOLINT(*.Padding): its fields are groupe
     /* Made in this order, after the cuts. One that names no clip, or gives two clips one name, fails the load. */
     const skel_edit *edits;
     int edit_count;
+
+    void *reserved[16];
 } skel_import_options;
 
 /* Returns the asset, to be freed with skel_asset_free, or NULL with the reason in `error`. */

@@ -144,10 +144,10 @@ typedef struct clip_notes {
     uint32_t root_parts; /* as skel_graph_node.root */
     uint32_t root_joint; /* counted from 1; 0 leaves it to be found */
     uint32_t reserved;
-    span names;                  /* char */
-    span marks[SKEL_MARK_KINDS]; /* stored_mark, in order of `from`, and within the clip */
-    span curves;                 /* stored_curve */
-    span curve_keys;             /* skel_curve_key, in order of time within each curve */
+    span names;                       /* char */
+    span marks[SKEL_MARK_KIND_COUNT]; /* stored_mark, in order of `from`, and within the clip */
+    span curves;                      /* stored_curve */
+    span curve_keys;                  /* skel_curve_key, in order of time within each curve */
 } clip_notes;
 
 struct skel_clip {
@@ -290,9 +290,10 @@ static inline const void *record_at(const asset_block *block, table_kind kind, u
 struct skel_asset {
     const asset_block *block;
     skel_allocator allocator;
-    size_t allocated; /* bytes from the start of this struct */
-    size_t mapped;    /* bytes of the block, if that is a file's and mapped */
-    bool has_paths;   /* its images' paths were found by this process; those in a file could lead anywhere */
+    size_t allocated;   /* bytes from the start of this struct */
+    size_t mapped;      /* bytes of the block, if that is a file's and mapped */
+    skel_asset *holder; /* NULL, or the unopened asset in which the importer has put the block */
+    bool has_paths;     /* its images' paths were found by this process; those in a file could lead anywhere */
 
     /* What is unpacked from the block. The arrays share one allocation. */
     skel_material *materials;

@@ -8,7 +8,7 @@
 typedef struct clip_image {
     const struct graph_mirror *mirror;
     const char *names;
-    const stored_mark *marks[SKEL_MARK_KINDS];
+    const stored_mark *marks[SKEL_MARK_KIND_COUNT];
     float treadmill[2];
 } clip_image;
 

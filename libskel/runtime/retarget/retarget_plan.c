@@ -27,12 +27,12 @@ static vec3s offset_between(const plan_joint *from, const plan_joint *to) {
 
 static void take_pair(retarget_plan *plan, int32_t joint) {
     const int32_t match = plan->target.joints[joint].match;
-    for (int part = 0; part < SKEL_BODY_PARTS; part++)
+    for (int part = 0; part < SKEL_BODY_PART_COUNT; part++)
         if (plan->target.body[part] == joint) {
             plan->source.body[part] = match;
             return;
         }
-    for (int part = 0; part < SKEL_BODY_PARTS; part++)
+    for (int part = 0; part < SKEL_BODY_PART_COUNT; part++)
         if (plan->source.body[part] == match &&
             !plan->target.joints[plan->target.body[part] == SKEL_NONE ? joint : plan->target.body[part]].is_paired)
             plan->target.body[part] = joint;
@@ -41,11 +41,11 @@ static void take_pair(retarget_plan *plan, int32_t joint) {
 void skel_plan_compare_bodies(retarget_plan *plan) {
     if (!is_whole_body(plan->target.body)) return;
     if (!is_whole_body(plan->source.body)) {
-        for (int part = 0; part < SKEL_BODY_PARTS; part++) {
+        for (int part = 0; part < SKEL_BODY_PART_COUNT; part++) {
             const int32_t joint = plan->target.body[part];
             plan->source.body[part] = joint == SKEL_NONE ? SKEL_NONE : plan->target.joints[joint].match;
         }
-        if (!is_whole_body(plan->source.body)) clear_matches(plan->source.body, SKEL_BODY_PARTS);
+        if (!is_whole_body(plan->source.body)) clear_matches(plan->source.body, SKEL_BODY_PART_COUNT);
         return;
     }
     FOR_MATCHED (joint, plan)
