@@ -86,7 +86,7 @@ void companion_pose(companion *self, const playback *leader, vec3s aside) {
 
 int companion_counterpart(const companion *self, const scene *leader, int node) {
     if (self->subject.asset == leader->asset) return node;
-    for (int part = 0; part < SKEL_BODY_PARTS; part++) {
+    for (int part = 0; part < SKEL_BODY_PART_COUNT; part++) {
         const int own = skel_asset_body_joint(self->subject.asset, (skel_body_part)part);
         if (own != SKEL_NONE && skel_asset_body_joint(leader->asset, (skel_body_part)part) == node) return own;
     }
