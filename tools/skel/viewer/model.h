@@ -4,6 +4,7 @@
 
 #include "curves.h"
 #include "edit/origins.h"
+#include "graph/outline.h"
 #include "stage/stage.h"
 #include "tree.h"
 #include "watch.h"
@@ -31,9 +32,10 @@ typedef struct model {
     bool is_staged;
     stage set;
     tree nodes;
-    curves plot;
-    bool was_listed;   /* or the lists are still scrolled as they were for the model before */
-    int revealed_clip; /* the one that its list was last scrolled to */
+    graph_outline graph;
+    curves plot, other_plot; /* of the selection, and of its counterpart in the companion */
+    bool was_listed;         /* or the lists are still scrolled as they were for the model before */
+    int revealed_clip;       /* the one that its list was last scrolled to */
 } model;
 
 /* Starts to load `files`. It takes them, and `recipe_text`, which may be NULL. An SDL_USEREVENT follows when
