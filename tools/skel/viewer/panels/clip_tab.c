@@ -1,5 +1,5 @@
 /* The tab of the present clip: what the recipe says of it, and how it is played here. */
-#include "base/allocate.h"
+#include "base/text.h"
 #include "panels.h"
 #include "viewer/actions.h"
 #include "viewer/edit/lists.h"
@@ -84,24 +84,60 @@ static void draw_markers(viewer *self, const origins *from, const scene *subject
         editing_ask_of_clip(self, EDIT_KEYS, json_pack("{sn}", "contacts"));
 }
 
-static void draw_blend(playback *play, int clip_count) {
+enum { NOTHING = SKEL_NONE, ITS_SOURCE = -2 };
+
+/* It lists the clips that pass the filter, since a pack can have hundreds. */
+static bool choose_clip(const viewer *self, const char *label, bool offers_source, int *clip) {
+    const scene *subject = viewer_stage(self)->subject;
+    const int clip_count = skel_asset_clip_count(subject->asset);
+    const char **names = NEW(const char *, clip_count + 2);
+    int *clips = NEW(int, clip_count + 2), count = 0, choice = 0;
+    for (int i = -2; i < clip_count; i++) {
+        const int each = i == -2 ? NOTHING : i == -1 ? ITS_SOURCE : i;
+        if (each == ITS_SOURCE ? !offers_source : each >= 0 && each != *clip && !passes_clip_filter(self, each))
+            continue;
+        if (each == *clip) choice = count;
+        names[count] = each == NOTHING ? "nothing" : each == ITS_SOURCE ? "its source" : scene_clip_name(subject, each);
+        clips[count++] = each;
+    }
+    const bool changed = ui_dropdown(label, &choice, names, count);
+    *clip = clips[choice];
+    free(clips);
+    free((void *)names);
+    return changed;
+}
+
+static void draw_blend(const viewer *self, playback *play) {
     playback_controls *controls = &play->controls;
     ui_caption("Cross-fade");
     ui_slider("##fade", &controls->fade_seconds, 0, 2, "%.2f s", false);
-
-    const char **names = NEW(const char *, clip_count + 1);
-    names[0] = "nothing";
-    for (int clip = 0; clip < clip_count; clip++) names[clip + 1] = scene_clip_name(play->subject, clip);
-    int choice = controls->partner + 1;
     ui_caption("Blend with");
-    bool changed = ui_dropdown("##partner", &choice, names, clip_count + 1);
-    controls->partner = choice - 1;
-    free((void *)names);
+    bool changed = choose_clip(self, "##partner", false, &controls->partner);
     if (controls->partner != SKEL_NONE) {
         ui_caption("Weight");
         changed |= ui_slider("##weight", &controls->partner_weight, 0, 1, "%.2f", false);
     }
     if (changed) playback_apply(play);
+}
+
+static void draw_comparison(viewer *self, const scene *subject) {
+    comparison *compared = &self->compared;
+    int choice = compared->with_source ? ITS_SOURCE : comparison_clip(compared, subject);
+    ui_caption("Compare");
+    if (choose_clip(self, "##compared", true, &choice)) {
+        free(compared->clip);
+        compared->with_source = choice == ITS_SOURCE;
+        compared->clip = choice >= 0 ? text_format("%s", scene_clip_name(subject, choice)) : NULL;
+    }
+    if (choice == NOTHING) return;
+    int way = compared->as_ghost;
+    ui_caption("");
+    ui_segments("way", &way, (const char *const[]){"Beside", "Ghost"}, 2);
+    compared->as_ghost = way;
+    model *source = compared->with_source ? compared->source : NULL;
+    if (source && !model_is_loaded(source)) ui_text(UI_DIM, "Loading %s", basename(source->files.paths[0]));
+    if (source && model_is_loaded(source) && source->status != EXIT_DONE)
+        ui_paragraph(UI_ERROR, "%s", source->subject.error.message);
 }
 
 void clip_tab_draw(viewer *self, stage *set) {
@@ -121,5 +157,6 @@ void clip_tab_draw(viewer *self, stage *set) {
     draw_switch(self, "Close the loop", "loop", "Makes its last pose meet its first");
     draw_markers(self, from, subject);
     ui_heading("Preview");
-    if (from->count > 1) draw_blend(&set->play, from->count);
+    draw_comparison(self, subject);
+    if (from->count > 1) draw_blend(self, &set->play);
 }
