@@ -24,10 +24,8 @@ add_library(skel_import ${sources} gltf/json/parser.cpp)
 set_target_properties(skel_import PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 add_library(skel::import ALIAS skel_import)
 target_compile_definitions(skel_import PRIVATE _XOPEN_SOURCE=700)
-target_link_libraries(skel_import
-    PUBLIC skel::runtime
-    PRIVATE $<BUILD_INTERFACE:skel_import_private> LibXml2::LibXml2 PkgConfig::LIBZIP PkgConfig::JANSSON
-        PkgConfig::SIMDJSON PkgConfig::LIBDEFLATE meshoptimizer::meshoptimizer Threads::Threads ${cxx_library})
+set(dependencies LibXml2::LibXml2 PkgConfig::LIBZIP PkgConfig::JANSSON PkgConfig::SIMDJSON PkgConfig::LIBDEFLATE
+    meshoptimizer::meshoptimizer Threads::Threads)
 
 if(SKEL_WITH_DRACO)
     pkg_check_modules(DRACO IMPORTED_TARGET GLOBAL draco)
@@ -36,8 +34,10 @@ if(SKEL_WITH_DRACO)
     endif()
     target_sources(skel_import PRIVATE gltf/draco/decoder.cpp)
     target_compile_definitions(skel_import PRIVATE SKEL_WITH_DRACO)
-    target_link_libraries(skel_import PRIVATE PkgConfig::DRACO)
+    list(APPEND dependencies PkgConfig::DRACO)
 endif()
+target_link_libraries(skel_import PUBLIC skel::runtime PRIVATE $<BUILD_INTERFACE:skel_import_private> ${dependencies} ${cxx_library})
+target_link_libraries(skel_import_private INTERFACE ${dependencies})
 
 include(${PROJECT_SOURCE_DIR}/cmake/HideSymbols.cmake)
 skel_hide_symbols(skel_import)

@@ -15,12 +15,11 @@ target_include_directories(skel_runtime_private INTERFACE ${CMAKE_CURRENT_SOURCE
 target_include_directories(skel_runtime_private SYSTEM INTERFACE ${cglm_folder})
 
 file(GLOB sources CONFIGURE_DEPENDS asset/*.c asset/version1/*.c clip/*.c pose/*.c graph/*.c player/*.c modifiers/*.c retarget/*.c mesh/*.c)
-add_library(skel_runtime ${sources} kernels/isa.c)
+add_library(skel_runtime ${sources} kernels/isa.c version.c)
 add_library(skel::runtime ALIAS skel_runtime)
 target_include_directories(skel_runtime PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/libskel/include>)
 target_link_libraries(skel_runtime PRIVATE $<BUILD_INTERFACE:skel_runtime_private> PUBLIC $<$<BOOL:${UNIX}>:m>)
 
-target_sources(skel_runtime PRIVATE version.c)
 if(WIN32)
     target_sources(skel_runtime PRIVATE asset/files/windows.c)
 elseif(UNIX AND NOT EMSCRIPTEN)

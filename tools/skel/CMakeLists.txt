@@ -2,6 +2,7 @@ pkg_check_modules(SDL REQUIRED IMPORTED_TARGET GLOBAL sdl2>=2.0.18 SDL2_image)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
 pkg_check_modules(PNG REQUIRED IMPORTED_TARGET GLOBAL libpng)
 pkg_check_modules(WEBP REQUIRED IMPORTED_TARGET libwebp libwebpmux)
+find_package(GIF 5.1 REQUIRED)
 pkg_check_modules(IMGUI REQUIRED IMPORTED_TARGET imgui fontconfig freetype2)
 enable_language(CXX)
 
@@ -16,9 +17,11 @@ endif()
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
 list(FILTER sources EXCLUDE REGEX "/(main|leak_check)\\.c$")
 add_library(skel_tool STATIC ${sources})
-# It draws the same images that the importer would embed, by a function that the library does not export.
-target_sources(skel_tool PRIVATE ${PROJECT_SOURCE_DIR}/libskel/import/load/image_format.c)
-target_include_directories(skel_tool PRIVATE ${PROJECT_SOURCE_DIR}/libskel ${PROJECT_SOURCE_DIR}/libskel/import)
+# What it shares with the libraries, which do not export it: image formats, load options and the plan of a stored graph.
+set(libskel ${PROJECT_SOURCE_DIR}/libskel)
+target_sources(skel_tool PRIVATE
+    ${libskel}/import/load/image_format.c ${libskel}/import/options/load_options.c ${libskel}/runtime/graph/stored.c)
+target_include_directories(skel_tool PRIVATE ${libskel} ${libskel}/import ${libskel}/runtime ${libskel}/common)
 file(GLOB_RECURSE shaders CONFIGURE_DEPENDS *.vert *.geom *.frag)
 skel_embed_text(skel_tool ${shaders})
 target_compile_definitions(skel_tool PUBLIC _GNU_SOURCE)
@@ -26,7 +29,7 @@ target_include_directories(skel_tool SYSTEM PUBLIC ${CGLM_INCLUDE_DIR})
 target_include_directories(skel_tool PUBLIC .)
 target_link_libraries(skel_tool
     PUBLIC skel::import skel::gl PkgConfig::SDL PkgConfig::EPOXY PkgConfig::JANSSON
-    PRIVATE PkgConfig::PNG PkgConfig::WEBP PkgConfig::IMGUI ${CMAKE_DL_LIBS})
+    PRIVATE PkgConfig::PNG PkgConfig::WEBP GIF::GIF PkgConfig::IMGUI ${CMAKE_DL_LIBS})
 
 add_executable(skel main.c)
 target_link_libraries(skel PRIVATE skel_tool skel_sdl)

@@ -24,18 +24,18 @@ static doc_section credit_section(load *ld, const document *doc) {
 }
 
 doc_section body_section(load *ld, const rig *joints) {
-    int32_t *parts = NEW_RAW(ld, int32_t, SKEL_BODY_PARTS);
+    int32_t *parts = NEW_RAW(ld, int32_t, SKEL_BODY_PART_COUNT);
     const scratch_mark begun = load_begin_scratch(ld);
     plan_rig standing = document_plan_rig(ld, joints->doc);
     skel_rig_complete(&standing);
     document_add_flesh(ld, joints->doc, &standing);
     document_find_body(ld, joints->doc, &standing);
-    for (int part = 0; part < SKEL_BODY_PARTS; part++) {
+    for (int part = 0; part < SKEL_BODY_PART_COUNT; part++) {
         const int32_t number = standing.body[part] == SKEL_NONE ? SKEL_NONE : joints->numbers[standing.body[part]];
         parts[part] = (uint32_t)number < joints->joint_count ? number : SKEL_NONE;
     }
     load_end_scratch(ld, begun, NULL, 0);
-    doc_section made = {.bytes = parts, .size = is_whole_body(parts) ? SKEL_BODY_PARTS * sizeof *parts : 0};
+    doc_section made = {.bytes = parts, .size = is_whole_body(parts) ? SKEL_BODY_PART_COUNT * sizeof *parts : 0};
     memcpy(made.tag, SECTION_BODY, sizeof made.tag);
     return made;
 }

@@ -8,18 +8,18 @@
 
 void document_set_part(load *ld, document *doc, int part, int32_t node) {
     if (!doc->body) {
-        doc->body = NEW_RAW(ld, int32_t, SKEL_BODY_PARTS);
-        for (int i = 0; i < SKEL_BODY_PARTS; i++) doc->body[i] = PART_TO_BE_FOUND;
+        doc->body = NEW_RAW(ld, int32_t, SKEL_BODY_PART_COUNT);
+        for (int i = 0; i < SKEL_BODY_PART_COUNT; i++) doc->body[i] = PART_TO_BE_FOUND;
     }
     /* A joint is one part at most. */
-    for (int other = 0; other < SKEL_BODY_PARTS; other++)
+    for (int other = 0; other < SKEL_BODY_PART_COUNT; other++)
         if (doc->body[other] == node) doc->body[other] = SKEL_NONE;
     doc->body[part] = node;
 }
 
 static int part_named(load *ld, const char *name) {
     nearest_name search = {.wanted = name};
-    for (int part = 0; part < SKEL_BODY_PARTS; part++) {
+    for (int part = 0; part < SKEL_BODY_PART_COUNT; part++) {
         if (strcmp(name, skel_body_part_name((skel_body_part)part)) == 0) return part;
         nearest_offer(&search, skel_body_part_name((skel_body_part)part));
     }
@@ -28,7 +28,7 @@ static int part_named(load *ld, const char *name) {
 }
 
 void document_edit_body(load *ld, document *doc) {
-    if (doc->body) doc->body = load_copy(ld, doc->body, SKEL_BODY_PARTS, sizeof *doc->body);
+    if (doc->body) doc->body = load_copy(ld, doc->body, SKEL_BODY_PART_COUNT, sizeof *doc->body);
     for (int i = 0; i < ld->options.edit_count; i++) {
         const skel_edit *edit = &ld->options.edits[i];
         if (edit->kind != SKEL_EDIT_BODY) continue;
@@ -41,7 +41,7 @@ void document_edit_body(load *ld, document *doc) {
 }
 
 static void correct_part(plan_rig *rig, int part, int32_t node) {
-    for (int other = 0; other < SKEL_BODY_PARTS; other++)
+    for (int other = 0; other < SKEL_BODY_PART_COUNT; other++)
         if (rig->body[other] == node) rig->body[other] = SKEL_NONE;
     rig->body[part] = node;
     for (; node != SKEL_NONE && !rig->joints[node].is_in_rig; node = rig->joints[node].parent)
@@ -54,8 +54,8 @@ void document_find_body(load *ld, const document *doc, plan_rig *rig) {
     RELEASE(ld, scratch, doc->nodes.count);
     load_tick(ld, 2000 * doc->nodes.count);
     if (doc->is_left_handed) swap_sides(rig->body);
-    for (int part = 0; doc->body && part < SKEL_BODY_PARTS; part++)
+    for (int part = 0; doc->body && part < SKEL_BODY_PART_COUNT; part++)
         if (doc->body[part] != PART_TO_BE_FOUND) correct_part(rig, part, doc->body[part]);
     if (!is_whole_body(rig->body))
-        for (int part = 0; part < SKEL_BODY_PARTS; part++) rig->body[part] = SKEL_NONE;
+        for (int part = 0; part < SKEL_BODY_PART_COUNT; part++) rig->body[part] = SKEL_NONE;
 }

@@ -90,7 +90,7 @@ static bool notes_are_sound(territory *within, const skel_clip *clip) {
         !(notes->names.count ? claim_string(within, &notes->names) : notes->names.offset == 0) ||
         !CLAIM(within, stored_curve, notes->curves) || !CLAIM(within, skel_curve_key, notes->curve_keys))
         return false;
-    for (int kind = 0; kind < SKEL_MARK_KINDS; kind++)
+    for (int kind = 0; kind < SKEL_MARK_KIND_COUNT; kind++)
         if (!marks_are_sound(within, clip, (skel_mark_kind)kind)) return false;
     for (uint32_t i = 0; i < notes->curves.count; i++) {
         const stored_curve *each = &ITEMS(stored_curve, notes->curves)[i];

@@ -135,7 +135,7 @@ static const clip_image *image_of_notes(builder *with, const clip_notes *notes) 
     memcpy(names + notes->names.count, span_items(&skeleton->names), skeleton->names.count);
     *image = (clip_image){with->mirror, names, {0}, {notes->treadmill[0], notes->treadmill[1]}};
     image->treadmill[with->mirror->pairs.axis / 2] *= -1;
-    for (int kind = 0; kind < SKEL_MARK_KINDS; kind++) {
+    for (int kind = 0; kind < SKEL_MARK_KIND_COUNT; kind++) {
         const uint32_t count = notes->marks[kind].count;
         image->marks[kind] = ITEMS(stored_mark, notes->marks[kind]);
         if (!count || (kind != SKEL_MARK_SYNC && kind != SKEL_MARK_CONTACT)) continue;

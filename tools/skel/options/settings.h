@@ -21,9 +21,10 @@ enum {
     OVERLAY_WIREFRAME = 1 << 4,
     OVERLAY_NORMALS = 1 << 5,
     OVERLAY_BOUNDS = 1 << 6,
+    OVERLAY_CONTACTS = 1 << 7,
     /* These two are of the selection. */
-    OVERLAY_TRAIL = 1 << 7,
-    OVERLAY_WEIGHTS = 1 << 8
+    OVERLAY_TRAIL = 1 << 8,
+    OVERLAY_WEIGHTS = 1 << 9
 };
 
 enum { LONGEST_GRAPH_SECONDS = 3600 };
@@ -78,7 +79,9 @@ typedef struct settings {
     float frames_per_second;
     int sheet_columns, sheet_rows; /* 0 without a contact sheet */
     bool turntable, transparent;
-    bool webp; /* is the format of a folder's outputs */
+    int format; /* of a folder's outputs: 0 for the command's first extension, and then its others */
+    bool has_angle;
+    float yaw, pitch; /* in degrees */
 } settings;
 
 /* As --shading takes them, and then NULL. */
