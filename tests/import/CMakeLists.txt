@@ -1,8 +1,8 @@
 find_package(Threads REQUIRED)
 pkg_check_modules(LIBZIP REQUIRED IMPORTED_TARGET libzip)
 
-foreach(name animation baked clip_files controllers geometry gltf gltf_files materials nodes pairing refusals text
-        timeline)
+foreach(name animation baked clip_files codec controllers geometry gltf gltf_files materials nodes pairing refusals
+        text timeline)
     skel_add_test(${name} SOURCES ${name}_test.c)
 endforeach()
 

@@ -62,7 +62,7 @@ TEST(scaled_mirrored_and_sheared_rigs_stay_within_the_tolerance) {
         check_rig((rig_recipe){.seed = 100 + i, .joint_count = joint_counts[i], .scales = true}, 5e-4f);
 }
 
-/* These tolerances call for float, 16-bit and 8-bit keys in turn, with one run of frames and with many. */
+/* These tolerances call for keys of one, two and three bytes, and for floats. */
 TEST(every_key_width_stays_within_the_tolerance) {
     const float tolerances[] = {2e-5f, 1e-4f, 1e-3f, 1e-2f, 1e-1f};
     for (size_t i = 0; i < 3 * COUNT(tolerances); i++)
@@ -70,10 +70,12 @@ TEST(every_key_width_stays_within_the_tolerance) {
                   tolerances[i % COUNT(tolerances)]);
 }
 
-TEST(compact_clips_stay_within_the_tolerance) {
-    for (size_t i = 0; i < COUNT(joint_counts); i += 3)
-        check_baking((rig_recipe){.seed = 500 + i, .joint_count = joint_counts[i], .scales = i % 2},
-                     (skel_import_options){.tolerance = 2e-3f, .compact = true});
+/* At a tenth of a person's default tolerance, and at ten times it. */
+TEST(optimized_and_compact_clips_stay_within_the_tolerance) {
+    for (size_t i = 0; i < COUNT(joint_counts); i++)
+        check_baking((rig_recipe){.seed = 500 + i, .joint_count = joint_counts[i], .scales = i % 6 == 3},
+                     (skel_import_options){
+                         .tolerance = i % 3 == 1 ? 2e-5f : 2e-3f, .optimize = true, .compact = i % 3 == 0 || i % 2});
 }
 
 TEST(errors_do_not_pile_up_along_a_chain) {
@@ -128,7 +130,7 @@ int main(void) {
         cmocka_unit_test(rigid_rigs_stay_within_the_tolerance),
         cmocka_unit_test(scaled_mirrored_and_sheared_rigs_stay_within_the_tolerance),
         cmocka_unit_test(every_key_width_stays_within_the_tolerance),
-        cmocka_unit_test(compact_clips_stay_within_the_tolerance),
+        cmocka_unit_test(optimized_and_compact_clips_stay_within_the_tolerance),
         cmocka_unit_test(errors_do_not_pile_up_along_a_chain),
         cmocka_unit_test(a_looser_tolerance_gives_a_smaller_clip),
         cmocka_unit_test(a_compact_clip_is_smaller_and_uses_more_of_the_tolerance),

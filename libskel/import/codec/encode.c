@@ -96,7 +96,8 @@ static void sort_lanes(encoder *work, constant_list *constants) {
         const bool is_joint = index < rest->joint_count;
         if (is_joint && work->joints->parents[index] != SKEL_NONE) spent[index] = spent[work->joints->parents[index]];
         if (!lane_has_keys(each) || work->clip->start == work->clip->end) {
-            const uint32_t planes = is_joint && work->searches ? drop_noise(work, index, &spent[index]) : PLANES_SHEARED;
+            const uint32_t planes =
+                is_joint && work->searches ? drop_noise(work, index, &spent[index]) : PLANES_SHEARED;
             find_fixed_constants(work->ld, rest, index, &work->set.constants[index], planes, constants,
                                  is_joint ? &work->reach : &of_tracks);
             continue;

@@ -1,7 +1,8 @@
 #include "codec/measure.h"
 
-/* A joint that carries nothing is measured at this share of the clip's size: 3 cm on a person. */
-static const float least_box = 0.017f;
+/* A joint that carries nothing is measured 3 cm away, unless that is less or more than these shares of the clip's size.
+ */
+static const float usual_radius = 0.03f, least_radius = 0.017f, most_radius = 0.2f;
 
 /* Every sample poses every probe, so the poses of joints are held to a multiple of the frames that splines have, beyond
  * a number that is always quick. That is passed when hundreds of joints each move at times of their own. */
@@ -12,7 +13,8 @@ enum { SAMPLES_PER_INTERVAL = 4, FEWEST_SAMPLES = 48, MOST_POSES_PER_FRAME = 32,
 static box box_to_probe(const rig *joints, uint32_t joint, float size) {
     const skel_matrix *at_rest = &joints->doc->nodes.items[joints->sources[joint]].model_from_rest;
     const float scale = glm_vec3_norm(in(at_rest->rows[0])),
-                half = least_box * size / sqrtf(3) / (scale > 1e-9f ? scale : 1);
+                half = glm_clamp(usual_radius, least_radius * size, most_radius * size) / sqrtf(3) /
+                       (scale > 1e-9f ? scale : 1);
     box result = {{{-half, -half, -half}, {half, half, half}}};
     box_merge(&result, &joints->burdens[joint].around);
     return result;

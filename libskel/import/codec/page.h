@@ -20,7 +20,7 @@ typedef struct encoder {
     bundle_list shared; /* the constants that all pages start from */
     pose_reach reach;
     float fixed_error; /* of the lanes that have no keys, which no measurement sees */
-    float looseness; /* at which the last page passed */
+    float looseness;   /* at which the last page passed */
 } encoder;
 
 typedef struct page {

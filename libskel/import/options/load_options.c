@@ -170,8 +170,7 @@ static const option_type a_part = EDIT_TYPE("a part and a joint, such as hips=pe
 #define EDIT(kind) MANY(edits, edit_count), .use = USE_OUTPUTS, .edit = SKEL_EDIT_##kind
 
 static const load_option options[] = {
-    {"compact", NULL, "take longer, to make clips as small as the tolerance allows", &a_switch, ONE(compact),
-     .use = USE_ASSETS},
+    {"compact", NULL, "make clips smaller still, and slower to sample", &a_switch, ONE(compact), .use = USE_ASSETS},
     {"clips-only", NULL, "write only the clips of the further files, for a shipped model", &a_switch, ONE(clips_only),
      .use = USE_ASSETS},
     {"max-influences", "N", "keep only each vertex's N heaviest joints", &a_count, ONE(max_influences),

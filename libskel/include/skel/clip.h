@@ -19,7 +19,8 @@ SKEL_API float skel_clip_duration(const skel_clip *clip);
 SKEL_API float skel_clip_start(const skel_clip *clip);
 
 /* How far any joint or vertex can be from where the source file has it, in metres. It is a cautious bound, unless the
- * clip was baked with `measure` or `compact`; it stays one where hundreds of joints have key times of their own. */
+ * clip was baked with `measure`, `optimize` or `compact`; it stays one where hundreds of joints have key times of their
+ * own. */
 SKEL_API float skel_clip_error(const skel_clip *clip);
 
 /* The bytes that the clip takes in its asset. */

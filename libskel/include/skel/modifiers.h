@@ -75,7 +75,7 @@ typedef struct skel_spring_joint {
     float radius;     /* of its tail, against colliders */
 } skel_spring_joint;
 
-typedef struct skel_spring_plan { /* NOLINT(*.Padding): each list has its count after it */
+typedef struct skel_spring_plan {    /* NOLINT(*.Padding): each list has its count after it */
     const skel_spring_joint *joints; /* each below the one before */
     int joint_count;
     bool swings_last;   /* the last joint has a tail too, in line with its own bone */
@@ -86,7 +86,7 @@ typedef struct skel_spring_plan { /* NOLINT(*.Padding): each list has its count 
 } skel_spring_plan;
 
 typedef struct skel_modifier_plan { /* NOLINT(*.Padding): each list has its count after it */
-    const skel_feet_plan *feet; /* NULL: none */
+    const skel_feet_plan *feet;     /* NULL: none */
     const skel_look_plan *look;
     const skel_chain_plan *chains;
     int chain_count;

@@ -242,7 +242,8 @@ static inline void sample_clip(const skel_clip *clip, float seconds, skel_pose *
             sample_frames(each, interval_at(each, seconds), out);
     }
     for (size_t i = 0; i < block_count; i++)
-        end_block(rest + i * rest_planes, turned_count - (int64_t)(i * LANES), (int64_t)clip->whole_count - (int64_t)(i * LANES), blocks[i]);
+        end_block(rest + i * rest_planes, turned_count - (int64_t)(i * LANES),
+                  (int64_t)clip->whole_count - (int64_t)(i * LANES), blocks[i]);
 }
 
 #endif
