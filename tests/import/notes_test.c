@@ -135,6 +135,22 @@ TEST(uneven_keys_have_no_frame_rate) {
     }
 }
 
+TEST(keys_between_the_frames_of_one_curve_do_not_change_the_rate) {
+    gltf file = {0};
+    gltf_floats(&file, 1, "0 0.04 0.08");
+    gltf_floats(&file, 3, "0 0 0  1 0 0  0 0 0");
+    gltf_floats(&file, 1, "0 0.04 0.044 0.048 0.08");
+    gltf_floats(&file, 3, "0 0 0  1 0 0  0 0 0  1 0 0  0 0 0");
+    const posed *now =
+        load_gltf(&file,
+                  "'nodes':[{},{},{}],'animations':[{'samplers':[{'input':0,'output':1},{'input':2,'output':3}],"
+                  "'channels':[{'sampler':1,'target':{'node':0,'path':'translation'}},"
+                  "{'sampler':0,'target':{'node':1,'path':'translation'}},"
+                  "{'sampler':0,'target':{'node':2,'path':'translation'}}]}]",
+                  NULL);
+    assert_near(skel_clip_frame_rate(skel_asset_clip(now->asset, 0)), 25, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         test_in_folder(notes_and_the_graph_outlast_any_later_bake),
@@ -146,6 +162,7 @@ int main(void) {
         test_in_folder(the_credit_is_baked_and_read_back_once),
         test_in_folder(a_section_of_a_later_release_is_kept),
         test_in_folder(uneven_keys_have_no_frame_rate),
+        test_in_folder(keys_between_the_frames_of_one_curve_do_not_change_the_rate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -29,6 +29,25 @@ static float rate_of(const curve *keys) {
     return (float)(fabs(rate - round(rate)) < rate_rounding * rate ? round(rate) : rate);
 }
 
+/* An exporter that samples every frame may add keys between frames to a few curves, as Mixamo's does near gimbal lock.
+ * This is the rate of the curves that share one number of keys, if most do and it is a film's at least; or 0. */
+static float sampled_rate(const doc_clip *clip) {
+    /* Boyer and Moore's vote, whose winner is then counted. */
+    const curve *usual = NULL;
+    size_t lead = 0, moving = 0, alike = 0;
+    for (size_t i = 0; i < clip->channels.count; i++) {
+        const curve *keys = &clip->channels.items[i]->curve;
+        if (keys->key_count <= 2) continue;
+        if (!lead) usual = keys;
+        lead = keys->key_count == usual->key_count ? lead + 1 : lead - 1;
+        moving++;
+    }
+    for (size_t i = 0; usual && i < clip->channels.count; i++)
+        alike += clip->channels.items[i]->curve.key_count == usual->key_count;
+    const float rate = 2 * alike > moving ? rate_of(usual) : 0;
+    return rate > 23 ? rate : 0;
+}
+
 doc_notes notes_of(const doc_clip *clip) {
     doc_notes notes = clip->notes ? *clip->notes : (doc_notes){0};
     const curve *densest = NULL;
@@ -36,7 +55,8 @@ doc_notes notes_of(const doc_clip *clip) {
         const curve *keys = &clip->channels.items[i]->curve;
         if (!densest || keys->key_count > densest->key_count) densest = keys;
     }
-    if (densest) notes.frame_rate = rate_of(densest);
+    if (densest) notes.frame_rate = sampled_rate(clip);
+    if (densest && notes.frame_rate == 0) notes.frame_rate = rate_of(densest);
     /* A shelved clip has no channels to tell by yet. */
     notes.knows_frame_rate |= densest != NULL;
     return notes;

@@ -2,6 +2,7 @@
 
 #include "base/allocate.h"
 
+#include <skel/body.h>
 #include <stdlib.h>
 
 /* A vertex counts for its heaviest joint, and for any with this weight. */
@@ -78,13 +79,18 @@ static vec3s node_at_rest(const flesh *self, const skel_matrix *at_rest, int nod
     return matrix_column(&model_from_node, 3);
 }
 
-static void add_bones(flesh *self, const skel_matrix *at_rest) {
+static void add_bones(flesh *self, const skel_matrix *at_rest, int hips) {
+    /* A capture may start metres from the root above its hips, and the way there is no part of the body. */
+    bool *is_in_body = hips != SKEL_NONE && hips < self->joint_count ? flesh_branch(self, hips) : NULL;
     for (int i = 0; i < skel_skeleton_node_count(self->skeleton); i++) {
         const skel_node node = skel_skeleton_node(self->skeleton, i);
+        if (is_in_body && (node.joint == SKEL_NONE || !is_in_body[node.joint])) continue;
         add_place(self, at_rest, node.joint, node_at_rest(self, at_rest, i));
-        if (node.joint == i && node.parent != SKEL_NONE && skel_skeleton_node(self->skeleton, node.parent).is_bone)
+        if (node.joint == i && i != hips && node.parent != SKEL_NONE &&
+            skel_skeleton_node(self->skeleton, node.parent).is_bone)
             add_place(self, at_rest, node.parent, node_at_rest(self, at_rest, i));
     }
+    free(is_in_body);
 }
 
 /* Gives a node that has no shape of its own that of a ball. */
@@ -124,7 +130,7 @@ flesh flesh_of(const skel_asset *asset) {
     skel_pose_to_model(self.pose, self.skeleton, at_rest);
 
     const bool has_skin = add_meshes(&self, asset);
-    if (!has_skin) add_bones(&self, at_rest);
+    if (!has_skin) add_bones(&self, at_rest, skel_asset_body_joint(asset, SKEL_BODY_HIPS));
     self.size = size_of(&self, at_rest);
     /* A camera or a light moves the whole picture. */
     for (int i = 0; i < skel_asset_camera_count(asset); i++)
@@ -133,7 +139,7 @@ flesh flesh_of(const skel_asset *asset) {
         add_ball(&self, at_rest, skel_asset_light(asset, i)->node, self.size / 2);
     for (int joint = self.joint_count; joint-- > 0;) {
         const hull *own = &self.hulls[joint];
-        if (!has_skin && !self.shows[joint] && glms_vec3_eqv(own->points[0], own->points[7]))
+        if (!has_skin && own->count && !self.shows[joint] && glms_vec3_eqv(own->points[0], own->points[7]))
             add_ball(&self, at_rest, joint, tip_radius(&self, at_rest, joint));
         self.shows[joint] |= own->count > 0;
         if (parent_of(&self, joint) != SKEL_NONE) self.shows[parent_of(&self, joint)] |= self.shows[joint];

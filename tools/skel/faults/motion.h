@@ -45,6 +45,11 @@ occurrences find_slides(const survey *of);
 /* The joints that jump from the clip's end to its start. Also writes whether it moves as a loop does. */
 occurrences find_seams(const survey *of, bool *seems_to_loop);
 
+/* For qsort, of floats. */
+static inline int in_order(const void *a, const void *b) {
+    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
+}
+
 static inline versors rotation_of(const skel_transform *of) {
     return glms_quat_init(of->rotation[0], of->rotation[1], of->rotation[2], of->rotation[3]);
 }

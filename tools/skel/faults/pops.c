@@ -8,12 +8,19 @@
 /* The least pop, of which a fit may miss a little. */
 static const float POP_DEGREES = 25, POP_SHARE_OF_SIZE = 0.08f, FIT_SLACK = 0.9f;
 
+/* In a body that is moving, a jump of less than this share of its size is not seen, as the twitch of a finger is not.
+ */
+static const float LEAST_SEEN_POP = 0.03f;
+
 /* A pop is this many times as large as what the fit leaves unexplained. Over several frames of a capture, a quick flick
  * can pass for one by chance, so there it must be clearer. Hardly any motion leaves for one frame and comes back. */
 static const float POP_CONTRAST = 10, STRAY_CONTRAST = 3.5f, SPREAD_CONTRAST = 40;
 
-/* A blow or a landing stops a limb dead, so in such a clip a pop must be that many times clearer still. */
+/* A blow or a landing stops a limb dead, so in such a clip a pop that stays must be that many times clearer still. */
 static const float IMPACT_FACTOR = 3;
+
+/* In degrees. A foot slaps down and its knee gives, by up to this much in a frame. */
+static const float LARGEST_LANDING = 90;
 
 /* In seconds: a frame of film is the longest that counts as one, and times that are closer than the last are one. */
 static const float LONGEST_FRAME = 1.01f / 24, GRID_STEP = 1.0f / 30, SHORTEST_FRAME = 1.0f / 250;
@@ -45,10 +52,6 @@ typedef struct trace {
 } trace;
 
 /* ---- Sampling ---- */
-
-static int in_order(const void *a, const void *b) {
-    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
-}
 
 static void add_time(timeline *self, float seconds) {
     self->times = with_room(self->times, self->count, sizeof seconds);
@@ -190,14 +193,34 @@ static bool stands_out(const trace *self, way how, size_t from, size_t to, float
            glms_vec3_distance(own, change_until(self, how, to, times[to] + step)) >= least;
 }
 
-static float contrast_for(const trace *self, way how, size_t from, size_t to, jump_fit fit) {
-    if (to > from + 1 && self->frames.times[to] - self->frames.times[from] > 1.5f * self->frame_seconds)
-        return SPREAD_CONTRAST;
+/* Whether the joint is a foot that comes down at about that time, or in a clip with impacts its knee. */
+static bool takes_a_landing(const trace *self, float seconds) {
+    const flesh *body = self->of->body;
+    for (int i = 0; i < skel_clip_mark_count(self->of->clip, SKEL_MARK_CONTACT); i++) {
+        const skel_mark contact = skel_clip_mark(self->of->clip, SKEL_MARK_CONTACT, i);
+        if (contact.from_seconds <= 0 || fabsf(contact.from_seconds - seconds) > 1.5f * LONGEST_FRAME) continue;
+        const int joint = skel_skeleton_find_node(body->skeleton, contact.name);
+        if (joint == SKEL_NONE) continue;
+        if (joint == self->joint || (self->of->meant.has_impacts && parent_of(body, joint) == self->joint)) return true;
+    }
+    return false;
+}
+
+/* Whether the joint comes back in as long as it took to leave. */
+static bool strays(const trace *self, way how, size_t from, size_t to, jump_fit fit) {
+    const float *times = self->frames.times;
     size_t back = to;
-    while (back + 1 < self->frames.count && self->frames.times[back] - self->frames.times[to] <
-                                                0.99f * (self->frames.times[to] - self->frames.times[from]))
-        back++;
-    return fit.held == 1 && stands_out(self, how, to, back, 0.7f * fit.size) ? STRAY_CONTRAST : POP_CONTRAST;
+    while (back + 1 < self->frames.count && times[back] - times[to] < 0.99f * (times[to] - times[from])) back++;
+    return fit.held == 1 && stands_out(self, how, to, back, 0.7f * fit.size);
+}
+
+static bool is_pop(const trace *self, way how, size_t from, size_t to, jump_fit fit) {
+    const float *times = self->frames.times;
+    const bool is_spread = to > from + 1 && times[to] - times[from] > 1.5f * self->frame_seconds;
+    if (!is_spread && strays(self, how, from, to, fit)) return fit.size >= STRAY_CONTRAST * fit.error;
+    if (fit.size < LARGEST_LANDING && how == TURN && takes_a_landing(self, (times[from] + times[to]) / 2)) return false;
+    return fit.size >=
+           (is_spread ? SPREAD_CONTRAST : POP_CONTRAST) * (self->of->meant.has_impacts ? IMPACT_FACTOR : 1) * fit.error;
 }
 
 /* Returns one with a size of 0 unless a pop starts at that frame. */
@@ -207,9 +230,7 @@ static occurrence pop_at(const trace *self, way how, size_t from) {
     for (size_t to = from + 1; to < self->frames.count && times[to] - times[from] <= LONGEST_FRAME; to++) {
         if (!stands_out(self, how, from, to, 0.8f * least)) continue;
         const jump_fit fit = fit_between(self, how, from, to);
-        const float contrast =
-            contrast_for(self, how, from, to, fit) * (self->of->meant.has_impacts ? IMPACT_FACTOR : 1);
-        if (fit.size < least || fit.size < contrast * fit.error) continue;
+        if (fit.size < least || !is_pop(self, how, from, to, fit)) continue;
         const float back = times[from] + (float)(fit.held + 1) * (times[to] - times[from]);
         return (occurrence){self->joint,
                             (times[from] + times[to]) / 2,
@@ -226,7 +247,7 @@ static void add_pops(const trace *self, occurrences *found) {
     for (size_t frame = 0; frame + 1 < self->frames.count; frame++) {
         for (way how = 0; how < WAYS && self->frames.times[frame] >= calm_from; how++) {
             occurrence pop = pop_at(self, how, frame);
-            if (pop.seen < LEAST_SEEN * self->of->body->size) continue;
+            if (pop.seen < LEAST_SEEN_POP * self->of->body->size) continue;
             calm_from = pop.until + LONGEST_FRAME;
             pop.until = pop.seconds;
             occurrences_add(found, pop);

@@ -171,10 +171,20 @@ static foot_step stance_of(const walk *self, const foot *each) {
     return fabsf(lowest.sole) < 2 * FLAT_ANKLE * self->stature ? lowest : (foot_step){.sole = -INFINITY};
 }
 
-static bool is_flat(const walk *self, const foot_step *step, const foot_step *stance) {
-    const float sole = (step->sole - stance->sole) / self->stature,
-                ankle = (step->ankle - stance->ankle) / self->stature;
-    return sole <= FLAT_SOLE && sole >= -2 * FLAT_SOLE && ankle <= FLAT_ANKLE && speed_of(self, step) < SWINGING_SPEED;
+static bool others_are_lifted(const walk *self, const foot *own, int step) {
+    bool are_lifted = self->foot_count > 1;
+    for (const foot *other = self->feet; other < self->feet + self->foot_count; other++)
+        are_lifted &=
+            other == own || other->steps[step].ankle > own->steps[step].ankle + 3 * FLAT_ANKLE * self->stature;
+    return are_lifted;
+}
+
+/* A foot that is fast only skims the floor, unless there is no other to stand on. */
+static bool is_flat(const walk *self, const foot *each, int step, const foot_step *stance) {
+    const foot_step *now = &each->steps[step];
+    const float sole = (now->sole - stance->sole) / self->stature, ankle = (now->ankle - stance->ankle) / self->stature;
+    return sole <= FLAT_SOLE && sole >= -2 * FLAT_SOLE && ankle <= FLAT_ANKLE &&
+           (speed_of(self, now) < SWINGING_SPEED || others_are_lifted(self, each, step));
 }
 
 static void find_stances(const walk *self, foot *each) {
@@ -182,7 +192,7 @@ static void find_stances(const walk *self, foot *each) {
     foot_step *steps = each->steps;
     for (int first = 0, end; first <= self->step_count; first = end + 1) {
         for (end = first; end <= self->step_count && !steps[end].is_in_contact; end++)
-            if (!is_flat(self, &steps[end], &stance)) break;
+            if (!is_flat(self, each, end, &stance)) break;
         const bool is_in_contact = end <= self->step_count && steps[end].is_in_contact;
         const bool is_between = is_in_contact && first > 0 && steps[first - 1].is_in_contact;
         for (int step = first; step < end; step++)
@@ -214,26 +224,52 @@ static bool is_at_fault(const walk *self, const foot *own, int step) {
     return own->steps[step].is_in_contact && speed_of(self, &own->steps[step]) < DRAGGING_SPEED;
 }
 
-static void judge_stance(const walk *self, const foot *each, int first, int end, occurrences *found) {
-    const float size = self->of->body->size;
-    float level = 0;
-    for (int step = first; step < end; step++) level += each->steps[step].sole / (float)(end - first);
-    track whole = {0}, faulty = {0};
-    float lowest_crown = self->crowns[first], highest_crown = lowest_crown;
-    for (int step = first + 1; step < end; step++) {
-        lowest_crown = fminf(lowest_crown, self->crowns[step]);
-        highest_crown = fmaxf(highest_crown, self->crowns[step]);
-        /* A foot that climbs, lands or takes off is not on level ground. */
-        const foot_step *now = &each->steps[step];
-        if (speed_of(self, now) > POPPING_SPEED || fabsf(now->sole - level) > 3 * FLAT_SOLE * self->stature) continue;
-        track_add(&whole, now->slip);
-        if (is_at_fault(self, each, step)) track_add(&faulty, now->slip);
+/* The median, since the sole is higher while it lands and leaves. */
+static float level_of(const foot *each, int first, int end) {
+    float *soles = NEW(float, end - first);
+    for (int step = first; step < end; step++) soles[step - first] = each->steps[step].sole;
+    qsort(soles, (size_t)(end - first), sizeof *soles, in_order);
+    const float level = soles[(end - first - 1) / 2];
+    free(soles);
+    return level;
+}
+
+/* A foot that climbs, lands or takes off is not on level ground. */
+static bool is_down(const walk *self, const foot_step *step, float level) {
+    return fabsf(step->sole - level) <= 3 * FLAT_SOLE * self->of->body->size;
+}
+
+static bool collapses(const walk *self, const foot *each, int first, int end) {
+    float lowest = INFINITY, highest = -INFINITY;
+    for (int step = first; step < end; step++) {
+        lowest = fminf(lowest, self->crowns[step]);
+        highest = fmaxf(highest, self->crowns[step]);
     }
+    return highest - lowest > MOST_COLLAPSE * (highest - each->steps[first].sole);
+}
+
+static void judge_slip(const walk *self, const foot *each, int first, int end, occurrences *found) {
+    track whole = {0}, faulty = {0};
+    for (int step = first + 1; step < end; step++) {
+        if (speed_of(self, &each->steps[step]) > POPPING_SPEED) continue;
+        track_add(&whole, each->steps[step].slip);
+        if (is_at_fault(self, each, step)) track_add(&faulty, each->steps[step].slip);
+    }
+    /* It may go on sliding once the other foot is down, but most of the way must be at fault. */
     const float metres = glms_vec2_distance(whole.low, whole.high);
-    const bool collapses = highest_crown - lowest_crown > MOST_COLLAPSE * (highest_crown - each->steps[first].sole);
-    if (!collapses && fminf(metres, glms_vec2_distance(faulty.low, faulty.high)) >= SLIDE_SHARE * size)
+    if (fminf(metres, 1.5f * glms_vec2_distance(faulty.low, faulty.high)) >= SLIDE_SHARE * self->of->body->size)
         occurrences_add(found, (occurrence){each->joint, (float)first * self->step_seconds,
                                             (float)(end - 1) * self->step_seconds, 0, metres, metres});
+}
+
+/* Small hops within one contact part it, and do not add up to a slide. */
+static void judge_stance(const walk *self, const foot *each, int first, int end, occurrences *found) {
+    if (collapses(self, each, first, end)) return;
+    const float level = level_of(each, first, end);
+    for (int from = first, to; from < end; from = to) {
+        for (to = from + 1; to < end && is_down(self, &each->steps[to], level);) to++;
+        judge_slip(self, each, from, to, found);
+    }
 }
 
 static occurrences slides_of(walk *self) {
