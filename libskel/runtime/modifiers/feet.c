@@ -17,8 +17,12 @@ static const float longest_flight = 0.3f; /* with no footfall sooner than this, 
 
 /* In lengths of a leg. */
 static const float straightest = 0.97f; /* near 1, a knee snaps for the least change of its reach */
+static const float most_folded = 0.08f; /* beyond the difference of its bones */
 static const float most_offset = 0.25f, relief_lift = 0.07f, deepest_lag = 0.1f;
-static const float fastest_rise = 4; /* a second */
+static const float loosening_lift = 0.18f; /* a foot that is lifted by this has half of the most freedom */
+static const float fastest_rise = 4;       /* a second, beyond the character's own speed */
+
+static const float most_freedom = 0.7f;
 
 /* The tangent of half of 40 degrees. */
 static const float most_twist = 0.364f;
@@ -26,11 +30,12 @@ static const float most_twist = 0.364f;
 /* A foot as the clips have it, and then as it is to be shown. */
 typedef struct footprint {
     vec3s hip, ankle, heel, toe;
-    vec3s middle;  /* on the floor */
-    vec3s side;    /* level */
-    float longest; /* from the hip to the ankle */
-    float slack;   /* as the clips have it */
+    vec3s middle;            /* on the floor */
+    vec3s side;              /* level */
+    float shortest, longest; /* from the hip to the ankle */
+    float slack, room;       /* as the clips have them */
     float rise;
+    float freedom; /* from 0 on the ground to below 1: the share by which it goes with the hips, and not the ground */
     versors turn;
 } footprint;
 
@@ -41,14 +46,22 @@ static float slack_of(vec3s hip, vec3s ankle, float longest) {
     return reach.y + sqrtf(glm_max(longest * longest - reach.x * reach.x - reach.z * reach.z, longest * longest / 4));
 }
 
+/* How far a hip can sink before its leg is at its shortest, or the ankle is above it. */
+static float room_of(vec3s hip, vec3s ankle, float shortest) {
+    const vec3s reach = way(hip, ankle);
+    return -reach.y - sqrtf(glm_max(shortest * shortest - reach.x * reach.x - reach.z * reach.z, 0));
+}
+
 static footprint footprint_of(const feet *self, const leg *each, const skel_matrix *model_from_joint) {
     const skel_matrix *foot = &model_from_joint[each->foot];
     footprint print = {origin_of(&model_from_joint[each->hip]), origin_of(foot), point_by(foot, vector_of(each->heel)),
                        point_by(foot, vector_of(each->toe)), .side = direction_by(foot, vector_of(each->side))};
     print.middle = ALONG((print.heel.x + print.toe.x) / 2, self->floor, (print.heel.z + print.toe.z) / 2);
     const vec3s knee = origin_of(&model_from_joint[each->knee]);
-    const float length = glms_vec3_distance(print.hip, knee) + glms_vec3_distance(knee, print.ankle);
-    print.longest = glm_max(straightest * length, glms_vec3_distance(print.hip, print.ankle));
+    const float thigh = glms_vec3_distance(print.hip, knee), shin = glms_vec3_distance(knee, print.ankle);
+    print.shortest = fabsf(thigh - shin) + most_folded * (thigh + shin);
+    print.room = room_of(print.hip, print.ankle, print.shortest);
+    print.longest = glm_max(straightest * (thigh + shin), glms_vec3_distance(print.hip, print.ankle));
     print.slack = slack_of(print.hip, print.ankle, print.longest);
     return print;
 }
@@ -90,7 +103,7 @@ static ground_plane choose_ground(const feet *self, const leg *each, const subje
     else
         chosen = seek_ground(self, of, print, at, state);
     store_vector(chosen.point, state->support);
-    return fabsf(height_on(chosen, at) - self->floor) < 2 * self->reach ? chosen : (ground_plane){at, GLMS_YUP};
+    return is_near(self, height_on(chosen, at), self->floor) ? chosen : (ground_plane){at, GLMS_YUP};
 }
 
 /* The plane that is shown follows that with a lag, which ends as the foot lands. Both stay in the world, so on one
@@ -102,9 +115,9 @@ static ground_plane follow_ground(const feet *self, const leg *each, const subje
     const ground_plane shown = {carried(of, state->base), direction_by(&of->model_from_old, vector_of(state->normal))};
     const float height = height_on(shown, at), gap = height_on(wanted, at) - height;
     const bool is_upright = shown.normal.y > STEEPEST_GROUND / 2 && glms_vec3_norm2(shown.normal) < 2;
-    if (is_fresh || !is_upright || !(fabsf(gap) < 2 * self->reach)) return wanted;
+    if (is_fresh || !is_upright || !is_near(self, gap, 0)) return wanted;
     const float lag = state->contact >= planted_share ? 0 : glm_min(state->wait, gap > 0 ? rising_lag : sinking_lag);
-    const float most = fastest_rise * each->length * of->seconds;
+    const float most = fastest_rise * each->length * of->seconds + glms_vec3_norm(origin_of(&of->model_from_old));
     float share = share_covered(of->seconds, lag);
     if (share * fabsf(gap) > most) share = most / fabsf(gap);
     return (ground_plane){ALONG(at.x, height + share * gap, at.z),
@@ -164,6 +177,9 @@ static void place_foot(const feet *self, const leg *each, const subject *of, boo
     else if (hold_foot(each, of, print, under, state) > 1 && may_step)
         state->stepping = relief_seconds;
     state->is_locked = is_down;
+    const float lift = glm_min(print->heel.y - each->heel_height, print->toe.y - each->toe_height);
+    const float aloft = is_down ? 0 : glm_pow2(glm_max(lift, 0) / (loosening_lift * each->length));
+    print->freedom = most_freedom * aloft / (1 + aloft);
 
     vec3s base = glms_vec3_add(print->middle, offset_of(state));
     base.y = height_on(under, base);
@@ -201,30 +217,36 @@ static versors lean_of(const feet *self, const footprint *prints) {
 /* The body heads for the mean of its feet's rises. It tracks that in the world, by its height and its speed, so it does
  * not lag on a slope, and takes no notice of a place that jumps up a stair.
  *
- * It goes no higher than lets each leg reach. A knee would snap if it ran into that limit, so a leg gives up the slack
- * that it has beyond its clips' only gradually. */
+ * It goes no lower than lets each leg fold, and no higher than lets each reach. At height h, a foot of freedom f comes
+ * up by f (h - rise), so its leg reaches while h <= slack + f (h - rise). A knee would snap if it ran into that limit,
+ * so a leg gives up the slack that it has beyond its clips' only gradually. */
 static float body_height(const feet *self, const subject *of, const footprint *prints, bool is_fresh) {
     feet_state *state = &of->state->feet;
     foot_state *states = feet_of(of->state);
     const float kept = is_fresh ? 0 : 1 - share_covered(of->seconds, straightening_lag);
-    float wanted = 0, highest = FLT_MAX, gentlest = FLT_MAX;
+    float wanted = 0, highest = FLT_MAX, gentlest = FLT_MAX, lowest = -FLT_MAX;
     for (int i = 0; i < self->leg_count; i++) {
-        const float slack = slack_of(prints[i].hip, prints[i].ankle, prints[i].longest);
+        const float held = 1 - prints[i].freedom, usual = prints[i].slack / held;
+        const float slack =
+            (slack_of(prints[i].hip, prints[i].ankle, prints[i].longest) - prints[i].freedom * prints[i].rise) / held;
         const float spare = kept * held_up_to(states[i].spare_slack, self->legs[i].length);
         wanted += prints[i].rise / (float)self->leg_count;
         highest = glm_min(highest, slack);
-        gentlest = glm_min(gentlest, slack - (spare > 0 ? prints[i].slack + spare : 0));
-        states[i].spare_slack = slack - prints[i].slack;
+        const float room = room_of(prints[i].hip, prints[i].ankle, prints[i].shortest) - glm_min(prints[i].room, 0);
+        lowest = glm_max(lowest, (-room - prints[i].freedom * prints[i].rise) / held);
+        gentlest = glm_min(gentlest, slack - (spare > 0 ? usual + spare : 0));
+        states[i].spare_slack = slack - usual;
     }
     wanted = glm_min(wanted, highest);
     float height = carried(of, state->body).y + state->body_speed * of->seconds;
-    if (is_fresh || !(fabsf(height - wanted) < 2 * self->reach)) height = wanted, state->body_speed = 0;
+    if (is_fresh || !is_near(self, height, wanted)) height = wanted, state->body_speed = 0;
 
     /* These gains put both roots of the error's recurrence at 1 - share, so it dies away with no overshoot. */
     const float share = share_covered(of->seconds, body_lag), error = wanted - height;
     state->body_speed += share * error / (of->seconds + body_lag);
     height = glm_max(height + share * (2 - share) * error, wanted - deepest_lag * self->legs[0].length);
-    store_vector(ALONG(0, height = glm_min(height, gentlest), 0), state->body);
+    height = glm_min(glm_max(glm_min(height, gentlest), lowest), highest);
+    store_vector(ALONG(0, height, 0), state->body);
     for (int i = 0; i < self->leg_count; i++) states[i].spare_slack -= height;
     return height;
 }
@@ -244,12 +266,14 @@ static float find_weight(const feet *self, const subject *of) {
     return eased_weight(state->weight, is_supported ? state->asked : 0, of->seconds, of->starts ? 0 : weight_fade);
 }
 
-static void set_goals(const feet *self, const subject *of, const skel_matrix *model_from_joint,
-                      const footprint *prints) {
+/* A foot that is high in the air goes with the hips, so that its knee stays nearer to the clips'. */
+static void set_goals(const feet *self, const subject *of, const skel_matrix *model_from_joint, float height,
+                      footprint *prints) {
     const feet_state *state = &of->state->feet;
     for (int i = 0; i < self->leg_count; i++) {
         foot_goal *goal = &feet_of(of->state)[i].goal;
         const vec3s ankle = origin_of(&model_from_joint[self->legs[i].foot]);
+        prints[i].ankle.y += prints[i].freedom * (height - prints[i].rise);
         const vec3s wanted = glms_vec3_lerp(ankle, prints[i].ankle, state->weight);
         store_vector(way(ankle, before_hips_move(state, origin_of(&model_from_joint[self->hips]), wanted)),
                      goal->shift);
@@ -284,9 +308,10 @@ void skel_feet_update(const feet *self, const subject *of, const skel_matrix *mo
         each->rise -= hip.y - each->hip.y;
         each->hip = hip;
     }
-    store_vector(ALONG(0, state->weight * body_height(self, of, prints, is_fresh), 0), state->drop);
+    const float height = body_height(self, of, prints, is_fresh);
+    store_vector(ALONG(0, state->weight * height, 0), state->drop);
     memcpy(state->lean, (lean.w == 1 ? NO_TURN : part_way(NO_TURN, lean, state->weight)).raw, sizeof state->lean);
-    set_goals(self, of, model_from_joint, prints);
+    set_goals(self, of, model_from_joint, height, prints);
     if (!isfinite(state->drop[1] + state->body_speed)) rest_feet(self, of->state);
 }
 
