@@ -55,7 +55,8 @@ void add_modifiers(load *ld, const recipe *listing, document *model) {
     const doc_section *baked = find_section(model, SECTION_MODIFIERS), *avatar = find_section(model, SECTION_AVATAR);
     skel_modifier_plan plan = {0};
     skel_error error;
-    if (baked && !skel_modifier_plan_read(baked->bytes, baked->size, allocate_for_plan, ld, NULL, &plan, &error))
+    if (baked &&
+        !skel_modifier_plan_read(baked->bytes, baked->size, NULL, (plan_memory){allocate_for_plan, ld}, &plan, &error))
         load_fail_with(ld, model->path, &error);
     if (avatar && !baked) plan_avatar_springs(ld, model, avatar, &plan);
     const bool had_springs = plan.spring_count > 0;

@@ -21,8 +21,8 @@ static void assert_plays_as(const char *layers, const skel_graph_layer *expected
     const posed *now = load_recipe(json.chars, NULL);
     text_free(&json);
     skel_error error;
-    skel_graph *graph =
-        skel_graph_create(now->asset, &(skel_graph_plan){parameters, 4, expected, layer_count}, NULL, &error);
+    skel_graph *graph = skel_graph_create(
+        now->asset, &(skel_graph_plan){.parameters = parameters, 4, .layers = expected, layer_count}, NULL, &error);
     if (!graph) fail_msg("%s", error.message);
     skel_player *players[] = {
         skel_player_create(now->asset, &(skel_player_options){.graph = graph}),
@@ -78,7 +78,7 @@ TEST(mixes_and_poses) {
 
 TEST(state_machines) {
     const skel_transition transitions[] = {{NULL, "shot", "go", .fade = {0.2f, false}},
-                                           {"any", "none", "x > 1", 0.5f, {0.4f, true}, true, false},
+                                           {"any", "none", "x > 1", 0.5f, {0.4f, true}, .is_uninterruptible = true},
                                            {"none", "loop", "z < 1", .fade = {0.2f, false}, .is_unsynced = true},
                                            {"any", "loop", "z < 1", .fade = {0.2f, false}, .is_unsynced = true},
                                            {"loop", "any", "z > 1", .fade = {0, false}}};

@@ -142,7 +142,8 @@ TEST(weights_reproduce_the_position_and_change_smoothly_in_a_space_of_any_shape)
         }
         const skel_graph_layer layer = {
             .node = {SKEL_GRAPH_BLEND, .children = points, .child_count = count, .axes = {"x", "z"}}};
-        skel_graph *graph = skel_graph_create(dancer, &(skel_graph_plan){parameters, 2, &layer, 1}, NULL, NULL);
+        skel_graph *graph =
+            skel_graph_create(dancer, &(skel_graph_plan){.parameters = parameters, 2, .layers = &layer, 1}, NULL, NULL);
         skel_player_free(player);
         player = skel_player_create(dancer, &(skel_player_options){.graph = graph});
         const float *from = points[random_below(&random, count)].at, *to = points[random_below(&random, count)].at;
@@ -218,7 +219,8 @@ TEST(a_planted_foot_slides_no_more_than_in_the_worst_of_the_clips) {
         const skel_graph_layer layer = {.node = {SKEL_GRAPH_VELOCITY, .children = gaits, .child_count = COUNT(gaits),
                                                  .axes = {"x", "z"}, .lets_feet_slide = slides}};
         skel_graph *graph = skel_graph_create(
-            hero, &(skel_graph_plan){(skel_parameter[]){{.name = "x"}, {.name = "z"}}, 2, &layer, 1}, NULL, NULL);
+            hero, &(skel_graph_plan){.parameters = (skel_parameter[]){{.name = "x"}, {.name = "z"}}, 2, &layer, 1},
+            NULL, NULL);
         for (size_t i = 0; i < COUNT(velocities); i++)
             worst_clip = fmax(worst_clip, slide_at(hero, graph, velocities[i][0], velocities[i][1]));
         for (int i = 0; i < 36; i++) {

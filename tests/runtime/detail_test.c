@@ -98,8 +98,8 @@ TEST(a_character_of_67_joints_takes_at_most_16_kb) {
                                        {.node = {SKEL_GRAPH_MACHINE, .children = arms, .child_count = 2},
                                         .mask = &(skel_branch){"shoulder_r", 1},
                                         .branch_count = 1}};
-    skel_graph *graph =
-        skel_graph_create(hero, &(skel_graph_plan){&(skel_parameter){.name = "speed"}, 1, layers, 2}, NULL, NULL);
+    skel_graph *graph = skel_graph_create(
+        hero, &(skel_graph_plan){.parameters = &(skel_parameter){.name = "speed"}, 1, layers, 2}, NULL, NULL);
     assert_non_null(graph);
     skel_crowd *crowd = skel_crowd_create(skel_asset_skeleton(hero), NULL);
     ration left = {9, 0};

@@ -21,7 +21,7 @@ static void move(void *user, float seconds, skel_matrix *world_from_model) {
     world_from_model->rows[1][3] = (float)land_height(of, world_from_model->rows[2][3]) + of->lift;
 }
 
-const skel_surroundings on_land = {find_ground, move, {0.5f, 0, 0}};
+const skel_surroundings on_land = {.find_ground = find_ground, .move = move, .wind = {0.5f, 0, 0}};
 
 skel_asset *import_hiker(const char *more, skel_error *error) {
     text recipe = {0};

@@ -6,10 +6,17 @@
 static skel_asset *asset;
 static posed now, before;
 
+/* It rests with no scale, so the tests have poses both without scale and with it, which are solved in different spaces.
+ */
 static int set_up(void **state) {
     (void)state;
-    dae file = random_rig((rig_recipe){.joint_count = 6, .is_one_chain = true});
-    asset = dae_import(&file, &(skel_import_options){.tolerance = 0.1f});
+    dae file = {0};
+    for (int i = 0; i < 6; i++)
+        text_add(&file.nodes,
+                 "<node id='j%d' type='JOINT'><translate>%g 0.3 -0.1</translate><rotate>1 %d 2 50</rotate>", i,
+                 0.05 * i, i);
+    for (int i = 0; i < 6; i++) text_add(&file.nodes, "</node>");
+    asset = dae_import(&file, NULL);
     now = posed_create(asset), before = posed_create(asset);
     return 0;
 }
@@ -46,6 +53,7 @@ static bool aim(skel_aim_ik goal, float weight) {
 
 /* Joints 1, 2 and 3 hang straight down from the origin, 3 and 4 apart. */
 static void straighten(void) {
+    skel_pose_reset(now.pose, now.skeleton);
     for (int joint = 0; joint < 6; joint++) {
         skel_transform local = skel_transform_identity();
         local.translation[1] = joint == 2 ? -3.0f : joint == 3 ? -4.0f : 0;
@@ -92,6 +100,23 @@ TEST(a_hinge_reaches_under_any_scale_above_it) {
         assert_true(solve((skel_two_bone_ik){1, 2, 3, {target.xyz[0], target.xyz[1], target.xyz[2]}, {0}, {1}}, 1));
         assert_near(distance_between(at(3), target), 0, 5e-5);
         assert_floats_near(skel_pose_joint(now.pose, 2).rotation + 1, 1e-5, 0, 0);
+    }
+}
+
+/* Rigs come in millimetres under a small root, and the other way round. */
+TEST(a_limb_of_any_size_reaches_with_its_knee_at_the_pole) {
+    const float sizes[] = {1e-4f, 1e-2f, 1, 1e2f, 1e4f};
+    for (size_t i = 0; i < COUNT(sizes) * COUNT(sizes); i++) {
+        const float bone = sizes[i % COUNT(sizes)], root = sizes[i / COUNT(sizes)], unit = bone * root;
+        skel_pose_reset(now.pose, now.skeleton);
+        for (int joint = 0; joint < 4; joint++) {
+            skel_transform local = skel_transform_identity();
+            local.translation[1] = joint < 2 ? 0 : -bone * (float)(joint + 1);
+            skel_pose_set_joint(now.pose, joint, &local);
+        }
+        set_scale(0, root, root, root);
+        assert_true(solve((skel_two_bone_ik){1, 2, 3, {0, -5 * unit, 0}, {1, 0, 0}, {0, 0, (float)(i % 2)}}, 1));
+        assert_floats_near(at(2).xyz, 1e-5 * unit, 2.4 * unit, -1.8 * unit, 0);
     }
 }
 
@@ -144,6 +169,10 @@ TEST(hopeless_goals_leave_a_sound_pose) {
     straighten();
     solve((skel_two_bone_ik){1, 2, 3, {0, 9, 0}, {0}, {0}}, 1);
     assert_floats_near(at(3).xyz, 1e-4, 0, 7, 0);
+    straighten();
+    solve((skel_two_bone_ik){1, 2, 3, {0, 7, 0}, {1, 0, 1}, {1, 0, 0}}, 1);
+    solve((skel_two_bone_ik){1, 2, 3, {0, 5, 0}, {0}, {1, 0, 0}}, 1);
+    assert_floats_near(at(2).xyz, 1e-4, 2.4 * sqrt(0.5), 1.8, 2.4 * sqrt(0.5));
 }
 
 TEST(an_aimed_axis_passes_through_the_target_with_up_towards_the_pole) {
@@ -182,7 +211,7 @@ TEST(a_batch_gives_what_single_calls_do) {
             aims[i] = (skel_aim_ik){5, {1, x, 2}, {0, 0, 1}, {(float)(i % 2), 0, 0}, {0, 1, 0}};
             weights[i] = (float)(i % 4) / 3;
         }
-        const skel_ik_batch batch = {poses[0], matrices[0], JOINTS, weights, MANY};
+        const skel_ik_batch batch = {poses[0], matrices[0], JOINTS, weights, .count = MANY};
         skel_ik_two_bone_batch(&batch, now.skeleton, limbs, results[0]);
         skel_ik_aim_batch(&batch, now.skeleton, aims, results[1]);
         for (int i = 0; i < MANY; i++) {
@@ -198,7 +227,7 @@ TEST(a_batch_gives_what_single_calls_do) {
 /* ---- Chains ---- */
 
 static bool reach(point target, const skel_joint_limit *limits, float weight) {
-    const skel_chain_ik chain = {1, 5, {target.xyz[0], target.xyz[1], target.xyz[2]}, limits};
+    const skel_chain_ik chain = {1, 5, {target.xyz[0], target.xyz[1], target.xyz[2]}, .limits = limits};
     return skel_ik_chain(now.pose, now.skeleton, now.model_from_joint, &chain, weight);
 }
 
@@ -287,6 +316,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_limb_reaches_what_is_reachable_and_keeps_its_lengths),
         cmocka_unit_test(a_hinge_reaches_under_any_scale_above_it),
+        cmocka_unit_test(a_limb_of_any_size_reaches_with_its_knee_at_the_pole),
         cmocka_unit_test(the_knee_points_at_the_pole),
         cmocka_unit_test(a_hinge_bends_its_positive_way_also_in_a_mirror),
         cmocka_unit_test(half_the_weight_turns_half_the_way),

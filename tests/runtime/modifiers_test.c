@@ -42,6 +42,7 @@ static point from_rest(const char *joint, float x, float y, float z) {
 typedef struct hike {
     double gap, slide;
     double knee_snap; /* the change of a knee's speed from one frame to the next, beyond that on level ground */
+    double most_bent; /* from straight */
     int footfalls;
 } hike;
 
@@ -94,8 +95,8 @@ static void watch_foot(skel_player *player, const land *under, int side, watched
 }
 
 /* Starts from a stand at `from`, and goes along Z. */
-static hike go_hiking(land under, float from, float speed, int frames) {
-    skel_player *players[2] = {hiker_create(hiker, (skel_player_options){0}, &under),
+static hike go_hiking(const skel_modifiers *with, land under, float from, float speed, int frames) {
+    skel_player *players[2] = {hiker_create(hiker, (skel_player_options){.modifiers = with}, &under),
                                hiker_create(hiker, (skel_player_options){.is_unmodified = true}, &under)};
     const float facing = from > 0 && speed > 0 ? -1 : 1;
     watched_leg legs[2] = {{.heel = from_rest("foot_l", 0, -0.095f, 0)}, {.heel = from_rest("foot_r", 0, -0.095f, 0)}};
@@ -111,6 +112,7 @@ static hike go_hiking(land under, float from, float speed, int frames) {
             for (int side = 0; side < 2; side++) {
                 double *knee = legs[side].knees[i];
                 knee[2] = knee[1], knee[1] = knee[0], knee[0] = knee_degrees(players[i], side);
+                if (i == 0) worst.most_bent = fmax(worst.most_bent, 180 - knee[0]);
                 if (frame > 2) snaps[i] = fmax(snaps[i], fabs(knee[0] - 2 * knee[1] + knee[2]));
             }
         }
@@ -126,13 +128,26 @@ TEST(planted_feet_stay_on_slopes_and_stairs) {
     const float walks[][2] = {{0, 0.8f}, {0, 0.5f}, {0, 1.6f}, {0, 2.4f}, {6, 0.8f}, {6, 2.4f}, {6, -0.8f}};
     for (const land *each = lands; each < lands + COUNT(lands); each++) {
         for (size_t i = 0; i < COUNT(walks); i++) {
-            const hike worst = go_hiking(*each, walks[i][0], walks[i][1], 360);
+            const hike worst = go_hiking(NULL, *each, walks[i][0], walks[i][1], 360);
             assert_in_range(worst.footfalls, 8, 30);
             assert_near(worst.gap, 0, 0.01);
             assert_near(worst.slide, 0, 0.005);
             assert_true(worst.knee_snap < 10);
         }
     }
+}
+
+/* At a run, a foot lands 15 cm above or below the ground that the character is on. */
+TEST(a_slope_does_not_take_the_ground_out_of_reach_of_a_long_stride) {
+    skel_modifiers *wary =
+        skel_modifiers_create(hiker, &(skel_modifier_plan){.feet = &(skel_feet_plan){.reach = 0.12f}}, NULL, NULL);
+    for (int is_down = 0; is_down < 2; is_down++)
+        assert_near(go_hiking(wary, (land){.slope = tan(PI / 6)}, is_down ? 12 : 0, 2.4f, 240).gap, 0, 0.01);
+    skel_modifiers_free(wary);
+}
+
+TEST(a_runner_s_knee_does_not_fold_flat_on_the_way_down) {
+    assert_near(go_hiking(NULL, (land){.slope = tan(PI / 6)}, 12, 2.4f, 240).most_bent, 120, 20);
 }
 
 TEST(feet_stay_through_a_small_turn_and_step_round_in_a_large_one) {
@@ -259,7 +274,7 @@ static void copy_state(const skel_player *from, skel_player *to) {
 }
 
 TEST(a_rollback_is_exact_at_any_level_of_detail) {
-    const skel_detail details[] = {{0, 0}, {0, 0}, {0.05f, 0}, {0, 16}};
+    const skel_detail details[] = {{.joint_count = 0}, {.joint_count = 0}, {.pose_seconds = 0.05f}, {.joint_count = 16}};
     for (size_t i = 0; i < COUNT(details); i++) {
         land under = {0.4, 0.25, .spin = 0.1f};
         const skel_player_options options = {.interpolates = i == 1 || i == 2};
@@ -377,6 +392,8 @@ TEST(a_mistake_is_named_by_its_place) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(planted_feet_stay_on_slopes_and_stairs),
+        cmocka_unit_test(a_slope_does_not_take_the_ground_out_of_reach_of_a_long_stride),
+        cmocka_unit_test(a_runner_s_knee_does_not_fold_flat_on_the_way_down),
         cmocka_unit_test(feet_stay_through_a_small_turn_and_step_round_in_a_large_one),
         cmocka_unit_test(feet_let_go_in_the_air_and_when_they_are_told_to),
         cmocka_unit_test(the_head_faces_its_target_within_its_limits_and_the_spine_shares_the_turn),

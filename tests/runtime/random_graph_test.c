@@ -21,8 +21,8 @@ static const char *const state_names[] = {"s0", "s1", "s2", "s3"};
 static const skel_parameter parameters[NUMBERS + TRIGGERS] = {{.name = "a"},
                                                               {.name = "b"},
                                                               {.name = "c", .smooth_seconds = 0.1f},
-                                                              {"t", SKEL_PARAMETER_TRIGGER, 0, 0},
-                                                              {"u", SKEL_PARAMETER_TRIGGER, 0, 0}};
+                                                              {"t", .kind = SKEL_PARAMETER_TRIGGER},
+                                                              {"u", .kind = SKEL_PARAMETER_TRIGGER}};
 
 /* Every clip loops smoothly. Some joints swing widely about angles of their own, or spin, so that blends pass through
  * 180 degrees apart. The root travels, and in one clip turns. Each has one event, "e", and one window, "w". */
@@ -177,7 +177,9 @@ static skel_graph *plan_graph(uint64_t seed, bool has_only_clips) {
     }
     skel_error error;
     skel_graph *graph = skel_graph_create(
-        asset, &(skel_graph_plan){parameters, COUNT(parameters), layers, 1 + (int)(seed % LAYERS)}, NULL, &error);
+        asset,
+        &(skel_graph_plan){.parameters = parameters, COUNT(parameters), .layers = layers, 1 + (int)(seed % LAYERS)},
+        NULL, &error);
     if (!graph) fail_msg("%s", error.message);
     return graph;
 }
@@ -221,8 +223,9 @@ TEST(no_pose_jumps_whatever_the_level_of_detail) {
             give_input(player, seed, frame * seconds, seconds);
             if (seed % 2 && frame % 170 == 0) {
                 const int joint_count = random_below(&random, JOINTS);
-                skel_player_set_detail(
-                    player, &(skel_detail){seed % 4 == 1 ? 0.04f * (float)random_below(&random, 3) : 0, joint_count});
+                skel_player_set_detail(player,
+                                       &(skel_detail){seed % 4 == 1 ? 0.04f * (float)random_below(&random, 3) : 0,
+                                                      .joint_count = joint_count});
             }
             skel_player_update(player, (float)seconds);
             const skel_root_motion motion = skel_player_root_motion(player);
@@ -328,8 +331,8 @@ TEST(a_restored_player_is_identical_and_one_with_no_pose_moves_the_same) {
             for (int i = 0; i < 3; i++) give_input(players[i], seed, time, seconds);
             if (frame % 23 == 0) {
                 if (seed % 2)
-                    skel_player_set_detail(players[0],
-                                           &(skel_detail){seed % 4 == 1 ? 0.1f : 0, random_below(&random, JOINTS)});
+                    skel_player_set_detail(players[0], &(skel_detail){seed % 4 == 1 ? 0.1f : 0,
+                                                                      .joint_count = random_below(&random, JOINTS)});
                 skel_player_update(players[1], 1);
                 const size_t size = skel_player_save(players[0], bytes[0], sizeof bytes[0]);
                 assert_true(skel_player_restore(players[1], bytes[0], size, NULL, 0, NULL));

@@ -68,7 +68,7 @@ static const skel_collider_plan colliders[] = {
 
 static skel_spring_joint settings_of(int strand, int i) {
     return (skel_spring_joint){
-        names[strand][i], 0.3f + 0.05f * (float)strand, 0.3f + 0.1f * (float)i, {0, -1, 0.1f}, 0.02f};
+        names[strand][i], 0.3f + 0.05f * (float)strand, 0.3f + 0.1f * (float)i, {0, -1, 0.1f}, .radius = 0.02f};
 }
 
 static int collider_count(int strand) {
@@ -231,7 +231,8 @@ TEST(a_teleport_starts_them_from_rest) {
 
 /* With no stiffness, a bone hangs straight down from its head, whatever lies between. */
 TEST(a_spring_may_skip_joints_and_a_last_joint_may_swing) {
-    const skel_spring_joint joints[] = {{names[0][0], 0, 0.5f, {0, -1, 0}, 0}, {names[0][3], 0, 0.5f, {1, 0, 0}, 0}};
+    const skel_spring_joint joints[] = {{names[0][0], 0, 0.5f, .gravity = {0, -1, 0}},
+                                        {names[0][3], 0, 0.5f, .gravity = {1, 0, 0}}};
     const skel_spring_plan spring = {joints, 2, .swings_last = true};
     skel_modifiers *springs = skel_modifiers_create(asset, &(skel_modifier_plan){.springs = &spring, 1}, NULL, NULL);
     skel_player *player = played(springs, 60, 5, 0, 0, NULL);

@@ -143,7 +143,8 @@ TEST(a_graph_in_c_measures_its_own_clips) {
     const skel_graph_layer body = {.node = {SKEL_GRAPH_MATCH, .children = clips, .child_count = 2, .axes = {"x", "z"},
                                             .matching = {.joints = (const char *[]){"hand_l"}, .joint_count = 1}}};
     const skel_parameter stick[] = {{.name = "x"}, {.name = "z"}};
-    skel_graph *graph = skel_graph_create(asset, &(skel_graph_plan){stick, 2, &body, 1}, NULL, NULL);
+    skel_graph *graph =
+        skel_graph_create(asset, &(skel_graph_plan){.parameters = stick, 2, .layers = &body, 1}, NULL, NULL);
     assert_int_equal(skel_matcher_feature_count(skel_graph_matcher(graph, 0)), 21);
     skel_player *player = skel_player_create(asset, &(skel_player_options){.graph = graph});
     push(player, 0.8, 0);

@@ -137,7 +137,7 @@ static void run_batches(contest *of, const race *heat, const char *const *names,
         of->limbs[i] = libskel_limb(job, of->targets[i % TARGET_COUNT]);
         of->aims[i] = libskel_aim(job, of->targets[i % TARGET_COUNT]);
     }
-    of->batch = (skel_ik_batch){poses, matrices, joint_count, NULL, BATCH_SIZE};
+    of->batch = (skel_ik_batch){poses, matrices, joint_count, .count = BATCH_SIZE};
     for (of->current = PEER_TWO_BONE; of->current <= PEER_AIM; of->current++) {
         double ns[MAX_SIDES];
         race_run(heat, of->options->seconds, ns);

@@ -82,7 +82,8 @@ static skel_graph *match_all_clips(const skel_asset *asset, const model *subject
         .node = {SKEL_GRAPH_MATCH, .children = clips, .child_count = count, .axes = {"x", "z"}}};
     const skel_parameter stick[] = {{.name = "x"}, {.name = "z"}};
     skel_error error;
-    skel_graph *graph = skel_graph_create(asset, &(skel_graph_plan){stick, 2, &body, 1}, NULL, &error);
+    skel_graph *graph =
+        skel_graph_create(asset, &(skel_graph_plan){.parameters = stick, 2, .layers = &body, 1}, NULL, &error);
     if (!graph) note("%s: %s", subject->name, error.message);
     free(clips);
     return graph;

@@ -280,7 +280,7 @@ void recipe_add_graph(const recipe *self, document *model) {
     const field named = field_member(graph, "parameters"), listed = field_required(graph, "layers");
     skel_parameter *parameters = NEW(ld, skel_parameter, json_object_size(named.json));
     skel_graph_layer *layers = NEW(ld, skel_graph_layer, field_count(listed));
-    skel_graph_plan plan = {parameters, 0, layers, (int)field_count(listed)};
+    skel_graph_plan plan = {.parameters = parameters, .layers = layers, .layer_count = (int)field_count(listed)};
     FOR_MEMBERS (each, named) parameters[plan.parameter_count++] = parameter_of(each);
     for (int i = 0; i < plan.layer_count; i++) layers[i] = layer_of(field_item(listed, (size_t)i), model);
 

@@ -12,6 +12,7 @@
 
 SKEL_BEGIN_C
 
+/* A limb, and the point that it is to reach. */
 typedef struct skel_two_bone_ik {
     int upper, middle, end; /* such as hip, knee and ankle; each is below the one before, perhaps not directly */
     float target[3];        /* for `end`, in model space */
@@ -25,8 +26,9 @@ typedef struct skel_two_bone_ik {
 SKEL_API bool skel_ik_two_bone(skel_pose *local_pose, const skel_skeleton *skeleton,
                                const skel_matrix *model_from_joint, const skel_two_bone_ik *limb, float weight);
 
+/* A joint, and the point that it is to face. */
 typedef struct skel_aim_ik {
-    int joint;
+    int joint;        /* the one that turns */
     float target[3];  /* in model space */
     float forward[3]; /* the axis of the joint that is to point at it */
     float up[3];      /* another axis of the joint, which rolls towards `pole`; zero: the joint turns the least way */
@@ -42,11 +44,12 @@ SKEL_API bool skel_ik_aim(skel_pose *local_pose, const skel_skeleton *skeleton, 
 
 /* Character i has `local_poses[i]`, `weights[i]`, and the matrices that start `stride` * i into `model_from_joint`. */
 typedef struct skel_ik_batch {
-    skel_pose *const *local_poses;
-    const skel_matrix *model_from_joint;
-    size_t stride;
-    const float *weights; /* NULL: all are 1 */
+    skel_pose *const *local_poses;       /* which change */
+    const skel_matrix *model_from_joint; /* each pose's, as from skel_pose_to_model */
+    size_t stride;                       /* in matrices */
+    const float *weights;                /* NULL: all are 1 */
     int count;
+    void *reserved[2];
 } skel_ik_batch;
 
 /* There is a goal for each character, and all name the same joints. `results` may be NULL, and gets what the call for
@@ -64,10 +67,12 @@ typedef struct skel_joint_limit {
     float least, most; /* with no hinge, only `most` counts */
 } skel_joint_limit;
 
+/* A chain of joints, and the point that it is to reach. */
 typedef struct skel_chain_ik {
     int top, end;                   /* `top` turns, and so does each joint between it and `end`, which is below it */
     float target[3];                /* for `end`, in model space */
     const skel_joint_limit *limits; /* NULL, or one for each joint that turns, from `top` down */
+    void *reserved[2];
 } skel_chain_ik;
 
 /* Shares the turn among the joints, and brings `model_from_joint` up to date. A lower weight takes a target that is

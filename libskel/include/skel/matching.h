@@ -8,6 +8,7 @@
 
 SKEL_BEGIN_C
 
+/* The most that skel_matcher_feature_count gives. */
 #define SKEL_MAX_MATCH_FEATURES 64
 
 /* It belongs to its graph. */
@@ -26,11 +27,12 @@ SKEL_API int skel_matcher_feature_count(const skel_matcher *matcher);
 /* The bytes that it takes, without the clips. */
 SKEL_API size_t skel_matcher_size(const skel_matcher *matcher);
 
+/* Where a frame is from. */
 typedef struct skel_match_frame {
     const skel_clip *clip; /* of a mirrored copy, one that samples mirrored */
-    float seconds;
-    uint32_t tags;    /* a bit for each, in the order in which the plan first names them */
-    bool is_searched; /* the end of a clip is not */
+    float seconds;         /* into that clip */
+    uint32_t tags;         /* a bit for each, in the order in which the plan first names them */
+    bool is_searched;      /* the end of a clip is not */
 } skel_match_frame;
 
 /* Also writes the frame's features, unless that is NULL. */

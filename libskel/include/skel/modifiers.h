@@ -17,85 +17,104 @@
 
 SKEL_BEGIN_C
 
+/* The most that one character can have. */
 #define SKEL_MAX_LEGS 128
 
 /* ---- Plans ---- */
 
+/* The three joints that turn to put a foot in its place. */
 typedef struct skel_leg_plan {
     const char *foot;       /* the ankle */
     const char *knee, *hip; /* NULL: the parent of the one before */
+    void *reserved[2];
 } skel_leg_plan;
 
+/* Feet that meet the ground of skel_surroundings, and are locked to it while they are planted. */
 typedef struct skel_feet_plan {
     const skel_leg_plan *legs; /* none: those of the body map, or else those that end in the clips' contacts */
     int leg_count;
     const char *hips; /* the joint that carries the body down; NULL: the one in which the legs meet */
-    float reach;      /* ground that is further than this above or below the character is ignored; 0: 0.6 of a leg */
+    /* Ground that is further than this above or below the character is ignored, or up to twice this under a foot that
+     * is far out. 0: 0.6 of a leg */
+    float reach;
     bool lets_feet_slide;
+    void *reserved[4];
 } skel_feet_plan;
 
+/* A look-at, whose target skel_player_look_at gives. */
 typedef struct skel_look_plan {
     /* From the top of the hierarchy down to the head, each with its share of the turn. None: the body map's. */
     const skel_branch *joints;
     int joint_count;
     float yaw, pitch;     /* how far the head turns from where its clips have it; 0: 75 and 45 degrees */
     float smooth_seconds; /* in this time, the gaze covers about 63% of the way to its target */
+    void *reserved[4];
 } skel_look_plan;
 
 /* As skel_joint_limit, with `hinge` along the model's axes when it is at rest. */
 typedef struct skel_limit_plan {
-    const char *joint;
-    float hinge[3];
-    float least, most;
+    const char *joint; /* one that turns in the chain */
+    float hinge[3];    /* zero: it turns about any axis */
+    float least, most; /* from its rest */
+    void *reserved[2];
 } skel_limit_plan;
 
+/* Chain IK, whose target skel_player_reach gives. */
 typedef struct skel_chain_plan {
-    const char *name;
-    const char *top, *end; /* the first joint that turns, and the one that reaches the target */
-    float most;            /* how far a joint with no limit of its own may turn from its rest; 0: any way */
-    const skel_limit_plan *limits;
+    const char *name;              /* NULL: that of `end` */
+    const char *top, *end;         /* the first joint that turns, and the one that reaches the target */
+    float most;                    /* how far a joint with no limit of its own may turn from its rest; 0: any way */
+    const skel_limit_plan *limits; /* for single joints */
     int limit_count;
+    void *reserved[4];
 } skel_chain_plan;
 
 /* A sphere, or a capsule from `offset` to `tail`. Both are from the node's origin. */
 typedef struct skel_collider_plan {
-    const char *node;
-    float offset[3], tail[3];
-    float radius;
-    bool is_capsule;
-    bool has_node_axes; /* as in VRM; otherwise they are along the model's axes when it is at rest */
+    const char *node;         /* what it moves with */
+    float offset[3], tail[3]; /* in metres */
+    float radius;             /* the same */
+    bool is_capsule;          /* if not, `tail` is unused */
+    bool has_node_axes;       /* as in VRM; otherwise they are along the model's axes when it is at rest */
+    void *reserved[2];
 } skel_collider_plan;
 
 /* It swings so as to point at the next. The numbers are VRM's, and 0 stands for no default. */
 typedef struct skel_spring_joint {
-    const char *joint;
-    float stiffness;  /* how hard it is pulled back to where its clips have it */
-    float drag;       /* from 0 to 1: the part of its speed that it loses in a 60th of a second */
-    float gravity[3]; /* in the world, and in the same units as the stiffness */
-    float radius;     /* of its tail, against colliders */
+    const char *joint; /* the last of a spring may be any node, unless it swings */
+    float stiffness;   /* how hard it is pulled back to where its clips have it */
+    float drag;        /* from 0 to 1: the part of its speed that it loses in a 60th of a second */
+    float gravity[3];  /* in the world, and in the same units as the stiffness */
+    float radius;      /* of its tail, against colliders */
+    void *reserved[2];
 } skel_spring_joint;
 
-typedef struct skel_spring_plan { /* NOLINT(*.Padding): each list has its count after it */
+/* A strand of hair, a cape or a tail. */
+typedef struct skel_spring_plan {    /* NOLINT(*.Padding): each list has its count after it */
     const skel_spring_joint *joints; /* each below the one before */
     int joint_count;
-    bool swings_last;   /* the last joint has a tail too, in line with its own bone */
-    float tail_length;  /* of that; 0: as long as that bone */
-    const char *center; /* a node whose own motion is not to swing it; NULL: none */
-    const int *colliders;
+    bool swings_last;     /* the last joint has a tail too, in line with its own bone */
+    float tail_length;    /* of that; 0: as long as that bone */
+    const char *center;   /* a node whose own motion is not to swing it; NULL: none */
+    const int *colliders; /* indices of those of the plan's that it meets */
     int collider_count;
+    void *reserved[4];
 } skel_spring_plan;
 
+/* All the modifiers of a character. Joints and nodes are by name. */
 typedef struct skel_modifier_plan { /* NOLINT(*.Padding): each list has its count after it */
-    const skel_feet_plan *feet; /* NULL: none */
-    const skel_look_plan *look;
-    const skel_chain_plan *chains;
+    const skel_feet_plan *feet;     /* NULL: none */
+    const skel_look_plan *look;     /* NULL: none */
+    const skel_chain_plan *chains;  /* which are solved in this order */
     int chain_count;
-    const skel_spring_plan *springs;
+    const skel_spring_plan *springs; /* a joint that is in two is the first one's */
     int spring_count;
-    const skel_collider_plan *colliders;
+    const skel_collider_plan *colliders; /* which springs choose among */
     int collider_count;
+    void *reserved[8];
 } skel_modifier_plan;
 
+/* A plan that has been checked and prepared for one skeleton. */
 typedef struct skel_modifiers skel_modifiers;
 
 /* Checks a plan and prepares it, or returns NULL with an error that names the place and the nearest valid name. Nothing
@@ -117,7 +136,7 @@ SKEL_API int skel_modifiers_leg_count(const skel_modifiers *modifiers);
 
 /* In the world, whose Y is up. */
 typedef struct skel_ground {
-    float height;
+    float height;    /* its Y */
     float normal[3]; /* of any length */
 } skel_ground;
 
@@ -133,6 +152,7 @@ typedef struct skel_surroundings {
     void (*move)(void *user, float seconds, skel_matrix *world_from_model);
 
     float wind[3]; /* in m/s */
+    void *reserved[4];
 } skel_surroundings;
 
 /* Stands the feet of any pose on the ground, with no player: nothing is remembered, so no foot is locked. `crowd` is

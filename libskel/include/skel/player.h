@@ -23,21 +23,24 @@
 
 SKEL_BEGIN_C
 
+/* The most that skel_player_play_blend takes. */
 #define SKEL_MAX_BLEND_POINTS 8
 
+/* One character. It belongs to one thread at a time. */
 typedef struct skel_player skel_player;
 
 /* NULL and a zeroed struct both mean the defaults. */
 typedef struct skel_player_options {
     int layer_count; /* for skel_player_play, which are numbered on from the graph's. 0: 4, or none with a graph */
     skel_allocator allocator;
-    const skel_graph *graph;
+    const skel_graph *graph; /* which must outlive it. NULL: none, even if the asset has one */
     /* Working memory to share with the other players of one thread, which must outlive them. NULL: its own. */
     skel_crowd *crowd;
     bool interpolates;               /* keep two more poses, for skel_player_interpolate and skel_detail.pose_seconds */
     skel_error *error;               /* for why there is no player */
     const skel_modifiers *modifiers; /* which must outlive it. NULL: the asset's */
     bool is_unmodified;              /* it has none at all */
+    void *reserved[8];
 } skel_player_options;
 
 /* A new player at rest, or NULL if there is no memory, or if the graph, the modifiers or the crowd are for another
@@ -75,8 +78,8 @@ SKEL_API const char *skel_player_state(const skel_player *player, int layer, int
 
 /* NULL and a zeroed struct both mean the defaults: cut to a loop on layer 0. */
 typedef struct skel_play_options {
-    int layer;
-    skel_repeat repeat;
+    int layer;           /* counted from the graph's first */
+    skel_repeat repeat;  /* what the clip does at its end */
     float speed;         /* 0: 1. A negative one plays backwards. */
     float start_seconds; /* 0: the clip's start, or its end when it plays backwards */
     bool keep_phase;     /* start as far into the clip, in proportion, as the one before has come */
@@ -90,6 +93,7 @@ typedef struct skel_play_options {
      * `earlier_seconds` before. Both are copied. */
     const skel_pose *from, *earlier;
     float earlier_seconds;
+    void *reserved[8];
 } skel_play_options;
 
 /* Starts a clip, also if it is playing already. Returns false, and changes nothing, if it is NULL or does not fit,
@@ -98,9 +102,9 @@ SKEL_API bool skel_player_play(skel_player *player, const skel_clip *clip, const
 
 /* One clip of a blend space. */
 typedef struct skel_blend_point {
-    const skel_clip *clip;
-    float position; /* such as its speed over the ground */
-    float phase;    /* when looping: the fraction of the clip at which its cycle starts, say with the left foot down */
+    const skel_clip *clip; /* which must outlive its playing */
+    float position;        /* such as its speed over the ground */
+    float phase; /* when looping: the fraction of the clip at which its cycle starts, say with the left foot down */
 } skel_blend_point;
 
 /* Plays a blend space: the two points on either side of `position`. They stay in phase, in a cycle whose length is
@@ -132,6 +136,7 @@ typedef struct skel_play_status {
     bool finished; /* it plays once and is at its end */
 } skel_play_status;
 
+/* For a layer of the graph or of the player's own. */
 SKEL_API skel_play_status skel_player_status(const skel_player *player, int layer);
 
 /* ---- Updating ---- */
@@ -157,6 +162,7 @@ typedef struct skel_detail {
     float pose_seconds; /* compute a pose only this often, and interpolate. It needs the option `interpolates`. */
     int joint_count;    /* pose at least this many of the joints nearest the root, and leave the others as they are,
                            changes by the game and all. 0: all */
+    void *reserved[2];
 } skel_detail;
 
 /* NULL is full detail. No change makes the pose jump. Returns false if it needs an option that was not given. */
@@ -182,17 +188,20 @@ SKEL_API float skel_player_curve(skel_player *player, const char *name);
 
 /* ---- Events ---- */
 
+/* A moment of a clip that the game is to be told of. */
 typedef struct skel_event {
-    const skel_clip *clip;
-    float seconds; /* from the clip's start, held at its ends */
-    int id;        /* the game's own */
+    const skel_clip *clip; /* the one that it is in */
+    float seconds;         /* from the clip's start, held at its ends */
+    int id;                /* the game's own */
 } skel_event;
 
 /* The array is not copied, so players can share it. It must last until it is replaced. */
 SKEL_API void skel_player_set_events(skel_player *player, const skel_event *events, int count);
 
+/* Whether an event is a moment, or one end of a window. */
 typedef enum skel_edge { SKEL_EDGE_AT, SKEL_EDGE_BEGIN, SKEL_EDGE_END } skel_edge;
 
+/* What skel_player_next_event reports. */
 typedef struct skel_passed_event {
     /* One of the game's. For one that is stored with a clip, it has the id SKEL_NONE and lasts until the next call. */
     const skel_event *event;
@@ -201,6 +210,7 @@ typedef struct skel_passed_event {
     const char *name; /* of a stored event; "" for one of the game's */
     skel_edge edge;   /* a window that has begun ends, however its clip is left */
     bool is_leaving;  /* its clip is being faded out */
+    void *reserved[2];
 } skel_passed_event;
 
 /* Writes the next event that the last update passed, or returns false. Each is reported once each time that its clip
@@ -226,8 +236,8 @@ SKEL_API int skel_player_find_root(skel_player *player, const skel_clip *clip);
 
 /* A move, in the model's space as it was before, and then a turn about +Y of -pi to pi radians. */
 typedef struct skel_root_motion {
-    float translation[3];
-    float yaw;
+    float translation[3]; /* in metres */
+    float yaw;            /* from +Z towards +X */
 } skel_root_motion;
 
 /* What the last update took out. Clips and layers count as they do in the root's pose, but for additive ones. */

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-static const node_kind *const kinds[SKEL_GRAPH_KINDS] = {
+static const node_kind *const kinds[SKEL_GRAPH_KIND_COUNT] = {
     [SKEL_GRAPH_CLIP] = &skel_clip_node,       [SKEL_GRAPH_BLEND] = &skel_blend_node,
     [SKEL_GRAPH_VELOCITY] = &skel_blend_node,  [SKEL_GRAPH_MIX] = &skel_mix_node,
     [SKEL_GRAPH_MACHINE] = &skel_machine_node, [SKEL_GRAPH_POSE] = &skel_pose_node,
@@ -21,7 +21,7 @@ static bool check_needs(builder *with, needs of) {
 }
 
 const node *skel_build_node(builder *with, const skel_graph_node *plan, bool plays_once) {
-    if ((unsigned)plan->kind >= SKEL_GRAPH_KINDS || with->depth == DEEPEST_NODE) {
+    if ((unsigned)plan->kind >= SKEL_GRAPH_KIND_COUNT || with->depth == DEEPEST_NODE) {
         skel_build_fail(with,
                         with->depth == DEEPEST_NODE ? "nodes are nested too deeply" : "the node is of no known kind");
         return NULL;

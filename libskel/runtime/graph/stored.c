@@ -1,29 +1,17 @@
-/* Every struct of the plan is a record, so a later release can add fields at its end. */
-#include "graph/stored.h"
+#include "graph/stored_plan.h"
 
-#include "graph/build.h"
-
-typedef struct stored_plan {
-    transfer bytes;
-    plan_memory memory; /* which holds what is read */
-    int depth;
-    size_t item_end; /* of the record that is being read */
-} stored_plan;
-
-typedef void pass_item(stored_plan *self, void *item);
+#include <assert.h>
 
 /* An item is passed as a copy, so that a plan that is being written stays untouched. */
-static const void *pass_array(stored_plan *self, const void *items, int *count, size_t size, pass_item *pass) {
+const void *skel_pass_array(stored_plan *self, const void *items, int *count, size_t size, pass_item *pass) {
+    assert(size <= sizeof(skel_graph_layer));
     transfer *bytes = &self->bytes;
     *count = pass_count(bytes, *count, INT32_MAX);
     char *read = NULL;
     if (bytes->from && *count && has_bytes(bytes, sizeof(uint32_t) * (uint64_t)*count))
         bytes->failed = !(items = read = self->memory.allocate(self->memory.user, *count, size));
     for (size_t i = 0; items && i < (size_t)*count && !bytes->failed; i++) {
-        union {
-            skel_graph_layer layer;
-            skel_transition transition;
-        } copy;
+        skel_graph_layer copy;
         const record own = begin_record(bytes);
         self->item_end = own.end;
         pass(self, memcpy(&copy, (const char *)items + i * size, size));
@@ -32,8 +20,6 @@ static const void *pass_array(stored_plan *self, const void *items, int *count, 
     }
     return items;
 }
-
-#define PASS_ARRAY(self, items, count, pass) ((items) = pass_array(self, items, &(count), sizeof *(items), pass))
 
 static void pass_factor(transfer *bytes, skel_factor *each) {
     each->value = pass_finite(bytes, each->value);
@@ -63,11 +49,6 @@ static void pass_transition(stored_plan *self, void *item) {
     pass_fade(bytes, &each->fade);
     each->is_uninterruptible = pass_bool(bytes, each->is_uninterruptible);
     each->is_unsynced = pass_bool(bytes, each->is_unsynced);
-}
-
-static void pass_name(stored_plan *self, void *item) {
-    const char **each = item;
-    *each = pass_text(&self->bytes, *each);
 }
 
 static void pass_warp(stored_plan *self, void *item) {
@@ -102,7 +83,7 @@ static void pass_plan_node(stored_plan *self, void *item) {
     const size_t end = self->item_end;
     transfer *bytes = &self->bytes;
     require(bytes, ++self->depth <= 2 * DEEPEST_NODE, "is nested too deeply");
-    each->kind = (skel_graph_kind)pass_count(bytes, (int)each->kind, SKEL_GRAPH_KINDS - 1);
+    each->kind = (skel_graph_kind)pass_count(bytes, (int)each->kind, SKEL_GRAPH_KIND_COUNT - 1);
     each->repeat = (skel_repeat)pass_count(bytes, (int)each->repeat, SKEL_REPEAT_PING_PONG);
     each->root = (unsigned)pass_count(bytes, (int)each->root, UINT8_MAX);
     const char **const names[] = {&each->name,    &each->clip,  &each->pose, &each->axes[0],
@@ -167,13 +148,17 @@ static void *allocate_in_graph(void *with, int count, size_t size) {
     return skel_build_allocate(with, count, size);
 }
 
+plan_memory skel_plan_memory_of(builder *with) {
+    return (plan_memory){allocate_in_graph, with};
+}
+
 static skel_graph *read_graph(const skel_asset *asset, const void *bytes, size_t size, const char *path,
                               exact_sampler *sampler, skel_error *error) {
     const skel_graph_options options = {.allocator = asset->allocator};
     builder with;
     skel_graph_plan plan;
     const bool is_read = skel_build_begin(&with, asset, &options, path, error) &&
-                         skel_graph_read_plan(bytes, size, path, (plan_memory){allocate_in_graph, &with}, &plan, error);
+                         skel_graph_read_plan(bytes, size, path, skel_plan_memory_of(&with), &plan, error);
     with.sampler = sampler;
     return skel_build_end(&with, is_read ? &plan : NULL);
 }

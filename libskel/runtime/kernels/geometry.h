@@ -64,6 +64,10 @@ INLINE bool any_lane(wide_mask of) {
     return wide_mask_bits(of) != 0;
 }
 
+INLINE bool all_lanes(wide_mask of) {
+    return wide_mask_bits(of) == (1u << WIDTH) - 1;
+}
+
 /* ---- Directions ---- */
 
 INLINE wide3 xyz_cross(wide3 a, wide3 b) {
@@ -106,27 +110,48 @@ INLINE wide3 turn_apply(wide_turn turn, wide3 v) {
     return xyz_madd(xyz_cross(twice, v), turn.at[3], xyz_madd(axis, xyz_dot(twice, v), xyz_scale(v, kept)));
 }
 
-/* About a unit axis, by the angle of the point (x, y) at `radius` from the origin. The tangent of half of that angle is
- * y / (radius + x), and also (radius - x) / y; each is exact where the other cancels. */
-INLINE wide_turn turn_by_angle(wide3 axis, wide x, wide y, wide radius) {
+/* The sine and cosine of half of an angle, both times any one factor. */
+typedef struct half_angle {
+    wide sine, cosine;
+} half_angle;
+
+/* Of the point (x, y) at `radius` from the origin. The tangent of half of its angle is y / (radius + x), and also
+ * (radius - x) / y; each is exact where the other cancels. */
+INLINE half_angle half_angle_of(wide x, wide y, wide radius) {
     const wide_mask is_wide = is_below(x, 0);
     const wide sum = wide_add(radius, wide_size(x));
-    const wide sine = wide_select(is_wide, wide_flip_sign(sum, y), y), cosine = wide_select(is_wide, wide_size(y), sum);
-    return turn_of(xyz_scale(axis, sine), wide_select(is_over(radius, 0), cosine, wide_splat(1)));
+    return (half_angle){wide_select(is_wide, wide_flip_sign(sum, y), y),
+                        wide_select(is_over(radius, 0), wide_select(is_wide, wide_size(y), sum), wide_splat(1))};
+}
+
+/* About a unit axis. */
+INLINE wide_turn turn_by_angle(wide3 axis, wide x, wide y, wide radius) {
+    const half_angle half = half_angle_of(x, y, radius);
+    return turn_of(xyz_scale(axis, half.sine), half.cosine);
 }
 
 INLINE wide plane_length(wide x, wide y) {
     return wide_sqrt(wide_madd(x, x, wide_mul(y, y)));
 }
 
-/* The least turn from one unit direction to another. Between opposites it is about `axis`, or any if that is NULL. */
-INLINE wide_turn turn_onto(wide3 from, wide3 to, const wide3 *axis) {
-    const wide3 half = xyz_add(from, to);
-    const wide square = xyz_square(half);
-    const wide_turn least = turn_of(xyz_cross(from, half), wide_times(square, 0.5f));
+/* The least turn from one unit direction to another is (from x half, from . half), where `half` is half way. */
+typedef struct wide_swing {
+    wide_turn turn;
+    wide3 half;
+    wide square; /* of that */
+} wide_swing;
+
+/* Between opposites it goes by way of `side`, or any way if that is NULL. */
+INLINE wide_swing swing_onto(wide3 from, wide3 to, const wide3 *side) {
+    wide3 half = xyz_add(from, to);
+    wide square = xyz_square(half), along = wide_times(square, 0.5f);
     const wide_mask are_opposite = is_below(square, NEARLY_PARALLEL);
-    if (LIKELY(!any_lane(are_opposite))) return least;
-    return turn_select(are_opposite, turn_of(axis ? *axis : xyz_perpendicular(from), wide_splat(0)), least);
+    if (!LIKELY(!any_lane(are_opposite))) {
+        half = xyz_select(are_opposite, side ? *side : xyz_perpendicular(from), half);
+        square = xyz_square(half);
+        along = wide_select(are_opposite, wide_splat(0), along);
+    }
+    return (wide_swing){turn_of(xyz_cross(from, half), along), half, square};
 }
 
 /* A part of a turn, the short way: its lerp from no turn of the same length. */
@@ -200,8 +225,9 @@ INLINE wide_frame joint_frames(lane_poses of, int joint) {
     return load_frames(joint < 0 ? &identity : of.model_from_joint + joint, joint < 0 ? 0 : of.stride, of.is_alone);
 }
 
-/* A joint's rotations after a turn in its parent's space. Also leaves in `sound` only the lanes that are finite. */
-INLINE wide_turn turned_rotations(lane_poses of, int joint, wide_turn turn, uint32_t *sound) {
+/* A joint's rotations after a turn in its parent's space, whose square is given so that its root need not wait for the
+ * product. Also leaves in `sound` only the lanes that are finite. */
+INLINE wide_turn turned_rotations(lane_poses of, int joint, wide_turn turn, wide square, uint32_t *sound) {
     wide_turn rotation;
     UNROLLED
     for (uint32_t i = 0; i < 4; i++) {
@@ -210,9 +236,9 @@ INLINE wide_turn turned_rotations(lane_poses of, int joint, wide_turn turn, uint
         for (int lane = 0; lane < WIDTH; lane++) lanes[lane] = *pose_float(of.poses[of.is_alone ? 0 : lane], joint, i);
         rotation.at[i] = of.is_alone ? wide_splat(lanes[0]) : wide_load(lanes);
     }
-    rotation = turn_after(turn, rotation);
-    *sound &= sound_lanes(turn_square(rotation));
-    return turn_unit(rotation);
+    square = wide_mul(square, turn_square(rotation));
+    *sound &= sound_lanes(square);
+    return turn_scale(turn_after(turn, rotation), inverse_root(square));
 }
 
 INLINE void store_rotations(lane_poses of, int joint, wide_turn rotation, uint32_t lanes) {

@@ -86,10 +86,16 @@ static inline void turning_add(turning_block *blocks, uint32_t joint, uint32_t s
     }
 }
 
-/* See modifiers/jobs.h. A kernel of IK returns a bit for each character that has met its goal. */
+/* See modifiers/jobs.h. */
 struct posture_job;
 struct spring_job;
-typedef uint32_t ik_kernel(const skel_ik_batch *all, const skel_skeleton *skeleton, const void *goals);
+
+/* For one character, and for as many as the width, with a bit for each that has met its goal. */
+typedef struct ik_kernels {
+    bool (*one)(skel_pose *pose, const skel_skeleton *skeleton, const skel_matrix *model_from_joint, const void *goal,
+                float weight);
+    uint32_t (*many)(const skel_ik_batch *all, const skel_skeleton *skeleton, const void *goals);
+} ik_kernels;
 
 typedef struct kernel_table {
     const char *name;
@@ -103,7 +109,7 @@ typedef struct kernel_table {
     void (*palette)(const skel_skin *skin, const skel_matrix *model, skel_matrix *palette);
     void (*pose_group)(const crowd_group *group);
     distortion (*measure_distortion)(const skel_matrix *palette, uint32_t count);
-    ik_kernel *two_bone, *aim;
+    ik_kernels two_bone, aim;
     void (*take_posture)(const struct posture_job *job);
     void (*step_springs)(const struct spring_job *job);
     void (*show_springs)(const struct spring_job *job, float fraction);

@@ -7,12 +7,14 @@
 
 #include "kernels/limbs.h"
 
-/* A turn in model space, as seen from a joint's parent. For a parent of even scale s, a mirror or not, its adjugate
+/* A joint's rotations after a turn in model space. For a parent of even scale s, a mirror or not, its adjugate
  * takes an axis of turning there and makes it s^2 as long. */
-INLINE wide_turn turn_in_parent(lane_poses of, const skel_skeleton *skeleton, int joint, wide_turn turn) {
+INLINE wide_turn turned_in_model(lane_poses of, const skel_skeleton *skeleton, int joint, wide_turn turn,
+                                 uint32_t *sound) {
     const wide_frame parent = joint_frames(of, parent_of(skeleton, joint));
     const wide_space space = space_of(&parent);
-    return turn_of(into_space(&space, turn_axis(turn)), wide_mul(turn.at[3], xyz_square(parent.axes[0])));
+    turn = turn_of(into_space(&space, turn_axis(turn)), wide_mul(turn.at[3], xyz_square(parent.axes[0])));
+    return turned_rotations(of, joint, turn, turn_square(turn), sound);
 }
 
 /* The four floats that are `offset` bytes into each lane's state. */
@@ -31,19 +33,17 @@ INLINE void plant_leg(const posture_job *job, lane_poses of, const leg *each, si
     if (!sound) return;
     const wide_frame knee = joint_frames(of, each->knee);
     const wide3 hip = joint_frames(of, each->hip).origin, ankle = joint_frames(of, each->foot).origin;
-    const wide size = wide_splat(1 / each->length);
-    const wide_limb limb = {xyz_scale(xyz_sub(knee.origin, hip), size), xyz_scale(xyz_sub(ankle, knee.origin), size),
-                            xyz_scale(xyz_add(xyz_sub(ankle, hip), turn_axis(shift)), size),
+    const wide_limb limb = {xyz_sub(knee.origin, hip), xyz_sub(ankle, knee.origin),
+                            xyz_add(xyz_sub(ankle, hip), turn_axis(shift)),
                             xyz_unit(axis_out_of(&knee, xyz_splat(each->hinge)))};
     const limb_bend bend = bend_limb(&limb);
-    wide_turn turns[3] = {swing_limb(&limb, bend.end, NULL),
+    wide_turn turns[3] = {swing_limb(&limb, &bend, NULL),
                           turn_by_angle(limb.hinge, bend.cosine, bend.sine, wide_splat(1))};
     turns[2] = turn_after(turn_back(turn_after(turns[0], turns[1])),
                           load_state(job, goal_offset + offsetof(foot_goal, turn), of.is_alone));
 
     const int joints[3] = {each->hip, each->knee, each->foot};
-    for (int i = 0; i < 3; i++)
-        turns[i] = turned_rotations(of, joints[i], turn_in_parent(of, job->skeleton, joints[i], turns[i]), &sound);
+    for (int i = 0; i < 3; i++) turns[i] = turned_in_model(of, job->skeleton, joints[i], turns[i], &sound);
     for (int i = 0; i < 3; i++) store_rotations(of, joints[i], turns[i], sound);
 }
 
@@ -82,9 +82,9 @@ INLINE void turn_head(const posture_job *job, lane_poses of, const look_at *look
         if (i == 0 || i == look->joint_count - 1) find_yaw_and_pitch(&axes, way, &yaw, &pitch);
         const wide part = wide_times(weight, look->joints[i].share);
         const wide_turn whole = turn_unit(turn_after(turn_part(yaw, one, part), turn_part(pitch, one, part)));
-        const wide_turn own = turn_in_parent(of, job->skeleton, joint, turn_after(turn_back(above), whole));
         uint32_t sound = looking;
-        const wide_turn rotation = turned_rotations(of, joint, own, &sound);
+        const wide_turn rotation =
+            turned_in_model(of, job->skeleton, joint, turn_after(turn_back(above), whole), &sound);
         store_rotations(of, joint, rotation, sound);
         above = whole;
         from = to_head;

@@ -135,7 +135,7 @@ INLINE void step_lanes(const spring_lanes *of, const spring_tier *tier) {
         const wide_space space = space_of(&parent);
         const wide3 wanted =
             xyz_scale(into_space(&space, xyz_sub(next, bone.head)), wide_div(wide_splat(1), space.determinant));
-        const wide_turn swing = turn_unit(turn_onto(xyz_unit(in_parent), xyz_unit(wanted), NULL));
+        const wide_turn swing = turn_unit(swing_onto(xyz_unit(in_parent), xyz_unit(wanted), NULL).turn);
         const wide_mask is_finite = is_below(turn_square(swing), 2);
         turn = turn_select(is_finite, swing, turn);
         way = xyz_select(is_finite, xyz_sub(next, before), way);

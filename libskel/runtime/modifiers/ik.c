@@ -13,23 +13,28 @@ static bool is_limb(const skel_two_bone_ik *limb, const skel_skeleton *skeleton)
 bool skel_ik_two_bone(skel_pose *local_pose, const skel_skeleton *skeleton, const skel_matrix *model_from_joint,
                       const skel_two_bone_ik *limb, float weight) {
     assert(local_pose->joint_count == skeleton->joint_count && is_limb(limb, skeleton));
-    return kernels()->two_bone(&(skel_ik_batch){&local_pose, model_from_joint, 0, &weight, 1}, skeleton, limb) & 1;
+    return kernels()->two_bone.one(local_pose, skeleton, model_from_joint, limb, weight);
 }
 
 bool skel_ik_aim(skel_pose *local_pose, const skel_skeleton *skeleton, const skel_matrix *model_from_joint,
                  const skel_aim_ik *aim, float weight) {
     assert(local_pose->joint_count == skeleton->joint_count && (uint32_t)aim->joint < skeleton->joint_count);
-    return kernels()->aim(&(skel_ik_batch){&local_pose, model_from_joint, 0, &weight, 1}, skeleton, aim) & 1;
+    return kernels()->aim.one(local_pose, skeleton, model_from_joint, aim, weight);
 }
 
 /* Those that do not fill a vector go one by one. */
 static void solve_batch(const skel_ik_batch *all, const skel_skeleton *skeleton, const char *goals, size_t goal_size,
-                        ik_kernel *solve, int width, bool *results) {
+                        ik_kernels solve, int width, bool *results) {
     for (size_t first = 0, count = (size_t)all->count; first < count;) {
-        const skel_ik_batch part = {all->local_poses + first, all->model_from_joint + first * all->stride, all->stride,
-                                    all->weights ? all->weights + first : NULL,
-                                    count - first < (size_t)width ? 1 : width};
-        const uint32_t lanes = solve(&part, skeleton, goals + first * goal_size);
+        const skel_ik_batch part = {.local_poses = all->local_poses + first,
+                                    .model_from_joint = all->model_from_joint + first * all->stride,
+                                    .stride = all->stride,
+                                    .weights = all->weights ? all->weights + first : NULL,
+                                    .count = count - first < (size_t)width ? 1 : width};
+        const char *own = goals + first * goal_size;
+        const uint32_t lanes = part.count > 1 ? solve.many(&part, skeleton, own)
+                                              : solve.one(*part.local_poses, skeleton, part.model_from_joint, own,
+                                                          part.weights ? *part.weights : 1);
         for (int lane = 0; results && lane < part.count; lane++) results[first + (size_t)lane] = lanes >> lane & 1;
         first += (size_t)part.count;
     }

@@ -1,4 +1,4 @@
-/* What the kernels of IK and of the modifiers are given. A batch has one character, or as many as their width. */
+/* What the kernels of the modifiers are given. A batch has one character, or as many as their width. */
 #ifndef SKEL_MODIFIERS_JOBS_H
 #define SKEL_MODIFIERS_JOBS_H
 

@@ -65,7 +65,7 @@ static void take_postures(const skel_modifiers *with, const subject *subjects, i
         states[i] = of->state;
     }
     kernels()->take_posture(
-        &(posture_job){with, with->skeleton, {poses, scratch, with->posture_joints, NULL, count}, states});
+        &(posture_job){with, with->skeleton, {poses, scratch, with->posture_joints, .count = count}, states});
 }
 
 static void reach_with_chains(const skel_modifiers *with, const subject *of, skel_matrix *scratch) {

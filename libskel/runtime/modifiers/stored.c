@@ -1,45 +1,10 @@
-/* Every struct of the plan is a record, so a later release can add fields at its end. */
 #include "modifiers/stored.h"
 
+#include "graph/stored_plan.h"
 #include "modifiers/prepare.h"
-
-typedef struct stored_plan {
-    transfer bytes;
-    plan_allocator *allocator;
-    void *user;
-} stored_plan;
-
-typedef void pass_item(stored_plan *self, void *item);
-
-/* An item is written from a copy, so that its plan stays untouched. */
-static const void *pass_list(stored_plan *self, const void *items, int *count, size_t size, pass_item *pass) {
-    transfer *bytes = &self->bytes;
-    *count = pass_count(bytes, *count, INT32_MAX);
-    if (bytes->from && *count && has_bytes(bytes, sizeof(uint32_t) * (uint64_t)*count))
-        bytes->failed = !(items = self->allocator(self->user, *count, size));
-    for (size_t i = 0; items && i < (size_t)*count && !bytes->failed; i++) {
-        union {
-            skel_feet_plan feet;
-            skel_chain_plan chain;
-            skel_spring_plan spring;
-            skel_collider_plan collider;
-        } copy; /* the largest items */
-        void *item = (char *)items + i * size;
-        const record own = begin_record(bytes);
-        pass(self, bytes->from ? item : memcpy(&copy, item, size));
-        end_record(bytes, own);
-    }
-    return items;
-}
-
-#define PASS_LIST(self, items, count, pass) ((items) = pass_list(self, items, &(count), sizeof *(items), pass))
 
 static void pass_numbers(stored_plan *self, float *values, int count) {
     for (int i = 0; i < count; i++) values[i] = pass_finite(&self->bytes, values[i]);
-}
-
-static void pass_name(stored_plan *self, const char **name) {
-    *name = pass_text(&self->bytes, *name);
 }
 
 static void pass_leg(stored_plan *self, void *item) {
@@ -51,7 +16,7 @@ static void pass_leg(stored_plan *self, void *item) {
 
 static void pass_feet(stored_plan *self, void *item) {
     skel_feet_plan *each = item;
-    PASS_LIST(self, each->legs, each->leg_count, pass_leg);
+    PASS_ARRAY(self, each->legs, each->leg_count, pass_leg);
     pass_name(self, &each->hips);
     pass_numbers(self, &each->reach, 1);
     each->lets_feet_slide = pass_bool(&self->bytes, each->lets_feet_slide);
@@ -65,7 +30,7 @@ static void pass_share(stored_plan *self, void *item) {
 
 static void pass_look(stored_plan *self, void *item) {
     skel_look_plan *each = item;
-    PASS_LIST(self, each->joints, each->joint_count, pass_share);
+    PASS_ARRAY(self, each->joints, each->joint_count, pass_share);
     pass_numbers(self, &each->yaw, 1);
     pass_numbers(self, &each->pitch, 1);
     pass_numbers(self, &each->smooth_seconds, 1);
@@ -85,7 +50,7 @@ static void pass_chain(stored_plan *self, void *item) {
     pass_name(self, &each->top);
     pass_name(self, &each->end);
     pass_numbers(self, &each->most, 1);
-    PASS_LIST(self, each->limits, each->limit_count, pass_limit);
+    PASS_ARRAY(self, each->limits, each->limit_count, pass_limit);
 }
 
 static void pass_spring_joint(stored_plan *self, void *item) {
@@ -104,11 +69,11 @@ static void pass_index(stored_plan *self, void *item) {
 
 static void pass_spring(stored_plan *self, void *item) {
     skel_spring_plan *each = item;
-    PASS_LIST(self, each->joints, each->joint_count, pass_spring_joint);
+    PASS_ARRAY(self, each->joints, each->joint_count, pass_spring_joint);
     each->swings_last = pass_bool(&self->bytes, each->swings_last);
     pass_numbers(self, &each->tail_length, 1);
     pass_name(self, &each->center);
-    PASS_LIST(self, each->colliders, each->collider_count, pass_index);
+    PASS_ARRAY(self, each->colliders, each->collider_count, pass_index);
 }
 
 static void pass_collider(stored_plan *self, void *item) {
@@ -122,11 +87,11 @@ static void pass_collider(stored_plan *self, void *item) {
 }
 
 static bool pass_plan(stored_plan *self, skel_modifier_plan *plan) {
-    PASS_LIST(self, plan->feet, (int){plan->feet != NULL}, pass_feet);
-    PASS_LIST(self, plan->look, (int){plan->look != NULL}, pass_look);
-    PASS_LIST(self, plan->chains, plan->chain_count, pass_chain);
-    PASS_LIST(self, plan->springs, plan->spring_count, pass_spring);
-    PASS_LIST(self, plan->colliders, plan->collider_count, pass_collider);
+    PASS_ARRAY(self, plan->feet, (int){plan->feet != NULL}, pass_feet);
+    PASS_ARRAY(self, plan->look, (int){plan->look != NULL}, pass_look);
+    PASS_ARRAY(self, plan->chains, plan->chain_count, pass_chain);
+    PASS_ARRAY(self, plan->springs, plan->spring_count, pass_spring);
+    PASS_ARRAY(self, plan->colliders, plan->collider_count, pass_collider);
     return !self->bytes.failed;
 }
 
@@ -137,18 +102,13 @@ size_t skel_modifier_plan_write(const skel_modifier_plan *plan, void *bytes) {
     return writing.bytes.position;
 }
 
-bool skel_modifier_plan_read(const void *bytes, size_t size, plan_allocator *allocator, void *user, const char *path,
+bool skel_modifier_plan_read(const void *bytes, size_t size, const char *path, plan_memory memory,
                              skel_modifier_plan *out, skel_error *error) {
     stored_plan reading = {
         {.from = bytes, .size = size, .path = path, .subject = "the section of modifiers", .error = error},
-        allocator,
-        user};
+        .memory = memory};
     *out = (skel_modifier_plan){0};
     return pass_plan(&reading, out);
-}
-
-static void *allocate_for_plan(void *with, int count, size_t size) {
-    return skel_build_allocate(with, count, size);
 }
 
 skel_modifiers *skel_modifiers_read(const skel_asset *asset, const void *bytes, size_t size, const char *path,
@@ -157,7 +117,7 @@ skel_modifiers *skel_modifiers_read(const skel_asset *asset, const void *bytes, 
     preparer self;
     skel_modifier_plan plan;
     const bool is_read = skel_prepare_begin(&self, asset, &options, path, error) &&
-                         skel_modifier_plan_read(bytes, size, allocate_for_plan, &self.with, path, &plan, error);
+                         skel_modifier_plan_read(bytes, size, path, skel_plan_memory_of(&self.with), &plan, error);
     if (skel_asset_is_left_handed(asset)) self.z_sign = -1;
     return skel_prepare_end(&self, is_read ? &plan : NULL);
 }

@@ -3,6 +3,8 @@
 #ifndef SKEL_MODIFIERS_STORED_H
 #define SKEL_MODIFIERS_STORED_H
 
+#include "graph/stored.h"
+
 #include <skel/modifiers.h>
 
 #define SECTION_MODIFIERS "MODS"
@@ -10,12 +12,9 @@
 /* Returns the size of the bytes, and writes them unless `bytes` is NULL. */
 SKEL_API size_t skel_modifier_plan_write(const skel_modifier_plan *plan, void *bytes);
 
-/* Gives zeroed memory, or NULL when it has reported a failure. */
-typedef void *plan_allocator(void *user, int count, size_t size);
-
 /* From bytes that may be unsound. The plan's texts point into them. `path` is for messages. */
-SKEL_API bool skel_modifier_plan_read(const void *bytes, size_t size, plan_allocator *allocator, void *user,
-                                      const char *path, skel_modifier_plan *out, skel_error *error);
+SKEL_API bool skel_modifier_plan_read(const void *bytes, size_t size, const char *path, plan_memory memory,
+                                      skel_modifier_plan *out, skel_error *error);
 
 /* As skel_modifiers_create, from such bytes. */
 skel_modifiers *skel_modifiers_read(const skel_asset *asset, const void *bytes, size_t size, const char *path,

@@ -21,7 +21,8 @@ bool skel_player_set_detail(skel_player *player, const skel_detail *detail) {
     const skel_detail chosen = detail ? *detail : (skel_detail){0};
     assert(chosen.joint_count >= 0);
     if (chosen.pose_seconds > 0 && !player->detail.ends) return player_fail(player, NO_INTERPOLATION);
-    player->detail.asked = (skel_detail){held_up_to(chosen.pose_seconds, LONGEST_FADE), chosen.joint_count};
+    player->detail.asked.pose_seconds = held_up_to(chosen.pose_seconds, LONGEST_FADE);
+    player->detail.asked.joint_count = chosen.joint_count;
     skel_detail_review(player);
 
     /* A long interval is not waited out. */

@@ -169,7 +169,7 @@ static void find_batch(event_queue *queue, const passage *of) {
 
 static skel_passed_event describe(event_queue *queue, const passage *in, uint32_t turn) {
     const uint32_t rank = turn >> RANK_SHIFT & 3, index = turn & INDEX_MASK;
-    skel_passed_event passed = {&queue->stored, in->layer, in->weight, "", SKEL_EDGE_AT, in->is_leaving};
+    skel_passed_event passed = {&queue->stored, in->layer, in->weight, "", SKEL_EDGE_AT, .is_leaving = in->is_leaving};
     if (rank == GAMES_EVENT) {
         passed.event = &queue->events[index];
         return passed;

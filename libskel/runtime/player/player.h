@@ -49,7 +49,10 @@ typedef struct event_queue {
 } event_queue;
 
 typedef struct detail_state {
-    skel_detail asked;
+    struct {
+        float pose_seconds;
+        int joint_count;
+    } asked; /* as in skel_detail */
     bool is_plain;    /* the pose is simply the result of each update's tasks */
     bool has_history; /* the last update gave a pose */
 

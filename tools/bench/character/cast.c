@@ -11,7 +11,8 @@ static const char *const conditions[MOST_STATES] = {"state == 0", "state == 1", 
 static skel_graph *graph_of(const skel_asset *asset, const skel_graph_layer *layers, int layer_count) {
     const skel_parameter parameters[] = {{.name = "x"}, {.name = "y"}, {.name = "state"}};
     skel_error error;
-    skel_graph *graph = skel_graph_create(asset, &(skel_graph_plan){parameters, 3, layers, layer_count}, NULL, &error);
+    skel_graph *graph = skel_graph_create(
+        asset, &(skel_graph_plan){.parameters = parameters, 3, .layers = layers, layer_count}, NULL, &error);
     if (!graph) FAIL("%s", error.message);
     return graph;
 }

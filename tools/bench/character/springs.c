@@ -27,7 +27,7 @@ static void plan_hair(hair *self) {
         snprintf(self->names[i], sizeof self->names[i], "%d", i);
         self->nodes[i + 1] = (skel_builder_node){
             self->names[i], i % NODES ? i : 0, {.translation = {out * cosf(angle), -0.06f, out * sinf(angle)}}};
-        self->joints[i] = (skel_spring_joint){self->names[i], 1, 0.4f, {0, -0.2f, 0}, 0.02f};
+        self->joints[i] = (skel_spring_joint){self->names[i], 1, 0.4f, {0, -0.2f, 0}, .radius = 0.02f};
         self->springs[strand] =
             (skel_spring_plan){&self->joints[strand * NODES], NODES, .colliders = self->all_spheres, SPHERES};
     }

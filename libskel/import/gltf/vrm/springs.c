@@ -85,7 +85,7 @@ static skel_spring_joint joint_of(const json_t *listed, const doc_node *node) {
                                amount_of(listed, "stiffness", 1),
                                fminf(amount_of(listed, "dragForce", 0.5f), 1),
                                {0, -1, 0},
-                               amount_of(listed, "hitRadius", 0)};
+                               .radius = amount_of(listed, "hitRadius", 0)};
     read_vector(listed, "gravityDir", joint.gravity);
     glm_vec3_scale(joint.gravity,
                    number_in(json_object_get(listed, "gravityPower"), 0, -largest_number, largest_number),
