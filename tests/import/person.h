@@ -23,7 +23,7 @@ typedef struct person {
 
 /* The joint that each part is, which the file calls "j" and that number unless it has names; or SKEL_NONE. */
 typedef struct person_parts {
-    int joints[SKEL_BODY_PARTS];
+    int joints[SKEL_BODY_PART_COUNT];
 } person_parts;
 
 /* With names, a joint is called as its part is. The twist bones of the forearms are "twist". */

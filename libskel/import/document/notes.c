@@ -52,7 +52,7 @@ const doc_notes *notes_copy(load *ld, const doc_notes *notes) {
     if (!notes) return NULL;
     doc_notes *copy = load_copy(ld, notes, 1, sizeof *copy);
     copy->root_joint = text_copy(ld, copy->root_joint);
-    for (doc_marks *each = copy->marks; each < copy->marks + SKEL_MARK_KINDS; each++) {
+    for (doc_marks *each = copy->marks; each < copy->marks + SKEL_MARK_KIND_COUNT; each++) {
         skel_mark *marks = load_copy(ld, each->items, each->count, sizeof *marks);
         for (size_t i = 0; i < each->count; i++) marks[i].name = text_copy(ld, marks[i].name);
         each->items = marks;
@@ -107,7 +107,7 @@ static skel_curve curve_between(load *ld, const skel_curve *whole, float from, f
 doc_notes notes_between(load *ld, const doc_clip *clip, float from, float to) {
     doc_notes notes = notes_of(clip);
     notes.knows_treadmill = false; /* a take may have several gaits */
-    for (int kind = 0; kind < SKEL_MARK_KINDS; kind++)
+    for (int kind = 0; kind < SKEL_MARK_KIND_COUNT; kind++)
         notes.marks[kind] = marks_between(ld, notes.marks[kind], clip->end - clip->start, from, to);
     skel_curve *curves = NEW(ld, skel_curve, notes.curve_count);
     for (size_t i = 0; i < notes.curve_count; i++) curves[i] = curve_between(ld, &notes.curves[i], from, to);

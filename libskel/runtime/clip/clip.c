@@ -48,7 +48,7 @@ void skel_clip_treadmill(const skel_clip *clip, float velocity[2]) {
 }
 
 int skel_clip_mark_count(const skel_clip *clip, skel_mark_kind kind) {
-    assert((unsigned)kind < SKEL_MARK_KINDS);
+    assert((unsigned)kind < SKEL_MARK_KIND_COUNT);
     return (int)clip->notes.marks[kind].count;
 }
 

@@ -246,7 +246,7 @@ void skel_rig_find_body(plan_rig *rig, limb_joint *scratch) {
         joints += rig->joints[i].is_in_rig;
         fleshed += rig->joints[i].is_in_rig && rig->joints[i].flesh;
     }
-    clear_matches(rig->body, SKEL_BODY_PARTS);
+    clear_matches(rig->body, SKEL_BODY_PART_COUNT);
     if (joints < FEWEST_JOINTS) return;
     /* A skin may be a mere garment. */
     if (fleshed < FEWEST_FLESHED || !find_in(skel_body_tree(rig, scratch, true)))
