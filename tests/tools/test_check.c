@@ -227,6 +227,8 @@ TEST(a_fault_counts_only_if_it_moves_something_that_shows) {
     save_hand("0.005");
     expect_silence("skel check test.dae --loops all");
     save_hand("0.02");
+    expect_warning("--loops all", "do not meet");
+    save_hand("0.04");
     assert_contains(expect_success("skel check test.dae --loops all").out, "2 warnings");
 }
 

@@ -126,7 +126,7 @@ static void quit_with(const char *key_press) {
     int status = -1;
     eventually(waitpid(viewer, &status, WNOHANG) == viewer);
     viewer = 0;
-    assert_int_equal(status, 0);
+    if (status != 0) fail_msg("the viewer ended with %#x: %s", (unsigned)status, shell("cat messages").out);
 }
 
 static int end_test(void **state) {
@@ -500,6 +500,10 @@ TEST(unsaved_edits_outlast_escape_closing_and_reloads) {
     eventually(title_has("slide (1/2)"));
     xdotool("key Home Delete Escape");
     eventually(settles_at("rise (1/1)") && title_has("Save your edits?"));
+    xdotool("key Escape");
+    eventually(!title_has("Save your edits?"));
+    kill(viewer, SIGHUP);
+    eventually(title_has("Save your edits?"));
     xdotool("key Escape F5");
     expect_success("echo '{\"model\": \"squares.dae\", \"unit\": 2}' > hero.json;"
                    "sed -i 's/start=.0. end=.1./start=\"0\" end=\"0.5\"/' squares.dae");

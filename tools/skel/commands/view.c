@@ -2,6 +2,15 @@
 #include "options/options.h"
 #include "viewer/controls.h"
 
+#include <signal.h>
+
+/* SDL takes SIGTERM for a wish to quit, at which unsaved edits are asked about. A closed terminal is no more than that.
+ */
+static void ask_to_quit(int number) {
+    (void)number;
+    raise(SIGTERM);
+}
+
 static exit_status start(const settings *asked) {
     settings chosen = *asked;
     shelf models;
@@ -9,6 +18,7 @@ static exit_status start(const settings *asked) {
     exit_status status = EXIT_BAD_INPUT;
     /* The model loads while the window opens. Events are started first, since the load ends with one. */
     SDL_Init(SDL_INIT_EVENTS);
+    if (signal(SIGHUP, ask_to_quit) == SIG_IGN) signal(SIGHUP, SIG_IGN);
     if (shelf_open(&models, &chosen)) {
         if (window_open(&shown, chosen.width, chosen.height, chosen.ui_scale))
             status = viewer_run(&shown, &models);
@@ -30,7 +40,7 @@ static void print_keys(void) {
 
 const command view_command = {
     .name = "view",
-    .summary = "play in a window",
+    .summary = "play and edit in a window",
     .arguments = "[FILE...|FOLDER]",
     .print_more_help = print_keys,
     .help = "Files and textures reload when they change. With no FILE, drop one on the window.\n\n"

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 /* The least slide, as a share of the model's size. */
-static const float SLIDE_SHARE = 0.08f;
+static const float SLIDE_SHARE = 0.06f;
 
 /* Shares of its stature: how far above their heights in a stance sole and ankle are flat. */
 static const float FLAT_SOLE = 0.008f, FLAT_ANKLE = 0.015f;

@@ -5,7 +5,9 @@
 
 #include <gif_lib.h>
 
+#include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* The last colour is the clear one. */
 enum { COLORS = 256, CLEAR = COLORS - 1 };
@@ -33,6 +35,31 @@ static void refine(GifByteType *const planes[3], const GifByteType *indices, siz
     }
 }
 
+static GifByteType nearest_in(const GifColorType *palette, int red, int green, int blue) {
+    int best = 0, least = INT_MAX;
+    for (int i = 0; i < CLEAR; i++) {
+        const int r = palette[i].Red - red, g = palette[i].Green - green, b = palette[i].Blue - blue;
+        if (r * r + g * g + b * b >= least) continue;
+        least = r * r + g * g + b * b;
+        best = i;
+    }
+    return (GifByteType)best;
+}
+
+/* giflib gives a pixel the colour of its box, which for a small patch such as a face can be far off. With refine, this
+ * is a step of k-means. Colours that agree in six bits share their search. */
+static void reassign(GifByteType *const planes[3], GifByteType *indices, size_t count, const GifColorType *palette) {
+    enum { CELLS = 1 << 18 };
+    GifByteType *known = memset(NEW(GifByteType, CELLS), CLEAR, CELLS);
+    for (size_t i = 0; i < count; i++) {
+        GifByteType *cell = &known[planes[0][i] >> 2 << 12 | planes[1][i] >> 2 << 6 | planes[2][i] >> 2];
+        if (indices[i] == CLEAR) continue;
+        if (*cell == CLEAR) *cell = nearest_in(palette, planes[0][i], planes[1][i], planes[2][i]);
+        indices[i] = *cell;
+    }
+    free(known);
+}
+
 static bool quantize(const SDL_Surface *picture, GifByteType *indices, GifColorType *palette) {
     const size_t count = (size_t)picture->w * (size_t)picture->h;
     GifByteType *all = NEW(GifByteType, 3 * count), *planes[3] = {all, all + count, all + 2 * count};
@@ -43,6 +70,10 @@ static bool quantize(const SDL_Surface *picture, GifByteType *indices, GifColorT
     for (size_t i = 0; picture->format->Amask && i < count; i++)
         if (pixel_at(picture, i)[3] < 128) indices[i] = CLEAR;
     refine(planes, indices, count, palette);
+    for (int step = 0; step < 3; step++) {
+        reassign(planes, indices, count, palette);
+        refine(planes, indices, count, palette);
+    }
     free(all);
     return is_done;
 }
