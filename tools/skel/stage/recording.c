@@ -44,8 +44,11 @@ static void drop_oldest(recording *self) {
 
 static moment observe(const graph_run *run) {
     moment seen = {0};
-    for (int i = 0; i < RECORDED_LAYERS && i < skel_graph_layer_count(skel_asset_graph(run->asset)); i++)
+    for (int i = 0; i < RECORDED_LAYERS && i < skel_graph_layer_count(skel_asset_graph(run->asset)); i++) {
+        const skel_clip *heaviest = skel_player_status(run->player, i).clip;
         seen.states[i] = skel_player_state(run->player, i, 0);
+        if (!seen.states[i] && heaviest) seen.states[i] = skel_clip_name(heaviest);
+    }
     for (skel_passed_event passed; !seen.event && skel_player_next_event(run->player, &passed);)
         if (passed.edge != SKEL_EDGE_END) seen.event = passed.name;
     return seen;

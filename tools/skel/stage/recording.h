@@ -9,7 +9,7 @@ enum { RECORDED_SECONDS = 20, RECORDED_LAYERS = 3 };
 
 typedef struct moment {
     float seconds;
-    const char *states[RECORDED_LAYERS]; /* that the first layers are in or going to, or NULL */
+    const char *states[RECORDED_LAYERS]; /* that the first layers are in or going to; or else their clips, or NULL */
     const char *event;                   /* the first that the update passed or began, or NULL */
 } moment;
 

@@ -76,6 +76,8 @@ static void note_node(const graph_outline *self, int index, usage in, const scen
             widen_named(in, plan->axes[k], -running_speed(subject), running_speed(subject));
     }
     if (!plan) return;
+    for (int i = 0; i < plan->child_count; i++) /* the clips of a search are no nodes that play */
+        for (int k = 0; k < plan->children[i].tag_count; k++) note_condition(in, plan->children[i].tags[k]);
     widen_named(in, plan->speed.parameter, 0, 2);
     widen_named(in, plan->weight.parameter, 0, 1);
     for (int i = 0; i < plan->transition_count; i++) note_condition(in, plan->transitions[i].when);

@@ -52,7 +52,7 @@ void stick_push(const graph_outline *graph, playback *play, vec2s push, vec3s ca
             : has_one_axis ? pushed_value(graph, baked, axes[k], fabsf(push.x) > fabsf(push.y) ? push.x : push.y)
             : graph->nodes[node].kind == SKEL_GRAPH_BLEND ? pushed_value(graph, baked, axes[k], push.raw[k])
                                                           : glms_vec3_dot(way, own_axis) * fastest_in(graph, node);
-        playback_set_parameter(play, axes[k], value);
+        playback_set_parameter(play, axes[k], value + 0.0f); /* never -0 */
     }
 }
 
