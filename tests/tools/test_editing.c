@@ -16,7 +16,7 @@ static editor edits;
 
 static edited_model as_edited(const model *of) {
     return (edited_model){of->subject.asset, &of->from, of->subject.path, of->read,
-                          of->is_editors ? NULL : chosen.typed};
+                          of->is_editors ? NULL : chosen.typed, of->subject.warnings};
 }
 
 static model *load(const char *path, char *json, const settings *asked) {

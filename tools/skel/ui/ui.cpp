@@ -507,6 +507,12 @@ static std::string shortened(const std::string &text, float width) {
     return shown;
 }
 
+void ui_name(ui_color color, const char *text) {
+    const std::string shown = shortened(text, ui_width_left());
+    ui_text(color, "%s", shown.c_str());
+    if (shown != text) ui_tooltip(text);
+}
+
 ui_click ui_row(const ui_item *item) {
     const ui_area row = ui_reserve("row", ui_width_left(), ui_row_height());
     const float em = ui_em(), left = row.place.x + item->indent, middle = row.place.y + row.place.h / 2;

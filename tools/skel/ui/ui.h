@@ -106,6 +106,7 @@ float ui_width_shared(int count);
 
 void ui_heading(const char *label);
 void ui_text(ui_color color, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void ui_name(ui_color color, const char *text); /* on one line, without its middle if it is too long */
 void ui_paragraph(ui_color color, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void ui_caption(const char *text); /* with the next widget beside it */
 void ui_tooltip(const char *text); /* for the last widget */

@@ -23,7 +23,7 @@ const help_line controls_help[] = {
     {"K, Shift+K", "mark an event, or a window"},
     {"F2, Delete", "rename, delete a marker or clip"},
     {"Ctrl+D, M", "duplicate, mirror the clip"},
-    {"Ctrl+Up, Down", "move the clip in the list"},
+    {"Ctrl+Up", "move the clip up; likewise down"},
     {"X", "hide or show the selection"},
     {"Ctrl+Z, Y", "undo, redo"},
     {"Ctrl+S, E", "save the recipe, export"},

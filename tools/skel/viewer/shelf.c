@@ -169,7 +169,7 @@ static void watch_sources(shelf *self, const scene *subject) {
 
 static edited_model as_edited(const shelf *self, const model *of) {
     return (edited_model){of->subject.asset, &of->from, of->subject.path, of->read,
-                          of->is_editors ? NULL : self->chosen->typed};
+                          of->is_editors ? NULL : self->chosen->typed, of->subject.warnings};
 }
 
 /* Plays the first clip that an edit has added. */

@@ -124,10 +124,23 @@ static void save(editor *self, const char *other_path) {
     json_decref(moved);
 }
 
-static void end_export(editor *self, const char *path) {
+/* The lines that are none of those warnings. Takes `messages`. */
+static char *news_among(char *messages, const json_t *warnings) {
+    char *news = text_format("%s", ""), *rest;
+    for (char *line = strtok_r(messages, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
+        bool is_known = false;
+        FOR_LIST (warning, (json_t *)warnings) is_known |= strstr(line, text_in(warning, "message")) != NULL;
+        if (!is_known) text_append(&news, "%s\n", line);
+    }
+    free(messages);
+    return news;
+}
+
+static void end_export(editor *self, const char *path, const json_t *warnings) {
     char *messages;
     const bool is_written = export_end(self->exporting, &messages);
     self->exporting = NULL;
+    if (is_written) messages = news_among(messages, warnings);
     if (is_written) replace_text(&self->news, text_format("Exported %s", path));
     if (*messages)
         replace_text(
@@ -180,7 +193,7 @@ bool editor_work(editor *self, const edited_model *shown, char **text) {
             const char *output = json_string_value(first->value);
             if (!self->exporting) self->exporting = export_start(present(self), self->path, first->clips, output);
             if (!export_is_over(self->exporting)) return false;
-            end_export(self, output);
+            end_export(self, output, shown->warnings);
         } else if (direction && editor_step_title(self, direction)) {
             *text = recipe_text(recipe_at(self, self->step + (size_t)direction));
         } else if (first->kind < EDIT_UNDO) {

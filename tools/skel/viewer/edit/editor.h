@@ -16,6 +16,7 @@ typedef struct edited_model {
     const char *path;
     stamp read;      /* of that file, from before it was read */
     json_t *options; /* of the command line, if it was loaded with them */
+    const json_t *warnings; /* that the window shows already */
 } edited_model;
 
 /* A zeroed one has no recipe yet, and takes that of the model with the first edit. */

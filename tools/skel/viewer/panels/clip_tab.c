@@ -11,11 +11,10 @@
 static void describe(const origins *from, const scene *subject) {
     const skel_clip_origin *origin = &from->clips[subject->clip];
     const char *mirrored = json_string_value(origins_key(from, subject->clip, "mirror"));
-    ui_paragraph(UI_SELECTED, "%s", scene_clip_name(subject, subject->clip));
-    if (mirrored)
-        ui_paragraph(UI_DIM, "the mirror image of %s", mirrored);
-    else
-        ui_paragraph(UI_DIM, "%s in %s", origin->take, basename(origin->file));
+    char *source = mirrored ? text_format("the mirror image of %s", mirrored) : text_format("%s in %s", origin->take, basename(origin->file));
+    ui_name(UI_SELECTED, scene_clip_name(subject, subject->clip));
+    ui_name(UI_DIM, source);
+    free(source);
 }
 
 static void draw_commands(viewer *self) {

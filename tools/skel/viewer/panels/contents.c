@@ -42,7 +42,7 @@ static void draw_commands(viewer *self) {
 
 static void draw_file(viewer *self) {
     shelf *models = self->models;
-    ui_paragraph(UI_TEXT, "%s", basename(models->files.paths[0]));
+    ui_name(UI_TEXT, basename(models->files.paths[0]));
     draw_commands(self);
     if (!models->folder.count) return;
     if (ui_button("Previous", 0, false)) shelf_step(models, -1);

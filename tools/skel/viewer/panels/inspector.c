@@ -15,7 +15,7 @@ static void format_value(char text[32], int part, float value) {
 
 static void draw_readout(const char *heading, readout values) {
     ui_heading(heading);
-    const float em = ui_em(), right = ui_width_left() + 0.6f * em;
+    const float em = ui_em(), right = ui_width_left();
     for (int part = 0; part < PART_COUNT; part++) {
         ui_text(UI_DIM, "%s", part_names[part]);
         for (int axis = 0; axis < 3; axis++) {

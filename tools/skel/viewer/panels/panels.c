@@ -81,17 +81,17 @@ static void draw_help_line(const help_line *line, float left) {
     ui_text(UI_DIM, "%s", line->text);
 }
 
-/* In two columns, which part at the first heading past the middle. */
+/* In two columns, which part at the last heading before the middle. */
 static void draw_help(ui_rect over) {
     int count = 0;
     while (controls_help[count].text) count++;
     int split = count / 2;
-    while (controls_help[split].keys) split++;
+    while (controls_help[split].keys) split--;
     float_over(over, "help", 43 * ui_em(), 0.5f);
-    for (int row = 0; row < split; row++) {
+    for (int row = 0; row < count - split; row++) {
         ui_text(UI_DIM, "%s", "");
-        draw_help_line(&controls_help[row], 1.2f * ui_em());
-        draw_help_line(&controls_help[SDL_min(split + row, count)], 22.5f * ui_em());
+        draw_help_line(&controls_help[row < split ? row : count], 1.2f * ui_em());
+        draw_help_line(&controls_help[split + row], 22.5f * ui_em());
     }
     ui_panel_end();
 }
