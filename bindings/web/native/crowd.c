@@ -202,6 +202,7 @@ enum { RUN = 16 };
 
 static bool update_run(web_crowd *self, int first, int end, float seconds, int output_count) {
     bool has_events = true;
+    web_players_fetch(self->players + first, end - first);
     for (int i = first; i < end; i++) web_player_take_place(self->members[i]);
     skel_crowd_update_players(self->options.crowd, self->players, first, end - first, seconds, self->outputs,
                               output_count);

@@ -1,6 +1,7 @@
 /* Tells what a renderer needs of an asset, in the form of src/drawing.ts. */
 #include "asset.h"
 
+#include "opacity.h"
 #include "skinning.glsl.h"
 
 #include <stdlib.h>
@@ -84,16 +85,15 @@ static void tell_map(const char *key, const skel_map *map) {
 
 static void tell_material(const web_asset *self, int index) {
     static const char *const shadings[] = {"constant", "lambert", "phong", "blinn", "metallicRoughness", "unlit"};
+    static const char *const opacities[] = {"solid", "alpha", "other", "other", "other",
+                                            "blend", "mask",  "solid", "blend"};
     const skel_material *material = skel_asset_material(self->asset, index);
     tell_object(NULL);
     tell_address("address", material);
     tell_text("name", skel_asset_material_name(self->asset, index));
     tell_text("shading", shadings[material->shading]);
-    tell_text("opacity", material->opacity == SKEL_OPACITY_SOLID   ? "solid"
-                         : material->opacity == SKEL_OPACITY_BLEND ? "blend"
-                         : material->opacity == SKEL_OPACITY_MASK  ? "mask"
-                         : material->opacity == SKEL_OPACITY_ALPHA ? "alpha"
-                                                                   : "other");
+    tell_text("opacity", opacities[material->opacity]);
+    tell_number("transmission", is_glass(material) ? material->transparency : 0);
     tell_number("shininess", material->shininess);
     tell_number("alphaCutoff", material->alpha_cutoff);
     tell_number("bumpScale", material->bump_scale);

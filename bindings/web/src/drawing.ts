@@ -75,6 +75,8 @@ export interface DrawnMaterial {
   shading: "constant" | "lambert" | "phong" | "blinn" | "metallicRoughness" | "unlit";
   /** `blend` and `mask` go by the diffuse map, and `alpha` and `other` by the transparent one. */
   opacity: "solid" | "blend" | "mask" | "alpha" | "other";
+  /** Of glass, times the red of the transparent map; otherwise 0. */
+  transmission: number;
   shininess: number;
   alphaCutoff: number;
   bumpScale: number;

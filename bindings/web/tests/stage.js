@@ -1,6 +1,7 @@
 // Runs in the browser: a front view of 8 by 8 metres around the origin, in which tests can read pixels.
 import * as libskel from "libskel/three";
 import * as THREE from "three";
+import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { OBJLoader } from "three/addons/loaders/OBJLoader.js";
 
 const SIZE = 256;
@@ -37,23 +38,39 @@ async function load(name, options) {
   return { model, crowd, one: crowd.spawn(), scene: new THREE.Scene().add(crowd) };
 }
 
-/** Draws the depth of a posed model and of an OBJ file, and counts the pixels that either covers and those that differ.
- * @param {string} name @param {string} [clip] */
-async function compareWithObj(name, clip, time = 0) {
-  const { crowd, one, scene } = await load(name, { graph: false, modifiers: false });
-  if (clip) one.player.play(clip, { repeat: "once" });
-  crowd.update(time);
-  const native = new THREE.Scene().add(await new OBJLoader().loadAsync(`${name}.obj`));
-  const { center, radius } = new THREE.Box3().setFromObject(native).getBoundingSphere(new THREE.Sphere());
+/** Draws two scenes from one side, and counts the pixels that either covers and those that differ by more than `slack`.
+ * @param {THREE.Scene} ours @param {THREE.Scene} theirs @param {number} slack */
+function compare(ours, theirs, slack) {
+  const { center, radius } = new THREE.Box3().setFromObject(theirs).getBoundingSphere(new THREE.Sphere());
   const view = new THREE.OrthographicCamera(-radius, radius, radius, -radius, -radius, radius);
   view.position.copy(center);
-  view.rotation.set(-0.3, 0.5, 0, "YXZ");
-  scene.overrideMaterial = native.overrideMaterial = new THREE.MeshDepthMaterial({ side: THREE.DoubleSide });
-  const [ours, theirs] = [scene, native].map((each) => draw(each, view).filter((_, i) => i % 4 === 0));
+  view.rotation.set(-0.5, 0.5, 0, "YXZ");
+  const [a, b] = [draw(ours, view), draw(theirs, view)];
+  const pixels = Array.from({ length: SIZE * SIZE }, (_, i) => [4 * i, 4 * i + 1, 4 * i + 2]);
   return {
-    covered: ours.filter((depth, i) => depth || theirs[i]).length,
-    different: ours.filter((depth, i) => Math.abs(depth - theirs[i]) > 1).length,
+    covered: pixels.filter((rgb) => rgb.some((i) => a[i] || b[i])).length,
+    different: pixels.filter((rgb) => rgb.some((i) => Math.abs(a[i] - b[i]) > slack)).length,
   };
 }
 
-export const stage = { THREE, libskel, renderer, camera, draw, colorsAt, load, compareWithObj };
+/** Compares the depth of a posed model with that of an OBJ file.
+ * @param {string} name @param {string} clip @param {number} time */
+async function compareWithObj(name, clip, time) {
+  const { crowd, one, scene } = await load(name, { graph: false, modifiers: false });
+  one.player.play(clip, { repeat: "once" });
+  crowd.update(time);
+  const native = new THREE.Scene().add(await new OBJLoader().loadAsync(`${name}.obj`));
+  scene.overrideMaterial = native.overrideMaterial = new THREE.MeshDepthMaterial({ side: THREE.DoubleSide });
+  return compare(scene, native, 1);
+}
+
+/** Compares a lit model at rest with a glTF file, as three.js loads that. @param {string} name @param {string} gltf */
+async function compareWithGltf(name, gltf, slack = 6) {
+  const { scene } = await load(name, { modifiers: false });
+  const theirs = new THREE.Scene().add((await new GLTFLoader().loadAsync(gltf)).scene);
+  theirs.traverse((each) => Object.assign(each, { visible: each.visible && !(each instanceof THREE.Light) }));
+  for (const each of [scene, theirs]) each.add(new THREE.DirectionalLight(0xffffff, 3).translateZ(2).translateX(2));
+  return compare(scene, theirs, slack);
+}
+
+export const stage = { THREE, libskel, renderer, camera, draw, colorsAt, load, compareWithObj, compareWithGltf };

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { execSync } from "node:child_process";
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { after, test } from "node:test";
+import { after, afterEach, test } from "node:test";
 import { bakeGaits, PACKAGE, ROOT, SKEL, serve, skel } from "../examples/serve.js";
 import { launch } from "./browser.js";
 import { baked, folder } from "./fixtures.js";
@@ -37,34 +37,30 @@ const { server, url } = await serve([project, folder, `${PACKAGE}/examples`, PAC
 const browser = await launch();
 after(() => Promise.all([browser.close(), server.close()]));
 
-/** Opens a page for the rest of a test, which fails if the page throws or logs an error.
- * @param {import("node:test").TestContext} within @param {string} path */
-async function open(within, path) {
-  const page = await browser.newPage({ viewport: { width: 640, height: 480 } });
-  const [faults, log] = /** @type {string[][]} */ ([[], []]);
-  page.setDefaultTimeout(60_000);
-  page.on("pageerror", (error) => faults.push(String(error)));
-  page.on("console", (message) => (message.type() === "error" ? faults : log).push(message.text()));
-  within.after(async () => {
-    await page.close();
-    assert.deepEqual([...faults, ...log.filter((line) => /GL_INVALID|^THREE\.(?!.*Context)/.test(line))], []);
-  });
-  await page.goto(`${url}/${path}`);
-  return { page, log };
-}
+const page = await browser.newPage({ viewport: { width: 640, height: 480 } });
+const [faults, log] = /** @type {string[][]} */ ([[], []]);
+page.setDefaultTimeout(60_000);
+page.on("pageerror", (error) => faults.push(String(error)));
+page.on("console", (message) => {
+  const text = message.text();
+  (message.type() === "error" || /INVALID_|^libskel|^THREE\.(?!.*Context)/.test(text) ? faults : log).push(text);
+});
+afterEach(() => assert.deepEqual(faults.splice(0), []));
+
+/** @param {string} path */
+const open = (path) => page.goto(`${url}/${path}`);
 
 /** Runs a function in the browser, on tests/stage.js.
- * @template T @param {import("node:test").TestContext} within
- * @param {(stage: typeof import("./stage.js").stage) => Promise<T>} play @returns {Promise<T>} */
-async function onStage(within, play) {
-  const { page } = await open(within, "stage.html");
+ * @template T @param {(stage: typeof import("./stage.js").stage) => Promise<T>} play @returns {Promise<T>} */
+async function onStage(play) {
+  if (!page.url().endsWith("stage.html")) await open("stage.html");
   return page.evaluate(`import("./tests/stage.js").then(({ stage }) => (${play})(stage))`);
 }
 
 for (const name of /** @type {const} */ (["hero", "kick", "oddities", "showcase"])) baked(name);
 
-test("the manual's first page plays the bundled character", async (t) => {
-  const { page } = await open(t, "index.html");
+test("the manual's first page plays the bundled character", async () => {
+  await open("index.html");
   await page.waitForFunction("globalThis.hero?.position.z > 1");
   await page.evaluate("renderer.setAnimationLoop(null)");
   const picture = await page.locator("canvas").screenshot({ path: `${PACKAGE}/build/first-page.png` });
@@ -84,8 +80,8 @@ test("the manual's first page plays the bundled character", async (t) => {
   );
 });
 
-test("the rest of the manual runs", async (t) => {
-  const { page, log } = await open(t, "manual.html");
+test("the rest of the manual runs", async () => {
+  await open("manual.html");
   if (!log.includes("hit end")) await page.waitForEvent("console", (message) => message.text() === "hit end");
   assert.deepEqual(
     log.filter((line) => /^(move|hit)/.test(line)),
@@ -94,19 +90,25 @@ test("the rest of the manual runs", async (t) => {
   if (!log.includes("read")) await page.waitForEvent("console", (message) => message.text() === "read");
 });
 
-test("the GPU draws the triangles that the native `skel` poses", async (t) => {
+test("the GPU draws the triangles that the native `skel` poses", async () => {
   skel("pose", baked("hero"), "--clip", "attack", "--time", "0.45", "-o", `${folder}/hero.obj`);
-  skel("pose", baked("showcase"), "-o", `${folder}/showcase.obj`);
-  const results = await onStage(t, async ({ compareWithObj }) => [
-    await compareWithObj("hero", "attack", 0.45),
-    await compareWithObj("showcase"),
-  ]);
-  for (const { covered, different } of results)
-    assert.ok(covered > 5000 && different < covered / 500, `${different} of ${covered}`);
+  const { covered, different } = await onStage(({ compareWithObj }) => compareWithObj("hero", "attack", 0.45));
+  assert.ok(covered > 5000 && different < covered / 500, `${different} of ${covered}`);
 });
 
-test("each character has its own morphs, influences, parts, colour and place", async (t) => {
-  const seen = await onStage(t, async ({ THREE, load, colorsAt }) => {
+test("glTF's materials look as three.js's own loader has them, and COLLADA's much alike", async () => {
+  skel("convert", `${ROOT}/fixtures/showcase.dae`, "-o", `${folder}/converted.glb`);
+  skel("bake", `${folder}/converted.glb`, "-o", `${folder}/converted.skel`);
+  const results = await onStage(async ({ compareWithGltf }) => [
+    await compareWithGltf("converted", "converted.glb", 4),
+    await compareWithGltf("showcase", "converted.glb", 16),
+  ]);
+  for (const { covered, different } of results)
+    assert.ok(covered > 5000 && different < covered / 200, `${different} of ${covered}`);
+});
+
+test("each character has its own morphs, influences, parts, colour and place", async () => {
+  const seen = await onStage(async ({ THREE, load, colorsAt }) => {
     const { crowd, one, scene } = await load("oddities");
     const points = [
       [0.5, 0.5],
@@ -136,8 +138,8 @@ test("each character has its own morphs, influences, parts, colour and place", a
   ]);
 });
 
-test("shadows, other materials, nodes, rays and bounds follow the pose", async (t) => {
-  const seen = await onStage(t, async ({ THREE, load, colorsAt }) => {
+test("shadows, other materials, nodes, rays and bounds follow the pose", async () => {
+  const seen = await onStage(async ({ THREE, load, colorsAt }) => {
     const { crowd, one, scene } = await load("oddities");
     const wall = new THREE.Mesh(new THREE.PlaneGeometry(8, 8).translate(0, 0, -2), new THREE.MeshLambertMaterial());
     const sun = new THREE.DirectionalLight(0xffffff, Math.PI * Math.SQRT2);
@@ -174,8 +176,8 @@ test("shadows, other materials, nodes, rays and bounds follow the pose", async (
   });
 });
 
-test("root motion moves a character as it moves its player, under any parent", async (t) => {
-  const { apart, heading, heard } = await onStage(t, async ({ THREE, load }) => {
+test("root motion moves a character as it moves its player, under any parent", async () => {
+  const { apart, heading, heard } = await onStage(async ({ THREE, load }) => {
     const { crowd, one } = await load("hero");
     /** @type {string[]} */
     const heard = [];
@@ -200,8 +202,8 @@ test("root motion moves a character as it moves its player, under any parent", a
   assert.deepEqual(heard, ["hit begin true", "hit end true"]);
 });
 
-test("a lost context is drawn again, and disposing frees everything", async (t) => {
-  const { colors, held } = await onStage(t, async ({ libskel, renderer, load, colorsAt, draw }) => {
+test("a lost context is drawn again, and disposing frees everything", async () => {
+  const { colors, held } = await onStage(async ({ libskel, renderer, load, colorsAt, draw }) => {
     const holding = () => [libskel.memoryInUse(), renderer.info.memory.geometries, renderer.info.memory.textures];
     const { crowd, one, scene } = await load("oddities");
     one.player.play("rise", { repeat: "once" });
@@ -231,12 +233,14 @@ test("a lost context is drawn again, and disposing frees everything", async (t) 
   assert.deepEqual(held[1], held[0]);
 });
 
-test("the examples run, and the benchmark's two sides do the same work", async (t) => {
+test("the examples run, and the benchmark's two sides do the same work", async () => {
   bakeGaits(folder);
-  const { page } = await open(t, "benchmark.html?count=100&rounds=1");
+  await open("benchmark.html?count=100&rounds=1");
   const report = await page.locator("#done").innerText();
   assert.ok(Number(report.match(/agree to ([\d.]+) mm/)?.[1]) < 3, report);
-  const crowd = await open(t, "crowd.html?count=3");
-  await crowd.page.waitForLoadState("networkidle");
-  await crowd.page.locator("canvas").click();
+  await open("crowd.html?count=3");
+  // Only an animation loop changes the picture.
+  const first = await page.locator("canvas").screenshot();
+  await page.locator("canvas").click();
+  for (let tries = 0; first.equals(await page.screenshot()); tries++) assert.ok(tries < 100);
 });

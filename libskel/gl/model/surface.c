@@ -10,17 +10,14 @@ typedef struct opacity_rule {
 static opacity_rule opacity_of(const surface *self) {
     const skel_material *material = self->material;
     const layer *source = &self->layers[LAYER_OPACITY];
-    const vec4s luminance = {{0.212671f, 0.715160f, 0.072169f, 0}}, alpha = {{0, 0, 0, 1}};
-    if (goes_by_base(material)) return (opacity_rule){.weights = alpha};
-    if (!source->map || is_glass(material)) return (opacity_rule){.bias = GLMS_VEC4_ONE_INIT};
-
-    bool inverse = material->opacity == SKEL_OPACITY_INVERSE_ALPHA || material->opacity == SKEL_OPACITY_INVERSE_COLOR;
-    float factor = inverse ? -material->transparency : material->transparency;
-    opacity_rule rule = {glms_vec4_broadcast(inverse ? 1 : 0),
-                         glms_vec4_scale(goes_by_color(material) ? luminance : alpha, factor)};
-    if (source->image) return rule;
+    if (!goes_by_base(material) && !source->map) return (opacity_rule){.bias = GLMS_VEC4_ONE_INIT};
+    opacity_line line = opacity_line_of(material);
+    opacity_rule rule = {.bias = glms_vec4_broadcast(line.bias)};
+    glm_vec4_ucopy(line.weights, rule.weights.raw);
+    if (goes_by_base(material) || source->image) return rule;
 
     /* A plain colour can tint what lies behind, through the blend colour. */
+    const float factor = line.bias == 0 ? material->transparency : -material->transparency;
     float whole = glm_vec4_dot(rule.weights.raw, (float *)source->map->color);
     for (int i = 0; i < 4; i++)
         rule.bias.raw[i] += i < 3 && goes_by_color(material) ? factor * source->map->color[i] : whole;

@@ -5,6 +5,7 @@
 #include "copies.h"
 #include "gpu/image.h"
 #include "gpu/program.h"
+#include "opacity.h"
 
 typedef struct layer {
     const skel_map *map;  /* NULL for black */
@@ -33,20 +34,6 @@ static inline const geometry *geometry_of(const surface *self) {
 
 static inline bool is_metallic(const skel_material *material) {
     return material->shading == SKEL_SHADING_METALLIC_ROUGHNESS;
-}
-
-static inline bool goes_by_color(const skel_material *material) {
-    return material->opacity == SKEL_OPACITY_COLOR || material->opacity == SKEL_OPACITY_INVERSE_COLOR;
-}
-
-static inline bool is_glass(const skel_material *material) {
-    return material->opacity == SKEL_OPACITY_GLASS || material->opacity == SKEL_OPACITY_BLENDED_GLASS;
-}
-
-/* Whether opacity is the alpha of the base layer. */
-static inline bool goes_by_base(const skel_material *material) {
-    return material->opacity == SKEL_OPACITY_BLEND || material->opacity == SKEL_OPACITY_MASK ||
-           material->opacity == SKEL_OPACITY_BLENDED_GLASS;
 }
 
 /* Goes by the material's present values, and by what its images hold. */

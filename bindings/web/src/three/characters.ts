@@ -87,6 +87,8 @@ export class Characters extends Group<CharacterEventMap> {
     for (const character of this.members.values()) this.#review(character);
     const count = this.crowd.posedCount;
     if (count > this.#matrices.count) this.#makeRoom(2 * count);
+    // A player that was spawned in the crowd itself has no character, and stays a point.
+    this.#matrices.array.fill(0, 0, 16 * count);
     fromWorld.copy(this.matrixWorld).invert();
     for (const character of this.members.values()) if (character.player.isPosed) this.#write(character);
     this.#matrices.needsUpdate = this.#colors.needsUpdate = true;

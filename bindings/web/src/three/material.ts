@@ -118,7 +118,7 @@ export async function makeMaterial(of: DrawnMaterial, use: Use, textures: Textur
   }
   const [, roughness, metalness] = of.maps.metallicRoughness.color;
   const finish = maps.data("metallicRoughness");
-  return new THREE.MeshStandardMaterial({
+  const standard = {
     ...lit,
     roughness,
     metalness,
@@ -126,5 +126,8 @@ export async function makeMaterial(of: DrawnMaterial, use: Use, textures: Textur
     metalnessMap: finish,
     aoMap: maps.data("occlusion"),
     aoMapIntensity: of.occlusionStrength,
-  });
+  };
+  if (!of.transmission) return new THREE.MeshStandardMaterial(standard);
+  const transmission = of.transmission * of.maps.transparent.color[0];
+  return new THREE.MeshPhysicalMaterial({ ...standard, transmission, transmissionMap: maps.data("transparent") });
 }
