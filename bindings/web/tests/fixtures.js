@@ -107,6 +107,12 @@ const sources = {
   kick: [`${ROOT}/fixtures/kick.bvh`],
   showcase: [`${ROOT}/fixtures/showcase.dae`],
   oddities: [json("oddities.gltf", oddities())],
+  glass: [
+    json("glass.gltf", {
+      ...oddities(),
+      materials: [{}, { extensions: { KHR_materials_transmission: { transmissionFactor: 0.75 } } }],
+    }),
+  ],
   hiker: [
     json("hiker.json", {
       model: bundled("character.dae"),

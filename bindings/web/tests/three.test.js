@@ -57,7 +57,7 @@ async function onStage(play) {
   return page.evaluate(`import("./tests/stage.js").then(({ stage }) => (${play})(stage))`);
 }
 
-for (const name of /** @type {const} */ (["hero", "kick", "oddities", "showcase"])) baked(name);
+for (const name of /** @type {const} */ (["hero", "glass", "kick", "oddities", "showcase"])) baked(name);
 
 test("the manual's first page plays the bundled character", async () => {
   await open("index.html");
@@ -105,6 +105,15 @@ test("glTF's materials look as three.js's own loader has them, and COLLADA's muc
   ]);
   for (const { covered, different } of results)
     assert.ok(covered > 5000 && different < covered / 200, `${different} of ${covered}`);
+});
+
+test("glass lets light through", async () => {
+  const shares = await onStage(async ({ THREE, load }) =>
+    (await load("glass")).model.surfaces.map(
+      ({ material }) => material instanceof THREE.MeshPhysicalMaterial && material.transmission,
+    ),
+  );
+  assert.deepEqual(shares, [false, 0.75, 0.75]);
 });
 
 test("each character has its own morphs, influences, parts, colour and place", async () => {
