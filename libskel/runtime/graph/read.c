@@ -1,9 +1,12 @@
 /* Prepares the graph that an asset has stored. */
-#include "graph/build.h"
-#include "graph/stored.h"
+#include "graph/stored_plan.h"
 
 static void *allocate_in_graph(void *with, int count, size_t size) {
     return skel_build_allocate(with, count, size);
+}
+
+plan_memory skel_plan_memory_of(builder *with) {
+    return (plan_memory){allocate_in_graph, with};
 }
 
 static skel_graph *read_graph(const skel_asset *asset, const void *bytes, size_t size, const char *path,
@@ -12,7 +15,7 @@ static skel_graph *read_graph(const skel_asset *asset, const void *bytes, size_t
     builder with;
     skel_graph_plan plan;
     const bool is_read = skel_build_begin(&with, asset, &options, path, error) &&
-                         skel_graph_read_plan(bytes, size, path, (plan_memory){allocate_in_graph, &with}, &plan, error);
+                         skel_graph_read_plan(bytes, size, path, skel_plan_memory_of(&with), &plan, error);
     with.sampler = sampler;
     return skel_build_end(&with, is_read ? &plan : NULL);
 }
