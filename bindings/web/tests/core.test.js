@@ -82,6 +82,7 @@ function assertPlaysAsNative(name, sets) {
   const { frames } = JSON.parse(skel("trace", baked(name), "--seconds", "3", "--json", ...options));
   const crowd = new Crowd({ hero, hiker }[name]);
   const players = Array.from({ length: 5 }, () => crowd.spawn());
+  crowd.ground = 0;
   assert.equal(frames.length, 180);
   for (const [i, frame] of frames.entries()) {
     for (const [parameter, value, at] of sets) if (at === i) for (const each of players) each.set(parameter, value);
@@ -119,7 +120,7 @@ test("a graph gives the native states, events, root motion and poses", () => {
   );
 });
 
-test("motion matching and springs play as they do natively", () => {
+test("motion matching, feet and springs play as they do natively", () => {
   const frames = assertPlaysAsNative("hiker", [
     ["z", 0.8, 0],
     ["x", 2, 80],
