@@ -122,6 +122,15 @@ TEST(a_person_is_brought_to_a_person_s_size_and_the_user_is_told) {
     }
 }
 
+/* With no skull, the bones from toe to top would make it under 1.3 m tall. */
+TEST(a_person_with_no_head_is_sized_by_the_legs) {
+    text file = resized_puppet(0.9);
+    text_replace(&file, "OFFSET 0 14.4 0", "OFFSET 0 5 0");
+    text_replace(&file, "OFFSET 0 21.6 0", "OFFSET 0 0 0");
+    assert_origin(load_text(&file, NULL), "Hips", 0, 0.873, 0);
+    assert_warned("read as centimetres");
+}
+
 TEST(any_other_skeleton_keeps_its_numbers) {
     text file = resized_puppet(1);
     text_replace(&file, "OFFSET 0 38 0", "OFFSET 0 0 110"); /* as long in the trunk as a horse */
@@ -176,6 +185,7 @@ int main(void) {
         cmocka_unit_test(faults_are_refused_by_line),
         cmocka_unit_test(a_person_is_brought_to_a_person_s_size_and_the_user_is_told),
         cmocka_unit_test(a_person_whose_bones_lie_in_one_line_rests_as_in_the_first_frame),
+        cmocka_unit_test(a_person_with_no_head_is_sized_by_the_legs),
         cmocka_unit_test(any_other_skeleton_keeps_its_numbers),
         test_in_folder(a_minute_of_a_full_rig_takes_a_sixtieth_of_the_default_memory_limit),
     };

@@ -189,6 +189,20 @@ TEST(the_character_keeps_to_the_path_in_the_right_gait_at_any_frame_rate) {
                 COUNT(trip), STEP, 2e-3);
 }
 
+/* The walk is at 0.8 m/s and the run at 2.4. A walk that has been hurried must not hand its hurry on to the run. */
+TEST(a_run_that_takes_over_from_a_hurried_walk_starts_at_its_own_pace) {
+    skel_player *player = start_driving(load_layers("{'match': ['idle', '*_forward'], 'stride': 1, " STICK "}"));
+    push(player, 0, 1.3);
+    play_for(player, 2, STEP);
+    assert_string_equal(playing(player), "walk_forward");
+    push(player, 0, 2.4);
+    for (int frame = 0; frame < 60 && strcmp(playing(player), "run_forward") != 0; frame++) play_for(player, STEP, STEP);
+    const skel_play_status before = skel_player_status(player, 0);
+    play_for(player, STEP, STEP);
+    assert_string_equal(playing(player), "run_forward");
+    assert_near(fmodf(skel_player_status(player, 0).seconds - before.seconds + before.duration, before.duration) / STEP, 0.9, 0.15);
+}
+
 TEST(the_stick_is_in_the_world_however_the_model_faces_or_is_placed) {
     static const skel_axis fronts[] = {SKEL_AXIS_MINUS_Y, SKEL_AXIS_X, SKEL_AXIS_Y};
     for (size_t i = 0; i < 2 * COUNT(fronts); i++) {
@@ -341,6 +355,7 @@ int main(void) {
         driving_test(forged_data_is_refused_or_plays_safely),
         driving_test(a_graph_in_c_measures_its_own_clips),
         driving_test(the_character_keeps_to_the_path_in_the_right_gait_at_any_frame_rate),
+        driving_test(a_run_that_takes_over_from_a_hurried_walk_starts_at_its_own_pace),
         driving_test(the_stick_is_in_the_world_however_the_model_faces_or_is_placed),
         driving_test(feet_stay_planted_at_speeds_that_no_clip_has),
         driving_test(it_sidesteps_while_it_is_told_where_to_face),

@@ -9,6 +9,9 @@ static const float usual_height = 1.75f, least_height = 1.3f, greatest_height = 
 /* The bones from a toe to the top of the head also run sideways at the hip and forwards at the foot. */
 static const float height_per_chain = 0.88f;
 
+/* Some skeletons end at the base of the skull, but nobody is shorter than this for the bones from hips to toe. */
+static const float height_per_leg = 1.45f;
+
 /* A file that makes a person in one of these is taken at its word, so that it fits a model of the same actor. */
 static const struct unit {
     const char *name;
@@ -100,7 +103,7 @@ static float height_of_person(const bvh_reader *r) {
     const float trunk = path_between(r, chains, hips.joint, shoulders.joint);
     const bool is_person = shoulders.limb > 0.4f * hips.limb && shoulders.limb < 1.3f * hips.limb &&
                            hips.limb > 1.8f * trunk && shoulders.third < hips.limb;
-    return is_person ? height_per_chain * (hips.limb + trunk + shoulders.third) : 0;
+    return is_person ? fmaxf(height_per_chain * (hips.limb + trunk + shoulders.third), height_per_leg * hips.limb) : 0;
 }
 
 /* Maya's joints point along X, each in its own space, and some writers leave the turns between them to the frames. Then

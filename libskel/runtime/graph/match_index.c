@@ -8,10 +8,11 @@ static const float farthest_units = 12;
 /* ---- Bytes ---- */
 
 /* The difference in a feature that costs 1, before the plan's weights. These go by the body's size and by how fast the
- * clips are. A spread of the data would not do: where no clip turns, the least turn would outweigh all else. */
+ * clips are. A spread of the data would not do: where no clip turns, the least turn would outweigh all else.
+ * A heading counts for little, since steering makes it up: a run is better turned than left for a walk that turns. */
 static float unit_of(uint32_t feature, float leg, float speed) {
     if (feature < FEATURE_HEADINGS) return 0.28f * sqrtf(speed * leg);
-    if (feature < FEATURE_POSE) return 0.3f;
+    if (feature < FEATURE_POSE) return 0.6f;
     if (feature < FEATURE_JOINTS) return 0.7f * speed;
     return (feature - FEATURE_JOINTS) % FEATURES_PER_JOINT < 3 ? 0.2f * leg : speed;
 }

@@ -140,6 +140,12 @@ static void go_to(const match_node *self, match_state *own, uint32_t frame) {
     own->head.is_fresh = true;
 }
 
+/* A pose's velocities as they are shown, so that a walk that is hurried along is more like a run. */
+static void hurry(const skel_matcher *matcher, float rate, float *query) {
+    for (uint32_t i = FEATURE_POSE; rate > 1 && i < matcher->feature_count; i++)
+        if ((i - FEATURE_POSE) % FEATURES_PER_JOINT < 3) query[i] += (rate - 1) * (query[i] - matcher->stored->offsets[i]);
+}
+
 /* Returns UINT32_MAX if it is best to play on. */
 static uint32_t find_better(const match_node *self, const match_state *own, const stick *goal, uint32_t set) {
     const skel_matcher *matcher = self->matcher;
@@ -154,6 +160,7 @@ static uint32_t find_better(const match_node *self, const match_state *own, cons
     skel_matcher_frame(matcher, (int)(stillest->first_frame + stillest->found.stillest), query);
     for (uint32_t i = FEATURE_POSE; i < matcher->feature_count; i++)
         query[i] = now[i] + own->pause * (query[i] - now[i]);
+    hurry(matcher, own->rate, query);
     foresee(self, own->path, goal, &matcher->sets[set], query);
 
     search_job job = skel_matcher_job(matcher, query);
@@ -180,15 +187,21 @@ static void decide(const node *base, void *state, decision *choice) {
     const uint32_t frame = find_better(self, own, &goal, wanted_set(self->matcher, choice->parameters));
     if (frame == UINT32_MAX) return;
 
-    ground_frame jump = clip_velocity(source_of(self, own), own->head.clock);
+    const ground_frame before = clip_velocity(source_of(self, own), own->head.clock);
+    ground_frame jump = {0};
+    ground_add(&jump, before, (1 - own->pause) * own->rate);
     choice->keep_pose(choice);
     go_to(self, own, frame);
+
+    /* A clip that is nearer to the character's speed than the one before is hurried or held back that much less. */
+    const ground_frame after = clip_velocity(source_of(self, own), own->head.clock);
+    const float even_rate = own->rate * (float)(hypot(before.x, before.z) / fmax(hypot(after.x, after.z), 1e-6));
+    own->rate = fminf(fmaxf(even_rate, fminf(own->rate, 1)), fmaxf(own->rate, 1));
     choice->start_inertia(choice, self->inertia_seconds);
-    ground_add(&jump, clip_velocity(source_of(self, own), own->head.clock), -1);
-    const float rate = (1 - own->pause) * own->rate;
-    own->drift[0] += rate * (float)jump.x;
-    own->drift[1] += rate * (float)jump.z;
-    own->drift[2] += rate * (float)jump.yaw;
+    ground_add(&jump, after, (own->pause - 1) * own->rate);
+    own->drift[0] += (float)jump.x;
+    own->drift[1] += (float)jump.z;
+    own->drift[2] += (float)jump.yaw;
 }
 
 /* The first search starts from the pose and the velocity of the state before. With none, it starts from a stand in

@@ -18,6 +18,7 @@ static const float longest_flight = 0.3f; /* with no footfall sooner than this, 
 /* In lengths of a leg. */
 static const float straightest = 0.97f; /* near 1, a knee snaps for the least change of its reach */
 static const float most_folded = 0.08f; /* beyond the difference of its bones */
+static const float most_crouch = 0.08f; /* that the hips make to keep a foot where it was */
 static const float most_offset = 0.25f, relief_lift = 0.07f, deepest_lag = 0.1f;
 static const float loosening_lift = 0.18f; /* a foot that is lifted by this has half of the most freedom */
 static const float fastest_rise = 4;       /* a second, beyond the character's own speed */
@@ -149,9 +150,12 @@ static float hold_foot(const leg *each, const subject *of, const footprint *prin
     const vec3s base = ALONG(print->middle.x, height_on(under, print->middle), print->middle.z);
     const vec3s unheld = glms_vec3_add(base, turned(turn_onto_plane(under, state->twist), pivot));
     const vec3s offset = across(way(unheld, carried(of, is_on_heel ? state->heel : state->toe)), under.normal);
-    const float strain = sqrtf(offset.x * offset.x + offset.z * offset.z) / (most_offset * each->length);
+    const float distance = sqrtf(offset.x * offset.x + offset.z * offset.z) / each->length;
+    const vec3s ankle = glms_vec3_add(print->ankle, ALONG(offset.x, 0, offset.z));
+    const float crouch = print->slack - slack_of(print->hip, ankle, print->longest);
+    const float strain = glm_max(distance / most_offset, crouch / (print->slack + most_crouch * each->length));
     /* A leap of a leg's length is no step, but a clip that has come round with its travel in it. */
-    const float kept = strain <= 1.5f ? 1 : strain * most_offset < 1 ? 1.5f / strain : 0;
+    const float kept = strain <= 1.5f ? 1 : distance < 1 ? 1.5f / strain : 0;
     state->offset[0] = kept > 0 ? kept * offset.x : 0;
     state->offset[1] = kept > 0 ? kept * offset.z : 0;
     return kept > 0 ? glm_max(strain, fabsf(twist) / most_twist) : 0;
