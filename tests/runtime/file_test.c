@@ -188,6 +188,7 @@ TEST(a_forged_file_is_refused_or_plays_in_bounds) {
         NULL);
     forge_each_word(copy_of(with_graph));
     skel_asset_free(with_graph);
+    forge_each_word(copy_of(load_path(FIXTURES "/puppet/puppet.json", NULL)->asset));
     for (int compact = 0; compact < 2; compact++) {
         dae source = random_rig((rig_recipe){.seed = 2, .joint_count = 4, .triangle_count = 6, .influences = 2});
         forge_each_word(copy_of(load_dae(&source, OPTIONS(.tolerance = 0.05f, .compact = compact))->asset));

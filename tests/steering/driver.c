@@ -2,7 +2,7 @@
 
 #include <float.h>
 
-static void save_recipe(const char *layers) {
+static void save_recipe(const char *layers, const char *more) {
     text recipe = {0};
     text_add(&recipe,
              "{'model': '" CHARACTER "character.dae', 'clips': [{'file': '" CHARACTER "moves.glb'},"
@@ -13,19 +13,23 @@ static void save_recipe(const char *layers) {
              "{'file': '" CHARACTER "run_forward.dae',"
              " 'events': [{'name': 'leap', 'from': 0.1, 'to': 0.3}, {'name': 'land', 'from': 0.4, 'to': 0.6}]}],"
              "'graph': {'layers': %s, 'parameters':"
-             " {'x': 0, 'y': 0, 'z': 0, 'fx': 0, 'fz': 0, 'far': 0, 'hurt': false, 'armed': false, 'go': 'trigger'}}}",
-             layers);
+             " {'x': 0, 'y': 0, 'z': 0, 'fx': 0, 'fz': 0, 'far': 0, 'hurt': false, 'armed': false, 'go': 'trigger'}}%s}",
+             layers, more);
     save_json("hero.json", recipe.chars);
     text_free(&recipe);
 }
 
 const skel_asset *load_layers(const char *layers) {
-    save_recipe(layers);
+    return load_layers_and(layers, "");
+}
+
+const skel_asset *load_layers_and(const char *layers, const char *more) {
+    save_recipe(layers, more);
     return load_path("hero.json", NULL)->asset;
 }
 
 void assert_layers_refused(const char *layers, const char *message) {
-    save_recipe(layers);
+    save_recipe(layers, "");
     assert_contains(refuse_path("hero.json", NULL).message, message);
 }
 
@@ -92,6 +96,19 @@ double toe_speed(skel_player *player, const skel_asset *asset, double seconds) {
     return speeds[count / 2];
 }
 
+static bool find_stairs(void *user, const float at[3], float reach, skel_ground *out) {
+    (void)user, (void)reach;
+    *out = (skel_ground){0.05f * floorf(3 * sinf(at[2])), {0.2f, 1, 0}};
+    return true;
+}
+
+static void give_world(skel_player *player, const skel_asset *asset) {
+    static const skel_surroundings windy_stairs = {.find_ground = find_stairs, .wind = {1, 0, 0}};
+    if (!skel_asset_modifiers(asset)) return;
+    skel_player_set_surroundings(player, &windy_stairs, NULL);
+    assert_true(skel_player_look_at(player, (float[]){1, 1, 2}, 1) && skel_player_reach(player, "hand_r", (float[]){0, 1, 1}, 0.5f));
+}
+
 static void give_input(skel_player *const players[2], const skel_graph *graph, bool is_wild, uint64_t *random) {
     static const float extremes[] = {0, FLT_MAX, -FLT_MAX, FLT_MIN, 1e-40f, 1e9f, NAN, INFINITY};
     for (int i = 0; i < skel_graph_parameter_count(graph); i++) {
@@ -108,6 +125,7 @@ void assert_stays_finite_and_rolls_back(const skel_asset *asset) {
     skel_player *players[] = {start_driving(asset), create(asset)};
     const size_t floats = 12 * (size_t)skel_skeleton_joint_count(skel_asset_skeleton(asset));
     uint64_t random = 3;
+    for (int k = 0; k < 2; k++) give_world(players[k], asset);
     for (int frame = 0; frame < 1500; frame++) {
         const bool is_wild = frame > 1000;
         if (frame % 7 == 0) {

@@ -326,6 +326,14 @@ TEST(any_stick_gives_a_finite_pose_and_rolls_back) {
     assert_stays_finite_and_rolls_back(load_takes(2, 1));
 }
 
+TEST(it_rolls_back_with_a_warp_and_all_modifiers_in_use) {
+    assert_stays_finite_and_rolls_back(load_layers_and(
+        "{'states': {'move': " GAITS ", 'leap': {'clip': 'run_forward', 'then': 'move', 'inertial': true,"
+        " 'warp': {'window': 'leap', 'to': ['far', null, 'y']}}}, 'transitions': {'to': 'leap', 'when': 'go'}}",
+        ", 'feet': true, 'look': true, 'chains': {'from': 'shoulder_r', 'to': 'hand_r'},"
+        " 'springs': {'from': 'scarf_back_1', 'gravity': 0.3}, 'colliders': {'node': 'spine_2', 'radius': 0.15}"));
+}
+
 TEST(a_server_moves_as_a_client_does) {
     const skel_asset *asset = load_layers(GAITS);
     skel_player *client = start_driving(asset),
@@ -366,6 +374,7 @@ int main(void) {
         driving_test(no_joint_jumps_and_every_window_ends),
         driving_test(as_a_state_it_takes_over_the_speed_of_the_one_before),
         driving_test(any_stick_gives_a_finite_pose_and_rolls_back),
+        driving_test(it_rolls_back_with_a_warp_and_all_modifiers_in_use),
         driving_test(a_server_moves_as_a_client_does),
         driving_test(a_mistake_is_named),
     };

@@ -225,17 +225,24 @@ INLINE wide_frame joint_frames(lane_poses of, int joint) {
     return load_frames(joint < 0 ? &identity : of.model_from_joint + joint, joint < 0 ? 0 : of.stride, of.is_alone);
 }
 
+INLINE wide_turn load_rotations(lane_poses of, int joint) {
+    if (of.is_alone) {
+        RETURN_EACH(wide_turn, 4, wide_splat(*pose_float(of.poses[0], joint, (uint32_t)i)));
+    }
+    float values[4][WIDTH];
+    UNROLLED
+    for (int lane = 0; lane < WIDTH; lane++) {
+        const float *first = pose_float(of.poses[lane], joint, PLANE_ROTATION);
+        UNROLLED
+        for (int i = 0; i < 4; i++) values[i][lane] = first[i * LANES];
+    }
+    RETURN_EACH(wide_turn, 4, wide_load(values[i]));
+}
+
 /* A joint's rotations after a turn in its parent's space, whose square is given so that its root need not wait for the
  * product. Also leaves in `sound` only the lanes that are finite. */
 INLINE wide_turn turned_rotations(lane_poses of, int joint, wide_turn turn, wide square, uint32_t *sound) {
-    wide_turn rotation;
-    UNROLLED
-    for (uint32_t i = 0; i < 4; i++) {
-        float lanes[WIDTH];
-        UNROLLED
-        for (int lane = 0; lane < WIDTH; lane++) lanes[lane] = *pose_float(of.poses[of.is_alone ? 0 : lane], joint, i);
-        rotation.at[i] = of.is_alone ? wide_splat(lanes[0]) : wide_load(lanes);
-    }
+    const wide_turn rotation = load_rotations(of, joint);
     square = wide_mul(square, turn_square(rotation));
     *sound &= sound_lanes(square);
     return turn_scale(turn_after(turn, rotation), inverse_root(square));

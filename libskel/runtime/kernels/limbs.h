@@ -41,7 +41,8 @@ typedef struct limb_bend {
  * be. A turn leaves its part along the hinge as it is, and the rest is radius * cos(angle). */
 INLINE limb_bend bend_limb(const wide_limb *limb) {
     const wide zero = wide_splat(0), one = wide_splat(1);
-    limb_bend bend = {.lengths = wide_add(xyz_square(limb->upper), xyz_square(limb->lower))};
+    limb_bend bend;
+    bend.lengths = wide_add(xyz_square(limb->upper), xyz_square(limb->lower));
     const wide lower_along = xyz_dot(limb->hinge, limb->lower);
     const wide along = wide_mul(xyz_dot(limb->hinge, limb->upper), lower_along);
     /* (x, y) is the angle between the bones as seen along the hinge, and (wanted, height) what it should be. */

@@ -20,10 +20,10 @@ INLINE wide_turn turned_in_model(lane_poses of, const skel_skeleton *skeleton, i
 /* The four floats that are `offset` bytes into each lane's state. */
 INLINE wide_turn load_state(const posture_job *job, size_t offset, bool is_alone) {
     float copies[WIDTH][4];
-    for (int lane = 0; lane < (is_alone ? 1 : WIDTH); lane++)
+    for (int lane = 0; !is_alone && lane < WIDTH; lane++)
         memcpy(copies[lane], (const char *)job->states[lane] + offset, sizeof copies[lane]);
     wide_turn four;
-    load_fours(copies[0], 4, is_alone, four.at);
+    load_fours(is_alone ? (const float *)job->states[0] + offset / sizeof(float) : copies[0], 4, is_alone, four.at);
     return four;
 }
 
@@ -37,13 +37,15 @@ INLINE void plant_leg(const posture_job *job, lane_poses of, const leg *each, si
                             xyz_add(xyz_sub(ankle, hip), turn_axis(shift)),
                             xyz_unit(axis_out_of(&knee, xyz_splat(each->hinge)))};
     const limb_bend bend = bend_limb(&limb);
-    wide_turn turns[3] = {swing_limb(&limb, &bend, NULL),
-                          turn_by_angle(limb.hinge, bend.cosine, bend.sine, wide_splat(1))};
-    turns[2] = turn_after(turn_back(turn_after(turns[0], turns[1])),
-                          load_state(job, goal_offset + offsetof(foot_goal, turn), of.is_alone));
+    const wide_turn swing = swing_limb(&limb, &bend, NULL);
+    const wide_turn fold = turn_by_angle(limb.hinge, bend.cosine, bend.sine, wide_splat(1));
+    const wide_turn sole = load_state(job, goal_offset + offsetof(foot_goal, turn), of.is_alone);
 
     const int joints[3] = {each->hip, each->knee, each->foot};
+    wide_turn turns[3] = {swing, fold, turn_after(turn_back(turn_after(swing, fold)), sole)};
+    UNROLLED
     for (int i = 0; i < 3; i++) turns[i] = turned_in_model(of, job->skeleton, joints[i], turns[i], &sound);
+    UNROLLED
     for (int i = 0; i < 3; i++) store_rotations(of, joints[i], turns[i], sound);
 }
 
@@ -77,17 +79,17 @@ INLINE void turn_head(const posture_job *job, lane_poses of, const look_at *look
     wide3 way = turn_axis(goal), from = head.origin;
     for (int i = 0; i < look->joint_count; i++) {
         const int joint = look->joints[i].joint;
-        const wide3 to_head = xyz_sub(head.origin, joint_frames(of, joint).origin);
-        if (i) way = xyz_sub(way, xyz_sub(turn_apply(above, xyz_sub(from, to_head)), xyz_sub(from, to_head)));
+        const wide3 origin = joint_frames(of, joint).origin, bone = xyz_sub(origin, from);
+        if (i) way = xyz_sub(xyz_add(way, bone), turn_apply(above, bone));
         if (i == 0 || i == look->joint_count - 1) find_yaw_and_pitch(&axes, way, &yaw, &pitch);
         const wide part = wide_times(weight, look->joints[i].share);
-        const wide_turn whole = turn_unit(turn_after(turn_part(yaw, one, part), turn_part(pitch, one, part)));
+        const wide_turn whole = turn_after(turn_part(yaw, one, part), turn_part(pitch, one, part));
         uint32_t sound = looking;
         const wide_turn rotation =
             turned_in_model(of, job->skeleton, joint, turn_after(turn_back(above), whole), &sound);
         store_rotations(of, joint, rotation, sound);
-        above = whole;
-        from = to_head;
+        above = turn_unit(whole);
+        from = origin;
     }
 }
 

@@ -53,18 +53,21 @@ static float room_of(vec3s hip, vec3s ankle, float shortest) {
     return -reach.y - sqrtf(glm_max(shortest * shortest - reach.x * reach.x - reach.z * reach.z, 0));
 }
 
-static footprint footprint_of(const feet *self, const leg *each, const skel_matrix *model_from_joint) {
+static void find_footprint(const feet *self, const leg *each, const skel_matrix *model_from_joint, footprint *out) {
     const skel_matrix *foot = &model_from_joint[each->foot];
-    footprint print = {origin_of(&model_from_joint[each->hip]), origin_of(foot), point_by(foot, vector_of(each->heel)),
-                       point_by(foot, vector_of(each->toe)), .side = direction_by(foot, vector_of(each->side))};
-    print.middle = ALONG((print.heel.x + print.toe.x) / 2, self->floor, (print.heel.z + print.toe.z) / 2);
+    out->hip = origin_of(&model_from_joint[each->hip]);
+    out->ankle = origin_of(foot);
+    out->heel = point_by(foot, vector_of(each->heel));
+    out->toe = point_by(foot, vector_of(each->toe));
+    out->side = direction_by(foot, vector_of(each->side));
+    out->middle = ALONG((out->heel.x + out->toe.x) / 2, self->floor, (out->heel.z + out->toe.z) / 2);
+
     const vec3s knee = origin_of(&model_from_joint[each->knee]);
-    const float thigh = glms_vec3_distance(print.hip, knee), shin = glms_vec3_distance(knee, print.ankle);
-    print.shortest = fabsf(thigh - shin) + most_folded * (thigh + shin);
-    print.room = room_of(print.hip, print.ankle, print.shortest);
-    print.longest = glm_max(straightest * (thigh + shin), glms_vec3_distance(print.hip, print.ankle));
-    print.slack = slack_of(print.hip, print.ankle, print.longest);
-    return print;
+    const float thigh = glms_vec3_distance(out->hip, knee), shin = glms_vec3_distance(knee, out->ankle);
+    out->shortest = fabsf(thigh - shin) + most_folded * (thigh + shin);
+    out->longest = glm_max(straightest * (thigh + shin), glms_vec3_distance(out->hip, out->ankle));
+    out->room = room_of(out->hip, out->ankle, out->shortest);
+    out->slack = slack_of(out->hip, out->ankle, out->longest);
 }
 
 static inline vec3s carried(const subject *of, const float *point) {
@@ -127,10 +130,12 @@ static ground_plane follow_ground(const feet *self, const leg *each, const subje
 
 /* ---- Holding it there ---- */
 
-/* The tilt from up to a normal n is (up x n, 1 + up . n), and the twist before it is (up * tangent, 1). */
-static versors turn_onto_plane(ground_plane under, float twist) {
-    const versors tilt = {{under.normal.z, 0, -under.normal.x, 1 + under.normal.y}};
-    return unit_turn(after(tilt, (versors){{0, twist, 0, 1}}));
+/* The tilt from up to a normal n is (up x n, 1 + up . n), and the twist before it is (up * tangent, 1). Their
+ * squares are 2 (1 + up . n) and 1 + tangent^2. */
+static inline versors turn_onto_plane(ground_plane under, float twist) {
+    const vec3s n = under.normal;
+    const float scale = 1 / sqrtf(2 * (1 + n.y) * (1 + twist * twist)), w = scale * (1 + n.y);
+    return (versors){{scale * (n.z + n.x * twist), w * twist, scale * (n.z * twist - n.x), w}};
 }
 
 /* Of half the yaw from one direction to another, up to about 110 degrees. */
@@ -300,7 +305,7 @@ void skel_feet_update(const feet *self, const subject *of, const skel_matrix *mo
     int lifted = 0;
     for (int i = 0; i < self->leg_count; i++) lifted += states[i].stepping > 0 || states[i].contact < planted_share;
     for (int i = 0; i < self->leg_count; i++) {
-        prints[i] = footprint_of(self, &self->legs[i], model_from_joint);
+        find_footprint(self, &self->legs[i], model_from_joint, &prints[i]);
         place_foot(self, &self->legs[i], of, is_fresh, 2 * (lifted + 1) <= self->leg_count, &prints[i], &states[i]);
         lifted += states[i].stepping == relief_seconds;
     }
