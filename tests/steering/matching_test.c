@@ -189,6 +189,20 @@ TEST(the_character_keeps_to_the_path_in_the_right_gait_at_any_frame_rate) {
                 COUNT(trip), STEP, 2e-3);
 }
 
+/* The walk is at 0.8 m/s and the run at 2.4. A walk that has been hurried must not hand its hurry on to the run. */
+TEST(a_run_that_takes_over_from_a_hurried_walk_starts_at_its_own_pace) {
+    skel_player *player = start_driving(load_layers("{'match': ['idle', '*_forward'], 'stride': 1, " STICK "}"));
+    push(player, 0, 1.3);
+    play_for(player, 2, STEP);
+    assert_string_equal(playing(player), "walk_forward");
+    push(player, 0, 2.4);
+    for (int frame = 0; frame < 60 && strcmp(playing(player), "run_forward") != 0; frame++) play_for(player, STEP, STEP);
+    const skel_play_status before = skel_player_status(player, 0);
+    play_for(player, STEP, STEP);
+    assert_string_equal(playing(player), "run_forward");
+    assert_near(fmodf(skel_player_status(player, 0).seconds - before.seconds + before.duration, before.duration) / STEP, 0.9, 0.15);
+}
+
 TEST(the_stick_is_in_the_world_however_the_model_faces_or_is_placed) {
     static const skel_axis fronts[] = {SKEL_AXIS_MINUS_Y, SKEL_AXIS_X, SKEL_AXIS_Y};
     for (size_t i = 0; i < 2 * COUNT(fronts); i++) {
@@ -312,6 +326,14 @@ TEST(any_stick_gives_a_finite_pose_and_rolls_back) {
     assert_stays_finite_and_rolls_back(load_takes(2, 1));
 }
 
+TEST(it_rolls_back_with_a_warp_and_all_modifiers_in_use) {
+    assert_stays_finite_and_rolls_back(load_layers_and(
+        "{'states': {'move': " GAITS ", 'leap': {'clip': 'run_forward', 'then': 'move', 'inertial': true,"
+        " 'warp': {'window': 'leap', 'to': ['far', null, 'y']}}}, 'transitions': {'to': 'leap', 'when': 'go'}}",
+        ", 'feet': true, 'look': true, 'chains': {'from': 'shoulder_r', 'to': 'hand_r'},"
+        " 'springs': {'from': 'scarf_back_1', 'gravity': 0.3}, 'colliders': {'node': 'spine_2', 'radius': 0.15}"));
+}
+
 TEST(a_server_moves_as_a_client_does) {
     const skel_asset *asset = load_layers(GAITS);
     skel_player *client = start_driving(asset),
@@ -341,6 +363,7 @@ int main(void) {
         driving_test(forged_data_is_refused_or_plays_safely),
         driving_test(a_graph_in_c_measures_its_own_clips),
         driving_test(the_character_keeps_to_the_path_in_the_right_gait_at_any_frame_rate),
+        driving_test(a_run_that_takes_over_from_a_hurried_walk_starts_at_its_own_pace),
         driving_test(the_stick_is_in_the_world_however_the_model_faces_or_is_placed),
         driving_test(feet_stay_planted_at_speeds_that_no_clip_has),
         driving_test(it_sidesteps_while_it_is_told_where_to_face),
@@ -351,6 +374,7 @@ int main(void) {
         driving_test(no_joint_jumps_and_every_window_ends),
         driving_test(as_a_state_it_takes_over_the_speed_of_the_one_before),
         driving_test(any_stick_gives_a_finite_pose_and_rolls_back),
+        driving_test(it_rolls_back_with_a_warp_and_all_modifiers_in_use),
         driving_test(a_server_moves_as_a_client_does),
         driving_test(a_mistake_is_named),
     };
