@@ -98,7 +98,7 @@ SKEL_API skel_clip *skel_clip_create_additive(const skel_clip *clip, const char 
 /* Whether its samples are additive poses. */
 SKEL_API bool skel_clip_is_additive(const skel_clip *clip);
 
-/* Frees a clip from a skel_clip_create function. Accepts NULL. */
+/* Frees a clip that was made from another. Accepts NULL. */
 SKEL_API void skel_clip_free(skel_clip *clip);
 
 SKEL_END_C

@@ -12,17 +12,19 @@ typedef struct skel_image {
     const char *name;  /* the path as the file wrote it, or the id of an embedded image */
     const char *path;  /* where it was found, or NULL */
     const void *bytes; /* an image that was embedded in the file or its archive, or NULL */
-    size_t size;
+    size_t size;       /* of `bytes` */
 } skel_image;
 
 /* A decoded image: four bytes a pixel, with no gap between rows, from the top row down. */
 typedef struct skel_pixels {
-    int width, height;
-    const uint8_t *rgba;
+    int width, height;   /* in pixels */
+    const uint8_t *rgba; /* alpha is not premultiplied */
 } skel_pixels;
 
+/* What a texture shows outside the coordinates 0 to 1. */
 typedef enum skel_wrap { SKEL_WRAP_REPEAT, SKEL_WRAP_MIRROR, SKEL_WRAP_CLAMP, SKEL_WRAP_BORDER } skel_wrap;
 
+/* How a texture is sampled between its pixels and its mipmaps. */
 typedef enum skel_filter {
     SKEL_FILTER_DEFAULT, /* the file does not say */
     SKEL_FILTER_NONE,    /* for `mip_filter` only: no mipmaps */
@@ -33,14 +35,15 @@ typedef enum skel_filter {
 
 /* One input of a material: its colour, times its texture if it has one. */
 typedef struct skel_map {
-    float color[4];
-    int32_t image; /* an index for skel_asset_image, or SKEL_NONE */
-    skel_wrap wrap[2];
-    skel_filter min_filter, mag_filter, mip_filter;
-    float border[4];
-    float uv_transform[2][3]; /* texture coordinate i is dot(uv_transform[i], (u, v, 1)) */
+    float color[4];                                 /* r, g, b, a */
+    int32_t image;                                  /* an index for skel_asset_image, or SKEL_NONE */
+    skel_wrap wrap[2];                              /* along u and v */
+    skel_filter min_filter, mag_filter, mip_filter; /* when it is shrunk, when enlarged, and between mipmaps */
+    float border[4];                                /* the colour for SKEL_WRAP_BORDER */
+    float uv_transform[2][3];                       /* texture coordinate i is dot(uv_transform[i], (u, v, 1)) */
 } skel_map;
 
+/* What each of a material's maps is for. */
 typedef enum skel_map_slot {
     SKEL_MAP_DIFFUSE, /* or glTF's base colour */
     SKEL_MAP_EMISSION,
@@ -53,6 +56,7 @@ typedef enum skel_map_slot {
     SKEL_MAP_COUNT
 } skel_map_slot;
 
+/* How a material reflects light. */
 typedef enum skel_shading {
     SKEL_SHADING_CONSTANT, /* emission alone */
     SKEL_SHADING_LAMBERT,
@@ -85,17 +89,19 @@ typedef enum skel_bump {
     SKEL_BUMP_HEIGHTS
 } skel_bump;
 
+/* How a surface looks. A SKEL_TRACK_MATERIAL track can animate its floats. */
 typedef struct skel_material {
-    skel_shading shading;
-    skel_map maps[SKEL_MAP_COUNT];
-    float shininess; /* the specular exponent */
-    float transparency;
-    skel_opacity opacity;
-    float alpha_cutoff;
-    skel_bump bump;
-    float bump_scale;         /* multiplies the x and y of a bump map's normals */
-    float occlusion_strength; /* 0 ignores SKEL_MAP_OCCLUSION, and 1 applies it fully */
-    bool double_sided;
+    skel_shading shading;          /* which says which of the maps count */
+    skel_map maps[SKEL_MAP_COUNT]; /* by skel_map_slot */
+    float shininess;               /* the specular exponent */
+    float transparency;            /* the k of skel_opacity */
+    skel_opacity opacity;          /* how to work it out */
+    float alpha_cutoff;            /* for SKEL_OPACITY_MASK */
+    skel_bump bump;                /* what its bump map holds */
+    float bump_scale;              /* multiplies the x and y of a bump map's normals */
+    float occlusion_strength;      /* 0 ignores SKEL_MAP_OCCLUSION, and 1 applies it fully */
+    bool double_sided;             /* back faces are drawn too */
+    void *reserved[8];
 } skel_material;
 
 SKEL_END_C
