@@ -33,7 +33,7 @@ def source_break(old: Declaration, released: Surface, present: Surface) -> str |
     if old.kind == "header":
         lost = set(old.type.split()) - set(new.type.split())
         return f"no longer includes {', '.join(sorted(lost))}" if lost else None
-    if (new.kind, new.type) != (old.kind, old.type):
+    if new.kind != old.kind or old.type not in (new.type, ""):  # an enum may gain a name
         return f"was `{old.type}` and is `{new.type}`"
     if old.header in present and new.header not in [old.header, *present[old.header].type.split()]:
         return f"has moved to {new.header}, which {old.header} does not include"

@@ -56,6 +56,13 @@ def by_convention(field: str, before: str) -> str:
     return CONVENTIONS.get(name, "")
 
 
+def with_listed_values(code: str, has_comment: bool) -> str:
+    """An enum's comment covers its values, but Doxygen lists and links only those with one of their own."""
+    if code.startswith("typedef enum"):
+        return code.replace(" SKEL_", " /** &nbsp; */ SKEL_")
+    return "/** &nbsp; */" + code if code.startswith("    SKEL_") and not has_comment else code
+
+
 def marked_up(header: str) -> Iterator[str]:
     covering, before, end = "", "", 0
     is_first = in_section = in_struct = False
@@ -81,7 +88,7 @@ def marked_up(header: str) -> Iterator[str]:
             for each in fields_of(code) if in_struct else [code]:
                 own = text_of(piece["trailing"]) or (by_convention(each, before) if in_struct else "")
                 words = "\n\n".join(filter(None, [own, covering if is_first or not own else ""]))
-                out += f"/** {words} */\n" * bool(words) + each + "\n"
+                out += f"/** {words} */\n" * bool(words) + with_listed_values(each, bool(words)) + "\n"
                 before, is_first = each, False
             if opens:
                 covering, in_struct = "", code.startswith("typedef struct")

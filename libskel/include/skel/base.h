@@ -5,7 +5,8 @@
  *     takes a point to, and from.
  *   - An object that is returned without `const` is the caller's to _free, but for a player's pose. All other pointers
  *     are borrowed. Text is UTF-8.
- *   - Failure is NULL or false. A call that sets something up also takes a skel_error, unless only memory can fail it.
+ *   - Failure is NULL or false. A call that sets something up also takes a skel_error, unless only memory can fail it;
+ *     skel_player_create takes it among its options.
  *   - An index out of range, or a pose of another hierarchy, is a fault of the program. It asserts, unless the library
  *     was built with NDEBUG, as a game's release build does to a subproject: then it is undefined, as an array that is
  *     too short always is.

@@ -199,7 +199,7 @@ typedef struct skel_gl_paint_sources {
      * call `float skel_weight(int palette_entry)`, change gl_Position and write outputs of its own. */
     const char *vertex;
     const char *geometry; /* NULL, or a geometry shader that takes triangles; OpenGL ES 3.0 has none */
-    const char *fragment;
+    const char *fragment; /* never NULL */
 } skel_gl_paint_sources;
 
 /* The sources must outlive the paint, and are compiled when a mesh first needs them. Returns NULL on failure. */

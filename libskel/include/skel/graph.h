@@ -4,7 +4,7 @@
  *
  *     const skel_graph_node gaits[] = {{.clip = "idle"}, {.clip = "walk"}, {.clip = "run"}};
  *     const skel_graph_layer body = {
- *         .node = {SKEL_GRAPH_VELOCITY, .children = gaits, .child_count = 3, .axes = {"x", "z"}}};
+ *         .node = {.kind = SKEL_GRAPH_VELOCITY, .children = gaits, .child_count = 3, .axes = {"x", "z"}}};
  *     const skel_parameter parameters[] = {{.name = "x"}, {.name = "z"}};
  *     const skel_graph_plan plan = {.parameters = parameters, .parameter_count = 2, .layers = &body, .layer_count = 1};
  *     skel_graph *graph = skel_graph_create(hero, &plan, NULL, &error);
@@ -25,13 +25,13 @@ typedef enum skel_repeat {
     SKEL_REPEAT_PING_PONG
 } skel_repeat;
 
-/* The parts of a root joint's motion that can be handed to the game. */
-enum {
+/* The parts of a root joint's motion that can be handed to the game. They combine with `|`. */
+typedef enum skel_root_flag {
     SKEL_ROOT_GROUND = 1,
     SKEL_ROOT_YAW = 2,
     SKEL_ROOT_HEIGHT = 4,
     SKEL_ROOT_NOTHING = 8 /* for where 0 means the default */
-};
+} skel_root_flag;
 
 /* What a parameter holds. */
 typedef enum skel_parameter_kind {
@@ -95,7 +95,7 @@ typedef struct skel_warp {
     void *reserved[2];
 } skel_warp;
 
-/* docs/matching.md says how these play. */
+/* The settings of a node of motion matching; see docs/matching.md. */
 typedef struct skel_matching {
     const char *facing[2]; /* parameters: X and Z of a direction in world space. NULL or zero: the way that it goes */
     bool has_mirrored_copies; /* each clip is also searched with left and right exchanged, and is stored only once */
@@ -120,8 +120,8 @@ typedef struct skel_graph_node {            /* NOLINT(*.Padding): its fields are
 
     /* Of a clip or a blend. */
     skel_repeat repeat;
-    skel_factor speed;
-    unsigned root; /* SKEL_ROOT_ flags. 0: as the clip's recipe says, or else its travel over the ground */
+    skel_factor speed; /* how fast it plays */
+    unsigned root;     /* SKEL_ROOT_ flags. 0: as the clip's recipe says, or else its travel over the ground */
 
     /* Of a blend: parameters. The second is NULL for one dimension; a velocity's are X and Z, and either may be.
      * Its second alone is the speed forwards. Motion matching takes a velocity's X and Z in world space. */
@@ -129,16 +129,17 @@ typedef struct skel_graph_node {            /* NOLINT(*.Padding): its fields are
     bool lets_feet_slide; /* a velocity blend saves the time of bending the legs to keep planted feet still */
 
     /* Of a machine. Of the transitions that could start, the first one does. */
-    const char *start; /* NULL: the first state */
-    const skel_transition *transitions;
+    const char *start;                  /* NULL: the first state */
+    const skel_transition *transitions; /* in the order in which they are tried */
     int transition_count;
 
     /* What it is to its parent. */
-    float at[2];
-    skel_factor weight;
-    const char *name;
-    const char *then; /* the state plays once, and fades out into this one by its end */
-    skel_fade fade;   /* into `then` */
+    float at[2];        /* its place in a blend */
+    skel_factor weight; /* in a mix */
+    const char *name;   /* of a state */
+    const char *then;   /* the state plays once, and fades out into this one by its end */
+    skel_fade fade;     /* into `then` */
+
     /* Parameters. Motion matching searches the clip while these are true and its other clips' tags are not. */
     const char *const *tags;
     int tag_count;
@@ -205,16 +206,16 @@ SKEL_API void skel_graph_free(skel_graph *graph);
 SKEL_API int skel_graph_parameter_count(const skel_graph *graph);
 SKEL_API skel_parameter skel_graph_parameter(const skel_graph *graph, int parameter);
 
-/* SKEL_NONE if there is none of that name. */
+/* The index of a parameter, or SKEL_NONE if there is none of that name. */
 SKEL_API int skel_graph_find_parameter(const skel_graph *graph, const char *name);
 
-/* Those of the plan, without a player's own. */
+/* The layers of the plan, without a player's own. */
 SKEL_API int skel_graph_layer_count(const skel_graph *graph);
 
-/* NULL if it has none. */
+/* A layer's name, or NULL if it has none. */
 SKEL_API const char *skel_graph_layer_name(const skel_graph *graph, int layer);
 
-/* Of the states of a layer's machine. NULL past the last, or if the layer is no machine. */
+/* The names of the states of a layer's machine. NULL past the last, or if the layer is no machine. */
 SKEL_API const char *skel_graph_state_name(const skel_graph *graph, int layer, int state);
 
 SKEL_END_C

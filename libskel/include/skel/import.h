@@ -44,6 +44,7 @@ typedef struct skel_files {
     void *(*open)(void *user, const char *path, uint64_t *size);
     /* Reads the next bytes, up to `size`. Returns how many, and 0 at the end or on failure. */
     size_t (*read)(void *user, void *file, void *buffer, size_t size);
+    /* Is called once for each handle. */
     void (*close)(void *user, void *file);
     void *user;
 } skel_files;
@@ -136,8 +137,8 @@ typedef struct skel_import_retargeting {
     int pair_count;
     /* Has their rig's reference pose, in its skin or else its nodes. NULL: each file's own. */
     const char *reference_file;
-    bool align_bones;
-    bool disabled; /* copy them all, by the names of their joints, whatever else is asked */
+    bool align_bones; /* as in skel_retarget_options */
+    bool disabled;    /* copy them all, by the names of their joints, whatever else is asked */
 
     void *reserved[4];
 } skel_import_retargeting;

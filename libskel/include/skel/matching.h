@@ -11,11 +11,11 @@ SKEL_BEGIN_C
 /* The most that skel_matcher_feature_count gives. */
 #define SKEL_MAX_MATCH_FEATURES 64
 
-/* It belongs to its graph. */
+/* The search data of one node. It belongs to its graph. */
 typedef struct skel_matcher skel_matcher;
 
 /* One for each node of motion matching, in the order of the plan. NULL past the last. */
-SKEL_API const skel_matcher *skel_graph_matcher(const skel_graph *graph, int index);
+SKEL_API const skel_matcher *skel_graph_matcher(const skel_graph *graph, int matcher);
 
 /* Frames are numbered through the clips in turn, at about 30 a second. A mirrored copy follows its clip. */
 SKEL_API int skel_matcher_frame_count(const skel_matcher *matcher);

@@ -17,7 +17,7 @@
 
 SKEL_BEGIN_C
 
-/* The most that one character can have. */
+/* The most legs that one character can have. */
 #define SKEL_MAX_LEGS 128
 
 /* ---- Plans ---- */
@@ -37,7 +37,7 @@ typedef struct skel_feet_plan {
     /* Ground that is further than this above or below the character is ignored, or up to twice this under a foot that
      * is far out. 0: 0.6 of a leg */
     float reach;
-    bool lets_feet_slide;
+    bool lets_feet_slide; /* planted feet meet the ground, but are not locked to it */
     void *reserved[4];
 } skel_feet_plan;
 
@@ -134,13 +134,14 @@ SKEL_API int skel_modifiers_leg_count(const skel_modifiers *modifiers);
 
 /* ---- The world around a character ---- */
 
-/* In the world, whose Y is up. */
+/* The ground at one point, in the world, whose Y is up. */
 typedef struct skel_ground {
     float height;    /* its Y */
     float normal[3]; /* of any length */
 } skel_ground;
 
-/* Any member may be zero. The calls get the `user` of the character, on the thread that updates it. */
+/* What the game tells the modifiers of its world. Any field may be zero. The calls get the `user` of the character, on
+ * the thread that updates it. */
 typedef struct skel_surroundings {
     /* Finds the highest ground that is straight above or below `point`, by at most `reach`. Returns false if there is
      * none. Feet act only where there is this call. */
@@ -158,8 +159,8 @@ typedef struct skel_surroundings {
 /* Stands the feet of any pose on the ground, with no player: nothing is remembered, so no foot is locked. `crowd` is
  * working memory of the same skeleton. Does not allocate. */
 SKEL_API void skel_modifiers_plant(const skel_modifiers *modifiers, skel_crowd *crowd,
-                                   const skel_matrix *world_from_model, const skel_surroundings *world, void *user,
-                                   skel_pose *local_pose);
+                                   const skel_matrix *world_from_model, const skel_surroundings *surroundings,
+                                   void *user, skel_pose *local_pose);
 
 SKEL_END_C
 

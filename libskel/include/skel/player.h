@@ -23,7 +23,7 @@
 
 SKEL_BEGIN_C
 
-/* The most that skel_player_play_blend takes. */
+/* The most points that skel_player_play_blend takes. */
 #define SKEL_MAX_BLEND_POINTS 8
 
 /* One character. It belongs to one thread at a time. */
@@ -33,13 +33,16 @@ typedef struct skel_player skel_player;
 typedef struct skel_player_options {
     int layer_count; /* for skel_player_play, which are numbered on from the graph's. 0: 4, or none with a graph */
     skel_allocator allocator;
-    const skel_graph *graph; /* which must outlive it. NULL: none, even if the asset has one */
+
+    const skel_graph *graph;         /* which must outlive it. NULL: none, even if the asset has one */
+    const skel_modifiers *modifiers; /* which must outlive it. NULL: the asset's */
     /* Working memory to share with the other players of one thread, which must outlive them. NULL: its own. */
     skel_crowd *crowd;
-    bool interpolates;               /* keep two more poses, for skel_player_interpolate and skel_detail.pose_seconds */
-    skel_error *error;               /* for why there is no player */
-    const skel_modifiers *modifiers; /* which must outlive it. NULL: the asset's */
-    bool is_unmodified;              /* it has none at all */
+
+    skel_error *error;  /* for why there is no player */
+    bool interpolates;  /* keep two more poses, for skel_player_interpolate and skel_detail.pose_seconds */
+    bool is_unmodified; /* it has no modifiers at all */
+
     void *reserved[8];
 } skel_player_options;
 
@@ -130,13 +133,13 @@ SKEL_API void skel_player_set_mask(skel_player *player, int layer, const skel_ma
 /* Of what was last played on a layer, or of the state that it is in or going to. */
 typedef struct skel_play_status {
     const skel_clip *clip; /* NULL if it was stopped; the heaviest one of a blend space */
-    float seconds,
-        duration;  /* in a blend space, the duration is its cycle's, of which `seconds` is as far as `clip` is */
-    float fade;    /* how much of its transition has passed, from 0 to 1 */
-    bool finished; /* it plays once and is at its end */
+    float seconds;         /* in a blend space, as far into its cycle as `clip` is into itself */
+    float duration;        /* of the clip, or of a blend space's cycle */
+    float fade;            /* how much of its transition has passed, from 0 to 1 */
+    bool finished;         /* it plays once and is at its end */
 } skel_play_status;
 
-/* For a layer of the graph or of the player's own. */
+/* What plays on a layer of the graph, or on one of the player's own. */
 SKEL_API skel_play_status skel_player_status(const skel_player *player, int layer);
 
 /* ---- Updating ---- */
@@ -165,7 +168,8 @@ typedef struct skel_detail {
     void *reserved[2];
 } skel_detail;
 
-/* NULL is full detail. No change makes the pose jump. Returns false if it needs an option that was not given. */
+/* Sets the level of detail; NULL is full detail. No change makes the pose jump. Returns false if it needs an option
+ * that was not given. */
 SKEL_API bool skel_player_set_detail(skel_player *player, const skel_detail *detail);
 
 /* ---- Results: each is the player's own, and holds until the next update ---- */
@@ -195,7 +199,8 @@ typedef struct skel_event {
     int id;                /* the game's own */
 } skel_event;
 
-/* The array is not copied, so players can share it. It must last until it is replaced. */
+/* Gives the player events of the game's own. The array is not copied, so players can share it. It must last until it is
+ * replaced. */
 SKEL_API void skel_player_set_events(skel_player *player, const skel_event *events, int count);
 
 /* Whether an event is a moment, or one end of a window. */
@@ -205,7 +210,7 @@ typedef enum skel_edge { SKEL_EDGE_AT, SKEL_EDGE_BEGIN, SKEL_EDGE_END } skel_edg
 typedef struct skel_passed_event {
     /* One of the game's. For one that is stored with a clip, it has the id SKEL_NONE and lasts until the next call. */
     const skel_event *event;
-    int layer;
+    int layer;        /* on which its clip plays */
     float weight;     /* of its clip after the update, from its fade, its layer and those that cover it */
     const char *name; /* of a stored event; "" for one of the game's */
     skel_edge edge;   /* a window that has begun ends, however its clip is left */
@@ -243,7 +248,7 @@ typedef struct skel_root_motion {
 /* What the last update took out. Clips and layers count as they do in the root's pose, but for additive ones. */
 SKEL_API skel_root_motion skel_player_root_motion(const skel_player *player);
 
-/* Moves a character by it. However often it is turned, the character keeps its size. */
+/* Moves a character by root motion. However often it is turned, the character keeps its size. */
 SKEL_API void skel_root_motion_apply(const skel_root_motion *motion, skel_matrix *world_from_model);
 
 /* For drawing between fixed steps: makes the results those of `fraction`, from 0 to 1, of the way through the last
@@ -261,8 +266,8 @@ SKEL_API const skel_matrix *skel_player_place(const skel_player *player);
 /* The same for a leap that is no movement: springs start again from rest, and feet let go. */
 SKEL_API bool skel_player_teleport(skel_player *player, const skel_matrix *world_from_model);
 
-/* `world` is not copied, so players can share it. It must last until it is replaced, and may be NULL. */
-SKEL_API void skel_player_set_surroundings(skel_player *player, const skel_surroundings *world, void *user);
+/* `surroundings` is not copied, so players can share it. It must last until it is replaced, and may be NULL. */
+SKEL_API void skel_player_set_surroundings(skel_player *player, const skel_surroundings *surroundings, void *user);
 
 /* These steer the modifiers, from the next update on. A target is a point in the world, and a weight runs from 0 to 1.
  * Each returns false, and changes nothing, if the player has no such modifier or the target is not finite.
@@ -271,10 +276,10 @@ SKEL_API void skel_player_set_surroundings(skel_player *player, const skel_surro
  * A NULL target keeps the one before. */
 SKEL_API bool skel_player_plant_feet(skel_player *player, float weight);
 SKEL_API bool skel_player_look_at(skel_player *player, const float target[3], float weight);
-SKEL_API bool skel_player_reach(skel_player *player, const char *name, const float target[3], float weight);
+SKEL_API bool skel_player_reach(skel_player *player, const char *chain, const float target[3], float weight);
 
 /* Whether the foot of a leg, from 0 to below skel_modifiers_leg_count, was locked to the ground in the last update. */
-SKEL_API bool skel_player_is_planted(const skel_player *player, int index);
+SKEL_API bool skel_player_is_planted(const skel_player *player, int leg);
 
 /* ---- Saving ---- */
 
