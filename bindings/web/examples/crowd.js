@@ -27,6 +27,8 @@ ground.receiveShadow = true;
 
 const crowd = new Characters(await new SkelLoader().loadAsync("hero.skel"));
 crowd.castShadow = true;
+crowd.crowd.ground = 0;
+crowd.cullBy(camera, 1);
 
 const scene = new THREE.Scene().add(sun, new THREE.HemisphereLight(0xffffff, 0x554433, 1.2), ground, crowd);
 scene.background = new THREE.Color(0x343942);

@@ -185,6 +185,23 @@ test("shadows, other materials, nodes, rays and bounds follow the pose", async (
   });
 });
 
+test("a culled character plays on, and comes into sight in its pose", async () => {
+  const seen = await onStage(async ({ THREE, camera, load, colorsAt }) => {
+    const { crowd, one, scene } = await load("oddities");
+    const tip = one.node("joint5");
+    crowd.spawn().position.set(5, 2, 0);
+    crowd.cullBy(camera);
+    one.position.x = 20;
+    one.player.play("rise", { repeat: "once" });
+    crowd.update(1);
+    const whileAway = crowd.crowd.posedCount;
+    one.position.x = 0;
+    const colors = colorsAt(scene, [1.5, 1.5], [3.5, 2.5]);
+    return [whileAway, colors, new THREE.Vector3().setFromMatrixPosition(tip.matrixWorld).y.toFixed(2)];
+  });
+  assert.deepEqual(seen, [1, ["200", "010"], "6.25"]);
+});
+
 test("root motion moves a character as it moves its player, under any parent", async () => {
   const { apart, heading, heard } = await onStage(async ({ THREE, load }) => {
     const { crowd, one } = await load("hero");

@@ -45,7 +45,7 @@ export class Character extends THREE.Object3D<CharacterEventMap> {
 
   /**
    * A child that follows a joint or other node, and to which a sword or a camera can be added. A humanoid's may also be
-   * named as parts of a body, such as `left_hand`. It stands still while the character is hidden.
+   * named as parts of a body, such as `left_hand`. It stands still while the character is hidden or culled.
    */
   node(name: string): THREE.Object3D {
     const known = this.#nodes?.get(name);
@@ -102,6 +102,11 @@ export class Character extends THREE.Object3D<CharacterEventMap> {
       if (x || y || z) this.position.add(move.set(x, y, z).multiply(this.scale).applyQuaternion(this.quaternion));
       if (yaw) this.rotateY(yaw);
     }
+    this.followNodes();
+  }
+
+  /** @internal */
+  followNodes(): void {
     if (this.#nodes && this.player.isPosed) for (const [name, node] of this.#nodes) this.#follow(name, node);
   }
 

@@ -1,11 +1,12 @@
-import { DynamicDrawUsage, Group, InstancedBufferAttribute, Matrix4, type Object3D } from "three";
+import { type Camera, DynamicDrawUsage, Group, InstancedBufferAttribute, Matrix4, type Object3D, Sphere } from "three";
 import { Crowd, type CrowdOptions } from "../crowd.js";
-import { SkelError } from "../error.js";
+import { finite, SkelError } from "../error.js";
 import type { Player } from "../player.js";
 import { Character, type CharacterEventMap } from "./character.js";
 import { SurfaceMesh } from "./mesh.js";
 import type { Model } from "./model.js";
 import { TableTexture } from "./table.js";
+import { View } from "./view.js";
 
 const fromWorld = new Matrix4();
 const place = new Matrix4();
@@ -36,6 +37,9 @@ export class Characters extends Group<CharacterEventMap> {
   readonly #shadows = { castShadow: false, receiveShadow: false };
   #matrices = perCharacter(0, 16);
   #colors = perCharacter(0, 3);
+  #view: View | null = null;
+  /** Around any pose that stays near the first. */
+  #bounds: Sphere | null = null;
   #isDisposed = false;
 
   constructor(model: Model, options: CrowdOptions = {}) {
@@ -54,18 +58,30 @@ export class Characters extends Group<CharacterEventMap> {
   /** Adds a character as its child, at rest or at the graph's start. */
   spawn(): Character {
     const character = new Character(this, this.crowd.spawn());
+    if (!this.#bounds) {
+      this.#bounds = character.getBounds().getBoundingSphere(new Sphere());
+      this.#bounds.radius *= 1.5;
+    }
     this.members.set(character.player, character);
     this.add(character);
     return character;
   }
 
+  /**
+   * From now on, a character that is out of the camera's sight is neither posed nor drawn, by any camera or light. null
+   * ends that. `margin` is in metres, and is for long shadows, and for clips that travel with no root motion.
+   */
+  cullBy(camera: Camera | null, margin = 0): void {
+    this.#view = camera && new View(camera, finite(margin, "the margin"));
+  }
+
   /** Moves every character on, applies its root motion, and then tells the listeners. */
   update(seconds: number): void {
     this.updateWorldMatrix(true, false);
+    this.#view?.look();
     for (const character of this.members.values()) {
-      if (!this.#review(character)) continue;
       character.updateWorldMatrix(character.parent !== this, false);
-      character.player.setPlace(character.matrixWorld.elements);
+      if (this.#review(character)) character.player.setPlace(character.matrixWorld.elements);
     }
     const events = this.crowd.update(seconds);
     for (const character of this.members.values()) character.followPlayer();
@@ -84,7 +100,11 @@ export class Characters extends Group<CharacterEventMap> {
   override updateMatrixWorld(force?: boolean): void {
     super.updateMatrixWorld(force);
     if (this.#isDisposed) return;
-    for (const character of this.members.values()) this.#review(character);
+    this.#view?.look();
+    for (const character of this.members.values()) {
+      if (character.parent !== this) character.updateWorldMatrix(true, false);
+      this.#review(character);
+    }
     const count = this.crowd.posedCount;
     if (count > this.#matrices.count) this.#makeRoom(2 * count);
     // A player that was spawned in the crowd itself has no character, and stays a point.
@@ -125,18 +145,25 @@ export class Characters extends Group<CharacterEventMap> {
 
   /** One that cannot be seen is not posed. Returns false for one whose player has been disposed of. */
   #review(character: Character): boolean {
-    if (character.player.isDisposed) character.dispose();
-    else character.player.isPosed = shows(character);
-    return !character.player.isDisposed;
+    const { player } = character;
+    if (player.isDisposed) {
+      character.dispose();
+      return false;
+    }
+    const isSeen = shows(character) && (this.#view?.has(character, this.#bounds as Sphere) ?? true);
+    const appears = isSeen && !player.isPosed;
+    player.isPosed = isSeen;
+    if (appears) {
+      character.followNodes();
+      character.updateMatrixWorld();
+    }
+    return true;
   }
 
   #write(character: Character): void {
     const { slot } = character.player;
-    let { matrix } = character;
-    if (character.parent !== this) {
-      character.updateWorldMatrix(true, false);
-      matrix = place.multiplyMatrices(fromWorld, character.matrixWorld);
-    }
+    const matrix =
+      character.parent === this ? character.matrix : place.multiplyMatrices(fromWorld, character.matrixWorld);
     matrix.toArray(this.#matrices.array, 16 * slot);
     character.color.toArray(this.#colors.array, 3 * slot);
   }
