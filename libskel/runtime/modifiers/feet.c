@@ -18,6 +18,7 @@ static const float longest_flight = 0.3f; /* with no footfall sooner than this, 
 /* In lengths of a leg. */
 static const float straightest = 0.97f; /* near 1, a knee snaps for the least change of its reach */
 static const float most_folded = 0.08f; /* beyond the difference of its bones */
+static const float most_crouch = 0.08f; /* that the hips make to keep a foot where it was */
 static const float most_offset = 0.25f, relief_lift = 0.07f, deepest_lag = 0.1f;
 static const float loosening_lift = 0.18f; /* a foot that is lifted by this has half of the most freedom */
 static const float fastest_rise = 4;       /* a second, beyond the character's own speed */
@@ -52,18 +53,21 @@ static float room_of(vec3s hip, vec3s ankle, float shortest) {
     return -reach.y - sqrtf(glm_max(shortest * shortest - reach.x * reach.x - reach.z * reach.z, 0));
 }
 
-static footprint footprint_of(const feet *self, const leg *each, const skel_matrix *model_from_joint) {
+static void find_footprint(const feet *self, const leg *each, const skel_matrix *model_from_joint, footprint *out) {
     const skel_matrix *foot = &model_from_joint[each->foot];
-    footprint print = {origin_of(&model_from_joint[each->hip]), origin_of(foot), point_by(foot, vector_of(each->heel)),
-                       point_by(foot, vector_of(each->toe)), .side = direction_by(foot, vector_of(each->side))};
-    print.middle = ALONG((print.heel.x + print.toe.x) / 2, self->floor, (print.heel.z + print.toe.z) / 2);
+    out->hip = origin_of(&model_from_joint[each->hip]);
+    out->ankle = origin_of(foot);
+    out->heel = point_by(foot, vector_of(each->heel));
+    out->toe = point_by(foot, vector_of(each->toe));
+    out->side = direction_by(foot, vector_of(each->side));
+    out->middle = ALONG((out->heel.x + out->toe.x) / 2, self->floor, (out->heel.z + out->toe.z) / 2);
+
     const vec3s knee = origin_of(&model_from_joint[each->knee]);
-    const float thigh = glms_vec3_distance(print.hip, knee), shin = glms_vec3_distance(knee, print.ankle);
-    print.shortest = fabsf(thigh - shin) + most_folded * (thigh + shin);
-    print.room = room_of(print.hip, print.ankle, print.shortest);
-    print.longest = glm_max(straightest * (thigh + shin), glms_vec3_distance(print.hip, print.ankle));
-    print.slack = slack_of(print.hip, print.ankle, print.longest);
-    return print;
+    const float thigh = glms_vec3_distance(out->hip, knee), shin = glms_vec3_distance(knee, out->ankle);
+    out->shortest = fabsf(thigh - shin) + most_folded * (thigh + shin);
+    out->longest = glm_max(straightest * (thigh + shin), glms_vec3_distance(out->hip, out->ankle));
+    out->room = room_of(out->hip, out->ankle, out->shortest);
+    out->slack = slack_of(out->hip, out->ankle, out->longest);
 }
 
 static inline vec3s carried(const subject *of, const float *point) {
@@ -126,10 +130,12 @@ static ground_plane follow_ground(const feet *self, const leg *each, const subje
 
 /* ---- Holding it there ---- */
 
-/* The tilt from up to a normal n is (up x n, 1 + up . n), and the twist before it is (up * tangent, 1). */
-static versors turn_onto_plane(ground_plane under, float twist) {
-    const versors tilt = {{under.normal.z, 0, -under.normal.x, 1 + under.normal.y}};
-    return unit_turn(after(tilt, (versors){{0, twist, 0, 1}}));
+/* The tilt from up to a normal n is (up x n, 1 + up . n), and the twist before it is (up * tangent, 1). Their
+ * squares are 2 (1 + up . n) and 1 + tangent^2. */
+static inline versors turn_onto_plane(ground_plane under, float twist) {
+    const vec3s n = under.normal;
+    const float scale = 1 / sqrtf(2 * (1 + n.y) * (1 + twist * twist)), w = scale * (1 + n.y);
+    return (versors){{scale * (n.z + n.x * twist), w * twist, scale * (n.z * twist - n.x), w}};
 }
 
 /* Of half the yaw from one direction to another, up to about 110 degrees. */
@@ -149,9 +155,12 @@ static float hold_foot(const leg *each, const subject *of, const footprint *prin
     const vec3s base = ALONG(print->middle.x, height_on(under, print->middle), print->middle.z);
     const vec3s unheld = glms_vec3_add(base, turned(turn_onto_plane(under, state->twist), pivot));
     const vec3s offset = across(way(unheld, carried(of, is_on_heel ? state->heel : state->toe)), under.normal);
-    const float strain = sqrtf(offset.x * offset.x + offset.z * offset.z) / (most_offset * each->length);
+    const float distance = sqrtf(offset.x * offset.x + offset.z * offset.z) / each->length;
+    const vec3s ankle = glms_vec3_add(print->ankle, ALONG(offset.x, 0, offset.z));
+    const float crouch = print->slack - slack_of(print->hip, ankle, print->longest);
+    const float strain = glm_max(distance / most_offset, crouch / (print->slack + most_crouch * each->length));
     /* A leap of a leg's length is no step, but a clip that has come round with its travel in it. */
-    const float kept = strain <= 1.5f ? 1 : strain * most_offset < 1 ? 1.5f / strain : 0;
+    const float kept = strain <= 1.5f ? 1 : distance < 1 ? 1.5f / strain : 0;
     state->offset[0] = kept > 0 ? kept * offset.x : 0;
     state->offset[1] = kept > 0 ? kept * offset.z : 0;
     return kept > 0 ? glm_max(strain, fabsf(twist) / most_twist) : 0;
@@ -296,7 +305,7 @@ void skel_feet_update(const feet *self, const subject *of, const skel_matrix *mo
     int lifted = 0;
     for (int i = 0; i < self->leg_count; i++) lifted += states[i].stepping > 0 || states[i].contact < planted_share;
     for (int i = 0; i < self->leg_count; i++) {
-        prints[i] = footprint_of(self, &self->legs[i], model_from_joint);
+        find_footprint(self, &self->legs[i], model_from_joint, &prints[i]);
         place_foot(self, &self->legs[i], of, is_fresh, 2 * (lifted + 1) <= self->leg_count, &prints[i], &states[i]);
         lifted += states[i].stepping == relief_seconds;
     }
