@@ -1,4 +1,5 @@
 /* Updates many characters in a call: each is posed into a lane, and the lanes go to their palettes together. */
+#include "modifiers/layout.h"
 #include "player/player.h"
 
 /* Poses character number `index`, and returns whether that is a player whose pose has yet to be modified. */
@@ -6,6 +7,7 @@ typedef struct poser {
     bool (*pose)(const struct poser *self, workspace *work, size_t index, skel_pose *out);
     const skel_character *characters;
     skel_player *const *players;
+    size_t end; /* of those */
     float seconds;
 } poser;
 
@@ -89,15 +91,26 @@ static workspace *workspace_for(const skel_player *player, workspace *work) {
     return workspace_holds(work, player->needs) ? work : player->work;
 }
 
+/* A large crowd does not fit the cache, and a step is long enough to hide the wait for what comes after it. */
+static void prefetch(const void *start, size_t size) {
+#if defined(__GNUC__) || defined(__clang__)
+    for (size_t i = 0; i < size; i += ALIGNMENT) __builtin_prefetch((const char *)start + i);
+#else
+    (void)start, (void)size;
+#endif
+}
+
 static bool pose_player(const poser *self, workspace *work, size_t index, skel_pose *out) {
     skel_player *player = self->players[index];
+    if (player->modifiers) prefetch(player->modified, foot_offset(player->modifiers->feet.leg_count));
+    if (index + 1 < self->end) prefetch(self->players[index + 1], sizeof *player);
     return skel_player_update_into(player, workspace_for(player, work), self->seconds, out);
 }
 
 bool skel_crowd_update_players(skel_crowd *crowd, skel_player *const *players, int first, int count, float seconds,
                                const skel_crowd_output *outputs, int output_count) {
     const bool is_sound = accept_step(&seconds);
-    const poser from = {pose_player, .players = players, .seconds = seconds};
+    const poser from = {pose_player, .players = players, .end = (size_t)first + (size_t)count, .seconds = seconds};
     if (output_count) update_all(crowd, &from, first, count, outputs, output_count);
     for (int i = first; !output_count && i < first + count; i++)
         skel_player_advance_with(players[i], workspace_for(players[i], crowd), seconds);
