@@ -29,22 +29,23 @@ static float rate_of(const curve *keys) {
     return (float)(fabs(rate - round(rate)) < rate_rounding * rate ? round(rate) : rate);
 }
 
+static uint32_t keys_in(const doc_clip *clip, size_t channel_index) {
+    return clip->channels.items[channel_index]->curve.key_count;
+}
+
 /* An exporter that samples every frame may add keys between frames to a few curves, as Mixamo's does near gimbal lock.
  * This is the rate of the curves that share one number of keys, if most do and it is a film's at least; or 0. */
 static float sampled_rate(const doc_clip *clip) {
     /* Boyer and Moore's vote, whose winner is then counted. */
-    const curve *usual = NULL;
-    size_t lead = 0, moving = 0, alike = 0;
+    size_t usual = 0, lead = 0, moving = 0, alike = 0;
     for (size_t i = 0; i < clip->channels.count; i++) {
-        const curve *keys = &clip->channels.items[i]->curve;
-        if (keys->key_count <= 2) continue;
-        if (!lead) usual = keys;
-        lead = keys->key_count == usual->key_count ? lead + 1 : lead - 1;
+        if (keys_in(clip, i) <= 2) continue;
+        if (!lead) usual = i;
+        lead = keys_in(clip, i) == keys_in(clip, usual) ? lead + 1 : lead - 1;
         moving++;
     }
-    for (size_t i = 0; usual && i < clip->channels.count; i++)
-        alike += clip->channels.items[i]->curve.key_count == usual->key_count;
-    const float rate = 2 * alike > moving ? rate_of(usual) : 0;
+    for (size_t i = 0; moving && i < clip->channels.count; i++) alike += keys_in(clip, i) == keys_in(clip, usual);
+    const float rate = 2 * alike > moving ? rate_of(&clip->channels.items[usual]->curve) : 0;
     return rate > 23 ? rate : 0;
 }
 
