@@ -5,6 +5,7 @@
 #define SKEL_MATHS_H
 
 #include <math.h>
+#include <stdbool.h>
 #include <stdlib.h>
 
 #undef __SSE__
@@ -22,6 +23,13 @@
 /* cglm takes its inputs without const. */
 static inline float *in(const float *vector) {
     return (float *)vector;
+}
+
+/* Unlike memcmp, takes -0 for 0. */
+static inline bool same_floats(const float *a, const float *b, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (a[i] != b[i]) return false;
+    return true;
 }
 
 #endif

@@ -11,12 +11,6 @@ static inline void any_perpendicular(vec3 to, vec3 out) {
     glm_vec3_cross(to, fabsf(to[0]) < fabsf(to[1]) ? GLM_XUP : GLM_YUP, out);
 }
 
-static inline void unit_length(vec3 direction) {
-    const float squared = glm_vec3_norm2(direction);
-    /* The root and the reciprocal do not wait for each other. */
-    glm_vec3_scale(direction, sqrtf(squared) * (1 / squared), direction);
-}
-
 /* A multiple of the turn about a unit axis by the angle of the point (x, y), with w not negative. */
 static inline void turn_about(vec3 axis, float x, float y, versor out) {
     const float radius = sqrtf(x * x + y * y);

@@ -4,6 +4,8 @@
 #include "further_files.h"
 
 #include "baked/baked.h"
+#include "document/sections.h"
+#include "edit/edit.h"
 #include "load/path.h"
 #include "source.h"
 

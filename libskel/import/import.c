@@ -2,6 +2,7 @@
 #include "bake/annotate.h"
 #include "bake/bake.h"
 #include "baked/baked.h"
+#include "edit/edit.h"
 #include "further_files.h"
 #include "gltf/gltf.h"
 #include "load/table.h"

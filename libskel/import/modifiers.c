@@ -1,17 +1,8 @@
 #include "modifiers.h"
 
+#include "document/sections.h"
 #include "gltf/vrm/springs.h"
 #include "modifiers/stored.h"
-
-static const doc_section *find_section(const document *model, const char *tag) {
-    FOR_LIST (const doc_section, each, model->sections)
-        if (memcmp(each->tag, tag, sizeof each->tag) == 0) return each;
-    return NULL;
-}
-
-static void *allocate_for_plan(void *ld, int count, size_t size) {
-    return load_alloc(ld, (size_t)count, size);
-}
 
 /* ---- The nodes that a plan names ---- */
 
@@ -52,11 +43,11 @@ static void claim_nodes(load *ld, const skel_modifier_plan *plan, document *mode
 }
 
 void add_modifiers(load *ld, const recipe *listing, document *model) {
-    const doc_section *baked = find_section(model, SECTION_MODIFIERS), *avatar = find_section(model, SECTION_AVATAR);
+    const doc_section *baked = document_find_section(model, SECTION_MODIFIERS),
+                      *avatar = document_find_section(model, SECTION_AVATAR);
     skel_modifier_plan plan = {0};
     skel_error error;
-    if (baked &&
-        !skel_modifier_plan_read(baked->bytes, baked->size, NULL, (plan_memory){allocate_for_plan, ld}, &plan, &error))
+    if (baked && !skel_modifier_plan_read(baked->bytes, baked->size, NULL, plan_memory_in(ld), &plan, &error))
         load_fail_with(ld, model->path, &error);
     if (avatar && !baked) plan_avatar_springs(ld, model, avatar, &plan);
     const bool had_springs = plan.spring_count > 0;
@@ -68,10 +59,8 @@ void add_modifiers(load *ld, const recipe *listing, document *model) {
     document_drop_section(model, SECTION_MODIFIERS);
     if (!is_empty) claim_nodes(ld, &plan, model);
     if (!is_stored || ld->options.clips_only) return;
-    doc_section stored = {.size = skel_modifier_plan_write(&plan, NULL)};
-    void *bytes = load_alloc(ld, stored.size, 1);
+    const size_t size = skel_modifier_plan_write(&plan, NULL);
+    void *bytes = load_alloc(ld, size, 1);
     skel_modifier_plan_write(&plan, bytes);
-    stored.bytes = bytes;
-    memcpy(stored.tag, SECTION_MODIFIERS, sizeof stored.tag);
-    LIST_ADD(ld, model->sections, stored);
+    document_set_section(ld, model, section_of(SECTION_MODIFIERS, bytes, size));
 }

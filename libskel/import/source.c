@@ -16,12 +16,13 @@ static const struct format {
     const char *starts[8];
     document *(*read)(input *from, bool clips_only);
 } formats[] = {
-    {{"<"}, collada_read},
+    {{"<?xml", "<COLLADA"}, collada_read},
     {{"glTF", "{"}, read_gltf},
     {{FBX_SIGNATURE, ";", "FBXHeaderExtension"}, fbx_read},
     {{"HIERARCHY", "Hierarchy", "hierarchy"}, bvh_read},
 };
 
+#define NO_KNOWN_FORMAT "not a glTF, FBX, BVH, COLLADA or .skel file"
 #define FROM_ITS_PROGRAM                                                                                               \
     "export glTF 2.0 (.glb) from the program that made it, or import it into Blender and export that"
 #define FROM_BLENDER "open it in Blender and choose File > Export > glTF 2.0"
@@ -36,6 +37,9 @@ static const struct other_format {
     {{"ply\n", "ply\r"}, "a PLY file", FROM_ITS_PROGRAM},
     {{"solid"}, "an STL file", FROM_ITS_PROGRAM},
     {{"\x89PNG", "\xff\xd8\xff"}, "an image", "name the model that uses it"},
+    {{"<!DOCTYPE html", "<!doctype html", "<!DOCTYPE HTML", "<html", "<HTML"},
+     "a web page",
+     "download the file itself, and not the page that shows it"},
     {{"version https://git-lfs"}, "a Git LFS pointer", "fetch the file itself with `git lfs pull`"},
     {{"#", "mtllib ", "usemtl ", "o ", "g ", "v "}, "an OBJ file", "OBJ holds no animation, so " FROM_ITS_PROGRAM}};
 
@@ -55,8 +59,8 @@ static void refuse_other_formats(const input *from, byte_range head) {
     if (is_binary_stl(from)) head = (byte_range){(const unsigned char *)"solid", 5}; /* as the text form starts */
     for (const struct other_format *each = other_formats; each < other_formats + COUNT_OF(other_formats); each++)
         if (starts_with_any(head, each->starts))
-            load_fail(from->ld, SKEL_ERROR_FORMAT, (place){from->path, 0},
-                      "not a COLLADA file, glTF, FBX or BVH, but it looks like %s: %s", each->name, each->advice);
+            load_fail(from->ld, SKEL_ERROR_FORMAT, (place){from->path, 0}, NO_KNOWN_FORMAT ", but it looks like %s: %s",
+                      each->name, each->advice);
 }
 
 /* The start of the file as ASCII, without a byte order mark or space before it. It lies in `room`. */
@@ -69,12 +73,19 @@ static byte_range head_of(const input *from, unsigned char *room) {
     return head;
 }
 
+/* XML comes in any encoding, and after any amount of space. EBCDIC has other bytes for "<?". */
+static bool may_be_xml(const input *from, byte_range head) {
+    return !head.size || starts_with(head, "<") || memchr(from->head, '<', from->head_size < 8 ? from->head_size : 8) ||
+           starts_with(head, "\x4c\x6f\xa7");
+}
+
 document *source_read(input *from, bool clips_only) {
     if (is_archive(from)) from = zipped_model(from);
+    if (is_archive(from)) return collada_read(from, clips_only);
     const byte_range head = head_of(from, (unsigned char[sizeof from->head]){0});
     for (const struct format *each = formats; each < formats + COUNT_OF(formats); each++)
         if (starts_with_any(head, each->starts)) return each->read(from, clips_only);
     refuse_other_formats(from, head);
-    /* XML comes in any encoding, or in an archive, so its reader is the one to judge whatever is left. */
-    return collada_read(from, clips_only);
+    if (may_be_xml(from, head)) return collada_read(from, clips_only);
+    load_fail(from->ld, SKEL_ERROR_FORMAT, (place){from->path, 0}, NO_KNOWN_FORMAT ", or its start is damaged");
 }

@@ -15,7 +15,7 @@ input *zipped_model(input *file) {
     if (!model) {
         const char *other = archive_find_extension(zip, ".rar");
         if (!other) other = archive_find_extension(zip, ".7z");
-        load_fail(ld, SKEL_ERROR_FORMAT, whole, "the archive holds no .dae file, nor glTF, VRM, FBX or BVH%s",
+        load_fail(ld, SKEL_ERROR_FORMAT, whole, "the archive holds no glTF, VRM, FBX, BVH or COLLADA file%s",
                   other ? load_format(ld, "; unpack \"%s\" from it yourself", other) : "");
     }
 

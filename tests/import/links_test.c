@@ -305,7 +305,7 @@ TEST(a_damaged_image_in_an_archive_is_only_a_warning) {
 
 TEST(a_damaged_archive_is_refused) {
     text model = sample_file(), archive = ZIPPED(ZIP_CM_STORE, "notes.txt", "no model");
-    assert_refused(refuse_text(&archive, NULL), SKEL_ERROR_FORMAT, "holds no .dae file");
+    assert_refused(refuse_text(&archive, NULL), SKEL_ERROR_FORMAT, "holds no glTF, VRM, FBX, BVH or COLLADA file");
     archive = ZIPPED(ZIP_CM_STORE, "model.dae", model.chars);
     *find_bytes(&archive, "0.25") = '1';
     assert_refused(refuse_text(&archive, NULL), SKEL_ERROR_FILE, "test.dae/model.dae: error: reading failed");

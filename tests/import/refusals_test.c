@@ -82,8 +82,21 @@ TEST(an_empty_file_and_one_of_another_format_are_refused) {
     assert_null(skel_import_memory("test.dae", NULL, 0, NULL, &error));
     assert_refused(error, SKEL_ERROR_FORMAT, "test.dae: error: the file is empty");
     assert_null(skel_import_memory("test.dae", "v 0 0 0\nv 1 0 0\n", 16, NULL, &error));
-    assert_refused(error, SKEL_ERROR_FORMAT, "not a COLLADA file");
+    assert_refused(error, SKEL_ERROR_FORMAT, "it looks like an OBJ file");
     assert_null(skel_import_memory("test.dae", "<", 1, NULL, NULL));
+}
+
+TEST(a_file_that_is_no_xml_is_not_refused_in_colladas_words) {
+    const char *const cases[][2] = {{"hello", "or its start is damaged"},
+                                    {"\1lTF\2", "or its start is damaged"},
+                                    {"[1, 2]", "or its start is damaged"},
+                                    {"\n<!DOCTYPE html><html></html>", "it looks like a web page"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        skel_error error;
+        assert_null(skel_import_memory("hero.glb", cases[i][0], strlen(cases[i][0]), NULL, &error));
+        assert_refused(error, SKEL_ERROR_FORMAT, cases[i][1]);
+        assert_null(strchr(error.message, '<'));
+    }
 }
 
 TEST(a_file_cut_at_any_length_is_refused) {
@@ -208,6 +221,7 @@ int main(void) {
         cmocka_unit_test(damage_is_refused_with_its_line_and_cause),
         cmocka_unit_test(counts_that_are_merely_wrong_are_warnings),
         cmocka_unit_test(an_empty_file_and_one_of_another_format_are_refused),
+        cmocka_unit_test(a_file_that_is_no_xml_is_not_refused_in_colladas_words),
         cmocka_unit_test(a_file_cut_at_any_length_is_refused),
         cmocka_unit_test(messages_hold_no_control_characters_and_no_broken_utf8),
         cmocka_unit_test(a_clip_that_would_overflow_a_float_is_refused),

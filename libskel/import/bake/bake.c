@@ -6,6 +6,7 @@
 #include "bake/keys.h"
 #include "bake/mesh.h"
 #include "codec/encode.h"
+#include "edit/edit.h"
 
 static void bake_materials(blob *out, const document *doc, asset_block *block) {
     stored_material *material = BLOB_OPEN(out, block->materials, stored_material, doc->materials.count);
@@ -118,7 +119,7 @@ static skel_asset *finish(blob *out) {
 }
 
 skel_asset *bake(load *ld, const document *doc) {
-    blob out, unused;
+    blob out;
     asset_block *block = blob_begin(ld, &out, sizeof *block);
     block->flags = doc->is_left_handed ? ASSET_IS_LEFT_HANDED : 0;
     rig joints = rig_of(ld, doc);
@@ -127,13 +128,13 @@ skel_asset *bake(load *ld, const document *doc) {
     const doc_section body_map = body_section(ld, &joints);
 
     /* Clips that ship alone are still held to the tolerance on the model's meshes. */
-    blob *model_out = ld->options.clips_only ? &unused : &out;
-    asset_block *model = ld->options.clips_only ? blob_begin(ld, &unused, sizeof *block) : block;
-    bake_instances(model_out, &joints, model);
+    const mesh_palette *palettes = rig_add_meshes(ld, &joints);
+    const bool has_model = !ld->options.clips_only;
+    if (has_model) bake_instances(&out, &joints, palettes, block);
     bake_clips(&out, &joints, &body, block);
     report_keys(ld, &joints);
-    bake_materials(model_out, doc, model);
-    bake_lights_and_cameras(model_out, &joints, model);
+    if (has_model) bake_materials(&out, doc, block);
+    if (has_model) bake_lights_and_cameras(&out, &joints, block);
     bake_sections(&out, doc, &body_map, block);
     load_stage(ld, 1);
     return finish(&out);

@@ -27,11 +27,6 @@ void blob_link(blob *out, span *field, const void *items, size_t count, size_t s
 #define BLOB_LINK(out, field, items, count) blob_link(out, &(field), items, count, sizeof *(items))
 #define BLOB_LINK_LIST(out, field, list) BLOB_LINK(out, field, (list).items, (list).count)
 
-/* Points `field` at the array of an `earlier` one in the same piece. */
-static inline void span_share(span *field, const span *earlier) {
-    *field = (span){earlier->offset - (int32_t)((const char *)field - (const char *)earlier), earlier->count};
-}
-
 /* Appends a finished block, as bytes. */
 void blob_link_block(blob *out, span *field, const void *block, size_t size);
 

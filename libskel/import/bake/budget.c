@@ -106,7 +106,7 @@ static void bound_joints(load *ld, const rig *joints, const doc_clip *clip, cons
         own->most = extent_of(ld, set->lanes[i].motion, &set->constants[i], clip);
         own->parent_scale = parent ? parent->parent_scale * stretch_of(parent->most) : 1;
         own->distance = (parent ? parent->distance : 0) + own->parent_scale * own->most.distance;
-        own->reach = joints->burdens[i].radius;
+        own->reach = joints->payloads[i].radius;
         if (!(own->distance + own->parent_scale * stretch_of(own->most) * (1 + own->reach) < LARGEST_LENGTH))
             load_fail(ld, SKEL_ERROR_DATA, clip->place,
                       "clip \"%s\" makes node \"%s\" too large or too far away for a float", clip->name,
@@ -118,7 +118,7 @@ static void bound_joints(load *ld, const rig *joints, const doc_clip *clip, cons
     }
     for (uint32_t i = joints->joint_count; i-- > 0;) {
         /* A skin can walk away from the node that places it. */
-        const burden *carried = &joints->burdens[i];
+        const payload *carried = &joints->payloads[i];
         bounds[i].reach = fmaxf(bounds[i].reach, fminf(carried->radius + carried->placing * farthest, LARGEST_LENGTH));
         if (joints->parents[i] == SKEL_NONE) continue;
         float *reach = &bounds[joints->parents[i]].reach;
@@ -131,7 +131,7 @@ static void bound_joints(load *ld, const rig *joints, const doc_clip *clip, cons
 static float growth_of(const rig *joints, const joint_bounds *bounds, bool of_placements) {
     float most = 0;
     for (uint32_t i = 0; i < joints->joint_count; i++)
-        if (of_placements ? joints->burdens[i].placing > 0 : joints->burdens[i].morphs)
+        if (of_placements ? joints->payloads[i].placing > 0 : joints->payloads[i].morphs)
             most = fmaxf(most, fmaxf(bounds[i].growth, 1));
     return most;
 }
@@ -198,7 +198,10 @@ lane_set lanes_of_clip(load *ld, const rig *joints, const doc_clip *clip) {
 
     joint_bounds *bounds = NEW(ld, joint_bounds, joints->joint_count);
     bound_joints(ld, joints, clip, &set, bounds);
-    /* A placement scales the error of a skin's joints. One that follows a joint also adds the error of that chain. */
+    /* A placed vertex is P v, where v is the skinned one, so it errs by at most |P| |dv| + |dP v|. The joints' budgets
+     * hold |dv| and |dP v| each to some e, and |P| is at most its stretch at rest times its growth in the clip. That
+     * gives (stretch * growth + 1) e. A placement that follows no joint has dP = 0 and no growth, and unplaced
+     * vertices err by e itself, which gives max(stretch, 1) e. So e is the tolerance over that factor. */
     const float placed_growth = growth_of(joints, bounds, true);
     set.magnification = placed_growth > 0 ? joints->placing * placed_growth + 1 : fmaxf(joints->placing, 1);
     const float growth = fmaxf(growth_of(joints, bounds, false), 1) * fmaxf(placed_growth, 1);

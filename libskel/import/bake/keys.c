@@ -1,5 +1,6 @@
 #include "bake/keys.h"
 
+#include "edit/edit.h"
 #include "evaluate/motion.h"
 #include "evaluate/stack.h"
 

@@ -2,8 +2,8 @@
 
 #include "evaluate/bind_pose.h"
 
-/* About this many vertices show a model's shape. With more feet than this, it is a crowd or scenery. */
-enum { POINTS_LOOKED_AT = 8192, MOST_FEET = 128 };
+/* With more feet than this, a model is a crowd or scenery. */
+enum { MOST_FEET = 128 };
 
 /* Shares of the height from which a limb hangs. In a bind pose, a sole is below the first and the hem of a cloak is
  * not; any other pose may be in the middle of a stride. An ankle is below the last, and a knee is not. */
@@ -78,30 +78,21 @@ static void stand_up(load *ld, body *self) {
     }
 }
 
-static void add_skin(body *self, const doc_instance *instance, size_t stride) {
-    const doc_mesh *mesh = self->joints->doc->meshes.items[instance->mesh];
-    for (size_t vertex = 0; vertex < mesh->vertex_points.count; vertex += stride) {
-        const uint32_t point = mesh->vertex_points.items[vertex];
-        const uint32_t heaviest = mesh->first_influence ? mesh->influences[mesh->first_influence[point]].entry : 0;
-        const fixed_node attached = rig_attach(self->joints, &instance->entries[heaviest]);
-        if (attached.joint == SKEL_NONE) continue;
-        vec3 at;
-        skel_matrix_apply(&attached.joint_from_node, mesh->points[point], at);
-        skel_matrix_apply(&self->parts[attached.joint].model, at, at);
-        box_add(&self->parts[attached.joint].own, at);
-        self->has_skin = true;
-    }
+static void add_vertex(void *context, const doc_entry *heaviest, const float *point) {
+    body *self = context;
+    const fixed_node attached = rig_attach(self->joints, heaviest);
+    if (attached.joint == SKEL_NONE) return;
+    vec3 at;
+    skel_matrix_apply(&attached.joint_from_node, point, at);
+    skel_matrix_apply(&self->parts[attached.joint].model, at, at);
+    box_add(&self->parts[attached.joint].own, at);
+    self->has_skin = true;
 }
 
 /* A moving prop is no part of a body that has bones. */
 static void add_flesh(load *ld, body *self) {
     const document *doc = self->joints->doc;
-    size_t vertices = 0;
-    FOR_LIST (const doc_instance, instance, doc->instances)
-        vertices += doc->meshes.items[instance->mesh]->vertex_points.count;
-    FOR_LIST (const doc_instance, instance, doc->instances)
-        if (!doc->nodes.items[instance->node].is_hidden) add_skin(self, instance, (vertices / POINTS_LOOKED_AT) | 1);
-    load_tick(ld, 100 * (POINTS_LOOKED_AT + doc->instances.count));
+    document_visit_flesh(ld, doc, add_vertex, self);
 
     bool *is_in_body = NEW(ld, bool, self->joints->joint_count), has_bones = false;
     FOR_LIST (const doc_node, node, doc->nodes) has_bones |= node->is_bone;

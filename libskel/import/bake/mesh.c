@@ -1,63 +1,5 @@
 #include "bake/mesh.h"
 
-typedef struct ranked_entry {
-    int32_t joint;
-    uint32_t source;
-} ranked_entry;
-
-static int by_joint(const void *left, const void *right) {
-    const ranked_entry *a = left, *b = right;
-    return a->joint != b->joint ? (a->joint < b->joint ? -1 : 1) : (a->source < b->source ? -1 : 1);
-}
-
-static box box_of_point(const doc_mesh *mesh, size_t point) {
-    box result;
-    for (int i = 0; i < 2; i++) glm_vec3_copy(mesh->points[point], result.corners[i]);
-    FOR_SHIFTS (shift, mesh, point)
-        for (int axis = 0; axis < 3; axis++) result.corners[shift->position[axis] > 0][axis] += shift->position[axis];
-    return result;
-}
-
-/* A box for each of the document's entries. */
-static box *entry_boxes(load *ld, const doc_mesh *mesh) {
-    box *boxes = NEW_RAW(ld, box, mesh->entry_count);
-    for (uint32_t i = 0; i < mesh->entry_count; i++) boxes[i] = box_empty();
-    bool *is_done = NEW(ld, bool, mesh->point_count);
-    FOR_LIST (const uint32_t, point, mesh->vertex_points) {
-        if (is_done[*point]) continue;
-        is_done[*point] = true;
-        const box bounds = box_of_point(mesh, *point);
-        if (!mesh->first_influence) {
-            box_merge(boxes, &bounds);
-            continue;
-        }
-        for (uint32_t i = mesh->first_influence[*point]; i < mesh->first_influence[*point + 1]; i++)
-            box_merge(&boxes[mesh->influences[i].entry], &bounds);
-    }
-    RELEASE(ld, is_done, mesh->point_count);
-    return boxes;
-}
-
-/* Puts the entries in the order of their joints, and drops those that have neither a joint nor a vertex. Writes the new
- * number of each. */
-static baked_mesh order_entries(load *ld, const rig *joints, const doc_mesh *mesh, const doc_entry *entries,
-                                uint32_t *numbers) {
-    const box *boxes = entry_boxes(ld, mesh);
-    ranked_entry *ranked = NEW_RAW(ld, ranked_entry, mesh->entry_count);
-    baked_mesh result = {0, NEW_RAW(ld, uint32_t, mesh->entry_count), NEW_RAW(ld, box, mesh->entry_count), 0};
-    for (uint32_t i = 0; i < mesh->entry_count; i++) {
-        const int32_t joint = rig_attach(joints, &entries[i]).joint;
-        if (joint != SKEL_NONE || !box_is_empty(&boxes[i])) ranked[result.entry_count++] = (ranked_entry){joint, i};
-    }
-    qsort(ranked, result.entry_count, sizeof *ranked, by_joint);
-    for (uint32_t i = 0; i < result.entry_count; i++) {
-        numbers[ranked[i].source] = i;
-        result.entry_sources[i] = ranked[i].source;
-        result.entry_boxes[i] = boxes[ranked[i].source];
-    }
-    return result;
-}
-
 /* Moves the vertices into `order`. */
 static void reorder(load *ld, doc_mesh *mesh, const uint32_t *order) {
     const size_t count = mesh->vertex_points.count, size = mesh->layout.size;
@@ -132,29 +74,19 @@ static void bake_influences(blob *out, const doc_mesh *mesh, const uint32_t *ent
     bake_batch_vertices(out, mesh, baked);
 }
 
-/* Returns the sum of each target's longest delta. */
-static float bake_morphs(blob *out, const doc_mesh *mesh, skel_mesh *baked) {
+static void bake_morphs(blob *out, const doc_mesh *mesh, skel_mesh *baked) {
     delta_list deltas = {0};
     const uint32_t *firsts = mesh_morph_deltas(out->ld, mesh, &deltas);
     BLOB_LINK(out, baked->first_delta, firsts, mesh->morphs.count + 1);
     BLOB_LINK_LIST(out, baked->deltas, deltas);
-    float reach = 0;
-    for (size_t target = 0; target < mesh->morphs.count; target++) {
-        float longest = 0;
-        for (uint32_t i = firsts[target]; i < firsts[target + 1]; i++)
-            longest = fmaxf(longest, glm_vec3_norm(deltas.items[i].position));
-        reach += longest;
-    }
-    return reach;
 }
 
-baked_mesh bake_mesh(blob *out, const rig *joints, doc_mesh *mesh, const doc_instance *first_instance,
-                     skel_mesh *baked) {
+void bake_mesh(blob *out, doc_mesh *mesh, const mesh_palette *palette, skel_mesh *baked) {
     load *ld = out->ld;
     uint32_t *entry_numbers = NEW(ld, uint32_t, mesh->entry_count);
-    baked_mesh result = order_entries(ld, joints, mesh, first_instance->entries, entry_numbers);
+    for (uint32_t i = 0; i < palette->entry_count; i++) entry_numbers[palette->entry_sources[i]] = i;
     *baked = (skel_mesh){
-        .vertex_count = (uint32_t)mesh->vertex_points.count, .max_influences = 1, .entry_count = result.entry_count};
+        .vertex_count = (uint32_t)mesh->vertex_points.count, .max_influences = 1, .entry_count = palette->entry_count};
     if (mesh->first_influence) {
         uint32_t *order = order_for_batches(ld, mesh, entry_numbers);
         reorder(ld, mesh, order);
@@ -162,12 +94,11 @@ baked_mesh bake_mesh(blob *out, const rig *joints, doc_mesh *mesh, const doc_ins
         bake_influences(out, mesh, entry_numbers, baked);
     }
     bake_vertices(out, mesh, baked);
-    if (mesh->morphs.count) result.morph_reach = bake_morphs(out, mesh, baked);
+    if (mesh->morphs.count) bake_morphs(out, mesh, baked);
     BLOB_LINK_LIST(out, baked->indices, mesh->indices);
     BLOB_LINK_LIST(out, baked->parts, mesh->parts);
-    BLOB_LINK(out, baked->entry_boxes, result.entry_boxes, result.entry_count);
+    BLOB_LINK(out, baked->entry_boxes, palette->entry_boxes, palette->entry_count);
     blob_link_string(out, &baked->name, mesh->name);
     LIST_RELEASE(ld, mesh->attributes);
     load_tick(ld, 50 * mesh->indices.count);
-    return result;
 }

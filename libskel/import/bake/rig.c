@@ -70,14 +70,14 @@ fixed_node rig_attach(const rig *of, const doc_entry *entry) {
     return (fixed_node){fixed->joint, skel_matrix_multiply(&fixed->joint_from_node, &entry->node_from_mesh)};
 }
 
-void rig_add_burden(load *ld, rig *to, const fixed_node *attached, const box *vertices) {
+void rig_add_payload(load *ld, rig *to, const fixed_node *attached, const box *vertices) {
     if (attached->joint == SKEL_NONE) return;
     /* A tiny joint can hide this in every world matrix at rest. */
     const doc_node *joint = &to->doc->nodes.items[to->sources[attached->joint]];
     if (!matrix_is_sound(&attached->joint_from_node))
         load_fail(ld, SKEL_ERROR_DATA, joint->place, "node \"%s\" carries something too large for a float",
                   joint->name);
-    burden *carried = &to->burdens[attached->joint];
+    payload *carried = &to->payloads[attached->joint];
     const skel_matrix model_from_mesh = skel_matrix_multiply(&joint->model_from_rest, &attached->joint_from_node);
     carried->radius = fmaxf(carried->radius, box_add_moved(&carried->around, vertices, &attached->joint_from_node));
     box_add_moved(&carried->at_rest, vertices, &model_from_mesh);
@@ -85,16 +85,16 @@ void rig_add_burden(load *ld, rig *to, const fixed_node *attached, const box *ve
 
 static void attach_nodes(load *ld, rig *made) {
     made->fixed = NEW_RAW(ld, fixed_node, made->node_count - made->joint_count);
-    made->burdens = NEW_RAW(ld, burden, made->joint_count);
+    made->payloads = NEW_RAW(ld, payload, made->joint_count);
     for (uint32_t i = 0; i < made->node_count; i++) {
         const doc_node *node = &made->doc->nodes.items[made->sources[i]];
         fixed_node attached = {(int32_t)i, skel_matrix_identity()};
         if (i < made->joint_count)
-            made->burdens[i] = (burden){.around = box_empty(), .at_rest = box_empty()};
+            made->payloads[i] = (payload){.around = box_empty(), .at_rest = box_empty()};
         else
             attached = made->fixed[i - made->joint_count] =
                 rig_attach(made, &(doc_entry){node->parent, skel_matrix_from_transform(&node->rest)});
-        rig_add_burden(ld, made, &attached, &(box){0});
+        rig_add_payload(ld, made, &attached, &(box){0});
         load_tick(ld, 100);
     }
 }
@@ -116,7 +116,6 @@ static void choose_tracks(load *ld, rig *made) {
 
 rig rig_of(load *ld, const document *doc) {
     rig made = {.doc = doc,
-
                 .sources = NEW(ld, uint32_t, doc->nodes.count),
                 .numbers = NEW(ld, int32_t, doc->nodes.count),
                 .parents = NEW(ld, int32_t, doc->nodes.count)};

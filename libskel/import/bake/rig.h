@@ -7,14 +7,14 @@
 #include "maths.h"
 
 /* What hangs directly from a joint: its fixed nodes, and the vertices that it influences. */
-typedef struct burden {
+typedef struct payload {
     float radius;  /* from the joint, in its own units */
     box around;    /* in its own space, with the joint itself */
     box at_rest;   /* the same in model space */
     float placing; /* how much it stretches the skins that it places, in its own units; 0 if it places none */
     bool has_vertices;
     bool morphs; /* some of its vertices do */
-} burden;
+} payload;
 
 typedef struct rig_track {
     uint32_t source; /* in the document */
@@ -45,7 +45,7 @@ typedef struct rig {
     int32_t *numbers;  /* the other way round; SKEL_NONE for a node that is dropped */
     int32_t *parents;
     fixed_node *fixed; /* for each node after the joints */
-    burden *burdens;   /* for each joint */
+    payload *payloads; /* for each joint */
     LIST(rig_track) tracks;
     int32_t *track_numbers; /* for each of the document's tracks, or SKEL_NONE */
     float placing;          /* the most that a skin is stretched by its placement, at rest */
@@ -59,7 +59,7 @@ rig rig_of(load *ld, const document *doc);
 fixed_node rig_attach(const rig *of, const doc_entry *entry);
 
 /* Notes that a box of vertices follows a joint. */
-void rig_add_burden(load *ld, rig *to, const fixed_node *attached, const box *vertices);
+void rig_add_payload(load *ld, rig *to, const fixed_node *attached, const box *vertices);
 
 /* Writes the skeleton, and gives the rig its signature and rest pose (skeleton.c). */
 void bake_skeleton(blob *out, rig *from, skel_skeleton *skeleton);

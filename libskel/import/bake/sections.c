@@ -2,6 +2,7 @@
 #include "bake/bake.h"
 
 #include "bake/searches.h"
+#include "document/sections.h"
 #include "evaluate/bind_pose.h"
 
 static void add_section(blob *out, section *stored, const doc_section *source) {
@@ -18,9 +19,7 @@ static doc_section credit_section(load *ld, const document *doc) {
         for (int i = 0; texts[1] && i < 2; i++)
             for (size_t k = 0, size = strlen(texts[i]) + 1; k < size; k++) LIST_ADD(ld, bytes, texts[i][k]);
     }
-    doc_section made = {.bytes = bytes.items, .size = bytes.count};
-    memcpy(made.tag, SECTION_CREDIT, sizeof made.tag);
-    return made;
+    return section_of(SECTION_CREDIT, bytes.items, bytes.count);
 }
 
 doc_section body_section(load *ld, const rig *joints) {
@@ -35,9 +34,7 @@ doc_section body_section(load *ld, const rig *joints) {
         parts[part] = (uint32_t)number < joints->joint_count ? number : SKEL_NONE;
     }
     load_end_scratch(ld, begun, NULL, 0);
-    doc_section made = {.bytes = parts, .size = is_whole_body(parts) ? SKEL_BODY_PART_COUNT * sizeof *parts : 0};
-    memcpy(made.tag, SECTION_BODY, sizeof made.tag);
-    return made;
+    return section_of(SECTION_BODY, parts, is_whole_body(parts) ? SKEL_BODY_PART_COUNT * sizeof *parts : 0);
 }
 
 void bake_sections(blob *out, const document *doc, const doc_section *body, asset_block *block) {

@@ -31,7 +31,7 @@ static void join_body(const rig *joints, const lane *lanes, body *bodies, uint32
     const bool continues = parent && parent->is_skeleton == own->is_skeleton && (own->is_skeleton || parent->moves);
     own->top = continues ? parent->top : (int32_t)joint;
     if (!own->moves) return;
-    const burden *carried = &joints->burdens[joint];
+    const payload *carried = &joints->payloads[joint];
     box_merge(&bodies[own->top].joints, &carried->at_rest);
     if (carried->has_vertices) box_merge(&bodies[own->top].carried, &carried->at_rest);
 }

@@ -1,6 +1,7 @@
 #include "baked/baked.h"
 
 #include "bake/bake.h"
+#include "edit/edit.h"
 #include "evaluate/stack.h"
 #include "pose/pose_layout.h"
 

@@ -5,6 +5,7 @@
 
 #include "bake/annotate.h"
 #include "document/notes.h"
+#include "document/sections.h"
 #include "graph/stored.h"
 
 const doc_notes *baked_notes(load *ld, const skel_asset *asset, const skel_clip *clip) {

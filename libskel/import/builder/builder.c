@@ -2,6 +2,7 @@
 #include "builder/building.h"
 
 #include "bake/bake.h"
+#include "edit/edit.h"
 #include "further_files.h"
 
 #include <assert.h>

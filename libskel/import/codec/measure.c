@@ -16,7 +16,7 @@ static box box_to_probe(const rig *joints, uint32_t joint, float size) {
                 half = glm_clamp(usual_radius, least_radius * size, most_radius * size) / sqrtf(3) /
                        (scale > 1e-9f ? scale : 1);
     box result = {{{-half, -half, -half}, {half, half, half}}};
-    box_merge(&result, &joints->burdens[joint].around);
+    box_merge(&result, &joints->payloads[joint].around);
     return result;
 }
 

@@ -68,12 +68,6 @@ static void bend_last_segment(load *ld, growing *to, uint32_t size, const float 
     }
 }
 
-static bool are_same(const float *a, const float *b, uint32_t size) {
-    for (uint32_t i = 0; i < size; i++)
-        if (a[i] != b[i]) return false;
-    return true;
-}
-
 /* Adds an interval, given at 0, 1/4, 3/4 and 1. It starts from the last key, which may be another page's and a step
  * away. */
 static void add_interval(load *ld, lane_state *to, float start, float end, skel_transform points[4]) {
@@ -95,10 +89,10 @@ static void add_interval(load *ld, lane_state *to, float start, float end, skel_
         const size_t last = keys->times.count - 1;
         const float *last_value = keys->values.items + last * size;
         end = glm_max(end, keys->times.items[last]);
-        if (!is_bent && are_same(value, last_value, size) &&
+        if (!is_bent && same_floats(value, last_value, size) &&
             (end == keys->times.items[last] ||
              (last && keys->segments.items[last - 1] == SEGMENT_LINEAR &&
-              keys->times.items[last - 1] < keys->times.items[last] && are_same(value, last_value - size, size)))) {
+              keys->times.items[last - 1] < keys->times.items[last] && same_floats(value, last_value - size, size)))) {
             keys->times.items[last] = end;
             continue;
         }
@@ -109,8 +103,8 @@ static void add_interval(load *ld, lane_state *to, float start, float end, skel_
 
 static curve finished(load *ld, growing *from, uint32_t size) {
     while (from->handles.count && from->handles.count < from->values.count) LIST_ADD(ld, from->handles, (handles){0});
-    const bool stays =
-        from->times.count == 2 && !from->handles.count && are_same(from->values.items, from->values.items + size, size);
+    const bool stays = from->times.count == 2 && !from->handles.count &&
+                       same_floats(from->values.items, from->values.items + size, size);
     return (curve){.key_count = stays ? 1 : (uint32_t)from->times.count,
                    .size = size,
                    .times = from->times.items,
@@ -272,9 +266,9 @@ static curve curve_of_part(unpacking *work, uint32_t index, int part, const skel
     lane_state *state = work->states[index];
     if (state) {
         const curve made = finished(work->ld, &state->parts[part], size);
-        return made.key_count > 1 || !are_same(made.values, part_of(rest, part), size) ? made : (curve){0};
+        return made.key_count > 1 || !same_floats(made.values, part_of(rest, part), size) ? made : (curve){0};
     }
-    if (are_same(part_of(fixed, part), part_of(rest, part), size)) return (curve){0};
+    if (same_floats(part_of(fixed, part), part_of(rest, part), size)) return (curve){0};
     const curve made = curve_create(work->ld, 1, size, false);
     made.times[0] = 0;
     memcpy(made.values, part_of(fixed, part), size * sizeof(float));

@@ -2,6 +2,9 @@
 
 #include "evaluate/stack.h"
 #include "maths.h"
+#include "nearest.h"
+
+#include <skel/body.h>
 
 static const float default_crease_degrees = 60;
 
@@ -97,4 +100,25 @@ void document_complete_meshes(load *ld, document *doc) {
         if (bump_uv_set[i] != SKEL_NONE || mesh->layout.tangent) mesh_complete_tangents(ld, mesh, bump_uv_set[i]);
         if (mesh->is_faceted && !(ld->options.crease_degrees > 0)) mesh_allow_folds(ld, mesh);
     }
+}
+
+int32_t document_node_named(load *ld, const document *doc, const char *name, place where, const char *what) {
+    load_tick(ld, doc->nodes.count);
+    FOR_LIST (const doc_node, node, doc->nodes)
+        if (strcmp(node->name, name) == 0) return (int32_t)(node - doc->nodes.items);
+    nearest_name nearest = {.wanted = name};
+    FOR_LIST (const doc_node, node, doc->nodes) nearest_offer(&nearest, node->name);
+    load_fail(ld, SKEL_ERROR_DATA, where, "%s: there is no node \"%s\"; the nearest is \"%s\"", what, name,
+              nearest.found ? nearest.found : "");
+}
+
+void document_set_part(load *ld, document *doc, int part, int32_t node) {
+    if (!doc->body) {
+        doc->body = NEW_RAW(ld, int32_t, SKEL_BODY_PART_COUNT);
+        for (int i = 0; i < SKEL_BODY_PART_COUNT; i++) doc->body[i] = PART_TO_BE_FOUND;
+    }
+    /* A joint is one part at most. */
+    for (int other = 0; other < SKEL_BODY_PART_COUNT; other++)
+        if (doc->body[other] == node) doc->body[other] = SKEL_NONE;
+    doc->body[part] = node;
 }

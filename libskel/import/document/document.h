@@ -202,32 +202,6 @@ void document_complete_meshes(load *ld, document *doc);
 /* Where a skinned mesh was when it was bound. */
 skel_matrix instance_model_from_mesh(const document *doc, const doc_instance *instance);
 
-typedef struct further_file {
-    const document *doc;
-    const document *reference; /* for retargeting: the same rig in its reference pose, or NULL */
-    bool is_copied;            /* its clips are not to be retargeted */
-} further_file;
-
-/* Whether the nodes of a further file show it to have the model's rig, with no look at its skin (retarget.c). */
-bool document_has_rig_of(load *ld, const document *model, const document *source);
-
-/* Says which node is a part of the body, or with SKEL_NONE that none is (body.c). */
-void document_set_part(load *ld, document *doc, int part, int32_t node);
-
-/* Adds the clips of a further file, matching its nodes and tracks to the model's by name (further_clips.c). */
-void document_add_clips(load *ld, document *model, const further_file *file);
-
-/* Copies the clips from `first` on, with all that they refer to, out of the memory of their file. Unless `shelved` is
- * NULL, their channels are left behind (keep_clips.c). */
-void document_keep_clips(load *ld, document *model, size_t first, const doc_shelved *shelved);
-
-/* Whether any of its curves changes, also if it is shelved (keep_clips.c). */
-bool clip_moves(const doc_clip *clip);
-
-/* Calls `visit` for each clip in order, with its channels, which last only for the call (keep_clips.c). */
-void document_visit_clips(load *ld, const document *doc,
-                          void (*visit)(void *context, size_t index, const doc_clip *clip), void *context);
-
 /* Makes a clip run between two times of its file's timeline. Its channels must be complete. If it starts late, it gets
  * a new origin and curves that count from there, so that floats hold its times as well as any other's (timeline.c). */
 void clip_set_span(load *ld, doc_clip *clip, double start, double end);
@@ -245,39 +219,17 @@ static inline double clip_key_time(const doc_clip *clip, const curve *keys, uint
  * after itself. Enters them all in `taken` (clip_names.c). */
 void document_name_clips_apart(load *ld, document *doc, size_t first, const char *stem, map *taken);
 
-/* The part of a take between two times of its file's timeline. A message starts with `what` and is at `where`
- * (cuts.c). */
-doc_clip clip_cut(load *ld, const doc_clip *take, double from, double to, place where, const char *what);
-
-/* Replaces takes by the cuts that the load's options make of them (cuts.c). */
-void document_cut_clips(load *ld, document *doc);
-
 /* Adds copies of another document's credits (credit.c). */
 void document_add_credits(load *ld, document *doc, const document *other);
 
 /* All the credits as one, in which each text has every distinct one of its kind, a line each (credit.c). */
 doc_credit document_credit(load *ld, const document *doc);
 
-/* Adds the meshes of a piece, on the model's joints. The model must not have clips of further files yet (attach.c). */
-void document_attach(load *ld, document *model, const document *piece);
-
-/* Applies the load's options that change a whole document: cuts, influences, images, nodes and hand (edit.c). */
-void document_edit(load *ld, document *doc);
-
-/* Makes the joints and tracks that the model's own clips give it stay without them (edit.c). */
-void document_fix_skeleton(document *model);
-
-/* After that, keeps a further file's clips off all other nodes and tracks, so that they fit the model as shipped. */
-void document_keep_skeleton(load *ld, const document *model, const doc_stand_ins *stand_ins);
-
-/* Takes out the sections with a tag (edit.c). */
-void document_drop_section(document *doc, const char *tag);
-
-/* The first node of that name. Else fails with a message that starts with `what` and has the nearest name (edit.c). */
+/* The first node of that name. Else fails with a message that starts with `what` and has the nearest name. */
 int32_t document_node_named(load *ld, const document *doc, const char *name, place where, const char *what);
 
-/* Changes a document's hand (mirror.c). */
-void document_mirror(load *ld, document *doc);
+/* Says which node is a part of the body, or with SKEL_NONE that none is. */
+void document_set_part(load *ld, document *doc, int part, int32_t node);
 
 /* Where a node stays in a clip that has no channel for it. */
 skel_transform rest_in_clip(const document *doc, const doc_clip *clip, size_t node);

@@ -1,5 +1,7 @@
 #include "document/mesh.h"
 
+#include "maths.h"
+
 vertex_layout vertex_layout_of(uint32_t uv_set_count, bool has_color, bool has_tangent) {
     vertex_layout layout = {.uvs = 3, .uv_set_count = uv_set_count, .size = 3 + 2 * uv_set_count};
     if (has_color) layout.color = (layout.size += 4) - 4;
@@ -15,12 +17,6 @@ static uint64_t hash_floats(uint64_t hash, const float *values, size_t count) {
         hash = (hash << 23 | hash >> 41) * 5 + bits;
     }
     return hash_word(0, hash_word(0, hash));
-}
-
-static bool same_floats(const float *a, const float *b, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (a[i] != b[i]) return false;
-    return true;
 }
 
 /* ---- Points ---- */

@@ -1,4 +1,5 @@
 /* Adds the meshes of a piece, such as armour, to a model, with its skins on the model's joints of the same names. */
+#include "edit/edit.h"
 #include "edit/match.h"
 
 /* Returns the model's node for each of the piece's. Those with no namesake are added, and follow their parents. */

@@ -6,17 +6,6 @@
 
 #include <skel/body.h>
 
-void document_set_part(load *ld, document *doc, int part, int32_t node) {
-    if (!doc->body) {
-        doc->body = NEW_RAW(ld, int32_t, SKEL_BODY_PART_COUNT);
-        for (int i = 0; i < SKEL_BODY_PART_COUNT; i++) doc->body[i] = PART_TO_BE_FOUND;
-    }
-    /* A joint is one part at most. */
-    for (int other = 0; other < SKEL_BODY_PART_COUNT; other++)
-        if (doc->body[other] == node) doc->body[other] = SKEL_NONE;
-    doc->body[part] = node;
-}
-
 static int part_named(load *ld, const char *name) {
     nearest_name search = {.wanted = name};
     for (int part = 0; part < SKEL_BODY_PART_COUNT; part++) {

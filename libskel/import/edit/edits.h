@@ -2,7 +2,7 @@
 #ifndef SKEL_EDITS_H
 #define SKEL_EDITS_H
 
-#include "document/document.h"
+#include "edit/edit.h"
 
 /* In seconds. A mark's time that was typed to two decimals may miss its clip's end by this much. */
 #define MARK_SLACK 0.0051f
@@ -19,5 +19,8 @@ void document_edit_body(load *ld, document *doc);
 
 /* The shortest decimal that rounds to a float, which is what was typed: 36000.1 arrives as 36000.1016 (cuts.c). */
 double seconds_as_typed(float seconds);
+
+/* Marks the nodes that carry nothing, and that no option or avatar names, as dropped (unused_nodes.c). */
+void document_drop_unused_nodes(load *ld, document *doc);
 
 #endif

@@ -2,6 +2,7 @@
 #include "edit/match.h"
 
 #include "document/notes.h"
+#include "edit/edit.h"
 #include "evaluate/stack.h"
 #include "maths.h"
 

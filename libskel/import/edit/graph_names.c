@@ -2,7 +2,7 @@
 #include "edit/edits.h"
 
 #include "asset/layout.h"
-#include "graph/stored.h"
+#include "document/sections.h"
 
 typedef struct renaming {
     const map *new_names;
@@ -23,18 +23,12 @@ static void follow_node(renaming *work, skel_graph_node *node) {
     for (int i = 0; i < node->child_count; i++) follow_node(work, (skel_graph_node *)&node->children[i]);
 }
 
-static void *allocate_in_load(void *ld, int count, size_t size) {
-    return load_alloc(ld, (size_t)count, size);
-}
-
 void document_rename_in_graph(load *ld, document *doc, const map *new_names) {
-    doc_section *stored = NULL;
-    FOR_LIST (doc_section, each, doc->sections)
-        if (!stored && memcmp(each->tag, SECTION_GRAPH, sizeof each->tag) == 0) stored = each;
+    doc_section *stored = document_find_section(doc, SECTION_GRAPH);
     if (!stored) return;
     skel_graph_plan plan;
     skel_error error;
-    if (!skel_graph_read_plan(stored->bytes, stored->size, NULL, (plan_memory){allocate_in_load, ld}, &plan, &error))
+    if (!skel_graph_read_plan(stored->bytes, stored->size, NULL, plan_memory_in(ld), &plan, &error))
         load_fail_with(ld, ld->path, &error);
     renaming work = {.new_names = new_names};
     for (int i = 0; i < plan.layer_count; i++) {
@@ -47,9 +41,6 @@ void document_rename_in_graph(load *ld, document *doc, const map *new_names) {
                   "the graph is left out, since it needs the clip \"%s\"", work.missing);
         document_drop_section(doc, SECTION_GRAPH);
     } else if (work.has_changed) {
-        stored->size = skel_graph_write(&plan, NULL);
-        void *bytes = load_alloc(ld, stored->size, 1);
-        skel_graph_write(&plan, bytes);
-        stored->bytes = bytes;
+        *stored = graph_section(ld, &plan);
     }
 }

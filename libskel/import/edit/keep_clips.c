@@ -1,6 +1,7 @@
 /* Copies the clips of a further file out of the memory in which it was read, so that all the rest of it can go. */
 #include "asset/layout.h"
 #include "document/notes.h"
+#include "edit/edit.h"
 #include "edit/rework.h"
 #include "edit/symmetry.h"
 

@@ -2,7 +2,7 @@
 #ifndef SKEL_MATCH_H
 #define SKEL_MATCH_H
 
-#include "document/document.h"
+#include "edit/edit.h"
 
 /* One of the two hierarchies. */
 typedef struct side {

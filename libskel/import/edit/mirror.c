@@ -1,6 +1,7 @@
 /* Changes a document's hand by negating Z. Doing it twice gives the document back. */
 #include "document/document.h"
 
+#include "edit/edit.h"
 #include "evaluate/stack.h"
 
 static void mirror_matrix(skel_matrix *matrix) {

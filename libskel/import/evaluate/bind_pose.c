@@ -48,7 +48,7 @@ plan_joint *document_bind_pose(load *ld, const document *doc) {
     return rig.joints;
 }
 
-void document_add_flesh(load *ld, const document *doc, plan_rig *rig) {
+void document_visit_flesh(load *ld, const document *doc, flesh_visitor *visit, void *context) {
     size_t vertices = 0;
     FOR_LIST (const doc_instance, instance, doc->instances)
         vertices += doc->meshes.items[instance->mesh]->vertex_points.count;
@@ -59,8 +59,16 @@ void document_add_flesh(load *ld, const document *doc, plan_rig *rig) {
             const uint32_t point = mesh->vertex_points.items[vertex];
             const doc_entry *heaviest =
                 &instance->entries[mesh->first_influence ? mesh->influences[mesh->first_influence[point]].entry : 0];
-            skel_rig_add_flesh(rig, heaviest->node, &heaviest->node_from_mesh, mesh->points[point]);
+            visit(context, heaviest, mesh->points[point]);
         }
     }
     load_tick(ld, 100 * (FLESH_POINTS + doc->instances.count));
+}
+
+static void add_to_rig(void *rig, const doc_entry *heaviest, const float *point) {
+    skel_rig_add_flesh(rig, heaviest->node, &heaviest->node_from_mesh, point);
+}
+
+void document_add_flesh(load *ld, const document *doc, plan_rig *rig) {
+    document_visit_flesh(ld, doc, add_to_rig, rig);
 }

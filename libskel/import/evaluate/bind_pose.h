@@ -12,6 +12,10 @@ plan_rig document_plan_rig(load *ld, const document *doc);
  * parent. */
 plan_joint *document_bind_pose(load *ld, const document *doc);
 
+/* Visits enough of the visible vertices to show a model's shape, each with the entry that moves it most. */
+typedef void flesh_visitor(void *context, const doc_entry *heaviest, const float *point);
+void document_visit_flesh(load *ld, const document *doc, flesh_visitor *visit, void *context);
+
 /* Gives a complete rig its flesh. */
 void document_add_flesh(load *ld, const document *doc, plan_rig *rig);
 

@@ -93,7 +93,7 @@ skel_transform value_transform(value_kind kind, const double *numbers, const ske
     return decompose(&matrix, close_to);
 }
 
-skel_transform value_at_rest(const doc_value *value) {
+static skel_transform value_at_rest(const doc_value *value) {
     double numbers[MOST_TRANSFORM_NUMBERS] = {0};
     for (uint32_t i = 0; i < value->count; i++) numbers[i] = value->numbers[i];
     return value_transform(value->kind, numbers, NULL);
@@ -207,6 +207,12 @@ skel_transform transform_between(const skel_transform *a, const skel_transform *
     glm_vec3_lerp(in(a->scale), in(b->scale), fraction, result.scale);
     glm_vec3_lerp(in(a->shear), in(b->shear), fraction, result.shear);
     return result;
+}
+
+bool matrix_is_identity(const skel_matrix *matrix) {
+    for (int i = 0; i < 12; i++)
+        if (matrix->rows[i / 4][i % 4] != (float)(i / 4 == i % 4)) return false;
+    return true;
 }
 
 bool matrix_is_sound(const skel_matrix *matrix) {

@@ -36,7 +36,6 @@ void rotate_by(float rotation[4], const double numbers[4]);
 bool unit_axis(const double numbers[3], float axis[4]);
 void rotate_about(float rotation[4], const float axis[4], double degrees);
 
-skel_transform value_at_rest(const doc_value *value);
 skel_transform stack_at_rest(const doc_stack *stack);
 
 /* Makes `a` the transform that applies `b` and then `a`. */
@@ -46,6 +45,7 @@ void transform_append(skel_transform *a, const skel_transform *b);
 bool transform_is_even(const skel_transform *transform);
 
 bool transform_is_identity(const skel_transform *transform);
+bool matrix_is_identity(const skel_matrix *matrix);
 
 /* Undoes a parent's scale in all but the translation, as Maya's segment scale compensation does. */
 void transform_cancel_scale(skel_transform *transform, const skel_transform *parent);

@@ -167,15 +167,10 @@ static void push_local(stacking *work, fbx_node *node) {
     push_translation(work, "ScalingPivot", -1);
 }
 
-static bool is_identity(const skel_matrix *matrix) {
-    for (int i = 0; i < 12; i++)
-        if (matrix->rows[i / 4][i % 4] != (float)(i / 4 == i % 4)) return false;
-    return true;
-}
-
 const doc_stack *read_transform(fbx_reader *r, fbx_node *node, bool is_bone, const doc_value *turn) {
     stacking work = {.r = r, .model = node->model};
-    if (!node->parent && !is_identity(&r->axes)) work.values[work.count++] = document_matrix_value(r->ld, r->axes);
+    if (!node->parent && !matrix_is_identity(&r->axes))
+        work.values[work.count++] = document_matrix_value(r->ld, r->axes);
     push_local(&work, node);
 
     int64_t mode = integer_property(r->graph, node->model, "InheritType", INHERIT_MATRIX);

@@ -1,6 +1,7 @@
 /* A recipe's "clips": which takes of which files the asset has, and under what names. */
 #include "recipe/recipe.h"
 
+#include "edit/edit.h"
 #include "edit/rework.h"
 #include "edit/symmetry.h"
 #include "load/path.h"

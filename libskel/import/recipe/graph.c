@@ -2,6 +2,7 @@
 #include "recipe/graph.h"
 
 #include "asset/layout.h"
+#include "document/sections.h"
 #include "graph/stored.h"
 
 enum { DEEPEST_NODE = 64 };
@@ -284,11 +285,5 @@ void recipe_add_graph(const recipe *self, document *model) {
     FOR_MEMBERS (each, named) parameters[plan.parameter_count++] = parameter_of(each);
     for (int i = 0; i < plan.layer_count; i++) layers[i] = layer_of(field_item(listed, (size_t)i), model);
 
-    doc_section stored = {.size = skel_graph_write(&plan, NULL)};
-    void *bytes = load_alloc(ld, stored.size, 1);
-    skel_graph_write(&plan, bytes);
-    stored.bytes = bytes;
-    memcpy(stored.tag, SECTION_GRAPH, sizeof stored.tag);
-    document_drop_section(model, SECTION_GRAPH);
-    LIST_ADD(ld, model->sections, stored);
+    document_set_section(ld, model, graph_section(ld, &plan));
 }

@@ -1,6 +1,7 @@
 /* Reads the nodes that the game steers in world space: warped clips and motion matching. */
 #include "recipe/graph.h"
 
+#include "document/sections.h"
 #include "graph/stored.h"
 #include "wildcards.h"
 
@@ -105,8 +106,5 @@ void recipe_read_match(field of, document *model, skel_graph_node *node) {
     read_vector(field_required(of, "velocity"), 2, node->axes);
     read_settings(of, &node->matching);
 
-    doc_section empty = {0};
-    memcpy(empty.tag, SECTION_SEARCH, sizeof empty.tag);
-    document_drop_section(model, SECTION_SEARCH);
-    LIST_ADD(of.ld, model->sections, empty);
+    document_set_section(of.ld, model, section_of(SECTION_SEARCH, NULL, 0));
 }

@@ -7,7 +7,7 @@
 /* Twice what a source file may have. It keeps every size of a pose or a crowd within 32 bits. */
 enum { MOST_JOINTS = 1 << 21 };
 
-static bool nodes_are_sound(territory *within, const skel_skeleton *skeleton) {
+static bool nodes_are_sound(span_limits *within, const skel_skeleton *skeleton) {
     const uint32_t count = skeleton->nodes.count, joint_count = skeleton->joint_count;
     if (!CLAIM(within, stored_node, skeleton->nodes) || joint_count > count || joint_count > MOST_JOINTS ||
         !is_plane_count(skeleton->plane_count) || !CLAIM_EXACTLY(within, int32_t, skeleton->parents, count) ||
@@ -36,7 +36,7 @@ static bool track_is_sound(const asset_block *block, const stored_track *track) 
            record_property(table, track->property).can_move;
 }
 
-static bool skeleton_is_sound(territory *within, const asset_block *block) {
+static bool skeleton_is_sound(span_limits *within, const asset_block *block) {
     const skel_skeleton *skeleton = &block->skeleton;
     if (!(skeleton->names.count ? claim_string(within, &skeleton->names) : skeleton->names.offset == 0) ||
         !nodes_are_sound(within, skeleton) || !CLAIM(within, stored_track, skeleton->tracks))
@@ -48,7 +48,7 @@ static bool skeleton_is_sound(territory *within, const asset_block *block) {
     return true;
 }
 
-static bool skin_is_sound(territory *within, const skel_skin *skin, uint32_t entry_count, uint32_t joint_count) {
+static bool skin_is_sound(span_limits *within, const skel_skin *skin, uint32_t entry_count, uint32_t joint_count) {
     if (!CLAIM_EXACTLY(within, int32_t, skin->joints, entry_count) ||
         !CLAIM_EXACTLY(within, skel_matrix, skin->joint_from_mesh, entry_count) || skin->placement.count > 1 ||
         !CLAIM(within, fixed_node, skin->placement))
@@ -63,7 +63,7 @@ static bool skin_is_sound(territory *within, const skel_skin *skin, uint32_t ent
     return skin->moves == moves;
 }
 
-static bool instance_is_sound(territory *within, const asset_block *block, const stored_instance *instance) {
+static bool instance_is_sound(span_limits *within, const asset_block *block, const stored_instance *instance) {
     if (!is_index(instance->node, block->skeleton.nodes.count) || !is_index(instance->mesh, block->meshes.count))
         return false;
     const skel_mesh *mesh = record_at(block, TABLE_MESHES, (uint32_t)instance->mesh);
@@ -93,7 +93,7 @@ static bool material_is_sound(const skel_material *material, uint32_t image_coun
            (uint32_t)material->opacity <= SKEL_OPACITY_BLENDED_GLASS && (uint32_t)material->bump <= SKEL_BUMP_HEIGHTS;
 }
 
-static const char *find_fault_in_scene(territory *within, const asset_block *block) {
+static const char *find_fault_in_scene(span_limits *within, const asset_block *block) {
     for (uint32_t i = 0; i < block->materials.count; i++) {
         const stored_material *each = record_at(block, TABLE_MATERIALS, i);
         skel_material material;
@@ -121,7 +121,7 @@ static const char *find_fault_in_scene(territory *within, const asset_block *blo
     return NULL;
 }
 
-static bool contents_are_sound(territory *within, const asset_block *block) {
+static bool contents_are_sound(span_limits *within, const asset_block *block) {
     static const uint32_t sizes[] = RECORD_SIZES;
     for (int table = 0; table < TABLE_KINDS; table++) {
         const uint32_t stride = block->strides[table];
@@ -134,7 +134,7 @@ static bool contents_are_sound(territory *within, const asset_block *block) {
 }
 
 const char *skel_find_fault(const asset_block *block) {
-    territory within = {(const char *)block + block->size - sizeof(plane), block->size};
+    span_limits within = {(const char *)block + block->size - sizeof(plane), block->size};
     if (!contents_are_sound(&within, block)) return "a broken table of contents";
     for (uint32_t i = 0; i < block->sections.count; i++)
         if (ITEMS(section, block->sections)[i].flags & SECTION_IS_REQUIRED)

@@ -55,7 +55,7 @@ static bool bundles_are_sound(const skel_clip *clip, int64_t page) {
     return true;
 }
 
-static bool pages_are_sound(territory *within, const skel_clip *clip) {
+static bool pages_are_sound(span_limits *within, const skel_clip *clip) {
     if (!clip->pages.count || !CLAIM(within, clip_page, clip->pages) || !claim(within, &clip->bundles, 1, 4))
         return false;
     const clip_page *pages = ITEMS(clip_page, clip->pages);
@@ -69,7 +69,7 @@ static bool pages_are_sound(territory *within, const skel_clip *clip) {
     return true;
 }
 
-static bool marks_are_sound(territory *within, const skel_clip *clip, skel_mark_kind kind) {
+static bool marks_are_sound(span_limits *within, const skel_clip *clip, skel_mark_kind kind) {
     const span *marks = &clip->notes.marks[kind];
     if (!CLAIM(within, stored_mark, *marks)) return false;
     float earliest = 0;
@@ -83,7 +83,7 @@ static bool marks_are_sound(territory *within, const skel_clip *clip, skel_mark_
     return true;
 }
 
-static bool notes_are_sound(territory *within, const skel_clip *clip) {
+static bool notes_are_sound(span_limits *within, const skel_clip *clip) {
     const clip_notes *notes = &clip->notes;
     if (notes->root_joint > clip->joint_count || !isfinite(notes->treadmill[0] + notes->treadmill[1]) ||
         !(isfinite(notes->frame_rate) && notes->frame_rate >= 0) ||
@@ -101,10 +101,10 @@ static bool notes_are_sound(territory *within, const skel_clip *clip) {
     return true;
 }
 
-bool skel_clip_is_sound(territory *within, const span *holder, const skel_skeleton *skeleton) {
+bool skel_clip_is_sound(span_limits *within, const span *holder, const skel_skeleton *skeleton) {
     if (holder->count < sizeof(skel_clip) || !claim(within, holder, 1, _Alignof(uint64_t))) return false;
     const skel_clip *clip = span_items(holder);
-    territory own = {(const char *)clip + holder->count, holder->count};
+    span_limits own = {(const char *)clip + holder->count, holder->count};
     if (clip->size != holder->count || !skel_clip_fits(clip, skeleton) || clip->track_count != skeleton->tracks.count ||
         !is_plane_count(clip->plane_count) || !isfinite(clip->start) || !isfinite(clip->duration) ||
         clip->duration < 0 || clip->skeleton != (const char *)skeleton - (const char *)clip)

@@ -21,7 +21,7 @@ static bool offsets_are_sound(const span *offsets, uint32_t total, uint32_t leas
     return signs >> 31 == 0 && items[0] == 0 && items[offsets->count - 1] == total;
 }
 
-static bool vertices_are_sound(territory *within, const skel_mesh *mesh) {
+static bool vertices_are_sound(span_limits *within, const skel_mesh *mesh) {
     const uint64_t count = mesh->vertex_count;
     return count > 0 && CLAIM_EXACTLY(within, float, mesh->positions, 3 * count) &&
            CLAIM_EXACTLY(within, float, mesh->normals, 3 * count) &&
@@ -32,7 +32,7 @@ static bool vertices_are_sound(territory *within, const skel_mesh *mesh) {
 }
 
 /* The parts follow one another, and take all the indices between them. */
-static bool parts_are_sound(territory *within, const skel_mesh *mesh) {
+static bool parts_are_sound(span_limits *within, const skel_mesh *mesh) {
     if (!CLAIM(within, uint32_t, mesh->indices) || !CLAIM(within, skel_part, mesh->parts)) return false;
     uint64_t next = 0;
     for (uint32_t i = 0; i < mesh->parts.count; i++) {
@@ -45,7 +45,7 @@ static bool parts_are_sound(territory *within, const skel_mesh *mesh) {
     return next > 0 && next == mesh->indices.count && all_below(&mesh->indices, 1, mesh->vertex_count);
 }
 
-static bool influences_are_sound(territory *within, const skel_mesh *mesh) {
+static bool influences_are_sound(span_limits *within, const skel_mesh *mesh) {
     const bool is_skinned = mesh->first_influence.count > 0;
     if (!mesh->entry_count || !CLAIM_EXACTLY(within, box, mesh->entry_boxes, mesh->entry_count) ||
         !mesh->max_influences || mesh->max_influences > mesh->entry_count ||
@@ -68,7 +68,7 @@ static bool influences_are_sound(territory *within, const skel_mesh *mesh) {
            all_below(&mesh->influences, sizeof(skel_influence) / 4, mesh->entry_count);
 }
 
-static bool morphs_are_sound(territory *within, const skel_mesh *mesh) {
+static bool morphs_are_sound(span_limits *within, const skel_mesh *mesh) {
     if (!CLAIM(within, uint32_t, mesh->first_delta) || !CLAIM(within, skel_morph_delta, mesh->deltas)) return false;
     if (!mesh->first_delta.count) return !mesh->deltas.count;
     return mesh->first_delta.count > 1 &&
@@ -76,7 +76,7 @@ static bool morphs_are_sound(territory *within, const skel_mesh *mesh) {
            all_below(&mesh->deltas, sizeof(skel_morph_delta) / 4, mesh->vertex_count);
 }
 
-bool skel_mesh_is_sound(territory *within, const skel_mesh *mesh) {
+bool skel_mesh_is_sound(span_limits *within, const skel_mesh *mesh) {
     return claim_string(within, &mesh->name) && vertices_are_sound(within, mesh) && parts_are_sound(within, mesh) &&
            influences_are_sound(within, mesh) && morphs_are_sound(within, mesh);
 }

@@ -91,6 +91,10 @@ bool skel_pose_facing(const skel_asset *asset, const skel_pose *pose, bool of_sh
 /* The yaw from +Z of the axis that it faces. It is X only for hips that are squarely so, and not in a stance. */
 double skel_build_forward(builder *with);
 
+/* Keeps the axis of a knee's sharpest bend so far in `limb->hinge`, with that bend's sine for its length. It looks
+ * through a gait, or with NULL at the rest pose. Returns whether that is 6 degrees, below which it does not tell. */
+bool skel_build_hinge(builder *with, const skel_clip *gait, skel_two_bone_ik *limb);
+
 /* A humanoid's feet, or those with contacts in a clip, or the lowest limbs' ends. Returns how many, or SKEL_NONE on
  * failure (legs_build.c). */
 int skel_build_feet(builder *with, const skel_clip *gait, int hips, int32_t feet[MOST_LEGS]);

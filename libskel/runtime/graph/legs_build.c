@@ -57,22 +57,24 @@ static bool find_hip_and_knee(builder *with, const skel_clip *gait, const int *c
     return true;
 }
 
-/* From where the knee is most bent, since a straight leg does not tell. Returns false if it never bends by 6 degrees.
- */
-static bool find_hinge(builder *with, const skel_clip *gait, skel_two_bone_ik *limb) {
-    const skel_skeleton *skeleton = with->graph->skeleton;
-    for (int probe = 0; probe < PROBES; probe++) {
-        sample_probe(gait, probe, with->poses[0]);
-        skel_matrix knee_from_model = skel_pose_world_from_node(with->poses[0], skeleton, limb->middle, NULL);
-        skel_matrix_invert(&knee_from_model, &knee_from_model);
-        vec3 ends[2], axis;
-        for (int i = 0; i < 2; i++) {
-            const skel_matrix end =
-                skel_pose_world_from_node(with->poses[0], skeleton, i ? limb->upper : limb->end, &knee_from_model);
-            glm_vec3_normalize_to((vec3){end.rows[0][3], end.rows[1][3], end.rows[2][3]}, ends[i]);
-        }
-        glm_vec3_cross(ends[0], ends[1], axis);
-        if (glm_vec3_norm2(axis) > glm_vec3_norm2(limb->hinge)) glm_vec3_copy(axis, limb->hinge);
+static void probe_hinge(const skel_pose *pose, const skel_skeleton *skeleton, skel_two_bone_ik *limb) {
+    skel_matrix knee_from_model = skel_pose_world_from_node(pose, skeleton, limb->middle, NULL);
+    if (!skel_matrix_invert(&knee_from_model, &knee_from_model)) return;
+    vec3 ends[2], axis;
+    for (int i = 0; i < 2; i++) {
+        const skel_matrix end =
+            skel_pose_world_from_node(pose, skeleton, i ? limb->upper : limb->end, &knee_from_model);
+        glm_vec3_normalize_to((vec3){end.rows[0][3], end.rows[1][3], end.rows[2][3]}, ends[i]);
+    }
+    glm_vec3_cross(ends[0], ends[1], axis);
+    if (glm_vec3_norm2(axis) > glm_vec3_norm2(limb->hinge)) glm_vec3_copy(axis, limb->hinge);
+}
+
+bool skel_build_hinge(builder *with, const skel_clip *gait, skel_two_bone_ik *limb) {
+    if (!gait) skel_pose_reset(with->poses[0], with->graph->skeleton);
+    for (int probe = 0; probe < (gait ? PROBES : 1); probe++) {
+        if (gait) sample_probe(gait, probe, with->poses[0]);
+        probe_hinge(with->poses[0], with->graph->skeleton, limb);
     }
     return glm_vec3_norm(limb->hinge) > 0.1f;
 }
@@ -140,7 +142,7 @@ static bool build_legs(builder *with, const skel_clip *gait, leg_list *feet, con
         int chain[LONGEST_LEG];
         skel_two_bone_ik *limb = &feet->limbs[i];
         const int length = find_chain(skeleton, feet, limb->end, chain);
-        if (!find_hip_and_knee(with, gait, chain, length, limb) || !find_hinge(with, gait, limb)) continue;
+        if (!find_hip_and_knee(with, gait, chain, length, limb) || !skel_build_hinge(with, gait, limb)) continue;
         find_toe(skeleton, limb->end, legs->toes[legs->count]);
         const int above = parent_of(skeleton, limb->upper);
         legs->hips = legs->count ? common_ancestor(skeleton, legs->hips, above) : above;

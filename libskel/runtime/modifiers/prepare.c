@@ -137,18 +137,6 @@ static bool prepare_chains(preparer *self, const skel_modifier_plan *plan) {
 
 /* ---- The whole ---- */
 
-/* A humanoid's left is to its +X when it faces +Z, in a right-handed model. */
-static vec3s find_facing(const preparer *self) {
-    const skel_asset *asset = self->with.asset;
-    const float hand = skel_asset_is_left_handed(asset) ? -1 : 1;
-    const int left = skel_asset_body_joint(asset, SKEL_BODY_LEFT_UPPER_LEG),
-              right = skel_asset_body_joint(asset, SKEL_BODY_RIGHT_UPPER_LEG);
-    if (left == SKEL_NONE || right == SKEL_NONE) return ALONG(0, 0, hand);
-    const vec3s to_left = way(origin_of(&self->model_from_rest[right]), origin_of(&self->model_from_rest[left]));
-    return fabsf(to_left.x) >= fabsf(to_left.z) ? ALONG(0, 0, hand * copysignf(1, to_left.x))
-                                                : ALONG(-hand * copysignf(1, to_left.z), 0, 0);
-}
-
 bool skel_prepare_begin(preparer *self, const skel_asset *asset, const skel_graph_options *options, const char *path,
                         skel_error *error) {
     *self = (preparer){.skeleton = skel_asset_skeleton(asset), .z_sign = 1};
@@ -157,7 +145,8 @@ bool skel_prepare_begin(preparer *self, const skel_asset *asset, const skel_grap
         !(self->model_from_rest = BUILD_NEW(with, skel_matrix, self->skeleton->joint_count)))
         return false;
     skel_pose_to_model(with->poses[0], self->skeleton, self->model_from_rest);
-    self->facing = find_facing(self);
+    const float yaw = (float)skel_build_forward(with);
+    self->facing = ALONG(roundf(sinf(yaw)), 0, roundf(cosf(yaw)));
     prepare_at(self, "modifiers", SKEL_NONE);
     return true;
 }

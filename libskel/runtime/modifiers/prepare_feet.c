@@ -92,31 +92,19 @@ static vec3s origin_in_probe(const preparer *self, int joint) {
     return origin_of(&own);
 }
 
-/* Keeps the axis of the knee's sharpest bend, with the square of that bend's sine for its length. */
-static void probe_hinge(const preparer *self, leg *of) {
-    const skel_matrix knee = joint_in_probe(self, of->knee);
-    const vec3s axis = glms_vec3_cross(direction(way(origin_in_probe(self, of->hip), origin_of(&knee))),
-                                       direction(way(origin_of(&knee), origin_in_probe(self, of->foot))));
-    const float size = glms_vec3_norm2(axis);
-    if (size > glm_vec3_norm(of->hinge)) store_vector(glms_vec3_scale(axis_into(&knee, axis), size), of->hinge);
-}
-
 /* A leg that is never seen to bend by 6 degrees has its knee in front. */
 static void find_hinge(preparer *self, leg *of) {
     const skel_asset *asset = self->with.asset;
-    skel_pose_reset(self->with.poses[0], self->skeleton);
-    probe_hinge(self, of);
+    skel_two_bone_ik limb = {.upper = of->hip, .middle = of->knee, .end = of->foot};
+    bool bends = skel_build_hinge(&self->with, NULL, &limb);
     for (int i = 0, probed = 0; i < skel_asset_clip_count(asset) && probed < MOST_PROBED_CLIPS; i++) {
         const skel_clip *clip = skel_asset_clip(asset, i);
         if (skel_clip_mark_count(clip, SKEL_MARK_SYNC) < 2) continue;
         probed++;
-        for (int probe = 0; probe < PROBES; probe++) {
-            skel_clip_sample(clip, clip->duration * (float)probe / PROBES, self->with.poses[0]);
-            probe_hinge(self, of);
-        }
+        bends = skel_build_hinge(&self->with, clip, &limb);
     }
     const vec3s usual = axis_into(&self->model_from_rest[of->knee], glms_vec3_cross(GLMS_YUP, self->facing));
-    store_vector(glm_vec3_norm(of->hinge) > 0.01f ? direction(vector_of(of->hinge)) : usual, of->hinge);
+    store_vector(bends ? direction(vector_of(limb.hinge)) : usual, of->hinge);
 }
 
 /* Finds the name of the leg's contacts, which is that of its foot or of a joint near it, and poses it standing: in the

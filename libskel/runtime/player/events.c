@@ -81,15 +81,22 @@ typedef struct search {
     uint32_t last_turn;
 } search;
 
-/* Keeps the first EVENT_BATCH, in order. */
+/* Events are reported by distance and then by turn. So one that is still to come lies at or beyond the last if its turn
+ * is later, and strictly beyond it otherwise. */
+static ticks least_distance(const search *self, uint32_t turn) {
+    if (self->last_distance < 0) return 0;
+    return turn > self->last_turn ? self->last_distance : self->last_distance + 1;
+}
+
+/* Keeps the first MOST_FOUND_EVENTS, in order. */
 static void keep(search *self, ticks distance, uint32_t turn) {
     event_queue *queue = self->queue;
-    if (distance > self->length || distance < self->last_distance + (turn <= self->last_turn)) return;
+    if (distance > self->length || distance < least_distance(self, turn)) return;
     int place = queue->found_count;
     while (place && (distance < queue->distances[place - 1] ||
                      (distance == queue->distances[place - 1] && turn < queue->turns[place - 1])))
         place--;
-    if (queue->found_count == EVENT_BATCH)
+    if (queue->found_count == MOST_FOUND_EVENTS)
         queue->may_have_more = true;
     else
         queue->found_count++;
@@ -103,7 +110,7 @@ static void keep(search *self, ticks distance, uint32_t turn) {
 static void keep_arrival(search *self, ticks at, uint32_t turn, bool may_be_at_start) {
     const stretch *in = self->in;
     const ticks gap = in->is_backward ? in->from - at : at - in->from;
-    ticks least = self->last_distance + (self->last_distance < 0 || turn <= self->last_turn);
+    ticks least = least_distance(self, turn);
     if (least == 0 && !may_be_at_start) least = 1;
     if (in->repeat != SKEL_REPEAT_ONCE)
         keep(self, least + ((gap - least) & (period_of(in->repeat) - 1)), turn);
@@ -146,7 +153,7 @@ static void visit_windows(search *self, const passage *of) {
     }
 }
 
-static void find_batch(event_queue *queue, const passage *of) {
+static void find_next_few(event_queue *queue, const passage *of) {
     const stretch *in = &of->played;
     const int last = queue->found_count - 1;
     search self = {{queue->events, queue->event_count, -INFINITY, INFINITY, visit_event},
@@ -186,7 +193,7 @@ bool skel_player_next_event(skel_player *player, skel_passed_event *out) {
     event_queue *queue = &player->queue;
     for (; queue->next < queue->end; queue->next++) {
         if (queue->read_count == queue->found_count && (!queue->found_count || queue->may_have_more))
-            find_batch(queue, queue->next);
+            find_next_few(queue, queue->next);
         if (queue->read_count < queue->found_count) {
             *out = describe(queue, queue->next, queue->turns[queue->read_count++]);
             return true;

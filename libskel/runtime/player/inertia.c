@@ -64,13 +64,18 @@ void skel_inertia_keep_old(skel_player *player, workspace *work, int index, cons
     skel_pose_add(old, &(skel_layer){ahead, moves ? DRIFT_SECONDS / options->earlier_seconds : 0, NULL}, ahead);
 }
 
+/* With + and - as additive poses have them, and ' for a pose DRIFT_SECONDS later:
+ *
+ *     offset = old - new                what the new pose lacks now
+ *     drift  = old' - (new' + offset)   and what it will lack on top of that, which is their difference in velocity */
 void skel_inertia_start(skel_player *player, workspace *work, int index, float seconds) {
     timer *inertia = &state_of(&player->layers[index], player->state)->inertia;
     skel_pose *offset = &player->layers[index].inertia[0], *drift = offset + 1;
     *inertia = (timer){0};
-    measure_motion(player, work, index, offset, drift);
-    skel_pose_subtract(&work->poses[WORK_OLD], offset, offset);
-    skel_pose_add(drift, &(skel_layer){offset, 1, NULL}, drift);
-    skel_pose_subtract(&work->poses[WORK_OLD_AHEAD], drift, drift);
+    skel_pose *new_now = offset, *new_ahead = drift; /* each result takes the place of its input */
+    measure_motion(player, work, index, new_now, new_ahead);
+    skel_pose_subtract(&work->poses[WORK_OLD], new_now, offset);
+    skel_pose_add(new_ahead, &(skel_layer){offset, 1, NULL}, new_ahead);
+    skel_pose_subtract(&work->poses[WORK_OLD_AHEAD], new_ahead, drift);
     inertia->seconds = seconds;
 }

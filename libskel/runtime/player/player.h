@@ -27,7 +27,7 @@ typedef struct layer {
     skel_pose *inertia;  /* additive: the offset that a transition starts with, and its drift. May be NULL. */
 } layer;
 
-enum { EVENT_BATCH = 24 };
+enum { MOST_FOUND_EVENTS = 24 };
 
 /* What the last update passed, and how far the game has read. */
 typedef struct event_queue {
@@ -43,8 +43,8 @@ typedef struct event_queue {
     /* Events are found some at a time, in the order of their distance into the passage, and then of their turn. */
     int found_count, read_count;
     bool may_have_more;
-    uint32_t turns[EVENT_BATCH];
-    ticks distances[EVENT_BATCH];
+    uint32_t turns[MOST_FOUND_EVENTS];
+    ticks distances[MOST_FOUND_EVENTS];
     skel_event stored; /* what the game is shown of a clip's own */
 } event_queue;
 
@@ -52,7 +52,7 @@ typedef struct detail_state {
     struct {
         float pose_seconds;
         int joint_count;
-    } asked; /* as in skel_detail */
+    } asked;          /* as in skel_detail */
     bool is_plain;    /* the pose is simply the result of each update's tasks */
     bool has_history; /* the last update gave a pose */
 

@@ -7,7 +7,7 @@ typedef struct primitive {
     size_t count;            /* of its indices */
     draw_mode mode;
     size_t part;
-    struct primitive *next; /* of the same batch */
+    struct primitive *next; /* of the same vertex pool */
 } primitive;
 
 size_t morph_count_of(item mesh) {
@@ -41,9 +41,9 @@ static void read_indices(gltf_reader *r, const primitive *of, uint32_t *out, siz
     if (of->indices) accessor_integers(r, of->indices, (selection){is_list ? NULL : out, count}, out);
 }
 
-/* Numbers the vertices that a batch's primitives use. Taking only those keeps the work linear when many meshes draw on
- * one large array. */
-static void pick_vertices(gltf_reader *r, doc_mesh *mesh, batch *from) {
+/* Numbers the vertices that a vertex pool's primitives use. Taking only those keeps the work linear when many meshes
+ * draw on one large array. */
+static void pick_vertices(gltf_reader *r, doc_mesh *mesh, vertex_pool *from) {
     const size_t available = from->positions->count;
     if (r->vertex_numbers.count < available) {
         const size_t extra = available - r->vertex_numbers.count;
@@ -72,22 +72,22 @@ static void pick_vertices(gltf_reader *r, doc_mesh *mesh, batch *from) {
 }
 
 /* Exporters that share vertices do so between neighbouring primitives. */
-static batch *batch_for(gltf_reader *r, batch_list *batches, batch own) {
-    batch *last = batches->count ? &batches->items[batches->count - 1] : NULL;
+static vertex_pool *pool_for(gltf_reader *r, pool_list *pools, vertex_pool own) {
+    vertex_pool *last = pools->count ? &pools->items[pools->count - 1] : NULL;
     if (last && last->unpacked == own.unpacked && parsed_equal(last->attributes.json, own.attributes.json) &&
         parsed_equal(last->targets.json, own.targets.json))
         return last;
-    LIST_ADD(r->ld, *batches, own);
-    return &batches->items[batches->count - 1];
+    LIST_ADD(r->ld, *pools, own);
+    return &pools->items[pools->count - 1];
 }
 
-static void add_primitive(gltf_reader *r, item source, doc_mesh *mesh, batch_list *batches, read_mesh *result) {
+static void add_primitive(gltf_reader *r, item source, doc_mesh *mesh, pool_list *pools, read_mesh *result) {
     size_t mode = size_or(r, source, "mode", MODE_TRIANGLES);
-    batch own = {.attributes = member(source, "attributes"),
-                 .targets = member(source, "targets"),
-                 .unpacked = mode >= MODE_TRIANGLES ? unpack_draco(r, source) : NULL};
+    vertex_pool own = {.attributes = member(source, "attributes"),
+                       .targets = member(source, "targets"),
+                       .unpacked = mode >= MODE_TRIANGLES ? unpack_draco(r, source) : NULL};
     if (own.unpacked) mode = MODE_TRIANGLES;
-    const accessor *positions = own.positions = batch_attribute(r, &own, "POSITION", 3, 3);
+    const accessor *positions = own.positions = pool_attribute(r, &own, "POSITION", 3, 3);
     const accessor *indices = own.unpacked ? &own.unpacked->indices : accessor_of(r, source, "indices", 1, 1);
     const char *fault = !positions                                        ? "has no POSITION"
                         : !indices && member(source, "indices").json      ? "lacks its indices"
@@ -110,7 +110,7 @@ static void add_primitive(gltf_reader *r, item source, doc_mesh *mesh, batch_lis
     mesh->indices.count += part.index_count;
     LIST_ADD(r->ld, mesh->parts, part);
 
-    batch *shared = batch_for(r, batches, own);
+    vertex_pool *shared = pool_for(r, pools, own);
     primitive *added = load_copy(r->ld, &read, 1, sizeof read);
     *(shared->last ? &shared->last->next : &shared->first) = added;
     shared->last = added;
@@ -131,20 +131,20 @@ const read_mesh *mesh_for_joints(gltf_reader *r, item source, size_t joint_count
     if (r->origin)
         mesh->origin = load_copy(r->ld, &(mesh_origin){r->origin, source.index, {0}, {0}}, 1, sizeof(mesh_origin));
 
-    batch_list batches = {0};
+    pool_list pools = {0};
     const item primitives = member(source, "primitives");
     for (size_t i = 0; i < length_of(primitives); i++)
-        add_primitive(r, element_at(primitives, i), mesh, &batches, result);
-    result->index = batches.count ? (int32_t)r->doc->meshes.count : SKEL_NONE;
-    if (!batches.count) return result;
+        add_primitive(r, element_at(primitives, i), mesh, &pools, result);
+    result->index = pools.count ? (int32_t)r->doc->meshes.count : SKEL_NONE;
+    if (!pools.count) return result;
 
-    FOR_LIST (batch, each, batches) pick_vertices(r, mesh, each);
-    read_vertices(r, &batches, mesh);
-    if (mesh->origin) carry_attributes(r, &batches, mesh->point_count, mesh->origin);
+    FOR_LIST (vertex_pool, each, pools) pick_vertices(r, mesh, each);
+    read_vertices(r, &pools, mesh);
+    if (mesh->origin) carry_attributes(r, &pools, mesh->point_count, mesh->origin);
     mesh->keeps_points = mesh->origin && mesh->origin->attributes.count;
-    read_morphs(r, &batches, morph_count_of(source), mesh);
-    if (joint_count) read_influences(r, &batches, joint_count, mesh);
-    FOR_LIST (batch, each, batches) LIST_RELEASE(r->ld, each->picks);
+    read_morphs(r, &pools, morph_count_of(source), mesh);
+    if (joint_count) read_influences(r, &pools, joint_count, mesh);
+    FOR_LIST (vertex_pool, each, pools) LIST_RELEASE(r->ld, each->picks);
     keep_label(r, source, LABEL_MESH, r->doc->meshes.count);
     LIST_ADD(r->ld, r->doc->meshes, mesh);
     return result;

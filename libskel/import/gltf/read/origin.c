@@ -53,10 +53,10 @@ void finish_origin(gltf_reader *r) {
 /* ---- Attributes ---- */
 
 /* Primitives that lack it get white, or zeros. Where they differ in its type, it becomes floats. */
-static carried_attribute carry(gltf_reader *r, const batch_list *batches, size_t point_count, const char *name) {
+static carried_attribute carry(gltf_reader *r, const pool_list *pools, size_t point_count, const char *name) {
     carried_attribute made = {.name = name};
-    FOR_LIST (const batch, each, *batches) {
-        const accessor *from = batch_attribute(r, each, name, 1, 4);
+    FOR_LIST (const vertex_pool, each, *pools) {
+        const accessor *from = pool_attribute(r, each, name, 1, 4);
         if (!from) continue;
         const bool is_alike = !made.size || (from->type == made.type && from->is_normalized == made.is_normalized);
         made.type = is_alike && from->type != COMPONENT_UNSIGNED_INT ? from->type : COMPONENT_FLOAT;
@@ -65,8 +65,8 @@ static carried_attribute carry(gltf_reader *r, const batch_list *batches, size_t
     }
     made.numbers = NEW(r->ld, float, point_count *made.size);
     for (size_t i = 0; strncmp(name, "COLOR_", 6) == 0 && i < point_count * made.size; i++) made.numbers[i] = 1;
-    FOR_LIST (const batch, each, *batches) {
-        const accessor *from = batch_attribute(r, each, name, 1, 4);
+    FOR_LIST (const vertex_pool, each, *pools) {
+        const accessor *from = pool_attribute(r, each, name, 1, 4);
         if (from)
             accessor_floats(r, from, (selection){each->picks.items, each->picks.count}, 1,
                             made.numbers + each->first_vertex * made.size, made.size);
@@ -74,16 +74,16 @@ static carried_attribute carry(gltf_reader *r, const batch_list *batches, size_t
     return made;
 }
 
-void carry_attributes(gltf_reader *r, const batch_list *batches, size_t point_count, mesh_origin *out) {
+void carry_attributes(gltf_reader *r, const pool_list *pools, size_t point_count, mesh_origin *out) {
     enum { MOST_CARRIED = 64 };
-    FOR_LIST (const batch, each, *batches) {
+    FOR_LIST (const vertex_pool, each, *pools) {
         FOR_MEMBERS (attribute, each->attributes) {
             const char *name = attribute->key;
             if (is_played_attribute(name) || map_get(&r->made, out, name)) continue;
             const bool has_room = out->attributes.count < MOST_CARRIED;
-            const carried_attribute made = has_room ? carry(r, batches, point_count, name) : (carried_attribute){0};
+            const carried_attribute made = has_room ? carry(r, pools, point_count, name) : (carried_attribute){0};
             map_add(r->ld, &r->made, out, name, name);
-            load_tick(r->ld, 50 * batches->count);
+            load_tick(r->ld, 50 * pools->count);
             if (made.size)
                 LIST_ADD(r->ld, out->attributes, made);
             else

@@ -14,37 +14,38 @@ static set_name name_of_set(const char *name, uint32_t set) {
     return result;
 }
 
-uint32_t set_count(const batch *of, const char *name, uint32_t most) {
+uint32_t set_count(const vertex_pool *of, const char *name, uint32_t most) {
     uint32_t count = 0;
     while (count < most && member(of->attributes, name_of_set(name, count).text).json) count++;
     return count;
 }
 
-static selection picks_of(const batch *of) {
+static selection picks_of(const vertex_pool *of) {
     return (selection){of->picks.items, of->picks.count};
 }
 
-/* `found`, unless it is too short for the batch. */
-static const accessor *if_whole(gltf_reader *r, const batch *of, item holder, const char *name, const accessor *found) {
+/* `found`, unless it is too short for the vertex pool. */
+static const accessor *if_whole(gltf_reader *r, const vertex_pool *of, item holder, const char *name,
+                                const accessor *found) {
     if (!found || found->count >= of->positions->count) return found;
     WARN(r, SKEL_WARNING_VALUE, holder, "has %zu positions but %zu of %s, which is ignored", of->positions->count,
          found->count, name);
     return NULL;
 }
 
-const accessor *batch_attribute(gltf_reader *r, const batch *of, const char *name, uint32_t least, uint32_t most) {
+const accessor *pool_attribute(gltf_reader *r, const vertex_pool *of, const char *name, uint32_t least, uint32_t most) {
     const accessor *found = of->unpacked ? map_get(&of->unpacked->attributes, NULL, name) : NULL;
     if (!found || found->size < least || found->size > most) found = accessor_of(r, of->attributes, name, least, most);
     return of->positions ? if_whole(r, of, of->attributes, name, found) : found;
 }
 
 /* Only colours have a choice of sizes. */
-static const accessor *attribute(gltf_reader *r, const batch *of, const char *name, uint32_t size) {
-    return batch_attribute(r, of, name, size, strcmp(name, "COLOR_0") == 0 ? 4 : size);
+static const accessor *attribute(gltf_reader *r, const vertex_pool *of, const char *name, uint32_t size) {
+    return pool_attribute(r, of, name, size, strcmp(name, "COLOR_0") == 0 ? 4 : size);
 }
 
 /* `from` may be NULL. */
-static void read_floats(gltf_reader *r, const batch *of, const accessor *from, float factor, float *out,
+static void read_floats(gltf_reader *r, const vertex_pool *of, const accessor *from, float factor, float *out,
                         size_t stride) {
     if (from && !accessor_floats(r, from, picks_of(of), factor, out, stride))
         WARN(r, SKEL_WARNING_VALUE, from->source, "has numbers that are huge or not finite; they become %d", 0);
@@ -61,10 +62,10 @@ bool is_played_attribute(const char *name) {
     return strncmp(name, "JOINTS_", 7) == 0 || strncmp(name, "WEIGHTS_", 8) == 0;
 }
 
-static vertex_layout layout_of(gltf_reader *r, const batch_list *batches) {
+static vertex_layout layout_of(gltf_reader *r, const pool_list *pools) {
     uint32_t uv_set_count = 0;
     bool has_color = false, has_tangent = false;
-    FOR_LIST (const batch, each, *batches) {
+    FOR_LIST (const vertex_pool, each, *pools) {
         const uint32_t own = set_count(each, "TEXCOORD", SKEL_MAX_UV_SETS + 1);
         if (own > SKEL_MAX_UV_SETS)
             WARN(r, SKEL_WARNING_SKIPPED, each->attributes, "has more than %d UV sets; the rest are skipped",
@@ -76,15 +77,15 @@ static vertex_layout layout_of(gltf_reader *r, const batch_list *batches) {
     return vertex_layout_of(uv_set_count, has_color, has_tangent);
 }
 
-static void read_attribute(gltf_reader *r, const batch *of, const char *name, uint32_t size, doc_mesh *mesh,
+static void read_attribute(gltf_reader *r, const vertex_pool *of, const char *name, uint32_t size, doc_mesh *mesh,
                            uint32_t offset) {
     read_floats(r, of, attribute(r, of, name, size), 1, mesh_attributes(mesh, (uint32_t)of->first_vertex) + offset,
                 mesh->layout.size);
 }
 
-void read_vertices(gltf_reader *r, const batch_list *batches, doc_mesh *mesh) {
+void read_vertices(gltf_reader *r, const pool_list *pools, doc_mesh *mesh) {
     const size_t count = mesh->point_count;
-    const vertex_layout layout = mesh->layout = layout_of(r, batches);
+    const vertex_layout layout = mesh->layout = layout_of(r, pools);
     mesh->points = load_alloc_raw(r->ld, count, sizeof *mesh->points);
     mesh->vertex_points.items = NEW_RAW(r->ld, uint32_t, count);
     mesh->vertex_points.count = mesh->vertex_points.capacity = count;
@@ -93,7 +94,7 @@ void read_vertices(gltf_reader *r, const batch_list *batches, doc_mesh *mesh) {
     for (uint32_t i = 0; i < count; i++) mesh->vertex_points.items[i] = i;
     for (uint32_t i = 0; layout.color && i < count; i++) glm_vec4_one(mesh_attributes(mesh, i) + layout.color);
 
-    FOR_LIST (const batch, each, *batches) {
+    FOR_LIST (const vertex_pool, each, *pools) {
         if (!accessor_floats(r, each->positions, picks_of(each), r->meter, mesh->points[each->first_vertex], 3))
             FAIL(r, each->positions->source, "has a %s that is huge or not finite", "POSITION");
         read_attribute(r, each, "NORMAL", 3, mesh, 0);
@@ -110,8 +111,9 @@ void read_vertices(gltf_reader *r, const batch_list *batches, doc_mesh *mesh) {
 
 /* ---- Morph targets ---- */
 
-/* Writes what a target adds to an attribute of the batch's vertices. Returns `out`, or NULL if it adds nothing. */
-static const float *read_target(gltf_reader *r, const batch *of, item target, const char *name, float factor,
+/* Writes what a target adds to an attribute of the vertex pool's vertices. Returns `out`, or NULL if it adds nothing.
+ */
+static const float *read_target(gltf_reader *r, const vertex_pool *of, item target, const char *name, float factor,
                                 float *out) {
     accessor opened;
     const accessor *found = if_whole(r, of, target, name, accessor_open(r, target, name, 3, &opened));
@@ -131,11 +133,11 @@ static void count_morphed_vertices(gltf_reader *r, uint64_t count) {
             FREE_MILLIONS, MOST_PER_BYTE);
 }
 
-void read_morphs(gltf_reader *r, const batch_list *batches, size_t count, doc_mesh *mesh) {
+void read_morphs(gltf_reader *r, const pool_list *pools, size_t count, doc_mesh *mesh) {
     count_morphed_vertices(r, (uint64_t)count * mesh->point_count);
     /* Normals that a target leaves out stay as they are, but flat ones follow their faces. */
     bool has_normals = false;
-    FOR_LIST (const batch, each, *batches) {
+    FOR_LIST (const vertex_pool, each, *pools) {
         has_normals |= member(each->attributes, "NORMAL").json != NULL;
         if (length_of(each->targets) != count)
             WARN(r, SKEL_WARNING_VALUE, each->targets,
@@ -146,7 +148,7 @@ void read_morphs(gltf_reader *r, const batch_list *batches, size_t count, doc_me
     float *moves = NEW_RAW(r->ld, float, 2 * room), *turns = moves + room;
     for (size_t i = 0; i < count; i++) {
         mesh_add_morph(r->ld, mesh, has_normals);
-        FOR_LIST (const batch, each, *batches) {
+        FOR_LIST (const vertex_pool, each, *pools) {
             const item target = element_at(each->targets, i);
             const float *positions = read_target(r, each, target, "POSITION", r->meter, moves);
             const float *normals = has_normals ? read_target(r, each, target, "NORMAL", 1, turns) : NULL;
@@ -163,8 +165,8 @@ void read_morphs(gltf_reader *r, const batch_list *batches, size_t count, doc_me
 /* Vertices are read this many at a time, which keeps the arrays in between small. */
 enum { VERTICES_AT_ONCE = 256 };
 
-/* Writes four influences for each of the batch's vertices, `stride` apart. */
-static void read_set(gltf_reader *r, const batch *of, uint32_t set, size_t joint_count, skel_influence *out,
+/* Writes four influences for each of the vertex pool's vertices, `stride` apart. */
+static void read_set(gltf_reader *r, const vertex_pool *of, uint32_t set, size_t joint_count, skel_influence *out,
                      size_t stride) {
     const accessor *joints = attribute(r, of, name_of_set("JOINTS", set).text, 4);
     const accessor *weights = attribute(r, of, name_of_set("WEIGHTS", set).text, 4);
@@ -184,14 +186,14 @@ static void read_set(gltf_reader *r, const batch *of, uint32_t set, size_t joint
     }
 }
 
-void read_influences(gltf_reader *r, const batch_list *batches, size_t joint_count, doc_mesh *mesh) {
+void read_influences(gltf_reader *r, const pool_list *pools, size_t joint_count, doc_mesh *mesh) {
     uint32_t *firsts = NEW_RAW(r->ld, uint32_t, mesh->point_count + 1);
     uint64_t total = firsts[0] = 0;
-    FOR_LIST (const batch, each, *batches) {
+    FOR_LIST (const vertex_pool, each, *pools) {
         const uint64_t stride = 4 * (uint64_t)set_count(each, "JOINTS", UINT32_MAX);
         for (size_t i = 0; i < each->picks.count; i++) firsts[each->first_vertex + i + 1] = (uint32_t)(total += stride);
     }
-    const item source = batches->items[0].attributes;
+    const item source = pools->items[0].attributes;
     if (!total) {
         WARN(r, SKEL_WARNING_WEIGHTS, source, "has a skin but no %s; it follows its node", "JOINTS_0");
         return;
@@ -202,7 +204,7 @@ void read_influences(gltf_reader *r, const batch_list *batches, size_t joint_cou
     mesh->first_influence = firsts;
     mesh->influences = NEW(r->ld, skel_influence, (size_t)total);
     mesh->entry_count = (uint32_t)joint_count + 1;
-    FOR_LIST (const batch, each, *batches) {
+    FOR_LIST (const vertex_pool, each, *pools) {
         const uint32_t first = firsts[each->first_vertex], stride = firsts[each->first_vertex + 1] - first;
         for (uint32_t set = 0; set < stride / 4; set++)
             read_set(r, each, set, joint_count, mesh->influences + first + 4 * set, stride);

@@ -1,5 +1,7 @@
 #include "gltf/vrm/vrm.h"
 
+#include "document/sections.h"
+
 bool is_vrm(const gltf_reader *r) {
     return is_object(extension(r->root, VRM1_EXTENSION)) || is_object(extension(r->root, VRM0_EXTENSION)) ||
            is_object(extension(r->root, VRMA_EXTENSION));
@@ -62,9 +64,7 @@ static void add_section(gltf_reader *r, const json_t *avatar) {
     char *text = NEW(r->ld, char, length + 1);
     if (!length || json_dumpb(avatar, text, length, flags) != length)
         load_fail(r->ld, SKEL_ERROR_MEMORY, r->file, "out of memory");
-    doc_section stored = {.bytes = text, .size = length + 1};
-    memcpy(stored.tag, SECTION_AVATAR, sizeof stored.tag);
-    LIST_ADD(r->ld, r->doc->sections, stored);
+    document_set_section(r->ld, r->doc, section_of(SECTION_AVATAR, text, length + 1));
 }
 
 void read_vrm(gltf_reader *r) {

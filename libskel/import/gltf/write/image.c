@@ -102,7 +102,7 @@ int32_t copied_image(gltf_writer *w, const skel_image *source, bool allows_exten
     return result->index;
 }
 
-int32_t plain_image(gltf_writer *w, int32_t image) {
+static int32_t plain_image(gltf_writer *w, int32_t image) {
     return image == SKEL_NONE ? SKEL_NONE : copied_image(w, &w->doc->images.items[image], false);
 }
 

@@ -1,6 +1,7 @@
 /* Writes the hierarchy, and puts the meshes on it. */
 #include "gltf/write/shear.h"
 
+#include "evaluate/stack.h"
 #include "load/path.h"
 
 static int32_t add_node(gltf_writer *w, const char *name, int32_t parent, const skel_transform *local) {
@@ -52,16 +53,10 @@ void write_nodes(gltf_writer *w) {
     }
 }
 
-static bool is_identity(const skel_matrix *matrix) {
-    for (int i = 0; i < 12; i++)
-        if (matrix->rows[i / 4][i % 4] != (float)(i / 4 == i % 4)) return false;
-    return true;
-}
-
 /* A node has one mesh, and no matrix for it alone, so any other mesh gets a child. */
 static int32_t node_for_instance(gltf_writer *w, const doc_instance *instance, const doc_mesh *mesh) {
     const int32_t own = w->followers.items[instance->node].node;
-    const skel_matrix *local = mesh->first_influence || is_identity(&instance->entries->node_from_mesh)
+    const skel_matrix *local = mesh->first_influence || matrix_is_identity(&instance->entries->node_from_mesh)
                                    ? NULL
                                    : &instance->entries->node_from_mesh;
     return local || json_object_get(w->nodes.items[own].json, "mesh") ? add_fixed_node(w, mesh->name, own, local) : own;

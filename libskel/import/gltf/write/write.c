@@ -1,7 +1,7 @@
 #include "gltf/gltf.h"
 
 #include "allocate.h"
-#include "bake/mesh.h"
+#include "bake/payload.h"
 #include "gltf/write/pointer.h"
 #include "gltf/write/shear.h"
 
@@ -11,12 +11,10 @@ typedef struct owned_gltf {
     skel_allocator allocator;
 } owned_gltf;
 
-/* Keys are held to the tolerance as bake holds them, so the rig must know what each joint carries. Baking the meshes
- * tells it that, and uses them up. */
+/* Keys are held to the tolerance as bake holds them, so the rig must know what each joint carries. */
 static void share_tolerance(gltf_writer *w) {
-    blob unused;
     w->joints = rig_of(w->ld, w->doc);
-    bake_instances(&unused, &w->joints, blob_begin(w->ld, &unused, sizeof(asset_block)));
+    rig_add_meshes(w->ld, &w->joints);
     w->tolerances = NEW(w->ld, float, w->doc->clips.count);
 }
 
@@ -51,6 +49,7 @@ skel_gltf *gltf_write(load *ld, const document *doc, const skel_convert_options 
     w.root = *held = json_object();
     write_asset(&w);
     write_geometry(&w);
+    for (size_t i = 0; i < doc->meshes.count; i++) LIST_RELEASE(ld, doc->meshes.items[i]->attributes);
     share_tolerance(&w);
     choose_splits(&w);
     w.brightest = brightest_emissions(ld, doc);

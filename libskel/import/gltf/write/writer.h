@@ -174,7 +174,6 @@ int32_t texture_for(gltf_writer *w, int32_t image, const skel_map *from, const c
 void label_image(gltf_writer *w, int32_t image, int32_t source);
 
 /* These return an image of the file, or SKEL_NONE with a warning. */
-int32_t plain_image(gltf_writer *w, int32_t image);
 int32_t copied_image(gltf_writer *w, const skel_image *source, bool allows_extensions);
 int32_t normal_image(gltf_writer *w, int32_t image, skel_bump kind);
 

@@ -25,7 +25,7 @@ static void move_span(span *array, size_t distance) {
 
 static bool can_convert(const asset_block *old) {
     const skel_skeleton *skeleton = &old->skeleton;
-    territory within = {(const char *)old + old->size - sizeof(plane), old->size};
+    span_limits within = {(const char *)old + old->size - sizeof(plane), old->size};
     if (!CLAIM(&within, span, old->clips) || !CLAIM(&within, stored_track, skeleton->tracks) ||
         skeleton->joint_count > INT32_MAX || !is_plane_count(skeleton->plane_count) ||
         !CLAIM_EXACTLY(&within, plane, skeleton->rest,

@@ -21,7 +21,7 @@ static bool table_is_sound(const old_stream *part, uint32_t values) {
     return (starts[values] + 7) / 8 == part->frame_bytes;
 }
 
-static bool stream_is_sound(territory *within, const old_stream *part, uint32_t size, uint32_t frame_count) {
+static bool stream_is_sound(span_limits *within, const old_stream *part, uint32_t size, uint32_t frame_count) {
     if (frame_count < 2 || part->lane_count != count_bits(part->lanes) || part->run_shift > 31) return false;
     const uint32_t values = size * part->lane_count;
     const uint64_t runs = ((frame_count - 2) >> part->run_shift) + 1, frames = frame_count + runs - 1;
@@ -37,10 +37,10 @@ static bool is_same_array(const span *a, const span *b) {
     return a->count == b->count && (int64_t)a->offset - b->offset == (const char *)b - (const char *)a;
 }
 
-bool skel_old_clip_is_sound(territory *within, const span *holder, const skel_skeleton *skeleton) {
+bool skel_old_clip_is_sound(span_limits *within, const span *holder, const skel_skeleton *skeleton) {
     if (holder->count < sizeof(old_clip) || !claim(within, holder, 1, _Alignof(uint64_t))) return false;
     const old_clip *clip = span_items(holder);
-    territory own = {(const char *)clip + holder->count, holder->count};
+    span_limits own = {(const char *)clip + holder->count, holder->count};
     const uint32_t joint_blocks = blocks_for(clip->joint_count), track_blocks = blocks_for(clip->track_count);
     if (clip->joint_count != skeleton->joint_count || clip->track_count != skeleton->tracks.count ||
         !is_plane_count(clip->plane_count) || !claim_string(&own, &clip->name) ||

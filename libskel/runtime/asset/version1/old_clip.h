@@ -33,7 +33,7 @@ typedef struct old_clip {
 } old_clip;
 
 /* Whether the clip can be read, and has the skeleton's numbers of joints and tracks (keys.c). */
-bool skel_old_clip_is_sound(territory *within, const span *holder, const skel_skeleton *skeleton);
+bool skel_old_clip_is_sound(span_limits *within, const span *holder, const skel_skeleton *skeleton);
 
 /* What a moving lane played at a fraction of an interval, in a stream of `size` components (keys.c). */
 void skel_old_value(const old_stream *from, uint32_t size, uint32_t lane, uint32_t interval, float fraction,
