@@ -88,6 +88,20 @@ TEST(options_for_assets_leave_the_gait_as_it_is) {
     assert_gait(stride_of(walk, OPTIONS(.hand = SKEL_HAND_LEFT)), walk, -1);
 }
 
+TEST(the_gait_is_the_same_to_the_bit_however_small_the_clip_is_made) {
+    strider shaky = walk;
+    shaky.jitter = 0.002;
+    shaky.is_in_place = true;
+    float found[3][4];
+    for (int setting = 0; setting < 3; setting++) {
+        const skel_clip *clip = stride_of(shaky, OPTIONS(.optimize = setting == 1, .compact = setting == 2));
+        skel_clip_treadmill(clip, found[setting]);
+        found[setting][2] = skel_clip_mark(clip, SKEL_MARK_CONTACT, 0).from_seconds;
+        found[setting][3] = skel_clip_mark(clip, SKEL_MARK_CONTACT, 0).to_seconds;
+        assert_memory_equal(found[setting], found[0], sizeof found[0]);
+    }
+}
+
 TEST(a_change_of_hand_turns_a_stored_treadmill) {
     stride_of(walk, NULL);
     save_asset("left.skel", load_path("strider.glb", OPTIONS(.hand = SKEL_HAND_LEFT))->asset);
@@ -148,6 +162,7 @@ int main(void) {
         test_in_folder(marching_on_the_spot_has_footfalls_and_no_treadmill),
         test_in_folder(a_gait_on_a_platform_is_found_too),
         test_in_folder(options_for_assets_leave_the_gait_as_it_is),
+        test_in_folder(the_gait_is_the_same_to_the_bit_however_small_the_clip_is_made),
         test_in_folder(a_change_of_hand_turns_a_stored_treadmill),
         test_in_folder(given_contacts_replace_the_found_and_give_the_sync_marks_and_treadmill),
         test_in_folder(the_bytes_are_the_same_on_every_instruction_set),

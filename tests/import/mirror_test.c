@@ -55,6 +55,18 @@ TEST(each_side_moves_as_the_other_did_whatever_the_axes) {
     }
 }
 
+TEST(an_entry_inside_another_is_mirrored_and_is_no_clip_itself) {
+    save_strider("strider.glb", sidestep);
+    posed *now = load_recipe("{'model': 'strider.glb', 'clips': [{'name': 'twice', 'mirror': {'mirror': {}}},"
+                             "{'name': 'once', 'mirror': {'name': 'stride', 'events': {'name': 'shout', 'at': 0.25}}},"
+                             "{'take': 'stride'}]}",
+                             NULL);
+    assert_int_equal(skel_asset_clip_count(now->asset), 3);
+    assert_mark(skel_asset_clip(now->asset, ONCE), SKEL_MARK_EVENT, 0, "shout", 0.25f, 0.25f);
+    assert_string_equal(skel_clip_mark(skel_asset_clip(now->asset, TWICE), SKEL_MARK_CONTACT, 0).name, "ankle0");
+    assert_mirrored(now, 0, &(uint64_t){4});
+}
+
 TEST(a_rig_that_faces_along_x_is_mirrored_across_z) {
     save_strider("strider.glb", sidestep);
     assert_mirrored(load_recipe(BOTH_SIDES, OPTIONS(.facing = SKEL_AXIS_X)), 2, &(uint64_t){1});
@@ -205,6 +217,7 @@ TEST(a_mirrored_node_plays_as_the_baked_image_does) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         test_in_folder(each_side_moves_as_the_other_did_whatever_the_axes),
+        test_in_folder(an_entry_inside_another_is_mirrored_and_is_no_clip_itself),
         test_in_folder(a_rig_that_faces_along_x_is_mirrored_across_z),
         test_in_folder(a_baked_model_and_a_conversion_are_mirrored_alike),
         test_in_folder(mirroring_twice_gives_the_clip_back),

@@ -135,6 +135,21 @@ TEST(uneven_keys_have_no_frame_rate) {
     }
 }
 
+TEST(a_take_that_was_cut_between_frames_keeps_its_rate) {
+    const char *const times[] = {"0 0.04 0.08 0.12 0.16 0.2 0.24 0.24001", "0 0.013 0.053 0.093 0.133 0.173 0.213 0.23",
+                                 "0 0.02 0.06 0.1 0.14 0.18 0.22 0.24"};
+    for (size_t i = 0; i < COUNT(times); i++) {
+        gltf file = {0};
+        gltf_floats(&file, 1, times[i]);
+        gltf_floats(&file, 3, "0 0 0  1 0 0  0 0 0  1 0 0  0 0 0  1 0 0  0 0 0  0 0 0");
+        const posed *now = load_gltf(&file,
+                                     "'nodes':[{}],'animations':[{'samplers':[{'input':0,'output':1}],"
+                                     "'channels':[{'sampler':0,'target':{'node':0,'path':'translation'}}]}]",
+                                     NULL);
+        assert_near(skel_clip_frame_rate(skel_asset_clip(now->asset, 0)), 25, 0);
+    }
+}
+
 TEST(keys_between_the_frames_of_one_curve_do_not_change_the_rate) {
     gltf file = {0};
     gltf_floats(&file, 1, "0 0.04 0.08");
@@ -162,6 +177,7 @@ int main(void) {
         test_in_folder(the_credit_is_baked_and_read_back_once),
         test_in_folder(a_section_of_a_later_release_is_kept),
         test_in_folder(uneven_keys_have_no_frame_rate),
+        test_in_folder(a_take_that_was_cut_between_frames_keeps_its_rate),
         test_in_folder(keys_between_the_frames_of_one_curve_do_not_change_the_rate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

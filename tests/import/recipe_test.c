@@ -165,6 +165,8 @@ TEST(a_mistake_is_reported_by_its_place_with_the_nearest_name) {
         {HERO(", 'clips': [{'curves': {'a': [[1, 0], [0, 0]]}}]"), "clips[0].curves.a[1]: the key is earlier"},
         {HERO(", 'clips': [{}, {'name': 'a', 'mirror': 'idel'}]"), "no clip \"idel\"; the nearest is \"idle\""},
         {HERO(", 'clips': [{'name': 'a', 'mirror': 'b'}, {'name': 'b', 'mirror': 'a'}]"), "round in a circle"},
+        {HERO(", 'clips': {'name': 'a', 'mirror': {'mirror': 'a'}}"), "round in a circle"},
+        {HERO(", 'clips': {'name': 'a', 'mirror': {'file': 'art/moves/*.glb'}}"), "clips.mirror: expected one clip"},
         {HERO(", 'graph': {'layers': [{'states': {'a': {'clip': 'idle', 'than': 'a'}}}]}"),
          "graph.layers[0].states.a.than: there is no key \"than\" here; the nearest is \"then\""},
         {HERO(", 'graph': {'layers': [{'speed': 2}]}"), "graph.layers[0].speed: there is nothing to play"},

@@ -28,6 +28,19 @@ TEST(a_tga_becomes_a_png_that_is_the_same_way_up) {
     SDL_RWclose(file);
 }
 
+/* Programs that do not know KHR_node_visibility would show them. */
+TEST(the_meshes_of_a_hidden_node_are_left_out) {
+    const int whole = skel_asset_instance_count(load_path(FIXTURES "/character/character.dae", NULL)->asset);
+    const char *const hidden[] = {"lantern", "body"};
+    for (size_t i = 0; i < COUNT(hidden); i++) {
+        setenv("HIDDEN", hidden[i], true);
+        expect_success("skel convert $CHARACTER/character.dae $CHARACTER/moves.glb --hide $HIDDEN -o hero.glb");
+        const posed *now = load_path("hero.glb", NULL);
+        assert_int_equal(skel_asset_instance_count(now->asset), whole - 1);
+        assert_false(skel_skeleton_node(now->skeleton, skel_skeleton_find_node(now->skeleton, hidden[i])).visible);
+    }
+}
+
 TEST(a_baked_file_converts_too) {
     expect_success("skel bake $CHARACTER/character.dae $CHARACTER/run.dae --left-handed -o hero.skel && skel convert "
                    "hero.skel -o hero.glb");
@@ -87,6 +100,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         shell_test(it_writes_either_form_with_further_clips_and_prints_its_error),
         shell_test(a_tga_becomes_a_png_that_is_the_same_way_up),
+        shell_test(the_meshes_of_a_hidden_node_are_left_out),
         shell_test(a_baked_file_converts_too),
         shell_test(a_folder_is_converted_past_its_failures),
         shell_test(a_folder_replaces_its_own_outputs_and_no_others),

@@ -1,6 +1,7 @@
 #include "bake/annotate.h"
 
 #include "bake/gait.h"
+#include "codec/encode.h"
 #include "document/notes.h"
 
 typedef LIST(skel_mark) mark_list;
@@ -53,13 +54,15 @@ static doc_marks footfalls(load *ld, const doc_marks *contacts, float duration, 
     return (doc_marks){marks.items, marks.count, true};
 }
 
-static void find_gait(load *ld, const rig *joints, legs body, const skel_clip *clip, doc_notes *notes) {
+static void find_gait(load *ld, const rig *joints, legs body, const doc_clip *source, const skel_clip *clip,
+                      doc_notes *notes) {
     doc_marks *marks = &notes->marks[SKEL_MARK_CONTACT], *syncs = &notes->marks[SKEL_MARK_SYNC];
     body.feet.items = load_copy(ld, body.feet.items, body.feet.count, sizeof(foot));
     contact_list contacts = known_contacts(ld, joints, marks, &body);
     bool is_loop = true;
     if (body.feet.count && !(marks->is_known && notes->knows_treadmill)) {
-        const gait walk = gait_of(ld, &body, footpaths_of(ld, joints, clip, body.feet.items, body.feet.count));
+        const skel_clip *keys = quick_version(ld, joints, source, clip);
+        const gait walk = gait_of(ld, &body, footpaths_of(ld, joints, keys, body.feet.items, body.feet.count));
         if (!marks->is_known) {
             contacts = gait_contacts(&walk);
             is_loop = walk.is_loop;
@@ -138,7 +141,7 @@ const skel_clip *annotate_clip(load *ld, const rig *joints, const legs *body, co
     const scratch_mark begun = load_begin_scratch(ld);
     doc_notes notes = notes_of(source);
     if (joints->doc->is_left_handed) notes.treadmill[1] *= -1;
-    find_gait(ld, joints, *body, clip, &notes);
+    find_gait(ld, joints, *body, source, clip, &notes);
 
     blob out;
     skel_clip *copy = memcpy(blob_begin(ld, &out, sizeof *clip), clip, sizeof *clip);

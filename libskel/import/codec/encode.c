@@ -182,16 +182,21 @@ static skel_clip *assemble(const encoder *work, written_pages *from) {
     return made;
 }
 
-const skel_clip *encode_clip(load *ld, const rig *joints, const doc_clip *clip) {
+static bool wants_small_clips(const load *ld) {
+    return ld->options.optimize || ld->options.compact;
+}
+
+/* A draft is encoded the quick way whatever the options say, and gives no warning. */
+static const skel_clip *encode(load *ld, const rig *joints, const doc_clip *clip, bool is_draft) {
     written_pages out = {0};
     LIST_RESERVE(ld, out.bundles, 1024); /* which then grows outside the scratch arena */
     const scratch_mark begun = load_begin_scratch(ld);
-    const bool is_small = ld->options.optimize || ld->options.compact;
+    const bool is_small = !is_draft && wants_small_clips(ld);
     encoder work = {.ld = ld,
                     .joints = joints,
                     .clip = clip,
                     .set = lanes_of_clip(ld, joints, clip),
-                    .measures = is_small || ld->options.measure,
+                    .measures = is_small || (!is_draft && ld->options.measure),
                     .reach = {.plane_count = PLANES_RIGID},
                     .looseness = usual_looseness};
     work.searches = is_small && break_count(&work) > FEW_KEYS;
@@ -204,8 +209,8 @@ const skel_clip *encode_clip(load *ld, const rig *joints, const doc_clip *clip) 
     const time_list times = page_times(&work);
     for (size_t i = 0; i + 1 < times.count; i++) add_page(&work, times.items[i], times.items[i + 1], &out);
 
-    clip_check_times(ld, clip);
-    if (out.error > 1.001f * work.set.tolerance)
+    if (!is_draft) clip_check_times(ld, clip);
+    if (!is_draft && out.error > 1.001f * work.set.tolerance)
         load_warn(ld, SKEL_WARNING_PRECISION, clip->place,
                   "clip \"%s\" may be off by %.0f times the tolerance, since floats are too coarse for it", clip->name,
                   ceil((double)out.error / work.set.tolerance));
@@ -213,4 +218,12 @@ const skel_clip *encode_clip(load *ld, const rig *joints, const doc_clip *clip) 
     const skel_clip *made = assemble(&work, &out);
     load_end_scratch(ld, begun, NULL, 0);
     return made;
+}
+
+const skel_clip *encode_clip(load *ld, const rig *joints, const doc_clip *clip) {
+    return encode(ld, joints, clip, false);
+}
+
+const skel_clip *quick_version(load *ld, const rig *joints, const doc_clip *source, const skel_clip *encoded) {
+    return wants_small_clips(ld) && encoded != source->baked ? encode(ld, joints, source, true) : encoded;
 }

@@ -7,4 +7,8 @@
 /* A clip in one block of the load's memory, with no name, notes or skeleton yet. The rig must have its payloads. */
 const skel_clip *encode_clip(load *ld, const rig *joints, const doc_clip *clip);
 
+/* What the quick setting makes of `source`, which may be `encoded` itself. What is found from its keys is the same at
+ * every setting. */
+const skel_clip *quick_version(load *ld, const rig *joints, const doc_clip *source, const skel_clip *encoded);
+
 #endif

@@ -8,25 +8,34 @@ static const double most_unevenness = 0.1;
 /* A rate this close to a whole number, in proportion, is that number. NTSC's rates are twice as far from theirs. */
 static const double rate_rounding = 5e-4;
 
+/* With fewer keys, those between the ends may be even by chance. */
+enum { FEWEST_CUT_KEYS = 8 };
+
 typedef LIST(skel_mark) mark_list;
 
 /* ---- The frame rate ---- */
 
 /* The rate of the even grid on which all keys lie, whose step is their least gap; or 0. */
-static float rate_of(const curve *keys) {
-    const float *times = keys->times;
+static float grid_rate(const float *times, uint32_t count) {
     double least = INFINITY, frames = 0;
-    for (uint32_t i = 1; i < keys->key_count; i++)
+    for (uint32_t i = 1; i < count; i++)
         if (times[i] > times[i - 1]) least = fmin(least, (double)times[i] - times[i - 1]);
-    for (uint32_t i = 1; i < keys->key_count; i++) frames += round(((double)times[i] - times[i - 1]) / least);
+    for (uint32_t i = 1; i < count; i++) frames += round(((double)times[i] - times[i - 1]) / least);
     if (frames < 2) return 0;
-    const double rate = frames / ((double)times[keys->key_count - 1] - times[0]);
-    for (uint32_t i = 1; i < keys->key_count; i++) {
+    const double rate = frames / ((double)times[count - 1] - times[0]);
+    for (uint32_t i = 1; i < count; i++) {
         const double frame = ((double)times[i] - times[0]) * rate;
         if (fabs(frame - round(frame)) > most_unevenness) return 0;
     }
     if (rate > 1e6) return 0;
     return (float)(fabs(rate - round(rate)) < rate_rounding * rate ? round(rate) : rate);
+}
+
+/* A cut leaves a key at each end, wherever that falls among the frames. */
+static float rate_of(const curve *keys) {
+    const float whole = grid_rate(keys->times, keys->key_count);
+    const float inner = keys->key_count >= FEWEST_CUT_KEYS ? grid_rate(keys->times + 1, keys->key_count - 2) : 0;
+    return inner > 0 && !(whole > 0 && whole < 1.5f * inner) ? inner : whole;
 }
 
 static uint32_t keys_in(const doc_clip *clip, size_t channel_index) {

@@ -11,6 +11,7 @@ typedef struct clip_entry {
     field json;
     LIST(size_t) files;
     bool has_wildcards;
+    struct clip_entry *inner; /* the entry that its "mirror" is, or NULL */
 } clip_entry;
 
 /* A clip that an entry has asked for. */
@@ -19,7 +20,9 @@ typedef struct listed_clip {
     const doc_clip *take; /* NULL for a mirror image */
     const char *name, *stem;
     const clip_entry *group; /* the entry for many in which it replaces a take, or NULL */
+    size_t inner;            /* the index of the clip that its entry's inner one lists */
     bool is_one_of_many;     /* the entry does not single it out */
+    bool is_inner;           /* it is only there to be mirrored, and is dropped */
     bool is_dropped, is_begun, is_made;
     doc_clip made;
 } listed_clip;
@@ -34,15 +37,23 @@ typedef struct choosing {
     const symmetry *mirror; /* NULL until it is needed */
 } choosing;
 
+enum { DEEPEST_MIRROR = 8 };
+
 static const char *const edit_keys[] = {"from", "to", "in_place", "loop", NULL};
 
 /* ---- Files ---- */
 
-static void list_entry(recipe *self, clip_entry *entry, map *numbers) {
+static void list_entry(recipe *self, clip_entry *entry, map *numbers, int depth) {
     load *ld = self->root.ld;
     if (!json_is_object(entry->json.json)) field_fail(entry->json, "expected an object, such as {\"take\": \"walk\"}");
-    if (field_member(entry->json, "mirror").json) {
+    const field mirror = field_member(entry->json, "mirror");
+    if (mirror.json) {
         CHECK_KEYS(entry->json, KEYS("name", "mirror"), edit_keys, recipe_note_keys);
+        if (!json_is_object(mirror.json)) return;
+        if (depth > DEEPEST_MIRROR) field_fail(mirror, "there are too many mirror images of mirror images");
+        entry->inner = NEW(ld, clip_entry, 1);
+        entry->inner->json = mirror;
+        list_entry(self, entry->inner, numbers, depth + 1);
         return;
     }
     const field file = field_member(entry->json, "file");
@@ -71,7 +82,7 @@ void recipe_list_files(recipe *self) {
     self->entries = NEW(ld, clip_entry, field_count(clips));
     for (size_t i = 0; i < field_count(clips); i++) {
         self->entries[i].json = field_item(clips, i);
-        list_entry(self, &self->entries[i], &numbers);
+        list_entry(self, &self->entries[i], &numbers, 0);
     }
 }
 
@@ -164,6 +175,26 @@ static void list_takes(choosing *work, const clip_entry *entry, takes among) {
     }
 }
 
+static void list_clips(choosing *work, const clip_entry *entry, const char *outer_name) {
+    const field name = field_member(entry->json, "name");
+    if (entry->files.count > 1 && name.json)
+        field_fail(entry->json, "%zu files match, which cannot all have one name", entry->files.count);
+    FOR_LIST (const size_t, file, entry->files) list_takes(work, entry, takes_of(work, *file));
+    if (entry->files.count) return;
+    const listed_clip image = {.entry = entry,
+                               .name = outer_name ? outer_name : field_text(field_required(entry->json, "name")),
+                               .inner = work->clips.count + 1};
+    LIST_ADD(work->ld, work->clips, image);
+    if (!entry->inner) return;
+    list_clips(work, entry->inner, image.name);
+    const size_t count = work->clips.count - image.inner;
+    if (entry->inner->files.count && count != 1)
+        field_fail(entry->inner->json, "expected one clip to mirror, but found %zu", count);
+    listed_clip *inner = &work->clips.items[image.inner];
+    *inner = (listed_clip){inner->entry,          inner->take,      image.name,
+                           .inner = inner->inner, .is_inner = true, .is_dropped = true};
+}
+
 /* ---- Names ---- */
 
 /* A name that the only takes of several files share tells none of them apart, and so says nothing either. */
@@ -203,18 +234,18 @@ static listed_clip *mirror_source(choosing *work, field mirror, int depth) {
     listed_clip *source = map_get(&work->names, NULL, search.wanted);
     if (!source) {
         FOR_LIST (const listed_clip, each, work->clips)
-            if (!each->is_begun || each->is_made) nearest_offer(&search, each->name);
+            if (!each->is_inner && (!each->is_begun || each->is_made)) nearest_offer(&search, each->name);
         field_fail_unknown(mirror, "clip", search);
     }
-    if ((source->is_begun && !source->is_made) || depth > 8)
+    if ((source->is_begun && !source->is_made) || depth > DEEPEST_MIRROR)
         field_fail(mirror, "the mirror images go round in a circle");
-    make_clip(work, source, depth + 1);
     return source;
 }
 
 static void make_mirror_image(choosing *work, listed_clip *clip, int depth) {
     const field mirror = field_member(clip->entry->json, "mirror");
-    const listed_clip *source = mirror_source(work, mirror, depth);
+    listed_clip *source = clip->entry->inner ? &work->clips.items[clip->inner] : mirror_source(work, mirror, depth);
+    make_clip(work, source, depth + 1);
     if (!work->mirror) work->mirror = symmetry_of(work->ld, work->model, field_file(mirror), mirror.path);
     clip->made = clip_mirrored(work->ld, work->model, work->mirror, &source->made);
 }
@@ -236,7 +267,7 @@ static void make_clip(choosing *work, listed_clip *clip, int depth) {
         *made = *clip->take;
     else
         make_mirror_image(work, clip, depth);
-    note_origin(work, clip);
+    if (!clip->is_inner) note_origin(work, clip);
     const field entry = clip->entry->json, from = field_member(entry, "from"), to = field_member(entry, "to");
     if (from.json || to.json)
         *made = clip_cut(work->ld, made, field_number(from, made->origin + made->start),
@@ -255,16 +286,10 @@ void recipe_choose_clips(const recipe *self, document *model, const size_t *ends
     load *ld = self->root.ld;
     choosing work = {.ld = ld, .recipe = self, .model = model, .ends = ends};
     const size_t count = field_count(field_member(self->root, "clips"));
-    for (const clip_entry *entry = self->entries; entry < self->entries + count; entry++) {
-        if (entry->files.count > 1 && field_member(entry->json, "name").json)
-            field_fail(entry->json, "%zu files match, which cannot all have one name", entry->files.count);
-        FOR_LIST (const size_t, file, entry->files) list_takes(&work, entry, takes_of(&work, *file));
-        if (entry->files.count) continue;
-        const char *name = field_text(field_required(entry->json, "name"));
-        LIST_ADD(ld, work.clips, (listed_clip){.entry = entry, .name = name});
-    }
+    for (size_t i = 0; i < count; i++) list_clips(&work, &self->entries[i], NULL);
     rename_namesakes(&work);
-    FOR_LIST (listed_clip, clip, work.clips) claim_name(&work, clip);
+    FOR_LIST (listed_clip, clip, work.clips)
+        if (!clip->is_inner) claim_name(&work, clip);
     FOR_LIST (listed_clip, clip, work.clips)
         if (!clip->is_dropped) make_clip(&work, clip, 0);
     memset(&model->clips, 0, sizeof model->clips);

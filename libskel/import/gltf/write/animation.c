@@ -103,7 +103,7 @@ static void add_weight_channels(clip_writing *work) {
     for (size_t i = 0; i < w->doc->instances.count; i++) {
         const doc_instance *instance = &w->doc->instances.items[i];
         const uint32_t count = (uint32_t)w->doc->meshes.items[instance->mesh]->morphs.count;
-        if (!count) continue;
+        if (!count || w->instance_nodes[i] == SKEL_NONE) continue;
         size_t *sampler = &samplers[instance->first_morph_track];
         if (*sampler == SIZE_MAX) *sampler = sample_weights(work, (size_t)instance->first_morph_track, count);
         add_channel(work, *sampler, w->instance_nodes[i], PROPERTY_WEIGHTS);

@@ -101,6 +101,7 @@ static float compare_pose(const comparison *work, size_t turn) {
         worst = fmaxf(worst, glm_vec3_distance(a, b));
     }
     for (size_t i = 0; i < w->doc->instances.count; i++) {
+        if (w->instance_nodes[i] == SKEL_NONE) continue;
         const doc_instance *instance = &w->doc->instances.items[i];
         const doc_instance *read = work->instance_at[work->node_numbers[w->instance_nodes[i]]];
         const size_t count = w->doc->meshes.items[instance->mesh]->indices.count;
@@ -172,9 +173,9 @@ float compare_with_source(gltf_writer *w, byte_range file, size_t first_clip) {
     load *ld = w->ld;
     comparison work = {.w = w, .first_clip = first_clip};
     const document *read = read_back(&work, file);
-    if (read->instances.count != w->doc->instances.count)
+    if (read->instances.count != w->instance_count)
         load_fail(ld, SKEL_ERROR_DATA, w->file, "only %zu of its %zu meshes come back from glTF", read->instances.count,
-                  w->doc->instances.count);
+                  w->instance_count);
     work.sides[0] = side_of(ld, w->doc, w->joints);
     work.sides[1] = side_of(ld, read, rig_of(ld, read));
     work.instance_at = NEW(ld, const doc_instance *, read->nodes.count);

@@ -1,6 +1,7 @@
 /* Writes the hierarchy, and puts the meshes on it. */
 #include "gltf/write/shear.h"
 
+#include "document/avatar.h"
 #include "evaluate/stack.h"
 #include "load/path.h"
 
@@ -39,7 +40,26 @@ int32_t add_follower(gltf_writer *w, const char *name, int32_t parent, int32_t s
     return added.node;
 }
 
+/* Few programs know how glTF hides a node, so what the user has hidden for good is written without its meshes. An
+ * avatar's data may name any of them. */
+static const bool *find_bare_nodes(const gltf_writer *w) {
+    const document *doc = w->doc;
+    const skel_import_options *options = &w->ld->options;
+    bool *is_bare = NEW(w->ld, bool, doc->nodes.count);
+    if (!options->hidden_node_count || avatar_node_names(w->ld, doc).entries.count) return is_bare;
+    for (size_t i = 0; i < doc->nodes.count; i++)
+        for (int k = 0; doc->nodes.items[i].is_hidden && k < options->hidden_node_count; k++)
+            is_bare[i] |= strcmp(doc->nodes.items[i].name, options->hidden_nodes[k]) == 0;
+    for (size_t i = 0; i < doc->tracks.count; i++)
+        if (doc->tracks.items[i].track.kind == SKEL_TRACK_VISIBILITY && w->joints.track_numbers[i] != SKEL_NONE)
+            is_bare[doc->tracks.items[i].track.owner] = false;
+    for (size_t i = 0; i < doc->nodes.count; i++)
+        if (doc->nodes.items[i].parent != SKEL_NONE) is_bare[i] |= is_bare[doc->nodes.items[i].parent];
+    return is_bare;
+}
+
 void write_nodes(gltf_writer *w) {
+    w->is_bare = find_bare_nodes(w);
     for (size_t i = 0; i < w->doc->nodes.count; i++) {
         const doc_node *node = &w->doc->nodes.items[i];
         const int32_t parent = node->parent == SKEL_NONE ? SKEL_NONE : w->followers.items[node->parent].node;
@@ -49,7 +69,8 @@ void write_nodes(gltf_writer *w) {
         if (!node->is_hidden) continue;
         json_t *visibility = extension_in(w, w->nodes.items[added].json, VISIBILITY_EXTENSION);
         put_value(w, visibility, "visible", json_false());
-        LOSE(w, "node \"%s\" is hidden, but will show in programs that lack " VISIBILITY_EXTENSION, node->name);
+        if (!w->is_bare[i])
+            LOSE(w, "node \"%s\" is hidden, but will show in programs that lack " VISIBILITY_EXTENSION, node->name);
     }
 }
 
@@ -67,6 +88,9 @@ void write_instances(gltf_writer *w) {
     for (size_t i = 0; i < w->doc->instances.count; i++) {
         const doc_instance *instance = &w->doc->instances.items[i];
         const doc_mesh *mesh = w->doc->meshes.items[instance->mesh];
+        w->instance_nodes[i] = SKEL_NONE;
+        if (w->is_bare[instance->node]) continue;
+        w->instance_count++;
         const int32_t index = w->instance_nodes[i] = node_for_instance(w, instance, mesh),
                       shown = mesh_for_instance(w, instance);
         json_t *node = w->nodes.items[index].json;

@@ -59,7 +59,9 @@ typedef struct gltf_writer {
 
     LIST(written_node) nodes;
     LIST(follower) followers; /* one for each of the document's nodes, and then any copies */
-    int32_t *instance_nodes;  /* where each of the document's instances went */
+    int32_t *instance_nodes;  /* where each of the document's instances went, or SKEL_NONE */
+    size_t instance_count;    /* that went somewhere */
+    const bool *is_bare;      /* for each of the document's nodes, whether its meshes are left out */
     LIST(written_owner) owners;
     const float *brightest; /* the most that each of the document's materials emits in any clip */
     bool needs_one_root;
