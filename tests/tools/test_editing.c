@@ -15,8 +15,9 @@ static model *shown;
 static editor edits;
 
 static edited_model as_edited(const model *of) {
-    return (edited_model){of->subject.asset, &of->from, of->subject.path, of->read,
-                          of->is_editors ? NULL : chosen.typed, of->subject.warnings};
+    return (edited_model){
+        of->subject.asset,   &of->from, of->subject.path, of->read, of->is_editors ? NULL : chosen.typed,
+        of->subject.warnings};
 }
 
 static model *load(const char *path, char *json, const settings *asked) {
@@ -42,7 +43,7 @@ static void work(void) {
         fresh->is_editors = true;
         now = as_edited(fresh);
         if (fresh->status == EXIT_DONE)
-            editor_accept(&edits, &now, !json);
+            editor_accept(&edits, &now, model_new_clip(fresh, shown), !json);
         else
             editor_reject(&edits, fresh->subject.error.message);
         model_free(fresh->status == EXIT_DONE ? shown : fresh);
@@ -215,9 +216,9 @@ TEST(a_rename_reaches_the_graph_but_not_its_states_or_parameters) {
                "'name': {'mix': {'up': 'rise'}, 'then': 'rise'}}, 'transitions': {'to': 'rise', 'when': 'rise'}}");
     assert_true(json_equal(json_object_get(json_object_get(shown->from.recipe, "graph"), "layers"), expected));
     json_decref(expected);
-    assert_refused(EDIT_DELETE, "up", NULL, "there is no clip \"up\"");
+    assert_refused(EDIT_DELETE, "up", NULL, "the recipe plays it in graph.layers");
     assert_refused(EDIT_RENAME, "up", "'slide'", "already");
-    assert_string_equal(editor_step_title(&edits, -1), "rename");
+    assert_string_equal(editor_step_title(&edits, -1), "rename (rise)");
 }
 
 TEST(edits_that_wait_follow_a_rename_and_a_trim_before_them) {
@@ -230,6 +231,40 @@ TEST(edits_that_wait_follow_a_rename_and_a_trim_before_them) {
     json_decref(event);
     work();
     assert_near(skel_clip_mark(clip_named("glide"), SKEL_MARK_EVENT, 0).from_seconds, 0.5, 1e-6);
+}
+
+TEST(edits_that_wait_for_a_copy_are_made_to_the_copy) {
+    open_recipe("{'model': 'squares.dae', 'clips': {'root': [], 'name': 'slide'}}");
+    ask(EDIT_DUPLICATE, "slide", NULL);
+    ask(EDIT_TRIM, "slide", "{'from': 1.5}");
+    ask(EDIT_RENAME, "slide", "'late'");
+    make(EDIT_SAVE, NULL, NULL);
+    assert_file("hero.json", "{\n  'model': 'squares.dae',\n  'clips': [\n    {'root': [], 'name': 'slide'},\n"
+                             "    {'root': [], 'name': 'late', 'take': 'slide', 'from': 1.5}\n  ]\n}\n");
+}
+
+TEST(a_mirror_image_outlasts_its_clip_and_can_take_its_name) {
+    expect_success("cp \"$CHARACTER\"/character.* . && cp \"$CHARACTER\"/run.dae moves && mkdir recipes");
+    open_recipe("{'model': 'character.dae', 'clips': {'file': 'moves/run.dae', 'to': 0.5, 'retarget': false}}");
+    make(EDIT_MIRROR, "run", NULL);
+    make(EDIT_EXPORT, "run_mirrored", "'before.skel'");
+    make(EDIT_DELETE, "run", NULL);
+    make(EDIT_SAVE, NULL, "'recipes/hero.json'");
+    expect_success("skel bake recipes/hero.json -o after.skel && cmp before.skel after.skel");
+    make(EDIT_RENAME, "run_mirrored", "'run'");
+    make(EDIT_SAVE, NULL, NULL);
+    assert_contains(
+        expect_success("cat recipes/hero.json").out,
+        "{\"name\": \"run\", \"mirror\": {\"file\": \"../moves/run.dae\", \"to\": 0.5, \"retarget\": false}}");
+}
+
+TEST(the_choice_of_angles_is_saved_and_counts_over_the_command_line) {
+    open_with((char *[]){"view", "squares.dae", "--angles-as-written", NULL}, 3);
+    make(EDIT_SAVE, NULL, "'hero.json'");
+    assert_file("hero.json", "{\n  'model': 'squares.dae',\n  'angles_as_written': true\n}\n");
+    make(EDIT_ANGLES, NULL, "false");
+    make(EDIT_SAVE, NULL, NULL);
+    assert_file("hero.json", "{\n  'model': 'squares.dae'\n}\n");
 }
 
 TEST(added_takes_get_names_that_are_free) {
@@ -362,6 +397,9 @@ int main(void) {
         editor_test(a_trim_leaves_markers_and_curves_at_their_moments_of_the_motion),
         editor_test(a_rename_reaches_the_graph_but_not_its_states_or_parameters),
         editor_test(edits_that_wait_follow_a_rename_and_a_trim_before_them),
+        editor_test(edits_that_wait_for_a_copy_are_made_to_the_copy),
+        editor_test(a_mirror_image_outlasts_its_clip_and_can_take_its_name),
+        editor_test(the_choice_of_angles_is_saved_and_counts_over_the_command_line),
         editor_test(added_takes_get_names_that_are_free),
         editor_test(a_file_that_something_else_has_written_is_not_saved_over_and_loses_no_edit),
         editor_test(an_export_is_what_bake_and_convert_make_of_the_saved_recipe),

@@ -44,6 +44,7 @@ typedef struct settings {
     const char *output, *depfile;
     bool help, json;
     bool is_folder;            /* `model` and `output` are folders */
+    bool is_quiet;             /* warnings are listed in the scene, and not printed */
     bool keeps_keys;           /* the scene is to know where the source files have keys */
     struct json_t *run_inputs; /* the files that a folder's models are made from, or NULL; see inputs.h */
 

@@ -68,7 +68,7 @@ static void pass_on_origins(void *user, const skel_origins *origins) {
 }
 
 static skel_import_options begin(loading *state, const settings *chosen, scene *into) {
-    *into = (scene){.path = chosen->model, .warnings = json_array()};
+    *into = (scene){.path = chosen->model, .warnings = json_array(), .is_quiet = chosen->is_quiet};
     *state = (loading){.into = into, .asked = &chosen->import, .start = SDL_GetTicks64(), .shown_percent = -1};
     skel_import_options options = chosen->import;
     options.warn = show_warning;
@@ -94,6 +94,7 @@ static void end(loading *state) {
     erase_progress(state);
     name_memory_option(error);
     if (error->code != SKEL_ERROR_NONE && error->code != SKEL_ERROR_CANCELLED) print_line(stderr, "%s", error->message);
+    if (state->into->is_quiet) return;
     if (state->image_is_barred) print_line(stderr, "skel: note: --images FOLDER lets a model read the images there");
     if (state->clip_lacks_joint) print_line(stderr, "skel: note: --pair FROM=TO matches joints whose names differ");
 }

@@ -145,7 +145,7 @@ json_t *scene_add_warning(scene *self, const char *kind, const skel_warning *war
     char line[16] = "", further[48] = "";
     if (warning->line) snprintf(line, sizeof line, ":%d", warning->line);
     if (warning->count > 1) snprintf(further, sizeof further, " (and %d more like it)", warning->count - 1);
-    print_line(stderr, "%s%s: warning: %s%s", warning->file, line, warning->message, further);
+    if (!self->is_quiet) print_line(stderr, "%s%s: warning: %s%s", warning->file, line, warning->message, further);
     json_t *added = json_pack("{so si ss si so}", "file", json_text(warning->file), "line", warning->line, "kind", kind,
                               "count", warning->count, "message", json_text(warning->message));
     json_array_append_new(self->warnings, added);

@@ -15,6 +15,7 @@ typedef struct scene {
     skel_asset *asset;
     const skel_skeleton *skeleton;
     json_t *warnings;
+    bool is_quiet;             /* they are not printed */
     path_list files;           /* all that the load opened, and the images that were decoded */
     key_list keys;             /* empty unless the settings ask for them */
     skel_error error;          /* why there is no asset */

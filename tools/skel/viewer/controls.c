@@ -174,6 +174,13 @@ static void toggle(viewer *self, bool *setting, const char *off, const char *on)
     viewer_notice(self, text_format("%s", *setting ? on : off));
 }
 
+/* The choice is baked into the clips, and so is an edit. */
+static void toggle_angles(viewer *self) {
+    bool are_as_written = editing_angles_are_as_written(self);
+    toggle(self, &are_as_written, "Slerp", "Angles as written");
+    editing_ask(self, EDIT_ANGLES, json_boolean(are_as_written));
+}
+
 /* The keys that go on acting while they are held. */
 static void hold_key(viewer *self, stage *set, SDL_Keysym key) {
     switch (key.sym) {
@@ -287,10 +294,7 @@ static void press_key(viewer *self, stage *set, SDL_Keysym key) {
     case SDLK_c: next_camera(self, set); break;
     case SDLK_y: use_camera(self, is_spectating(self) ? CAMERA_ORBIT : CAMERA_SPECTATOR); break;
     case SDLK_g: chosen->shows_ground = !chosen->shows_ground; break;
-    case SDLK_e:
-        toggle(self, &chosen->import.angles_as_written, "Slerp", "Angles as written");
-        shelf_reload(self->models); /* it is baked into the clips */
-        break;
+    case SDLK_e: toggle_angles(self); break;
     case SDLK_d: toggle(self, &chosen->dual_quaternions, "Linear skinning", "Dual quaternions"); break;
     case SDLK_SLASH: search(self, "##nodes"); break;
     default:

@@ -124,6 +124,15 @@ void editing_show_hidden(const viewer *self) {
     }
 }
 
+bool editing_angles_are_as_written(const viewer *self) {
+    const editor *edits = &self->models->edits;
+    for (size_t i = edits->queued; i-- > 0;)
+        if (edits->queue[i].kind == EDIT_ANGLES) return json_is_true(edits->queue[i].value);
+    const model *shown = self->models->shown;
+    const json_t *recipe = shown->from.recipe;
+    return shown->asked.import.angles_as_written || json_is_true(json_object_get(recipe, angles_key(recipe)));
+}
+
 void editing_save(viewer *self, bool renames) {
     const shelf *models = self->models;
     if (renames || !(models->edits.history ? models->edits.has_file : models->shown->from.recipe != NULL))

@@ -32,6 +32,9 @@ void editing_toggle_hidden(viewer *self, int node);
 /* Has the stage hide and show meshes at once, ahead of the load. */
 void editing_show_hidden(const viewer *self);
 
+/* Whether Euler angles are played as written, or will be. */
+bool editing_angles_are_as_written(const viewer *self);
+
 /* Asks for a name if the recipe has none yet, or is to get another. */
 void editing_save(viewer *self, bool renames);
 

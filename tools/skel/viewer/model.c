@@ -170,6 +170,13 @@ void model_carry_on(model *self, const model *old) {
     self->set.clip_extent = old->set.clip_extent;
 }
 
+const char *model_new_clip(const model *self, const model *old) {
+    for (int clip = 0; clip < self->from.count; clip++)
+        if (!skel_asset_find_clip(old->subject.asset, scene_clip_name(&self->subject, clip)))
+            return scene_clip_name(&self->subject, clip);
+    return NULL;
+}
+
 void model_free(model *self) {
     if (!self) return;
     SDL_AtomicSet(&self->is_cancelled, true);

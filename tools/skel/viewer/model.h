@@ -58,6 +58,9 @@ bool model_check(model *self);
 void model_carry_on(model *self, const model *old);
 
 /* Cancels a load that is still going. Accepts NULL. */
+/* The first of its clips whose name `old` lacks, or NULL. */
+const char *model_new_clip(const model *self, const model *old);
+
 void model_free(model *self);
 
 #endif

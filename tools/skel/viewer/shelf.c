@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "dropping.h"
-#include "import/options/load_options.h"
 #include "output/json.h"
 #include "scene/models.h"
 
@@ -54,11 +53,11 @@ static void load(shelf *self, path_list files, load_purpose purpose) {
     start_load(self, files, NULL, *self->chosen, purpose);
 }
 
-/* Takes `text`, which is NULL for the file's. The editor's recipe has the command line's lists in it by now. */
+/* Takes `text`, which is NULL for the file's. The editor's recipe has the command line's load options in it by now. */
 static void load_recipe(shelf *self, char *text, load_purpose purpose) {
     settings asked = *self->chosen;
-    for (const load_option *option = skel_load_options(); option->name; option++)
-        if (option->count_offset) *option_count(option, &asked.import) = 0;
+    asked.import = (skel_import_options){.hand = asked.import.hand};
+    asked.is_quiet = purpose == LOAD_EDIT;
     start_load(self, joined(self->edits.path, NULL, 0), text, asked, purpose);
     self->loading->is_editors = true;
 }
@@ -168,16 +167,17 @@ static void watch_sources(shelf *self, const scene *subject) {
 }
 
 static edited_model as_edited(const shelf *self, const model *of) {
-    return (edited_model){of->subject.asset, &of->from, of->subject.path, of->read,
-                          of->is_editors ? NULL : self->chosen->typed, of->subject.warnings};
+    return (edited_model){
+        of->subject.asset,   &of->from, of->subject.path, of->read, of->is_editors ? NULL : self->chosen->typed,
+        of->subject.warnings};
 }
 
 /* Plays the first clip that an edit has added. */
-static char *show_new_clips(model *fresh, const model *old) {
-    const int count = fresh->from.count, added = count - old->from.count;
+static char *show_new_clips(model *fresh, const model *old, const char *first) {
+    const int added = fresh->from.count - old->from.count;
+    if (added <= 0 || !first) return NULL;
     int clip = 0;
-    while (clip < count && skel_asset_find_clip(old->subject.asset, scene_clip_name(&fresh->subject, clip))) clip++;
-    if (added <= 0 || clip == count) return NULL;
+    while (scene_clip_name(&fresh->subject, clip) != first) clip++;
     playback_play(&fresh->set.play, clip);
     stage_follow_clip(&fresh->set);
     return text_format("Added %d clip%s", added, plural(added));
@@ -198,9 +198,12 @@ static char *show(shelf *self, model *fresh) {
     else
         editor_close(&self->edits);
     const edited_model loaded = as_edited(self, fresh);
-    if (fresh->is_editors) editor_accept(&self->edits, &loaded, !fresh->recipe_text);
+    const char *new_clip = is_same ? model_new_clip(fresh, old) : NULL;
+    if (fresh->is_editors) editor_accept(&self->edits, &loaded, new_clip, !fresh->recipe_text);
 
-    char *news = !is_same ? NULL : self->purpose == LOAD_RELOAD ? text_format("Reloaded") : show_new_clips(fresh, old);
+    char *news = !is_same                       ? NULL
+                 : self->purpose == LOAD_RELOAD ? text_format("Reloaded")
+                                                : show_new_clips(fresh, old, new_clip);
     model_free(old);
     self->shown = fresh;
     if (self->is_stale || !is_same) set_error(self, NULL);
@@ -227,6 +230,11 @@ static void fail(shelf *self, const model *fresh) {
 /* Returns false if the file is to be shown in the model's place straight away. */
 static bool take_in(shelf *self, const model *file) {
     edit wish;
+    if (self->purpose == LOAD_OTHER && self->shown && self->edits.queued) {
+        /* The last model has been edited while this one was loading. */
+        shelf_leave(self, (departure){OPEN, .path = text_format("%s", file->subject.path)});
+        return true;
+    }
     if (!self->shown || (self->purpose != LOAD_DROP && self->purpose != LOAD_CLIPS)) return false;
     if (self->purpose == LOAD_CLIPS)
         editor_ask(&self->edits, edit_adding_clips(file));

@@ -177,11 +177,7 @@ static bool tend_files(loop *self) {
         self->next_look = now + BETWEEN_LOOKS;
     }
     const bool was_loading = shelf_is_busy(view->models) || view->models->leaving.kind != STAY;
-    char *news = shelf_update(view->models);
-    if (view->notice && view->models->purpose == LOAD_RELOAD && !view->models->edits.history)
-        free(news); /* the notice of what caused the load says more */
-    else
-        viewer_notice(view, news);
+    viewer_notice(view, shelf_update(view->models));
     if (was_loading) wake(self, false); /* a new stage has no picture yet, and so draws one */
     if (view->notice && now >= view->notice_ends) {
         free(view->notice);

@@ -204,15 +204,33 @@ bool editor_work(editor *self, const edited_model *shown, char **text) {
     return false;
 }
 
-/* What was asked for while a clip was being renamed still has its old name. */
-static void follow_rename(editor *self) {
-    const char *old = json_object_iter_key(json_object_iter(self->queue->clips));
-    for (size_t i = 1; i < self->queued; i++)
-        if (json_object_del(self->queue[i].clips, old) == 0)
-            json_object_set_new(self->queue[i].clips, json_string_value(self->queue->value), json_true());
+/* NULL unless it is of one clip. */
+static const char *only_clip(const edit *of) {
+    return json_object_size(of->clips) == 1 ? json_object_iter_key(json_object_iter(of->clips)) : NULL;
 }
 
-void editor_accept(editor *self, const edited_model *loaded, bool was_read) {
+/* What was asked for while a clip was being renamed or copied has its name, and is meant for the result. */
+static void redirect_queue(editor *self, const char *result) {
+    const edit *first = self->queue;
+    const char *old = only_clip(first);
+    if (!old || !result || (first->kind != EDIT_RENAME && first->kind != EDIT_DUPLICATE && first->kind != EDIT_MIRROR))
+        return;
+    for (size_t i = 1; i < self->queued; i++) {
+        const bool follows = first->kind == EDIT_RENAME || only_clip(&self->queue[i]);
+        if (follows && json_object_del(self->queue[i].clips, old) == 0)
+            json_object_set_new(self->queue[i].clips, result, json_true());
+    }
+}
+
+/* It names the clip, since the user may be looking at another when it is undone. */
+static void remember_first(editor *self, const json_t *recipe) {
+    const char *title = edit_title(self->queue->kind), *clip = only_clip(self->queue);
+    char *named = clip ? text_format("%s (%s)", title, clip) : NULL;
+    remember(self, recipe, named ? named : title);
+    free(named);
+}
+
+void editor_accept(editor *self, const edited_model *loaded, const char *new_clip, bool was_read) {
     if (was_read) {
         if (!json_equal(loaded->from->recipe, present(self)))
             remember(self, loaded->from->recipe, edit_title(EDIT_REVERT));
@@ -227,16 +245,22 @@ void editor_accept(editor *self, const edited_model *loaded, bool was_read) {
                      text_format("%s: %s", direction < 0 ? "Undo" : "Redo", editor_step_title(self, direction)));
         self->step += (size_t)direction;
     } else if (!was_read) {
-        remember(self, loaded->from->recipe, edit_title(first->kind));
+        remember_first(self, loaded->from->recipe);
     }
-    if (first->kind == EDIT_RENAME) follow_rename(self);
+    redirect_queue(self, new_clip);
     finish_first(self);
 }
 
 void editor_reject(editor *self, const char *error) {
     /* The recipe that it names is not the file's. */
     const char *cause = strncmp(error, self->path, strlen(self->path)) == 0 ? strstr(error, "error: ") : NULL;
-    refuse(self, cause ? cause + strlen("error: ") : error);
+    cause = cause ? cause + strlen("error: ") : error;
+    const char *missing = strstr(cause, ": there is no clip ");
+    char *plain = self->queue->kind == EDIT_DELETE && missing
+                      ? text_format("the recipe plays it in %.*s", (int)(missing - cause), cause)
+                      : NULL;
+    refuse(self, plain ? plain : cause);
+    free(plain);
     finish_first(self);
 }
 

@@ -14,8 +14,8 @@ typedef struct edited_model {
     const skel_asset *asset;
     const origins *from;
     const char *path;
-    stamp read;      /* of that file, from before it was read */
-    json_t *options; /* of the command line, if it was loaded with them */
+    stamp read;             /* of that file, from before it was read */
+    json_t *options;        /* of the command line, if it was loaded with them */
     const json_t *warnings; /* that the window shows already */
 } edited_model;
 
@@ -47,8 +47,9 @@ void editor_ask(editor *self, edit wish);
  * `path`, for the caller to free, or NULL for the file itself. Tell the editor what came of it. */
 bool editor_work(editor *self, const edited_model *shown, char **text);
 
-/* After any load of the recipe. `was_read` says that it came from the file. */
-void editor_accept(editor *self, const edited_model *loaded, bool was_read);
+/* After any load of the recipe. `new_clip` is the first name that the model before lacked, or NULL. `was_read` says
+ * that the recipe came from the file. */
+void editor_accept(editor *self, const edited_model *loaded, const char *new_clip, bool was_read);
 void editor_reject(editor *self, const char *error);
 
 /* Not while it is saving. A load that it has asked for must be cancelled. */

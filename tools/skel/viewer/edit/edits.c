@@ -32,6 +32,10 @@ static char *free_name(const revision *work, char *wish) {
 
 /* ---- Of the whole character ---- */
 
+const char *angles_key(const json_t *recipe) {
+    return json_object_get(recipe, "angles-as-written") ? "angles-as-written" : "angles_as_written";
+}
+
 /* An entry for the whole file is enough, unless that would give a name twice. An only take may get its file's. */
 static char *add_file(revision *work, int none, const json_t *value) {
     (void)none;
@@ -54,9 +58,11 @@ static char *add_file(revision *work, int none, const json_t *value) {
 
 static char *change_model(revision *work, int none, const json_t *value) {
     (void)none;
-    FOR_LIST (entry, revision_clips(work))
+    FOR_LIST (outer, revision_clips(work)) {
+        json_t *entry = innermost(outer);
         if (!json_object_get(entry, "file") && !json_object_get(entry, "mirror"))
             json_object_set_new(entry, "file", recipe_path_to(work->path, work->from->model));
+    }
     json_object_set_new(work->recipe, "model", recipe_path_to(work->path, json_string_value(value)));
     return NULL;
 }
@@ -97,6 +103,16 @@ static char *correct_body(revision *work, int none, const json_t *value) {
     json_t *body = json_object_get(work->recipe, "body");
     merge(body, value, json_false());
     if (!json_object_size(body)) json_object_del(work->recipe, "body");
+    return NULL;
+}
+
+static char *choose_angles(revision *work, int none, const json_t *are_as_written) {
+    (void)none;
+    const char *key = angles_key(work->recipe);
+    if (json_is_true(are_as_written))
+        json_object_set_new(work->recipe, key, json_true());
+    else
+        json_object_del(work->recipe, key);
     return NULL;
 }
 
@@ -195,6 +211,7 @@ static const struct {
              [EDIT_MODEL] = {"change the model", change_model},
              [EDIT_HIDE] = {"hide or show", hide},
              [EDIT_BODY] = {"correct the body map", correct_body},
+             [EDIT_ANGLES] = {"change how angles are played", choose_angles},
              [EDIT_DELETE] = {"delete", delete_clip},
              [EDIT_MIRROR] = {"mirror", mirror},
              [EDIT_DUPLICATE] = {"duplicate", duplicate},

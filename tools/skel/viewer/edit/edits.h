@@ -6,10 +6,11 @@
 
 /* With what each takes as its `value`. */
 typedef enum edit_kind {
-    EDIT_ADD,   /* {"file", "takes"}: a path that may have wildcards, and the names of its takes if they are known */
-    EDIT_MODEL, /* the path of another model for the same clips */
-    EDIT_HIDE,  /* {node: whether it is hidden} */
-    EDIT_BODY,  /* {part: a joint's name, null for none, or false for the one that is found} */
+    EDIT_ADD,    /* {"file", "takes"}: a path that may have wildcards, and the names of its takes if they are known */
+    EDIT_MODEL,  /* the path of another model for the same clips */
+    EDIT_HIDE,   /* {node: whether it is hidden} */
+    EDIT_BODY,   /* {part: a joint's name, null for none, or false for the one that is found} */
+    EDIT_ANGLES, /* whether they are played as written */
 
     /* Of its `clips`. */
     EDIT_DELETE,
@@ -37,6 +38,9 @@ typedef struct edit {
 } edit;
 
 void edit_free(edit *self);
+
+/* The key of EDIT_ANGLES, as a recipe spells it. */
+const char *angles_key(const json_t *recipe);
 
 /* As in "Undo: trim". */
 const char *edit_title(edit_kind kind);

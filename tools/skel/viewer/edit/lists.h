@@ -30,6 +30,12 @@ static inline size_t list_index(const json_t *array, const json_t *item) {
     return index;
 }
 
+/* The entry of "clips" that says where the motion comes from: this one, or the one inside its "mirror". */
+static inline json_t *innermost(json_t *entry) {
+    while (json_is_object(json_object_get(entry, "mirror"))) entry = json_object_get(entry, "mirror");
+    return entry;
+}
+
 static inline const char *text_in(const json_t *object, const char *key) {
     return json_string_value(json_object_get(object, key));
 }

@@ -83,8 +83,8 @@ void recipe_move(json_t *recipe, const char *from, const char *to) {
     if (stays) return;
     move_paths(json_object_get(recipe, "model"), from, to);
     FOR_LIST (entry, json_object_get(recipe, "clips")) {
-        move_paths(json_object_get(entry, "file"), from, to);
-        move_paths(json_object_get(entry, "reference"), from, to);
+        move_paths(json_object_get(innermost(entry), "file"), from, to);
+        move_paths(json_object_get(innermost(entry), "reference"), from, to);
     }
     for (const load_option *option = skel_load_options(); option->name; option++) {
         char *key = key_of(recipe, option);

@@ -74,7 +74,9 @@ static void rename_in_node(json_t *node, renaming change) {
 }
 
 void references_rename(json_t *recipe, const skel_asset *asset, const char *old, const char *name) {
-    FOR_LIST (entry, json_object_get(recipe, "clips"))
-        if (is_text(json_object_get(entry, "mirror"), old)) json_string_set(json_object_get(entry, "mirror"), name);
+    FOR_LIST (entry, json_object_get(recipe, "clips")) {
+        json_t *mirrored = json_object_get(innermost(entry), "mirror");
+        if (is_text(mirrored, old)) json_string_set(mirrored, name);
+    }
     rename_in_node(json_object_get(json_object_get(recipe, "graph"), "layers"), (renaming){asset, old, name});
 }

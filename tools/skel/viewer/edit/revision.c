@@ -95,40 +95,49 @@ json_t *revision_only_entry(revision *self, int clip) {
 
 /* ---- Changing them ---- */
 
+/* Its mirror images take its entry in, and so do without it. */
+static void hand_to_images(revision *self, int clip) {
+    FOR_LIST (other, revision_clips(self)) {
+        json_t *image = innermost(other);
+        if (!is_text(json_object_get(image, "mirror"), name_of(self, clip))) continue;
+        json_t *copy = json_deep_copy(self->entries[clip]);
+        drop_file_settings(innermost(copy));
+        if (json_object_get(copy, "take") || json_object_get(copy, "mirror")) json_object_del(copy, "name");
+        json_object_set_new(image, "mirror", copy);
+    }
+}
+
 void revision_remove(revision *self, int clip) {
     json_t *entry = revision_only_entry(self, clip), *clips = revision_clips(self);
+    hand_to_images(self, clip);
     for (int other = 0; other < self->from->count; other++) {
-        json_t *heir = self->entries[other] ? self->entries[other] : self->groups[other];
+        json_t *heir = self->entries[other] ? innermost(self->entries[other]) : self->groups[other];
         if (other == clip || !json_object_get(heir, "file") || !share_a_file(self, clip, other)) continue;
-        take_file_settings(heir, entry);
+        take_file_settings(heir, innermost(entry));
         break;
     }
     json_array_remove(clips, list_index(clips, entry));
     self->entries[clip] = json_null(); /* so that it is not listed again */
 }
 
-/* A name by itself also says which take is meant. */
+/* A name by itself also says which take is meant. The keys that are there keep their order. */
 static void set_name(json_t *entry, const skel_clip_origin *origin, const char *name) {
     json_t *rest = json_copy(entry);
-    json_object_clear(entry);
+    if (!json_object_get(entry, "name")) json_object_clear(entry);
     json_object_set_new(entry, "name", json_text(name));
-    json_object_set(entry, "file", json_object_get(rest, "file"));
-    if (!json_object_get(rest, "mirror")) json_object_set_new(entry, "take", json_text(origin->take));
     json_object_update_missing(entry, rest);
+    if (!json_object_get(entry, "mirror") && !json_object_get(entry, "take"))
+        json_object_set_new(entry, "take", json_text(origin->take));
     json_decref(rest);
 }
 
 void revision_name(revision *self, int clip, const char *name) {
-    json_t *entry = revision_only_entry(self, clip);
-    if (json_object_get(entry, "name") && (json_object_get(entry, "take") || json_object_get(entry, "mirror")))
-        json_object_set_new(entry, "name", json_text(name));
-    else
-        set_name(entry, &self->from->clips[clip], name);
+    set_name(revision_only_entry(self, clip), &self->from->clips[clip], name);
 }
 
 json_t *revision_copy(revision *self, int clip, const char *name) {
     json_t *copy = self->entries[clip] ? json_deep_copy(self->entries[clip]) : new_entry(self, clip);
-    drop_file_settings(copy);
+    drop_file_settings(innermost(copy));
     set_name(copy, &self->from->clips[clip], name);
     return copy;
 }

@@ -29,7 +29,7 @@ json_t *revision_clips(revision *self);
 json_t *revision_entry(revision *self, int clip);
 json_t *revision_only_entry(revision *self, int clip);
 
-/* Takes the entry out, and hands the settings of its file on to another that names that. */
+/* Takes the entry out, and hands the settings of its file on to another that names that. Mirror images stay. */
 void revision_remove(revision *self, int clip);
 
 /* A copy that can stand beside it, under another name. */

@@ -10,8 +10,10 @@
 
 static void describe(const origins *from, const scene *subject) {
     const skel_clip_origin *origin = &from->clips[subject->clip];
-    const char *mirrored = json_string_value(origins_key(from, subject->clip, "mirror"));
-    char *source = mirrored ? text_format("the mirror image of %s", mirrored) : text_format("%s in %s", origin->take, basename(origin->file));
+    const json_t *mirror = origins_key(from, subject->clip, "mirror");
+    const char *mirrored = json_is_object(mirror) ? origin->take : json_string_value(mirror);
+    char *source = mirrored ? text_format("the mirror image of %s", mirrored)
+                            : text_format("%s in %s", origin->take, basename(origin->file));
     ui_name(UI_SELECTED, scene_clip_name(subject, subject->clip));
     ui_name(UI_DIM, source);
     free(source);

@@ -2,6 +2,7 @@
 #include "base/allocate.h"
 #include "panels.h"
 #include "viewer/actions.h"
+#include "viewer/editing.h"
 
 #include <stdlib.h>
 
@@ -39,7 +40,9 @@ static void draw_animation(viewer *self, const stage *set) {
     if (ui_segments("motion", &motion, motion_names, COUNT_OF(motion_names)))
         action_set_motion(self, (motion_choice)motion);
     if (motion != MOTION_KEYED && set->play.root == SKEL_NONE) ui_paragraph(UI_DIM, "No clip moves the root.");
-    if (either("Angles", "Slerp", "As written", &self->chosen->import.angles_as_written)) shelf_reload(self->models);
+    bool are_as_written = editing_angles_are_as_written(self);
+    if (either("Angles", "Slerp", "As written", &are_as_written))
+        editing_ask(self, EDIT_ANGLES, json_boolean(are_as_written));
     either("Skinning", "Linear", "Dual quaternion", &self->chosen->dual_quaternions);
 }
 
