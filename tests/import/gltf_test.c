@@ -107,6 +107,26 @@ TEST(sparse_morph_targets_take_memory_only_for_what_they_move) {
     text_free(&members);
 }
 
+/* The triangle uses its corners backwards, and leaves element 3 out. The normals are not sparse. */
+TEST(listed_elements_of_a_target_reach_the_vertices_that_use_them) {
+    gltf file = {0};
+    gltf_view(&file, UNSIGNED_SHORT, "0 3", "");
+    gltf_view(&file, FLOAT, "0 0 4  9 9 9", "");
+    gltf_floats(&file, 3, "0 0 0  1 0 0  0 1 0  5 5 5");
+    gltf_floats(&file, 3, "0 0 1  0 0 1  0 0 1  0 0 1");
+    gltf_numbers(&file, UNSIGNED_INT, 1, "2 1 0", "");
+    gltf_accessor(&file, "{'componentType':5126,'count':4,'type':'VEC3','sparse':{'count':2,'values':{'bufferView':1},"
+                         "'indices':{'bufferView':0,'componentType':5123}}}");
+    gltf_floats(&file, 3, "1 0 -1  0 0 0  0 0 0  0 0 0");
+    posed *now =
+        load_gltf(&file,
+                  "'nodes':[{'mesh':0}],'meshes':[{'weights':[1,0.5,0],'primitives':[{'indices':2,'attributes':"
+                  "{'POSITION':0,'NORMAL':1},'targets':[{'POSITION':3,'NORMAL':4},{'POSITION':3},{'NORMAL':3}]}]}]",
+                  NULL);
+    assert_floats_near(now->normals[vertex_at(now, 0, 0, 6)], 1e-6, 1, 0, 0);
+    assert_floats_near(now->normals[vertex_at(now, 0, 1, 0)], 1e-6, 0, 0, 1);
+}
+
 TEST(morph_targets_that_would_take_quadratic_time_are_refused) {
     enum { TARGETS = 15000 };
     gltf file = {0};
@@ -356,6 +376,7 @@ int main(void) {
         cmocka_unit_test(interleaved_and_normalised_attributes_are_decoded),
         cmocka_unit_test(sparse_accessors_replace_elements_of_a_view_or_of_zeros),
         cmocka_unit_test(sparse_morph_targets_take_memory_only_for_what_they_move),
+        cmocka_unit_test(listed_elements_of_a_target_reach_the_vertices_that_use_them),
         cmocka_unit_test(morph_targets_that_would_take_quadratic_time_are_refused),
         cmocka_unit_test(strips_and_fans_keep_their_winding_and_get_flat_normals),
         cmocka_unit_test(lines_are_read_and_points_are_skipped),

@@ -33,26 +33,35 @@ static void locate(gltf_reader *r, item user, accessor *into) {
     into->bytes = view.bytes + (room ? offset : 0);
 }
 
-static void apply_sparse(gltf_reader *r, item sparse, accessor *to) {
-    const size_t count = size_or(r, sparse, "count", 0), size = element_size(to);
+sparse_elements accessor_sparse_elements(gltf_reader *r, const accessor *of) {
+    const item sparse = member(of->source, "sparse");
+    const size_t count = size_or(r, sparse, "count", 0);
     accessor places = {.source = sparse, .count = count, .type = component_of(r, member(sparse, "indices")), .size = 1};
-    accessor values = {.count = count, .type = to->type, .size = to->size};
+    sparse_elements found = {.values = *of};
+    found.values.count = count;
     locate(r, member(sparse, "indices"), &places);
-    locate(r, member(sparse, "values"), &values);
-    uint32_t *indices = NEW_RAW(r->ld, uint32_t, count);
-    accessor_integers(r, &places, (selection){NULL, count}, indices);
+    locate(r, member(sparse, "values"), &found.values);
+    found.places = NEW_RAW(r->ld, uint32_t, count);
+    accessor_integers(r, &places, (selection){NULL, count}, found.places);
+    for (size_t i = 0; i < count; i++)
+        if (found.places[i] >= of->count)
+            FAIL(r, sparse, "has the sparse index %u, but a count of %zu", found.places[i], of->count);
+    return found;
+}
 
-    unsigned char *dense = load_alloc(r->ld, to->count, size);
-    for (size_t i = 0; to->stride && i < to->count; i++) memcpy(dense + i * size, to->bytes + i * to->stride, size);
-    for (size_t i = 0; i < count; i++) {
-        if (indices[i] >= to->count)
-            FAIL(r, sparse, "has the sparse index %u, but a count of %zu", indices[i], to->count);
-        memcpy(dense + indices[i] * size, values.bytes + i * values.stride, size);
-    }
-    RELEASE(r->ld, indices, count);
-    load_tick(r->ld, to->count);
-    to->bytes = to->own_bytes = dense;
-    to->stride = size;
+void accessor_complete(gltf_reader *r, accessor *opened) {
+    if (!member(opened->source, "sparse").json) return;
+    const sparse_elements given = accessor_sparse_elements(r, opened);
+    const size_t size = element_size(opened);
+    unsigned char *dense = load_alloc(r->ld, opened->count, size);
+    for (size_t i = 0; opened->stride && i < opened->count; i++)
+        memcpy(dense + i * size, opened->bytes + i * opened->stride, size);
+    for (size_t i = 0; i < given.values.count; i++)
+        memcpy(dense + given.places[i] * size, given.values.bytes + i * given.values.stride, size);
+    RELEASE(r->ld, given.places, given.values.count);
+    load_tick(r->ld, opened->count);
+    opened->bytes = opened->own_bytes = dense;
+    opened->stride = size;
 }
 
 accessor accessor_shape(gltf_reader *r, item source, uint32_t size) {
@@ -71,7 +80,6 @@ static accessor read_accessor(gltf_reader *r, item source, uint32_t size) {
         locate(r, source, &made);
     else if (made.count > r->bytes_seen + FREE_ZEROS)
         FAIL(r, source, "has a count of %zu, with no data behind it", made.count);
-    if (member(source, "sparse").json) apply_sparse(r, member(source, "sparse"), &made);
     return made;
 }
 
@@ -92,7 +100,9 @@ static const accessor *find_accessor(gltf_reader *r, item user, const char *key,
         *passing = read_accessor(r, source, (uint32_t)size);
         return passing;
     }
-    if (!kept->size) *kept = read_accessor(r, source, (uint32_t)size);
+    if (kept->size) return kept;
+    *kept = read_accessor(r, source, (uint32_t)size);
+    accessor_complete(r, kept);
     return kept;
 }
 

@@ -17,11 +17,6 @@ size_t listed_count(const gltf_reader *r, const char *list) {
     return length_of(whole_list(r, list));
 }
 
-static bool is_size(item of) {
-    const double number = as_number(of);
-    return is_number(of) && number >= 0 && number <= UINT32_MAX && number == (uint32_t)number;
-}
-
 item referent(gltf_reader *r, item reference, const char *list) {
     const double index = as_number(reference);
     const item found = is_size(reference) ? listed_item(r, list, (size_t)index) : (item){NULL, list, 0};

@@ -35,7 +35,7 @@ typedef struct gltf_reader {
     LIST(byte_range) data_uris; /* lifted out of the text */
     LIST(byte_range) held;      /* files and decoded URIs */
     size_t bytes_seen;          /* of the file and of the buffers that have been opened */
-    uint64_t morphed_vertices;  /* the vertices of the meshes so far, once for each morph target */
+    uint64_t morphed_vertices;  /* how many the morph targets so far have visited */
     map made;                   /* what has been made of each JSON value or accessor, by a name for the purpose */
 
     struct accessor *accessors; /* for each of the file's; of size 0 until it is read */
@@ -83,6 +83,11 @@ static inline bool is_number(item of) {
 /* 0 if it is no number. */
 static inline double as_number(item of) {
     return !is_number(of) ? 0 : of.json->kind == PARSED_REAL ? of.json->real : (double)of.json->integer;
+}
+
+static inline bool is_size(item of) {
+    const double number = as_number(of);
+    return is_number(of) && number >= 0 && number <= UINT32_MAX && number == (uint32_t)number;
 }
 
 /* NULL if it is no string. */
@@ -171,9 +176,19 @@ accessor accessor_shape(gltf_reader *r, item source, uint32_t size);
 /* NULL if the key is absent, or with a warning if it names no accessor of `least` to `most` components. */
 const accessor *accessor_of(gltf_reader *r, item user, const char *key, uint32_t least, uint32_t most);
 
-/* The same for one that is not kept, as the many sparse ones of morph targets must not be. Close `out` in any case. */
+/* The same for one that is not kept, as the many sparse ones of morph targets must not be. Its sparse elements are not
+ * in place until it is completed. Close `out` in any case. */
 const accessor *accessor_open(gltf_reader *r, item user, const char *key, uint32_t size, accessor *out);
+void accessor_complete(gltf_reader *r, accessor *opened);
 void accessor_close(gltf_reader *r, accessor *opened);
+
+typedef struct sparse_elements {
+    accessor values;
+    uint32_t *places; /* of each value, for the caller to release */
+} sparse_elements;
+
+/* Those that a sparse accessor lists. */
+sparse_elements accessor_sparse_elements(gltf_reader *r, const accessor *of);
 
 /* Which elements to read: these, or if `indices` is NULL, the first `count`. They must exist. */
 typedef struct selection {

@@ -20,12 +20,7 @@ uint32_t set_count(const batch *of, const char *name, uint32_t most) {
     return count;
 }
 
-static selection picks_of(const batch *of) {
-    return (selection){of->picks.items, of->picks.count};
-}
-
-/* `found`, unless it is too short for the batch. */
-static const accessor *if_whole(gltf_reader *r, const batch *of, item holder, const char *name, const accessor *found) {
+const accessor *if_whole(gltf_reader *r, const batch *of, item holder, const char *name, const accessor *found) {
     if (!found || found->count >= of->positions->count) return found;
     WARN(r, SKEL_WARNING_VALUE, holder, "has %zu positions but %zu of %s, which is ignored", of->positions->count,
          found->count, name);
@@ -43,10 +38,8 @@ static const accessor *attribute(gltf_reader *r, const batch *of, const char *na
     return batch_attribute(r, of, name, size, strcmp(name, "COLOR_0") == 0 ? 4 : size);
 }
 
-/* `from` may be NULL. */
-static void read_floats(gltf_reader *r, const batch *of, const accessor *from, float factor, float *out,
-                        size_t stride) {
-    if (from && !accessor_floats(r, from, picks_of(of), factor, out, stride))
+void accessor_read(gltf_reader *r, const accessor *from, selection which, float factor, float *out, size_t stride) {
+    if (from && !accessor_floats(r, from, which, factor, out, stride))
         WARN(r, SKEL_WARNING_VALUE, from->source, "has numbers that are huge or not finite; they become %d", 0);
 }
 
@@ -78,8 +71,8 @@ static vertex_layout layout_of(gltf_reader *r, const batch_list *batches) {
 
 static void read_attribute(gltf_reader *r, const batch *of, const char *name, uint32_t size, doc_mesh *mesh,
                            uint32_t offset) {
-    read_floats(r, of, attribute(r, of, name, size), 1, mesh_attributes(mesh, (uint32_t)of->first_vertex) + offset,
-                mesh->layout.size);
+    accessor_read(r, attribute(r, of, name, size), picks_of(of), 1,
+                  mesh_attributes(mesh, (uint32_t)of->first_vertex) + offset, mesh->layout.size);
 }
 
 void read_vertices(gltf_reader *r, const batch_list *batches, doc_mesh *mesh) {
@@ -106,56 +99,6 @@ void read_vertices(gltf_reader *r, const batch_list *batches, doc_mesh *mesh) {
         float *handedness = mesh_attributes(mesh, i) + layout.tangent + 3;
         *handedness = *handedness < 0 ? -1.0f : 1.0f;
     }
-}
-
-/* ---- Morph targets ---- */
-
-/* Writes what a target adds to an attribute of the batch's vertices. Returns `out`, or NULL if it adds nothing. */
-static const float *read_target(gltf_reader *r, const batch *of, item target, const char *name, float factor,
-                                float *out) {
-    accessor opened;
-    const accessor *found = if_whole(r, of, target, name, accessor_open(r, target, name, 3, &opened));
-    read_floats(r, of, found, factor, out, 3);
-    accessor_close(r, &opened);
-    return found ? out : NULL;
-}
-
-/* Each target is read for every vertex, however little of the file it takes. */
-static void count_morphed_vertices(gltf_reader *r, uint64_t count) {
-    enum { FREE_MILLIONS = 250, MOST_PER_BYTE = 100 };
-    r->morphed_vertices += count;
-    if (r->morphed_vertices > FREE_MILLIONS * UINT64_C(1000000) + MOST_PER_BYTE * (uint64_t)r->bytes_seen)
-        load_fail(
-            r->ld, SKEL_ERROR_LIMIT, r->file,
-            "morph targets times their vertices are past the limit of %d million and %d for each byte of the file",
-            FREE_MILLIONS, MOST_PER_BYTE);
-}
-
-void read_morphs(gltf_reader *r, const batch_list *batches, size_t count, doc_mesh *mesh) {
-    count_morphed_vertices(r, (uint64_t)count * mesh->point_count);
-    /* Normals that a target leaves out stay as they are, but flat ones follow their faces. */
-    bool has_normals = false;
-    FOR_LIST (const batch, each, *batches) {
-        has_normals |= member(each->attributes, "NORMAL").json != NULL;
-        if (length_of(each->targets) != count)
-            WARN(r, SKEL_WARNING_VALUE, each->targets,
-                 "has primitives with %zu and %zu morph targets; the first number counts", count,
-                 length_of(each->targets));
-    }
-    const size_t room = count ? 3 * mesh->point_count : 0;
-    float *moves = NEW_RAW(r->ld, float, 2 * room), *turns = moves + room;
-    for (size_t i = 0; i < count; i++) {
-        mesh_add_morph(r->ld, mesh, has_normals);
-        FOR_LIST (const batch, each, *batches) {
-            const item target = element_at(each->targets, i);
-            const float *positions = read_target(r, each, target, "POSITION", r->meter, moves);
-            const float *normals = has_normals ? read_target(r, each, target, "NORMAL", 1, turns) : NULL;
-            if (positions || normals)
-                mesh_add_shifts(r->ld, mesh, each->first_vertex, each->picks.count, positions, normals);
-            load_tick(r->ld, 20);
-        }
-    }
-    RELEASE(r->ld, moves, 2 * room);
 }
 
 /* ---- Influences ---- */

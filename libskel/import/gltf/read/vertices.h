@@ -16,6 +16,16 @@ typedef struct batch {
 
 typedef LIST(batch) batch_list;
 
+static inline selection picks_of(const batch *of) {
+    return (selection){of->picks.items, of->picks.count};
+}
+
+/* `found`, unless it is too short for the batch. */
+const accessor *if_whole(gltf_reader *r, const batch *of, item holder, const char *name, const accessor *found);
+
+/* accessor_floats with a warning for its result. `from` may be NULL. */
+void accessor_read(gltf_reader *r, const accessor *from, selection which, float factor, float *out, size_t stride);
+
 /* How many of the attributes NAME_0, NAME_1 and so on the batch has, up to `most`. */
 uint32_t set_count(const batch *of, const char *name, uint32_t most);
 
@@ -29,6 +39,8 @@ bool is_played_attribute(const char *name);
 void carry_attributes(gltf_reader *r, const batch_list *batches, size_t point_count, mesh_origin *out);
 
 void read_vertices(gltf_reader *r, const batch_list *batches, doc_mesh *mesh);
+
+/* Reads `count` targets (morphs.c). */
 void read_morphs(gltf_reader *r, const batch_list *batches, size_t count, doc_mesh *mesh);
 
 /* Leaves the mesh static if no batch has joints. */
