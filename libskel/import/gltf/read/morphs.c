@@ -6,26 +6,26 @@
 enum { POSITIONS, NORMALS, SHIFTED_ATTRIBUTES };
 static const char *const attribute_names[SHIFTED_ATTRIBUTES] = {"POSITION", "NORMAL"};
 
-/* A batch finds its vertices by their elements only if it uses at least one element in this many. */
+/* A pool finds its vertices by their elements only if it uses at least one element in this many. */
 enum { MOST_ELEMENTS_PER_PICK = 8 };
 
 typedef struct morph_reading {
     gltf_reader *r;
     doc_mesh *mesh;
     int attribute_count;
-    vec3 *shifts[SHIFTED_ATTRIBUTES]; /* of a batch's vertices; all zeros between targets */
+    vec3 *shifts[SHIFTED_ATTRIBUTES]; /* of a pool's vertices; all zeros between targets */
     LIST(uint32_t) listed;            /* the vertices that have been written there, unless all have */
     bool has_all;
 } morph_reading;
 
 /* Whether only the elements that an accessor lists need be read, since the others are zeros. */
-static bool is_listed(const batch *of, item source) {
+static bool is_listed(const vertex_pool *of, item source) {
     return !member(source, "bufferView").json && member(source, "sparse").json &&
            of->positions->count <= MOST_ELEMENTS_PER_PICK * of->picks.count;
 }
 
 /* Targets can share their accessors, so the size of the file does not bound the work. */
-static void count_visits(gltf_reader *r, const batch *of, size_t target_count) {
+static void count_visits(gltf_reader *r, const vertex_pool *of, size_t target_count) {
     enum { FREE_MILLIONS = 250, MOST_PER_BYTE = 100 };
     for (size_t target = 0; target < target_count; target++) {
         size_t most = 1;
@@ -47,15 +47,15 @@ static void count_visits(gltf_reader *r, const batch *of, size_t target_count) {
             FREE_MILLIONS, MOST_PER_BYTE);
 }
 
-/* For each element of the batch's accessors, the number of its vertex plus one, or 0. */
-static uint32_t *vertex_numbers(load *ld, const batch *of) {
+/* For each element of the pool's accessors, the number of its vertex plus one, or 0. */
+static uint32_t *vertex_numbers(load *ld, const vertex_pool *of) {
     uint32_t *numbers = NEW(ld, uint32_t, of->positions->count);
     for (uint32_t i = 0; i < of->picks.count; i++) numbers[of->picks.items[i]] = i + 1;
     return numbers;
 }
 
-static void read_listed(morph_reading *work, const batch *of, const uint32_t *numbers, const sparse_elements *given,
-                        float factor, vec3 *out) {
+static void read_listed(morph_reading *work, const vertex_pool *of, const uint32_t *numbers,
+                        const sparse_elements *given, float factor, vec3 *out) {
     for (uint32_t i = 0; i < given->values.count; i++) {
         const uint32_t number = given->places[i] < of->positions->count ? numbers[given->places[i]] : 0;
         if (!number) continue;
@@ -65,8 +65,8 @@ static void read_listed(morph_reading *work, const batch *of, const uint32_t *nu
     RELEASE(work->r->ld, given->places, given->values.count);
 }
 
-/* Writes what a target adds to one attribute of the batch's vertices. `numbers` are made when they are first needed. */
-static void read_shifts(morph_reading *work, const batch *of, uint32_t **numbers, item target, int attribute) {
+/* Writes what a target adds to one attribute of the pool's vertices. `numbers` are made when they are first needed. */
+static void read_shifts(morph_reading *work, const vertex_pool *of, uint32_t **numbers, item target, int attribute) {
     gltf_reader *r = work->r;
     const char *name = attribute_names[attribute];
     const float factor = attribute == POSITIONS ? r->meter : 1;
@@ -84,14 +84,14 @@ static void read_shifts(morph_reading *work, const batch *of, uint32_t **numbers
     work->has_all = true;
 }
 
-/* Hands the shifts of some of a batch's vertices to the mesh, and clears them, so that none is added twice. */
-static void move_to_mesh(morph_reading *work, const batch *of, size_t first, size_t count) {
+/* Hands the shifts of some of a pool's vertices to the mesh, and clears them, so that none is added twice. */
+static void move_to_mesh(morph_reading *work, const vertex_pool *of, size_t first, size_t count) {
     mesh_add_shifts(work->r->ld, work->mesh, of->first_vertex + first, count, work->shifts[POSITIONS][first],
                     work->attribute_count > NORMALS ? work->shifts[NORMALS][first] : NULL);
     for (int i = 0; i < work->attribute_count; i++) memset(work->shifts[i][first], 0, count * sizeof(vec3));
 }
 
-static void read_target(morph_reading *work, const batch *of, uint32_t **numbers, item target) {
+static void read_target(morph_reading *work, const vertex_pool *of, uint32_t **numbers, item target) {
     work->listed.count = 0;
     work->has_all = false;
     for (int i = 0; i < work->attribute_count; i++) read_shifts(work, of, numbers, target, i);
@@ -100,10 +100,10 @@ static void read_target(morph_reading *work, const batch *of, uint32_t **numbers
     load_tick(work->r->ld, 20);
 }
 
-void read_morphs(gltf_reader *r, const batch_list *batches, size_t count, doc_mesh *mesh) {
+void read_morphs(gltf_reader *r, const pool_list *pools, size_t count, doc_mesh *mesh) {
     /* Normals that a target leaves out stay as they are, but flat ones follow their faces. */
     bool has_normals = false;
-    FOR_LIST (const batch, each, *batches) {
+    FOR_LIST (const vertex_pool, each, *pools) {
         has_normals |= member(each->attributes, "NORMAL").json != NULL;
         if (length_of(each->targets) != count)
             WARN(r, SKEL_WARNING_VALUE, each->targets,
@@ -114,13 +114,13 @@ void read_morphs(gltf_reader *r, const batch_list *batches, size_t count, doc_me
     if (!count) return;
     morph_reading work = {.r = r, .mesh = mesh, .attribute_count = has_normals ? SHIFTED_ATTRIBUTES : 1};
     for (int i = 0; i < work.attribute_count; i++) work.shifts[i] = NEW(r->ld, vec3, mesh->point_count);
-    uint32_t **numbers = NEW(r->ld, uint32_t *, batches->count);
+    uint32_t **numbers = NEW(r->ld, uint32_t *, pools->count);
     for (size_t target = 0; target < count; target++) {
         mesh_add_morph(r->ld, mesh, has_normals);
-        for (size_t i = 0; i < batches->count; i++)
-            read_target(&work, &batches->items[i], &numbers[i], element_at(batches->items[i].targets, target));
+        for (size_t i = 0; i < pools->count; i++)
+            read_target(&work, &pools->items[i], &numbers[i], element_at(pools->items[i].targets, target));
     }
-    for (size_t i = 0; i < batches->count; i++) RELEASE(r->ld, numbers[i], batches->items[i].positions->count);
+    for (size_t i = 0; i < pools->count; i++) RELEASE(r->ld, numbers[i], pools->items[i].positions->count);
     for (int i = 0; i < work.attribute_count; i++) RELEASE(r->ld, work.shifts[i], mesh->point_count);
     LIST_RELEASE(r->ld, work.listed);
 }
