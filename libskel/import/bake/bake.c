@@ -45,6 +45,7 @@ typedef struct clip_baking {
     const skel_skeleton *skeleton;
     uint64_t rest_hash;
     span *clips;
+    joint_finder finder;
 } clip_baking;
 
 /* A clip that is baked already is copied if it can be, so that its error does not grow. One from format version 1,
@@ -58,10 +59,10 @@ static bool can_copy(const clip_baking *work, const doc_clip *source) {
 }
 
 static void add_clip(void *context, size_t index, const doc_clip *source) {
-    const clip_baking *work = context;
+    clip_baking *work = context;
     load *ld = work->out->ld;
     load_progress(ld, index + 1, work->joints->doc->clips.count + 1);
-    const skel_clip *keys = can_copy(work, source) ? source->baked : encode_clip(ld, work->joints, source);
+    const skel_clip *keys = can_copy(work, source) ? source->baked : encode_clip(ld, &work->finder, index, source);
     const skel_clip *clip = annotate_clip(ld, work->joints, work->body, source, keys);
     if (keys != source->baked) load_release(ld, (void *)keys, keys->size, 1);
     blob_link_block(work->out, &work->clips[index], clip, clip->size);
@@ -73,7 +74,8 @@ static void bake_clips(blob *out, const rig *joints, const legs *body, asset_blo
                         body,
                         &block->skeleton,
                         rest_pose_hash(&joints->rest),
-                        BLOB_OPEN(out, block->clips, span, joints->doc->clips.count)};
+                        BLOB_OPEN(out, block->clips, span, joints->doc->clips.count),
+ joint_finder_of(out->ld, joints)};
     document_visit_clips(out->ld, joints->doc, add_clip, &work);
 }
 

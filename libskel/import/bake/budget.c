@@ -39,6 +39,12 @@ static void extend(extent *most, const skel_transform *transform) {
     most->slant = larger(most->slant, glm_vec3_norm2(slant));
 }
 
+float transform_stretch(const skel_transform *transform) {
+    extent most = {0};
+    extend(&most, transform);
+    return stretch_of((extent){.scale = most.scale, .slant = sqrtf(most.slant)});
+}
+
 static extent extent_of(load *ld, motion *moving, const skel_transform *constant, const doc_clip *clip) {
     extent most = {0};
     extend(&most, constant);
@@ -63,12 +69,14 @@ static extent extent_of(load *ld, motion *moving, const skel_transform *constant
     return (extent){sqrtf(most.distance), most.scale, sqrtf(most.shear), sqrtf(most.slant)};
 }
 
-static void find_motions(load *ld, const rig *joints, const doc_clip *clip, lane_set *set) {
+static void find_motions(load *ld, const doc_clip *clip, lane_set *set) {
+    const rig *joints = set->joints;
     const document *doc = joints->doc;
     playback play = playback_of(ld, doc, clip);
-    for (size_t i = 0; i < joints->joint_count + joints->tracks.count; i++) {
-        const bool is_joint = i < joints->joint_count;
-        const size_t source = is_joint ? joints->sources[i] : joints->tracks.items[i - joints->joint_count].source;
+    for (size_t i = 0; i < lane_count(set); i++) {
+        const bool is_joint = i < set->joint_count;
+        const size_t source =
+            is_joint ? joints->sources[set->lanes[i].index] : joints->tracks.items[i - set->joint_count].source;
         motion *moving = set->lanes[i].motion =
             is_joint ? motion_of_node(&play, source) : motion_of_track(&play, source);
         if (moving) {
@@ -83,6 +91,24 @@ static void find_motions(load *ld, const rig *joints, const doc_clip *clip, lane
     }
 }
 
+static lane_set choose_lanes(load *ld, joint_finder *finder, size_t index, const doc_clip *clip) {
+    const rig *joints = finder->joints;
+    lane_set set = {.joints = joints, .joint_count = joints->joint_count};
+    joint_list touched = {0};
+    if (find_touched_joints(ld, finder, index, clip, &touched))
+        set = (lane_set){joints, (uint32_t)touched.count, finder->subtrees, .places = finder->places};
+    set.lanes = NEW(ld, lane, lane_count(&set));
+    set.constants = NEW_RAW(ld, skel_transform, lane_count(&set));
+    for (uint32_t i = 0; i < set.joint_count; i++) {
+        const uint32_t joint = set.lanes[i].index = set.places ? touched.items[i] : i;
+        const int32_t parent = joints->parents[joint];
+        set.lanes[i].parent = parent == SKEL_NONE ? SKEL_NONE : lane_of_joint(&set, (uint32_t)parent);
+    }
+    for (uint32_t i = 0; i < joints->tracks.count; i++)
+        set.lanes[set.joint_count + i] = (lane){.index = joints->joint_count + i, .parent = SKEL_NONE};
+    return set;
+}
+
 /* What is known of each joint while budgets are worked out. */
 typedef struct joint_bounds {
     extent most;
@@ -92,47 +118,46 @@ typedef struct joint_bounds {
     float weight, above, below;   /* its claim on the tolerance, and the heaviest chains of claims on either side */
 } joint_bounds;
 
-static float rest_stretch(const rig *joints, uint32_t joint) {
-    extent at_rest = {0};
-    extend(&at_rest, &joints->doc->nodes.items[joints->sources[joint]].rest);
-    return stretch_of((extent){.scale = at_rest.scale, .slant = sqrtf(at_rest.slant)});
-}
-
-static void bound_joints(load *ld, const rig *joints, const doc_clip *clip, const lane_set *set, joint_bounds *bounds) {
-    float farthest = 0;
-    for (uint32_t i = 0; i < joints->joint_count; i++) {
-        const joint_bounds *parent = joints->parents[i] == SKEL_NONE ? NULL : &bounds[joints->parents[i]];
+static void bound_joints(load *ld, const doc_clip *clip, const lane_set *set, joint_bounds *bounds) {
+    const rig *joints = set->joints;
+    float farthest = set->subtrees ? set->subtrees[joints->joint_count].reach : 0;
+    for (uint32_t i = 0; i < set->joint_count; i++) {
+        const lane *each = &set->lanes[i];
+        const doc_node *node = &joints->doc->nodes.items[joints->sources[each->index]];
+        const joint_bounds *parent = each->parent == SKEL_NONE ? NULL : &bounds[each->parent];
         joint_bounds *own = &bounds[i];
-        own->most = extent_of(ld, set->lanes[i].motion, &set->constants[i], clip);
+        own->most = extent_of(ld, each->motion, &set->constants[i], clip);
         own->parent_scale = parent ? parent->parent_scale * stretch_of(parent->most) : 1;
         own->distance = (parent ? parent->distance : 0) + own->parent_scale * own->most.distance;
-        own->reach = joints->payloads[i].radius;
+        own->reach = set->subtrees ? set->subtrees[each->index].reach : joints->payloads[each->index].radius;
         if (!(own->distance + own->parent_scale * stretch_of(own->most) * (1 + own->reach) < LARGEST_LENGTH))
             load_fail(ld, SKEL_ERROR_DATA, clip->place,
-                      "clip \"%s\" makes node \"%s\" too large or too far away for a float", clip->name,
-                      joints->doc->nodes.items[joints->sources[i]].name);
+                      "clip \"%s\" makes node \"%s\" too large or too far away for a float", clip->name, node->name);
         const float scale = own->parent_scale * stretch_of(own->most);
-        own->rest_scale = (parent ? parent->rest_scale : 1) * rest_stretch(joints, i);
+        own->rest_scale = (parent ? parent->rest_scale : 1) * transform_stretch(&node->rest);
         own->growth = scale / (own->rest_scale > 1e-9f ? own->rest_scale : 1);
         farthest = fmaxf(farthest, own->distance + scale * own->reach);
     }
-    for (uint32_t i = joints->joint_count; i-- > 0;) {
+    for (uint32_t i = set->joint_count; i-- > 0;) {
         /* A skin can walk away from the node that places it. */
-        const payload *carried = &joints->payloads[i];
+        const payload *carried = &joints->payloads[set->lanes[i].index];
         bounds[i].reach = fmaxf(bounds[i].reach, fminf(carried->radius + carried->placing * farthest, LARGEST_LENGTH));
-        if (joints->parents[i] == SKEL_NONE) continue;
-        float *reach = &bounds[joints->parents[i]].reach;
+        if (set->lanes[i].parent == SKEL_NONE) continue;
+        float *reach = &bounds[set->lanes[i].parent].reach;
         *reach = fmaxf(*reach,
                        fminf(bounds[i].most.distance + stretch_of(bounds[i].most) * bounds[i].reach, LARGEST_LENGTH));
     }
 }
 
 /* The most that the clip enlarges a joint that places skins, or else one that carries morphs; 0 if there is none. */
-static float growth_of(const rig *joints, const joint_bounds *bounds, bool of_placements) {
+static float growth_of(const lane_set *set, const joint_bounds *bounds, bool of_placements) {
     float most = 0;
-    for (uint32_t i = 0; i < joints->joint_count; i++)
-        if (of_placements ? joints->payloads[i].placing > 0 : joints->payloads[i].morphs)
+    for (uint32_t i = 0; i < set->joint_count; i++) {
+        const uint32_t joint = set->lanes[i].index;
+        const payload *carried = &set->joints->payloads[joint];
+        if (of_placements ? carried->placing > 0 : set->subtrees ? set->subtrees[joint].morphs : carried->morphs)
             most = fmaxf(most, fmaxf(bounds[i].growth, 1));
+    }
     return most;
 }
 
@@ -151,16 +176,17 @@ static float claim_of(const motion *moving) {
 }
 
 /* A curve needs frames in proportion to sqrt(lever / budget), so claims grow with the lever, but slowly. */
-static void share_among_joints(const rig *joints, joint_bounds *bounds, float size, float tolerance, lane *lanes) {
-    for (uint32_t i = 0; i < joints->joint_count; i++) {
-        set_levers(&lanes[i], &bounds[i], size);
+static void share_among_joints(lane_set *set, joint_bounds *bounds, float tolerance) {
+    lane *lanes = set->lanes;
+    for (uint32_t i = 0; i < set->joint_count; i++) {
+        set_levers(&lanes[i], &bounds[i], set->size);
         bounds[i].weight = claim_of(lanes[i].motion) * sqrtf(lanes[i].levers[STREAM_ROTATION]);
-        const int32_t parent = joints->parents[i];
+        const int32_t parent = lanes[i].parent;
         bounds[i].above = parent == SKEL_NONE ? 0 : bounds[parent].above + bounds[parent].weight;
     }
-    for (uint32_t i = joints->joint_count; i-- > 0;) {
+    for (uint32_t i = set->joint_count; i-- > 0;) {
         const joint_bounds *own = &bounds[i];
-        const int32_t parent = joints->parents[i];
+        const int32_t parent = lanes[i].parent;
         if (parent != SKEL_NONE) bounds[parent].below = fmaxf(bounds[parent].below, own->weight + own->below);
         if (own->weight == 0) continue;
         lanes[i].noise = float_noise * (lanes[i].levers[STREAM_ROTATION] + own->parent_scale * own->most.distance);
@@ -169,12 +195,13 @@ static void share_among_joints(const rig *joints, joint_bounds *bounds, float si
 }
 
 /* Returns whether a morph weight moves. */
-static bool share_among_tracks(load *ld, const rig *joints, const doc_clip *clip, float growth, lane_set *set) {
+static bool share_among_tracks(load *ld, const doc_clip *clip, float growth, lane_set *set) {
+    const rig *joints = set->joints;
     bool morphs = false;
     for (size_t i = 0; i < joints->tracks.count; i++) {
-        lane *track = &set->lanes[joints->joint_count + i];
+        lane *track = &set->lanes[set->joint_count + i];
         if (!track->motion) continue;
-        const float largest = extent_of(ld, track->motion, &set->constants[joints->joint_count + i], clip).distance;
+        const float largest = extent_of(ld, track->motion, &set->constants[set->joint_count + i], clip).distance;
         const float gain = growth * joints->tracks.items[i].gain;
         if (!(largest * (1 + gain) < LARGEST_LENGTH))
             load_fail(ld, SKEL_ERROR_DATA, clip->place, "clip \"%s\" makes track \"%s\" too large for a float",
@@ -189,41 +216,42 @@ static bool share_among_tracks(load *ld, const rig *joints, const doc_clip *clip
     return morphs;
 }
 
-lane_set lanes_of_clip(load *ld, const rig *joints, const doc_clip *clip) {
-    const size_t count = joints->joint_count + joints->tracks.count;
-    lane_set set = {NEW(ld, lane, count), NEW_RAW(ld, skel_transform, count), 0, 0, 1};
-    find_motions(ld, joints, clip, &set);
-    const float size = set.size = size_of_clip(ld, joints, set.lanes);
-    set.tolerance = ld->options.tolerance > 0 ? ld->options.tolerance : tolerance_per_size * size;
+lane_set lanes_of_clip(load *ld, joint_finder *finder, size_t index, const doc_clip *clip) {
+    const rig *joints = finder->joints;
+    lane_set set = choose_lanes(ld, finder, index, clip);
+    find_motions(ld, clip, &set);
+    set.size = size_of_clip(ld, &set);
+    set.tolerance = ld->options.tolerance > 0 ? ld->options.tolerance : tolerance_per_size * set.size;
 
-    joint_bounds *bounds = NEW(ld, joint_bounds, joints->joint_count);
-    bound_joints(ld, joints, clip, &set, bounds);
+    joint_bounds *bounds = NEW(ld, joint_bounds, set.joint_count);
+    bound_joints(ld, clip, &set, bounds);
     /* A placed vertex is P v, where v is the skinned one, so it errs by at most |P| |dv| + |dP v|. The joints' budgets
      * hold |dv| and |dP v| each to some e, and |P| is at most its stretch at rest times its growth in the clip. That
      * gives (stretch * growth + 1) e. A placement that follows no joint has dP = 0 and no growth, and unplaced
      * vertices err by e itself, which gives max(stretch, 1) e. So e is the tolerance over that factor. */
-    const float placed_growth = growth_of(joints, bounds, true);
+    const float placed_growth = growth_of(&set, bounds, true);
     set.magnification = placed_growth > 0 ? joints->placing * placed_growth + 1 : fmaxf(joints->placing, 1);
-    const float growth = fmaxf(growth_of(joints, bounds, false), 1) * fmaxf(placed_growth, 1);
-    const float joint_share = share_among_tracks(ld, joints, clip, growth, &set) ? 1 - morph_share : 1;
-    share_among_joints(joints, bounds, size, joint_share * set.tolerance / set.magnification, set.lanes);
-    RELEASE(ld, bounds, joints->joint_count);
+    const float growth = fmaxf(growth_of(&set, bounds, false), 1) * fmaxf(placed_growth, 1);
+    const float joint_share = share_among_tracks(ld, clip, growth, &set) ? 1 - morph_share : 1;
+    share_among_joints(&set, bounds, joint_share * set.tolerance / set.magnification);
+    RELEASE(ld, bounds, set.joint_count);
     return set;
 }
 
-float morph_error(const rig *joints, const lane_set *set) {
+float morph_error(const lane_set *set) {
+    const rig *joints = set->joints;
     float most = 0;
     for (size_t i = 0; i < joints->tracks.count; i++)
-        if (joints->tracks.items[i].gain > 0) most = fmaxf(most, set->lanes[joints->joint_count + i].spent);
+        if (joints->tracks.items[i].gain > 0) most = fmaxf(most, set->lanes[set->joint_count + i].spent);
     return most;
 }
 
-float chain_error(load *ld, const rig *joints, const lane_set *set) {
-    float *sums = NEW_RAW(ld, float, joints->joint_count), most = 0;
-    for (uint32_t i = 0; i < joints->joint_count; i++) {
-        sums[i] = set->lanes[i].spent + (joints->parents[i] == SKEL_NONE ? 0 : sums[joints->parents[i]]);
+float chain_error(load *ld, const lane_set *set) {
+    float *sums = NEW_RAW(ld, float, set->joint_count), most = 0;
+    for (uint32_t i = 0; i < set->joint_count; i++) {
+        sums[i] = set->lanes[i].spent + (set->lanes[i].parent == SKEL_NONE ? 0 : sums[set->lanes[i].parent]);
         most = fmaxf(most, sums[i]);
     }
-    RELEASE(ld, sums, joints->joint_count);
+    RELEASE(ld, sums, set->joint_count);
     return most;
 }

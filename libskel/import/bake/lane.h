@@ -2,7 +2,7 @@
 #ifndef SKEL_LANE_H
 #define SKEL_LANE_H
 
-#include "bake/rig.h"
+#include "bake/touched.h"
 #include "evaluate/motion.h"
 
 /* The parts of a transform are numbered from STREAM_ROTATION. */
@@ -11,6 +11,8 @@ static inline float *part_of(const skel_transform *transform, int part) {
 }
 
 typedef struct lane {
+    uint32_t index; /* of its joint, or the rig's joint count plus that of its track */
+    int32_t parent; /* the lane of a joint's parent, or SKEL_NONE */
     motion *motion; /* NULL if it stays at its constant */
 
     /* How many metres something can move for each unit by which a part is off. Errors are sums over the parts. */
@@ -28,22 +30,37 @@ static inline bool lane_has_keys(const lane *of) {
 
 /* A clip's lanes and the transforms that they have where they do not move: joints first, then tracks. */
 typedef struct lane_set {
+    const rig *joints;
+    uint32_t joint_count; /* of those that have lanes */
+
+    /* Both NULL if all have. If not, each lane also answers for its subtree, and the last of those is the model's. */
+    const subtree *subtrees;
+    const uint32_t *places;
+
     lane *lanes;
     skel_transform *constants;
     float size, tolerance; /* in metres */
     float magnification;   /* of the joints' errors, by the nodes that place skins */
 } lane_set;
 
-/* The size, in metres, from which a clip's default tolerance follows (size.c). */
-float size_of_clip(load *ld, const rig *joints, const lane *lanes);
+static inline size_t lane_count(const lane_set *set) {
+    return set->joint_count + set->joints->tracks.count;
+}
 
-/* Finds what a clip moves, and shares the tolerance out so that no chain of joints can add up to more (budget.c). */
-lane_set lanes_of_clip(load *ld, const rig *joints, const doc_clip *clip);
+/* SKEL_NONE if the joint has none, and so stays at rest. */
+static inline int32_t lane_of_joint(const lane_set *set, uint32_t joint) {
+    const uint32_t at = set->places ? set->places[joint] : joint;
+    return at < set->joint_count && set->lanes[at].index == joint ? (int32_t)at : SKEL_NONE;
+}
+
+/* Finds what clip `index` of the document moves, and shares the tolerance out so that no chain of joints can add up to
+ * more. The result holds until the finder's next use (budget.c). */
+lane_set lanes_of_clip(load *ld, joint_finder *finder, size_t index, const doc_clip *clip);
 
 /* The most that the spending of the joints can add up to along a chain, and of the morph weights on a mesh, in metres.
  */
-float chain_error(load *ld, const rig *joints, const lane_set *set);
-float morph_error(const rig *joints, const lane_set *set);
+float chain_error(load *ld, const lane_set *set);
+float morph_error(const lane_set *set);
 
 /* ---- Errors: how far things move if one thing is `played` in place of the `exact` one (error.c) ---- */
 

@@ -20,7 +20,7 @@ typedef LIST(float) time_list;
 
 static size_t break_count(const encoder *work) {
     size_t count = 0;
-    for (size_t i = 0; i < work->joints->joint_count + work->joints->tracks.count; i++)
+    for (size_t i = 0; i < lane_count(&work->set); i++)
         if (work->set.lanes[i].motion) count += motion_breaks(work->set.lanes[i].motion)->count;
     return count;
 }
@@ -60,14 +60,14 @@ static time_list page_times(const encoder *work) {
 /* Exporters leave a joint that has no keys a little off its rest pose, and its scale a little off 1. Those would be
  * constants to store, and planes to go through at every stage of a frame. This takes such parts back to rest while
  * `spent`, along the joint's chain, stays small. Returns how many planes the joint then needs. */
-static uint32_t drop_noise(encoder *work, uint32_t joint, float *spent) {
+static uint32_t drop_noise(encoder *work, size_t at, float *spent) {
     const float tolerance = work->set.tolerance / work->set.magnification;
-    const skel_transform rest = rest_of_lane(&work->joints->rest, joint), none = skel_transform_identity();
-    skel_transform *value = &work->set.constants[joint];
+    const skel_transform rest = rest_of_lane(&work->joints->rest, work->set.lanes[at].index), none = skel_transform_identity();
+    skel_transform *value = &work->set.constants[at];
     uint32_t plane_count = PLANES_RIGID;
     align_rotation(value, &rest);
     for (int part = 0; part < STREAM_COUNT; part++) {
-        const float lever = work->set.lanes[joint].levers[part];
+        const float lever = work->set.lanes[at].levers[part];
         const float allowed = lever > 0 ? glm_min(part_noise * tolerance, chain_noise * tolerance - *spent) : -1;
         const float to_rest = lever * part_distance(value, &rest, part),
                     to_none = lever * part_distance(value, &none, part);
@@ -90,15 +90,17 @@ static uint32_t drop_noise(encoder *work, uint32_t joint, float *spent) {
 static void sort_lanes(encoder *work, constant_list *constants) {
     const rest_pose *rest = &work->joints->rest;
     pose_reach of_tracks = {0};
-    float *spent = NEW(work->ld, float, rest->joint_count);
-    for (uint32_t index = 0; index < rest->joint_count + rest->track_count; index++) {
-        lane *each = &work->set.lanes[index];
+    float *spent = NEW(work->ld, float, work->set.joint_count);
+    if (work->set.subtrees) work->reach.plane_count = rest->plane_count; /* for the joints that have no lanes */
+    for (size_t at = 0; at < lane_count(&work->set); at++) {
+        lane *each = &work->set.lanes[at];
+        const uint32_t index = each->index;
         const bool is_joint = index < rest->joint_count;
-        if (is_joint && work->joints->parents[index] != SKEL_NONE) spent[index] = spent[work->joints->parents[index]];
+        if (each->parent != SKEL_NONE) spent[at] = spent[each->parent];
         if (!lane_has_keys(each) || work->clip->start == work->clip->end) {
             const uint32_t planes =
-                is_joint && work->searches ? drop_noise(work, index, &spent[index]) : PLANES_SHEARED;
-            find_fixed_constants(work->ld, rest, index, &work->set.constants[index], planes, constants,
+                is_joint && work->searches ? drop_noise(work, at, &spent[at]) : PLANES_SHEARED;
+            find_fixed_constants(work->ld, rest, index, &work->set.constants[at], planes, constants,
                                  is_joint ? &work->reach : &of_tracks);
             continue;
         }
@@ -182,7 +184,8 @@ static skel_clip *assemble(const encoder *work, written_pages *from) {
     return made;
 }
 
-const skel_clip *encode_clip(load *ld, const rig *joints, const doc_clip *clip) {
+const skel_clip *encode_clip(load *ld, joint_finder *finder, size_t index, const doc_clip *clip) {
+    const rig *joints = finder->joints;
     written_pages out = {0};
     LIST_RESERVE(ld, out.bundles, 1024); /* which then grows outside the scratch arena */
     const scratch_mark begun = load_begin_scratch(ld);
@@ -190,7 +193,7 @@ const skel_clip *encode_clip(load *ld, const rig *joints, const doc_clip *clip) 
     encoder work = {.ld = ld,
                     .joints = joints,
                     .clip = clip,
-                    .set = lanes_of_clip(ld, joints, clip),
+                    .set = lanes_of_clip(ld, finder, index, clip),
                     .measures = is_small || ld->options.measure,
                     .reach = {.plane_count = PLANES_RIGID},
                     .looseness = usual_looseness};
@@ -198,7 +201,7 @@ const skel_clip *encode_clip(load *ld, const rig *joints, const doc_clip *clip) 
     sort_lanes(&work, &out.fixed);
     if (work.measures) {
         work.lead = clip_time_rounding(ld, clip);
-        work.probes = probes_of(ld, joints, &work.set, work.splines.items, work.splines.count);
+        work.probes = probes_of(ld, &work.set, work.splines.items, work.splines.count);
         work.reader = pose_reader_of(ld, &joints->rest, NULL);
     }
     const time_list times = page_times(&work);

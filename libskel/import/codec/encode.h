@@ -2,9 +2,9 @@
 #ifndef SKEL_ENCODE_H
 #define SKEL_ENCODE_H
 
-#include "bake/rig.h"
+#include "bake/touched.h"
 
-/* A clip in one block of the load's memory, with no name, notes or skeleton yet. The rig must have its payloads. */
-const skel_clip *encode_clip(load *ld, const rig *joints, const doc_clip *clip);
+/* Clip `index` of the document in one block of the load's memory, with no name, notes or skeleton yet. */
+const skel_clip *encode_clip(load *ld, joint_finder *finder, size_t index, const doc_clip *clip);
 
 #endif

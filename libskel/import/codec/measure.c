@@ -10,39 +10,41 @@ enum { SAMPLES_PER_INTERVAL = 4, FEWEST_SAMPLES = 48, MOST_POSES_PER_FRAME = 32,
 
 /* ---- Probes ---- */
 
-static box box_to_probe(const rig *joints, uint32_t joint, float size) {
+static box box_to_probe(const lane_set *set, uint32_t joint) {
+    const rig *joints = set->joints;
     const skel_matrix *at_rest = &joints->doc->nodes.items[joints->sources[joint]].model_from_rest;
     const float scale = glm_vec3_norm(in(at_rest->rows[0])),
-                half = glm_clamp(usual_radius, least_radius * size, most_radius * size) / sqrtf(3) /
-                       (scale > 1e-9f ? scale : 1);
+                radius = glm_clamp(usual_radius, least_radius * set->size, most_radius * set->size);
+    const float half = radius / sqrtf(3) / (scale > 1e-9f ? scale : 1) + (set->subtrees ? set->subtrees[joint].reach : 0);
     box result = {{{-half, -half, -half}, {half, half, half}}};
     box_merge(&result, &joints->payloads[joint].around);
     return result;
 }
 
-probe_list probes_of(load *ld, const rig *joints, const lane_set *set, spline *splines, size_t spline_count) {
+probe_list probes_of(load *ld, const lane_set *set, spline *splines, size_t spline_count) {
     probe_list probes = {0};
-    int32_t *numbers = NEW_RAW(ld, int32_t, joints->joint_count);
-    skel_matrix *still = NEW_RAW(ld, skel_matrix, joints->joint_count);
+    int32_t *numbers = NEW_RAW(ld, int32_t, set->joint_count);
+    skel_matrix *still = NEW_RAW(ld, skel_matrix, set->joint_count);
     const skel_matrix identity = skel_matrix_identity();
-    for (uint32_t joint = 0, next = 0; joint < joints->joint_count; joint++) {
-        const int32_t parent = joints->parents[joint];
+    for (uint32_t at = 0, next = 0; at < set->joint_count; at++) {
+        const uint32_t joint = set->lanes[at].index;
+        const int32_t parent = set->lanes[at].parent;
         probe own = {.joint = joint,
                      .parent = parent == SKEL_NONE ? SKEL_NONE : numbers[parent],
                      .spline = next < spline_count && splines[next].index == joint ? &splines[next++] : NULL,
-                     .local = skel_matrix_from_transform(&set->constants[joint])};
+                     .local = skel_matrix_from_transform(&set->constants[at])};
         if (own.parent == SKEL_NONE) own.above = parent == SKEL_NONE ? identity : still[parent];
-        numbers[joint] = own.spline || own.parent != SKEL_NONE ? (int32_t)probes.count : SKEL_NONE;
-        if (numbers[joint] == SKEL_NONE) {
-            still[joint] = skel_matrix_multiply(&own.above, &own.local);
+        numbers[at] = own.spline || own.parent != SKEL_NONE ? (int32_t)probes.count : SKEL_NONE;
+        if (numbers[at] == SKEL_NONE) {
+            still[at] = skel_matrix_multiply(&own.above, &own.local);
             continue;
         }
-        own.carried = box_to_probe(joints, joint, set->size);
+        own.carried = box_to_probe(set, joint);
         own.radius = box_add_moved(&(box){0}, &own.carried, &identity);
         LIST_ADD(ld, probes, own);
     }
-    RELEASE(ld, numbers, joints->joint_count);
-    RELEASE(ld, still, joints->joint_count);
+    RELEASE(ld, numbers, set->joint_count);
+    RELEASE(ld, still, set->joint_count);
     return probes;
 }
 

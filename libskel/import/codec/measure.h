@@ -19,7 +19,7 @@ typedef struct probe {
 typedef LIST(probe) probe_list;
 
 /* Parents first. The splines are those of the clip's lanes that have keys, in order. */
-probe_list probes_of(load *ld, const rig *joints, const lane_set *set, spline *splines, size_t spline_count);
+probe_list probes_of(load *ld, const lane_set *set, spline *splines, size_t spline_count);
 
 typedef struct gauge {
     load *ld;

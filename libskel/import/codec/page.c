@@ -186,7 +186,7 @@ page encode_page(encoder *work, float start, float end) {
     page_job job = {.work = work, .sheets = moving_sheets(work)};
     page tracks = {0}, made = {.reach = work->reach};
     pack_cautiously(&job, true, &tracks);
-    const float unmeasured = work->fixed_error + morph_error(work->joints, &work->set),
+    const float unmeasured = work->fixed_error + morph_error(&work->set),
                 magnification = work->set.magnification;
 
     if (work->searches) job.gauge = gauge_of(work->ld, &work->probes, &job.sheets, work->clip->start, start, end, 0);
@@ -194,7 +194,7 @@ page encode_page(encoder *work, float start, float end) {
         job.gauge.times.count && search(&job, (work->set.tolerance - unmeasured) / magnification, &made);
     if (!has_searched) {
         pack_cautiously(&job, false, &made);
-        made.error = chain_error(work->ld, work->joints, &work->set);
+        made.error = chain_error(work->ld, &work->set);
     }
     if (work->measures && (!has_searched || work->lead > 0)) {
         if (!work->searches || work->lead > 0)

@@ -37,11 +37,11 @@ static void add_channel(clip_writing *work, size_t sampler_plus_one, int32_t nod
 
 /* ---- Finding the keys ---- */
 
-static node_samplers sample_joint(clip_writing *work, uint32_t joint) {
+static node_samplers sample_joint(clip_writing *work, uint32_t at) {
     gltf_writer *w = work->w;
-    const size_t source = w->joints.sources[joint];
-    const skel_transform *rest = &w->doc->nodes.items[source].rest, *constant = &work->set->constants[joint];
-    lane *own = &work->set->lanes[joint];
+    lane *own = &work->set->lanes[at];
+    const size_t source = w->joints.sources[own->index];
+    const skel_transform *rest = &w->doc->nodes.items[source].rest, *constant = &work->set->constants[at];
     node_samplers result = {0};
     if (!own->motion && clip_stack(w->doc, work->play.clip, source) == w->doc->nodes.items[source].stack) return result;
 
@@ -64,15 +64,16 @@ static node_samplers sample_joint(clip_writing *work, uint32_t joint) {
 
 static void add_node_channels(clip_writing *work) {
     gltf_writer *w = work->w;
-    const uint32_t joint_count = w->joints.joint_count;
+    const uint32_t joint_count = work->set->joint_count;
     node_samplers *samplers = NEW_RAW(w->ld, node_samplers, joint_count);
-    for (uint32_t joint = 0; joint < joint_count; joint++) samplers[joint] = sample_joint(work, joint);
+    for (uint32_t at = 0; at < joint_count; at++) samplers[at] = sample_joint(work, at);
     FOR_LIST (const follower, each, w->followers) {
         const uint32_t joint = (uint32_t)w->joints.numbers[each->source];
-        if (joint >= joint_count) continue;
+        const int32_t at = joint < w->joints.joint_count ? lane_of_joint(work->set, joint) : SKEL_NONE;
+        if (at == SKEL_NONE) continue;
         for (property driven = 0; driven < PROPERTY_WEIGHTS; driven++)
-            add_channel(work, samplers[joint].parts[driven], each->outer, driven);
-        add_channel(work, samplers[joint].inner_rotation, each->node, PROPERTY_ROTATION);
+            add_channel(work, samplers[at].parts[driven], each->outer, driven);
+        add_channel(work, samplers[at].inner_rotation, each->node, PROPERTY_ROTATION);
     }
     load_tick(w->ld, w->followers.count);
     RELEASE(w->ld, samplers, joint_count);
@@ -81,7 +82,7 @@ static void add_node_channels(clip_writing *work) {
 /* All of a mesh's weights share their keys. */
 static size_t sample_weights(clip_writing *work, size_t first_track, uint32_t count) {
     gltf_writer *w = work->w;
-    const size_t first_lane = w->joints.joint_count + (size_t)w->joints.track_numbers[first_track];
+    const size_t first_lane = work->set->joint_count + (size_t)w->joints.track_numbers[first_track];
     lane *lanes = &work->set->lanes[first_lane];
     float *rest = NEW_RAW(w->ld, float, count);
     lane_frames all = {0};
@@ -208,7 +209,7 @@ void write_animation(gltf_writer *w, size_t clip_index) {
         return;
     }
     const scratch_mark begun = load_begin_scratch(w->ld);
-    lane_set set = lanes_of_clip(w->ld, &w->joints, clip);
+    lane_set set = lanes_of_clip(w->ld, &w->finder, clip_index, clip);
     w->tolerances[clip_index] = set.tolerance;
     clip_writing work = {.w = w, .play = playback_of(w->ld, w->doc, clip), .set = &set};
     add_node_channels(&work);

@@ -213,7 +213,7 @@ static const void *scope_of(const document *doc, skel_track_kind kind, size_t in
 static moving_track **list_moving_tracks(gltf_writer *w, const doc_clip *clip, lane_set *set, map *by_owner) {
     moving_track **by_source = NEW(w->ld, moving_track *, w->doc->tracks.count);
     for (size_t i = 0; i < w->joints.tracks.count; i++) {
-        const size_t source = w->joints.tracks.items[i].source, at = w->joints.joint_count + i;
+        const size_t source = w->joints.tracks.items[i].source, at = set->joint_count + i;
         const skel_track *track = &w->doc->tracks.items[source].track;
         if (!set->lanes[at].motion || (track->kind == SKEL_TRACK_MORPH && track->owner != SKEL_NONE)) continue;
         moving_track *added = by_source[source] = NEW(w->ld, moving_track, 1);

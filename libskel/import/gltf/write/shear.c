@@ -86,11 +86,11 @@ void choose_splits(gltf_writer *w) {
     for (size_t i = 0; i < doc->nodes.count; i++) w->is_split[i] = needs_split(w->ld, &doc->nodes.items[i].rest);
     for (size_t clip = 0; clip < doc->clips.count; clip++) {
         const scratch_mark begun = load_begin_scratch(w->ld);
-        const lane_set set = lanes_of_clip(w->ld, &w->joints, &doc->clips.items[clip]);
-        for (uint32_t joint = 0; joint < w->joints.joint_count; joint++) {
-            const float shear = most_shear(w->ld, &set.lanes[joint], &set.constants[joint], &doc->clips.items[clip]);
-            w->is_split[w->joints.sources[joint]] |=
-                shear * set.lanes[joint].levers[STREAM_SHEAR] > dropped_share * set.tolerance;
+        const lane_set set = lanes_of_clip(w->ld, &w->finder, clip, &doc->clips.items[clip]);
+        for (uint32_t at = 0; at < set.joint_count; at++) {
+            const float shear = most_shear(w->ld, &set.lanes[at], &set.constants[at], &doc->clips.items[clip]);
+            w->is_split[w->joints.sources[set.lanes[at].index]] |=
+                shear * set.lanes[at].levers[STREAM_SHEAR] > dropped_share * set.tolerance;
         }
         load_end_scratch(w->ld, begun, NULL, 0);
     }

@@ -15,6 +15,7 @@ typedef struct owned_gltf {
 static void share_tolerance(gltf_writer *w) {
     w->joints = rig_of(w->ld, w->doc);
     rig_add_meshes(w->ld, &w->joints);
+    w->finder = joint_finder_of(w->ld, &w->joints);
     w->tolerances = NEW(w->ld, float, w->doc->clips.count);
 }
 

@@ -54,6 +54,7 @@ typedef struct gltf_writer {
 
     struct written_mesh *meshes; /* for each of the document's */
     rig joints;
+    joint_finder finder;
     float *tolerances; /* for each clip */
     bool *is_split;    /* for each of the document's nodes */
 
