@@ -12,7 +12,7 @@
 
 /* ---- Cameras ---- */
 
-static const box EXTENT = {{{-1, 0, -3}}, {{2, 2, 1}}};
+static const box EXTENT = {.min = {{-1, 0, -3}}, .max = {{2, 2, 1}}};
 
 static vec3s on_screen(viewpoint eye, vec3s point) {
     const vec4s clip = glms_mat4_mulv(glms_mat4_mul(eye.clip_from_view, eye.view_from_model), glms_vec4(point, 1));

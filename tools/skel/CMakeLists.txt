@@ -21,12 +21,12 @@ add_library(skel_tool STATIC ${sources})
 set(libskel ${PROJECT_SOURCE_DIR}/libskel)
 target_sources(skel_tool PRIVATE
     ${libskel}/import/load/image_format.c ${libskel}/import/options/load_options.c ${libskel}/runtime/graph/stored.c)
-target_include_directories(skel_tool PRIVATE ${libskel} ${libskel}/import ${libskel}/runtime ${libskel}/common)
+target_include_directories(skel_tool PRIVATE ${libskel}/import ${libskel}/runtime ${libskel}/common)
 file(GLOB_RECURSE shaders CONFIGURE_DEPENDS *.vert *.geom *.frag)
 skel_embed_text(skel_tool ${shaders})
 target_compile_definitions(skel_tool PUBLIC _GNU_SOURCE)
 target_include_directories(skel_tool SYSTEM PUBLIC ${CGLM_INCLUDE_DIR})
-target_include_directories(skel_tool PUBLIC .)
+target_include_directories(skel_tool PUBLIC . ${libskel})
 target_link_libraries(skel_tool
     PUBLIC skel::import skel::gl PkgConfig::SDL PkgConfig::EPOXY PkgConfig::JANSSON
     PRIVATE PkgConfig::PNG PkgConfig::WEBP GIF::GIF PkgConfig::IMGUI ${CMAKE_DL_LIBS})

@@ -37,7 +37,7 @@ static void fill_queue(const pass *seen) {
         const record_range copies = batch_copies(each->batch);
         for (size_t i = copies.first; i < copies.first + copies.count; i++) {
             const copy *shown = model->visible[i];
-            vec3s center = glms_vec3_center(shown->box.corners[0], shown->box.corners[1]);
+            vec3s center = box_center(shown->bounds);
             model->queue[model->queue_count++] =
                 (blended_copy){glms_mat4_mulv3(seen->view_from_model, center, 1).z, each, shown};
         }

@@ -11,17 +11,18 @@ enum {
 /* The tangent of the widest half angle that a spot's map covers. Beyond it, its texels would be too coarse. */
 static const float WIDEST_SLOPE = 5;
 
-static bounds scene_bounds(const skel_gl_scene *scene) {
-    bounds all = bounds_empty();
+static box scene_bounds(const skel_gl_scene *scene) {
+    box all = box_empty();
     for (const skel_gl_object *object = scene->objects; object < scene->objects + scene->object_count; object++) {
         const skel_gl_model *model = object->model;
-        bounds own = bounds_empty();
+        box own = box_empty();
         for (int i = 0; i < model->instance_count; i++) {
             const copy *copies = copies_of(model, &model->placements[i]);
             for (int character = 0; character < model->character_count; character++)
-                if (copy_shows(&copies[character])) bounds_add(&own, copies[character].box);
+                if (copy_shows(&copies[character])) box_merge(&own, &copies[character].bounds);
         }
-        bounds_add(&all, bounds_moved(own, mat4_of(object->world_from_model)));
+        own = box_transformed(own, mat4_of(object->world_from_model));
+        box_merge(&all, &own);
     }
     return all;
 }
@@ -42,9 +43,9 @@ static window window_around(vec2s low, vec2s high, int size) {
     return fitted;
 }
 
-/* `box` is in the light's space. These two return the width of the window. */
-static float fit_directional(bounds box, int size, mat4s *clip_from_light) {
-    const vec3s low = box.corners[0], high = box.corners[1];
+/* `bounds` is in the light's space. These two return the width of the window. */
+static float fit_directional(box bounds, int size, mat4s *clip_from_light) {
+    const vec3s low = bounds.min, high = bounds.max;
     window fitted = window_around(glms_vec2(low), glms_vec2(high), size);
     float margin = 0.02f * fmaxf(fitted.width, high.z - low.z);
     *clip_from_light = glms_ortho(fitted.low.x, fitted.low.x + fitted.width, fitted.low.y, fitted.low.y + fitted.width,
@@ -52,12 +53,12 @@ static float fit_directional(bounds box, int size, mat4s *clip_from_light) {
     return fitted.width;
 }
 
-static float fit_spot(bounds box, float edge_cosine, int size, mat4s *clip_from_light) {
+static float fit_spot(box bounds, float edge_cosine, int size, mat4s *clip_from_light) {
     const float slope = edge_cosine > 0 ? fminf(tanf(acosf(edge_cosine)), WIDEST_SLOPE) : WIDEST_SLOPE;
-    const float z_far = fmaxf(-1.02f * box.corners[0].z, 1e-9f), z_near = fmaxf(-0.98f * box.corners[1].z, z_far / 500);
+    const float z_far = fmaxf(-1.02f * bounds.min.z, 1e-9f), z_near = fmaxf(-0.98f * bounds.max.z, z_far / 500);
     vec2s low, high;
     for (int i = 0; i < 2; i++) {
-        float least = box.corners[0].raw[i], most = box.corners[1].raw[i];
+        float least = bounds.min.raw[i], most = bounds.max.raw[i];
         low.raw[i] = glm_clamp(fminf(least / z_near, least / z_far), -slope, slope);
         high.raw[i] = glm_clamp(fmaxf(most / z_near, most / z_far), -slope, slope);
     }
@@ -67,8 +68,8 @@ static float fit_spot(bounds box, float edge_cosine, int size, mat4s *clip_from_
     return fitted.width;
 }
 
-/* Aims lamp `index` at `box`, which is in world space, and tells the shaders how to read its map. */
-static eye aim(lighting *lights, int index, bounds box, mat4s world_from_view) {
+/* Aims lamp `index` at `bounds`, which is in world space, and tells the shaders how to read its map. */
+static eye aim(lighting *lights, int index, box bounds, mat4s world_from_view) {
     const struct packed_lamp *caster = &lights->lamps[index];
     const bool is_spot = caster->place.w != 0;
     const int size = (int)lights->shadow_size;
@@ -77,9 +78,9 @@ static eye aim(lighting *lights, int index, bounds box, mat4s world_from_view) {
     mat4s turn = glms_look(GLMS_VEC3_ZERO, axis, fabsf(axis.y) < 0.99f ? GLMS_YUP : GLMS_ZUP);
     eye light = {.view_from_world = glms_translate(turn, glms_vec3_negate(place))};
 
-    box = bounds_moved(box, light.view_from_world);
-    float width = is_spot ? fit_spot(box, caster->cone.x, size, &light.clip_from_view)
-                          : fit_directional(box, size, &light.clip_from_view);
+    bounds = box_transformed(bounds, light.view_from_world);
+    float width = is_spot ? fit_spot(bounds, caster->cone.x, size, &light.clip_from_view)
+                          : fit_directional(bounds, size, &light.clip_from_view);
     lights->shadow_texel[index] = width / lights->shadow_size;
     lights->shadow_from_view[index] =
         glms_mat4_mul(light.clip_from_view, glms_mat4_mul(light.view_from_world, world_from_view));
@@ -134,8 +135,8 @@ static raster_state begin_maps(const skel_gl_renderer *renderer) {
 void skel_gl_shadows_draw(const skel_gl_scene *scene, const skel_gl_view *view, lighting *lights,
                           skel_gl_stats *stats) {
     skel_gl_renderer *renderer = scene->objects[0].model->renderer;
-    const bounds box = lights->shadow_count ? scene_bounds(scene) : bounds_empty();
-    if (bounds_are_empty(&box)) {
+    const box bounds = lights->shadow_count ? scene_bounds(scene) : box_empty();
+    if (box_is_empty(bounds)) {
         lights->shadow_count = 0;
         if (!renderer->shadows.count) make_room(renderer, 1, 1); /* a shadow sampler needs a depth texture */
         return;
@@ -147,7 +148,7 @@ void skel_gl_shadows_draw(const skel_gl_scene *scene, const skel_gl_view *view, 
     const mat4s world_from_view = glms_mat4_inv(mat4_of(&view->view_from_world));
     const raster_state callers = begin_maps(renderer);
     for (int i = 0; i < lights->shadow_count; i++) {
-        const eye light = aim(lights, i, box, world_from_view);
+        const eye light = aim(lights, i, bounds, world_from_view);
         glFramebufferTextureLayer(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, renderer->shadows.texture, 0, i);
         glClearBufferfv(GL_DEPTH, 0, (GLfloat[]){1});
         for (int object = 0; object < scene->object_count; object++)

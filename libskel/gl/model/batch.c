@@ -52,7 +52,7 @@ static unsigned keep_copies(culling *work, const batch *from, winding turn) {
         for (const copy *end = each + model->character_count; each < end; each++) {
             if (each->turn != turn)
                 others |= 1U << each->turn;
-            else if (copy_shows(each) && glm_aabb_frustum((vec3 *)each->box.corners, work->planes))
+            else if (copy_shows(each) && glm_aabb_frustum((vec3 *)each->bounds.corners, work->planes))
                 model->visible[work->kept++] = each;
         }
     }

@@ -10,7 +10,7 @@ typedef enum winding { WINDING_KEPT, WINDING_MIRRORED, WINDING_MIXED, WINDING_CO
 
 /* What follows from a palette. */
 typedef struct shape {
-    bounds box;
+    box bounds;
     winding turn;
     bool keeps_angles;
 } shape;
@@ -34,7 +34,7 @@ typedef struct record {
 
 /* One placement of one character. */
 typedef struct copy {
-    bounds box; /* in model space */
+    box bounds; /* in model space */
     record told;
     winding turn;
     bool node_shows;
@@ -43,7 +43,7 @@ typedef struct copy {
 
 static inline bool copy_shows(const copy *self) {
     const bool is_wanted = self->visibility == SKEL_GL_AS_POSED ? self->node_shows : self->visibility == SKEL_GL_SHOWN;
-    return is_wanted && !bounds_are_empty(&self->box);
+    return is_wanted && !box_is_empty(self->bounds);
 }
 
 /* A range of the model's `records`. */

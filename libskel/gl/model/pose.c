@@ -36,12 +36,12 @@ static shape write_palette(const skel_gl_model *model, const placement *placed, 
 
     shape posed = {.keeps_angles = skel_palette_keeps_angles(palette, count)};
     posed.turn = posed.keeps_angles ? WINDING_KEPT : winding_of(palette, count);
-    skel_bounds box = skel_mesh_bounds(skel_asset_mesh(model->asset, placed->instance.mesh), palette,
-                                       morph_weights_of(model, placed, character));
+    skel_bounds bounds = skel_mesh_bounds(skel_asset_mesh(model->asset, placed->instance.mesh), palette,
+                                          morph_weights_of(model, placed, character));
     /* Dual quaternions put a vertex on an arc, where linear blending has it on the chord. */
-    const float bulge = blends_dual(model->look, placed->geometry) ? glm_vec3_distance(box.min, box.max) / 4 : 0;
-    glm_vec3_subs(box.min, bulge, posed.box.corners[0].raw);
-    glm_vec3_adds(box.max, bulge, posed.box.corners[1].raw);
+    const float bulge = blends_dual(model->look, placed->geometry) ? glm_vec3_distance(bounds.min, bounds.max) / 4 : 0;
+    glm_vec3_subs(bounds.min, bulge, posed.bounds.min.raw);
+    glm_vec3_adds(bounds.max, bulge, posed.bounds.max.raw);
     return posed;
 }
 
@@ -61,7 +61,7 @@ static void place_copies(skel_gl_model *model, int character, size_t count, cons
         const placement *placed = model->sorted[i];
         shape posed = placed->moves ? write_palette(model, placed, character, character_from_joint) : placed->fixed;
         copy *own = &copies_of(model, placed)[character];
-        *own = (copy){.box = bounds_moved(posed.box, model_from_character),
+        *own = (copy){.bounds = box_transformed(posed.bounds, model_from_character),
                       .told = {(int32_t)first_entry_of(model, placed, character),
                                character * model->track_count + placed->instance.first_morph_track, character,
                                2 * placed->index + posed.keeps_angles},

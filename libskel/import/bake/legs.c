@@ -85,7 +85,7 @@ static void add_vertex(void *context, const doc_entry *heaviest, const float *po
     vec3 at;
     skel_matrix_apply(&attached.joint_from_node, point, at);
     skel_matrix_apply(&self->parts[attached.joint].model, at, at);
-    box_add(&self->parts[attached.joint].own, at);
+    box_add(&self->parts[attached.joint].own, (vec3s){{at[0], at[1], at[2]}});
     self->has_skin = true;
 }
 
@@ -111,7 +111,7 @@ static void measure(body *self) {
     for (uint32_t i = self->joints->joint_count; i-- > 0;) {
         part *own = &self->parts[i];
         box_merge(&own->branch, &own->own);
-        if (box_is_empty(&own->branch)) continue;
+        if (box_is_empty(own->branch)) continue;
         box_merge(&all, &own->own);
         own->crown = fmaxf(own->crown, height_of(own));
         if (self->joints->parents[i] == SKEL_NONE) continue;
@@ -131,7 +131,7 @@ static void measure(body *self) {
 /* An IK control hangs from the root, on the ground. So may a foot, but then it carries skin. */
 static bool is_sole(const body *self, const part *end) {
     const float hip = end->hip - self->ground, sole = bottom_of(&end->own) - self->ground;
-    if (end->has_branch || box_is_empty(&end->own) || !(self->height > 0)) return false;
+    if (end->has_branch || box_is_empty(end->own) || !(self->height > 0)) return false;
     if (end->own.corners[1][1] - self->ground > highest_foot * self->height) return false;
     if (!self->has_skin) return hip > lowest_hip * self->height && sole < highest_sole * hip;
     return sole < (self->is_bound ? highest_bound_sole : highest_sole) * fmaxf(hip, lowest_hip * self->height);
@@ -158,7 +158,7 @@ static bool is_ankle(const body *self, const part *joint) {
 
 /* The end of a leg that is lifted high is known by the other leg, which is built alike. */
 static bool is_lifted_sole(const body *self, const part *end, const part *sole) {
-    return !self->is_bound && !end->has_branch && !box_is_empty(&end->own) && end->depth == sole->depth &&
+    return !self->is_bound && !end->has_branch && !box_is_empty(end->own) && end->depth == sole->depth &&
            fabsf(end->reach - sole->reach) < 0.01f * (sole->hip - self->ground);
 }
 
@@ -190,7 +190,7 @@ static sole_point point_under(const body *self, int32_t joint, int32_t ankle) {
     sole_point point = {.joint = joint};
     skel_matrix joint_from_model;
     vec3 at = {0, height_of(own), 0};
-    if (!box_is_empty(&own->own) && skel_matrix_invert(&own->model, &joint_from_model)) {
+    if (!box_is_empty(own->own) && skel_matrix_invert(&own->model, &joint_from_model)) {
         bottom_centre(&own->own, at);
         skel_matrix_apply(&joint_from_model, at, point.offset);
     }

@@ -97,6 +97,7 @@ void bake_mesh(blob *out, doc_mesh *mesh, const mesh_palette *palette, skel_mesh
     if (mesh->morphs.count) bake_morphs(out, mesh, baked);
     BLOB_LINK_LIST(out, baked->indices, mesh->indices);
     BLOB_LINK_LIST(out, baked->parts, mesh->parts);
+    _Static_assert(sizeof(box) == sizeof(stored_box), "a box is stored as it is");
     BLOB_LINK(out, baked->entry_boxes, palette->entry_boxes, palette->entry_count);
     blob_link_string(out, &baked->name, mesh->name);
     LIST_RELEASE(ld, mesh->attributes);

@@ -55,7 +55,7 @@ static mesh_palette palette_of(load *ld, const rig *joints, const doc_instance *
     ranked_entry *ranked = NEW_RAW(ld, ranked_entry, mesh->entry_count);
     for (uint32_t i = 0; i < mesh->entry_count; i++) {
         const int32_t joint = rig_attach(joints, &instance->entries[i]).joint;
-        if (joint != SKEL_NONE || !box_is_empty(&boxes[i])) ranked[result.entry_count++] = (ranked_entry){joint, i};
+        if (joint != SKEL_NONE || !box_is_empty(boxes[i])) ranked[result.entry_count++] = (ranked_entry){joint, i};
     }
     qsort(ranked, result.entry_count, sizeof *ranked, by_joint);
     for (uint32_t i = 0; i < result.entry_count; i++) {

@@ -4,11 +4,11 @@
 
 float box_add_moved(box *to, const box *other, const skel_matrix *matrix) {
     float farthest = 0;
-    for (int i = 0; i < 8 && !box_is_empty(other); i++) {
-        vec3 corner = {other->corners[i & 1][0], other->corners[i >> 1 & 1][1], other->corners[i >> 2][2]};
-        skel_matrix_apply(matrix, corner, corner);
+    for (int i = 0; i < 8 && !box_is_empty(*other); i++) {
+        vec3s corner = box_corner(*other, i);
+        skel_matrix_apply(matrix, corner.raw, corner.raw);
         box_add(to, corner);
-        farthest = fmaxf(farthest, glm_vec3_norm2(corner));
+        farthest = fmaxf(farthest, glms_vec3_norm2(corner));
     }
     return sqrtf(farthest);
 }

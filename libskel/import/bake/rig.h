@@ -6,6 +6,8 @@
 #include "document/document.h"
 #include "maths.h"
 
+#include "box.h"
+
 /* What hangs directly from a joint: its fixed nodes, and the vertices that it influences. */
 typedef struct payload {
     float radius;  /* from the joint, in its own units */
@@ -63,26 +65,6 @@ void rig_add_payload(load *ld, rig *to, const fixed_node *attached, const box *v
 
 /* Writes the skeleton, and gives the rig its signature and rest pose (skeleton.c). */
 void bake_skeleton(blob *out, rig *from, skel_skeleton *skeleton);
-
-static inline box box_empty(void) {
-    box result;
-    glm_aabb_invalidate(result.corners);
-    return result;
-}
-
-static inline void box_add(box *to, const float *point) {
-    glm_vec3_minv(to->corners[0], in(point), to->corners[0]);
-    glm_vec3_maxv(to->corners[1], in(point), to->corners[1]);
-}
-
-static inline bool box_is_empty(const box *of) {
-    return of->corners[0][0] > of->corners[1][0];
-}
-
-static inline void box_merge(box *to, const box *other) {
-    glm_vec3_minv(to->corners[0], in(other->corners[0]), to->corners[0]);
-    glm_vec3_maxv(to->corners[1], in(other->corners[1]), to->corners[1]);
-}
 
 /* Adds the corners of `other`, moved by `matrix`. Returns the farthest one's distance from the origin. */
 float box_add_moved(box *to, const box *other, const skel_matrix *matrix);

@@ -15,7 +15,7 @@ typedef struct body {
 } body;
 
 static float longest_side(const box *of) {
-    if (box_is_empty(of)) return 0;
+    if (box_is_empty(*of)) return 0;
     vec3 sides;
     glm_vec3_sub(in(of->corners[1]), in(of->corners[0]), sides);
     return glm_vec3_max(sides);
@@ -42,7 +42,7 @@ float size_of_clip(load *ld, const rig *joints, const lane *lanes) {
     float of_characters = 0, of_scenery = 0;
     for (const body *each = bodies; each < bodies + joints->joint_count; each++) {
         float *largest = each->is_skeleton ? &of_characters : &of_scenery;
-        *largest = fmaxf(*largest, longest_side(box_is_empty(&each->carried) ? &each->joints : &each->carried));
+        *largest = fmaxf(*largest, longest_side(box_is_empty(each->carried) ? &each->joints : &each->carried));
     }
     RELEASE(ld, bodies, joints->joint_count);
     for (size_t i = 0; i < joints->tracks.count; i++)

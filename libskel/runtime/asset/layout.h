@@ -178,9 +178,9 @@ typedef struct batch {
 enum { BATCH_PLANES = 6 };
 
 /* The least and the greatest corner, as cglm has them. The first is beyond the second in an empty box. */
-typedef struct box {
+typedef struct stored_box {
     float corners[2][3];
-} box;
+} stored_box;
 
 struct skel_mesh {
     uint32_t vertex_count, max_influences, entry_count;

@@ -47,7 +47,7 @@ static bool parts_are_sound(span_limits *within, const skel_mesh *mesh) {
 
 static bool influences_are_sound(span_limits *within, const skel_mesh *mesh) {
     const bool is_skinned = mesh->first_influence.count > 0;
-    if (!mesh->entry_count || !CLAIM_EXACTLY(within, box, mesh->entry_boxes, mesh->entry_count) ||
+    if (!mesh->entry_count || !CLAIM_EXACTLY(within, stored_box, mesh->entry_boxes, mesh->entry_count) ||
         !mesh->max_influences || mesh->max_influences > mesh->entry_count ||
         !CLAIM_EXACTLY(within, uint32_t, mesh->first_influence, is_skinned ? mesh->vertex_count + 1 : 0) ||
         !CLAIM_EXACTLY(within, skel_influence, mesh->influences, is_skinned ? mesh->influences.count : 0) ||

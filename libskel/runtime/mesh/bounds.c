@@ -24,7 +24,7 @@ skel_bounds skel_mesh_bounds(const skel_mesh *mesh, const skel_matrix *palette, 
     vec3 excess = {0};
     if (morph_weights) morph_excess(mesh, morph_weights, excess);
     for (uint32_t entry = 0; entry < mesh->entry_count; entry++) {
-        const float(*corners)[3] = ITEMS(box, mesh->entry_boxes)[entry].corners;
+        const float(*corners)[3] = ITEMS(stored_box, mesh->entry_boxes)[entry].corners;
         if (corners[0][0] > corners[1][0]) continue;
         vec3 centre, half;
         for (int i = 0; i < 3; i++) {

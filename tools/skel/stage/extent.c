@@ -21,7 +21,7 @@ static void add_meshes(const stage *set, const scene *subject, bool *settled, bo
 static box with_a_size(box extent) {
     if (box_is_empty(extent) || !isfinite(box_radius(extent))) extent = (box){0};
     if (box_radius(extent) > 0) return extent;
-    return (box){glms_vec3_subs(extent.min, 0.5f), glms_vec3_adds(extent.max, 0.5f)};
+    return (box){.min = glms_vec3_subs(extent.min, 0.5f), .max = glms_vec3_adds(extent.max, 0.5f)};
 }
 
 /* Skinning a very large model at every sample would hold up the window. */

@@ -67,7 +67,8 @@ static json_t *add_accessor(gltf_writer *w, const void *numbers, size_t count, u
 /* Of the numbers together with `bounds`. */
 static void put_bounds(gltf_writer *w, json_t *accessor, const float *numbers, size_t count, uint32_t size,
                        box bounds) {
-    for (size_t i = 0; i < count; i++) box_add(&bounds, size == 3 ? numbers + 3 * i : (vec3){numbers[i]});
+    for (const float *at = numbers; at < numbers + count * size; at += size)
+        box_add(&bounds, size == 3 ? (vec3s){{at[0], at[1], at[2]}} : (vec3s){{at[0]}});
     put_numbers(w, accessor, "min", bounds.corners[0], size, NULL);
     put_numbers(w, accessor, "max", bounds.corners[1], size, NULL);
 }
