@@ -1,4 +1,5 @@
 /* The three settings of the clip codec on seeded captures: long clips with even frames, which have pages and waves. */
+#include "support/folder.h"
 #include "support/joints.h"
 #include "support/loaded.h"
 
@@ -191,11 +192,85 @@ TEST(joints_that_a_clip_leaves_alone_cost_it_nothing) {
         assert_int_equal(size_among(4000, settings[i]), size_among(5, settings[i]));
 }
 
+/* A hub with a fan of spokes, which reach out 40 m. The last is twice the size, and has a tip. */
+static dae wheel(int spokes, double tip) {
+    dae file = {0};
+    text_add(&file.nodes, "<node id='hub' type='JOINT'><rotate sid='a'>0 0 1 0</rotate>");
+    for (int i = 1; i < spokes; i++)
+        text_add(&file.nodes, "<node id='j%d' type='JOINT'><translate>%g 0 0</translate></node>", i, 40.0 * i / spokes);
+    text_add(&file.nodes,
+             "<node id='last' type='JOINT'><translate>38 0 0</translate><scale>2 2 2</scale>"
+             "<node id='tip' type='JOINT'><translate>%g 0 0</translate></node></node></node>",
+             tip);
+    return file;
+}
+
+static void turn_hub(dae *file, double angles[FRAMES]) {
+    text times = {0}, values = {0};
+    uint64_t seed = 5;
+    for (int frame = 0; frame < FRAMES; frame++) {
+        angles[frame] = (float)(frame / 4.0 + random_between(&seed, 0, 0.1));
+        text_add(&times, "%.9g ", frame / 32.0);
+        text_add(&values, "%.9g ", angles[frame]);
+    }
+    dae_add_channel(file, (dae_channel){.target = "hub/a.ANGLE", .times = times.chars, .values = values.chars});
+    text_free(&times), text_free(&values);
+}
+
+/* The default tolerance is a ten-thousandth of the wheel's 40 m. */
+TEST(the_joints_that_a_clip_leaves_alone_in_a_large_rig_still_bound_its_error) {
+    for (size_t i = 0; i < COUNT(settings); i++) {
+        double angles[FRAMES];
+        dae file = wheel(1500, 1);
+        turn_hub(&file, angles);
+        skel_asset *asset = dae_import(&file, &settings[i]);
+        const skel_clip *clip = skel_asset_clip(asset, 0);
+        assert_true(skel_clip_error(clip) <= 4e-3f && (!settings[i].optimize || skel_clip_error(clip) > 2e-3f));
+        posed now = posed_create(asset);
+        const int tip = skel_skeleton_find_node(now.skeleton, "tip");
+        for (int frame = 0; frame < FRAMES; frame += 3) {
+            skel_clip_sample(clip, (float)frame / 32, now.pose);
+            skel_pose_to_model(now.pose, now.skeleton, now.model_from_joint);
+            const double angle = angles[frame] * acos(0) / 90;
+            assert_floats_near(position_of(&now.model_from_joint[tip]).xyz, 4e-3, 40 * cos(angle), 40 * sin(angle), 0);
+        }
+        posed_free(&now);
+        skel_asset_free(asset);
+    }
+}
+
+/* Each further file has the tip elsewhere, and only its own channel for the hub. */
+TEST(a_clip_file_displaces_joints_of_a_large_rig_that_it_does_not_move) {
+    const char *files[] = {"near.dae", "far.dae"};
+    double angles[FRAMES];
+    for (int i = 0; i < 2; i++) {
+        dae file = {0};
+        text_add(&file.nodes,
+                 "<node id='hub'><rotate sid='a'>0 0 1 0</rotate><node id='last'><translate>38 0 0</translate>"
+                 "<scale>2 2 2</scale><node id='tip'><translate>%d 0 0</translate></node></node></node>",
+                 3 * i);
+        turn_hub(&file, angles);
+        save_dae(files[i], &file);
+    }
+    dae model = wheel(1500, 1);
+    save_dae("wheel.dae", &model);
+    posed *now = load_path("wheel.dae", OPTIONS(.clip_files = files, .clip_file_count = 2));
+    for (int i = 0; i < 2; i++) {
+        play(now, i, 1);
+        const double angle = angles[32] * acos(0) / 90, radius = 38 + 6 * i;
+        const int tip = skel_skeleton_find_node(now->skeleton, "tip");
+        assert_floats_near(position_of(&now->model_from_joint[tip]).xyz, 4e-3, radius * cos(angle), radius * sin(angle),
+                           0);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_capture_keeps_its_tolerance_alone_and_twice_that_under_a_mask_or_in_a_blend),
         cmocka_unit_test(each_setting_is_smaller_than_the_last),
         cmocka_unit_test(joints_that_a_clip_leaves_alone_cost_it_nothing),
+        cmocka_unit_test(the_joints_that_a_clip_leaves_alone_in_a_large_rig_still_bound_its_error),
+        test_in_folder(a_clip_file_displaces_joints_of_a_large_rig_that_it_does_not_move),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -75,8 +75,9 @@ static void bake_clips(blob *out, const rig *joints, const legs *body, asset_blo
                         &block->skeleton,
                         rest_pose_hash(&joints->rest),
                         BLOB_OPEN(out, block->clips, span, joints->doc->clips.count),
- joint_finder_of(out->ld, joints)};
+                        joint_finder_of(out->ld, joints)};
     document_visit_clips(out->ld, joints->doc, add_clip, &work);
+    report_keys(out->ld, &work.finder);
 }
 
 skel_asset *asset_allocate(load *ld, size_t block_size) {
@@ -134,7 +135,6 @@ skel_asset *bake(load *ld, const document *doc) {
     const bool has_model = !ld->options.clips_only;
     if (has_model) bake_instances(&out, &joints, palettes, block);
     bake_clips(&out, &joints, &body, block);
-    report_keys(ld, &joints);
     if (has_model) bake_materials(&out, doc, block);
     if (has_model) bake_lights_and_cameras(&out, &joints, block);
     bake_sections(&out, doc, &body_map, block);

@@ -119,17 +119,21 @@ static void find_keys(const playback *play, const doc_stack *stack, time_list *t
 
 typedef struct reporting {
     load *ld;
-    const rig *joints;
+    joint_finder *finder;
 } reporting;
 
 static void report_clip(void *context, size_t index, const doc_clip *clip) {
     load *ld = ((reporting *)context)->ld;
-    const rig *joints = ((reporting *)context)->joints;
+    joint_finder *finder = ((reporting *)context)->finder;
+    const rig *joints = finder->joints;
     const document *doc = joints->doc;
     const scratch_mark begun = load_begin_scratch(ld);
     const playback play = playback_of(ld, doc, clip);
     time_list times = {0}, flips = {0}, jumps = {0};
-    for (uint32_t joint = 0; joint < joints->joint_count; joint++) {
+    joint_list touched = {0};
+    const bool is_partial = find_touched_joints(ld, finder, index, clip, &touched);
+    for (uint32_t i = 0; i < (is_partial ? touched.count : joints->joint_count); i++) {
+        const uint32_t joint = is_partial ? touched.items[i] : i;
         const doc_stack *stack = clip_stack(doc, play.clip, joints->sources[joint]);
         times.count = flips.count = jumps.count = 0;
         find_keys(&play, stack, &times, &jumps);
@@ -141,6 +145,6 @@ static void report_clip(void *context, size_t index, const doc_clip *clip) {
     load_end_scratch(ld, begun, NULL, 0);
 }
 
-void report_keys(load *ld, const rig *joints) {
-    if (ld->options.keyed) document_visit_clips(ld, joints->doc, report_clip, &(reporting){ld, joints});
+void report_keys(load *ld, joint_finder *finder) {
+    if (ld->options.keyed) document_visit_clips(ld, finder->joints->doc, report_clip, &(reporting){ld, finder});
 }

@@ -2,9 +2,9 @@
 #ifndef SKEL_KEYS_H
 #define SKEL_KEYS_H
 
-#include "bake/rig.h"
+#include "bake/touched.h"
 
 /* Calls skel_import_options.keyed, if there is one, for each joint that each clip has channels for. */
-void report_keys(load *ld, const rig *joints);
+void report_keys(load *ld, joint_finder *finder);
 
 #endif

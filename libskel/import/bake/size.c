@@ -49,8 +49,8 @@ static void add_member(const lane_set *set, member *members, uint32_t at) {
     const int kind = kind_of(set->joints, own->index);
     const bool continues = parent && kind_of(set->joints, set->lanes[own->parent].index) == kind &&
                            (kind == OF_CHARACTERS || parent->moves);
-    members[at] =
-        (member){continues ? parent->top : at, own->motion || (parent && parent->moves), {box_empty(), box_empty(), {0}}};
+    members[at] = (member){
+        continues ? parent->top : at, own->motion || (parent && parent->moves), {box_empty(), box_empty(), {0}}};
     if (!members[at].moves) return;
     const body_size size = set->subtrees ? set->subtrees[own->index].size : size_of_joint(set->joints, own->index);
     join_body(&size, &members[members[at].top].size);

@@ -62,7 +62,8 @@ static time_list page_times(const encoder *work) {
  * `spent`, along the joint's chain, stays small. Returns how many planes the joint then needs. */
 static uint32_t drop_noise(encoder *work, size_t at, float *spent) {
     const float tolerance = work->set.tolerance / work->set.magnification;
-    const skel_transform rest = rest_of_lane(&work->joints->rest, work->set.lanes[at].index), none = skel_transform_identity();
+    const skel_transform rest = rest_of_lane(&work->joints->rest, work->set.lanes[at].index),
+                         none = skel_transform_identity();
     skel_transform *value = &work->set.constants[at];
     uint32_t plane_count = PLANES_RIGID;
     align_rotation(value, &rest);
@@ -98,8 +99,7 @@ static void sort_lanes(encoder *work, constant_list *constants) {
         const bool is_joint = index < rest->joint_count;
         if (each->parent != SKEL_NONE) spent[at] = spent[each->parent];
         if (!lane_has_keys(each) || work->clip->start == work->clip->end) {
-            const uint32_t planes =
-                is_joint && work->searches ? drop_noise(work, at, &spent[at]) : PLANES_SHEARED;
+            const uint32_t planes = is_joint && work->searches ? drop_noise(work, at, &spent[at]) : PLANES_SHEARED;
             find_fixed_constants(work->ld, rest, index, &work->set.constants[at], planes, constants,
                                  is_joint ? &work->reach : &of_tracks);
             continue;

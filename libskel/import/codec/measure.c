@@ -15,7 +15,8 @@ static box box_to_probe(const lane_set *set, uint32_t joint) {
     const skel_matrix *at_rest = &joints->doc->nodes.items[joints->sources[joint]].model_from_rest;
     const float scale = glm_vec3_norm(in(at_rest->rows[0])),
                 radius = glm_clamp(usual_radius, least_radius * set->size, most_radius * set->size);
-    const float half = radius / sqrtf(3) / (scale > 1e-9f ? scale : 1) + (set->subtrees ? set->subtrees[joint].reach : 0);
+    const float half =
+        radius / sqrtf(3) / (scale > 1e-9f ? scale : 1) + (set->subtrees ? set->subtrees[joint].reach : 0);
     box result = {{{-half, -half, -half}, {half, half, half}}};
     box_merge(&result, &joints->payloads[joint].around);
     return result;

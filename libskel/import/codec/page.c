@@ -186,8 +186,7 @@ page encode_page(encoder *work, float start, float end) {
     page_job job = {.work = work, .sheets = moving_sheets(work)};
     page tracks = {0}, made = {.reach = work->reach};
     pack_cautiously(&job, true, &tracks);
-    const float unmeasured = work->fixed_error + morph_error(&work->set),
-                magnification = work->set.magnification;
+    const float unmeasured = work->fixed_error + morph_error(&work->set), magnification = work->set.magnification;
 
     if (work->searches) job.gauge = gauge_of(work->ld, &work->probes, &job.sheets, work->clip->start, start, end, 0);
     const bool has_searched =

@@ -84,15 +84,15 @@ static timeline timeline_of(const survey *of) {
 }
 
 /* Joint by joint. The caller frees them. */
-static sample *sample_joints(const survey *of, timeline frames, int first, int count) {
+static sample *sample_joints(const survey *of, timeline frames, const int *joints, int count) {
     sample *samples = NEW(sample, frames.count * (size_t)count);
     skel_matrix *at_start = flesh_pose(of->body, of->clip, 0);
     float *units = NEW(float, count);
-    for (int i = 0; i < count; i++) units[i] = unit_of(of->body, at_start, first + i);
+    for (int i = 0; i < count; i++) units[i] = unit_of(of->body, at_start, joints[i]);
     for (size_t frame = 0; frame < frames.count; frame++) {
         skel_clip_sample(of->clip, frames.times[frame], of->body->pose);
         for (int i = 0; i < count; i++) {
-            const skel_transform local = skel_pose_joint(of->body->pose, first + i);
+            const skel_transform local = skel_pose_joint(of->body->pose, joints[i]);
             samples[(size_t)i * frames.count + frame] =
                 (sample){rotation_of(&local), .translation = glms_vec3_scale(translation_of(&local), units[i])};
         }
@@ -259,21 +259,27 @@ occurrences find_pops(const survey *of) {
     occurrences found = {0};
     const timeline frames = timeline_of(of);
     const float rate = skel_clip_frame_rate(of->clip);
-    const int joint_count = of->body->joint_count, group = (int)(MOST_SAMPLES / frames.count) + 1;
+    const int group = (int)(MOST_SAMPLES / frames.count) + 1;
+    int *joints = NEW(int, of->body->joint_count), joint_count = 0;
+    for (int joint = 0; joint < of->body->joint_count; joint++)
+        if (of->body->shows[joint] && key_list_find(&of->subject->keys, of->clip_index, joint).count)
+            joints[joint_count++] = joint;
     for (int first = 0; first < joint_count; first += group) {
         const int count = group < joint_count - first ? group : joint_count - first;
-        sample *samples = sample_joints(of, frames, first, count);
-        for (int joint = first; joint < first + count; joint++) {
+        sample *samples = sample_joints(of, frames, joints + first, count);
+        for (int i = 0; i < count; i++) {
+            const int joint = joints[first + i];
             const trace own = {of,
                                frames,
                                joint,
-                               samples + (size_t)(joint - first) * frames.count,
+                               samples + (size_t)i * frames.count,
                                key_list_find(&of->subject->keys, of->clip_index, joint),
                                rate > 0 ? 1 / rate : GRID_STEP};
-            if (of->body->shows[joint] && own.keys.count) add_pops(&own, &found);
+            add_pops(&own, &found);
         }
         free(samples);
     }
+    free(joints);
     free(frames.times);
     return found;
 }

@@ -1,4 +1,5 @@
 /* Compares the ends of a clip. */
+#include "maths.h"
 #include "motion.h"
 
 #include <stdlib.h>
@@ -24,6 +25,7 @@ typedef struct trace {
     float units[WAYS];         /* from degrees, and from the joint's own lengths */
     vec3s up;                  /* the model's, in the parent's space */
     bool moves_or_rides[WAYS]; /* whether it or an ancestor changes in that way */
+    bool has_moved;
     change first_step, last_step, farthest, mean_step;
     float gap; /* in metres: the widest of all that it carries */
 } trace;
@@ -34,6 +36,9 @@ static change change_between(const trace *of, const skel_transform *a, const ske
 }
 
 static void follow(trace *each, int step, int step_count, skel_transform now) {
+    if (!each->has_moved && same_floats((const float *)&now, (const float *)&each->first, sizeof now / sizeof(float)))
+        return;
+    each->has_moved = true;
     each->last_step = change_between(each, &each->last, &now);
     if (step == 0) each->first_step = each->last_step;
     const change strayed = change_between(each, &each->first, &now);
@@ -116,6 +121,7 @@ static void measure_gaps(const flesh *body, const skel_matrix *at_start, trace *
 static bool moves_as_a_loop(const trace *traces, int count) {
     float gaps = 0, ranges = 0, first = 0, last = 0, mean = 0;
     for (const trace *each = traces; each < traces + count; each++) {
+        if (!each->has_moved) continue;
         const change gap = change_between(each, &each->last, &each->first);
         for (int way = 0; way < WAYS; way++) {
             gaps += gap.by[way];
@@ -150,7 +156,8 @@ occurrences find_seams(const survey *of, bool *seems_to_loop) {
     measure_gaps(body, at_start, traces);
     *seems_to_loop = moves_as_a_loop(traces, body->joint_count);
     occurrences found = {0};
-    for (int joint = 0; joint < body->joint_count; joint++) add_seam(body, at_start, joint, &traces[joint], &found);
+    for (int joint = 0; joint < body->joint_count; joint++)
+        if (traces[joint].has_moved) add_seam(body, at_start, joint, &traces[joint], &found);
     free(traces);
     free(at_start);
     return found;

@@ -3,17 +3,26 @@
 
 #include "gltf/gltf.h"
 
-/* Every node is compared at every sample. In a large model, the vertices take turns. */
+/* In a large model, the vertices take turns, and so do the nodes that a clip leaves alone. */
 enum { MOST_SAMPLES = 256, FEWEST_SAMPLES = 4, NODE_WORK = 2000000, VERTEX_WORK = 1000000 };
+
+/* A node or a track, which is worked out when it is asked for. */
+typedef struct player {
+    size_t clip_number, pose_number; /* for which `motion` and the rest hold */
+    motion *motion;
+    skel_transform local;
+    skel_matrix model_from_node;
+} player;
 
 /* One of the two documents, playing a clip. */
 typedef struct side {
     const document *doc;
     rig joints;
-    const doc_clip *clip; /* NULL at rest */
-    motion **motions;     /* for each node and then each track */
-    skel_transform *locals;
-    skel_matrix *model_from_node;
+    playback play; /* with no clip at rest */
+    moment now;
+    size_t clip_number, pose_number; /* from 1 */
+    player *players;                 /* for each node and then each track */
+    int32_t *waiting;                /* room for a chain of nodes */
 } side;
 
 typedef struct comparison {
@@ -22,62 +31,79 @@ typedef struct comparison {
     const int32_t *node_numbers;
     const doc_instance **instance_at; /* for each node that was read */
     size_t first_clip;                /* the source's index of the first that was read */
-    size_t sample_count, corner_step;
+    size_t sample_count, node_step, corner_step;
+    joint_list touched; /* by the clip, if it leaves most joints alone */
+    bool is_partial;
 } comparison;
 
 static side side_of(load *ld, const document *doc, rig joints) {
-    const size_t count = doc->nodes.count + doc->tracks.count;
-    return (side){doc,
-                  joints,
-                  NULL,
-                  NEW(ld, motion *, count),
-                  NEW(ld, skel_transform, count),
-                  NEW_RAW(ld, skel_matrix, doc->nodes.count)};
+    return (side){doc, joints, .players = NEW(ld, player, doc->nodes.count + doc->tracks.count),
+                  .waiting = NEW_RAW(ld, int32_t, doc->nodes.count)};
 }
 
 static void choose_clip(load *ld, side *of, const doc_clip *clip) {
-    const document *doc = of->doc;
-    playback play = clip ? playback_of(ld, doc, clip) : (playback){0};
-    of->clip = clip;
-    for (size_t i = 0; i < doc->nodes.count; i++) {
-        const bool is_posed = clip && (uint32_t)of->joints.numbers[i] < of->joints.joint_count;
-        of->motions[i] = is_posed ? motion_of_node(&play, i) : NULL;
-        of->locals[i] = is_posed ? rest_in_clip(doc, clip, i) : doc->nodes.items[i].rest;
-    }
-    for (size_t i = 0, at = doc->nodes.count; i < doc->tracks.count; i++, at++) {
-        of->motions[at] = clip ? motion_of_track(&play, i) : NULL;
-        of->locals[at].translation[0] = (clip ? clip_track(doc, clip, i) : &doc->tracks.items[i])->track.rest;
-    }
+    of->play = clip ? playback_of(ld, of->doc, clip) : (playback){.ld = ld};
+    of->clip_number++;
 }
 
-static void pose(load *ld, side *of, double fraction, double lead) {
-    const document *doc = of->doc;
-    const double start = of->clip ? of->clip->start : 0, end = of->clip ? of->clip->end : 0;
-    for (size_t i = 0; i < doc->nodes.count + doc->tracks.count; i++)
-        if (of->motions[i])
-            of->locals[i] = motion_at(of->motions[i], (moment){(1 - fraction) * start + fraction * end + lead, false});
-    for (size_t i = 0; i < doc->nodes.count; i++) {
-        const int32_t parent = doc->nodes.items[i].parent;
-        skel_matrix *own = &of->model_from_node[i];
-        *own = skel_matrix_from_transform(&of->locals[i]);
-        if (parent != SKEL_NONE) *own = skel_matrix_multiply(&of->model_from_node[parent], own);
-    }
-    load_tick(ld, 100 * (doc->nodes.count + doc->tracks.count));
+static void choose_time(side *of, double fraction, double lead) {
+    const doc_clip *clip = of->play.clip;
+    of->now = (moment){clip ? (1 - fraction) * clip->start + fraction * clip->end + lead : 0, false};
+    of->pose_number++;
 }
 
-static void apply_entry(const side *of, const doc_entry *entry, const float *point, float *out) {
+static void find_motion(side *of, size_t index, player *out) {
+    const document *doc = of->doc;
+    const doc_clip *clip = of->play.clip;
+    if (index < doc->nodes.count) {
+        const bool is_posed = clip && (uint32_t)of->joints.numbers[index] < of->joints.joint_count;
+        out->motion = is_posed ? motion_of_node(&of->play, index) : NULL;
+        out->local = is_posed ? rest_in_clip(doc, clip, index) : doc->nodes.items[index].rest;
+    } else {
+        const size_t track = index - doc->nodes.count;
+        out->motion = clip ? motion_of_track(&of->play, track) : NULL;
+        out->local.translation[0] = (clip ? clip_track(doc, clip, track) : &doc->tracks.items[track])->track.rest;
+    }
+    out->clip_number = of->clip_number;
+}
+
+static const skel_transform *local_of(side *of, size_t index) {
+    player *own = &of->players[index];
+    if (own->pose_number == of->pose_number) return &own->local;
+    if (own->clip_number != of->clip_number) find_motion(of, index, own);
+    if (own->motion) own->local = motion_at(own->motion, of->now);
+    own->pose_number = of->pose_number;
+    load_tick(of->play.ld, 100);
+    return &own->local;
+}
+
+static const skel_matrix *model_from_node(side *of, int32_t node) {
+    const doc_node *nodes = of->doc->nodes.items;
+    size_t count = 0;
+    for (int32_t at = node; at != SKEL_NONE && of->players[at].pose_number != of->pose_number; at = nodes[at].parent)
+        of->waiting[count++] = at;
+    while (count) {
+        const int32_t at = of->waiting[--count], parent = nodes[at].parent;
+        skel_matrix *own = &of->players[at].model_from_node;
+        *own = skel_matrix_from_transform(local_of(of, (size_t)at));
+        if (parent != SKEL_NONE) *own = skel_matrix_multiply(&of->players[parent].model_from_node, own);
+    }
+    return &of->players[node].model_from_node;
+}
+
+static void apply_entry(side *of, const doc_entry *entry, const float *point, float *out) {
     skel_matrix_apply(&entry->node_from_mesh, point, out);
-    if (entry->node != SKEL_NONE) skel_matrix_apply(&of->model_from_node[entry->node], out, out);
+    if (entry->node != SKEL_NONE) skel_matrix_apply(model_from_node(of, entry->node), out, out);
 }
 
-static void place_corner(const side *of, const doc_instance *instance, size_t corner, vec3 out) {
+static void place_corner(side *of, const doc_instance *instance, size_t corner, vec3 out) {
     const doc_mesh *mesh = of->doc->meshes.items[instance->mesh];
     const uint32_t point = mesh->vertex_points.items[mesh->indices.items[corner]], *first = mesh->first_influence;
     vec3 morphed, moved;
     glm_vec3_copy(mesh->points[point], morphed);
     FOR_SHIFTS (shift, mesh, point) {
         const size_t track = (size_t)instance->first_morph_track + shift->target;
-        glm_vec3_muladds(in(shift->position), of->locals[of->doc->nodes.count + track].translation[0], morphed);
+        glm_vec3_muladds(in(shift->position), local_of(of, of->doc->nodes.count + track)->translation[0], morphed);
     }
     glm_vec3_zero(out);
     for (uint32_t i = first ? first[point] : 0; i < (first ? first[point + 1] : 1); i++) {
@@ -88,18 +114,24 @@ static void place_corner(const side *of, const doc_instance *instance, size_t co
     if (instance->placement) apply_entry(of, instance->placement, out, out);
 }
 
+static float compare_node(comparison *work, size_t node) {
+    vec3 a, b;
+    skel_matrix_apply(model_from_node(&work->sides[0], (int32_t)node), GLM_VEC3_ZERO, a);
+    skel_matrix_apply(model_from_node(&work->sides[1], work->node_numbers[work->w->followers.items[node].node]),
+                      GLM_VEC3_ZERO, b);
+    return glm_vec3_distance(a, b);
+}
+
 /* Triangles and lines are written in order, so their corners pair up. */
-static float compare_pose(const comparison *work, size_t turn) {
+static float compare_pose(comparison *work, size_t turn) {
     const gltf_writer *w = work->w;
-    const side *ours = &work->sides[0], *theirs = &work->sides[1];
+    side *ours = &work->sides[0], *theirs = &work->sides[1];
+    const size_t step = work->is_partial ? work->node_step : 1;
     float worst = 0;
     vec3 a, b;
-    FOR_LIST (const follower, each, w->followers) {
-        if (each - w->followers.items != each->source) break; /* the rest are copies */
-        skel_matrix_apply(&ours->model_from_node[each->source], GLM_VEC3_ZERO, a);
-        skel_matrix_apply(&theirs->model_from_node[work->node_numbers[each->node]], GLM_VEC3_ZERO, b);
-        worst = fmaxf(worst, glm_vec3_distance(a, b));
-    }
+    for (size_t node = ours->pose_number % step; node < w->doc->nodes.count; node += step)
+        worst = fmaxf(worst, compare_node(work, node));
+    FOR_LIST (const uint32_t, joint, work->touched) worst = fmaxf(worst, compare_node(work, w->joints.sources[*joint]));
     for (size_t i = 0; i < w->doc->instances.count; i++) {
         const doc_instance *instance = &w->doc->instances.items[i];
         const doc_instance *read = work->instance_at[work->node_numbers[w->instance_nodes[i]]];
@@ -122,19 +154,21 @@ static float compare_clip(comparison *work, size_t index) {
     side *ours = &work->sides[0], *theirs = &work->sides[1];
     choose_clip(w->ld, ours, is_rest ? NULL : &ours->doc->clips.items[index]);
     choose_clip(w->ld, theirs, is_rest ? NULL : &theirs->doc->clips.items[index - work->first_clip]);
+    work->touched = (joint_list){0};
+    work->is_partial = !is_rest && find_touched_joints(w->ld, &w->finder, index, ours->play.clip, &work->touched);
     /* The source's keys were rounded to floats, so its file may have each pose this much sooner or later. */
-    const double lead = is_rest ? 0 : clip_time_rounding(w->ld, ours->clip);
+    const double lead = is_rest ? 0 : clip_time_rounding(w->ld, ours->play.clip);
     float worst = 0;
     for (size_t sample = 0; sample < (is_rest ? 1 : work->sample_count); sample++) {
         const double fraction = sample == 1 ? 1 : fmod((double)sample * 0.6180339887498949, 1);
-        pose(w->ld, ours, fraction, lead);
-        pose(w->ld, theirs, fraction, 0);
+        choose_time(ours, fraction, lead);
+        choose_time(theirs, fraction, 0);
         worst = fmaxf(worst, compare_pose(work, sample));
     }
     load_end_scratch(w->ld, begun, NULL, 0);
     if (!is_rest && worst > w->tolerances[index])
-        load_warn(w->ld, SKEL_WARNING_PRECISION, work->sides[0].clip->place,
-                  "clip \"%s\" is off by up to %.0f times the tolerance in glTF", work->sides[0].clip->name,
+        load_warn(w->ld, SKEL_WARNING_PRECISION, ours->play.clip->place,
+                  "clip \"%s\" is off by up to %.0f times the tolerance in glTF", ours->play.clip->name,
                   ceil((double)worst / w->tolerances[index]));
     return worst;
 }
@@ -160,6 +194,7 @@ static void share_out_work(comparison *work) {
     const document *doc = work->w->doc;
     const size_t samples = NODE_WORK / (1 + (work->w->nodes.count + doc->tracks.count) * doc->clips.count);
     work->sample_count = samples > MOST_SAMPLES ? MOST_SAMPLES : samples < FEWEST_SAMPLES ? FEWEST_SAMPLES : samples;
+    work->node_step = 1 + doc->nodes.count * doc->clips.count * work->sample_count / NODE_WORK;
     double corners = 0;
     FOR_LIST (const doc_instance, instance, doc->instances) {
         const doc_mesh *mesh = doc->meshes.items[instance->mesh];
