@@ -63,7 +63,7 @@ static void allow_the_rest(spline *of) {
     allow_evenly(of);
     for (uint32_t number = 0; number < NUMBERS; number++) {
         moves[number] = !spline_settles(of, number, &value);
-        counts[stream_of_plane(number)] += moves[number];
+        counts[stream_of_plane(number)] += (float)moves[number];
         of->errors[number] = moves[number] ? 0 : spline_straying(of, number, value);
     }
     for (int part = 0; part < STREAM_COUNT; part++) left -= part_error(of, part);
