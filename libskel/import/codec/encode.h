@@ -2,13 +2,14 @@
 #ifndef SKEL_ENCODE_H
 #define SKEL_ENCODE_H
 
-#include "bake/rig.h"
+#include "bake/touched.h"
 
-/* A clip in one block of the load's memory, with no name, notes or skeleton yet. The rig must have its payloads. */
-const skel_clip *encode_clip(load *ld, const rig *joints, const doc_clip *clip);
+static inline bool wants_small_clips(const load *ld) {
+    return ld->options.optimize || ld->options.compact;
+}
 
-/* What the quick setting makes of `source`, which may be `encoded` itself. What is found from its keys is the same at
- * every setting. */
-const skel_clip *quick_version(load *ld, const rig *joints, const doc_clip *source, const skel_clip *encoded);
+/* Clip `index` of the document in one block of the load's memory, with no name, notes or skeleton yet. A draft has
+ * the quick setting whatever the options say, and gives no warning. */
+const skel_clip *encode_clip(load *ld, joint_finder *finder, size_t index, const doc_clip *clip, bool is_draft);
 
 #endif

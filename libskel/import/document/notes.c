@@ -60,15 +60,14 @@ static float sampled_rate(const doc_clip *clip) {
 
 doc_notes notes_of(const doc_clip *clip) {
     doc_notes notes = clip->notes ? *clip->notes : (doc_notes){0};
-    const curve *densest = NULL;
-    for (size_t i = 0; !notes.knows_frame_rate && i < clip->channels.count; i++) {
-        const curve *keys = &clip->channels.items[i]->curve;
-        if (!densest || keys->key_count > densest->key_count) densest = keys;
-    }
-    if (densest) notes.frame_rate = sampled_rate(clip);
-    if (densest && notes.frame_rate == 0) notes.frame_rate = rate_of(densest);
     /* A shelved clip has no channels to tell by yet. */
-    notes.knows_frame_rate |= densest != NULL;
+    if (notes.knows_frame_rate || !clip->channels.count) return notes;
+    size_t densest = 0;
+    for (size_t i = 1; i < clip->channels.count; i++)
+        if (keys_in(clip, i) > keys_in(clip, densest)) densest = i;
+    notes.frame_rate = sampled_rate(clip);
+    if (notes.frame_rate == 0) notes.frame_rate = rate_of(&clip->channels.items[densest]->curve);
+    notes.knows_frame_rate = true;
     return notes;
 }
 

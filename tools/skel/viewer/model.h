@@ -12,11 +12,11 @@
 typedef struct model {
     path_list files;
     scene subject;
-    exit_status status;
     origins from;
     stamp read;        /* of the first file, from before it was read */
     char *recipe_text; /* that was loaded in place of that file, or NULL */
-    bool is_editors;   /* it was loaded from the editor's recipe alone, without the command line's lists */
+    exit_status status;
+    bool is_editors; /* it was loaded from the editor's recipe alone, without the command line's options */
 
     /* Only while it loads, or is checked. */
     settings asked;
