@@ -3,7 +3,7 @@ project(libskel VERSION 0.2.0 DESCRIPTION "Skeletal animation for games" LANGUAG
 set(SKEL_BINARY_VERSION 0.2) # the oldest release whose programs run with these shared libraries
 
 # As a subproject, only the runtime is built unless more is asked for.
-option(SKEL_BUILD_IMPORT "Build skel::import, which reads COLLADA" ${PROJECT_IS_TOP_LEVEL})
+option(SKEL_BUILD_IMPORT "Build skel::import, which reads and bakes source files" ${PROJECT_IS_TOP_LEVEL})
 option(SKEL_BUILD_GL "Build skel::gl, which draws with OpenGL" ${PROJECT_IS_TOP_LEVEL})
 include(CMakeDependentOption)
 cmake_dependent_option(SKEL_BUILD_TOOLS "Build skel and, at the top level, skel-bench and the examples" ${PROJECT_IS_TOP_LEVEL}

@@ -306,6 +306,51 @@ TEST(a_curve_counts_by_its_clips_weight) {
     assert_near(skel_player_curve(player, "other"), 0, 0);
 }
 
+typedef struct block {
+    void *memory;
+    size_t size;
+} block;
+
+static void *resize_and_note(void *noted, void *memory, size_t old_size, size_t new_size) {
+    (void)old_size;
+    free(memory);
+    *(block *)noted = (block){new_size ? calloc(new_size, 1) : NULL, new_size};
+    return ((block *)noted)->memory;
+}
+
+static void read_grip(void *grip, float seconds, skel_matrix *place) {
+    (void)seconds, (void)place;
+    *(float *)grip = skel_player_curve(player, "grip");
+}
+
+/* Another thread may be using that one. */
+TEST(a_crowd_leaves_the_crowd_that_its_players_were_created_with_alone) {
+    dance(NULL);
+    const skel_skeleton *skeleton = skel_asset_skeleton(dancer);
+    block noted;
+    skel_crowd *home = skel_crowd_create(skeleton, &(skel_allocator){resize_and_note, &noted}),
+               *worker = skel_crowd_create(skeleton, NULL);
+    skel_player_free(player);
+    player = skel_player_create(dancer, &(skel_player_options){.crowd = home});
+    static const skel_surroundings world = {.move = read_grip};
+    float grip = 0;
+    skel_player_set_surroundings(player, &world, &grip);
+    skel_player_play(player, skel_asset_find_clip(dancer, "slash"), NULL);
+
+    void *before = memcpy(malloc(noted.size), noted.memory, noted.size);
+    skel_matrix joints[32];
+    for (int outputs = 0; outputs < 2; outputs++) {
+        skel_crowd_update_players(worker, &player, 0, 1, 0.1f, &(skel_crowd_output){NULL, joints, COUNT(joints)},
+                                  outputs);
+        assert_near(grip, 0.2 * (outputs + 1), 1e-5);
+        assert_true(memcmp(noted.memory, before, noted.size) == 0);
+    }
+    free(before);
+    dance(NULL);
+    skel_crowd_free(home);
+    skel_crowd_free(worker);
+}
+
 TEST(a_smoothed_parameter_covers_63_percent_in_its_time) {
     dance(
         "{'parameters': {'x': {'value': 1, 'smooth': 0.2}}, 'layers': [{'blend': {'idle': 0, 'walk': 1}, 'by': 'x'}]}");
@@ -478,6 +523,7 @@ int main(void) {
         cmocka_unit_test(clips_can_be_played_on_top_of_a_graph),
         cmocka_unit_test(windows_open_and_close_in_turn_whichever_way_a_clip_repeats),
         cmocka_unit_test(a_curve_counts_by_its_clips_weight),
+        cmocka_unit_test(a_crowd_leaves_the_crowd_that_its_players_were_created_with_alone),
         cmocka_unit_test(a_smoothed_parameter_covers_63_percent_in_its_time),
         cmocka_unit_test(a_strafe_keeps_its_hips_turned_and_a_turn_turns_from_where_it_starts),
         cmocka_unit_test(a_layer_that_has_the_hips_has_the_travel_and_hides_the_events_below),

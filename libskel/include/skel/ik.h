@@ -48,7 +48,7 @@ typedef struct skel_ik_batch {
     const skel_matrix *model_from_joint; /* each pose's, as from skel_pose_to_model */
     size_t stride;                       /* in matrices */
     const float *weights;                /* NULL: all are 1 */
-    int count;
+    int count;                           /* of the characters */
     void *reserved[2];
 } skel_ik_batch;
 

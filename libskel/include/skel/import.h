@@ -1,5 +1,5 @@
-/* Reads a COLLADA (.dae, .zae), glTF 2.0 (.gltf, .glb), FBX 7 or BVH file and bakes it into an asset. It reads .skel
- * files too, and tells all these apart by their content. Link skel::import.
+/* Reads a glTF 2.0 (.gltf, .glb), VRM, FBX 7, BVH or COLLADA (.dae, .zae) file, also zipped, and bakes it into an
+ * asset. It reads .skel files too, and tells all these apart by their content. Link skel::import.
  *
  * A .json file that is no glTF is a recipe, which names a model, its clips and its graph: see docs/recipe.md. It may
  * give options too. Where both give one, the caller's counts, and lists are joined. A recipe can name any file that the
@@ -20,7 +20,7 @@ typedef enum skel_warning_code {
     SKEL_WARNING_REFERENCE, /* something that the file points to is not there */
     SKEL_WARNING_VALUE,     /* a number, count or name was unusable and has been repaired */
     SKEL_WARNING_SKIPPED,   /* an element that libskel does not play */
-    SKEL_WARNING_IMAGE,     /* an image was not found */
+    SKEL_WARNING_IMAGE,     /* an image is missing or unreadable, or another stands in for it */
     SKEL_WARNING_JOINT,     /* a skin or a clip names a joint that the model lacks */
     SKEL_WARNING_WEIGHTS,   /* vertices have no weight, or weights that do not sum to 1 */
     SKEL_WARNING_CHANNEL,   /* an animation channel drives nothing */

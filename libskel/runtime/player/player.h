@@ -190,7 +190,7 @@ void skel_player_advance_with(skel_player *player, workspace *work, float second
 /* ---- world.c ---- */
 
 /* Moves the player's place by the root motion of the step that it has just taken, and then as the game wishes. */
-void skel_player_follow_motion(skel_player *player, float seconds);
+void skel_player_follow_motion(skel_player *player, workspace *work, float seconds);
 
 /* Takes a fresh pose through the player's modifiers, if it has any; `seconds` as for skel_player_execute. */
 void skel_player_modify(skel_player *player, workspace *work, float seconds, skel_pose *pose);

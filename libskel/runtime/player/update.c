@@ -152,10 +152,10 @@ bool skel_player_update_into(skel_player *player, workspace *work, float seconds
         update_lone_request(player, lone, seconds, out);
     } else if (is_plain) {
         skel_player_execute(player, work, take_step(player, work, seconds, true), seconds, out);
-        skel_player_follow_motion(player, seconds);
+        skel_player_follow_motion(player, work, seconds);
     } else {
         take_step(player, work, seconds, false);
-        skel_player_follow_motion(player, seconds);
+        skel_player_follow_motion(player, work, seconds);
         skel_detail_pose(player, work, seconds);
         skel_pose_copy(&player->pose, out);
     }
@@ -167,7 +167,7 @@ bool skel_player_update_into(skel_player *player, workspace *work, float seconds
 
 void skel_player_advance_with(skel_player *player, workspace *work, float seconds) {
     take_step(player, work, seconds, false);
-    skel_player_follow_motion(player, seconds);
+    skel_player_follow_motion(player, work, seconds);
     if (player->modifiers) player->modified->waited += seconds;
     player->has_pose = player->has_tracks = player->detail.has_history = false;
     player->unposed_seconds = held_up_to(player->unposed_seconds + seconds, arc_memory_seconds);

@@ -28,10 +28,16 @@ void skel_player_set_surroundings(skel_player *player, const skel_surroundings *
     player->user = user;
 }
 
-void skel_player_follow_motion(skel_player *player, float seconds) {
+void skel_player_follow_motion(skel_player *player, workspace *work, float seconds) {
     skel_matrix moved = player->world_from_model;
     skel_root_motion_apply(&player->motion, &moved);
-    if (player->world && player->world->move) player->world->move(player->user, seconds, &moved);
+    if (player->world && player->world->move) {
+        /* The game may ask for a curve, while another thread uses the crowd that the player was created with. */
+        workspace *own = player->work;
+        player->work = work;
+        player->world->move(player->user, seconds, &moved);
+        player->work = own;
+    }
     if (is_place(&moved)) player->world_from_model = moved;
 }
 
