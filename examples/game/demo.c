@@ -75,7 +75,8 @@ void demo_play(world *scene) {
 void demo_climb(world *scene, void (*show)(void *user, int frame), void *user) {
     enum { FILM_RATE = 25, SETTLING = 2 * FILM_RATE, WALKING = 9 * FILM_RATE / 2, RUNNING = 13 * FILM_RATE / 10 };
     skel_player_teleport(scene->hero.player, &foot_of_hill);
-    glm_vec3_copy((vec3){3.9f, 1.3f, 1.5f}, scene->camera_from_hero);
+    glm_vec3_copy((vec3){3.05f, 1.15f, 1.1f}, scene->camera_from_hero);
+    glm_vec3_copy((vec3){0, 0.65f, -20}, scene->target); /* out of the picture */
     for (int frame = -SETTLING; frame < WALKING + RUNNING + FILM_RATE; frame++) {
         const float speed = frame < 0 ? 0 : frame < WALKING ? WALK_SPEED : frame < WALKING + RUNNING ? RUN_SPEED : 0;
         world_update(scene, (hero_input){.z = speed}, 1.0f / FILM_RATE);

@@ -37,7 +37,7 @@ static void move(void *user, float seconds, skel_matrix *place) {
     skel_player_plant_feet(self->hero.player, self->hero.is_grounded);
 }
 
-static const skel_surroundings surroundings = {find_ground, move, .wind = {-0.3f, 0, -0.4f}};
+static const skel_surroundings surroundings = {find_ground, move, .wind = {0.9f, 0.3f, -1.2f}};
 
 /* ---- The rest of the game ---- */
 
@@ -45,7 +45,7 @@ bool world_init(world *self, const skel_asset *hero_asset, const skel_asset *hil
     *self = (world){.hill = skel_mesh_view(skel_asset_mesh(hill_asset, 0)),
                     .hand = skel_skeleton_find_node(skel_asset_skeleton(hero_asset), "hand_r"),
                     .firefly = {0, 1.4f, 1.8f},
-                    .focus = {0, 0.8f, 0.6f},
+                    .focus = {0, 0.68f, 0.6f},
                     .camera_from_hero = {-1.3f, 1.9f, -3.8f},
                     .target = {0, 0.65f, 2.5f}};
     if (!hero_init(&self->hero, hero_asset, error)) return false;
@@ -83,8 +83,8 @@ static void step(world *self, const hero_input *input, float seconds) {
     skel_player_look_at(self->hero.player, self->firefly, 1);
     hero_update(&self->hero, input, seconds);
     trail(self, self->camera, self->camera_from_hero, seconds);
-    trail(self, self->focus, (vec3){0, 0.8f, 0.6f}, seconds);
-    trail(self, self->firefly, (vec3){1.1f * cosf(1.5f * now), 1.35f + 0.2f * sinf(2.3f * now), 1.8f}, seconds);
+    trail(self, self->focus, (vec3){0, 0.68f, 0.6f}, seconds);
+    trail(self, self->firefly, (vec3){1.1f * cosf(1.5f * now), 1.35f + 0.25f * sinf(2.3f * now), 1.4f}, seconds);
     self->world_from_staff = skel_matrix_multiply(at, &skel_player_matrices(self->hero.player)[self->hand]);
     strike(self);
     glm_vec3_muladds(self->target_velocity, seconds, self->target);
