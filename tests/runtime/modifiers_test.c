@@ -1,6 +1,12 @@
 /* Feet and the look-at, and all modifiers together in players, crowds and saved states. */
 #include "hiker.h"
 
+#include "support/dae.h"
+
+#include <skel/body.h>
+
+#include <stdio.h>
+
 static skel_asset *hiker;
 static const skel_skeleton *skeleton;
 static const point origin = {{0}};
@@ -43,6 +49,8 @@ typedef struct hike {
     double gap, slide;
     double knee_snap; /* the change of a knee's speed from one frame to the next, beyond that on level ground */
     double most_bent; /* from straight */
+    double sunk;      /* of a swinging foot, into a smooth slope */
+    double hips[2];   /* their least and greatest height above the ground, from the first second to the last */
     int footfalls;
 } hike;
 
@@ -88,6 +96,8 @@ static void watch_foot(skel_player *player, const land *under, int side, watched
         if (fabs(now[1].xyz[2] - 0.5) > 0.15) worst->slide = fmax(worst->slide, leg->slid);
     } else {
         leg->slid = 0;
+        for (int i = 0; i < 2 && now[0].xyz[2] > 1 && now[1].xyz[2] > 1; i++)
+            worst->sunk = fmax(worst->sunk, land_height(under, now[i].xyz[2]) - now[i].xyz[1]);
     }
     worst->footfalls += is_planted && !leg->was_planted;
     leg->was_planted = is_planted;
@@ -100,7 +110,7 @@ static hike go_hiking(const skel_modifiers *with, land under, float from, float 
                                hiker_create(hiker, (skel_player_options){.is_unmodified = true}, &under)};
     const float facing = from > 0 && speed > 0 ? -1 : 1;
     watched_leg legs[2] = {{.heel = from_rest("foot_l", 0, -0.095f, 0)}, {.heel = from_rest("foot_r", 0, -0.095f, 0)}};
-    hike worst = {0};
+    hike worst = {.hips = {INFINITY, 0}};
     double snaps[2] = {0};
     for (int frame = 0; frame < frames; frame++) {
         for (int i = 0; i < 2; i++) {
@@ -117,6 +127,10 @@ static hike go_hiking(const skel_modifiers *with, land under, float from, float 
             }
         }
         for (int side = 0; side < 2; side++) watch_foot(players[0], &under, side, &legs[side], &worst);
+        const point hips = in_world(players[0], hiker, "hips", origin);
+        const double height = hips.xyz[1] - land_height(&under, hips.xyz[2]);
+        if (frame < 60 || frame > frames - 60) continue;
+        worst.hips[0] = fmin(worst.hips[0], height), worst.hips[1] = fmax(worst.hips[1], height);
     }
     worst.knee_snap = snaps[0] - snaps[1];
     for (int i = 0; i < 2; i++) skel_player_free(players[i]);
@@ -148,6 +162,61 @@ TEST(a_slope_does_not_take_the_ground_out_of_reach_of_a_long_stride) {
 
 TEST(a_runner_s_knee_does_not_fold_flat_on_the_way_down) {
     assert_near(go_hiking(NULL, (land){.slope = tan(PI / 6)}, 12, 2.4f, 240).most_bent, 120, 20);
+}
+
+/* On level ground, this run's hips rise and fall by 5 cm. */
+TEST(a_runner_s_hips_do_not_dive_and_no_foot_swings_through_a_slope) {
+    for (int is_down = 0; is_down < 2; is_down++) {
+        const hike worst = go_hiking(NULL, (land){.slope = tan(PI / 6)}, is_down ? 12 : 0, 2.4f, 240);
+        assert_near(worst.sunk, 0, 0.01);
+        assert_near(worst.hips[1] - worst.hips[0], 0.05, 0.05);
+    }
+}
+
+/* Its eight legs, of three bones, hang in two rows of four. The left row is further forward, as in a stride. */
+static skel_asset *import_spider(void) {
+    dae file = {0};
+    text_add(&file.nodes, "<node name='body' type='JOINT'><translate>0 0.5 0</translate>");
+    for (int side = 0; side < 2; side++) {
+        const double x = side ? -1 : 1;
+        text_add(&file.nodes, "<node name='row_%c' type='JOINT'><translate>%g 0 %g</translate>", "lr"[side], 0.2 * x,
+                 0.15 * x);
+        for (int i = 0; i < 16; i++) {
+            static const double bones[4][2] = {{0.1, 0}, {0.4, 0.2}, {0.2, -0.6}, {0, -0.1}};
+            char id[16];
+            snprintf(id, sizeof id, "leg%d_%d_%c", i / 4, i % 4, "lr"[side]);
+            text_add(&file.nodes, "<node id='%s' name='%s' type='JOINT'><translate>%g %g %g</translate>%s", id, id,
+                     x * bones[i % 4][0], bones[i % 4][1], i % 4 ? 0 : 0.45 - 0.075 * i,
+                     i % 4 == 3 ? "</node></node></node></node>" : "");
+        }
+        text_add(&file.nodes, "</node>");
+    }
+    text_add(&file.nodes, "</node>");
+    return dae_import(&file, NULL);
+}
+
+TEST(a_spider_is_no_humanoid_and_lies_along_a_slope_with_no_roll) {
+    skel_asset *spider = import_spider();
+    assert_int_equal(skel_asset_body_joint(spider, SKEL_BODY_HIPS), SKEL_NONE);
+    char names[8][16];
+    skel_leg_plan legs[8];
+    for (int i = 0; i < 8; i++) {
+        snprintf(names[i], sizeof names[i], "leg%d_2_%c", i / 2, "lr"[i % 2]);
+        legs[i] = (skel_leg_plan){.foot = names[i]};
+    }
+    skel_modifiers *feet =
+        skel_modifiers_create(spider, &(skel_modifier_plan){.feet = &(skel_feet_plan){.legs = legs, 8}}, NULL, NULL);
+    skel_player *player = skel_player_create(spider, &(skel_player_options){.modifiers = feet});
+    land under = {.slope = 0.4};
+    skel_player_set_surroundings(player, &on_land, &under);
+    skel_player_teleport(player, &(skel_matrix){{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 5}}});
+    play(player, 60);
+    const skel_matrix *body = skel_player_matrices(player);
+    assert_near(body->rows[1][0], 0, 1e-3);
+    assert_near(body->rows[1][2] / body->rows[2][2], under.slope, 1e-3);
+    skel_player_free(player);
+    skel_modifiers_free(feet);
+    skel_asset_free(spider);
 }
 
 TEST(feet_stay_through_a_small_turn_and_step_round_in_a_large_one) {
@@ -274,7 +343,8 @@ static void copy_state(const skel_player *from, skel_player *to) {
 }
 
 TEST(a_rollback_is_exact_at_any_level_of_detail) {
-    const skel_detail details[] = {{.joint_count = 0}, {.joint_count = 0}, {.pose_seconds = 0.05f}, {.joint_count = 16}};
+    const skel_detail details[] = {
+        {.joint_count = 0}, {.joint_count = 0}, {.pose_seconds = 0.05f}, {.joint_count = 16}};
     for (size_t i = 0; i < COUNT(details); i++) {
         land under = {0.4, 0.25, .spin = 0.1f};
         const skel_player_options options = {.interpolates = i == 1 || i == 2};
@@ -394,6 +464,8 @@ int main(void) {
         cmocka_unit_test(planted_feet_stay_on_slopes_and_stairs),
         cmocka_unit_test(a_slope_does_not_take_the_ground_out_of_reach_of_a_long_stride),
         cmocka_unit_test(a_runner_s_knee_does_not_fold_flat_on_the_way_down),
+        cmocka_unit_test(a_runner_s_hips_do_not_dive_and_no_foot_swings_through_a_slope),
+        cmocka_unit_test(a_spider_is_no_humanoid_and_lies_along_a_slope_with_no_roll),
         cmocka_unit_test(feet_stay_through_a_small_turn_and_step_round_in_a_large_one),
         cmocka_unit_test(feet_let_go_in_the_air_and_when_they_are_told_to),
         cmocka_unit_test(the_head_faces_its_target_within_its_limits_and_the_spine_shares_the_turn),

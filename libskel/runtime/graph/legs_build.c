@@ -34,18 +34,18 @@ static void sample_probe(const skel_clip *gait, int probe, skel_pose *out) {
     skel_clip_sample(gait, gait->duration * (float)probe / PROBES, out);
 }
 
-/* The hip and the knee are the two that turn most in a gait, which twist bones between them do not. */
+/* The hip and the knee are the two that turn most in a gait, which twist bones between them do not. Every probe
+ * is compared with every other, so legs that are built alike choose alike, wherever the clip starts in their steps. */
 static bool find_hip_and_knee(builder *with, const skel_clip *gait, const int *chain, int length,
                               skel_two_bone_ik *limb) {
+    versor rotations[PROBES][LONGEST_LEG];
     float turns[LONGEST_LEG] = {0};
-    sample_probe(gait, 0, with->poses[0]);
-    for (int probe = 1; probe < PROBES; probe++) {
-        sample_probe(gait, probe, with->poses[1]);
+    for (int probe = 0; probe < PROBES; probe++) {
+        sample_probe(gait, probe, with->poses[0]);
         for (int i = 0; i < length; i++) {
-            versor first, later;
-            pose_rotation(with->poses[0], chain[i], first);
-            pose_rotation(with->poses[1], chain[i], later);
-            turns[i] += 1 - fabsf(glm_quat_dot(first, later));
+            pose_rotation(with->poses[0], chain[i], rotations[probe][i]);
+            for (int earlier = 0; earlier < probe; earlier++)
+                turns[i] += 1 - fabsf(glm_quat_dot(rotations[earlier][i], rotations[probe][i]));
         }
     }
     int most = 0, next = SKEL_NONE;

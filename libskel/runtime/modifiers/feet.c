@@ -12,7 +12,7 @@ static const float planted_share = 0.95f;
 static const float weight_fade = 0.12f, release_lag = 0.08f, relief_seconds = 0.25f, body_lag = 0.07f;
 static const float longest_foresight = 0.15f; /* a swinging foot goes by the ground that it will be over by then */
 static const float committed_wait = 0.04f;    /* one that lands sooner than this keeps to the ground that it has */
-static const float rising_lag = 0.04f, sinking_lag = 0.25f, straightening_lag = 0.06f;
+static const float rising_lag = 0.04f, sinking_lag = 0.25f, straightening_lag = 0.06f, crouch_lag = 0.3f;
 static const float longest_flight = 0.3f; /* with no footfall sooner than this, the character is in the air */
 
 /* In lengths of a leg. */
@@ -20,10 +20,9 @@ static const float straightest = 0.97f; /* near 1, a knee snaps for the least ch
 static const float most_folded = 0.08f; /* beyond the difference of its bones */
 static const float most_crouch = 0.08f; /* that the hips make to keep a foot where it was */
 static const float most_offset = 0.25f, relief_lift = 0.07f, deepest_lag = 0.1f;
-static const float loosening_lift = 0.18f; /* a foot that is lifted by this has half of the most freedom */
 static const float fastest_rise = 4;       /* a second, beyond the character's own speed */
-
-static const float most_freedom = 0.7f;
+static const float hardest_pull = 20;      /* a second squared, of the hips on a swinging foot */
+static const float loosening_lift = 0.12f; /* a foot that is lifted by this may give up half of that */
 
 /* The tangent of half of 40 degrees. */
 static const float most_twist = 0.364f;
@@ -36,7 +35,7 @@ typedef struct footprint {
     float shortest, longest; /* from the hip to the ankle */
     float slack, room;       /* as the clips have them */
     float rise;
-    float freedom; /* from 0 on the ground to below 1: the share by which it goes with the hips, and not the ground */
+    float leeway, dip; /* how far up and down it may go with the hips, and not the ground; 0 while it is planted */
     versors turn;
 } footprint;
 
@@ -89,7 +88,7 @@ static ground_plane seek_ground(const feet *self, const subject *of, const footp
         middle = moved(middle, way(carried(of, state->middle), print->middle), foresight / of->seconds);
     const vec3s along = way(print->heel, print->toe);
     ground_plane back, front;
-    const bool has_back = find_ground(self, of, moved(middle, along, -0.5f), &back);
+    const bool has_back = find_ground(self, of, moved(middle, along, -0.6f), &back);
     const bool has_front = find_ground(self, of, moved(middle, along, 0.9f), &front);
     return has_front && (!has_back || height_on(front, middle) > height_on(back, middle)) ? front : back;
 }
@@ -187,8 +186,10 @@ static void place_foot(const feet *self, const leg *each, const subject *of, boo
         state->stepping = relief_seconds;
     state->is_locked = is_down;
     const float lift = glm_min(print->heel.y - each->heel_height, print->toe.y - each->toe_height);
-    const float aloft = is_down ? 0 : glm_pow2(glm_max(lift, 0) / (loosening_lift * each->length));
-    print->freedom = most_freedom * aloft / (1 + aloft);
+    state->aloft = is_down ? 0 : is_fresh ? 1 : held_up_to(state->aloft + of->seconds, 1);
+    print->leeway = hardest_pull / 2 * each->length * glm_pow2(glm_min(state->aloft, state->wait));
+    const float loosened = is_down ? 0 : glm_pow2(glm_max(lift, 0) / (loosening_lift * each->length));
+    print->dip = lift * loosened / (1 + loosened);
 
     vec3s base = glms_vec3_add(print->middle, offset_of(state));
     base.y = height_on(under, base);
@@ -208,45 +209,58 @@ static void place_foot(const feet *self, const leg *each, const subject *of, boo
 
 /* ---- The body ---- */
 
-/* A body on more than two legs lies along the ground: that is the plane that fits its feet's rises best. Its slope
- * along an axis is their covariance with it, over its variance; `least` keeps feet that are in a line from tipping it.
- */
-static versors lean_of(const feet *self, const footprint *prints) {
-    vec3s mean = {0}, variance = {0}, covariance = {0};
-    for (int i = 0; i < self->leg_count; i++) mean = moved(mean, prints[i].middle, 1 / (float)self->leg_count);
+/* A body on more than two legs lies along the ground: that is the plane that fits its feet's rises best. Its slopes s
+ * solve C s = c, where C is the covariance of the feet's places and c theirs with the rises. The legs of a trot lie
+ * along a diagonal, so the two axes must be solved together. Each foot also counts its own ground's slope over a short
+ * way, which keeps feet that are in a line from tipping the body. */
+static versors lean_of(const feet *self, const foot_state *states, const footprint *prints) {
+    vec3s mean = {0};
+    float xx = 0, xz = 0, zz = 0, xy = 0, zy = 0;
+    for (int i = 0; i < self->leg_count; i++) mean = moved(mean, vector_of(states[i].base), 1 / (float)self->leg_count);
     for (int i = 0; i < self->leg_count; i++) {
-        const vec3s from_mean = way(mean, prints[i].middle);
-        const float least = 0.2f * self->legs[i].length;
-        variance = glms_vec3_adds(glms_vec3_muladd(from_mean, from_mean, variance), least * least);
-        covariance = moved(covariance, from_mean, prints[i].rise);
+        const vec3s at = way(mean, vector_of(states[i].base)), normal = vector_of(states[i].normal);
+        const float square = glm_pow2(0.2f * self->legs[i].length);
+        xx += at.x * at.x + square, xz += at.x * at.z, zz += at.z * at.z + square;
+        xy += at.x * prints[i].rise - square * normal.x / normal.y;
+        zy += at.z * prints[i].rise - square * normal.z / normal.y;
     }
-    return swing(GLMS_YUP, ALONG(-covariance.x / variance.x, 1, -covariance.z / variance.z));
+    return swing(GLMS_YUP, ALONG(xz * zy - zz * xy, xx * zz - xz * xz, xz * xy - xx * zy));
+}
+
+/* A body that leans is shorter from above, so its legs are moved in with it. */
+static void follow_lean(versors lean, vec3s hips, footprint *print) {
+    const vec3s from_hips = way(hips, print->hip), shift = across(way(from_hips, turned(lean, from_hips)), GLMS_YUP);
+    vec3s *const points[] = {&print->hip, &print->ankle, &print->heel, &print->toe, &print->middle};
+    for (size_t i = 0; i < sizeof points / sizeof *points; i++) *points[i] = glms_vec3_add(*points[i], shift);
 }
 
 /* The body heads for the mean of its feet's rises. It tracks that in the world, by its height and its speed, so it does
  * not lag on a slope, and takes no notice of a place that jumps up a stair.
  *
- * It goes no lower than lets each leg fold, and no higher than lets each reach. At height h, a foot of freedom f comes
- * up by f (h - rise), so its leg reaches while h <= slack + f (h - rise). A knee would snap if it ran into that limit,
- * so a leg gives up the slack that it has beyond its clips' only gradually. */
+ * It goes no lower than lets each leg fold, and no higher than lets each reach. A swinging foot need not reach its
+ * ground, and the hips would dive if they waited for one that trails downhill. So they may pull it up by a t^2 / 2, at
+ * t from its last contact or its next. A knee would snap if it ran into its limit, so a leg gives up the slack that it
+ * has beyond its clips' only gradually. A body that has had to crouch stays low for the next step. */
 static float body_height(const feet *self, const subject *of, const footprint *prints, bool is_fresh) {
     feet_state *state = &of->state->feet;
     foot_state *states = feet_of(of->state);
     const float kept = is_fresh ? 0 : 1 - share_covered(of->seconds, straightening_lag);
     float wanted = 0, highest = FLT_MAX, gentlest = FLT_MAX, lowest = -FLT_MAX;
     for (int i = 0; i < self->leg_count; i++) {
-        const float held = 1 - prints[i].freedom, usual = prints[i].slack / held;
-        const float slack =
-            (slack_of(prints[i].hip, prints[i].ankle, prints[i].longest) - prints[i].freedom * prints[i].rise) / held;
+        const footprint *print = &prints[i];
+        const float reach = slack_of(print->hip, print->ankle, print->longest), slack = reach + print->leeway;
         const float spare = kept * held_up_to(states[i].spare_slack, self->legs[i].length);
-        wanted += prints[i].rise / (float)self->leg_count;
+        const float gentle = slack - (spare > 0 ? print->slack + spare : 0);
+        const float room = room_of(print->hip, print->ankle, print->shortest) - glm_min(print->room, 0);
+        wanted += print->rise / (float)self->leg_count;
         highest = glm_min(highest, slack);
-        const float room = room_of(prints[i].hip, prints[i].ankle, prints[i].shortest) - glm_min(prints[i].room, 0);
-        lowest = glm_max(lowest, (-room - prints[i].freedom * prints[i].rise) / held);
-        gentlest = glm_min(gentlest, slack - (spare > 0 ? usual + spare : 0));
-        states[i].spare_slack = slack - usual;
+        lowest = glm_max(lowest, -room - print->dip);
+        gentlest = glm_min(gentlest, print->leeway > 0 ? glm_max(gentle, reach - print->slack) : gentle);
+        states[i].spare_slack = slack - print->slack;
     }
-    wanted = glm_min(wanted, highest);
+    const float crouch = (1 - share_covered(of->seconds, crouch_lag)) * held_up_to(state->crouch, 3 * self->reach);
+    state->crouch = glm_max(wanted - highest, is_fresh ? 0 : crouch);
+    wanted -= state->crouch;
     float height = carried(of, state->body).y + state->body_speed * of->seconds;
     if (is_fresh || !is_near(self, height, wanted)) height = wanted, state->body_speed = 0;
 
@@ -275,14 +289,23 @@ static float find_weight(const feet *self, const subject *of) {
     return eased_weight(state->weight, is_supported ? state->asked : 0, of->seconds, of->starts ? 0 : weight_fade);
 }
 
-/* A foot that is high in the air goes with the hips, so that its knee stays nearer to the clips'. */
+/* How far a swinging foot goes with the hips, so that its knee stays nearer to the clips'. Upwards, its leeway and its
+ * leg's slack are used up together. Downwards, a way of d becomes d m / sqrt(m^2 + d^2), which starts alike and never
+ * comes to the most, m. */
+static float swing_with_hips(const footprint *print, float height) {
+    if (print->leeway == 0) return 0;
+    const float way_up = height - (slack_of(print->hip, print->ankle, print->longest) - print->slack);
+    if (way_up > 0) return way_up * print->leeway / glm_max(print->leeway + print->slack, way_up);
+    return way_up * print->dip / sqrtf(glm_pow2(print->dip) + glm_pow2(way_up) + FLT_MIN);
+}
+
 static void set_goals(const feet *self, const subject *of, const skel_matrix *model_from_joint, float height,
                       footprint *prints) {
     const feet_state *state = &of->state->feet;
     for (int i = 0; i < self->leg_count; i++) {
         foot_goal *goal = &feet_of(of->state)[i].goal;
         const vec3s ankle = origin_of(&model_from_joint[self->legs[i].foot]);
-        prints[i].ankle.y += prints[i].freedom * (height - prints[i].rise);
+        prints[i].ankle.y += swing_with_hips(&prints[i], height);
         const vec3s wanted = glms_vec3_lerp(ankle, prints[i].ankle, state->weight);
         store_vector(way(ankle, before_hips_move(state, origin_of(&model_from_joint[self->hips]), wanted)),
                      goal->shift);
@@ -302,20 +325,21 @@ void skel_feet_update(const feet *self, const subject *of, const skel_matrix *mo
         return;
     }
     footprint prints[SKEL_MAX_LEGS];
+    const vec3s hips = origin_of(&model_from_joint[self->hips]);
     int lifted = 0;
     for (int i = 0; i < self->leg_count; i++) lifted += states[i].stepping > 0 || states[i].contact < planted_share;
     for (int i = 0; i < self->leg_count; i++) {
         find_footprint(self, &self->legs[i], model_from_joint, &prints[i]);
+        if (!is_fresh && state->lean[3] != 1) follow_lean(rotation_of(state->lean), hips, &prints[i]);
         place_foot(self, &self->legs[i], of, is_fresh, 2 * (lifted + 1) <= self->leg_count, &prints[i], &states[i]);
         lifted += states[i].stepping == relief_seconds;
     }
 
-    const versors lean = self->leg_count > 2 ? lean_of(self, prints) : NO_TURN;
-    const vec3s hips = origin_of(&model_from_joint[self->hips]);
-    for (footprint *each = prints; lean.w != 1 && each < prints + self->leg_count; each++) {
-        const vec3s hip = glms_vec3_add(hips, turned(lean, way(hips, each->hip)));
-        each->rise -= hip.y - each->hip.y;
-        each->hip = hip;
+    const versors lean = self->leg_count > 2 ? lean_of(self, states, prints) : NO_TURN;
+    for (int i = 0; lean.w != 1 && i < self->leg_count; i++) {
+        const vec3s hip = glms_vec3_add(hips, turned(lean, way(hips, origin_of(&model_from_joint[self->legs[i].hip]))));
+        prints[i].rise -= hip.y - prints[i].hip.y;
+        prints[i].hip = hip;
     }
     const float height = body_height(self, of, prints, is_fresh);
     store_vector(ALONG(0, state->weight * height, 0), state->drop);

@@ -50,12 +50,14 @@ typedef struct foot_state {
     float offset[2], twist;   /* from the clips: along X and Z, and the tangent of half its yaw */
     float spare_slack;        /* how much further the hip could rise than it can in the clips */
     float is_locked;
+    float aloft;    /* the seconds since it was planted */
     float stepping; /* the seconds that are left of a step that relieves it */
 } foot_state;
 
 typedef struct feet_state {
     float asked, weight;
     float body[3], body_speed; /* a point at the height that the body is heading for */
+    float crouch;              /* how far below its feet's mean rise it keeps */
     float drop[3], lean[4];    /* what is done to the hips, in model space */
 } feet_state;
 

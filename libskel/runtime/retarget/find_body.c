@@ -43,6 +43,12 @@ static bool is_beast(const body_tree *tree, const figure *body) {
     return !has_thighs && down.y < -0.7f && hands.y - feet.y < 0.3f * leg->length;
 }
 
+/* Two of a spider's left legs are built alike too. */
+static bool is_one_sided(const body_tree *tree, const limb_pair *pair, int link) {
+    const uint32_t sides = HINT_LEFT | HINT_RIGHT, first = tree->joints[pair->joints[0][link]].hints & sides;
+    return first && first != sides && first == (tree->joints[pair->joints[1][link]].hints & sides);
+}
+
 static figure figure_of(const body_tree *tree, const limb_pair *legs, const limb_pair *arms) {
     const limb_fit *leg = &legs->as_legs, *arm = &arms->as_arms;
     const vec3s pelvis = middle_at(legs, leg->upper);
@@ -60,6 +66,8 @@ static figure figure_of(const body_tree *tree, const limb_pair *legs, const limb
     made.score = leg->score + arm->score + 6 * (leg->length + arm->length) / tree->size + parallel +
                  1.5f * cosine_between(way(middle_at(legs, leg->end), pelvis), made.up) + direction(made.up).y +
                  (arms->fork != made.hips ? 1.5f : 0) + fminf(spread, 2) / 2;
+    if (is_one_sided(tree, legs, leg->upper)) made.score -= 4;
+    if (is_one_sided(tree, arms, arm->upper)) made.score -= 4;
     return made;
 }
 
