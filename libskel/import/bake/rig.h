@@ -6,15 +6,17 @@
 #include "document/document.h"
 #include "maths.h"
 
+#include "box.h"
+
 /* What hangs directly from a joint: its fixed nodes, and the vertices that it influences. */
-typedef struct burden {
+typedef struct payload {
     float radius;  /* from the joint, in its own units */
     box around;    /* in its own space, with the joint itself */
     box at_rest;   /* the same in model space */
     float placing; /* how much it stretches the skins that it places, in its own units; 0 if it places none */
     bool has_vertices;
     bool morphs; /* some of its vertices do */
-} burden;
+} payload;
 
 typedef struct rig_track {
     uint32_t source; /* in the document */
@@ -45,7 +47,7 @@ typedef struct rig {
     int32_t *numbers;  /* the other way round; SKEL_NONE for a node that is dropped */
     int32_t *parents;
     fixed_node *fixed; /* for each node after the joints */
-    burden *burdens;   /* for each joint */
+    payload *payloads; /* for each joint */
     LIST(rig_track) tracks;
     int32_t *track_numbers; /* for each of the document's tracks, or SKEL_NONE */
     float placing;          /* the most that a skin is stretched by its placement, at rest */
@@ -59,30 +61,10 @@ rig rig_of(load *ld, const document *doc);
 fixed_node rig_attach(const rig *of, const doc_entry *entry);
 
 /* Notes that a box of vertices follows a joint. */
-void rig_add_burden(load *ld, rig *to, const fixed_node *attached, const box *vertices);
+void rig_add_payload(load *ld, rig *to, const fixed_node *attached, const box *vertices);
 
 /* Writes the skeleton, and gives the rig its signature and rest pose (skeleton.c). */
 void bake_skeleton(blob *out, rig *from, skel_skeleton *skeleton);
-
-static inline box box_empty(void) {
-    box result;
-    glm_aabb_invalidate(result.corners);
-    return result;
-}
-
-static inline void box_add(box *to, const float *point) {
-    glm_vec3_minv(to->corners[0], in(point), to->corners[0]);
-    glm_vec3_maxv(to->corners[1], in(point), to->corners[1]);
-}
-
-static inline bool box_is_empty(const box *of) {
-    return of->corners[0][0] > of->corners[1][0];
-}
-
-static inline void box_merge(box *to, const box *other) {
-    glm_vec3_minv(to->corners[0], in(other->corners[0]), to->corners[0]);
-    glm_vec3_maxv(to->corners[1], in(other->corners[1]), to->corners[1]);
-}
 
 /* Adds the corners of `other`, moved by `matrix`. Returns the farthest one's distance from the origin. */
 float box_add_moved(box *to, const box *other, const skel_matrix *matrix);
