@@ -1,6 +1,10 @@
 /* The foot contacts, sync marks and treadmill that bake finds. */
 #include "strider.h"
 
+#include <skel/modifiers.h>
+
+#include <stdio.h>
+
 static const skel_clip *stride_of(strider plan, const skel_import_options *options) {
     save_strider("strider.glb", plan);
     return skel_asset_clip(load_path("strider.glb", options)->asset, 0);
@@ -140,6 +144,54 @@ TEST(the_bundled_character_walks_and_runs_as_it_was_made_to) {
     }
 }
 
+static bool find_bank(void *user, const float at[3], float reach, skel_ground *out) {
+    (void)reach;
+    *out = (skel_ground){at[0] * *(const float *)user > 0 ? 0.1f : 0, {0, 1, 0}};
+    return true;
+}
+
+/* Each leg has three bones, and the right is half a step behind the left. The stifle turns for half of the time, and
+ * the hock only twitches, which on the left is just as the clip starts. */
+TEST(legs_that_are_built_alike_bend_at_the_same_joint) {
+    static const char *const names[] = {"hip", "stifle", "hock", "foot"};
+    static const char *const angles[2][3] = {{"40 40 0 0 0 0 40 40 40", "0 0 0 0 20 20 20 20 0", "25 0 0 0 0 0 0 0 25"},
+                                             {"0 0 40 40 40 40 0 0 0", "20 20 20 20 0 0 0 0 20", "0 0 0 0 25 0 0 0 0"}};
+    dae file = {0};
+    text_add(&file.nodes, "<node name='body' type='JOINT'><translate>0 0.9 0</translate>");
+    for (int i = 0; i < 8; i++) {
+        const int side = i / 4, part = i % 4;
+        char target[32];
+        snprintf(target, sizeof target, "%s%d/r.ANGLE", names[part], side);
+        text_add(&file.nodes,
+                 "<node id='%s%d' name='%s%d' type='JOINT'><translate>%g %g %g</translate>"
+                 "<rotate sid='r'>1 0 0 0</rotate>%s",
+                 names[part], side, names[part], side, part ? 0 : 0.2 - 0.4 * side, part ? -0.3 : 0,
+                 part == 1   ? 0.1
+                 : part == 2 ? -0.1
+                             : 0,
+                 part == 3 ? "</node></node></node></node>" : "");
+        if (part < 3) dae_add_channel(&file, (dae_channel){target, "0 1 2 3 4 5 6 7 8", .values = angles[side][part]});
+    }
+    text_add(&file.nodes, "</node>");
+    save_dae("beast.dae", &file);
+    posed *beast = load_recipe("{'model': 'beast.dae', 'feet': true, 'clips': {'contacts':"
+                               " [{'name': 'foot0', 'from': 2, 'to': 3}, {'name': 'foot1', 'from': 6, 'to': 7}]}}",
+                               NULL);
+    const skel_skeleton *skeleton = skel_asset_skeleton(beast->asset);
+    skel_crowd *crowd = skel_crowd_create(skeleton, NULL);
+    const skel_matrix place = skel_matrix_identity();
+    for (int side = 0; side < 2; side++) {
+        skel_pose_reset(beast->pose, skeleton);
+        skel_modifiers_plant(skel_asset_modifiers(beast->asset), crowd, &place,
+                             &(skel_surroundings){.find_ground = find_bank}, &(float){side ? -1 : 1}, beast->pose);
+        const int stifle = skel_skeleton_find_node(skeleton, side ? "stifle1" : "stifle0"),
+                  hock = skel_skeleton_find_node(skeleton, side ? "hock1" : "hock0");
+        assert_true(fabsf(skel_pose_joint(beast->pose, stifle).rotation[0]) > 0.05f);
+        assert_near(skel_pose_joint(beast->pose, hock).rotation[0], 0, 1e-6);
+    }
+    skel_crowd_free(crowd);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         test_in_folder(any_gait_has_one_contact_and_one_sync_mark_for_each_footfall),
@@ -152,6 +204,7 @@ int main(void) {
         test_in_folder(given_contacts_replace_the_found_and_give_the_sync_marks_and_treadmill),
         test_in_folder(the_bytes_are_the_same_on_every_instruction_set),
         test_in_folder(the_bundled_character_walks_and_runs_as_it_was_made_to),
+        test_in_folder(legs_that_are_built_alike_bend_at_the_same_joint),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

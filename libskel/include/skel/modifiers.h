@@ -31,7 +31,7 @@ typedef struct skel_leg_plan {
 
 /* Feet that meet the ground of skel_surroundings, and are locked to it while they are planted. */
 typedef struct skel_feet_plan {
-    const skel_leg_plan *legs; /* none: the body map's, or those of the clips' contacts if they are more */
+    const skel_leg_plan *legs; /* none: those of the body map, or else those that end in the clips' contacts */
     int leg_count;
     const char *hips; /* the joint that carries the body down; NULL: the one in which the legs meet */
     /* Ground that is further than this above or below the character is ignored, or up to twice this under a foot that

@@ -52,7 +52,8 @@ static bool list_walking_legs(preparer *self, leg *out, int *count) {
         const skel_two_bone_ik *limb = &found->limbs[*count];
         out[*count] = (leg){limb->upper, limb->middle, .foot = limb->end};
     }
-    return true;
+    return *count ||
+           skel_build_fail(&self->with, "no legs that bend are found in the body map or the clips; name them");
 }
 
 static bool list_legs(preparer *self, const skel_feet_plan *plan, leg *legs, int *count) {
@@ -65,12 +66,7 @@ static bool list_legs(preparer *self, const skel_feet_plan *plan, leg *legs, int
                                        name_of(self, other->foot));
     }
     prepare_at(self, "feet", SKEL_NONE);
-    if (*count) return true;
-    leg human[2];
-    if (!list_walking_legs(self, legs, count)) return false;
-    if (*count <= 2 && list_body_legs(self, human)) memcpy(legs, human, sizeof human), *count = 2;
-    return *count ||
-           skel_build_fail(&self->with, "no legs that bend are found in the body map or the clips; name them");
+    return *count || (*count = list_body_legs(self, legs)) || list_walking_legs(self, legs, count);
 }
 
 static bool find_hips(preparer *self, const skel_feet_plan *plan, feet *out) {
