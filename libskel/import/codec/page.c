@@ -63,7 +63,7 @@ static void allow_the_rest(spline *of) {
     allow_evenly(of);
     for (uint32_t number = 0; number < NUMBERS; number++) {
         moves[number] = !spline_settles(of, number, &value);
-        counts[stream_of_plane(number)] += moves[number];
+        counts[stream_of_plane(number)] += (float)moves[number];
         of->errors[number] = moves[number] ? 0 : spline_straying(of, number, value);
     }
     for (int part = 0; part < STREAM_COUNT; part++) left -= part_error(of, part);
@@ -186,15 +186,14 @@ page encode_page(encoder *work, float start, float end) {
     page_job job = {.work = work, .sheets = moving_sheets(work)};
     page tracks = {0}, made = {.reach = work->reach};
     pack_cautiously(&job, true, &tracks);
-    const float unmeasured = work->fixed_error + morph_error(work->joints, &work->set),
-                magnification = work->set.magnification;
+    const float unmeasured = work->fixed_error + morph_error(&work->set), magnification = work->set.magnification;
 
     if (work->searches) job.gauge = gauge_of(work->ld, &work->probes, &job.sheets, work->clip->start, start, end, 0);
     const bool has_searched =
         job.gauge.times.count && search(&job, (work->set.tolerance - unmeasured) / magnification, &made);
     if (!has_searched) {
         pack_cautiously(&job, false, &made);
-        made.error = chain_error(work->ld, work->joints, &work->set);
+        made.error = chain_error(work->ld, &work->set);
     }
     if (work->measures && (!has_searched || work->lead > 0)) {
         if (!work->searches || work->lead > 0)
