@@ -35,6 +35,10 @@ def source_break(old: Declaration, released: Surface, present: Surface) -> str |
         return f"no longer includes {', '.join(sorted(lost))}" if lost else None
     if new.kind != old.kind or old.type not in (new.type, ""):  # an enum may gain a name
         return f"was `{old.type}` and is `{new.type}`"
+    if old.kind == "constant" and old.type and old.value == "0" != new.value:
+        return "is no longer 0, which is what a zeroed struct means"
+    if old.kind == "constant" and not old.type and old.value.isdigit() and int(new.value) < int(old.value):
+        return f"has shrunk from {old.value} to {new.value}"
     if old.header in present and new.header not in [old.header, *present[old.header].type.split()]:
         return f"has moved to {new.header}, which {old.header} does not include"
     # C++ wants designated initialisers in order. A struct that cannot grow may also be filled by position.

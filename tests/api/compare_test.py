@@ -60,6 +60,10 @@ class Comparing(unittest.TestCase):
             "float x; float y;", "float y; float x;", ["skel_point"], ["skel_point", "skel_point.x", "skel_point.y"]
         )
 
+    def test_another_default_or_a_lower_limit_breaks_both(self) -> None:
+        self.expect("{ SKEL_SIDE_LEFT", "{ SKEL_SIDE_UP, SKEL_SIDE_LEFT", ["SKEL_SIDE_LEFT"], ["SKEL_SIDE_LEFT"])
+        self.expect("SKEL_MOST 8", "SKEL_MOST 7", ["SKEL_MOST"], ["SKEL_MOST"])
+
     def test_an_upgrade_step_excuses_only_source(self) -> None:
         present, changelog = changed("skel_walk(", "skel_stroll("), "`skel_walk` is now `skel_stroll`."
         self.assertFalse(list(breaks(self.released, present, changelog, False)))
