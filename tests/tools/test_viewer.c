@@ -11,8 +11,8 @@
 
 /* The viewer answers in its own time, so a test asks again until it has, and gives up only after a long while. */
 #define eventually(condition)                                                                                          \
-    for (int attempt = 0; !(condition); usleep(20000))                                                                 \
-        if (++attempt == 1000) fail_msg("never came true: %s", #condition)
+    for (int attempt = 0; !(condition); usleep(5000))                                                                  \
+        if (++attempt == 6000) fail_msg("never came true: %s", #condition)
 
 static Display *display;
 static pid_t viewer;
@@ -24,10 +24,25 @@ static void xdotool(const char *arguments) {
     expect_success(command);
 }
 
+/* It is empty for a window that has none, or is gone. */
+static const char *title_of(Window any) {
+    static char title[512];
+    XTextProperty name = {0};
+    XGetTextProperty(display, any, &name, XInternAtom(display, "_NET_WM_NAME", False));
+    snprintf(title, sizeof title, "%s", name.value ? (const char *)name.value : "");
+    XFree(name.value);
+    return title;
+}
+
 static const char *window_title(void) {
-    char command[64];
-    snprintf(command, sizeof command, "xdotool getwindowname %lu", window);
-    return expect_success(command).out;
+    return title_of(window);
+}
+
+/* SDL opens and closes windows of its own as it starts. */
+static int forgive_closed_window(Display *server, XErrorEvent *error) {
+    (void)server;
+    if (error->error_code != BadWindow) fail_msg("X error %d of request %d", error->error_code, error->request_code);
+    return 0;
 }
 
 static bool title_has(const char *part) {
@@ -35,7 +50,13 @@ static bool title_has(const char *part) {
 }
 
 static bool find_window(void) {
-    window = strtoul(shell("xdotool search --onlyvisible --name ' - skel$'").out, NULL, 10);
+    Window unused, *all;
+    unsigned count;
+    XQueryTree(display, DefaultRootWindow(display), &unused, &unused, &all, &count);
+    window = 0;
+    for (unsigned i = 0; i < count; i++)
+        if (strstr(title_of(all[i]), " - skel")) window = all[i];
+    XFree(all);
     return window != 0;
 }
 
@@ -78,7 +99,9 @@ static void start_viewer(const char *arguments) {
     }
     eventually(find_window());
     /* With no window manager, nothing else would give it the keyboard. */
-    xdotool("windowfocus --sync $WINDOW mousemove --window $WINDOW 120 120");
+    XSetInputFocus(display, window, RevertToParent, CurrentTime);
+    XWarpPointer(display, None, window, 0, 0, 0, 0, 120, 120);
+    XSync(display, False);
 }
 
 /* Leaves the viewer paused at the clip's start. The window is too small for panels, unless `options` give a size.
@@ -590,6 +613,7 @@ int main(int argc, char **argv) {
     setenv("SDL_VIDEODRIVER", "x11", true);
     display = XOpenDisplay(NULL); /* also keeps the server from resetting each time a viewer quits */
     if (!display) return 1;
+    XSetErrorHandler(forgive_closed_window);
 
     const struct CMUnitTest tests[] = {
         viewer_test(space_plays_and_pauses),
