@@ -14,6 +14,9 @@
     for (int attempt = 0; !(condition); usleep(5000))                                                                  \
         if (++attempt == 6000) fail_msg("never came true: %s", #condition)
 
+/* For a test that does not look at the character, which is costly to draw in software. */
+#define PLAINLY " --ground=none --shading=constant"
+
 static Display *display;
 static pid_t viewer;
 static Window window;
@@ -287,7 +290,7 @@ TEST(a_click_on_a_joint_selects_it_before_the_mesh_behind) {
 
 /* The letters are also keys that would do other things, and the q would quit. */
 TEST(a_search_takes_the_keyboard_and_selects_a_joint) {
-    start_viewer("\"$CHARACTER/character.dae\" \"$CHARACTER/run.dae\" --size=800x600");
+    start_viewer("\"$CHARACTER/character.dae\" \"$CHARACTER/run.dae\" --size=800x500" PLAINLY);
     eventually(title_has("playing"));
     xdotool("key Home slash q BackSpace A r m underscore t w Return");
     eventually(title_has("paused - forearm_twist_l selected"));
@@ -373,7 +376,7 @@ TEST(escape_closes_a_dropdown_and_does_not_quit) {
 }
 
 TEST(a_dropped_file_opens_or_adds_its_clips) {
-    start_viewer("--size=240x240");
+    start_viewer("--size=160x160" PLAINLY);
     assert_true(title_has("no model"));
     drop("CHARACTER", "character.dae");
     eventually(title_has("character.dae - no clips"));
@@ -388,8 +391,8 @@ TEST(a_dropped_file_opens_or_adds_its_clips) {
 
 TEST(what_the_command_line_adds_stays_with_its_own_model) {
     expect_success("mkdir art; cp squares.dae art/other.dae");
-    start_viewer(
-        "\"$CHARACTER/character.dae\" \"$CHARACTER/idle.dae\" --attach \"$CHARACTER/character.dae\" --size=240x240");
+    start_viewer("\"$CHARACTER/character.dae\" \"$CHARACTER/idle.dae\" --attach \"$CHARACTER/character.dae\" "
+                 "--size=160x160" PLAINLY);
     eventually(title_has("idle (1/1)"));
     drop("CHARACTER", "run.dae");
     eventually(title_has("character.dae - run (2/2)"));
@@ -415,7 +418,7 @@ TEST(a_folder_is_stepped_through_past_a_bad_file) {
 
 TEST(the_next_model_is_listed_from_the_top) {
     expect_success("mkdir art; cp \"$CHARACTER/character.dae\" art/a.dae; cp art/a.dae art/b.dae");
-    start_viewer("art --size=800x500");
+    start_viewer("art --size=800x500" PLAINLY);
     eventually(title_has("a.dae - no clips"));
     /* A row of the tree is here. */
     xdotool("mousemove --window $WINDOW 180 330 click 1");
@@ -438,9 +441,9 @@ TEST(a_cut_can_be_the_clip) {
 TEST(the_spectator_flies_while_a_key_is_held) {
     open_viewer("--ground=none");
     const patch home = red_patch();
-    xdotool("key y keydown s");
+    xdotool("key y keydown shift keydown s");
     eventually(red_patch().area < home.area / 2);
-    xdotool("keyup s key Escape");
+    xdotool("keyup s keyup shift key Escape");
     eventually(shows(home.area, home.left, home.top));
     quit_with("key q");
 }
@@ -481,7 +484,7 @@ static bool settles_at(const char *part) {
 TEST(a_character_is_finished_in_the_window_and_baked_as_it_was_left) {
     enum { TAKE_LANE = 445, EVENT_LANE = 468 };
     expect_success("cp \"$CHARACTER\"/character.* \"$CHARACTER/run.dae\" .");
-    start_viewer("character.dae --size=800x600 --ground none --shading constant");
+    start_viewer("character.dae --size=800x600" PLAINLY);
     eventually(settles_at("no clips"));
     xdotool("key Home ctrl+i");
     type_and_enter("Add clips", "run.dae");
@@ -521,7 +524,11 @@ TEST(unsaved_edits_outlast_escape_closing_and_reloads) {
     expect_success("echo '{\"model\": \"squares.dae\"}' > hero.json");
     start_viewer("hero.json --size=240x240");
     eventually(title_has("slide (1/2)"));
-    xdotool("key Home Delete Escape");
+    xdotool("key Home e");
+    eventually(settles_at("paused - unsaved - skel"));
+    xdotool("key e");
+    eventually(settles_at("paused - skel"));
+    xdotool("key Delete Escape");
     eventually(settles_at("rise (1/1)") && title_has("Save your edits?"));
     xdotool("key Escape");
     eventually(!title_has("Save your edits?"));
