@@ -42,6 +42,13 @@ TEST(a_body_is_found_with_no_names_in_any_build_and_either_hand) {
     }
 }
 
+TEST(an_arm_between_a_shoulder_and_a_forearm_is_the_upper_arm_however_short) {
+    save_person("person.dae", (person){.is_hunched = true});
+    const skel_asset *asset = load_path("person.dae", NULL)->asset;
+    assert_string_equal(name_of_part(asset, SKEL_BODY_LEFT_SHOULDER), "left_shoulder");
+    assert_string_equal(name_of_part(asset, SKEL_BODY_LEFT_UPPER_ARM), "left_arm");
+}
+
 TEST(a_quadruped_and_a_lamp_have_no_body_and_a_humanoid_refuses_their_clips) {
     save_person("beast.dae", (person){.is_on_all_fours = true});
     assert_int_equal(skel_asset_body_joint(load_path("beast.dae", NULL)->asset, SKEL_BODY_HIPS), SKEL_NONE);
@@ -253,6 +260,7 @@ TEST(each_clip_file_has_its_own_settings) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         test_in_folder(a_body_is_found_with_no_names_in_any_build_and_either_hand),
+        test_in_folder(an_arm_between_a_shoulder_and_a_forearm_is_the_upper_arm_however_short),
         test_in_folder(a_quadruped_and_a_lamp_have_no_body_and_a_humanoid_refuses_their_clips),
         test_in_folder(limbs_point_alike_and_keep_their_lengths_when_baked_and_at_run_time),
         test_in_folder(planted_feet_stay_planted_and_travel_goes_to_the_root),

@@ -38,9 +38,11 @@ static int add_on_arm(bones *to, int parent, int part, int side, double along, d
 
 static void add_arm(bones *to, int chest, int side) {
     const int first = side * RIGHT;
-    int joint = add_above_hips(to, chest, first + SKEL_BODY_LEFT_SHOULDER, side ? -0.05 : 0.05, 0.45);
+    int joint = add_above_hips(to, chest, first + SKEL_BODY_LEFT_SHOULDER,
+                               (side ? -1 : 1) * (to->build.is_hunched ? 0.09 : 0.05), 0.45);
     joint = add_on_arm(to, joint, first + SKEL_BODY_LEFT_UPPER_ARM, side, 0, 0);
-    joint = add_on_arm(to, joint, first + SKEL_BODY_LEFT_LOWER_ARM, side, 0.3, 0);
+    if (to->build.is_hunched) to->names[joint] = side ? "right_arm" : "left_arm";
+    joint = add_on_arm(to, joint, first + SKEL_BODY_LEFT_LOWER_ARM, side, to->build.is_hunched ? 0.16 : 0.3, 0);
     if (to->build.has_twists) joint = add_on_arm(to, joint, SKEL_NONE, side, 0.43, 0);
     const int hand = add_on_arm(to, joint, first + SKEL_BODY_LEFT_HAND, side, 0.56, 0);
     for (int finger = 4; finger >= 0; finger--) {

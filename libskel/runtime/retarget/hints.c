@@ -45,7 +45,7 @@ static const struct {
              {"hand ", HINT_ARM | HINT_END},
              {"palm", HINT_ARM | HINT_END},
              {"arm ", HINT_ARM},
-             {"shoulder", HINT_ARM},
+             {"shoulder", HINT_ARM | HINT_SHOULDER},
              {"thigh", HINT_LEG | HINT_UPPER},
              {"up leg", HINT_LEG | HINT_UPPER},
              {"upperleg", HINT_LEG | HINT_UPPER},

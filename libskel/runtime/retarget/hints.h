@@ -17,7 +17,8 @@ enum {
     HINT_NECK = 1 << 9,
     HINT_LEFT = 1 << 10,
     HINT_RIGHT = 1 << 11,
-    HINT_THUMB = 1 << 12 /* and the next four, for the other fingers */
+    HINT_SHOULDER = 1 << 12, /* a collar bone in some rigs, and an upper arm in others */
+    HINT_THUMB = 1 << 13     /* and the next four, for the other fingers */
 };
 
 uint32_t skel_name_hints(const char *name);

@@ -103,11 +103,21 @@ static bool lacks_flesh(const body_tree *tree, int32_t joint) {
     return tree->has_skin && !tree->rig->joints[joint].flesh;
 }
 
+/* A plain "arm" between a "shoulder" and a "forearm" is the upper arm, which makes that shoulder a collar bone. */
+static bool is_plain_upper_arm(const fitting *work, int link) {
+    const limb_joint *joints = work->tree->joints;
+    const int32_t *chain = work->pair->joints[0];
+    return link > 0 && link + 1 < work->pair->count && joints[chain[link - 1]].hints & HINT_SHOULDER &&
+           (joints[chain[link]].hints & ~(uint32_t)(HINT_LEFT | HINT_RIGHT)) == HINT_ARM &&
+           joints[chain[link + 1]].hints & HINT_LOWER;
+}
+
 static float cost_as_key(const fitting *work, int link, uint32_t wanted) {
     if (link == work->pair->count) return 0.8f;
     const int32_t joint = work->pair->joints[0][link];
-    const uint32_t said =
-        work->tree->joints[joint].hints & (HINT_UPPER | HINT_LOWER | HINT_END | HINT_NO_KEY | HINT_EXTRA);
+    uint32_t said = work->tree->joints[joint].hints & (HINT_UPPER | HINT_LOWER | HINT_END | HINT_NO_KEY | HINT_EXTRA);
+    if (is_plain_upper_arm(work, link)) said = HINT_UPPER;
+    if (is_plain_upper_arm(work, link + 1)) said = HINT_NO_KEY;
     const float of_name = said == wanted ? -0.6f : said ? 0.6f : 0;
     return of_name + (lacks_flesh(work->tree, joint) ? 0.3f : 0);
 }
