@@ -74,7 +74,7 @@ static void unload(game *self) {
 
 static skel_gl_view follow(world *scene, float aspect) {
     mat4 matrix;
-    skel_gl_view view = {.shadow_size = 2048};
+    skel_gl_view view = {.shadow_size = 4096};
     glm_lookat(scene->camera, scene->focus, GLM_YUP, matrix);
     glm_mat4_transpose(matrix);
     memcpy(&view.view_from_world, matrix, sizeof view.view_from_world);
