@@ -134,11 +134,11 @@ static void write_notes(blob *out, const rig *joints, const doc_notes *notes, sk
 }
 
 const skel_clip *annotate_clip(load *ld, const rig *joints, const legs *body, const doc_clip *source,
-                               const skel_clip *clip) {
+                               const skel_clip *clip, const skel_clip *draft) {
     const scratch_mark begun = load_begin_scratch(ld);
     doc_notes notes = notes_of(source);
     if (joints->doc->is_left_handed) notes.treadmill[1] *= -1;
-    find_gait(ld, joints, *body, clip, &notes);
+    find_gait(ld, joints, *body, draft, &notes);
 
     blob out;
     skel_clip *copy = memcpy(blob_begin(ld, &out, sizeof *clip), clip, sizeof *clip);

@@ -62,8 +62,13 @@ static void add_clip(void *context, size_t index, const doc_clip *source) {
     clip_baking *work = context;
     load *ld = work->out->ld;
     load_progress(ld, index + 1, work->joints->doc->clips.count + 1);
-    const skel_clip *keys = can_copy(work, source) ? source->baked : encode_clip(ld, &work->finder, index, source);
-    const skel_clip *clip = annotate_clip(ld, work->joints, work->body, source, keys);
+    const skel_clip *keys =
+        can_copy(work, source) ? source->baked : encode_clip(ld, &work->finder, index, source, false);
+    /* Contacts are found from the quick setting's keys, so that they are the same at every setting. */
+    const bool needs_draft = keys != source->baked && wants_small_clips(ld) && work->body->feet.count;
+    const skel_clip *draft = needs_draft ? encode_clip(ld, &work->finder, index, source, true) : keys;
+    const skel_clip *clip = annotate_clip(ld, work->joints, work->body, source, keys, draft);
+    if (needs_draft) load_release(ld, (void *)draft, draft->size, 1);
     if (keys != source->baked) load_release(ld, (void *)keys, keys->size, 1);
     blob_link_block(work->out, &work->clips[index], clip, clip->size);
 }

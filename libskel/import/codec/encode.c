@@ -184,17 +184,17 @@ static skel_clip *assemble(const encoder *work, written_pages *from) {
     return made;
 }
 
-const skel_clip *encode_clip(load *ld, joint_finder *finder, size_t index, const doc_clip *clip) {
+const skel_clip *encode_clip(load *ld, joint_finder *finder, size_t index, const doc_clip *clip, bool is_draft) {
     const rig *joints = finder->joints;
     written_pages out = {0};
     LIST_RESERVE(ld, out.bundles, 1024); /* which then grows outside the scratch arena */
     const scratch_mark begun = load_begin_scratch(ld);
-    const bool is_small = ld->options.optimize || ld->options.compact;
+    const bool is_small = !is_draft && wants_small_clips(ld);
     encoder work = {.ld = ld,
                     .joints = joints,
                     .clip = clip,
                     .set = lanes_of_clip(ld, finder, index, clip),
-                    .measures = is_small || ld->options.measure,
+                    .measures = is_small || (!is_draft && ld->options.measure),
                     .reach = {.plane_count = PLANES_RIGID},
                     .looseness = usual_looseness};
     work.searches = is_small && break_count(&work) > FEW_KEYS;
@@ -207,8 +207,8 @@ const skel_clip *encode_clip(load *ld, joint_finder *finder, size_t index, const
     const time_list times = page_times(&work);
     for (size_t i = 0; i + 1 < times.count; i++) add_page(&work, times.items[i], times.items[i + 1], &out);
 
-    clip_check_times(ld, clip);
-    if (out.error > 1.001f * work.set.tolerance)
+    if (!is_draft) clip_check_times(ld, clip);
+    if (!is_draft && out.error > 1.001f * work.set.tolerance)
         load_warn(ld, SKEL_WARNING_PRECISION, clip->place,
                   "clip \"%s\" may be off by %.0f times the tolerance, since floats are too coarse for it", clip->name,
                   ceil((double)out.error / work.set.tolerance));

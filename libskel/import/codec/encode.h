@@ -4,7 +4,12 @@
 
 #include "bake/touched.h"
 
-/* Clip `index` of the document in one block of the load's memory, with no name, notes or skeleton yet. */
-const skel_clip *encode_clip(load *ld, joint_finder *finder, size_t index, const doc_clip *clip);
+static inline bool wants_small_clips(const load *ld) {
+    return ld->options.optimize || ld->options.compact;
+}
+
+/* Clip `index` of the document in one block of the load's memory, with no name, notes or skeleton yet. A draft has
+ * the quick setting whatever the options say, and gives no warning. */
+const skel_clip *encode_clip(load *ld, joint_finder *finder, size_t index, const doc_clip *clip, bool is_draft);
 
 #endif

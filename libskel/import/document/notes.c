@@ -8,20 +8,22 @@ static const double most_unevenness = 0.1;
 /* A rate this close to a whole number, in proportion, is that number. NTSC's rates are twice as far from theirs. */
 static const double rate_rounding = 5e-4;
 
+/* With fewer keys, those between the ends may be even by chance. */
+enum { FEWEST_CUT_KEYS = 8 };
+
 typedef LIST(skel_mark) mark_list;
 
 /* ---- The frame rate ---- */
 
 /* The rate of the even grid on which all keys lie, whose step is their least gap; or 0. */
-static float rate_of(const curve *keys) {
-    const float *times = keys->times;
+static float grid_rate(const float *times, uint32_t count) {
     double least = INFINITY, frames = 0;
-    for (uint32_t i = 1; i < keys->key_count; i++)
+    for (uint32_t i = 1; i < count; i++)
         if (times[i] > times[i - 1]) least = fmin(least, (double)times[i] - times[i - 1]);
-    for (uint32_t i = 1; i < keys->key_count; i++) frames += round(((double)times[i] - times[i - 1]) / least);
+    for (uint32_t i = 1; i < count; i++) frames += round(((double)times[i] - times[i - 1]) / least);
     if (frames < 2) return 0;
-    const double rate = frames / ((double)times[keys->key_count - 1] - times[0]);
-    for (uint32_t i = 1; i < keys->key_count; i++) {
+    const double rate = frames / ((double)times[count - 1] - times[0]);
+    for (uint32_t i = 1; i < count; i++) {
         const double frame = ((double)times[i] - times[0]) * rate;
         if (fabs(frame - round(frame)) > most_unevenness) return 0;
     }
@@ -29,36 +31,43 @@ static float rate_of(const curve *keys) {
     return (float)(fabs(rate - round(rate)) < rate_rounding * rate ? round(rate) : rate);
 }
 
+/* A cut leaves a key at each end, wherever that falls among the frames. */
+static float rate_of(const curve *keys) {
+    const float whole = grid_rate(keys->times, keys->key_count);
+    const float inner = keys->key_count >= FEWEST_CUT_KEYS ? grid_rate(keys->times + 1, keys->key_count - 2) : 0;
+    return inner > 0 && !(whole > 0 && whole < 1.5f * inner) ? inner : whole;
+}
+
+static uint32_t keys_in(const doc_clip *clip, size_t channel_index) {
+    return clip->channels.items[channel_index]->curve.key_count;
+}
+
 /* An exporter that samples every frame may add keys between frames to a few curves, as Mixamo's does near gimbal lock.
  * This is the rate of the curves that share one number of keys, if most do and it is a film's at least; or 0. */
 static float sampled_rate(const doc_clip *clip) {
     /* Boyer and Moore's vote, whose winner is then counted. */
-    const curve *usual = NULL;
-    size_t lead = 0, moving = 0, alike = 0;
+    size_t usual = 0, lead = 0, moving = 0, alike = 0;
     for (size_t i = 0; i < clip->channels.count; i++) {
-        const curve *keys = &clip->channels.items[i]->curve;
-        if (keys->key_count <= 2) continue;
-        if (!lead) usual = keys;
-        lead = keys->key_count == usual->key_count ? lead + 1 : lead - 1;
+        if (keys_in(clip, i) <= 2) continue;
+        if (!lead) usual = i;
+        lead = keys_in(clip, i) == keys_in(clip, usual) ? lead + 1 : lead - 1;
         moving++;
     }
-    for (size_t i = 0; usual && i < clip->channels.count; i++)
-        alike += clip->channels.items[i]->curve.key_count == usual->key_count;
-    const float rate = 2 * alike > moving ? rate_of(usual) : 0;
+    for (size_t i = 0; moving && i < clip->channels.count; i++) alike += keys_in(clip, i) == keys_in(clip, usual);
+    const float rate = 2 * alike > moving ? rate_of(&clip->channels.items[usual]->curve) : 0;
     return rate > 23 ? rate : 0;
 }
 
 doc_notes notes_of(const doc_clip *clip) {
     doc_notes notes = clip->notes ? *clip->notes : (doc_notes){0};
-    const curve *densest = NULL;
-    for (size_t i = 0; !notes.knows_frame_rate && i < clip->channels.count; i++) {
-        const curve *keys = &clip->channels.items[i]->curve;
-        if (!densest || keys->key_count > densest->key_count) densest = keys;
-    }
-    if (densest) notes.frame_rate = sampled_rate(clip);
-    if (densest && notes.frame_rate == 0) notes.frame_rate = rate_of(densest);
     /* A shelved clip has no channels to tell by yet. */
-    notes.knows_frame_rate |= densest != NULL;
+    if (notes.knows_frame_rate || !clip->channels.count) return notes;
+    size_t densest = 0;
+    for (size_t i = 1; i < clip->channels.count; i++)
+        if (keys_in(clip, i) > keys_in(clip, densest)) densest = i;
+    notes.frame_rate = sampled_rate(clip);
+    if (notes.frame_rate == 0) notes.frame_rate = rate_of(&clip->channels.items[densest]->curve);
+    notes.knows_frame_rate = true;
     return notes;
 }
 

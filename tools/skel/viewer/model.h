@@ -12,11 +12,11 @@
 typedef struct model {
     path_list files;
     scene subject;
-    exit_status status;
     origins from;
     stamp read;        /* of the first file, from before it was read */
     char *recipe_text; /* that was loaded in place of that file, or NULL */
-    bool is_editors;   /* it was loaded from the editor's recipe alone, without the command line's lists */
+    exit_status status;
+    bool is_editors; /* it was loaded from the editor's recipe alone, without the command line's options */
 
     /* Only while it loads, or is checked. */
     settings asked;
@@ -58,6 +58,9 @@ bool model_check(model *self);
 void model_carry_on(model *self, const model *old);
 
 /* Cancels a load that is still going. Accepts NULL. */
+/* The first of its clips whose name `old` lacks, or NULL. */
+const char *model_new_clip(const model *self, const model *old);
+
 void model_free(model *self);
 
 #endif
