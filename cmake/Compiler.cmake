@@ -6,7 +6,12 @@ set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_EXTENSIONS OFF)
-set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+if(NOT EMSCRIPTEN)
+    set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+elseif(NOT SKEL_PLAIN_WIDE)
+    # An engine that has SIMD has these too.
+    add_compile_options(-mnontrapping-fptoint -msign-ext -mbulk-memory)
+endif()
 add_compile_definitions($<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,SHARED_LIBRARY>:SKEL_BUILDING_SHARED>)
 
 set(further_warnings -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wvla

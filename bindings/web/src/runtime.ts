@@ -19,6 +19,18 @@ function viewMemory(): void {
   });
 }
 
+const PAGE_BYTES = 1 << 16;
+
+/** The module grows only by what it needs, and each time sets off the garbage collector. So this adds half again. */
+function growFurther(): void {
+  try {
+    exports.memory.grow(Math.ceil(exports.memory.buffer.byteLength / PAGE_BYTES / 2));
+  } catch {
+    // Near the limit, it has what it asked for.
+  }
+  viewMemory();
+}
+
 /** A field of a struct. */
 export const wordAt = (struct: Address, field: number): number => heap.words[(struct >> 2) + field];
 
@@ -104,7 +116,7 @@ let starting: Promise<void> | undefined;
 async function instantiate(): Promise<void> {
   const text = atob(wasm);
   const code = new Uint8Array(text.length).map((_, i) => text.charCodeAt(i));
-  const imports = { host, env: { emscripten_notify_memory_growth: viewMemory } };
+  const imports = { host, env: { emscripten_notify_memory_growth: growFurther } };
   try {
     exports = (await WebAssembly.instantiate(code, imports)).instance.exports as unknown as Exports;
   } catch (cause) {

@@ -8,17 +8,19 @@ import { baked, bytesOf, folder } from "./fixtures.js";
 
 /** @import { Player } from "libskel" */
 
-// Counts the calls into WebAssembly.
-const seen = { calls: 0 };
+// Counts the calls into WebAssembly, and the sizes that its memory has had in them.
+const seen = { calls: 0, sizes: new Set() };
 const { instantiate } = WebAssembly;
 Object.assign(WebAssembly, {
   /** @param {BufferSource} code @param {WebAssembly.Imports} imports */
   async instantiate(code, imports) {
     const { exports } = (await instantiate(code, imports)).instance;
     WebAssembly.instantiate = instantiate;
+    const memory = /** @type {WebAssembly.Memory} */ (exports.memory);
+    const note = () => ++seen.calls && seen.sizes.add(memory.buffer.byteLength);
     /** @param {WebAssembly.ExportValue} value */
     const counted = (value) =>
-      typeof value === "function" ? (/** @type {unknown[]} */ ...all) => ++seen.calls && value(...all) : value;
+      typeof value === "function" ? (/** @type {unknown[]} */ ...all) => note() && value(...all) : value;
     return { instance: { exports: Object.fromEntries(Object.entries(exports).map(([k, v]) => [k, counted(v)])) } };
   },
 });
@@ -143,6 +145,15 @@ test("a frame of steering a whole crowd is one call into WebAssembly", () => {
   const before = seen.calls;
   frame();
   assert.equal(seen.calls - before, 1);
+});
+
+test("a growing crowd grows the memory only a few times", () => {
+  const [crowd, before] = [new Crowd(hero), seen.sizes.size];
+  for (let i = 0; i < 1000; i++) crowd.spawn();
+  const growths = seen.sizes.size - before;
+  crowd.dispose();
+  // They take about 45 MB, and it starts at 4 and grows by half.
+  assert.ok(growths >= 1 && growths <= 8, `${growths}`);
 });
 
 test("clips fade, blend, finish, and keep to a mask", () => {
