@@ -105,7 +105,7 @@ static json_t *run_trial(const settings *options, const model *subject, const sk
 }
 
 void study_matching(const settings *options, const model *subject, json_t *findings) {
-    skel_asset *asset = import_model(subject, (skel_import_options){0});
+    skel_asset *asset = import_model(subject, (skel_import_options){.optimize = true, .compact = subject->is_compact});
     skel_graph *graph = match_all_clips(asset, subject);
     if (graph) {
         trial of = {skel_graph_matcher(graph, 0),
