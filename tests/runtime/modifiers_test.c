@@ -233,7 +233,7 @@ TEST(feet_stay_through_a_small_turn_and_step_round_in_a_large_one) {
     for (int frame = 0, was_down = 2; frame < 360; frame++) {
         play(player, 1);
         const int down = skel_player_is_planted(player, 0) + skel_player_is_planted(player, 1);
-        assert_int_not_equal(down, 0);
+        assert_true(down != 0);
         lifts += down < was_down;
         was_down = down;
     }

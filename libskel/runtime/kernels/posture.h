@@ -75,7 +75,7 @@ INLINE void turn_head(const posture_job *job, lane_poses of, const look_at *look
     axes.up = xyz_unit(out_of_frame(&head, xyz_splat(look->up)));
     axes.side = xyz_cross(axes.up, axes.forward);
 
-    wide_turn yaw, pitch, above = no_turn();
+    wide_turn yaw = no_turn(), pitch = yaw, above = yaw;
     wide3 way = turn_axis(goal), from = head.origin;
     for (int i = 0; i < look->joint_count; i++) {
         const int joint = look->joints[i].joint;
