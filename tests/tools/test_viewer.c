@@ -550,6 +550,22 @@ TEST(unsaved_edits_outlast_escape_closing_and_reloads) {
     expect_success("grep -q unit hero.json && grep -q rise mine.json && ! grep -q slide mine.json");
 }
 
+TEST(after_a_failed_save_quitting_offers_another_name) {
+    expect_success("mkdir gone; echo \"{\\\"model\\\": \\\"$SCRATCH/squares.dae\\\"}\" > gone/hero.json");
+    start_viewer("gone/hero.json --size=240x240");
+    eventually(title_has("slide (1/2)"));
+    xdotool("key Home Delete");
+    eventually(settles_at("rise (1/1)"));
+    expect_success("rm -r gone");
+    xdotool("key q Return");
+    eventually(title_has("Save your edits? - error"));
+    xdotool("key Return");
+    eventually(title_has("Save the recipe"));
+    xdotool("type \"$SCRATCH/kept\"");
+    quit_with("key Return");
+    expect_success("skel pose kept.json --clip rise && ! grep -q slide kept.json");
+}
+
 TEST(a_bad_first_file_or_clip_ends_the_command) {
     assert_contains(expect_status(1, "echo junk > junk.dae; skel view junk.dae").err, "junk.dae");
     assert_contains(expect_status(2, "skel view squares.dae --clip hop").err, "rise");
@@ -649,6 +665,7 @@ int main(int argc, char **argv) {
         viewer_test(screenshots_do_not_replace_each_other),
         viewer_test(a_character_is_finished_in_the_window_and_baked_as_it_was_left),
         viewer_test(unsaved_edits_outlast_escape_closing_and_reloads),
+        viewer_test(after_a_failed_save_quitting_offers_another_name),
         viewer_test(a_bad_first_file_or_clip_ends_the_command),
         viewer_test(a_graph_is_driven_by_keys_and_scrubbed_back_through),
         viewer_test(f8_goes_to_a_pop_and_the_digits_look_straight_at_the_model),

@@ -192,9 +192,11 @@ static void draw_file(viewer *self) {
 
 static void draw_unsaved(viewer *self) {
     shelf *models = self->models;
-    ui_paragraph(UI_TEXT, "%s has edits that are not saved.", basename(models->files.paths[0]));
+    const bool has_failed = models->edits.cannot_save;
+    ui_paragraph(has_failed ? UI_ERROR : UI_TEXT, "%s has edits that %s saved.", basename(models->files.paths[0]),
+                 has_failed ? "could not be" : "are not");
     if (ui_button("Discard them (Alt+D)", -1, false)) models->leaving.discards = true;
-    if (yes_or_cancel(self, "Save")) editing_save(self, false);
+    if (yes_or_cancel(self, has_failed ? "Save as" : "Save")) editing_save(self, has_failed);
 }
 
 static void draw_conflict(viewer *self) {

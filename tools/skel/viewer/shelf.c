@@ -265,8 +265,10 @@ static void work_on_edits(shelf *self) {
     editor *edits = &self->edits;
     const edited_model shown = as_edited(self, self->shown);
     const stamp before = edits->known;
+    const bool could_not_save = edits->cannot_save;
     char *text;
     const bool needs_load = editor_work(edits, &shown, &text);
+    if (could_not_save && !edits->cannot_save && !self->is_stale) set_error(self, NULL);
     if (edits->has_file && !stamps_are_equal(before, edits->known) && !editor_file_has_changed(edits)) {
         path_list_free(&self->files);
         path_list_add(&self->files, edits->path);

@@ -112,7 +112,8 @@ static void save(editor *self, const char *other_path) {
     const char *path = other_path ? other_path : self->path;
     json_t *moved = json_deep_copy(present(self));
     recipe_move(moved, self->path, path);
-    if (write_recipe(self, moved, path)) {
+    self->cannot_save = !write_recipe(self, moved, path);
+    if (!self->cannot_save) {
         for (size_t step = 0; step < json_array_size(self->history); step++)
             recipe_move(recipe_at(self, step), self->path, path);
         replace_text(&self->path, text_format("%s", path));

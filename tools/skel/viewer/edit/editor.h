@@ -35,6 +35,7 @@ typedef struct editor {
     export_job *exporting;
 
     bool finds_conflict; /* a save has been held back, since something else has changed the file */
+    bool cannot_save;    /* the last attempt failed */
     char *news, *error;  /* for the user, who takes them; or NULL */
 } editor;
 
