@@ -30,16 +30,28 @@ static const char *name_of_part(const skel_asset *asset, skel_body_part part) {
     return joint == SKEL_NONE ? "" : skel_skeleton_node(skel_asset_skeleton(asset), joint).name;
 }
 
-TEST(a_body_is_found_with_no_names_in_any_build_and_either_hand) {
-    for (uint64_t seed = 1; seed <= 40; seed++) {
-        const person_parts expected = save_person("person.dae", random_person(seed));
-        const posed *now = load_path("person.dae", OPTIONS(.hand = seed % 3 ? SKEL_HAND_RIGHT : SKEL_HAND_LEFT));
-        for (skel_body_part part = 0; part < SKEL_BODY_PART_COUNT; part++) {
-            char name[16] = "";
-            if (expected.joints[part] != SKEL_NONE) snprintf(name, sizeof name, "j%d", expected.joints[part]);
-            assert_string_equal(name_of_part(now->asset, part), name);
-        }
+static void assert_body_is_found(person nameless, const skel_import_options *options) {
+    const person_parts expected = save_person("person.dae", nameless);
+    const posed *now = load_path("person.dae", options);
+    for (skel_body_part part = 0; part < SKEL_BODY_PART_COUNT; part++) {
+        char name[16] = "";
+        if (expected.joints[part] != SKEL_NONE) snprintf(name, sizeof name, "j%d", expected.joints[part]);
+        assert_string_equal(name_of_part(now->asset, part), name);
     }
+}
+
+TEST(a_body_is_found_with_no_names_in_any_build_and_either_hand) {
+    for (uint64_t seed = 1; seed <= 40; seed++)
+        assert_body_is_found(random_person(seed), OPTIONS(.hand = seed % 3 ? SKEL_HAND_RIGHT : SKEL_HAND_LEFT));
+}
+
+TEST(a_body_is_found_whatever_it_holds) {
+    assert_body_is_found((person){.is_nameless = true, .holds_spear = true}, NULL);
+}
+
+TEST(a_body_is_found_whatever_is_hidden) {
+    assert_body_is_found((person){.is_nameless = true, .has_loose_feet = true},
+                         OPTIONS(.hidden_nodes = (const char *const[]){"body"}, .hidden_node_count = 1));
 }
 
 TEST(an_arm_between_a_shoulder_and_a_forearm_is_the_upper_arm_however_short) {
@@ -260,6 +272,8 @@ TEST(each_clip_file_has_its_own_settings) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         test_in_folder(a_body_is_found_with_no_names_in_any_build_and_either_hand),
+        test_in_folder(a_body_is_found_whatever_it_holds),
+        test_in_folder(a_body_is_found_whatever_is_hidden),
         test_in_folder(an_arm_between_a_shoulder_and_a_forearm_is_the_upper_arm_however_short),
         test_in_folder(a_quadruped_and_a_lamp_have_no_body_and_a_humanoid_refuses_their_clips),
         test_in_folder(limbs_point_alike_and_keep_their_lengths_when_baked_and_at_run_time),

@@ -45,7 +45,7 @@ static void add_arm(bones *to, int chest, int side) {
     joint = add_on_arm(to, joint, first + SKEL_BODY_LEFT_LOWER_ARM, side, to->build.is_hunched ? 0.16 : 0.3, 0);
     if (to->build.has_twists) joint = add_on_arm(to, joint, SKEL_NONE, side, 0.43, 0);
     const int hand = add_on_arm(to, joint, first + SKEL_BODY_LEFT_HAND, side, 0.56, 0);
-    for (int finger = 4; finger >= 0; finger--) {
+    for (int finger = 4; finger >= 0 && !to->build.holds_spear; finger--) {
         joint = hand;
         for (int i = 0; i < 3; i++)
             joint = add_on_arm(to, joint, first + SKEL_BODY_LEFT_THUMB + 3 * finger + i, side,
@@ -127,8 +127,9 @@ static void write_skin(dae *file, const bones *of) {
     text positions = {0}, names = {0}, inverses = {0}, counts = {0}, v = {0};
     for (int joint = 0; joint < of->count; joint++) {
         const skel_matrix model = model_of(of, joint);
-        const double edge =
-            (joint == of->parts.joints[SKEL_BODY_HEAD] ? 0.2 : 0.01) * (of->build.size > 0 ? of->build.size : 1);
+        const bool has_spear = of->build.holds_spear && joint == of->parts.joints[SKEL_BODY_RIGHT_HAND];
+        const double small = joint == of->parts.joints[SKEL_BODY_HEAD] ? 0.2 : 0.01;
+        const double edge = (has_spear ? 4 : small) * (of->build.size > 0 ? of->build.size : 1);
         text_add(&names, "j%d ", joint);
         add_relative(&inverses, model, skel_matrix_identity());
         if (joint == of->parts.joints[SKEL_BODY_ROOT] || strcmp(of->names[joint], "tip") == 0) continue;

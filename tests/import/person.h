@@ -19,7 +19,8 @@ typedef struct person {
     bool has_loose_feet; /* they hang from the root */
     bool is_nameless;    /* its joints are numbered */
     bool is_on_all_fours;
-    bool is_hunched; /* its upper arms are short, and called "left_arm" and "right_arm" */
+    bool holds_spear; /* of 4 m, in the right of two hands that have no fingers */
+    bool is_hunched;  /* its upper arms are short, and called "left_arm" and "right_arm" */
 } person;
 
 /* The joint that each part is, which the file calls "j" and that number unless it has names; or SKEL_NONE. */

@@ -48,13 +48,13 @@ plan_joint *document_bind_pose(load *ld, const document *doc) {
     return rig.joints;
 }
 
-void document_visit_flesh(load *ld, const document *doc, flesh_visitor *visit, void *context) {
+static void visit_flesh(load *ld, const document *doc, bool skips_hidden, flesh_visitor *visit, void *context) {
     size_t vertices = 0;
     FOR_LIST (const doc_instance, instance, doc->instances)
         vertices += doc->meshes.items[instance->mesh]->vertex_points.count;
     FOR_LIST (const doc_instance, instance, doc->instances) {
         const doc_mesh *mesh = doc->meshes.items[instance->mesh];
-        if (doc->nodes.items[instance->node].is_hidden) continue;
+        if (skips_hidden && doc->nodes.items[instance->node].is_hidden) continue;
         for (size_t vertex = 0; vertex < mesh->vertex_points.count; vertex += flesh_stride(vertices)) {
             const uint32_t point = mesh->vertex_points.items[vertex];
             const doc_entry *heaviest =
@@ -65,10 +65,14 @@ void document_visit_flesh(load *ld, const document *doc, flesh_visitor *visit, v
     load_tick(ld, 100 * (FLESH_POINTS + doc->instances.count));
 }
 
+void document_visit_flesh(load *ld, const document *doc, flesh_visitor *visit, void *context) {
+    visit_flesh(ld, doc, true, visit, context);
+}
+
 static void add_to_rig(void *rig, const doc_entry *heaviest, const float *point) {
     skel_rig_add_flesh(rig, heaviest->node, &heaviest->node_from_mesh, point);
 }
 
 void document_add_flesh(load *ld, const document *doc, plan_rig *rig) {
-    document_visit_flesh(ld, doc, add_to_rig, rig);
+    visit_flesh(ld, doc, false, add_to_rig, rig);
 }

@@ -16,7 +16,7 @@ plan_joint *document_bind_pose(load *ld, const document *doc);
 typedef void flesh_visitor(void *context, const doc_entry *heaviest, const float *point);
 void document_visit_flesh(load *ld, const document *doc, flesh_visitor *visit, void *context);
 
-/* Gives a complete rig its flesh. */
+/* Gives a complete rig its flesh. Hidden meshes count, so that hiding one changes no body map and no clip. */
 void document_add_flesh(load *ld, const document *doc, plan_rig *rig);
 
 /* Gives a rig with flesh the body that is found in it, as the document corrects that (body.c). */

@@ -67,9 +67,11 @@ static bool extend(const body_tree *tree, limb_pair *pair) {
             best[0] = a.joints[i];
             best[1] = b.joints[k];
         }
+    /* Past a whole limb's last joint there is only flesh, which differs with what each hand holds. */
+    const bool is_at_hands = pair->count >= 3 && !a.count && !b.count;
     if (best[0] != SKEL_NONE)
         add_link(tree, pair, best[0], best[1]);
-    else
+    else if (!is_at_hands)
         pair->mismatch += fabsf(tree->joints[pair->joints[0][pair->count - 1]].reach -
                                 tree->joints[pair->joints[1][pair->count - 1]].reach) /
                           4;
