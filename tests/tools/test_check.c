@@ -138,6 +138,12 @@ TEST(one_stray_key_is_one_pop_and_fast_motion_is_none) {
     expect_silence("skel check test.dae");
 }
 
+TEST(a_foot_may_slap_down_and_push_off_but_not_pop_between) {
+    save_keys("arm/z.ANGLE", "0 0.5 0.53 1 1.03 1.5 1.53 2", "0 0 40 40 80 80 120 120");
+    save_json("foot.json", "{'model': 'test.dae', 'clips': {'contacts': {'name': 'arm', 'from': 0.5, 'to': 1.5}}}");
+    assert_contains(expect_success("skel check foot.json").err, "1 sudden pop in 1 joint (\"arm\") at 1.0");
+}
+
 static void save_steps(const char *times, const char *values, const char *interpolations) {
     dae file = arm();
     dae_add_channel(&file, (dae_channel){"arm/z.ANGLE", times, values, .interpolations = interpolations});
@@ -239,11 +245,15 @@ TEST(a_one_shot_that_comes_back_to_rest_is_no_loop) {
     expect_silence("cp test.dae run_attack.dae; skel check run_attack.dae");
 }
 
-/* Two legs of 1 m that take steps of 0.6 m, each planted for half a second. From 1 to 1.5 s, the left one slides. */
-static void save_walk(double slide) {
+/* Two legs of 1 m that take steps of 0.6 m, each planted for half a second. From 1 to 1.5 s, the left one slides, and
+ * sinks on the way. */
+static void save_walk(double slide, double sink, double head_height) {
     dae file = {0};
-    text_add(&file.nodes, "<node id='hips' type='JOINT'><translate sid='t'>0 1 0</translate>"
-                          "<node id='head' type='JOINT'><translate>0 0.7 0</translate></node>");
+    text_add(&file.nodes,
+             "<node id='hips' type='JOINT'><translate sid='t'>0 1 0</translate>"
+             "<node id='head' type='JOINT'><translate>0 %g 0</translate></node>",
+             head_height - 1);
+    for (int i = 0; i < 5; i++) text_add(&file.nodes, "<node id='spare%d' type='JOINT'/>", i);
     for (int leg = 0; leg < 2; leg++) {
         text_add(&file.nodes, "<node id='foot%d' type='JOINT'><translate sid='t'>%g -1 0</translate></node>", leg,
                  leg ? -0.1 : 0.1);
@@ -251,9 +261,9 @@ static void save_walk(double slide) {
         for (int i = 0; i <= 90; i++) {
             const double seconds = i / 30.0, phase = fmod(seconds + 0.5 * leg, 1), swing = fmax(2 * phase - 1, 0);
             text_add(&times, "%f ", seconds);
-            text_add(&ahead, "%f ",
-                     0.3 - 1.2 * phase + 1.2 * swing + (leg ? 0 : slide * fmin(fmax(2 * seconds - 2, 0), 1)));
-            text_add(&up, "%f ", 0.15 * sin(M_PI * swing) - 1);
+            const double share = leg ? 0 : fmin(fmax(2 * seconds - 2, 0), 1);
+            text_add(&ahead, "%f ", 0.3 - 1.2 * phase + 1.2 * swing + slide * share);
+            text_add(&up, "%f ", 0.15 * sin(M_PI * swing) - sink * sin(M_PI * share) - 1);
         }
         dae_add_channel(&file, (dae_channel){.target = leg ? "foot1/t.Z" : "foot0/t.Z", times.chars, ahead.chars});
         dae_add_channel(&file, (dae_channel){.target = leg ? "foot1/t.Y" : "foot0/t.Y", times.chars, up.chars});
@@ -267,13 +277,24 @@ static void save_walk(double slide) {
 }
 
 TEST(a_planted_foot_that_slides_is_measured) {
-    save_walk(0.05);
+    save_walk(0.05, 0, 1.7);
     expect_silence("skel check test.dae --loops none");
-    save_walk(0.24);
+    save_walk(0.24, 0, 1.7);
     expect_warning("--loops none", "1 foot slide in 1 joint (\"foot0\") at 1.00 s, by 0.2");
     save_strider("going.glb", (strider){.cycles = 2, .duty = 0.6, .velocity = {0.5, 1}, .jitter = 0.005});
     save_strider("staying.glb", (strider){.duty = 0.3, .velocity = {0, 3}, .is_in_place = true, .pairs = 2});
     expect_silence("skel check going.glb staying.glb");
+}
+
+TEST(a_slide_is_found_in_a_cartoon_whose_boot_dips_into_the_floor) {
+    save_json("toon.json", "{'model': 'test.dae', 'body': {'hips': 'hips', 'left_upper_arm': 'spare0',"
+                           "'right_upper_arm': 'spare1', 'right_upper_leg': 'spare2', 'left_upper_leg': 'spare3',"
+                           "'left_lower_leg': 'spare4', 'left_foot': 'foot0', 'right_foot': 'foot1'},"
+                           "'clips': {'contacts': {'name': 'foot0', 'from': 0, 'to': 0.5}}}");
+    save_walk(0, 0.06, 6);
+    expect_silence("skel check toon.json --loops none");
+    save_walk(0.6, 0.06, 6);
+    assert_contains(expect_success("skel check toon.json --loops none").err, "1 foot slide in 1 joint (\"foot0\")");
 }
 
 static const char *check_graph(const char *clips, const char *layer) {
@@ -412,6 +433,7 @@ int main(void) {
         shell_test(a_spin_that_was_meant_is_no_fault),
         shell_test(a_pop_is_found_wherever_it_falls_between_frames),
         shell_test(one_stray_key_is_one_pop_and_fast_motion_is_none),
+        shell_test(a_foot_may_slap_down_and_push_off_but_not_pop_between),
         shell_test(a_jump_that_the_file_asks_for_is_no_pop),
         shell_test(a_glitch_is_found_beside_a_step_and_among_stepped_samples),
         shell_test(a_pop_of_a_swinging_arm_is_found_at_its_threshold_at_any_rate),
@@ -419,6 +441,7 @@ int main(void) {
         shell_test(a_fault_counts_only_if_it_moves_something_that_shows),
         shell_test(a_one_shot_that_comes_back_to_rest_is_no_loop),
         shell_test(a_planted_foot_that_slides_is_measured),
+        shell_test(a_slide_is_found_in_a_cartoon_whose_boot_dips_into_the_floor),
         shell_test(states_that_cannot_be_reached_or_left_are_named),
         shell_test(clips_of_a_blend_that_do_not_sync_or_loop_are_named),
         shell_test(a_loop_whose_ends_do_not_meet_is_measured),

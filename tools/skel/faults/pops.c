@@ -19,7 +19,7 @@ static const float POP_CONTRAST = 10, STRAY_CONTRAST = 3.5f, SPREAD_CONTRAST = 4
 /* A blow or a landing stops a limb dead, so in such a clip a pop that stays must be that many times clearer still. */
 static const float IMPACT_FACTOR = 3;
 
-/* In degrees. A foot slaps down and its knee gives, by up to this much in a frame. */
+/* In degrees. A foot slaps down or pushes off, and its knee gives, by up to this much in a frame. */
 static const float LARGEST_LANDING = 90;
 
 /* In seconds: a frame of film is the longest that counts as one, and times that are closer than the last are one. */
@@ -193,15 +193,19 @@ static bool stands_out(const trace *self, way how, size_t from, size_t to, float
            glms_vec3_distance(own, change_until(self, how, to, times[to] + step)) >= least;
 }
 
-/* Whether the joint is a foot that comes down at about that time, or in a clip with impacts its knee. */
-static bool takes_a_landing(const trace *self, float seconds) {
+/* Whether the joint is a foot that comes down or pushes off at about that time, or in a clip with impacts the knee of
+ * one that comes down. */
+static bool meets_the_ground(const trace *self, float seconds) {
     const flesh *body = self->of->body;
     for (int i = 0; i < skel_clip_mark_count(self->of->clip, SKEL_MARK_CONTACT); i++) {
         const skel_mark contact = skel_clip_mark(self->of->clip, SKEL_MARK_CONTACT, i);
-        if (contact.from_seconds <= 0 || fabsf(contact.from_seconds - seconds) > 1.5f * LONGEST_FRAME) continue;
-        const int joint = skel_skeleton_find_node(body->skeleton, contact.name);
+        const bool lands = contact.from_seconds > 0 && fabsf(contact.from_seconds - seconds) <= 1.5f * LONGEST_FRAME;
+        const bool leaves = contact.to_seconds < skel_clip_duration(self->of->clip) - SHORTEST_FRAME &&
+                            fabsf(contact.to_seconds - seconds) <= 1.5f * LONGEST_FRAME;
+        const int joint = lands || leaves ? skel_skeleton_find_node(body->skeleton, contact.name) : SKEL_NONE;
         if (joint == SKEL_NONE) continue;
-        if (joint == self->joint || (self->of->meant.has_impacts && parent_of(body, joint) == self->joint)) return true;
+        if (joint == self->joint || (lands && self->of->meant.has_impacts && parent_of(body, joint) == self->joint))
+            return true;
     }
     return false;
 }
@@ -218,7 +222,8 @@ static bool is_pop(const trace *self, way how, size_t from, size_t to, jump_fit 
     const float *times = self->frames.times;
     const bool is_spread = to > from + 1 && times[to] - times[from] > 1.5f * self->frame_seconds;
     if (!is_spread && strays(self, how, from, to, fit)) return fit.size >= STRAY_CONTRAST * fit.error;
-    if (fit.size < LARGEST_LANDING && how == TURN && takes_a_landing(self, (times[from] + times[to]) / 2)) return false;
+    if (fit.size < LARGEST_LANDING && how == TURN && meets_the_ground(self, (times[from] + times[to]) / 2))
+        return false;
     return fit.size >=
            (is_spread ? SPREAD_CONTRAST : POP_CONTRAST) * (self->of->meant.has_impacts ? IMPACT_FACTOR : 1) * fit.error;
 }

@@ -11,7 +11,8 @@
 /* The least slide, as a share of the model's size. */
 static const float SLIDE_SHARE = 0.06f;
 
-/* Shares of its stature: how far above their heights in a stance sole and ankle are flat. */
+/* How far above their heights in a stance sole and ankle are flat. The first is a share of the model's size, since a
+ * cartoon's stiff boot rocks by more than its short legs would suggest. The second is one of its stature. */
 static const float FLAT_SOLE = 0.008f, FLAT_ANKLE = 0.015f;
 
 /* No foot strays so far in a clip that is played in place. */
@@ -182,7 +183,8 @@ static bool others_are_lifted(const walk *self, const foot *own, int step) {
 /* A foot that is fast only skims the floor, unless there is no other to stand on. */
 static bool is_flat(const walk *self, const foot *each, int step, const foot_step *stance) {
     const foot_step *now = &each->steps[step];
-    const float sole = (now->sole - stance->sole) / self->stature, ankle = (now->ankle - stance->ankle) / self->stature;
+    const float sole = (now->sole - stance->sole) / self->of->body->size;
+    const float ankle = (now->ankle - stance->ankle) / self->stature;
     return sole <= FLAT_SOLE && sole >= -2 * FLAT_SOLE && ankle <= FLAT_ANKLE &&
            (speed_of(self, now) < SWINGING_SPEED || others_are_lifted(self, each, step));
 }
