@@ -566,6 +566,29 @@ TEST(after_a_failed_save_quitting_offers_another_name) {
     expect_success("skel pose kept.json --clip rise && ! grep -q slide kept.json");
 }
 
+TEST(typing_goes_on_through_a_reload_and_an_error) {
+    open_viewer("");
+    xdotool("key F2 g l");
+    eventually(title_has("Rename the clip"));
+    expect_success("mv squares.dae good.dae");
+    eventually(title_has("error"));
+    expect_success("mv good.dae squares.dae");
+    eventually(title_has("Rename the clip - skel"));
+    xdotool("key i d e Return");
+    eventually(settles_at("glide (1/2)"));
+    quit_with("key q alt+d");
+}
+
+TEST(f2_after_a_copy_is_for_the_copy_and_not_for_its_event) {
+    open_viewer("--size=400x400");
+    xdotool("key k");
+    type_and_enter("Name the event", "step");
+    xdotool("key ctrl+d F2");
+    type_and_enter("Rename the clip", "again");
+    eventually(settles_at("again (2/3)"));
+    quit_with("key q alt+d");
+}
+
 TEST(a_bad_first_file_or_clip_ends_the_command) {
     assert_contains(expect_status(1, "echo junk > junk.dae; skel view junk.dae").err, "junk.dae");
     assert_contains(expect_status(2, "skel view squares.dae --clip hop").err, "rise");
@@ -637,6 +660,7 @@ int main(int argc, char **argv) {
     display = XOpenDisplay(NULL); /* also keeps the server from resetting each time a viewer quits */
     if (!display) return 1;
     XSetErrorHandler(forgive_closed_window);
+    XAutoRepeatOff(display); /* on a busy machine, xdotool may be slow to let go of a key */
 
     const struct CMUnitTest tests[] = {
         viewer_test(space_plays_and_pauses),
@@ -666,6 +690,8 @@ int main(int argc, char **argv) {
         viewer_test(a_character_is_finished_in_the_window_and_baked_as_it_was_left),
         viewer_test(unsaved_edits_outlast_escape_closing_and_reloads),
         viewer_test(after_a_failed_save_quitting_offers_another_name),
+        viewer_test(typing_goes_on_through_a_reload_and_an_error),
+        viewer_test(f2_after_a_copy_is_for_the_copy_and_not_for_its_event),
         viewer_test(a_bad_first_file_or_clip_ends_the_command),
         viewer_test(a_graph_is_driven_by_keys_and_scrubbed_back_through),
         viewer_test(f8_goes_to_a_pop_and_the_digits_look_straight_at_the_model),

@@ -194,23 +194,23 @@ float ui_text_width(const char *text) {
 
 /* ---- Layout ---- */
 
-static void begin_window(const char *label, ui_rect place, float anchor, float rounding) {
+static void begin_window(const char *label, ui_rect place, float anchor, float rounding, ImGuiWindowFlags flags) {
     ImGui::SetNextWindowPos({place.x, place.y}, ImGuiCond_Always, {0, anchor});
     ImGui::SetNextWindowSize({place.w, place.h});
     ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, rounding);
     ImGui::Begin(label, nullptr,
-                 ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove |
-                     (rounding > 0 ? 0 : ImGuiWindowFlags_NoBringToFrontOnFocus));
+                 ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove | flags);
     ImGui::PopStyleVar();
     ui.panel_depth++;
 }
 
 void ui_panel_begin(const char *label, ui_rect place) {
-    begin_window(label, place, 0, 0);
+    begin_window(label, place, 0, 0, ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoFocusOnAppearing);
 }
 
+/* A progress bar or an error comes at any time, and must not end the typing or the drag that is under way. */
 void ui_floating_begin(const char *label, ui_rect place, float anchor) {
-    begin_window(label, {place.x, place.y, place.w, 0}, anchor, 0.5f * ui_em());
+    begin_window(label, {place.x, place.y, place.w, 0}, anchor, 0.5f * ui_em(), ImGuiWindowFlags_NoFocusOnAppearing);
 }
 
 void ui_panel_end(void) {
@@ -222,7 +222,7 @@ void ui_dialog_begin(float width, float height) {
     const ImVec2 whole = ImGui::GetIO().DisplaySize, size = {std::fmin(width, whole.x), std::fmin(height, whole.y)};
     ImGui::PushStyleColor(ImGuiCol_WindowBg, floats(0x000000A0));
     ImGui::PushStyleColor(ImGuiCol_ChildBg, floats(UI_PANEL));
-    begin_window("dialog", {0, 0, whole.x, whole.y}, 0, 1);
+    begin_window("dialog", {0, 0, whole.x, whole.y}, 0, 1, 0);
     ImGui::SetCursorPos({std::round((whole.x - size.x) / 2), std::round((whole.y - size.y) / 2)});
     ImGui::BeginChild("contents", size, true);
     ImGui::PopStyleColor(2);
@@ -323,11 +323,27 @@ float ui_width_shared(int count) {
 
 /* ---- Widgets ---- */
 
+/* ImGui would also break a line at the point of a number, and before a comma. */
+static void break_at_spaces(char *text, float width) {
+    char *line = text, *space = nullptr;
+    for (char *at = text;; at++) {
+        if (*at && *at != ' ' && *at != '\n') continue;
+        if (space && ImGui::CalcTextSize(line, at).x > width) {
+            *space = '\n';
+            line = space + 1;
+        }
+        if (!*at) return;
+        space = *at == ' ' ? at : nullptr;
+        if (!space) line = at + 1;
+    }
+}
+
 __attribute__((format(printf, 3, 0))) static void show_text(ui_color color, bool wraps, const char *format,
                                                             va_list arguments) {
     char text[2048];
     vsnprintf(text, sizeof text, format, arguments);
     ui_learn(text);
+    if (wraps) break_at_spaces(text, ui_width_left());
     ImGui::PushStyleColor(ImGuiCol_Text, floats(color));
     ImGui::PushTextWrapPos(wraps ? 0 : -1);
     ImGui::TextUnformatted(text);

@@ -42,7 +42,10 @@ void editing_ask_of_clip(viewer *self, edit_kind kind, json_t *value) {
 
 void editing_ask_of_chosen(viewer *self, edit_kind kind, json_t *value) {
     ask_of(self, editing_chosen_clips(self), kind, value);
-    if (kind != EDIT_KEYS) json_object_clear(self->chosen_clips);
+    if (kind == EDIT_KEYS) return;
+    json_object_clear(self->chosen_clips);
+    /* A copy has the same markers, and F2 or Delete is then meant for the clip. */
+    action_choose_marker(self, NULL, NULL);
 }
 
 void editing_trim(viewer *self, grip end, double seconds) {
