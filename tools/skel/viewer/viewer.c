@@ -185,7 +185,10 @@ static bool tend_files(loop *self) {
         wake(self, false);
     }
     model *shown = view->models->shown;
-    if (shown && shown->set.target.width && !shelf_is_busy(view->models) && model_check(shown)) wake(self, false);
+    if (shown && shown->set.target.width && !shelf_is_busy(view->models) && model_check(shown)) {
+        view->found.occurrence = SKEL_NONE; /* if an edit has mended that warning, the next one has its place */
+        wake(self, false);
+    }
     if (shown && !shown->was_listed && scene_plays_graph(&shown->subject) && view->tab == TAB_CLIP)
         view->tab = TAB_GRAPH;
     return was_loading && !view->models->loading;

@@ -54,11 +54,11 @@ static void draw_in_full(viewer *self, const json_t *warning, bool reveals) {
 void warnings_draw(viewer *self, stage *set) {
     const json_t *warnings = set->subject->warnings;
     const int count = (int)json_array_size(warnings);
-    if (!self->models->shown->is_checked) ui_text(UI_DIM, "Looking at the clips…");
-    if (!count && self->models->shown->is_checked)
-        ui_paragraph(UI_DIM, "Nothing is wrong with this model or its clips.");
-    if (!count) return;
-    if (self->found.warning >= count) self->found = (finding){0, SKEL_NONE};
+    const bool is_checked = self->models->shown->is_checked;
+    if (!is_checked) ui_text(UI_DIM, "Looking at the clips…");
+    if (!count && is_checked) ui_paragraph(UI_DIM, "Nothing is wrong with this model or its clips.");
+    if (is_checked && self->found.warning >= count) self->found = (finding){0, SKEL_NONE};
+    if (self->found.warning >= count) return; /* the place is kept while an edit is checked */
     const bool reveals = memcmp(&self->found, &self->revealed_finding, sizeof self->found) != 0;
     self->revealed_finding = self->found;
     ui_text(UI_DIM, "Worst first. F8 goes to each in turn.");
