@@ -39,8 +39,10 @@ static void write_group(lane_matrix *model, uint32_t joint_count, const skel_ski
     }
     lane_matrix placement, fixed, result, placed;
     const fixed_node *node = span_items_or_null(&skin->placement);
-    splat_matrix(node ? &node->joint_from_node : ITEMS(skel_matrix, skin->joint_from_mesh), fixed);
-    multiply_matrices(model[node ? node->joint : SKEL_NONE], fixed, placement);
+    if (node) {
+        splat_matrix(&node->joint_from_node, fixed);
+        multiply_matrices(model[node->joint], fixed, placement);
+    }
     for (uint32_t entry = 0; entry < skin->joints.count; entry++) {
         lane_matrix *joint = &model[ITEMS(int32_t, skin->joints)[entry]];
         if (node) {

@@ -76,8 +76,12 @@ INLINE wide wide_step(wide a) {
 /* One Newton step takes the processor's estimate, which is good to 1 part in 2,700, to nearly a float's precision. */
 INLINE wide wide_rsqrt(wide a) {
     const wide estimate = wide_rough_rsqrt(a);
+#if defined(WIDE_WASM)
+    return estimate; /* WebAssembly has no estimate, so that was a division */
+#else
     return wide_mul(estimate,
                     wide_madd(wide_mul(wide_mul(a, wide_splat(-0.5f)), estimate), estimate, wide_splat(1.5f)));
+#endif
 }
 
 /* The dot product of two vectors of 2 or more components in each lane. From 4 on, two sums run side by side. */

@@ -53,8 +53,12 @@ INLINE wide wide_zip_high(wide a, wide b) { return SHUFFLE(a, b, 2, 6, 3, 7); }
 // clang-format on
 
 INLINE uint32_t wide_mask_bits(wide_mask mask) {
+#if defined(WIDE_WASM)
+    return (uint32_t)wasm_i32x4_bitmask((v128_t)mask);
+#else
     const wide_int bits = mask & (wide_int){1, 2, 4, 8};
     return (uint32_t)(bits[0] | bits[1] | bits[2] | bits[3]);
+#endif
 }
 
 INLINE uint32_t wide_signs(wide a) {
