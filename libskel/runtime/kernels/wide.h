@@ -21,7 +21,8 @@
 #define NOT_INLINE static
 #endif
 
-#if (defined(__GNUC__) || defined(__clang__)) && !defined(SKEL_SANITIZED)
+/* Loops are unrolled only where inlining is forced, since it gives them their bounds. */
+#if (defined(__GNUC__) || (defined(__clang__) && defined(_MSC_VER))) && !defined(SKEL_SANITIZED)
 #define LIKELY(condition) __builtin_expect_with_probability(condition, 1, 0.999)
 /* Given a count, Clang unrolls before inlining has made the bounds known, and arrays of vectors then stay in memory. */
 #if defined(__clang__)
