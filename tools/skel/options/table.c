@@ -22,7 +22,7 @@ enum { LARGEST_PICTURE = 8192 };
 #define SWITCH(field) .read = read_switch, INTO(field)
 #define TEXT(field) .read = read_text, INTO(field)
 #define INTEGER(field, limit) .read = read_integer, INTO(field), .most = (limit)
-#define NUMBER(field, low, high) .read = read_number, INTO(field), .least = (low), .most = (high)
+#define NUMBER(field, low, high) .read = read_bounded, INTO(field), .least = (low), .most = (high)
 #define RATE(field) "a number above 0", NUMBER(field, FLT_TRUE_MIN, FLT_MAX)
 #define CHOICE(field, ...) .read = read_choice, INTO(field), WORDS(__VA_ARGS__)
 #define EITHER(field, no, yes) no " or " yes, .read = read_either, INTO(field), WORDS(no, yes)

@@ -21,7 +21,7 @@ bool read_integer(char *text, const option_row *row, void *field) {
     return read_count(text, (int)row->most, field);
 }
 
-bool read_number(char *text, const option_row *row, void *field) {
+bool read_bounded(char *text, const option_row *row, void *field) {
     float *number = field;
     return read_float(text, number) && *number >= row->least && *number <= row->most;
 }
@@ -86,7 +86,7 @@ bool read_cue(char *text, const option_row *row, void *field) {
     cue *added = &chosen->cues[chosen->cue_count++];
     char *at = strrchr(text, '@'), *equals = text + strcspn(text, "=@");
     *added = (cue){.name = text, .value = *equals == '=' ? equals + 1 : ""};
-    if (equals == text || (at && !read_number(at + 1, row, &added->seconds))) return false;
+    if (equals == text || (at && !read_bounded(at + 1, row, &added->seconds))) return false;
     *equals = '\0';
     if (at) *at = '\0';
     return true;

@@ -9,7 +9,7 @@ typedef bool value_reader(char *text, const option_row *row, void *field);
 value_reader read_switch;  /* bool */
 value_reader read_text;    /* const char * */
 value_reader read_integer; /* int, from 1 to `most` */
-value_reader read_number;  /* float, from `least` to `most` */
+value_reader read_bounded; /* float, from `least` to `most` */
 value_reader read_choice;  /* int */
 value_reader read_either;  /* bool: whether it is the second of two choices */
 value_reader read_flags;   /* unsigned: adds a bit for each choice, with commas between them */

@@ -93,7 +93,7 @@ void recipe_move(json_t *recipe, const char *from, const char *to) {
     }
 }
 
-void recipe_add_options(json_t *recipe, const char *recipe_path, json_t *options) {
+void recipe_join_options(json_t *recipe, const char *recipe_path, json_t *options) {
     for (const load_option *option = skel_load_options(); option->name; option++) {
         char *given_key = key_of(options, option), *key = key_of(recipe, option);
         FOR_LIST (given, json_object_get(options, given_key)) {

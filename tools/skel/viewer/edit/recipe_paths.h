@@ -14,6 +14,6 @@ void recipe_move(json_t *recipe, const char *from, const char *to);
 char *recipe_path_beside(const char *model);
 
 /* Adds load options, given as a recipe's keys with paths from the working folder, as a load would join them. */
-void recipe_add_options(json_t *recipe, const char *recipe_path, json_t *options);
+void recipe_join_options(json_t *recipe, const char *recipe_path, json_t *options);
 
 #endif

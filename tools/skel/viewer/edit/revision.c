@@ -185,7 +185,7 @@ revision revision_begin(const skel_asset *asset, const origins *from, const char
         recipe_move(self.recipe, loaded_path, path);
     else
         self.recipe = json_pack("{so}", "model", recipe_path_to(path, from->model));
-    recipe_add_options(self.recipe, path, options);
+    recipe_join_options(self.recipe, path, options);
 
     json_t *clips = json_object_get(self.recipe, "clips");
     bool has_further_files = false;
