@@ -4,17 +4,18 @@
 
 static void save_recipe(const char *layers, const char *more) {
     text recipe = {0};
-    text_add(&recipe,
-             "{'model': '" CHARACTER "character.dae', 'clips': [{'file': '" CHARACTER "moves.glb'},"
-             "{'file': '" CHARACTER "idle.dae', 'events': {'name': 'slide', 'from': 0.5, 'to': 1}},"
-             "{'file': '" CHARACTER "walk.dae', 'name': 'in_place'},"
-             "{'file': '" CHARACTER "walk_forward.dae',"
-             " 'events': [{'name': 'step', 'at': 0.5}, {'name': 'stance', 'from': 0.1, 'to': 0.9}]},"
-             "{'file': '" CHARACTER "run_forward.dae',"
-             " 'events': [{'name': 'leap', 'from': 0.1, 'to': 0.3}, {'name': 'land', 'from': 0.4, 'to': 0.6}]}],"
-             "'graph': {'layers': %s, 'parameters':"
-             " {'x': 0, 'y': 0, 'z': 0, 'fx': 0, 'fz': 0, 'far': 0, 'hurt': false, 'armed': false, 'go': 'trigger'}}%s}",
-             layers, more);
+    text_add(
+        &recipe,
+        "{'model': '" CHARACTER "character.dae', 'clips': [{'file': '" CHARACTER "moves.glb'},"
+        "{'file': '" CHARACTER "idle.dae', 'events': {'name': 'slide', 'from': 0.5, 'to': 1}},"
+        "{'file': '" CHARACTER "walk.dae', 'name': 'in_place'},"
+        "{'file': '" CHARACTER "walk_forward.dae',"
+        " 'events': [{'name': 'step', 'at': 0.5}, {'name': 'stance', 'from': 0.1, 'to': 0.9}]},"
+        "{'file': '" CHARACTER "run_forward.dae',"
+        " 'events': [{'name': 'leap', 'from': 0.1, 'to': 0.3}, {'name': 'land', 'from': 0.4, 'to': 0.6}]}],"
+        "'graph': {'layers': %s, 'parameters':"
+        " {'x': 0, 'y': 0, 'z': 0, 'fx': 0, 'fz': 0, 'far': 0, 'hurt': false, 'armed': false, 'go': 'trigger'}}%s}",
+        layers, more);
     save_json("hero.json", recipe.chars);
     text_free(&recipe);
 }
@@ -106,7 +107,8 @@ static void give_world(skel_player *player, const skel_asset *asset) {
     static const skel_surroundings windy_stairs = {.find_ground = find_stairs, .wind = {1, 0, 0}};
     if (!skel_asset_modifiers(asset)) return;
     skel_player_set_surroundings(player, &windy_stairs, NULL);
-    assert_true(skel_player_look_at(player, (float[]){1, 1, 2}, 1) && skel_player_reach(player, "hand_r", (float[]){0, 1, 1}, 0.5f));
+    assert_true(skel_player_look_at(player, (float[]){1, 1, 2}, 1) &&
+                skel_player_reach(player, "hand_r", (float[]){0, 1, 1}, 0.5f));
 }
 
 static void give_input(skel_player *const players[2], const skel_graph *graph, bool is_wild, uint64_t *random) {

@@ -196,11 +196,13 @@ TEST(a_run_that_takes_over_from_a_hurried_walk_starts_at_its_own_pace) {
     play_for(player, 2, STEP);
     assert_string_equal(playing(player), "walk_forward");
     push(player, 0, 2.4);
-    for (int frame = 0; frame < 60 && strcmp(playing(player), "run_forward") != 0; frame++) play_for(player, STEP, STEP);
+    for (int frame = 0; frame < 60 && strcmp(playing(player), "run_forward") != 0; frame++)
+        play_for(player, STEP, STEP);
     const skel_play_status before = skel_player_status(player, 0);
     play_for(player, STEP, STEP);
     assert_string_equal(playing(player), "run_forward");
-    assert_near(fmodf(skel_player_status(player, 0).seconds - before.seconds + before.duration, before.duration) / STEP, 0.9, 0.15);
+    assert_near(fmodf(skel_player_status(player, 0).seconds - before.seconds + before.duration, before.duration) / STEP,
+                0.9, 0.15);
 }
 
 TEST(the_stick_is_in_the_world_however_the_model_faces_or_is_placed) {

@@ -90,8 +90,8 @@ bool web_obey(const web_command *commands, int count);
 
 /* ---- The steps of an update ---- */
 
-/* Brings players into the cache. A step would wait for each line of their memory in turn, and here they arrive together,
- * which saves a large crowd a fifth of its time. */
+/* Brings players into the cache. A step would wait for each line of their memory in turn, and here they arrive
+ * together, which saves a large crowd a fifth of its time. */
 void web_players_fetch(skel_player *const *players, int count);
 
 void web_crowd_take_world(web_crowd *self);

@@ -143,7 +143,8 @@ static void go_to(const match_node *self, match_state *own, uint32_t frame) {
 /* A pose's velocities as they are shown, so that a walk that is hurried along is more like a run. */
 static void hurry(const skel_matcher *matcher, float rate, float *query) {
     for (uint32_t i = FEATURE_POSE; rate > 1 && i < matcher->feature_count; i++)
-        if ((i - FEATURE_POSE) % FEATURES_PER_JOINT < 3) query[i] += (rate - 1) * (query[i] - matcher->stored->offsets[i]);
+        if ((i - FEATURE_POSE) % FEATURES_PER_JOINT < 3)
+            query[i] += (rate - 1) * (query[i] - matcher->stored->offsets[i]);
 }
 
 /* Returns UINT32_MAX if it is best to play on. */

@@ -97,7 +97,8 @@ void plot_draw(viewer *self, ui_area area, ruler along) {
     const float em = ui_em(), scale_height = roundf(1.5f * em), legend = self->plot.is_large ? em : 0;
     if (area.is_held) action_stop_at(self, ruler_time(along, area.pointer.x, NULL, 0));
     ui_fill(place, UI_WELL, 0.25f * em);
-    const gauge up = gauge_for(shown, &self->plot, (ui_rect){place.x, place.y + legend, place.w, place.h - scale_height - legend});
+    const gauge up =
+        gauge_for(shown, &self->plot, (ui_rect){place.x, place.y + legend, place.w, place.h - scale_height - legend});
     draw_levels(up, self->plot.part, place);
     time_scale_draw(along, scene_start(&shown->subject),
                     (ui_rect){place.x, place.y + place.h - scale_height, place.w, scale_height});
