@@ -183,7 +183,7 @@ static skel_asset *import_spider(void) {
                  0.15 * x);
         for (int i = 0; i < 16; i++) {
             static const double bones[4][2] = {{0.1, 0}, {0.4, 0.2}, {0.2, -0.6}, {0, -0.1}};
-            char id[16];
+            char id[32];
             snprintf(id, sizeof id, "leg%d_%d_%c", i / 4, i % 4, "lr"[side]);
             text_add(&file.nodes, "<node id='%s' name='%s' type='JOINT'><translate>%g %g %g</translate>%s", id, id,
                      x * bones[i % 4][0], bones[i % 4][1], i % 4 ? 0 : 0.45 - 0.075 * i,
@@ -198,7 +198,7 @@ static skel_asset *import_spider(void) {
 TEST(a_spider_is_no_humanoid_and_lies_along_a_slope_with_no_roll) {
     skel_asset *spider = import_spider();
     assert_int_equal(skel_asset_body_joint(spider, SKEL_BODY_HIPS), SKEL_NONE);
-    char names[8][16];
+    char names[8][32];
     skel_leg_plan legs[8];
     for (int i = 0; i < 8; i++) {
         snprintf(names[i], sizeof names[i], "leg%d_2_%c", i / 2, "lr"[i % 2]);

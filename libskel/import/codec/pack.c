@@ -7,8 +7,8 @@ static const double most_with_waves = 0.95;
 
 /* The nearest integer of that width. */
 static inline int32_t rounded(float steps, uint32_t width) {
-    const float half = (float)(1 << width >> 1), held = glm_clamp(steps, -half, half - (width > 0));
-    return (int32_t)(held + copysignf(0.5f, held) * (fabsf(held) < (float)(1 << 23)));
+    const float half = (float)(1 << width >> 1), held = glm_clamp(steps, -half, half - (float)(width > 0));
+    return (int32_t)(held + copysignf(0.5f, held) * (float)(fabsf(held) < (float)(1 << 23)));
 }
 
 /* Writes the integers nearest to `values` less `bases`, and leaves in `values` what they stand for. */

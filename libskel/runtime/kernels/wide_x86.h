@@ -133,14 +133,11 @@ INLINE void wide_store_first(float *to, wide value, int count) {
 #endif
 
 INLINE wide wide_load_u8(const uint8_t *from) {
-    __m128i bytes = _mm_setzero_si128();
-    if (WIDTH == 16) bytes = _mm_loadu_si128((const void *)from);
-    if (WIDTH == 8) bytes = _mm_loadl_epi64((const void *)from);
-    if (WIDTH == 4) {
-        int32_t word;
-        memcpy(&word, from, sizeof word);
-        bytes = _mm_cvtsi32_si128(word);
-    }
+    int32_t word;
+    memcpy(&word, from, sizeof word);
+    const __m128i bytes = WIDTH == 16  ? _mm_loadu_si128((const void *)from)
+                          : WIDTH == 8 ? _mm_loadl_epi64((const void *)from)
+                                       : _mm_cvtsi32_si128(word);
     return X86(cvtepi32_ps)(X86(cvtepu8_epi32)(bytes));
 }
 

@@ -13,8 +13,9 @@ enum { VERTICES_LOOKED_AT = 20000 };
 
 static void hull_add(hull *self, vec3s point) {
     for (int i = 0; i < HULL_POINTS; i++) {
-        vec3s way = {{i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1}};
-        for (int axis = 0; i >= 8 && axis < 3; axis++) way.raw[axis] = axis == (i - 8) / 2 ? (i & 1 ? 1 : -1) : 0;
+        const float sign = i & 1 ? 1 : -1;
+        vec3s way = {{sign, i & 2 ? 1 : -1, i & 4 ? 1 : -1}};
+        for (int axis = 0; i >= 8 && axis < 3; axis++) way.raw[axis] = axis == (i - 8) / 2 ? sign : 0;
         if (!self->count || glms_vec3_dot(point, way) > glms_vec3_dot(self->points[i], way)) self->points[i] = point;
     }
     self->count = HULL_POINTS;

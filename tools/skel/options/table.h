@@ -4,6 +4,7 @@
 
 #include "settings.h"
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the fields come as a row of the table reads */
 typedef struct option_row {
     unsigned group;
     const char *name;

@@ -143,8 +143,8 @@ static uint64_t convert_intervals(const converting *block, const channels *of, f
 
 static uint64_t convert_frames(const converting *block, float duration) {
     channels moving = {0};
-    for (uint16_t i = 0; i < block->plane_count * LANES; i++) {
-        if (is_moving(block, i / LANES, i % LANES)) moving.floats[moving.count++] = i;
+    for (uint32_t i = 0; i < block->plane_count * LANES; i++) {
+        if (is_moving(block, i / LANES, i % LANES)) moving.floats[moving.count++] = (uint16_t)i;
         if (i < PLANE_TRANSLATION * LANES) moving.bent_count = moving.count;
     }
     if (!moving.count) return 0;

@@ -14,18 +14,13 @@ struct export_job {
     SDL_atomic_t permille, is_cancelled, is_over;
 };
 
-static const command *command_for(const char *path) {
-    const command *const commands[] = {&bake_command, &convert_command};
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
-        if (has_extension(path, commands[i]->output_extension) ||
-            has_extension(path, commands[i]->other_extensions[0]) ||
-            has_extension(path, commands[i]->other_extensions[1]))
-            return commands[i];
-    return NULL;
+static bool writes(const command *which, const char *path) {
+    return has_extension(path, which->output_extension) || has_extension(path, which->other_extensions[0]) ||
+           has_extension(path, which->other_extensions[1]);
 }
 
 bool export_can_write(const char *path) {
-    return command_for(path) != NULL;
+    return writes(&bake_command, path) || writes(&convert_command, path);
 }
 
 static bool note_progress(void *user, float fraction) {
@@ -55,7 +50,7 @@ export_job *export_start(json_t *recipe, const char *recipe_path, json_t *clips,
     }
     self->messages = text_format("%s", "");
     self->asked = (settings){
-        .subcommand = command_for(output),
+        .subcommand = writes(&bake_command, output) ? &bake_command : &convert_command,
         .model = self->texts.paths[0],
         .recipe_text = recipe_text(recipe),
         .import = {.edits = choices, .edit_count = (int)(next - choices), .progress = note_progress, .user = self},

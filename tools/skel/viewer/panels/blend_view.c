@@ -28,9 +28,9 @@ static map map_of(const graph_outline *graph, int blend, ui_rect place) {
 static ui_point place_of(const map *self, const float at[2]) {
     const ui_rect in = self->place;
     const float up = self->axes[1] == SKEL_NONE ? 0 : (at[1] - self->center.y) * self->zoom.y;
-    return (ui_point){
-        glm_clamp(in.x + in.w / 2 + (at[self->axes[0]] - self->center.x) * self->zoom.x, in.x, in.x + in.w),
-        glm_clamp(in.y + in.h / 2 - up, in.y, in.y + in.h)};
+    const float across = ((self->axes[0] ? at[1] : at[0]) - self->center.x) * self->zoom.x;
+    return (ui_point){glm_clamp(in.x + in.w / 2 + across, in.x, in.x + in.w),
+                      glm_clamp(in.y + in.h / 2 - up, in.y, in.y + in.h)};
 }
 
 static void follow_pointer(viewer *view, const map *self, const skel_live_node *node, ui_point pointer) {
@@ -46,7 +46,7 @@ static void draw_weights(const graph_outline *graph, int blend) {
     enum { MOST_PLAYING = 3 };
     const float em = ui_em(), row = roundf(1.15f * em);
     const bool is_flat = graph->nodes[blend].axes[0] != SKEL_NONE && graph->nodes[blend].axes[1] != SKEL_NONE;
-    ui_rect line = ui_reserve("weights", ui_width_left(), row * (is_flat ? MOST_PLAYING : MOST_PLAYING - 1)).place;
+    ui_rect line = ui_reserve("weights", ui_width_left(), row * (float)(MOST_PLAYING - !is_flat)).place;
     line.h = row;
     for (int child = blend; (child = graph_outline_next_child(graph, blend, child)) != SKEL_NONE;) {
         const skel_live_node *clip = &graph->nodes[child];
