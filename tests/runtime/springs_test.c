@@ -13,7 +13,7 @@ enum { STRANDS = 19, LENGTH = 5 };
 
 static skel_asset *asset;
 static const skel_skeleton *skeleton;
-static char names[STRANDS][LENGTH][16];
+static char names[STRANDS][LENGTH][32];
 
 typedef struct vector {
     double x, y, z;
