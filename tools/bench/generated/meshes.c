@@ -93,10 +93,15 @@ static void write_weights(const char *id, int rings, int entries, FILE *out) {
 static void write_skin(const dimensions *size, int mesh, const char *id, FILE *out) {
     const int share = size->joints / size->meshes, entries = share > INFLUENCES ? share : INFLUENCES;
     const int first = (int)((double)mesh / size->meshes * size->joints);
-    fprintf(out, "<controller id='%s-skin'><skin source='#%s%s'><source id='%s-joints'><Name_array count='%d'>", id, id,
-            size->morphs ? "-morph" : "", id, entries);
+    fprintf(
+        out,
+        "<controller id='%s-skin'><skin source='#%s%s'><source id='%s-joints'><Name_array id='%s-names' count='%d'>",
+        id, id, size->morphs ? "-morph" : "", id, id, entries);
     for (int i = 0; i < entries; i++) fprintf(out, " j%d", (first + i) % size->joints);
-    fputs("</Name_array></source>", out);
+    fprintf(out,
+            "</Name_array><technique_common><accessor source='#%s-names' count='%d'>"
+            "<param name='JOINT' type='name'/></accessor></technique_common></source>",
+            id, entries);
     const source binds = {id, "binds", entries, 16, "TRANSFORM"};
     source_begin(&binds, out);
     for (int i = 0; i < entries; i++) fputs(" 1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1", out);
