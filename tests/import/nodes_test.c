@@ -1,6 +1,8 @@
 /* Transform stacks, instancing, units and axes, and the options that correct them. */
 #include "support/loaded.h"
 
+#include <fenv.h>
+
 #define Z_UP "<up_axis>Z_UP</up_axis>"
 
 /* The geometry "g" has vertices at 1, 2 and 3 units along X, Y and Z. */
@@ -207,6 +209,28 @@ TEST(a_static_mesh_follows_its_joint) {
     assert_vertex(now, -2, 1, 0);
 }
 
+TEST(what_an_exporter_meant_for_0_gives_no_subnormal_in_a_frame) {
+    dae file =
+        scene_of("", "<node id='arm' name='arm' type='JOINT'><translate>1e-22 1 0</translate>"
+                     "<rotate>1 0 0 1e-20</rotate><node id='hand' name='hand' type='JOINT'>"
+                     "<translate sid='t'>0 1 0</translate><rotate>0 0 1 1e-19</rotate></node></node>"
+                     "<node><instance_controller url='#skin'><skeleton>#arm</skeleton></instance_controller></node>");
+    dae_add_skin(&file, (dae_skin){"skin", "g", "hand", NULL, "1 1e-22 0 1e-21  -1e-22 1 0 -2  0 0 1 0  0 0 0 1", "1",
+                                   "1 1 1", "0 0  0 0  0 0"});
+    dae_add_channel(&file, (dae_channel){.target = "hand/t.Y", "0 1", "1 2"});
+    posed *now = load_dae(&file, NULL);
+    play(now, 0, 0.5f);
+    assert_vertex(now, 1, 0.5, 0);
+
+    skel_matrix model_from_joint[2], palette;
+    feclearexcept(FE_UNDERFLOW);
+    skel_clip_sample(skel_asset_clip(now->asset, 0), 0.5f, now->pose);
+    skel_pose_blend(now->pose, now->pose, 0.3f, now->pose);
+    skel_pose_to_palette(now->pose, now->skeleton, skel_asset_instance(now->asset, 0).skin, model_from_joint, &palette);
+    assert_false(fetestexcept(FE_UNDERFLOW));
+    assert_true(palette.rows[0][1] == 0 && palette.rows[0][3] == 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_transform_moves_a_point_and_the_last_acts_first),
@@ -224,6 +248,7 @@ int main(void) {
         cmocka_unit_test(corrections_also_replace_nested_assets),
         cmocka_unit_test(a_joint_can_keep_its_own_scale_by_flag_or_by_option),
         cmocka_unit_test(a_static_mesh_follows_its_joint),
+        cmocka_unit_test(what_an_exporter_meant_for_0_gives_no_subnormal_in_a_frame),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

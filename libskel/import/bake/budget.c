@@ -1,4 +1,5 @@
 /* Bounds how far an error in one joint can move anything, without skinning, and shares out the tolerance. */
+#include "bake/dust.h"
 #include "bake/lane.h"
 #include "evaluate/stack.h"
 
@@ -87,6 +88,7 @@ static void find_motions(load *ld, const doc_clip *clip, lane_set *set) {
             set->constants[i] = skel_transform_identity();
             set->constants[i].translation[0] = clip_track(doc, clip, source)->track.rest;
         }
+        set->constants[i] = transform_without_dust(set->constants[i]);
         load_tick(ld, 100);
     }
 }

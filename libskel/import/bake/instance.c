@@ -1,4 +1,5 @@
 /* Writes meshes and their instances. */
+#include "bake/dust.h"
 #include "bake/mesh.h"
 
 static void bake_skin(blob *out, const rig *joints, const doc_instance *instance, const mesh_palette *mesh,
@@ -8,7 +9,7 @@ static void bake_skin(blob *out, const rig *joints, const doc_instance *instance
     for (uint32_t i = 0; i < mesh->entry_count; i++) {
         const fixed_node attached = rig_attach(joints, &instance->entries[mesh->entry_sources[i]]);
         followed[i] = attached.joint;
-        joint_from_mesh[i] = attached.joint_from_node;
+        joint_from_mesh[i] = matrix_without_dust(attached.joint_from_node);
         skin->moves |= attached.joint != SKEL_NONE;
     }
     skin->model_from_mesh = instance_model_from_mesh(joints->doc, instance);

@@ -1,5 +1,6 @@
 #include "asset/checksum.h"
 #include "asset/records.h"
+#include "bake/dust.h"
 #include "bake/rig.h"
 
 typedef LIST(char) name_pool;
@@ -42,7 +43,7 @@ static void bake_nodes(blob *out, rig *from, name_pool *names, skel_skeleton *sk
         nodes[i] = (stored_node){add_name(out->ld, names, node->name),
                                  (node->is_bone ? NODE_IS_BONE : 0u) | (node->is_hidden ? NODE_IS_HIDDEN : 0u)};
         if (i >= from->joint_count) continue;
-        rest[i] = node->rest;
+        rest[i] = transform_without_dust(node->rest);
         from->signature.joints = sign(from->signature.joints, node->name, (uint32_t)from->parents[i]);
     }
     plane *planes = planes_of(out->ld, rest, from->joint_count, &skeleton->plane_count);
