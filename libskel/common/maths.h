@@ -25,6 +25,12 @@ static inline float *in(const float *vector) {
     return (float *)vector;
 }
 
+/* For what dies away from frame to frame. Left alone it would become subnormal, stay so, and slow all arithmetic on it.
+ */
+static inline float snapped_to_zero(double value) {
+    return fabs(value) < 1e-9 ? 0 : (float)value;
+}
+
 /* Unlike memcmp, takes -0 for 0. */
 static inline bool same_floats(const float *a, const float *b, size_t count) {
     for (size_t i = 0; i < count; i++)
