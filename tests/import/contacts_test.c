@@ -61,6 +61,17 @@ TEST(any_gait_has_one_contact_and_one_sync_mark_for_each_footfall) {
     }
 }
 
+TEST(a_gallop_in_place_that_pauses_and_leaps_at_its_seam_is_a_gait) {
+    const strider plan = {
+        2, 0.5, 1, .duty = 0.2, .phase = 0.02, .velocity = {0, 6}, .is_in_place = true, .pause = 1.0 / 30};
+    const skel_clip *clip = stride_of(plan, NULL);
+    assert_int_equal(skel_clip_mark_count(clip, SKEL_MARK_CONTACT), 4);
+    for (int leg = 1; leg < 4; leg++) assert_footfall(clip, plan, leg, 0);
+    float treadmill[2];
+    skel_clip_treadmill(clip, treadmill);
+    assert_floats_near(treadmill, 0.1, 0, 6);
+}
+
 static const strider walk = {1, 1, 1, .duty = 0.6, .phase = 0.2, .velocity = {0.5, 1}, .is_in_place = true};
 
 TEST(a_foot_that_never_lifts_is_planted_throughout_and_has_no_sync_mark) {
@@ -209,6 +220,7 @@ TEST(legs_that_are_built_alike_bend_at_the_same_joint) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         test_in_folder(any_gait_has_one_contact_and_one_sync_mark_for_each_footfall),
+        test_in_folder(a_gallop_in_place_that_pauses_and_leaps_at_its_seam_is_a_gait),
         test_in_folder(a_foot_that_never_lifts_is_planted_throughout_and_has_no_sync_mark),
         test_in_folder(feet_that_hang_in_the_air_have_no_contact),
         test_in_folder(marching_on_the_spot_has_footfalls_and_no_treadmill),

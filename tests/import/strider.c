@@ -165,7 +165,9 @@ static void add_clip(gltf *file, text *json, const strider *plan, int count) {
     text_add(json, "'animations':[{'name':'%s','samplers':[", plan->take);
     for (int i = 0; i < 2 * count; i++) {
         for (int key = 0; key <= last; key++) {
-            const skel_transform local = local_at(plan, i / 2, key * plan->cycles * plan->period / last);
+            const double duration = plan->cycles * plan->period;
+            const double time = fmin(fmax(key * duration / last, plan->pause), duration - plan->pause);
+            const skel_transform local = local_at(plan, i / 2, time);
             add_floats(&numbers, i % 2 ? local.rotation : local.translation, 3 + i % 2, " ");
         }
         add_accessor(file, FLOAT, 3 + i % 2, &numbers);

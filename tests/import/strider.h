@@ -18,6 +18,7 @@ typedef struct strider {
     double phase;       /* the share of a cycle at which leg 0 lands; the others follow evenly */
     double velocity[2]; /* along X and Z */
     bool is_in_place;
+    double pause;  /* the seconds at each end of the clip for which it is held still, so that its ends do not meet */
     double hover;  /* how far it is above the ground */
     double jitter; /* how far a planted heel and toe rock up and down */
     uint64_t axes; /* a seed for the way that each joint's axes point; 0: as the model's */

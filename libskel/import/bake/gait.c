@@ -7,6 +7,9 @@ static const float most_clearance = 0.07f, most_bare_clearance = 0.16f;
 /* The slowest gait, and how far apart the ends of a loop may be. */
 static const float least_pace = 0.12f, loop_gap = 0.12f;
 
+/* The seconds that a gait in place may lack between its end and its start. */
+static const float longest_seam = 0.07f;
+
 /* ---- Statistics ---- */
 
 typedef LIST(float) float_list;
@@ -63,26 +66,41 @@ static bool lifts(const gait *self, size_t foot_index) {
 
 /* ---- The whole body ---- */
 
-/* A loop may travel and turn, so its ends are compared by heights, spread and speeds. It may lack its last frame. */
-static void compare_ends(gait *self) {
+/* A loop may travel and turn, so its ends are compared by heights and spread. It may lack some seconds, in which each
+ * foot would go on at its speed at either end, or at its top speed. */
+static bool ends_meet(const gait *self, float missing, bool at_top_speed) {
     const footpaths *paths = &self->paths;
     const size_t last = paths->step_count - 1;
     sole_step centres[2] = {mean_step(paths, 0), mean_step(paths, last)};
-    const float missing = 2 * paths->duration / (float)paths->step_count;
-    self->is_loop = true;
     for (size_t i = 0; i < paths->foot_count; i++) {
         sole_step a = *footpath_at(paths, i, 0), b = *footpath_at(paths, i, last);
         const float rise = (a.middle[1] - centres[0].middle[1]) - (b.middle[1] - centres[1].middle[1]);
         const float spread =
             glm_vec3_distance(a.middle, centres[0].middle) - glm_vec3_distance(b.middle, centres[1].middle);
-        const float speed = fmaxf(glm_vec3_distance(a.velocity, centres[0].velocity),
-                                  glm_vec3_distance(b.velocity, centres[1].velocity));
-        self->is_loop &= fabsf(rise) + fabsf(spread) < loop_gap * self->body->length + missing * speed;
+        float speed = fmaxf(glm_vec3_distance(a.velocity, centres[0].velocity),
+                            glm_vec3_distance(b.velocity, centres[1].velocity));
+        for (size_t step = 0; at_top_speed && step <= last; step++)
+            speed = fmaxf(speed, glm_vec3_norm(in(footpath_at(paths, i, step)->velocity)));
+        if (!(fabsf(rise) + fabsf(spread) < loop_gap * self->body->length + missing * speed)) return false;
     }
+    return true;
+}
+
+static bool travels(const gait *self) {
     vec3 way;
-    glm_vec3_sub(centres[1].middle, centres[0].middle, way);
+    glm_vec3_sub(mean_step(&self->paths, self->paths.step_count - 1).middle, mean_step(&self->paths, 0).middle, way);
     way[1] = 0;
-    self->travels = glm_vec3_norm(way) > 0.25f * self->body->length;
+    return glm_vec3_norm(way) > 0.25f * self->body->length;
+}
+
+/* Any loop may lack its last frame. Mesh2Motion's gallops lack more, and stand still at both ends, so only that their
+ * feet go round in place shows them to be loops. */
+static void find_loop(gait *self) {
+    if ((self->is_loop = ends_meet(self, 2 * self->paths.duration / (float)self->paths.step_count, false))) return;
+    vec3 ground;
+    self->is_loop = ends_meet(self, longest_seam, true);
+    gait_guess_ground(self, ground);
+    self->is_loop = !glm_vec3_eq(ground, 0);
 }
 
 gait gait_of(load *ld, const legs *body, footpaths paths) {
@@ -91,8 +109,9 @@ gait gait_of(load *ld, const legs *body, footpaths paths) {
                  .paths = paths,
                  .heights = NEW_RAW(ld, float, paths.foot_count *paths.step_count *SOLE_POINTS),
                  .lifts = NEW(ld, float, paths.foot_count)};
-    compare_ends(&self);
+    self.travels = travels(&self);
     find_heights(&self);
+    find_loop(&self);
     return self;
 }
 
