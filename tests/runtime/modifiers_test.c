@@ -314,6 +314,35 @@ TEST(a_chain_of_the_recipe_reaches_a_point_in_the_world) {
     skel_player_free(player);
 }
 
+/* At rest the arm is all but straight, and its forearm folds towards +Z. The target goes round the arm's line. */
+TEST(an_elbow_bends_its_own_way_from_straight_and_does_not_flip) {
+    const skel_modifier_plan plan = {.chains = &(skel_chain_plan){"arm", "upper_arm_r", .end = "hand_r"},
+                                     .chain_count = 1};
+    skel_modifiers *arm = skel_modifiers_create(hiker, &plan, NULL, NULL);
+    skel_player *player = skel_player_create(hiker, &(skel_player_options){.modifiers = arm});
+    const point top = in_world(player, hiker, "upper_arm_r", origin), hand = in_world(player, hiker, "hand_r", origin);
+    const point in_front = from_rest("upper_arm_r", 0, 0, 1), behind = from_rest("upper_arm_r", 0, 0, -1);
+    const float length = (float)distance_between(top, hand);
+    const double forearm = distance_between(in_world(player, hiker, "forearm_r", origin), hand);
+    point before = origin;
+    for (int step = 0; step <= 72; step++) {
+        const float angle = (float)step * (float)PI / 36, aside[3] = {0, cosf(angle), sinf(angle)};
+        point target;
+        for (int i = 0; i < 3; i++) target.xyz[i] = 0.4f * top.xyz[i] + 0.6f * hand.xyz[i] + 0.4f * length * aside[i];
+        skel_player_reach(player, "arm", target.xyz, 1);
+        play(player, 1);
+        const point elbow = in_world(player, hiker, "forearm_r", origin);
+        assert_near(distance_between(in_world(player, hiker, "hand_r", origin), target), 0, 0.002);
+        assert_true(distance_between(target, in_world(player, hiker, "upper_arm_r", in_front)) <
+                    distance_between(target, in_world(player, hiker, "upper_arm_r", behind)));
+        assert_near(distance_between(elbow, target), forearm, 0.002);
+        if (step) assert_near(distance_between(elbow, before), 0, 0.1 * length);
+        before = elbow;
+    }
+    skel_player_free(player);
+    skel_modifiers_free(arm);
+}
+
 /* ---- All together ---- */
 
 static void steer(skel_player *player, int frame) {
@@ -471,6 +500,7 @@ int main(void) {
         cmocka_unit_test(the_head_faces_its_target_within_its_limits_and_the_spine_shares_the_turn),
         cmocka_unit_test(a_target_that_passes_behind_takes_the_head_round_by_the_front),
         cmocka_unit_test(a_chain_of_the_recipe_reaches_a_point_in_the_world),
+        cmocka_unit_test(an_elbow_bends_its_own_way_from_straight_and_does_not_flip),
         cmocka_unit_test(a_rollback_is_exact_at_any_level_of_detail),
         cmocka_unit_test(a_crowd_gives_each_player_what_it_has_alone),
         cmocka_unit_test(a_state_outlasts_a_change_of_modifiers),

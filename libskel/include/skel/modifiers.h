@@ -35,7 +35,7 @@ typedef struct skel_feet_plan {
     int leg_count;
     const char *hips; /* the joint that carries the body down; NULL: the one in which the legs meet */
     /* Ground that is further than this above or below the character is ignored, or up to twice this under a foot that
-     * is far out. 0: 0.6 of a leg */
+     * is far out. 0: 0.6 of a leg, or of a foot's distance from the origin if that is more */
     float reach;
     bool lets_feet_slide; /* planted feet meet the ground, but are not locked to it */
     void *reserved[4];
@@ -131,6 +131,29 @@ SKEL_API const skel_modifiers *skel_asset_modifiers(const skel_asset *asset);
 
 /* How many legs the feet have, or 0. Accepts NULL. */
 SKEL_API int skel_modifiers_leg_count(const skel_modifiers *modifiers);
+
+/* In the order in which they act. */
+typedef enum skel_modifier_kind {
+    SKEL_MODIFIER_LEG,   /* from its hip to its ankle */
+    SKEL_MODIFIER_LOOK,  /* down to the head */
+    SKEL_MODIFIER_CHAIN, /* down to the joint that reaches */
+    SKEL_MODIFIER_SPRING /* one joint that swings, which is its first and its last */
+} skel_modifier_kind;
+
+/* What one modifier works on. */
+typedef struct skel_modifier {
+    skel_modifier_kind kind;
+    const char *name; /* a chain's, that of a leg's contacts, or else that of its last joint */
+    int first, last;  /* joints */
+    void *reserved[2];
+} skel_modifier;
+
+/* How many legs, look-ats, chains and joints of springs there are in all. Accepts NULL. */
+SKEL_API int skel_modifiers_count(const skel_modifiers *modifiers);
+
+/* One of those, from 0 to below that count. Legs come first, so theirs is the index for skel_player_is_planted. The
+ * name lasts as long as the modifiers. */
+SKEL_API skel_modifier skel_modifiers_item(const skel_modifiers *modifiers, int index);
 
 /* ---- The world around a character ---- */
 

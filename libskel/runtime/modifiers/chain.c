@@ -122,10 +122,13 @@ static void refresh(const solver *self) {
 }
 
 /* A straight chain cannot tell which way to give to a target on its own line. So it is bent a little: each hinge
- * towards the middle of its range, and other joints all one way. */
+ * towards the middle of its range, and other joints all one way, which turns with the top joint so that it never leaps.
+ */
 static void buckle(const solver *self) {
-    vec3s side;
-    any_perpendicular(way(origin_of(&self->model_from_joint[self->goal->top]), end_of(self)).raw, side.raw);
+    const skel_matrix *top = &self->model_from_joint[self->goal->top];
+    const vec3s along = direction(way(origin_of(top), end_of(self)));
+    const vec3s own_x = across(direction(direction_by(top, GLMS_XUP)), along);
+    const vec3s side = glms_vec3_norm2(own_x) > 0.4f ? own_x : across(direction_by(top, GLMS_ZUP), along);
     FOR_LINKS(each, self) {
         const vec3s axis = is_hinge(&each)
                                ? glms_vec3_scale(each.axis, copysignf(1, each.limit.least + each.limit.most))

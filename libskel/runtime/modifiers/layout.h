@@ -9,16 +9,26 @@
 
 /* ---- Feet ---- */
 
+/* A point of a foot that may be its lowest. */
+typedef struct sole_mark {
+    int joint;
+    float at[3];  /* in its space */
+    float height; /* when it touches the floor */
+    float ahead;  /* of the shoe's middle, when that lies flat */
+} sole_mark;
+
+enum { MOST_SOLE_MARKS = 12 };
+
 typedef struct leg {
     int hip, knee, foot;
     const char *contact; /* the name that its contacts have in clips */
     float length;        /* from the hip to the ankle, when it is straight */
     float hinge[3];      /* in the knee's space */
 
-    /* In the foot's space: the two points that it rolls over, the level axis that it rolls about, and how high those
-     * points are when it stands flat. */
-    float heel[3], toe[3], side[3];
-    float heel_height, toe_height;
+    float middle[3], side[3]; /* in the foot's space: of its sole, and the level axis that it rolls about */
+    float shoe_length;
+    int sole_count;
+    sole_mark sole[MOST_SOLE_MARKS];
 } leg;
 
 typedef struct feet {
@@ -28,6 +38,7 @@ typedef struct feet {
     float floor; /* the height that the clips stand on */
     float reach;
     bool locks;
+    bool knows_contacts; /* without clips, a foot counts as planted however high it is */
 } feet;
 
 /* What the kernel is to do to a foot, in model space as that is before the hips move. */
@@ -43,7 +54,7 @@ typedef struct foot_state {
     foot_goal goal;
 
     float middle[3];          /* of the sole, as the clips had it */
-    float heel[3], toe[3];    /* as they were shown */
+    float pivot[3], mark;     /* its lowest mark as that was shown, and which it is */
     float support[3];         /* the point whose ground it stands on, or is about to */
     float base[3], normal[3]; /* the plane that it was shown on */
     float side[3];            /* its axis as shown, before the tilt */
@@ -52,12 +63,15 @@ typedef struct foot_state {
     float is_locked;
     float aloft;    /* the seconds since it was planted */
     float stepping; /* the seconds that are left of a step that relieves it */
+    float mend;     /* how far it is raised from its clips, to rest on the floor */
+    float fit;      /* how far it is moved ahead, to land on a tread */
 } foot_state;
 
 typedef struct feet_state {
     float asked, weight;
     float body[3], body_speed; /* a point at the height that the body is heading for */
     float crouch;              /* how far below its feet's mean rise it keeps */
+    float uphill[2];           /* how far the feet are moved up a slope, along X and Z */
     float drop[3], lean[4];    /* what is done to the hips, in model space */
 } feet_state;
 

@@ -100,9 +100,9 @@ void skel_modifiers_plant(const skel_modifiers *modifiers, skel_crowd *crowd, co
         modifier_state all;
         foot_state feet[SKEL_MAX_LEGS];
     } state;
-    const skel_modifiers feet_alone = {modifiers->skeleton, modifiers->feet,
-                                       .posture_joints = modifiers->posture_joints,
-                                       .state_size = foot_offset(modifiers->feet.leg_count)};
+    skel_modifiers feet_alone = {modifiers->skeleton, modifiers->feet, .posture_joints = modifiers->posture_joints,
+                                 .state_size = foot_offset(modifiers->feet.leg_count)};
+    feet_alone.feet.knows_contacts = false;
     skel_modifiers_start(&feet_alone, &state.all);
     for (int i = 0; i < feet_alone.feet.leg_count; i++) state.feet[i].contact = 1;
     subject only = {&state.all, local_pose, world_from_model, world, .user = user};

@@ -87,8 +87,84 @@ static bool prepare_look(preparer *self, const skel_look_plan *plan) {
 
 /* ---- Chains ---- */
 
+static int depth_below(const preparer *self, int upper, int joint) {
+    int depth = 0;
+    for (; joint != upper; joint = parent_of(self->skeleton, joint)) depth++;
+    return depth;
+}
+
+bool skel_prepare_limb(const preparer *self, skel_body_part top, int joints[3]) {
+    for (int i = 0; i < 3; i++) {
+        joints[i] = skel_asset_body_joint(self->with.asset, (skel_body_part)((int)top + i));
+        if (joints[i] == SKEL_NONE ||
+            (i && (joints[i] == joints[i - 1] || !is_above(self->skeleton, joints[i - 1], joints[i]))))
+            return false;
+    }
+    return true;
+}
+
+vec3s skel_prepare_hinge(preparer *self, skel_two_bone_ik limb, vec3s usual) {
+    const skel_asset *asset = self->with.asset;
+    bool bends = skel_build_hinge(&self->with, NULL, &limb);
+    for (int i = 0, probed = 0; i < skel_asset_clip_count(asset) && probed < MOST_PROBED_CLIPS; i++) {
+        const skel_clip *clip = skel_asset_clip(asset, i);
+        if (skel_clip_mark_count(clip, SKEL_MARK_SYNC) < 2) continue;
+        probed++;
+        bends = skel_build_hinge(&self->with, clip, &limb);
+    }
+    return bends ? direction(vector_of(limb.hinge)) : axis_into(&self->model_from_rest[limb.middle], usual);
+}
+
+/* An elbow or a knee that could turn any way would bend backwards from straight. So it is a hinge, which stops a little
+ * short of straight, where the solver could no longer tell which way to go. `way_on` is where it folds to, if its clips
+ * do not show that. */
+static void limit_as_hinge(preparer *self, skel_two_bone_ik limb, vec3s way_on, skel_joint_limit *limit) {
+    const skel_matrix *rest = self->model_from_rest, *own = &rest[limb.middle];
+    const vec3s upper = way(origin_of(&rest[limb.upper]), origin_of(own));
+    const vec3s lower = way(origin_of(own), origin_of(&rest[limb.end]));
+    const vec3s hinge = skel_prepare_hinge(self, limb, glms_vec3_cross(lower, way_on));
+    const vec3s a = across(direction_into(own, upper), hinge), b = across(direction_into(own, lower), hinge);
+    const float bent = atan2f(glms_vec3_dot(glms_vec3_cross(a, b), hinge), glms_vec3_dot(a, b));
+    const float most = limit->most > 0 ? limit->most : GLM_PIf;
+    if (!(glms_vec3_norm2(hinge) > 0) || !isfinite(bent)) return;
+    *limit = (skel_joint_limit){{hinge.x, hinge.y, hinge.z},
+                                glm_clamp(glm_rad(2) - bent, -most, most),
+                                glm_clamp(glm_rad(170) - bent, -most, most)};
+}
+
+/* Joints part of the way along a bone, such as twist joints, would bend in the hinge's place. They may only twist. */
+static void keep_bone_straight(const preparer *self, const skel_chain_ik *of, int top, int end,
+                               skel_joint_limit *limits) {
+    const skel_matrix *rest = self->model_from_rest;
+    for (int joint = parent_of(self->skeleton, end); joint != top; joint = parent_of(self->skeleton, joint)) {
+        if (joint == of->end || !is_above(self->skeleton, joint, of->end)) continue;
+        const vec3s along = axis_into(&rest[joint], way(origin_of(&rest[top]), origin_of(&rest[end])));
+        skel_joint_limit *limit = &limits[depth_below(self, of->top, joint)];
+        const float most = limit->most > 0 ? limit->most : GLM_PIf;
+        *limit = (skel_joint_limit){{along.x, along.y, along.z}, -most, most};
+    }
+}
+
+/* Of the body map's elbows and knees that turn in a chain, with the limb's top above them. */
+static bool limit_limbs(preparer *self, const skel_chain_ik *of, skel_joint_limit *limits) {
+    static const int tops[] = {SKEL_BODY_LEFT_UPPER_ARM, SKEL_BODY_RIGHT_UPPER_ARM, SKEL_BODY_LEFT_UPPER_LEG,
+                               SKEL_BODY_RIGHT_UPPER_LEG};
+    for (int i = 0; i < 4; i++) {
+        int joints[3];
+        if (!skel_prepare_limb(self, (skel_body_part)tops[i], joints) ||
+            !is_above(self->skeleton, of->top, joints[0]) || joints[1] == of->end ||
+            !is_above(self->skeleton, joints[1], of->end))
+            continue;
+        if (!skel_build_spend(&self->with, HINGE_WORK * (int64_t)self->skeleton->joint_count)) return false;
+        limit_as_hinge(self, (skel_two_bone_ik){joints[0], joints[1], .end = joints[2]},
+                       glms_vec3_scale(self->facing, i < 2 ? 1 : -1), &limits[depth_below(self, of->top, joints[1])]);
+        for (int bone = 0; bone < 2; bone++) keep_bone_straight(self, of, joints[bone], joints[bone + 1], limits);
+    }
+    return true;
+}
+
 static bool prepare_limit(preparer *self, const skel_limit_plan *plan, const chain *of, skel_joint_limit *limits) {
-    int joint, index = 0;
+    int joint;
     const float degrees[] = {glm_deg(plan->least), glm_deg(plan->most)};
     if (!skel_prepare_joint(self, plan->joint, &joint) || !skel_prepare_below(self, joint, of->ik.end) ||
         (joint != of->ik.top && !skel_prepare_below(self, of->ik.top, joint)) ||
@@ -96,7 +172,7 @@ static bool prepare_limit(preparer *self, const skel_limit_plan *plan, const cha
         !skel_prepare_numbers(self, "least angle, in degrees,", degrees, 1, -180.001f, 180.001f) ||
         !skel_prepare_numbers(self, "greatest angle, in degrees,", degrees + 1, 1, degrees[0], 180.001f))
         return false;
-    for (int above = joint; above != of->ik.top; above = parent_of(self->skeleton, above)) index++;
+    const int index = depth_below(self, of->ik.top, joint);
     const vec3s hinge = glms_vec3_scale(planned_vector(self, plan->hinge), self->z_sign);
     limits[index] = (skel_joint_limit){.least = plan->least, .most = plan->most};
     store_vector(axis_into(&self->model_from_rest[joint], hinge), limits[index].hinge);
@@ -110,14 +186,16 @@ static bool prepare_chain(preparer *self, const skel_chain_plan *plan, chain *ou
         !(out->name = skel_build_text(&self->with, plan->name ? plan->name : plan->end)))
         return false;
     include_joint(&self->made->needed_joints, out->ik.end);
-    if (plan->most == 0 && plan->limit_count == 0) return true;
-    int count = 0;
-    for (int joint = out->ik.end; joint != out->ik.top; joint = parent_of(self->skeleton, joint)) count++;
+    const int count = depth_below(self, out->ik.top, out->ik.end);
     skel_joint_limit *limits = BUILD_NEW(&self->with, skel_joint_limit, count);
     if (!(out->ik.limits = limits)) return false;
     for (int i = 0; i < count; i++) limits[i].most = plan->most;
+    if (!limit_limbs(self, &out->ik, limits)) return false;
     for (int i = 0; i < plan->limit_count; i++)
         if (!prepare_limit(self, &plan->limits[i], out, limits)) return false;
+    bool is_limited = plan->limit_count > 0;
+    for (int i = 0; i < count; i++) is_limited |= limits[i].most != 0;
+    if (!is_limited) out->ik.limits = NULL;
     return true;
 }
 
@@ -190,8 +268,4 @@ void skel_modifiers_free(skel_modifiers *modifiers) {
 
 const skel_modifiers *skel_asset_modifiers(const skel_asset *asset) {
     return asset->modifiers;
-}
-
-int skel_modifiers_leg_count(const skel_modifiers *modifiers) {
-    return modifiers ? modifiers->feet.leg_count : 0;
 }

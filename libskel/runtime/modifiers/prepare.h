@@ -6,6 +6,8 @@
 #include "graph/build.h"
 #include "modifiers/modify.h"
 
+#include <skel/body.h>
+
 typedef struct preparer {
     builder with;
     skel_modifiers *made;
@@ -29,7 +31,19 @@ bool skel_prepare_below(preparer *self, int upper, int lower);
 /* Fails unless all are finite and within the bounds. */
 bool skel_prepare_numbers(preparer *self, const char *what, const float *values, int count, float least, float most);
 
+/* The body map's three joints from the top of an arm or a leg. Returns false, with no error, unless each is below the
+ * one before. */
+bool skel_prepare_limb(const preparer *self, skel_body_part top, int joints[3]);
+
+/* The axis, in its middle joint's space, about which a limb bends at rest and in a few gaits. If that is never by 6
+ * degrees, it is `usual`, which is in model space. It takes HINGE_WORK for each joint of the skeleton. */
+vec3s skel_prepare_hinge(preparer *self, skel_two_bone_ik limb, vec3s usual);
+enum { MOST_PROBED_CLIPS = 4, HINGE_WORK = 32 * MOST_PROBED_CLIPS };
+
 bool skel_prepare_feet(preparer *self, const skel_feet_plan *plan);
+/* Gives legs the soles of their skin, if that comes near the floor. The matrices of each foot, and of the joints below
+ * it, are as it stands. */
+bool skel_prepare_soles(preparer *self, leg *legs, const skel_matrix *model_from_standing);
 bool skel_prepare_springs(preparer *self, const skel_modifier_plan *plan);
 
 #define LONGEST_LENGTH 1e9f

@@ -3,10 +3,6 @@
 
 #include "graph/marks.h"
 
-#include <skel/body.h>
-
-enum { PROBES = 8, MOST_PROBED_CLIPS = 4 };
-
 /* ---- Which joints ---- */
 
 static bool name_leg(preparer *self, const skel_leg_plan *plan, leg *out) {
@@ -23,16 +19,9 @@ static bool name_leg(preparer *self, const skel_leg_plan *plan, leg *out) {
 
 /* A foot that hangs from elsewhere, as an IK target does, cannot be moved by its leg. */
 static int list_body_legs(const preparer *self, leg *out) {
-    const int other_side = SKEL_BODY_RIGHT_FOOT - SKEL_BODY_LEFT_FOOT;
     for (int side = 0; side < 2; side++) {
         int joints[3];
-        for (int i = 0; i < 3; i++) {
-            joints[i] = skel_asset_body_joint(self->with.asset,
-                                              (skel_body_part)(SKEL_BODY_LEFT_UPPER_LEG + i + side * other_side));
-            if (joints[i] == SKEL_NONE ||
-                (i && (joints[i] == joints[i - 1] || !is_above(self->skeleton, joints[i - 1], joints[i]))))
-                return 0;
-        }
+        if (!skel_prepare_limb(self, side ? SKEL_BODY_RIGHT_UPPER_LEG : SKEL_BODY_LEFT_UPPER_LEG, joints)) return 0;
         out[side] = (leg){joints[0], joints[1], .foot = joints[2]};
     }
     return 2;
@@ -92,19 +81,10 @@ static vec3s origin_in_probe(const preparer *self, int joint) {
     return origin_of(&own);
 }
 
-/* A leg that is never seen to bend by 6 degrees has its knee in front. */
+/* A leg that is never seen to bend has its knee in front. */
 static void find_hinge(preparer *self, leg *of) {
-    const skel_asset *asset = self->with.asset;
-    skel_two_bone_ik limb = {.upper = of->hip, .middle = of->knee, .end = of->foot};
-    bool bends = skel_build_hinge(&self->with, NULL, &limb);
-    for (int i = 0, probed = 0; i < skel_asset_clip_count(asset) && probed < MOST_PROBED_CLIPS; i++) {
-        const skel_clip *clip = skel_asset_clip(asset, i);
-        if (skel_clip_mark_count(clip, SKEL_MARK_SYNC) < 2) continue;
-        probed++;
-        bends = skel_build_hinge(&self->with, clip, &limb);
-    }
-    const vec3s usual = axis_into(&self->model_from_rest[of->knee], glms_vec3_cross(GLMS_YUP, self->facing));
-    store_vector(bends ? direction(vector_of(limb.hinge)) : usual, of->hinge);
+    const skel_two_bone_ik limb = {.upper = of->hip, .middle = of->knee, .end = of->foot};
+    store_vector(skel_prepare_hinge(self, limb, glms_vec3_cross(GLMS_YUP, self->facing)), of->hinge);
 }
 
 /* Finds the name of the leg's contacts, which is that of its foot or of a joint near it, and poses it standing: in the
@@ -140,8 +120,8 @@ static float find_floor(const preparer *self, const leg *of) {
     return lowest > -0.1f * of->length && lowest < 0.5f * of->length ? 0 : lowest;
 }
 
-/* The heel is on the floor under the ankle. The toe is the foot's farthest child, if that is to one side of the heel.
- */
+/* A sole that will do without a skin. Its heel is on the floor under the ankle. Its toe is the foot's farthest child,
+ * if that is to one side of the heel. */
 static bool find_sole(preparer *self, leg *of) {
     const skel_matrix foot = joint_in_probe(self, of->foot);
     const vec3s ankle = origin_of(&foot), knee = origin_in_probe(self, of->knee);
@@ -152,20 +132,32 @@ static bool find_sole(preparer *self, leg *of) {
     feet *all = &self->made->feet;
     if (of == all->legs) all->floor = find_floor(self, of);
     const vec3s heel = ALONG(ankle.x, glm_clamp(all->floor, ankle.y - 0.5f * of->length, ankle.y), ankle.z);
-    vec3s toe = moved(heel, self->facing, 0.12f * of->length);
-    float farthest = 0.03f * of->length;
+    const vec3s ahead = direction_by(&foot, direction_into(&self->model_from_rest[of->foot], self->facing));
+    vec3s toe =
+        moved(heel, direction(moved(direction(across(ahead, GLMS_YUP)), self->facing, 0.01f)), 0.12f * of->length);
+    float farthest = 0.08f * of->length;
     for (int joint = of->foot + 1; joint < (int)self->skeleton->joint_count; joint++) {
         if (parent_of(self->skeleton, joint) != of->foot) continue;
         const vec3s child = origin_in_probe(self, joint);
         const float distance = hypotf(child.x - heel.x, child.z - heel.z);
         if (distance > farthest) farthest = distance, toe = child;
     }
-    store_vector(direction_into(&foot, way(ankle, heel)), of->heel);
-    store_vector(direction_into(&foot, way(ankle, toe)), of->toe);
+    store_vector(direction_into(&foot, way(ankle, glms_vec3_center(heel, toe))), of->middle);
     store_vector(direction_into(&foot, direction(glms_vec3_cross(GLMS_YUP, way(heel, toe)))), of->side);
-    of->heel_height = heel.y;
-    of->toe_height = toe.y;
+    const float ball = hypotf(toe.x - heel.x, toe.z - heel.z);
+    of->shoe_length = 1.5f * ball;
+    for (of->sole_count = 0; of->sole_count < 2; of->sole_count++) {
+        const vec3s at = of->sole_count ? toe : heel;
+        sole_mark *mark = &of->sole[of->sole_count];
+        *mark = (sole_mark){of->foot, .height = at.y, .ahead = ((float)of->sole_count - 0.65f) * ball};
+        store_vector(direction_into(&foot, way(ankle, at)), mark->at);
+    }
     return true;
+}
+
+static void note_standing(const preparer *self, const leg *of, skel_matrix *model_from_standing) {
+    for (int joint = of->foot; joint < (int)self->skeleton->joint_count; joint++)
+        if (is_above(self->skeleton, of->foot, joint)) model_from_standing[joint] = joint_in_probe(self, joint);
 }
 
 bool skel_prepare_feet(preparer *self, const skel_feet_plan *plan) {
@@ -174,17 +166,22 @@ bool skel_prepare_feet(preparer *self, const skel_feet_plan *plan) {
     if (plan->leg_count < 0 || plan->leg_count > SKEL_MAX_LEGS)
         return skel_build_fail(&self->with, "there are %d legs, and the limit is %d", plan->leg_count, SKEL_MAX_LEGS);
     leg *legs = BUILD_NEW(&self->with, leg, plan->leg_count ? plan->leg_count : MOST_LEGS);
-    *made = (feet){legs, .reach = plan->reach, .locks = !plan->lets_feet_slide};
-    if (!legs || !skel_prepare_numbers(self, "reach", &plan->reach, 1, 0, LONGEST_LENGTH) ||
+    skel_matrix *model_from_standing = BUILD_NEW(&self->with, skel_matrix, self->skeleton->joint_count);
+    *made = (feet){legs, .reach = plan->reach, .locks = !plan->lets_feet_slide, .knows_contacts = true};
+    if (!legs || !model_from_standing || !skel_prepare_numbers(self, "reach", &plan->reach, 1, 0, LONGEST_LENGTH) ||
         !list_legs(self, plan, legs, &made->leg_count) || !find_hips(self, plan, made))
         return false;
     for (leg *each = legs; each < legs + made->leg_count; each++) {
-        if (!skel_build_spend(&self->with, 4 * PROBES * MOST_PROBED_CLIPS * (int64_t)self->skeleton->joint_count))
-            return false;
+        if (!skel_build_spend(&self->with, HINGE_WORK * (int64_t)self->skeleton->joint_count)) return false;
         find_hinge(self, each);
         if (!stand_on(self, each) || !find_sole(self, each)) return false;
-        if (plan->reach == 0) made->reach = glm_max(made->reach, 0.6f * each->length);
+        if (plan->reach == 0)
+            made->reach = glm_max(
+                made->reach,
+                0.6f * glm_max(each->length,
+                               glms_vec3_norm(across(origin_of(&self->model_from_rest[each->foot]), GLMS_YUP))));
         include_joint(&self->made->posture_joints, each->foot);
+        note_standing(self, each, model_from_standing);
     }
-    return true;
+    return skel_prepare_soles(self, legs, model_from_standing);
 }
