@@ -145,6 +145,20 @@ TEST(info_lists_the_graph_and_the_marks_of_a_baked_recipe) {
     assert_contains(expect_success("skel info $CHARACTER/character.dae $CHARACTER/walk.dae").out, "contacts (2)");
 }
 
+TEST(info_lists_the_modifiers) {
+    const json_t *info = printed_by(
+        "cp $CHARACTER/character.dae . && tr \"'\" '\"' > hiker.json <<END\n"
+        "{'model': 'character.dae', 'feet': true, 'look': {'joints': ['neck', 'head']},"
+        " 'chains': {'name': 'arm', 'from': 'shoulder_r', 'to': 'hand_r'}, 'springs': {'from': 'hat_1', 'to': 'hat_2'}}"
+        "\nEND\nskel info hiker.json --json");
+    assert_json(json_object_get(info, "modifiers"), "[{'kind':'leg','name':'foot_l','from':'thigh_l','to':'foot_l'},"
+                                                    "{'kind':'leg','name':'foot_r','from':'thigh_r','to':'foot_r'},"
+                                                    "{'kind':'look','name':'head','from':'neck','to':'head'},"
+                                                    "{'kind':'chain','name':'arm','from':'shoulder_r','to':'hand_r'},"
+                                                    "{'kind':'spring','name':'hat_1','from':'hat_1','to':'hat_1'}]");
+    assert_json(json_object_get(printed_by("skel info squares.dae --json"), "modifiers"), "[]");
+}
+
 TEST(a_recipe_s_files_are_dependencies_and_are_never_written_over) {
     expect_success("mkdir moves && cp squares.dae moves/more.dae && skel bake squares.dae -o base.skel && "
                    "echo '{\"model\": \"base.skel\", \"clips\": {\"file\": \"moves/*.dae\"}}' > all.json");
@@ -173,6 +187,7 @@ int main(void) {
         shell_test(sheets_and_films_show_the_graph),
         shell_test(what_a_graph_cannot_take_is_wrong_usage),
         shell_test(info_lists_the_graph_and_the_marks_of_a_baked_recipe),
+        shell_test(info_lists_the_modifiers),
         shell_test(a_recipe_s_files_are_dependencies_and_are_never_written_over),
         shell_test(only_an_image_from_outside_the_folders_of_a_recipe_s_models_is_named),
     };

@@ -54,13 +54,30 @@ static void add_graph(json_t *description, const skel_asset *asset) {
     skel_player_free(player);
 }
 
+static json_t *joint_name(const skel_asset *asset, int joint) {
+    return json_text(skel_skeleton_node(skel_asset_skeleton(asset), joint).name);
+}
+
+static void add_modifiers(json_t *rows, const skel_asset *asset) {
+    static const char *const kinds[] = {[SKEL_MODIFIER_LEG] = "leg",
+                                        [SKEL_MODIFIER_LOOK] = "look",
+                                        [SKEL_MODIFIER_CHAIN] = "chain",
+                                        [SKEL_MODIFIER_SPRING] = "spring"};
+    const skel_modifiers *modifiers = skel_asset_modifiers(asset);
+    for (int i = 0; i < skel_modifiers_count(modifiers); i++) {
+        const skel_modifier each = skel_modifiers_item(modifiers, i);
+        json_array_append_new(rows,
+                              json_pack("{ss so so so}", "kind", kinds[each.kind], "name", json_text(each.name), "from",
+                                        joint_name(asset, each.first), "to", joint_name(asset, each.last)));
+    }
+}
+
 static void add_body(json_t *rows, const skel_asset *asset) {
     for (skel_body_part part = 0; part < SKEL_BODY_PART_COUNT; part++) {
         const int joint = skel_asset_body_joint(asset, part);
         if (joint == SKEL_NONE) continue;
-        const char *name = skel_skeleton_node(skel_asset_skeleton(asset), joint).name;
-        json_array_append_new(
-            rows, json_pack("{ss so si}", "part", skel_body_part_name(part), "name", json_text(name), "node", joint));
+        json_array_append_new(rows, json_pack("{ss so si}", "part", skel_body_part_name(part), "name",
+                                              joint_name(asset, joint), "node", joint));
     }
 }
 
@@ -79,6 +96,7 @@ void info_add_notes(json_t *description, const skel_asset *asset) {
     for (int i = 0; i < skel_asset_clip_count(asset); i++) add_curves(curves, skel_asset_clip(asset, i));
     add_body(new_rows(description, "body"), asset);
     add_graph(description, asset);
+    add_modifiers(new_rows(description, "modifiers"), asset);
     json_t *credit = new_rows(description, "credit");
     for (size_t i = 0; i < COUNT_OF(credits); i++) {
         const char *text = skel_asset_credit(asset, credits[i]);
