@@ -11,8 +11,11 @@
 
 /* The viewer answers in its own time, so a test asks again until it has, and gives up only after a long while. */
 #define eventually(condition)                                                                                          \
-    for (int attempt = 0; !(condition); usleep(20000))                                                                 \
-        if (++attempt == 1000) fail_msg("never came true: %s", #condition)
+    for (int attempt = 0; !(condition); usleep(5000))                                                                  \
+        if (++attempt == 6000) fail_msg("never came true: %s", #condition)
+
+/* For a test that does not look at the character, which is costly to draw in software. */
+#define PLAINLY " --ground=none --shading=constant"
 
 static Display *display;
 static pid_t viewer;
@@ -24,10 +27,25 @@ static void xdotool(const char *arguments) {
     expect_success(command);
 }
 
+/* It is empty for a window that has none, or is gone. */
+static const char *title_of(Window any) {
+    static char title[512];
+    XTextProperty name = {0};
+    XGetTextProperty(display, any, &name, XInternAtom(display, "_NET_WM_NAME", False));
+    snprintf(title, sizeof title, "%s", name.value ? (const char *)name.value : "");
+    XFree(name.value);
+    return title;
+}
+
 static const char *window_title(void) {
-    char command[64];
-    snprintf(command, sizeof command, "xdotool getwindowname %lu", window);
-    return expect_success(command).out;
+    return title_of(window);
+}
+
+/* SDL opens and closes windows of its own as it starts. */
+static int forgive_closed_window(Display *server, XErrorEvent *error) {
+    (void)server;
+    if (error->error_code != BadWindow) fail_msg("X error %d of request %d", error->error_code, error->request_code);
+    return 0;
 }
 
 static bool title_has(const char *part) {
@@ -35,7 +53,13 @@ static bool title_has(const char *part) {
 }
 
 static bool find_window(void) {
-    window = strtoul(shell("xdotool search --onlyvisible --name ' - skel$'").out, NULL, 10);
+    Window unused, *all;
+    unsigned count;
+    XQueryTree(display, DefaultRootWindow(display), &unused, &unused, &all, &count);
+    window = 0;
+    for (unsigned i = 0; i < count; i++)
+        if (strstr(title_of(all[i]), " - skel")) window = all[i];
+    XFree(all);
     return window != 0;
 }
 
@@ -78,7 +102,9 @@ static void start_viewer(const char *arguments) {
     }
     eventually(find_window());
     /* With no window manager, nothing else would give it the keyboard. */
-    xdotool("windowfocus --sync $WINDOW mousemove --window $WINDOW 120 120");
+    XSetInputFocus(display, window, RevertToParent, CurrentTime);
+    XWarpPointer(display, None, window, 0, 0, 0, 0, 120, 120);
+    XSync(display, False);
 }
 
 /* Leaves the viewer paused at the clip's start. The window is too small for panels, unless `options` give a size.
@@ -264,7 +290,7 @@ TEST(a_click_on_a_joint_selects_it_before_the_mesh_behind) {
 
 /* The letters are also keys that would do other things, and the q would quit. */
 TEST(a_search_takes_the_keyboard_and_selects_a_joint) {
-    start_viewer("\"$CHARACTER/character.dae\" \"$CHARACTER/run.dae\" --size=800x600");
+    start_viewer("\"$CHARACTER/character.dae\" \"$CHARACTER/run.dae\" --size=800x500" PLAINLY);
     eventually(title_has("playing"));
     xdotool("key Home slash q BackSpace A r m underscore t w Return");
     eventually(title_has("paused - forearm_twist_l selected"));
@@ -350,7 +376,7 @@ TEST(escape_closes_a_dropdown_and_does_not_quit) {
 }
 
 TEST(a_dropped_file_opens_or_adds_its_clips) {
-    start_viewer("--size=240x240");
+    start_viewer("--size=160x160" PLAINLY);
     assert_true(title_has("no model"));
     drop("CHARACTER", "character.dae");
     eventually(title_has("character.dae - no clips"));
@@ -365,8 +391,8 @@ TEST(a_dropped_file_opens_or_adds_its_clips) {
 
 TEST(what_the_command_line_adds_stays_with_its_own_model) {
     expect_success("mkdir art; cp squares.dae art/other.dae");
-    start_viewer(
-        "\"$CHARACTER/character.dae\" \"$CHARACTER/idle.dae\" --attach \"$CHARACTER/character.dae\" --size=240x240");
+    start_viewer("\"$CHARACTER/character.dae\" \"$CHARACTER/idle.dae\" --attach \"$CHARACTER/character.dae\" "
+                 "--size=160x160" PLAINLY);
     eventually(title_has("idle (1/1)"));
     drop("CHARACTER", "run.dae");
     eventually(title_has("character.dae - run (2/2)"));
@@ -392,7 +418,7 @@ TEST(a_folder_is_stepped_through_past_a_bad_file) {
 
 TEST(the_next_model_is_listed_from_the_top) {
     expect_success("mkdir art; cp \"$CHARACTER/character.dae\" art/a.dae; cp art/a.dae art/b.dae");
-    start_viewer("art --size=800x500");
+    start_viewer("art --size=800x500" PLAINLY);
     eventually(title_has("a.dae - no clips"));
     /* A row of the tree is here. */
     xdotool("mousemove --window $WINDOW 180 330 click 1");
@@ -415,9 +441,9 @@ TEST(a_cut_can_be_the_clip) {
 TEST(the_spectator_flies_while_a_key_is_held) {
     open_viewer("--ground=none");
     const patch home = red_patch();
-    xdotool("key y keydown s");
+    xdotool("key y keydown shift keydown s");
     eventually(red_patch().area < home.area / 2);
-    xdotool("keyup s key Escape");
+    xdotool("keyup s keyup shift key Escape");
     eventually(shows(home.area, home.left, home.top));
     quit_with("key q");
 }
@@ -458,7 +484,7 @@ static bool settles_at(const char *part) {
 TEST(a_character_is_finished_in_the_window_and_baked_as_it_was_left) {
     enum { TAKE_LANE = 445, EVENT_LANE = 468 };
     expect_success("cp \"$CHARACTER\"/character.* \"$CHARACTER/run.dae\" .");
-    start_viewer("character.dae --size=800x600 --ground none --shading constant");
+    start_viewer("character.dae --size=800x600" PLAINLY);
     eventually(settles_at("no clips"));
     xdotool("key Home ctrl+i");
     type_and_enter("Add clips", "run.dae");
@@ -498,7 +524,11 @@ TEST(unsaved_edits_outlast_escape_closing_and_reloads) {
     expect_success("echo '{\"model\": \"squares.dae\"}' > hero.json");
     start_viewer("hero.json --size=240x240");
     eventually(title_has("slide (1/2)"));
-    xdotool("key Home Delete Escape");
+    xdotool("key Home e");
+    eventually(settles_at("paused - unsaved - skel"));
+    xdotool("key e");
+    eventually(settles_at("paused - skel"));
+    xdotool("key Delete Escape");
     eventually(settles_at("rise (1/1)") && title_has("Save your edits?"));
     xdotool("key Escape");
     eventually(!title_has("Save your edits?"));
@@ -518,6 +548,45 @@ TEST(unsaved_edits_outlast_escape_closing_and_reloads) {
     xdotool("type mine");
     quit_with("key Return");
     expect_success("grep -q unit hero.json && grep -q rise mine.json && ! grep -q slide mine.json");
+}
+
+TEST(after_a_failed_save_quitting_offers_another_name) {
+    expect_success("mkdir gone; echo \"{\\\"model\\\": \\\"$SCRATCH/squares.dae\\\"}\" > gone/hero.json");
+    start_viewer("gone/hero.json --size=240x240");
+    eventually(title_has("slide (1/2)"));
+    xdotool("key Home Delete");
+    eventually(settles_at("rise (1/1)"));
+    expect_success("rm -r gone");
+    xdotool("key q Return");
+    eventually(title_has("Save your edits? - error"));
+    xdotool("key Return");
+    eventually(title_has("Save the recipe"));
+    xdotool("type \"$SCRATCH/kept\"");
+    quit_with("key Return");
+    expect_success("skel pose kept.json --clip rise && ! grep -q slide kept.json");
+}
+
+TEST(typing_goes_on_through_a_reload_and_an_error) {
+    open_viewer("");
+    xdotool("key F2 g l");
+    eventually(title_has("Rename the clip"));
+    expect_success("mv squares.dae good.dae");
+    eventually(title_has("error"));
+    expect_success("mv good.dae squares.dae");
+    eventually(title_has("Rename the clip - skel"));
+    xdotool("key i d e Return");
+    eventually(settles_at("glide (1/2)"));
+    quit_with("key q alt+d");
+}
+
+TEST(f2_after_a_copy_is_for_the_copy_and_not_for_its_event) {
+    open_viewer("--size=400x400");
+    xdotool("key k");
+    type_and_enter("Name the event", "step");
+    xdotool("key ctrl+d F2");
+    type_and_enter("Rename the clip", "again");
+    eventually(settles_at("again (2/3)"));
+    quit_with("key q alt+d");
 }
 
 TEST(a_bad_first_file_or_clip_ends_the_command) {
@@ -590,6 +659,8 @@ int main(int argc, char **argv) {
     setenv("SDL_VIDEODRIVER", "x11", true);
     display = XOpenDisplay(NULL); /* also keeps the server from resetting each time a viewer quits */
     if (!display) return 1;
+    XSetErrorHandler(forgive_closed_window);
+    XAutoRepeatOff(display); /* on a busy machine, xdotool may be slow to let go of a key */
 
     const struct CMUnitTest tests[] = {
         viewer_test(space_plays_and_pauses),
@@ -618,6 +689,9 @@ int main(int argc, char **argv) {
         viewer_test(screenshots_do_not_replace_each_other),
         viewer_test(a_character_is_finished_in_the_window_and_baked_as_it_was_left),
         viewer_test(unsaved_edits_outlast_escape_closing_and_reloads),
+        viewer_test(after_a_failed_save_quitting_offers_another_name),
+        viewer_test(typing_goes_on_through_a_reload_and_an_error),
+        viewer_test(f2_after_a_copy_is_for_the_copy_and_not_for_its_event),
         viewer_test(a_bad_first_file_or_clip_ends_the_command),
         viewer_test(a_graph_is_driven_by_keys_and_scrubbed_back_through),
         viewer_test(f8_goes_to_a_pop_and_the_digits_look_straight_at_the_model),
