@@ -142,9 +142,9 @@ typedef enum skel_modifier_kind {
 
 /* What one modifier works on. */
 typedef struct skel_modifier {
-    skel_modifier_kind kind;
-    const char *name; /* a chain's, that of a leg's contacts, or else that of its last joint */
-    int first, last;  /* joints */
+    skel_modifier_kind kind; /* which says what the joints are */
+    const char *name;        /* a chain's, that of a leg's contacts, or else that of its last joint */
+    int first, last;         /* joints */
     void *reserved[2];
 } skel_modifier;
 
