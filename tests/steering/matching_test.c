@@ -4,6 +4,8 @@
 
 #include <skel/matching.h>
 
+#include <fenv.h>
+
 #define STICK "'velocity': ['x', 'z'], 'facing': ['fx', 'fz']"
 #define GAITS "{'match': ['idle', 'walk_*', 'RUN_*', 'turn_*'], " STICK "}"
 
@@ -328,12 +330,36 @@ TEST(any_stick_gives_a_finite_pose_and_rolls_back) {
     assert_stays_finite_and_rolls_back(load_takes(2, 1));
 }
 
-TEST(it_rolls_back_with_a_warp_and_all_modifiers_in_use) {
-    assert_stays_finite_and_rolls_back(load_layers_and(
+static const skel_asset *load_everything(void) {
+    return load_layers_and(
         "{'states': {'move': " GAITS ", 'leap': {'clip': 'run_forward', 'then': 'move', 'inertial': true,"
         " 'warp': {'window': 'leap', 'to': ['far', null, 'y']}}}, 'transitions': {'to': 'leap', 'when': 'go'}}",
         ", 'feet': true, 'look': true, 'chains': {'from': 'shoulder_r', 'to': 'hand_r'},"
-        " 'springs': {'from': 'scarf_back_1', 'gravity': 0.3}, 'colliders': {'node': 'spine_2', 'radius': 0.15}"));
+        " 'springs': {'from': 'scarf_back_1', 'gravity': 0.3}, 'colliders': {'node': 'spine_2', 'radius': 0.15}");
+}
+
+TEST(it_rolls_back_with_a_warp_and_all_modifiers_in_use) {
+    assert_stays_finite_and_rolls_back(load_everything());
+}
+
+static bool find_floor(void *user, const float at[3], float reach, skel_ground *out) {
+    (void)user, (void)at, (void)reach;
+    *out = (skel_ground){0, {0, 1, 0}};
+    return true;
+}
+
+TEST(what_dies_away_in_a_long_stand_never_becomes_subnormal) {
+    skel_player *player = start_driving(load_everything());
+    skel_player_set_surroundings(player, &(skel_surroundings){.find_ground = find_floor}, NULL);
+    skel_player_look_at(player, (float[]){1, 1, 9}, 1);
+    skel_player_set(player, "x", 1);
+    play_for(player, 2, STEP);
+    skel_player_set(player, "x", 0);
+    skel_player_look_at(player, NULL, 0);
+    play_for(player, 45, STEP);
+    feclearexcept(FE_UNDERFLOW);
+    play_for(player, 1, STEP);
+    assert_false(fetestexcept(FE_UNDERFLOW));
 }
 
 TEST(a_server_moves_as_a_client_does) {
@@ -377,6 +403,7 @@ int main(void) {
         driving_test(as_a_state_it_takes_over_the_speed_of_the_one_before),
         driving_test(any_stick_gives_a_finite_pose_and_rolls_back),
         driving_test(it_rolls_back_with_a_warp_and_all_modifiers_in_use),
+        driving_test(what_dies_away_in_a_long_stand_never_becomes_subnormal),
         driving_test(a_server_moves_as_a_client_does),
         driving_test(a_mistake_is_named),
     };
