@@ -27,8 +27,8 @@ static inline float *in(const float *vector) {
 
 /* For what dies away from frame to frame. Left alone it would become subnormal, stay so, and slow all arithmetic on it.
  */
-static inline float snapped_to_zero(double value) {
-    return fabs(value) < 1e-9 ? 0 : (float)value;
+static inline float snapped_to_zero(float value) {
+    return fabsf(value) < 1e-9f ? 0 : value;
 }
 
 /* Unlike memcmp, takes -0 for 0. */

@@ -52,10 +52,10 @@ static inline steering steering_seen_after(steering path, ground_frame move) {
     float *const vectors[] = {path.place, path.velocity, path.acceleration};
     for (int i = 0; i < 3; i++) {
         const double x = vectors[i][0], z = vectors[i][1];
-        vectors[i][0] = snapped_to_zero(cosine * x - sine * z);
-        vectors[i][1] = snapped_to_zero(cosine * z + sine * x);
+        vectors[i][0] = snapped_to_zero((float)(cosine * x - sine * z));
+        vectors[i][1] = snapped_to_zero((float)(cosine * z + sine * x));
     }
-    path.yaw = snapped_to_zero(remainder(path.yaw - move.yaw, FULL_TURN));
+    path.yaw = snapped_to_zero((float)remainder(path.yaw - move.yaw, FULL_TURN));
     path.yaw_rate = snapped_to_zero(path.yaw_rate);
     return path;
 }
