@@ -70,8 +70,9 @@ static void skin_shoe(skel_player *player, const skel_asset *asset, int ankle, s
 /* A shoe rolls, so what slides is whichever of its points near the ground has moved least. */
 static void watch_shoe(const land *under, shoe *seen, hike *worst) {
     const double slope = under->tread > 0 ? 0 : under->slope, cosine = 1 / hypot(1, slope);
-    double gap = INFINITY, lowest = INFINITY, least[2] = {1, 1}, off[2] = {INFINITY, -INFINITY};
-    for (int i = 0; i < seen->count; i++) lowest = fmin(lowest, seen->now[i].xyz[1]);
+    double gap = INFINITY, least[2] = {1, 1}, off[2] = {INFINITY, -INFINITY};
+    float lowest = INFINITY;
+    for (int i = 0; i < seen->count; i++) lowest = fminf(lowest, seen->now[i].xyz[1]);
     for (int i = 0; i < seen->count; i++) {
         const float *now = seen->now[i].xyz, *before = seen->before[i].xyz;
         const double ground = land_height(under, now[2]), height = (now[1] - ground) * cosine;
