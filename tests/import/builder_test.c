@@ -32,7 +32,7 @@ static void make_arm(arm *a) {
                .channels = {{SKEL_CHANNEL_ROTATION, 1, 2, a->times, a->turns, false},
                             {SKEL_CHANNEL_TRACK, 0, 2, a->times, a->times, true},
                             {SKEL_CHANNEL_TRACK, 1, 2, a->times, a->times, false}},
-               .clip = {"flex", 0, a->channels, 3},
+               .clip = {"flex", 0, a->channels, .channel_count = 3},
                .morph = {1, a->bulge, NULL},
                .material = skel_material_default(),
                .mesh = {.vertex_count = 3,
@@ -45,7 +45,7 @@ static void make_arm(arm *a) {
                         .morphs = &a->morph,
                         .morph_count = 1,
                         .material = &a->material},
-               .model = {"arm", a->nodes, 2, a->tracks, 2, &a->clip, 1, &a->mesh, 1, NULL, 0}};
+               .model = {"arm", a->nodes, 2, a->tracks, 2, &a->clip, 1, &a->mesh, .mesh_count = 1}};
 }
 
 static posed build_posed(const arm *a, const skel_import_options *options) {

@@ -43,7 +43,7 @@ void dialog_close(viewer *self) {
 static void cancel(viewer *self) {
     dialog_close(self);
     self->models->edits.finds_conflict = false;
-    shelf_leave(self->models, (departure){STAY});
+    shelf_leave(self->models, (departure){.kind = STAY});
 }
 
 /* Returns whether the first was pressed, or Enter. */

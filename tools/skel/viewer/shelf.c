@@ -289,7 +289,7 @@ bool shelf_asks(const shelf *self) {
 
 static void depart(shelf *self) {
     const departure where = self->leaving;
-    self->leaving = (departure){STAY};
+    self->leaving = (departure){.kind = STAY};
     self->has_quit = where.kind == QUIT;
     if (self->edits.is_trying) {
         model_free(self->loading);

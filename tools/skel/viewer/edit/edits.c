@@ -220,11 +220,11 @@ static const struct {
              [EDIT_TRIM] = {"trim", trim},
              [EDIT_KEYS] = {"change the clip", set_keys},
              [EDIT_MARKER] = {"change a marker", change_marker},
-             [EDIT_UNDO] = {"undo"},
-             [EDIT_REDO] = {"redo"},
-             [EDIT_REVERT] = {"take the file's version"},
-             [EDIT_SAVE] = {"save"},
-             [EDIT_EXPORT] = {"export"}};
+             [EDIT_UNDO] = {"undo", NULL},
+             [EDIT_REDO] = {"redo", NULL},
+             [EDIT_REVERT] = {"take the file's version", NULL},
+             [EDIT_SAVE] = {"save", NULL},
+             [EDIT_EXPORT] = {"export", NULL}};
 
 const char *edit_title(edit_kind kind) {
     return kinds[kind].title;
