@@ -47,8 +47,8 @@ bool window_open(window *self, int width, int height, float scale) {
     return create(self, width, height);
 }
 
+/* The window itself goes with the process. SDL 2 wakes it over a second connection to X, so a busy server can get to
+ * the last of those messages after SDL_DestroyWindow, and Xlib then ends the program with an error. */
 void window_close(window *self) {
     if (self->context) SDL_GL_DeleteContext(self->context);
-    if (self->handle) SDL_DestroyWindow(self->handle);
-    SDL_Quit();
 }
