@@ -3,7 +3,7 @@
 
 #define EXPORTED __attribute__((visibility("default")))
 
-/* SDL unloads the graphics driver when it quits, and all that the driver's globals point to would look leaked. */
+/* EGL unloads the graphics driver when it ends, and all that the driver's globals point to would look leaked. */
 EXPORTED int dlclose(void *handle) {
     (void)handle;
     return 0;

@@ -14,6 +14,7 @@ typedef struct window {
 /* Reports its own failures. Close `self` in either case. A size or scale of 0 is chosen to suit the screen. */
 bool window_open(window *self, int width, int height, float scale);
 
+/* Only as the program ends. */
 void window_close(window *self);
 
 #endif
